@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(hag VERSION 0.1.0 DESCRIPTION "Browser workflows that pay a model once" LANGUAGES CXX)
+
+option(HAG_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HAG_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(grammar)
+add_subdirectory(runtime)
+add_subdirectory(codegen)
+add_subdirectory(interpreter)
+add_subdirectory(stdlib)
+add_subdirectory(cli)
+
+if(HAG_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+add_library(hag_codegen INTERFACE)

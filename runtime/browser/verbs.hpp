@@ -1,0 +1,54 @@
+// The table of steps: what each verb takes, and the function that does it.
+#pragma once
+
+#include <hag/error.hpp>
+#include <hag/step.hpp>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace hag::browser {
+
+class StepRun;
+
+// What an operand or an option accepts.
+enum class Accepts {
+  locator,
+  text,
+  typed_text,  // Text or a number.
+  texts,       // Text or a list of texts.
+  choices,     // Text, a number, or a list of them.
+  number,
+  boolean,
+  duration,
+  point,  // [x, y]
+  tab,    // A number, text or a pattern.
+};
+
+struct Operand {
+  std::string_view name;
+  Accepts accepts;
+  std::string_view lead;  // What a script writes before it, such as "with" or ",".
+  bool optional = false;
+};
+
+struct Option {
+  std::string_view name;
+  Accepts accepts;
+};
+
+struct Verb {
+  std::string_view name;
+  std::vector<Operand> operands;
+  std::vector<Option> options;
+  Result<void> (*perform)(StepRun& run) = nullptr;
+  bool loads_page = false;  // Whether its default time limit is that of a page load.
+};
+
+std::span<const Verb> verbs();
+const Verb* find_verb(std::string_view name);
+
+// The step's verb, or a usage error that says which operand or option does not fit it.
+Result<const Verb*> validate(const Step& step);
+
+}  // namespace hag::browser

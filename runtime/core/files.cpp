@@ -1,0 +1,87 @@
+#include "runtime/core/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <cstdlib>
+
+namespace hag {
+namespace {
+
+namespace fs = std::filesystem;
+
+tl::unexpected<Error> file_error(std::string_view action, const fs::path& path, int code) {
+  return failure(
+      fmt::format("cannot {} {}: {}", action, path.string(), std::generic_category().message(code)));
+}
+
+// Writes and closes. Gives the error number, or 0.
+int write_and_close(int descriptor, std::string_view bytes) {
+  int code = 0;
+  while (!bytes.empty() && code == 0) {
+    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count >= 0) {
+      bytes.remove_prefix(static_cast<size_t>(count));
+    } else if (errno != EINTR) {
+      code = errno;
+    }
+  }
+  return ::close(descriptor) != 0 && code == 0 ? errno : code;
+}
+
+}  // namespace
+
+Result<std::string> read_file(const fs::path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return file_error("read", path, errno);
+  std::string bytes;
+  std::array<char, 65536> block{};
+  ssize_t count = 0;
+  while (bytes.size() <= max_file_bytes && (count = ::read(descriptor, block.data(), block.size())) > 0) {
+    bytes.append(block.data(), static_cast<size_t>(count));
+  }
+  const int code = errno;
+  ::close(descriptor);
+  if (count < 0) return file_error("read", path, code);
+  if (bytes.size() > max_file_bytes) {
+    return failure(fmt::format("cannot read {}: it is over {} MiB", path.string(), max_file_bytes >> 20));
+  }
+  return bytes;
+}
+
+Result<void> write_file(const fs::path& path, std::string_view bytes, Readers readers) {
+  std::error_code problem;
+  if (path.has_parent_path()) fs::create_directories(path.parent_path(), problem);
+  if (problem) return file_error("write", path, problem.value());
+
+  // A device or a pipe is written to, not replaced; a link keeps pointing at the file.
+  const fs::file_status existing = fs::status(path, problem);
+  const bool in_place = fs::is_other(existing);
+  const fs::path target = fs::is_regular_file(existing) ? fs::canonical(path, problem) : path;
+  static std::atomic<unsigned> serial = 0;
+  const fs::path draft =
+      in_place ? path : target.parent_path() / fmt::format(".hag-{}-{}", ::getpid(), ++serial);
+
+  const mode_t mode = readers == Readers::owner       ? 0600
+                      : fs::is_regular_file(existing) ? static_cast<mode_t>(existing.permissions())
+                                                      : 0666;
+  const int descriptor =
+      ::open(draft.c_str(), O_WRONLY | O_CLOEXEC | (in_place ? 0 : O_CREAT | O_EXCL), mode);
+  if (descriptor < 0) return file_error("write", path, errno);
+  int code = write_and_close(descriptor, bytes);
+  if (!in_place && code == 0 && ::rename(draft.c_str(), target.c_str()) != 0) code = errno;
+  if (code == 0) return {};
+  if (!in_place) ::unlink(draft.c_str());
+  return file_error("write", path, code);
+}
+
+std::string environment_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): nothing sets variables.
+  return value != nullptr ? value : "";
+}
+
+}  // namespace hag

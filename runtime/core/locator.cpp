@@ -1,0 +1,111 @@
+#include <fmt/format.h>
+
+#include <hag/locator.hpp>
+#include <hag/value.hpp>
+
+#include "runtime/core/locators.hpp"
+
+namespace hag {
+namespace {
+
+using Kind = Locator::Kind;
+
+Locator leaf(Kind kind, Text text) {
+  return Locator({.kind = kind, .text = std::move(text)});
+}
+
+std::string text_source(const Text& text) {
+  return std::visit([](const auto& either) { return to_string(Value(either)); }, text);
+}
+
+// How loosely a locator's outermost operator binds.
+int looseness(const Locator& locator) {
+  const Locator::Node& node = locator.node();
+  if (node.kind == Kind::element && !node.parts.empty()) return looseness(node.parts[0]);
+  return node.kind == Kind::either ? 2 : node.kind == Kind::inside ? 1 : 0;
+}
+
+std::string operand_source(const Locator& locator, int loosest) {
+  return looseness(locator) > loosest ? "(" + to_string(locator) + ")" : to_string(locator);
+}
+
+}  // namespace
+
+Locator::Locator(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
+
+Locator Locator::containing(Text text) const {
+  return Locator({.kind = Kind::containing, .text = std::move(text), .parts = {*this}});
+}
+
+Locator Locator::nth(int index) const {
+  return Locator({.kind = Kind::nth, .index = index, .parts = {*this}});
+}
+
+Locator Locator::in(Locator scope) const {
+  return Locator({.kind = Kind::inside, .parts = {*this, std::move(scope)}});
+}
+
+Locator Locator::operator|(Locator fallback) const {
+  return Locator({.kind = Kind::either, .parts = {*this, std::move(fallback)}});
+}
+
+bool Locator::operator==(const Locator& other) const {
+  return node_ == other.node_ || *node_ == *other.node_;
+}
+
+Locator css(std::string selector) {
+  return leaf(Kind::css, std::move(selector));
+}
+
+Locator xpath(std::string path) {
+  return leaf(Kind::xpath, std::move(path));
+}
+
+Locator text(Text text) {
+  return leaf(Kind::text, std::move(text));
+}
+
+Locator label(Text text) {
+  return leaf(Kind::label, std::move(text));
+}
+
+Locator placeholder(Text text) {
+  return leaf(Kind::placeholder, std::move(text));
+}
+
+Locator alt(Text text) {
+  return leaf(Kind::alt, std::move(text));
+}
+
+Locator testid(Text id) {
+  return leaf(Kind::testid, std::move(id));
+}
+
+Locator role(std::string role, std::optional<Text> name) {
+  return Locator({.kind = Kind::role, .name = std::move(role), .text = std::move(name)});
+}
+
+std::string to_string(const Locator& locator) {
+  const Locator::Node& node = locator.node();
+  switch (node.kind) {
+    case Kind::role:
+      return node.text ? fmt::format("{} {}", node.name, text_source(*node.text)) : "role " + node.name;
+    case Kind::containing:
+      return fmt::format("{} containing {}", operand_source(node.parts[0], 0), text_source(*node.text));
+    case Kind::nth:
+      return operand_source(node.parts[0], 0) + (node.index == 1    ? " first"
+                                                 : node.index == -1 ? " last"
+                                                                    : fmt::format(" nth {}", node.index));
+    case Kind::inside:
+      return operand_source(node.parts[0], 0) + " in " + operand_source(node.parts[1], 1);
+    case Kind::either:
+      return to_string(node.parts[0]) + " | " + to_string(node.parts[1]);
+    case Kind::element:
+      if (node.parts.empty()) return "@" + node.name;
+      return to_string(node.index > 0 ? node.parts[0].nth(node.index) : node.parts[0]);
+    default:
+      return fmt::format("{} {}", name_of(node.kind), text_source(*node.text));
+  }
+}
+
+}  // namespace hag

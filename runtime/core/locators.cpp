@@ -1,0 +1,54 @@
+#include "runtime/core/locators.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace hag {
+namespace {
+
+constexpr std::array<std::string_view, 13> kind_names = {
+    "css",  "xpath",      "text", "label",  "placeholder", "alt",     "testid",
+    "role", "containing", "nth",  "inside", "either",      "element",
+};
+
+}  // namespace
+
+std::string_view name_of(Locator::Kind kind) {
+  return kind_names.at(static_cast<size_t>(kind));
+}
+
+Locator referenced(std::string reference) {
+  return Locator({.kind = Locator::Kind::element, .name = std::move(reference)});
+}
+
+Value to_wire(const Locator& locator) {
+  const Locator::Node& node = locator.node();
+  Value::Object wire = {{"kind", name_of(node.kind)}};
+  if (!node.name.empty()) wire.emplace_back("name", node.name);
+  if (node.index != 0) wire.emplace_back("index", node.index);
+  if (const auto* pattern = node.text ? std::get_if<Pattern>(&*node.text) : nullptr) {
+    wire.emplace_back("text", Value::Object{{"source", pattern->source}, {"flags", pattern->flags}});
+  } else if (node.text) {
+    wire.emplace_back("text", std::get<std::string>(*node.text));
+  }
+  Value::List parts;
+  for (const Locator& part : node.parts) parts.push_back(to_wire(part));
+  if (!parts.empty()) wire.emplace_back("parts", std::move(parts));
+  return wire;
+}
+
+Locator locator_from_wire(const Value& wire) {
+  const auto* const kind = std::ranges::find(kind_names, wire["kind"].text_or_empty());
+  Locator::Node node{.kind = static_cast<Locator::Kind>(kind - kind_names.begin()),
+                     .name = wire["name"].text_or_empty(),
+                     .index = static_cast<int>(wire["index"].number_or(0))};
+  if (const Value* text = wire.find("text")) {
+    node.text = text->is(Value::Type::text)
+                    ? Text(text->as_text())
+                    : Text(Pattern{(*text)["source"].text_or_empty(), (*text)["flags"].text_or_empty()});
+  }
+  for (const Value& part : wire["parts"].list_or_empty()) node.parts.push_back(locator_from_wire(part));
+  return Locator(std::move(node));
+}
+
+}  // namespace hag

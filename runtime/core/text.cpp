@@ -1,0 +1,122 @@
+#include "runtime/core/text.hpp"
+
+#include <fmt/format.h>
+#include <openssl/evp.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace hag {
+namespace {
+
+// Swapping two neighbours counts as one edit.
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::vector<size_t>> cost(a.size() + 1, std::vector<size_t>(b.size() + 1));
+  for (size_t i = 0; i <= a.size(); ++i) {
+    for (size_t j = 0; j <= b.size(); ++j) {
+      if (i == 0 || j == 0) {
+        cost[i][j] = i + j;
+        continue;
+      }
+      cost[i][j] = std::min(
+          {cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return cost[a.size()][b.size()];
+}
+
+}  // namespace
+
+std::string quote(std::string_view text) {
+  std::string literal = "\"";
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '\n') {
+      literal += "\\n";
+    } else if (c == '\t') {
+      literal += "\\t";
+    } else if (static_cast<unsigned char>(c) < 0x20 || c == 0x7f) {
+      literal += fmt::format("\\u{{{:x}}}", static_cast<int>(c));
+    } else {
+      if (c == '"' || c == '\\' || text.substr(at, 2) == "${") literal += '\\';
+      literal += c;
+    }
+  }
+  return literal + '"';
+}
+
+std::string format_number(double number) {
+  if (number == 0) return "0";
+  if (std::trunc(number) == number && std::abs(number) < 1e21) return fmt::format("{:.0f}", number);
+  return fmt::format("{}", number);
+}
+
+std::string lower_ascii(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::vector<std::string_view> code_points(std::string_view text) {
+  std::vector<std::string_view> points;
+  for (size_t start = 0, end = 0; start < text.size(); start = end) {
+    end = start + 1;
+    while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xc0) == 0x80) ++end;
+    points.push_back(text.substr(start, end - start));
+  }
+  return points;
+}
+
+bool includes(std::string_view haystack, const Text& wanted) {
+  const auto* pattern = std::get_if<Pattern>(&wanted);
+  if (pattern == nullptr) return haystack.find(std::get<std::string>(wanted)) != std::string_view::npos;
+  const std::string flags = pattern->flags.empty() ? "" : "(?" + pattern->flags + ")";
+  return RE2::PartialMatch({haystack.data(), haystack.size()}, RE2(flags + pattern->source, RE2::Quiet));
+}
+
+std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates) {
+  constexpr size_t longest_word = 100;
+  if (word.size() > longest_word) return std::nullopt;
+  const std::string lower = lower_ascii(word);
+  size_t best_distance = std::max<size_t>(1, word.size() / 3) + 1;
+  std::optional<std::string> best;
+  for (const std::string& candidate : candidates) {
+    if (candidate.size() > word.size() + best_distance) continue;
+    const size_t distance = edit_distance(lower, lower_ascii(candidate));
+    if (distance < best_distance && distance < std::max(word.size(), candidate.size())) {
+      best_distance = distance;
+      best = candidate;
+    }
+  }
+  return best;
+}
+
+std::vector<std::string> did_you_mean(std::string_view word, const std::vector<std::string>& candidates) {
+  if (const auto best = nearest(word, candidates)) return {fmt::format("did you mean `{}`?", *best)};
+  return {};
+}
+
+std::string to_base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                  reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size()));
+  return text;
+}
+
+std::string from_base64(std::string_view text) {
+  std::string bytes(text.size() / 4 * 3 + 3, '\0');
+  const int count =
+      EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                      reinterpret_cast<const unsigned char*>(text.data()), static_cast<int>(text.size()));
+  const auto padding = static_cast<int>(text.size() - (text.find_last_not_of('=') + 1));
+  bytes.resize(static_cast<size_t>(std::max(0, count - padding)));
+  return bytes;
+}
+
+}  // namespace hag

@@ -1,0 +1,35 @@
+// Small operations on UTF-8 text.
+#pragma once
+
+#include <hag/locator.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hag {
+
+// `text` as a script's double-quoted literal.
+std::string quote(std::string_view text);
+
+// A number as scripts print it: 3, not 3.0.
+std::string format_number(double number);
+
+std::string lower_ascii(std::string_view text);
+
+// The code points of `text`, each as its own bytes.
+std::vector<std::string_view> code_points(std::string_view text);
+
+// Whether `haystack` has the text, or a match of the pattern, anywhere in it.
+bool includes(std::string_view haystack, const Text& wanted);
+
+// The candidate that `word` is most likely a misspelling of, for "did you mean".
+std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates);
+
+// The hint "did you mean `…`?" if there is such a candidate, else no hints.
+std::vector<std::string> did_you_mean(std::string_view word, const std::vector<std::string>& candidates);
+
+std::string to_base64(std::string_view bytes);
+std::string from_base64(std::string_view text);
+
+}  // namespace hag

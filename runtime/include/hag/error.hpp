@@ -1,0 +1,67 @@
+// Errors as values.
+#pragma once
+
+#include <string>
+#include <tl/expected.hpp>
+#include <utility>
+#include <vector>
+
+namespace hag {
+
+// Each kind's value is the exit status that it leads to.
+enum class ErrorKind {
+  failure = 1,      // Depends on the page or the data, so trying again may help.
+  usage = 2,        // The script or the call is wrong.
+  unavailable = 3,  // The browser, a model or a server could not be used.
+  interrupted = 130,
+};
+
+struct Error {
+  ErrorKind kind = ErrorKind::failure;
+  std::string message;
+  // What to do about it, a line each, such as `try: button "Delete" in row /Ada/`.
+  std::vector<std::string> hints;
+
+  int exit_status() const { return static_cast<int>(kind); }
+};
+
+template <class T>
+using Result = tl::expected<T, Error>;
+
+inline tl::unexpected<Error> failure(std::string message, std::vector<std::string> hints = {}) {
+  return tl::unexpected(Error{ErrorKind::failure, std::move(message), std::move(hints)});
+}
+
+inline tl::unexpected<Error> usage_error(std::string message, std::vector<std::string> hints = {}) {
+  return tl::unexpected(Error{ErrorKind::usage, std::move(message), std::move(hints)});
+}
+
+inline tl::unexpected<Error> unavailable(std::string message, std::vector<std::string> hints = {}) {
+  return tl::unexpected(Error{ErrorKind::unavailable, std::move(message), std::move(hints)});
+}
+
+inline tl::unexpected<Error> interrupted() {
+  return tl::unexpected(Error{ErrorKind::interrupted, "interrupted", {}});
+}
+
+namespace detail {
+template <class T, class E>
+T take(tl::expected<T, E>& result) {
+  if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+}  // namespace detail
+
+}  // namespace hag
+
+// Gives the value of a tl::expected, or returns its error from the calling function.
+#define HAG_TRY(...) HAG_DETAIL_TRY(HAG_DETAIL_JOIN(hag_tried_, __COUNTER__), __VA_ARGS__)
+#define HAG_DETAIL_JOIN(a, b) HAG_DETAIL_PASTE(a, b)
+#define HAG_DETAIL_PASTE(a, b) a##b
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define HAG_DETAIL_TRY(result, ...)                                \
+  __extension__({                                                  \
+    auto result = (__VA_ARGS__);                                   \
+    if (!result) return tl::unexpected(std::move(result.error())); \
+    ::hag::detail::take(result);                                   \
+  })
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,56 @@
+// The one stream of what happens in a run. Progress, reports and recordings all listen to it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <hag/error.hpp>
+#include <hag/step.hpp>
+#include <optional>
+#include <string>
+#include <variant>
+
+namespace hag {
+
+// A named stretch of steps begins. Groups nest.
+struct GroupStarted {
+  enum class Kind { script, test, task, ai };
+
+  Kind kind = Kind::task;
+  std::string name;
+  Place place;
+};
+
+struct GroupFinished {
+  GroupStarted group;
+  Duration elapsed{};
+  std::optional<Error> error;
+};
+
+// A step or a check has ended.
+struct StepFinished {
+  std::string description;
+  Place place;
+  Duration elapsed{};
+  std::optional<Error> error;
+};
+
+// Something worth a line in the log, such as a dialog that nobody expected.
+struct Note {
+  std::string text;
+};
+
+struct ModelCalled {
+  std::string model;
+  Duration elapsed{};
+  std::int64_t input_tokens = 0;
+  std::int64_t cached_tokens = 0;  // Part of the input tokens.
+  std::int64_t output_tokens = 0;
+};
+
+// Secrets are masked in all of these. Later releases may add kinds.
+using Event = std::variant<GroupStarted, GroupFinished, StepFinished, Note, ModelCalled>;
+
+// Called on the thread that runs the step.
+using Listener = std::function<void(const Event&)>;
+
+}  // namespace hag

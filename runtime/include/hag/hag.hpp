@@ -1,0 +1,13 @@
+// The whole public API.
+#pragma once
+
+#include <hag/browser.hpp>
+#include <hag/cancellation.hpp>
+#include <hag/error.hpp>
+#include <hag/events.hpp>
+#include <hag/locator.hpp>
+#include <hag/page.hpp>
+#include <hag/query.hpp>
+#include <hag/secrets.hpp>
+#include <hag/step.hpp>
+#include <hag/value.hpp>

@@ -1,0 +1,39 @@
+// One thing read from a page.
+#pragma once
+
+#include <hag/value.hpp>
+#include <optional>
+#include <string>
+
+namespace hag {
+
+struct Query {
+  enum class Kind {
+    text,       // As rendered, with white space collapsed.
+    value,      // Of a form control.
+    html,       // The element's inner HTML.
+    attribute,  // Named by `argument`; null if the element lacks it.
+    count,      // Of visible matches.
+    all,        // A list of locators, each bound to one visible match.
+    visible,
+    enabled,
+    checked,
+    focused,
+    url,
+    title,
+    dialog,  // The last dialog's message, or null.
+    script,  // The value of the JavaScript in `argument`, run as the page's own.
+  };
+
+  // What a read of one element does when nothing matches.
+  enum class IfMissing { wait, fail, give_null };
+
+  Kind kind = Kind::text;
+  std::optional<Locator> target;
+  std::string argument;
+  Value::Object bindings;  // Names that a script sees.
+  IfMissing if_missing = IfMissing::wait;
+  std::optional<Duration> within;
+};
+
+}  // namespace hag

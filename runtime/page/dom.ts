@@ -1,0 +1,129 @@
+// The DOM as it is rendered, through open shadow roots and slots.
+//
+// A form's controls shadow its properties (<input name="parentNode">), in an isolated world too. So code
+// that may meet a form reads it through these functions, which use the prototypes.
+
+export type Root = Document | ShadowRoot | Element;
+
+function getter<Owner extends object, Key extends keyof Owner>(prototype: Owner, key: Key): (owner: Owner) => Owner[Key] {
+  // eslint-disable-next-line @typescript-eslint/unbound-method
+  const get = Object.getOwnPropertyDescriptor(prototype, key)?.get as (this: Owner) => Owner[Key];
+  return (owner) => get.call(owner);
+}
+
+export const tagOf = getter(Element.prototype, "localName");
+export const shadowOf = getter(Element.prototype, "shadowRoot");
+export const parentNodeOf = getter(Node.prototype, "parentNode");
+export const firstChildOf = getter(Node.prototype, "firstChild");
+export const nextSiblingOf = getter(Node.prototype, "nextSibling");
+export const isConnected = getter(Node.prototype, "isConnected");
+const slotOf = getter(Element.prototype, "assignedSlot");
+const textContentOf = getter(Node.prototype, "textContent");
+const innerTextOf = getter(HTMLElement.prototype, "innerText");
+
+export function attribute(element: Element, name: string): string | null {
+  return Element.prototype.getAttribute.call(element, name);
+}
+
+export function matches(element: Element, selector: string): boolean {
+  return Element.prototype.matches.call(element, selector);
+}
+
+export function boxOf(element: Element): DOMRect {
+  return Element.prototype.getBoundingClientRect.call(element);
+}
+
+export function rootOf(node: Node): Document | ShadowRoot {
+  return Node.prototype.getRootNode.call(node) as Document | ShadowRoot;
+}
+
+/** Matches below `root`, without entering shadow roots. */
+export function select(root: Root, selector: string): NodeListOf<Element> {
+  // eslint-disable-next-line @typescript-eslint/no-deprecated
+  return root instanceof Element ? Element.prototype.querySelectorAll.call(root, selector) : root.querySelectorAll(selector);
+}
+
+/** The element that `node` is rendered inside: its slot, its parent, or its shadow root's host. */
+export function parentOf(node: Node): Element | null {
+  const slot = node instanceof Element ? slotOf(node) : node instanceof Text ? node.assignedSlot : null;
+  const parent = slot ?? parentNodeOf(node);
+  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+}
+
+/** The nodes rendered inside `parent`: its shadow root's, those assigned to a slot, or its own. */
+export function childrenOf(parent: Root): Node[] {
+  if (parent instanceof HTMLSlotElement) {
+    const assigned = parent.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  const holder = (parent instanceof Element ? shadowOf(parent) : null) ?? parent;
+  const children: Node[] = [];
+  for (let child = firstChildOf(holder); child; child = nextSiblingOf(child)) children.push(child);
+  return children;
+}
+
+/** `element` or its nearest rendered ancestor that passes `test`. */
+export function closest(element: Element | null, test: (candidate: Element) => boolean): Element | null {
+  while (element && !test(element)) element = parentOf(element);
+  return element;
+}
+
+/** Whether `inner` is `outer` or is rendered inside it. */
+export function contains(outer: Element, inner: Element | null): boolean {
+  return closest(inner, (candidate) => candidate === outer) !== null;
+}
+
+export function isFrame(element: Element): element is HTMLIFrameElement {
+  const tag = tagOf(element);
+  return tag === "iframe" || tag === "frame";
+}
+
+function hasArea(box: DOMRect): boolean {
+  return box.width > 0 && box.height > 0;
+}
+
+export function boxOfText(text: Text): DOMRect {
+  const range = new Range();
+  range.selectNodeContents(text);
+  return range.getBoundingClientRect();
+}
+
+/** It has a box and is not `visibility: hidden`. Opacity does not count. */
+export function isVisible(element: Element): boolean {
+  if (Element.prototype.checkVisibility.call(element, { checkVisibilityCSS: true })) return hasArea(boxOf(element));
+  const style = getComputedStyle(element);
+  if (style.display !== "contents" || style.visibility !== "visible") return false;
+  return childrenOf(element).some((child) =>
+    child instanceof Element ? isVisible(child) : child instanceof Text && hasArea(boxOfText(child)),
+  );
+}
+
+/** Collapses white space, no-break spaces included, and drops characters that take no room. */
+export function collapse(text: string): string {
+  return text.replace(/[\u200b\u00ad]/g, "").replace(/\s+/g, " ").trim();
+}
+
+/** The text that a person sees in `element`, with white space collapsed. */
+export function renderedText(element: Element): string {
+  return collapse(rawText(element));
+}
+
+function crossesShadow(element: Element): boolean {
+  const isBoundary = (one: Element): boolean => shadowOf(one) !== null || one instanceof HTMLSlotElement;
+  return isBoundary(element) || Array.prototype.some.call(select(element, "*"), isBoundary);
+}
+
+// innerText knows about layout, but stops at shadow roots and slots.
+function rawText(element: Element): string {
+  if (!crossesShadow(element)) {
+    return element instanceof HTMLElement ? innerTextOf(element) : (textContentOf(element) ?? "");
+  }
+  const pieces = childrenOf(element).map((child) => {
+    if (!(child instanceof Element)) return child instanceof Text ? child.data : "";
+    const { display } = getComputedStyle(child);
+    if (display === "none") return "";
+    const inline = (display.startsWith("inline") || display === "contents") && tagOf(child) !== "br";
+    return inline ? rawText(child) : ` ${rawText(child)} `;
+  });
+  return pieces.join("");
+}

@@ -1,0 +1,28 @@
+// Locators as they travel between the runtime and the page; runtime/core/locators.hpp has the same shape.
+
+export interface Pattern {
+  source: string;
+  flags: string;
+}
+
+/** Text that matches whole, or a pattern that matches anywhere. */
+export type Wanted = string | Pattern;
+
+export type Locator =
+  | { kind: "css" | "xpath"; text: string }
+  | { kind: "text" | "label" | "placeholder" | "alt" | "testid"; text: Wanted }
+  | { kind: "role"; name: string; text?: Wanted }
+  | { kind: "containing"; text: Wanted; parts: [Locator] }
+  | { kind: "nth"; index: number; parts: [Locator] }
+  | { kind: "inside"; parts: [inner: Locator, scope: Locator] }
+  | { kind: "either"; parts: [first: Locator, fallback: Locator] }
+  | BoundLocator;
+
+/** One element by its reference. With a signature in `text`, it is found again among `parts[0]` when rebuilt. */
+export interface BoundLocator {
+  kind: "element";
+  name: string;
+  text?: string;
+  index?: number;
+  parts?: [Locator];
+}

@@ -1,0 +1,6 @@
+// The functions that the runtime may call by name, through observe() in runtime/browser/observe.hpp.
+
+/** The argument and the result are JSON. */
+export type Observer = (target: Element | Document, argument: never) => unknown;
+
+export const observers: Record<string, Observer> = {};

@@ -1,0 +1,46 @@
+"""What the tests of the built program share."""
+
+import os
+import subprocess
+import tempfile
+import textwrap
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+HAG = str(Path(os.environ.get("HAG", ROOT / "build" / "hag")).resolve())
+
+# The developer's own keys, settings and proxies must not reach the program under test.
+KEPT_VARIABLES = ("PATH", "HOME", "LANG", "TMPDIR", "HAG_BROWSER", "ASAN_OPTIONS", "UBSAN_OPTIONS")
+
+
+def environment(**extra):
+    return {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ} | extra
+
+
+class HagTest(unittest.TestCase):
+    """A test with a scratch folder, in which it runs hag."""
+
+    maxDiff = None
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return path
+
+    def hag(self, *arguments, status=0, env=None, cwd=None, timeout=120):
+        """Runs hag and checks its exit status."""
+        done = subprocess.run([HAG, *map(str, arguments)], cwd=cwd or self.folder, env=environment(**(env or {})),
+                              stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", timeout=timeout)
+        self.assertEqual(done.returncode, status, f"\n{done.stdout}\n{done.stderr}")
+        return done
+
+    def run_script(self, source, *arguments, **options):
+        self.write("script.hag", source)
+        return self.hag("run", "script.hag", *arguments, **options)
