@@ -1,3 +1,118 @@
-int main() {
-  return 2;
+// Reads the command line and hands it to a subcommand.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <hag/error.hpp>
+
+#include "cli/command.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::cli {
+namespace {
+
+const Cancellation interruption;
+
+extern "C" void on_stop_signal(int /*number*/) {
+  interruption.cancel();
+}
+
+void handle_signals() {
+  // No SA_RESTART, so that a blocked read or write returns; a second signal ends the program at once.
+  struct sigaction action = {};
+  action.sa_handler = on_stop_signal;
+  action.sa_flags = static_cast<int>(SA_RESETHAND);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaction(number, &action, nullptr);
+  // A closed pipe or a file-size limit is then an error that the writer can report.
+  action.sa_handler = SIG_IGN;
+  action.sa_flags = 0;
+  for (const int number : {SIGPIPE, SIGXFSZ}) sigaction(number, &action, nullptr);
+}
+
+std::string main_spelling(const Flag& flag) {
+  return flag.names.substr(0, flag.names.find(','));
+}
+
+void declare(CLI::App& app, const Command& command) {
+  CLI::App* parser = app.add_subcommand(command.name, command.summary);
+  parser->footer("Example:\n  " + command.example);
+  if (const Positional& operand = command.positional; !operand.name.empty()) {
+    CLI::Option* option = parser->add_option(operand.name, operand.help)->required(operand.required);
+    if (operand.repeats) option->expected(1, -1)->allow_extra_args();
+  }
+  for (const Flag& flag : command.flags) {
+    if (flag.value.empty()) {
+      parser->add_flag(flag.names, flag.help);
+    } else {
+      parser->add_option(flag.names, flag.help)->type_name(flag.value)->take_all();
+    }
+  }
+}
+
+Arguments collect(const CLI::App& parser, const Command& command) {
+  Arguments arguments{.interruption = interruption};
+  if (!command.positional.name.empty()) arguments.positional = parser[command.positional.name]->results();
+  for (const Flag& flag : command.flags) {
+    const CLI::Option* option = parser[main_spelling(flag)];
+    if (option->count() > 0) arguments.flags[main_spelling(flag)] = option->results();
+  }
+  return arguments;
+}
+
+int refuse(const std::string& message, const std::vector<std::string>& hints) {
+  fmt::print(stderr, "error: {}\n", message);
+  for (const std::string& hint : hints) fmt::print(stderr, "  = {}\n", hint);
+  return static_cast<int>(ErrorKind::usage);
+}
+
+// The error for a word that is neither a command nor one of its flags.
+int refuse_unknown(const std::string& word, const Command* command, const std::vector<Command>& table) {
+  std::vector<std::string> known;
+  if (command == nullptr) {
+    for (const Command& other : table) known.push_back(other.name);
+  } else {
+    for (const Flag& flag : command->flags) known.push_back(main_spelling(flag));
+  }
+  std::vector<std::string> hints = did_you_mean(word.substr(0, word.find('=')), known);
+  if (command == nullptr && word.ends_with(".hag")) hints.push_back("try: hag run " + word);
+  hints.push_back(fmt::format("see: hag {}--help", command != nullptr ? command->name + " " : ""));
+  const char* what = word.starts_with('-') ? "unknown option"
+                     : command == nullptr  ? "unknown command"
+                                           : "unexpected";
+  return refuse(fmt::format("{} `{}`", what, word), hints);
+}
+
+int run_program(int argc, char** argv) {
+  const std::vector<Command> table = commands();
+  CLI::App app("Browser workflows that pay a model once.", "hag");
+  app.set_version_flag("--version", "hag " HAG_VERSION);
+  app.allow_extras()->require_subcommand(0, 1);
+  for (const Command& command : table) declare(app, command);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    return refuse(error.what(), {"see: hag --help"});
+  }
+
+  const auto chosen =
+      std::ranges::find_if(table, [&](const Command& one) { return app.got_subcommand(one.name); });
+  const Command* command = chosen != table.end() ? &*chosen : nullptr;
+  for (const std::string& extra : app.remaining(true)) {
+    if (extra != "--") return refuse_unknown(extra, command, table);
+  }
+  if (command == nullptr) {
+    fmt::print(stderr, "{}", app.help());
+    return static_cast<int>(ErrorKind::usage);
+  }
+  handle_signals();
+  return command->run(collect(*app.get_subcommand(command->name), *command));
+}
+
+}  // namespace
+}  // namespace hag::cli
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only a bug or lack of memory throws.
+  return hag::cli::run_program(argc, argv);
 }
