@@ -1,0 +1,17 @@
+// The types of AI steps' results, held as JSON Schema.
+//
+// An optional field is one that `required` leaves out. It may also be null, and is null when absent.
+#pragma once
+
+#include <hag/error.hpp>
+#include <hag/value.hpp>
+
+namespace hag::agent {
+
+// A usage error unless `schema` is a JSON Schema that conform() can apply.
+Result<void> check_schema(const Value& schema);
+
+// `value` with null for each absent optional field, or a failure that names the field that does not fit.
+Result<Value> conform(const Value& value, const Value& schema);
+
+}  // namespace hag::agent
