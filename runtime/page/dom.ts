@@ -18,7 +18,7 @@ export const firstChildOf = getter(Node.prototype, "firstChild");
 export const nextSiblingOf = getter(Node.prototype, "nextSibling");
 export const isConnected = getter(Node.prototype, "isConnected");
 const slotOf = getter(Element.prototype, "assignedSlot");
-const textContentOf = getter(Node.prototype, "textContent");
+export const textContentOf = getter(Node.prototype, "textContent");
 const innerTextOf = getter(HTMLElement.prototype, "innerText");
 
 export function attribute(element: Element, name: string): string | null {

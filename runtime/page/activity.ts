@@ -1,0 +1,119 @@
+// What the page is doing: whether it has changed, is about to, or has gone quiet.
+
+const watched = new WeakSet<Node>();
+const waiters = new Set<() => void>();
+let observer: MutationObserver | undefined;
+let changes = 0;
+let lastChange = 0;
+let lastUnpromptedChange = -Infinity;
+let inputUnderWay = false;
+
+// Timer and frame ids come from counters that the page shares with us, so a gap between two of ours shows
+// that the page has scheduled something.
+const lastIds = { timer: 0, frame: 0 };
+let scheduled = false;
+
+function noteId(kind: keyof typeof lastIds, id: number): number {
+  if (id !== lastIds[kind] + 1) scheduled = true;
+  lastIds[kind] = id;
+  return id;
+}
+
+function noteChange(): void {
+  changes++;
+  lastChange = performance.now();
+  if (!inputUnderWay) lastUnpromptedChange = lastChange;
+  for (const wake of waiters) wake();
+}
+
+/** Changes in `root` count from now on. */
+export function watch(root: Document | ShadowRoot): void {
+  if (watched.has(root)) return;
+  watched.add(root);
+  observer ??= new MutationObserver(noteChange);
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  if (root !== document) return;
+  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  lastChange = load?.domContentLoadedEventEnd ?? performance.now();
+  addEventListener("input", noteChange, true);
+}
+
+/** A number that grows whenever the page changes. */
+export function version(): number {
+  if (observer?.takeRecords().length) noteChange();
+  return changes;
+}
+
+/** While input is under way, changes are the page's answer to it, and no sign of an animation. */
+export function setInputUnderWay(underWay: boolean): void {
+  version();
+  if (inputUnderWay) lastChange = performance.now();
+  inputUnderWay = underWay;
+}
+
+/** Milliseconds since the last change or input. */
+export function quietFor(): number {
+  version();
+  return performance.now() - lastChange;
+}
+
+/** Whether the page has set a timer or asked for a frame since `isCalm` last looked. */
+export function hasScheduled(): boolean {
+  const nothing = (): void => undefined;
+  clearTimeout(noteId("timer", setTimeout(nothing)));
+  cancelAnimationFrame(noteId("frame", requestAnimationFrame(nothing)));
+  return scheduled;
+}
+
+/** Whether nothing can be moving, so that there is no need to watch for a few frames. */
+export function isCalm(): boolean {
+  version();
+  const stirred = hasScheduled();
+  scheduled = false;
+  return (
+    !stirred &&
+    performance.now() - lastUnpromptedChange > 100 &&
+    !document.getAnimations().some(({ playState }) => playState === "running")
+  );
+}
+
+/** A sandbox without `allow-scripts` silences our timers and listeners too. */
+export function runsCallbacks(): boolean {
+  let heard = false;
+  const target = new EventTarget();
+  target.addEventListener("test", () => (heard = true));
+  target.dispatchEvent(new Event("test"));
+  return heard;
+}
+
+function later(callback: () => void, ms: number): number {
+  return noteId("timer", setTimeout(callback, ms));
+}
+
+export function delay(ms: number): Promise<void> {
+  return new Promise((resolve) => later(resolve, ms));
+}
+
+export function nextChange(atMostMs: number): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      waiters.delete(wake);
+      clearTimeout(timer);
+      resolve();
+    };
+    const timer = later(wake, atMostMs);
+    waiters.add(wake);
+  });
+}
+
+/** Gives up after a while, since a frame that is out of sight is not drawn. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = later(resolve, 250);
+    const drawn = (): void => {
+      clearTimeout(timer);
+      resolve();
+    };
+    noteId("frame", requestAnimationFrame(drawn));
+  });
+}
