@@ -10,6 +10,8 @@
 
 namespace hag::net {
 
+inline constexpr size_t max_message_bytes = size_t{256} << 20;
+
 // One thread receives, while any thread may send or close.
 class Channel {
  public:
