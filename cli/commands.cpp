@@ -2,8 +2,14 @@
 
 namespace hag::cli {
 
+Command run_command();
+Command check_command();
+
 std::vector<Command> commands() {
-  return {};
+  return {
+      run_command(),
+      check_command(),
+  };
 }
 
 }  // namespace hag::cli

@@ -1,0 +1,67 @@
+// hag run: runs scripts and their tests.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/command.hpp"
+#include "cli/scripts.hpp"
+#include "cli/settings.hpp"
+#include "interpreter/progress.hpp"
+#include "runtime/core/text.hpp"
+#include "stdlib/library.hpp"
+
+namespace hag::cli {
+namespace {
+
+// One command line may serve many sets of scripts, so a spare param is refused only if it looks misspelt.
+Result<void> check_spare_params(const std::vector<interpreter::Program>& programs, const Settings& settings) {
+  const auto& given = settings.run.inputs.params;
+  std::vector<std::string> declared;
+  for (const interpreter::Program& program : programs) {
+    std::ranges::move(interpreter::param_names(program), std::back_inserter(declared));
+  }
+  std::vector<std::string> unset = declared;
+  std::erase_if(unset, [&](const std::string& name) { return given.contains(name); });
+  for (const auto& [name, value] : given) {
+    if (std::ranges::find(declared, name) != declared.end()) continue;
+    const std::string message = fmt::format("no script has a param `{}`", name);
+    if (auto hints = did_you_mean(name, unset); !hints.empty()) return usage_error(message, std::move(hints));
+    if (!settings.quiet) interpreter::write_error_output("warning: " + grammar::printable(message) + "\n");
+  }
+  return {};
+}
+
+int run_scripts(const Arguments& arguments) {
+  const Result<Settings> settings = read_settings(arguments);
+  if (!settings) return report(settings.error());
+  const auto programs = load_scripts(arguments.positional);
+  if (!programs) return static_cast<int>(ErrorKind::usage);
+  if (const Result<void> spare = check_spare_params(*programs, *settings); !spare)
+    return report(spare.error());
+
+  interpreter::Progress progress(
+      {.quiet = settings->quiet, .names_files = programs->size() > 1, .parallel = settings->run.jobs > 1});
+  const int status = interpreter::run_programs(*programs, stdlib::library(), settings->run, progress);
+  progress.summarize();
+  return status;
+}
+
+}  // namespace
+
+Command run_command() {
+  std::vector<Flag> flags = {
+      {"--param", "NAME=VALUE", "Give a param its value"},
+      {"--jobs,-j", "N", "Run this many tests at once, each job with a browser of its own"},
+      {"--frozen", "", "Call no model (the default where CI is set)"},
+      {"--update", "", "Allow a model, in CI too"},
+  };
+  std::ranges::move(settings_flags(), std::back_inserter(flags));
+  return {.name = "run",
+          .summary = "Run scripts and their tests",
+          .example = "hag run checkout.hag --base-url http://localhost:8080 --param user=ada",
+          .positional = {"FILE", "Scripts, or folders of them", true, true},
+          .flags = std::move(flags),
+          .run = run_scripts};
+}
+
+}  // namespace hag::cli

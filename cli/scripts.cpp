@@ -1,0 +1,86 @@
+#include "cli/scripts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "interpreter/progress.hpp"
+#include "interpreter/stack.hpp"
+#include "runtime/core/text.hpp"
+#include "stdlib/library.hpp"
+
+namespace hag::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t max_errors_shown = 50;
+
+Result<std::vector<fs::path>> scripts_under(const fs::path& path) {
+  std::error_code problem;
+  if (!fs::is_directory(path, problem)) return std::vector{path};
+  std::vector<fs::path> files;
+  fs::recursive_directory_iterator entry(path, problem);
+  for (; !problem && entry != fs::recursive_directory_iterator(); entry.increment(problem)) {
+    const std::string name = entry->path().filename();
+    std::error_code ignored;
+    if (name.starts_with('.') || name == "node_modules" || name == "hag-results") {
+      entry.disable_recursion_pending();
+    } else if (lower_ascii(name).ends_with(".hag") && !entry->is_directory(ignored)) {
+      files.push_back(entry->path().lexically_normal());
+    }
+  }
+  if (problem) return usage_error(fmt::format("cannot read {}: {}", path.string(), problem.message()));
+  if (files.empty()) return usage_error(fmt::format("there are no .hag files in {}", path.string()));
+  std::ranges::sort(files);
+  return files;
+}
+
+void print_problems(const interpreter::Diagnostics& problems) {
+  // A file that several others import would have its errors told for each.
+  std::set<std::string> told;
+  for (const grammar::Diagnostic& problem : problems) {
+    const std::string text = grammar::render(problem, interpreter::wants_colour());
+    if (told.insert(text).second) interpreter::write_error_output(text + "\n");
+    if (told.size() == max_errors_shown && &problem != &problems.back()) {
+      interpreter::write_error_output(fmt::format("and {} more errors\n", &problems.back() - &problem));
+      break;
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<std::vector<interpreter::Program>> load_scripts(const std::vector<std::string>& paths) {
+  std::vector<interpreter::Program> programs;
+  interpreter::Diagnostics problems;
+  const auto load_all = [&](int /*thread*/) {
+    std::set<fs::path> seen;
+    for (const std::string& path : paths) {
+      const Result<std::vector<fs::path>> files = scripts_under(path);
+      if (!files) problems.push_back({files.error().message});
+      for (const fs::path& file : files.value_or(std::vector<fs::path>())) {
+        if (!seen.insert(file.lexically_normal()).second) continue;
+        auto program = interpreter::load_program(file, stdlib::library());
+        if (program) {
+          programs.push_back(std::move(*program));
+        } else {
+          std::ranges::move(program.error(), std::back_inserter(problems));
+        }
+      }
+    }
+  };
+  if (const Result<void> ran = interpreter::run_on_threads(1, load_all); !ran)
+    problems.push_back({ran.error().message});
+  print_problems(problems);
+  return problems.empty() ? std::optional(std::move(programs)) : std::nullopt;
+}
+
+int report(const Error& error) {
+  interpreter::write_error_output(
+      grammar::render({.message = error.message, .hints = error.hints}, interpreter::wants_colour()));
+  return error.exit_status();
+}
+
+}  // namespace hag::cli

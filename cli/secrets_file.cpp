@@ -1,0 +1,59 @@
+#include "cli/secrets_file.hpp"
+
+#include <fmt/format.h>
+
+#include "grammar/characters.hpp"
+#include "grammar/source.hpp"
+#include "interpreter/values.hpp"
+#include "runtime/core/json.hpp"
+#include "stdlib/encoding.hpp"
+#include "stdlib/functions.hpp"
+
+namespace hag::cli {
+namespace {
+
+using SecretValues = std::map<std::string, std::string>;
+
+Result<SecretValues> secrets_from_json(const std::string& file, std::string_view text) {
+  const Result<Value> object = parse_value(text);
+  if (!object) return usage_error(fmt::format("{} starts like JSON, but is not", file));
+  SecretValues secrets;
+  for (const auto& [name, value] : object->as_object()) {
+    if (!value.is(Value::Type::text) && !value.is(Value::Type::number)) {
+      return usage_error(fmt::format("in {}, the secret `{}` must be text", file, name));
+    }
+    secrets[name] = interpreter::text_form(value);
+  }
+  return secrets;
+}
+
+Result<SecretValues> secrets_from_lines(const grammar::Source& source) {
+  SecretValues secrets;
+  const int lines = source.position(static_cast<std::uint32_t>(source.text().size())).line;
+  for (int number = 1; number <= lines; ++number) {
+    std::string_view line = stdlib::trimmed(source.slice(source.line(number)));
+    if (line.empty() || line.starts_with('#')) continue;
+    if (line.starts_with("export ")) line = stdlib::trimmed(line.substr(line.find(' ')));
+    const std::string_view name = grammar::leading_word(line);
+    const std::string_view rest = stdlib::trimmed(line.substr(name.size()));
+    if (name.empty() || !rest.starts_with('=')) {
+      return usage_error(fmt::format("line {} of {} is not NAME=VALUE", number, source.name()));
+    }
+    const std::string_view value = stdlib::trimmed(rest.substr(1));
+    const bool is_quoted =
+        value.size() > 1 && value.find_first_of("\"'") == 0 && value.back() == value.front();
+    secrets[std::string(name)] = is_quoted ? value.substr(1, value.size() - 2) : value;
+  }
+  return secrets;
+}
+
+}  // namespace
+
+Result<SecretValues> read_secrets_file(const std::filesystem::path& path) {
+  const Result<std::string> text = stdlib::read_text_file(path);
+  if (!text) return usage_error(text.error().message, text.error().hints);
+  if (stdlib::trimmed(*text).starts_with('{')) return secrets_from_json(path, *text);
+  return secrets_from_lines({path, *text});
+}
+
+}  // namespace hag::cli

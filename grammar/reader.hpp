@@ -1,0 +1,191 @@
+// The parser's input, and the few kinds of rule that the grammar needs beyond PEGTL's own.
+#pragma once
+
+#include <algorithm>
+#include <tao/pegtl/ascii.hpp>
+#include <tao/pegtl/memory_input.hpp>
+#include <tao/pegtl/parse.hpp>
+#include <tao/pegtl/rules.hpp>
+#include <utility>
+
+#include "grammar/characters.hpp"
+#include "grammar/match.hpp"
+#include "grammar/parse.hpp"
+#include "grammar/syntax_errors.hpp"
+
+namespace hag::grammar {
+
+namespace peg = tao::pegtl;
+
+// What line breaks and braces mean here.
+enum class Mode {
+  lines,     // A line break ends the statement.
+  head,      // The same, and a `{` opens the block of an `if` or its like.
+  brackets,  // A line break is a space.
+};
+
+struct Reader : peg::memory_input<peg::tracking_mode::lazy, peg::eol::lf_crlf, const char*> {
+  Reader(Script& built, Suggest suggest)
+      : memory_input(built.source->text().data(), built.source->text().size(), ""),
+        script(built),
+        trail{*built.source, suggest} {}
+
+  std::uint32_t offset() const { return static_cast<std::uint32_t>(current() - begin()); }
+  std::string_view rest() const { return {current(), size()}; }
+
+  // The rules ask for the word at one place many times over.
+  std::string_view next_word() {
+    if (word_.data() != current()) word_ = leading_word(rest());
+    return word_;
+  }
+
+  bool skip(size_t count) {
+    bump(count);
+    return true;
+  }
+
+  Script& script;
+  Trail trail;
+  std::vector<Match> matches;
+  Mode mode = Mode::lines;
+  int nesting = 0;
+
+ private:
+  std::string_view word_;
+};
+
+// Consumes nothing unless it matches.
+template <class... Rules>
+bool read(Reader& in) {
+  return peg::seq<Rules...>::template match<peg::apply_mode::nothing, peg::rewind_mode::required,
+                                            peg::nothing, peg::normal>(in);
+}
+
+template <size_t Size>
+struct Spelling {
+  constexpr Spelling(const char (&text)[Size]) { std::copy_n(text, Size, letters); }  // NOLINT
+  constexpr std::string_view view() const { return {letters, Size - 1}; }
+  char letters[Size]{};  // NOLINT(modernize-avoid-c-arrays)
+};
+
+// One of these words, whole.
+template <Spelling... Words>
+struct word {
+  static bool match(Reader& in) {
+    const std::string_view next = in.next_word();
+    return ((next == Words.view()) || ...) && in.skip(next.size());
+  }
+};
+
+// The first of these that the text starts with.
+template <Spelling... Symbols>
+struct symbol {
+  static bool match(Reader& in) {
+    return ((in.rest().starts_with(Symbols.view()) && in.skip(Symbols.view().size())) || ...);
+  }
+};
+
+struct any_word {
+  static bool match(Reader& in) { return !in.next_word().empty() && in.skip(in.next_word().size()); }
+};
+
+template <bool (*Test)(std::string_view)>
+struct word_that {
+  static bool match(Reader& in) { return Test(in.next_word()) && any_word::match(in); }
+};
+
+template <Mode Wanted>
+struct in_mode {
+  static bool match(Reader& in) { return in.mode == Wanted; }
+};
+
+// Gathers the matches from `first` on into one.
+inline void fold(Reader& in, Tag tag, std::uint32_t begin, size_t first) {
+  const auto parts = in.matches.begin() + static_cast<std::ptrdiff_t>(first);
+  Match folded{tag, {begin, in.offset()}, {std::move_iterator(parts), std::move_iterator(in.matches.end())}};
+  in.matches.resize(first);
+  in.matches.push_back(std::move(folded));
+}
+
+// What Rules match becomes one Match, made of those inside it.
+template <Tag Name, class... Rules>
+struct node {
+  static bool match(Reader& in) {
+    const std::uint32_t begin = in.offset();
+    const size_t first = in.matches.size();
+    if (!read<Rules...>(in)) {
+      if (in.matches.size() > first) in.matches.resize(first);
+      return false;
+    }
+    fold(in, Name, begin, first);
+    return true;
+  }
+};
+
+// First, and a node around it only if Rest adds something. So no operand is ever read twice.
+template <Tag Name, class First, class Rest>
+struct chain {
+  static bool match(Reader& in) {
+    const std::uint32_t begin = in.offset();
+    const size_t first = in.matches.size();
+    if (!read<First>(in)) return false;
+    if (read<Rest>(in) && in.matches.size() > first + 1) fold(in, Name, begin, first);
+    return true;
+  }
+};
+
+// Rule, or else the error "expected What".
+template <class Rule, Spelling What>
+struct need {
+  static bool match(Reader& in) {
+    if (!read<Rule>(in)) throw unexpected_text(in.trail, in.offset(), What.view());
+    return true;
+  }
+};
+
+// Rules that can contain themselves go through here, which bounds the parser's stack.
+template <class... Rules>
+struct nested {
+  static bool match(Reader& in) {
+    if (++in.nesting > max_nesting) throw too_deep(in.offset());
+    const bool matched = read<Rules...>(in);
+    --in.nesting;
+    return matched;
+  }
+};
+
+template <Mode Inner, class... Rules>
+struct with_mode {
+  static bool match(Reader& in) {
+    const Mode outer = std::exchange(in.mode, Inner);
+    const bool matched = read<Rules...>(in);
+    in.mode = outer;
+    return matched;
+  }
+};
+
+// Open, then Rules in another mode. If the file ends first, the error points at Open.
+template <Spelling Open, Mode Inner, class... Rules>
+struct enclosed {
+  static bool match(Reader& in) {
+    const Span opening{in.offset(), in.offset() + static_cast<std::uint32_t>(Open.view().size())};
+    if (!symbol<Open>::match(in)) return false;
+    const auto outer = std::exchange(in.trail.open_bracket, opening);
+    const bool matched = read<nested<with_mode<Inner, Rules...>>>(in);
+    in.trail.open_bracket = outer;
+    return matched;
+  }
+};
+
+// Remembers where Rules matched, to explain a later error.
+template <Span Trail::*Field, class... Rules>
+struct remember {
+  static bool match(Reader& in) {
+    const std::uint32_t begin = in.offset();
+    if (!read<Rules...>(in)) return false;
+    in.trail.*Field = {begin, in.offset()};
+    return true;
+  }
+};
+
+}  // namespace hag::grammar

@@ -1,0 +1,149 @@
+// The evaluator's calls: of a script's functions and actions, and of built-in functions.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "interpreter/evaluator.hpp"
+#include "interpreter/operators.hpp"
+#include "interpreter/stack.hpp"
+#include "interpreter/types.hpp"
+#include "interpreter/values.hpp"
+#include "runtime/agent/schema.hpp"
+
+namespace hag::interpreter {
+namespace {
+
+constexpr int max_callers_named = 5;
+
+Value parameters_schema(const Declared<grammar::Function>& action) {
+  std::vector<Value> types;
+  for (const grammar::TypeField& parameter : action.declaration->parameters) {
+    types.push_back(action.module->json_schemas.at(parameter.type.get()));
+  }
+  return object_schema(action.declaration->parameters, std::move(types));
+}
+
+Result<void> check_action_arguments(const Declared<grammar::Function>& action, const Value::List& arguments) {
+  Value::Object named;
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    named.emplace_back(action.declaration->parameters[at].name.text, arguments[at]);
+  }
+  const Result<Value> fitted = agent::conform(named, parameters_schema(action));
+  if (fitted) return {};
+  return usage_error(
+      fmt::format("wrong arguments for `{}`: {}", action.declaration->name.text, fitted.error().message));
+}
+
+}  // namespace
+
+// `replaced` is a variable that is the first argument and is about to be given the result.
+Outcome<Value> Evaluator::evaluate_form(const grammar::Call& call, const Expression& whole, Slot* replaced) {
+  Values arguments;
+  arguments.reserve(call.arguments.size());
+  for (const grammar::Child& argument : call.arguments)
+    arguments.push_back(scoped(HAG_TRY(evaluate(*argument))));
+
+  const auto own = frame_.module->functions.find(call.function.text);
+  if (own == frame_.module->functions.end()) {
+    if (replaced != nullptr) replaced->value = Value();
+    Outcome<Value> result = call_builtin(*host_.library.find(call.function.text), arguments, whole);
+    if (!result && replaced != nullptr) replaced->value = std::move(arguments[0]);
+    return result;
+  }
+
+  HAG_TRY(check_time(whole.span));
+  if (call_depth_ >= max_call_depth || is_stack_nearly_full()) {
+    return tl::unexpected(
+        Fault{.error = {ErrorKind::usage,
+                        "calls are nested too deeply",
+                        {fmt::format("does the recursion of `{}` end?", call.function.text)}},
+              .module = frame_.module,
+              .span = whole.span,
+              .callers_named = max_callers_named});
+  }
+  if (own->second.declaration->is_action)
+    HAG_TRY(at(whole.span, check_action_arguments(own->second, arguments)));
+  Outcome<Value> result = call_function(own->second, std::move(arguments));
+  if (!result && result.error().callers_named < max_callers_named) {
+    const Place place = place_of(whole.span);
+    ++result.error().callers_named;
+    result.error().error.hints.push_back(
+        fmt::format("in `{}`, called at {}:{}:{}", call.function.text, place.file, place.line, place.column));
+  }
+  return result;
+}
+
+Outcome<Value> Evaluator::call_function(const Declared<grammar::Function>& function, Values arguments) {
+  const std::vector<grammar::TypeField>& parameters = function.declaration->parameters;
+  const Override deeper(call_depth_, call_depth_ + 1);
+  const Override frame(frame_, {function.module, locals_.size()});
+  const Scopes<Slot>::Block scope(locals_);
+  arguments.resize(parameters.size());
+  for (size_t at = 0; at < parameters.size(); ++at) {
+    locals_.declare(parameters[at].name.text, {std::move(arguments[at])});
+  }
+  const Flow flow = HAG_TRY(execute(function.declaration->block));
+  return flow == Flow::leave ? std::exchange(returned_, Value()) : Value();
+}
+
+Outcome<Value> Evaluator::call_builtin(const Builtin& builtin, Values& arguments, const Expression& whole) {
+  using Effect = Builtin::Effect;
+  const std::vector<grammar::Child>& written = whole.as<grammar::Call>()->arguments;
+  Redactor& redactor = host_.redactor;
+  bool is_secret = false;
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    const Value& argument = arguments[at];
+    const std::vector<Value::Type>& types = builtin.parameters[at].types;
+    if (!types.empty() && std::ranges::find(types, argument.type()) == types.end()) {
+      Error error = wrong_type(fmt::format("`{}`", builtin.name), type_names(types), argument).value();
+      if (argument.is(Value::Type::locator))
+        error.hints = {"to read a locator, write `text of` or `count of` before it"};
+      return fault(written[at]->span, std::move(error), argument.is_null());
+    }
+    if (!redactor.has_secrets()) continue;
+    if (builtin.effect == Effect::writes && holds_secret(redactor.noticed(argument))) {
+      return fault(written[at]->span,
+                   {ErrorKind::usage, fmt::format("`{}` cannot write a secret", builtin.name)});
+    }
+    is_secret = is_secret || (builtin.effect == Effect::rearranges ? at == 0 && argument.is_secret()
+                                                                   : holds_secret(argument));
+  }
+  if (builtin.effect == Effect::reads) ++contacts_;
+  if (builtin.effect == Effect::writes) note_action();
+
+  arguments.resize(builtin.parameters.size());
+  Value result = HAG_TRY(at(whole.span, builtin.call({arguments, frame_.module->folder})));
+  if (is_secret) return redactor.computed(std::move(result));
+  return builtin.effect == Effect::reads ? redactor.noticed(std::move(result)) : std::move(result);
+}
+
+// An error in an action that the model must not be told of is left in `fatal`, with its place.
+std::vector<Tool> Evaluator::action_tools(std::optional<Fault>& fatal) {
+  auto functions = frame_.module->functions;
+  functions.insert(program_.main().functions.begin(), program_.main().functions.end());
+  std::vector<Tool> tools;
+  for (const auto& entry : functions) {
+    const Declared<grammar::Function> action = entry.second;
+    if (!action.declaration->is_action) continue;
+    const Value schema = parameters_schema(action);
+    const auto call = [this, action, schema, &fatal](const Value& given,
+                                                     const Deadline& deadline) -> Result<Value> {
+      const Value named = host_.redactor.noticed(HAG_TRY(agent::conform(given, schema)));
+      Values arguments;
+      for (const auto& parameter : action.declaration->parameters)
+        arguments.push_back(named[parameter.name.text]);
+      const Override limit(limit_, Limit{now() + deadline.remaining(), deadline.limit(), false});
+      const Override unwatched(watch_, nullptr);
+      const Override outside_each(in_each_, false);
+      const Outcome<Value> result = call_function(action, std::move(arguments));
+      if (result) return host_.redactor.masked(*result);
+      if (result.error().is_failure()) return tl::unexpected(masked(result.error().error));
+      fatal = result.error();
+      return usage_error(masked(fatal->error).message);
+    };
+    tools.push_back({action.declaration->name.text, action.declaration->description, schema, call});
+  }
+  return tools;
+}
+
+}  // namespace hag::interpreter

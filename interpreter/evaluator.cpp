@@ -1,0 +1,130 @@
+// The evaluator's entry points, and what all of its parts use: errors, time, variables and the page.
+#include "interpreter/evaluator.hpp"
+
+#include <fmt/format.h>
+
+#include "interpreter/values.hpp"
+
+namespace hag::interpreter {
+
+Evaluator::Evaluator(const Program& program, const Host& host, Globals globals)
+    : program_(program), host_(host), globals_(std::move(globals)), frame_{&program.main()} {}
+
+Outcome<void> Evaluator::run_top_level() {
+  const Override top_level(is_top_level_, true);
+  for (const grammar::Statement& statement : program_.main().script.statements) HAG_TRY(execute(statement));
+  return {};
+}
+
+Outcome<void> Evaluator::run_test(const grammar::Test& test) {
+  HAG_TRY(execute(test.block));
+  return {};
+}
+
+Outcome<Value> Evaluator::evaluate_in(const Module& module, const Expression& expression) {
+  const Override frame(frame_, {&module, locals_.size()});
+  return evaluate(expression);
+}
+
+tl::unexpected<Fault> Evaluator::fault(Span span, Error error, bool is_about_null) const {
+  return tl::unexpected(Fault{std::move(error), frame_.module, span, is_about_null});
+}
+
+Place Evaluator::place_of(Span span) const {
+  const auto [line, column] = frame_.module->source().position(span.begin);
+  return {frame_.module->source().name(), line, column};
+}
+
+// The source text, on one line.
+std::string Evaluator::excerpt(Span span) const {
+  std::string_view rest = frame_.module->source().slice(span);
+  std::string line;
+  for (size_t end = 0; (end = rest.find_first_of("\r\n")) != std::string_view::npos;) {
+    line.append(rest.substr(0, end)).push_back(' ');
+    rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(" \t\r\n", end)));
+  }
+  return host_.redactor.secrets().mask(line.append(rest));
+}
+
+Error Evaluator::masked(Error error) const {
+  error.message = host_.redactor.secrets().mask(error.message);
+  for (std::string& hint : error.hints) hint = host_.redactor.secrets().mask(hint);
+  return error;
+}
+
+void Evaluator::emit(const Event& event) const {
+  host_.page_options.listener(event);
+}
+
+Outcome<void> Evaluator::in_group(GroupStarted::Kind kind, const std::string& name, Span span,
+                                  const std::function<Outcome<void>()>& work) {
+  const GroupStarted group{kind, name, place_of(span)};
+  const auto start = now();
+  emit(group);
+  Outcome<void> done = work();
+  emit(GroupFinished{group, std::chrono::round<Duration>(now() - start),
+                     done ? std::nullopt : std::optional(masked(done.error().error))});
+  return done;
+}
+
+Duration Evaluator::time_until(Clock::time_point end) const {
+  return std::max(Duration::zero(), std::chrono::ceil<Duration>(end - now()));
+}
+
+// The limit that is in force under `within`, which cannot outlast one around it.
+Outcome<std::optional<Evaluator::Limit>> Evaluator::limit_from(const grammar::Child& within) {
+  if (!within) return limit_;
+  const Duration total = HAG_TRY(evaluate_as(*within, "`within`", {Value::Type::duration})).as_duration();
+  if (total < Duration::zero())
+    return fault(within->span, {ErrorKind::usage, "a time limit cannot be negative"});
+  if (limit_ && limit_->end < now() + total) return Limit{limit_->end, limit_->total};
+  return Limit{now() + total, total};
+}
+
+// Nothing if the default holds.
+std::optional<Duration> Evaluator::time_allowed(Duration by_default) const {
+  if (!limit_) return std::nullopt;
+  const Duration left = time_until(limit_->end);
+  return limit_->replaces_defaults ? left : std::min(left, by_default);
+}
+
+Outcome<void> Evaluator::check_time(Span span) const {
+  if (host_.page_options.cancellation.is_cancelled()) return fault(span, interrupted().value());
+  if (limit_ && now() > limit_->end) {
+    return fault(span,
+                 {.message = fmt::format("the time limit of {} is up", to_string(Value(limit_->total)))});
+  }
+  return {};
+}
+
+Slot* Evaluator::find_variable(std::string_view name) {
+  if (Slot* local = locals_.find(name, frame_.floor)) return local;
+  auto& globals = globals_[frame_.module];
+  const auto found = globals.find(name);
+  return found != globals.end() ? &found->second : nullptr;
+}
+
+// The checker knows every name, so this is a top-level variable whose `let` has not run.
+tl::unexpected<Fault> Evaluator::unset_variable(std::string_view name, Span span) const {
+  const char* hint = frame_.module == &program_.main()
+                         ? "this function was called before the `let` ran"
+                         : "an import runs no statements; use a param, or a function that returns the value";
+  return fault(span, {ErrorKind::usage, fmt::format("`{}` has no value yet", name), {hint}});
+}
+
+Outcome<Page*> Evaluator::page(Span span) {
+  ++contacts_;
+  if (!page_) {
+    const auto start = Clock::now();
+    page_ = HAG_TRY(at(span, host_.new_page()));
+    launch_time_ += Clock::now() - start;
+  }
+  return &*page_;
+}
+
+// Something has been done that must not be done twice.
+void Evaluator::note_action() {
+  for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) watch->has_acted = true;
+}
+
+}  // namespace hag::interpreter

@@ -1,0 +1,226 @@
+// Runs checked code: a script's top level, or one test.
+#pragma once
+
+#include <functional>
+#include <hag/page.hpp>
+#include <map>
+#include <optional>
+#include <unordered_map>
+
+#include "interpreter/program.hpp"
+#include "interpreter/redactor.hpp"
+#include "interpreter/scopes.hpp"
+#include "runtime/agent/agent.hpp"
+#include "runtime/core/deadline.hpp"
+
+namespace hag::interpreter {
+
+inline constexpr int max_call_depth = 10000;
+
+// An error, and where in a script it arose.
+struct Fault {
+  Error error;
+  const Module* module = nullptr;
+  grammar::Span span;
+  bool is_about_null = false;  // A null stood where it cannot be used.
+  bool ends_run = false;       // Nothing may catch it, and no other test should start.
+  int callers_named = 0;
+
+  // Only these are tried again, caught, or passed to a model.
+  bool is_failure() const { return error.kind == ErrorKind::failure && !ends_run; }
+};
+
+template <class T>
+using Outcome = tl::expected<T, Fault>;
+
+struct Slot {
+  Value value;
+  size_t assignments = 0;
+  std::optional<Value>* rescue = nullptr;  // If set, where the next assignment must leave the old value.
+};
+
+// The top-level variables of each file.
+using Globals = std::map<const Module*, std::unordered_map<std::string_view, Slot>>;
+
+// The world outside the script.
+struct Host {
+  const Library& library;
+  Redactor& redactor;
+  const agent::Agent& agent;
+  bool frozen;
+  PageOptions page_options;
+  std::function<Result<Page>()> new_page;
+  std::function<Result<void>()> check_model;  // Whether one is set; makes no request.
+  std::function<Result<void>(std::string_view line)> write_line;
+  bool writes_to_terminal;
+};
+
+class Evaluator {
+ public:
+  Evaluator(const Program& program, const Host& host, Globals globals);
+
+  Outcome<void> run_top_level();
+  Outcome<void> run_test(const grammar::Test& test);
+  // Evaluates at the top level of `module`.
+  Outcome<Value> evaluate_in(const Module& module, const grammar::Expression& expression);
+
+  Globals& globals() { return globals_; }
+  // Null unless the code has used the browser.
+  Page* page_in_use() { return page_ ? &*page_ : nullptr; }
+
+ private:
+  using Expression = grammar::Expression;
+  using Span = grammar::Span;
+  using Values = Value::List;
+
+  enum class Flow { next, break_loop, continue_loop, leave };
+
+  // What belongs to the function that is running.
+  struct Frame {
+    const Module* module;
+    size_t floor = 0;             // Of its locals.
+    std::optional<Locator> item;  // The match whose fields `each` is reading.
+  };
+
+  // A `within` that is in force.
+  struct Limit {
+    Clock::time_point end;
+    Duration total;
+    bool replaces_defaults = true;  // Otherwise it only shortens them.
+  };
+
+  struct Asked {
+    std::string page_version;
+    Outcome<Value> answer;
+    int times = 0;
+  };
+
+  // An `expect`, a `wait until` or a body, which looks again until its time is up.
+  struct Watch {
+    Watch* outer = nullptr;
+    Clock::time_point end;
+    bool is_body = false;
+    bool has_acted = false;
+    std::vector<std::string> steps_done;
+    std::map<std::pair<const grammar::AiStep*, std::string>, Asked> asked;
+
+    // A body that has acted cannot be run again, so its reads wait as any others do.
+    bool looks_again() const { return !is_body || !has_acted; }
+  };
+
+  // The values behind a condition that did not hold.
+  using Findings = std::vector<std::pair<Span, Value>>;
+
+  // evaluator.cpp: errors, time, variables and the page
+  tl::unexpected<Fault> fault(Span span, Error error, bool is_about_null = false) const;
+  template <class T>
+  Outcome<T> at(Span span, Result<T> result) const {
+    if (!result) return fault(span, std::move(result.error()));
+    if constexpr (std::is_void_v<T>) {
+      return {};
+    } else {
+      return std::move(*result);
+    }
+  }
+  Place place_of(Span span) const;
+  std::string excerpt(Span span) const;
+  Error masked(Error error) const;
+  void emit(const Event& event) const;
+  Outcome<void> in_group(GroupStarted::Kind kind, const std::string& name, Span span,
+                         const std::function<Outcome<void>()>& work);
+  Clock::time_point now() const { return Clock::now() - launch_time_; }
+  Duration time_until(Clock::time_point end) const;
+  Outcome<std::optional<Limit>> limit_from(const grammar::Child& within);
+  std::optional<Duration> time_allowed(Duration by_default) const;
+  Outcome<void> check_time(Span span) const;
+  Slot* find_variable(std::string_view name);
+  tl::unexpected<Fault> unset_variable(std::string_view name, Span span) const;
+  Outcome<Page*> page(Span span);
+  void note_action();
+
+  // statements.cpp
+  Outcome<Flow> execute(const grammar::Statement& statement);
+  Outcome<Flow> execute(const grammar::Block& block);
+  Outcome<Flow> execute_form(const grammar::StepStatement& step, Span span);
+  Outcome<Flow> execute_form(const grammar::ExpressionStatement& statement, Span span);
+  Outcome<Flow> execute_form(const grammar::Let& let, Span span);
+  Outcome<Flow> execute_form(const grammar::Assignment& assignment, Span span);
+  Outcome<Flow> execute_form(const grammar::If& choice, Span span);
+  Outcome<Flow> execute_form(const grammar::For& loop, Span span);
+  Outcome<Flow> execute_form(const grammar::While& loop, Span span);
+  Outcome<Flow> execute_form(const grammar::Return& statement, Span span);
+  Outcome<Flow> execute_form(const grammar::Retry& retry, Span span);
+  Outcome<Flow> execute_form(const grammar::Try& attempt, Span span);
+  Outcome<Flow> execute_form(const grammar::Task& task, Span span);
+  Outcome<Value> evaluate_replacing(Slot& slot, const grammar::Assignment& assignment);
+  Outcome<void> write_result(const grammar::StepStatement& step, Span span);
+
+  // expressions.cpp
+  Outcome<Value> evaluate(const Expression& expression);
+  Outcome<Value> evaluate_as(const Expression& expression, std::string_view subject,
+                             std::initializer_list<Value::Type> types);
+  Outcome<bool> holds(const Expression& condition, std::string_view subject, Findings* findings = nullptr);
+  Outcome<Value> combine(const Expression& binary, Value left, const Value& right);
+  Outcome<Value> evaluate_form(const grammar::Interpolation& text, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::ListLiteral& list, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::ObjectLiteral& object, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::Variable& variable, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::FieldAccess& access, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::IndexAccess& access, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::Parenthesized& group, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::Unary& unary, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::Binary& binary, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::EndOf& end, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::Selector& selector, const Expression& whole);
+
+  // calls.cpp
+  Outcome<Value> evaluate_form(const grammar::Call& call, const Expression& whole, Slot* replaced = nullptr);
+  Outcome<Value> call_function(const Declared<grammar::Function>& function, Values arguments);
+  Outcome<Value> call_builtin(const Builtin& builtin, Values& arguments, const Expression& whole);
+  std::vector<Tool> action_tools(std::optional<Fault>& fatal);
+
+  // page_steps.cpp
+  Outcome<void> perform(const grammar::StepStatement& statement, Span span);
+  Outcome<Value> read(Query query, Span span);
+  Outcome<Value> read_locator(Query query, const Expression& locator, std::string_view subject);
+  Value scoped(Value value) const;
+  Outcome<Value> evaluate_form(const grammar::Read& read, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::StateTest& test, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::JavaScript& script, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::Each& each, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::Awaited& awaited, const Expression& whole);
+
+  // watching.cpp
+  Outcome<void> expect(const grammar::StepStatement& step, Span span);
+  Outcome<Value> keep_trying(Watch& watch, Span span, const std::function<Outcome<Value>()>& attempt);
+
+  // ai_steps.cpp
+  struct AiRequest;
+  void name_host(std::string_view address);
+  Outcome<Value> evaluate_form(const grammar::AiStep& step, const Expression& whole);
+  Outcome<AiRequest> prepare(const grammar::AiStep& step);
+  Outcome<Value> fulfil(AiRequest& request);
+  Outcome<Value> run_body(AiRequest& request, bool leaves_time_for_model);
+  Outcome<Value> body_value(const grammar::Block& body);
+  Outcome<Value> ask_model(AiRequest& request);
+
+  const Program& program_;
+  const Host& host_;
+  Globals globals_;
+  Scopes<Slot> locals_;
+  Frame frame_;
+  bool is_top_level_ = false;  // Whether `let` makes a global.
+  int call_depth_ = 0;
+  Value returned_;
+
+  std::optional<Page> page_;
+  std::vector<std::string> named_hosts_;
+  Clock::duration launch_time_{};  // Spent waiting for the browser, which no time limit counts.
+  std::optional<Limit> limit_;
+  Watch* watch_ = nullptr;
+  bool in_each_ = false;
+  size_t null_reads_ = 0;
+  size_t contacts_ = 0;  // With anything that may differ next time: the page, a file, an outer variable.
+};
+
+}  // namespace hag::interpreter

@@ -1,0 +1,23 @@
+// Gives a script's params and secrets their values.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "interpreter/evaluator.hpp"
+
+namespace hag::interpreter {
+
+// What the user gave by name. The environment's HAG_PARAM_… and HAG_SECRET_… come after these.
+struct Inputs {
+  std::map<std::string, std::string> params;
+  std::map<std::string, std::string> secrets;
+};
+
+// The variables that the program starts with, or an error for each value that is missing or does not fit.
+tl::expected<Globals, Diagnostics> bind_inputs(const Program& program, const Inputs& inputs,
+                                               const Host& host);
+
+std::vector<std::string> param_names(const Program& program);
+
+}  // namespace hag::interpreter

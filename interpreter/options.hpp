@@ -1,0 +1,20 @@
+// The options that `using` can give to each step.
+#pragma once
+
+#include <hag/error.hpp>
+#include <hag/value.hpp>
+#include <string>
+#include <vector>
+
+#include "grammar/syntax.hpp"
+
+namespace hag::interpreter {
+
+std::vector<std::string> option_names(grammar::AiStep::Verb verb);
+std::vector<std::string> option_names(const grammar::StepForm& step);
+
+// A usage error unless `name` is among `known`, which are the options of `verb`.
+Result<void> check_option(std::string_view verb, const std::string& name,
+                          const std::vector<std::string>& known);
+
+}  // namespace hag::interpreter

@@ -1,0 +1,172 @@
+#include "interpreter/program.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grammar/parse.hpp"
+#include "interpreter/checker.hpp"
+#include "runtime/core/files.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::interpreter {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t max_import_depth = 100;
+
+class Loader {
+ public:
+  explicit Loader(const Library& library) : library_(library) {}
+
+  tl::expected<Program, Diagnostics> load_main(const fs::path& file, std::string text) {
+    load(file, identity_of(file), std::move(text));
+    if (!problems_.empty()) return tl::unexpected(std::move(problems_));
+    return std::move(program_);
+  }
+
+ private:
+  struct Importer {
+    std::string identity;
+    std::string name;
+  };
+
+  static std::string identity_of(const fs::path& file) {
+    std::error_code problem;
+    const fs::path real = fs::canonical(file, problem);
+    return problem ? file : real;
+  }
+
+  // Null if the file, or one that it imports, cannot be read as a script.
+  const Module* load(const fs::path& file, const std::string& identity, std::string text) {
+    loaded_[identity] = nullptr;
+    auto script = grammar::parse(std::make_shared<grammar::Source>(file, std::move(text)), did_you_mean);
+    if (!script) {
+      problems_.push_back(std::move(script.error()));
+      return nullptr;
+    }
+    auto module =
+        std::make_unique<Module>(Module{.script = std::move(*script), .folder = file.parent_path()});
+    Diagnostics found = declare_own_names(*module);
+    importers_.push_back({identity, file});
+    const bool is_whole = take_imports(*module, found);
+    importers_.pop_back();
+    // Without its imports, a file would seem full of unknown names.
+    if (is_whole) check_module(*module, library_, found);
+    std::ranges::stable_sort(found, {}, [](const Diagnostic& problem) { return problem.span.begin; });
+    std::ranges::move(found, std::back_inserter(problems_));
+    if (!is_whole) return nullptr;
+    program_.modules.push_back(std::move(module));
+    return loaded_[identity] = program_.modules.back().get();
+  }
+
+  static Diagnostics declare_own_names(Module& module) {
+    Diagnostics found;
+    const auto declare = [&](auto& table, const auto* declaration) {
+      if (declaration == nullptr) return;
+      const auto [entry, is_new] = table.insert({declaration->name.text, {declaration, &module}});
+      if (is_new) return;
+      const int line = module.source().position(entry->second.declaration->name.span.begin).line;
+      found.push_back({fmt::format("`{}` is already defined, on line {}", declaration->name.text, line),
+                       module.script.source, declaration->name.span});
+    };
+    for (const grammar::Statement& statement : module.script.statements) {
+      declare(module.functions, statement.as<grammar::Function>());
+      declare(module.schemas, statement.as<grammar::Schema>());
+    }
+    return found;
+  }
+
+  bool take_imports(Module& module, Diagnostics& found) {
+    bool is_whole = true;
+    for (const grammar::Statement& statement : module.script.statements) {
+      const auto* import = statement.as<grammar::Import>();
+      if (import == nullptr) continue;
+      const auto report = [&](std::string message, std::vector<std::string> hints) {
+        found.push_back({std::move(message), module.script.source, import->path.span, std::move(hints)});
+      };
+      const Result<const Module*> imported = resolve(module, import->path.text);
+      if (!imported) report(imported.error().message, imported.error().hints);
+      if (!imported || *imported == nullptr) {
+        is_whole = false;
+        continue;
+      }
+      const auto take = [&](auto& table, const auto& offered) {
+        for (const auto& [name, declared] : offered) {
+          if (declared.module != *imported) continue;
+          const Module* owner = table.insert({name, declared}).first->second.module;
+          if (owner == &module || owner == *imported) continue;
+          report(fmt::format("`{}` is also imported from {}", name, owner->source().name()),
+                 {"rename one of them"});
+        }
+      };
+      take(module.functions, (*imported)->functions);
+      take(module.schemas, (*imported)->schemas);
+    }
+    return is_whole;
+  }
+
+  Result<const Module*> resolve(const Module& importer, const std::string& path) {
+    const bool is_standard = path.starts_with("std/") && !path.ends_with(".hag");
+    const fs::path file = is_standard ? fs::path(path) : (importer.folder / path).lexically_normal();
+    const std::string identity = is_standard ? path : identity_of(file);
+
+    const auto first = std::ranges::find(importers_, identity, &Importer::identity);
+    if (first != importers_.end()) {
+      std::string circle;
+      for (auto link = first; link != importers_.end(); ++link) circle += link->name + " -> ";
+      return usage_error("these imports form a cycle: " + circle + first->name,
+                         {"move what the files share into a file of its own"});
+    }
+    if (loaded_.contains(identity)) return loaded_[identity];
+    if (importers_.size() >= max_import_depth) {
+      return usage_error(fmt::format("imports are nested more than {} deep", max_import_depth));
+    }
+    return load(file, identity, HAG_TRY(is_standard ? standard_text(path) : file_text(file, path)));
+  }
+
+  Result<std::string> standard_text(const std::string& path) const {
+    if (library_.modules.contains(path)) return std::string(library_.modules.at(path));
+    std::vector<std::string> names;
+    for (const auto& entry : library_.modules) names.push_back(entry.first);
+    return usage_error(fmt::format("the standard library has no module `{}`", path),
+                       did_you_mean(path, names));
+  }
+
+  static Result<std::string> file_text(const fs::path& file, const fs::path& written) {
+    Result<std::string> text = read_file(file);
+    if (text) return text;
+    std::vector<std::string> neighbours;
+    std::error_code ignored;
+    for (const auto& entry :
+         fs::directory_iterator(file.has_parent_path() ? file.parent_path() : ".", ignored)) {
+      if (entry.path().extension() == ".hag")
+        neighbours.push_back(written.parent_path() / entry.path().filename());
+    }
+    std::ranges::sort(neighbours);
+    return usage_error(text.error().message,
+                       did_you_mean(fs::path(written).replace_extension(".hag").string(), neighbours));
+  }
+
+  const Library& library_;
+  Program program_;
+  Diagnostics problems_;
+  std::map<std::string, const Module*> loaded_;
+  std::vector<Importer> importers_;
+};
+
+}  // namespace
+
+tl::expected<Program, Diagnostics> load_program(const fs::path& file, const Library& library) {
+  Result<std::string> text = read_file(file);
+  if (!text) return tl::unexpected(Diagnostics{{.message = text.error().message}});
+  return load_program(file, std::move(*text), library);
+}
+
+tl::expected<Program, Diagnostics> load_program(const fs::path& file, std::string text,
+                                                const Library& library) {
+  return Loader(library).load_main(file, std::move(text));
+}
+
+}  // namespace hag::interpreter

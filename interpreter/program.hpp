@@ -1,0 +1,59 @@
+// A script and all that it imports, read and checked.
+#pragma once
+
+#include <filesystem>
+#include <hag/value.hpp>
+#include <map>
+#include <memory>
+#include <set>
+#include <tl/expected.hpp>
+#include <unordered_map>
+#include <vector>
+
+#include "grammar/diagnostic.hpp"
+#include "grammar/syntax.hpp"
+#include "interpreter/library.hpp"
+
+namespace hag::interpreter {
+
+using grammar::Diagnostic;
+using Diagnostics = std::vector<Diagnostic>;
+
+struct Module;
+
+template <class Declaration>
+struct Declared {
+  const Declaration* declaration;
+  const Module* module;
+};
+
+// One file.
+struct Module {
+  grammar::Script script;
+  std::filesystem::path folder;
+
+  // Its own, and those of the files that it imports.
+  std::map<std::string_view, Declared<grammar::Function>> functions;
+  std::map<std::string_view, Declared<grammar::Schema>> schemas;
+
+  // The checker fills in these two.
+  std::unordered_map<const grammar::Type*, Value> json_schemas;  // For AI steps and actions' parameters.
+  std::set<std::string_view> names_used_by_functions;
+
+  const grammar::Source& source() const { return *script.source; }
+};
+
+struct Program {
+  std::vector<std::unique_ptr<Module>> modules;  // Each after those that it imports.
+
+  const Module& main() const { return *modules.back(); }
+};
+
+// Gives every error that can be found without running anything, in the order of the text.
+tl::expected<Program, Diagnostics> load_program(const std::filesystem::path& file, const Library& library);
+
+// The same, for text that need not be what the file holds.
+tl::expected<Program, Diagnostics> load_program(const std::filesystem::path& file, std::string text,
+                                                const Library& library);
+
+}  // namespace hag::interpreter

@@ -1,0 +1,48 @@
+// Follows secrets through a run, and shows values without them.
+//
+// A value made from a secret carries a mark. Its text is also masked wherever it turns up unmarked, as it
+// does when a page echoes it.
+#pragma once
+
+#include <atomic>
+#include <hag/secrets.hpp>
+#include <hag/value.hpp>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace hag::interpreter {
+
+// May be used from several threads.
+class Redactor {
+ public:
+  explicit Redactor(Secrets secrets) : secrets_(std::move(secrets)) {}
+
+  const Secrets& secrets() const { return secrets_; }
+  bool has_secrets() const { return has_secrets_; }
+
+  // Each of these three gives a marked value.
+  Value declared(const std::string& name, const std::string& text);
+  Value computed(Value value);
+  Value joined(std::string text, std::string shown);
+
+  // Data from outside, with a mark on each text that has a secret in it.
+  Value noticed(Value value);
+
+  // As `print` shows it.
+  std::string shown(const Value& value) const;
+  // As `output` shows it.
+  Value masked(const Value& value) const;
+
+ private:
+  void hide_texts_in(const Value& value);
+
+  Secrets secrets_;
+  std::atomic<bool> has_secrets_ = false;
+  mutable std::mutex mutex_;
+  std::unordered_set<std::string> hidden_;
+  std::unordered_map<std::string, std::string> partly_shown_;  // "Bearer abc" shows as "Bearer ***".
+};
+
+}  // namespace hag::interpreter
