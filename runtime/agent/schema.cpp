@@ -1,0 +1,294 @@
+#include "runtime/agent/schema.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <map>
+
+#include "runtime/agent/validator.hpp"
+#include "runtime/core/json.hpp"
+#include "runtime/core/text.hpp"
+#include "runtime/net/url.hpp"
+
+namespace hag::agent {
+namespace {
+
+using Type = Value::Type;
+
+const Value::Object& fields_of(const Value& value) {
+  static const Value::Object none;
+  return value.is(Type::object) ? value.as_object() : none;
+}
+
+const Value* child_of(const Value& value, const std::string& key) {
+  if (!value.is(Type::list)) return value.find(key);
+  size_t index = value.as_list().size();
+  std::from_chars(key.data(), key.data() + key.size(), index);
+  return index < value.as_list().size() ? &value.as_list()[index] : nullptr;
+}
+
+// What a `$ref` such as "#/$defs/Product" points to, or nullptr.
+const Value* referent_of(const Value& schema, const Value& root) {
+  const std::string pointer = net::percent_decode(schema["$ref"].text_or_empty());
+  if (pointer != "#" && !pointer.starts_with("#/")) return nullptr;
+  const Value* found = &root;
+  for (size_t at = 1; found != nullptr && at < pointer.size();) {
+    std::string key;
+    for (++at; at < pointer.size() && pointer[at] != '/'; ++at) {
+      key += pointer[at] != '~' ? pointer[at] : pointer[++at] == '1' ? '/' : '~';
+    }
+    found = child_of(*found, key);
+  }
+  return found;
+}
+
+// The schemas that apply to the very value that `schema` applies to.
+std::vector<const Value*> companions_of(const Value& schema, const Value& root) {
+  std::vector<const Value*> found;
+  if (const Value* referent = referent_of(schema, root)) found.push_back(referent);
+  for (const char* keyword : {"allOf", "anyOf", "oneOf"}) {
+    for (const Value& branch : schema[keyword].list_or_empty()) found.push_back(&branch);
+  }
+  for (const char* keyword : {"not", "if", "then", "else"}) {
+    if (const Value* branch = schema.find(keyword)) found.push_back(branch);
+  }
+  return found;
+}
+
+// Valijson would recurse for ever on a schema that is defined as itself.
+bool is_circular(const Value& schema, const Value& root, std::map<const Value*, bool>& is_open) {
+  const auto [entry, is_new] = is_open.try_emplace(&schema, true);
+  if (!is_new) return entry->second;
+  const auto leads_back = [&](const Value* next) { return is_circular(*next, root, is_open); };
+  entry->second = std::ranges::any_of(companions_of(schema, root), leads_back);
+  return entry->second;
+}
+
+Result<void> check_references(const Value& schema, const Value& root, std::map<const Value*, bool>& is_open) {
+  if (schema["$ref"].is(Type::text) && referent_of(schema, root) == nullptr) {
+    return usage_error(fmt::format("the schema's $ref {} leads nowhere", to_string(schema["$ref"])),
+                       {"a $ref must point into the same file, as in \"#/$defs/Product\""});
+  }
+  if (is_circular(schema, root, is_open)) return usage_error("the schema has a $ref that stands for itself");
+  for (const Value& item : schema.list_or_empty()) HAG_TRY(check_references(item, root, is_open));
+  for (const auto& [key, field] : fields_of(schema)) HAG_TRY(check_references(field, root, is_open));
+  return {};
+}
+
+bool requires_field(const Value& schema, const std::string& name) {
+  const Value::List& required = schema["required"].list_or_empty();
+  return std::ranges::find(required, Value(name)) != required.end();
+}
+
+enum class Absent { left_out, null };
+
+// Brings the optional fields that have no value into one of their two forms.
+void spell_absent(Value& value, const Value& schema, const Value& root, Absent form) {
+  if (const Value* referent = referent_of(schema, root)) spell_absent(value, *referent, root, form);
+  for (const Value& part : schema["allOf"].list_or_empty()) spell_absent(value, part, root, form);
+  for (const Value& choice : schema[schema.find("oneOf") != nullptr ? "oneOf" : "anyOf"].list_or_empty()) {
+    const Value* referent = referent_of(choice, root);
+    const Value& branch = referent != nullptr ? *referent : choice;
+    const auto is_declared = [&](const auto& field) { return branch["properties"].find(field.first); };
+    if (std::ranges::all_of(fields_of(value), is_declared)) spell_absent(value, branch, root, form);
+  }
+  if (value.is(Type::list) && schema["items"].is(Type::object)) {
+    for (Value& item : value.edit_list()) spell_absent(item, schema["items"], root, form);
+  }
+  if (!value.is(Type::object)) return;
+  for (const auto& [name, field_schema] : fields_of(schema["properties"])) {
+    Value::Object& fields = value.edit_object();
+    const auto field = std::ranges::find(fields, name, &Value::Object::value_type::first);
+    if (field == fields.end()) {
+      if (form == Absent::null) fields.emplace_back(name, nullptr);
+    } else if (form == Absent::left_out && field->second.is_null() && !requires_field(schema, name)) {
+      fields.erase(field);
+    } else {
+      spell_absent(field->second, field_schema, root, form);
+    }
+  }
+}
+
+const Value& dereferenced(const Value& schema, const Value& root) {
+  const Value* referent = referent_of(schema, root);
+  return referent != nullptr ? dereferenced(*referent, root) : schema;
+}
+
+// What a schema's `enum` or `type` asks for, or "" if it has neither.
+std::string wanted_by(const Value& schema) {
+  static const std::map<std::string, std::string> words = {{"string", "text"},
+                                                           {"number", "a number"},
+                                                           {"integer", "a whole number"},
+                                                           {"boolean", "true or false"},
+                                                           {"array", "a list"},
+                                                           {"object", "an object"},
+                                                           {"null", "null"}};
+  std::vector<std::string> choices;
+  for (const Value& choice : schema["enum"].list_or_empty()) choices.push_back(to_string(choice));
+  const Value& type = schema["type"];
+  for (const Value& name : type.is(Type::list) ? type.as_list() : Value::List{type}) {
+    const auto word = words.find(name.text_or_empty());
+    if (word != words.end() && schema.find("enum") == nullptr) choices.push_back(word->second);
+  }
+  return fmt::format("{}", fmt::join(choices, " or "));
+}
+
+std::string brief_of(const Value& value) {
+  constexpr size_t longest = 200;
+  if (value.is(Type::list)) return "a list";
+  if (value.is(Type::object)) return "an object";
+  // Cutting text short could leave part of a secret, which masking would not know.
+  return value.text_or_empty().size() > longest ? "a long text" : to_string(value);
+}
+
+std::string explain(const Violation& violation, const Value& root_value, const Value& root) {
+  const Value* value = &root_value;
+  const Value* schema = &dereferenced(root, root);
+  std::string path;
+  for (const std::string& key : violation.path) {
+    const bool in_list = value->is(Type::list);
+    path += in_list ? "[" + key + "]" : path.empty() ? key : "." + key;
+    schema = &dereferenced(in_list ? (*schema)["items"] : (*schema)["properties"][key], root);
+    if (const Value* child = child_of(*value, key)) value = child;
+  }
+  const std::string subject = path.empty() ? "the value" : "`" + path + "`";
+  const std::string& said = violation.description;
+  const size_t opening = said.find(said.starts_with("Missing") ? " '" : ": '");
+  const std::string quoted =
+      opening == std::string::npos ? "" : said.substr(said.find('\'', opening) + 1, std::string::npos);
+  const std::string field = (path.empty() ? "" : path + ".") + quoted.substr(0, quoted.rfind('\''));
+  if (said.starts_with("Missing required")) return fmt::format("`{}` is missing", field);
+  if (said.starts_with("Object contains a property"))
+    return fmt::format("`{}` is not a field of the type", field);
+  const std::string wanted = wanted_by(*schema);
+  if (!wanted.empty() && (said.starts_with("Value type") || said.ends_with("enum values."))) {
+    return fmt::format("{} must be {}, not {}", subject, wanted, brief_of(*value));
+  }
+  return fmt::format("{} does not fit: {}{}", subject, lower_ascii(said.substr(0, 1)),
+                     said.substr(1, said.size() - (said.ends_with('.') ? 2 : 1)));
+}
+
+// Writes references out in place. A type that holds itself is followed a few levels deep, then ends.
+class Simplifier {
+ public:
+  explicit Simplifier(const Value& root) : root_(root) {}
+
+  Value simplify(const Value& written) {
+    constexpr int max_repeats = 3;
+    constexpr int max_parts = 5000;
+    if (const Value* referent = referent_of(written, root_)) {
+      if (repeats_[referent] == max_repeats || parts_ > max_parts) return Value::Object{{"type", "null"}};
+      ++repeats_[referent];
+      Value inlined = simplify(*referent);
+      --repeats_[referent];
+      return inlined;
+    }
+    ++parts_;
+    const Value schema = merged(written);
+    Value::Object simple;
+    Value::List branches;
+    for (const Value& branch : schema[schema.find("oneOf") != nullptr ? "oneOf" : "anyOf"].list_or_empty()) {
+      branches.push_back(simplify(branch));
+    }
+    if (const Value* type = schema.find("type")) simple.emplace_back("type", *type);
+    if (const Value* choices = schema.find("enum")) simple.emplace_back("enum", *choices);
+    if (const Value* only = schema.find("const")) simple.emplace_back("enum", Value::List{*only});
+    if (simple.empty() && !branches.empty()) simple.emplace_back("anyOf", std::move(branches));
+    if (const std::string text = describe(schema); !text.empty()) simple.emplace_back("description", text);
+    if (schema["items"].is(Type::object)) simple.emplace_back("items", simplify(schema["items"]));
+    if (schema.find("properties") != nullptr) add_fields(schema, simple);
+    return simple;
+  }
+
+ private:
+  // `schema` with the keywords of its `allOf` parts added.
+  Value merged(const Value& schema) const {
+    Value whole = fields_of(schema);
+    for (const Value& part : schema["allOf"].list_or_empty()) {
+      const Value addition = merged(dereferenced(part, root_));
+      for (const auto& [keyword, added] : addition.as_object()) {
+        Value::Object& keywords = whole.edit_object();
+        const auto old = std::ranges::find(keywords, keyword, &Value::Object::value_type::first);
+        if (old == keywords.end()) {
+          keywords.emplace_back(keyword, added);
+        } else if (keyword == "required" && old->second.is(Type::list)) {
+          std::ranges::copy(added.list_or_empty(), std::back_inserter(old->second.edit_list()));
+        } else if (keyword == "properties" && old->second.is(Type::object)) {
+          for (const auto& field : fields_of(added)) {
+            if (old->second.find(field.first) == nullptr) old->second.edit_object().push_back(field);
+          }
+        }
+      }
+    }
+    return whole;
+  }
+
+  static std::string describe(const Value& schema) {
+    std::string text = schema["description"].text_or_empty();
+    for (const char* limit :
+         {"format", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
+          "minLength", "maxLength", "minItems", "maxItems", "uniqueItems"}) {
+      if (const Value* bound = schema.find(limit)) {
+        text += fmt::format("{}({}: {})", text.empty() ? "" : " ", limit, dump_value(*bound));
+      }
+    }
+    return text;
+  }
+
+  void add_fields(const Value& schema, Value::Object& simple) {
+    Value::Object fields;
+    Value::List names;
+    for (const auto& [name, field] : fields_of(schema["properties"])) {
+      Value type = simplify(field);
+      if (!requires_field(schema, name)) {
+        type = Value::Object{{"anyOf", Value::List{type, Value::Object{{"type", "null"}}}}};
+      }
+      fields.emplace_back(name, std::move(type));
+      names.emplace_back(name);
+    }
+    if (schema.find("type") == nullptr) simple.emplace_back("type", "object");
+    simple.emplace_back("properties", std::move(fields));
+    simple.emplace_back("required", std::move(names));
+    simple.emplace_back("additionalProperties", false);
+  }
+
+  const Value& root_;
+  std::map<const Value*, int> repeats_;
+  int parts_ = 0;
+};
+
+}  // namespace
+
+Result<void> check_schema(const Value& schema) {
+  if (!schema.is(Type::object))
+    return usage_error("a JSON Schema must be an object, not " + brief_of(schema));
+  std::map<const Value*, bool> is_open;
+  HAG_TRY(check_references(schema, schema, is_open));
+  HAG_TRY(find_violations(nullptr, schema));
+  return {};
+}
+
+Result<Value> conform(const Value& value, const Value& schema) {
+  constexpr size_t max_problems = 6;
+  Value fitted = value;
+  spell_absent(fitted, schema, schema, Absent::left_out);
+  std::vector<std::string> problems;
+  for (const Violation& violation : HAG_TRY(find_violations(fitted, schema))) {
+    const bool is_consequence = !problems.empty() && violation.description.starts_with("Failed to validate");
+    if (is_consequence || problems.size() == max_problems) continue;
+    std::string problem = explain(violation, fitted, schema);
+    if (std::ranges::find(problems, problem) == problems.end()) problems.push_back(std::move(problem));
+  }
+  if (!problems.empty()) return failure(problems.front(), {problems.begin() + 1, problems.end()});
+  fitted = value;
+  spell_absent(fitted, schema, schema, Absent::null);
+  return fitted;
+}
+
+Value portable_schema(const Value& schema) {
+  return Simplifier(schema).simplify(schema);
+}
+
+}  // namespace hag::agent

@@ -1,0 +1,35 @@
+// Finds a text again where a page or a server has repeated it in another spelling.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hag {
+
+// A text to look for.
+class Sought {
+ public:
+  explicit Sought(std::string text);
+
+  const std::string& text() const { return text_; }
+  // Without case or spacing. Empty for a text so short that this would match all over the place.
+  const std::string& folded() const { return folded_; }
+
+ private:
+  std::string text_;
+  std::string folded_;
+};
+
+struct Echo {
+  size_t begin = 0;  // Offsets in bytes.
+  size_t end = 0;
+  size_t index = 0;  // Of the text that was sought.
+};
+
+// Sees through up to three layers of percent, backslash and HTML escapes, and through changes of case and
+// spacing. Echoes may overlap; they come by position, the longest first. Time is linear in `text`.
+std::vector<Echo> find_echoes(std::string_view text, std::span<const Sought> sought);
+
+}  // namespace hag
