@@ -7,11 +7,15 @@ target_link_libraries(hag_runtime
   PRIVATE Boost::url OpenSSL::SSL PkgConfig::re2 PkgConfig::utf8proc)
 
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS page/*.ts)
-set(page_bundle ${CMAKE_CURRENT_BINARY_DIR}/page.js)
-add_custom_command(
-  OUTPUT ${page_bundle}
-  COMMAND ${ESBUILD} ${CMAKE_CURRENT_SOURCE_DIR}/page/main.ts --bundle --minify --format=iife --target=chrome110
-          --log-level=warning --outfile=${page_bundle}
-  DEPENDS ${page_sources}
-  COMMENT "Bundling the page script" VERBATIM)
-hag_embed(hag_runtime page_script ${page_bundle})
+function(hag_bundle name entry)
+  set(bundle ${CMAKE_CURRENT_BINARY_DIR}/${name}.js)
+  add_custom_command(
+    OUTPUT ${bundle}
+    COMMAND ${ESBUILD} ${CMAKE_CURRENT_SOURCE_DIR}/page/${entry} --bundle --minify --format=iife --target=chrome110
+            --log-level=warning --outfile=${bundle}
+    DEPENDS ${page_sources}
+    COMMENT "Bundling page/${entry}" VERBATIM)
+  hag_embed(hag_runtime ${name} ${bundle})
+endfunction()
+hag_bundle(page_hooks hooks.ts)
+hag_bundle(page_script main.ts)

@@ -45,6 +45,20 @@ struct Verb {
   bool loads_page = false;  // Whether its default time limit is that of a page load.
 };
 
+// Operands that many verbs have.
+inline constexpr Operand target_operand{"target", Accepts::locator};
+inline constexpr Operand path_operand{"path", Accepts::text};
+
+// Each file in steps/ defines its verbs beside the functions that do them.
+std::vector<Verb> capture_verbs();
+std::vector<Verb> form_verbs();
+std::vector<Verb> keyboard_verbs();
+std::vector<Verb> mouse_verbs();
+std::vector<Verb> navigation_verbs();
+std::vector<Verb> scroll_verbs();
+std::vector<Verb> session_verbs();
+std::vector<Verb> tab_verbs();
+
 std::span<const Verb> verbs();
 const Verb* find_verb(std::string_view name);
 

@@ -1,0 +1,107 @@
+// Steps for selects, boxes and file inputs.
+#include <fmt/format.h>
+
+#include "runtime/browser/field.hpp"
+#include "runtime/browser/loading.hpp"
+#include "runtime/browser/pointer.hpp"
+#include "runtime/browser/verbs.hpp"
+
+namespace hag::browser {
+namespace {
+
+Result<void> select(StepRun& run) {
+  const std::vector<std::string> choices = texts_of(run.operand(0));
+  Search search(run.context, run.locator(1), run.step.verb, run.deadline);
+  return enter_into(run, search,
+                    {"prepareSelect", {{"choices", Value::List(choices.begin(), choices.end())}}, choices});
+}
+
+template <bool Checked>
+Result<void> set_box(StepRun& run) {
+  Search search(run.context, run.locator(0), run.step.verb, run.deadline);
+  const FrameRef top = top_of(HAG_TRY(run.context.tab()));
+  const int document = HAG_TRY(run.context.state_of(top)).document;
+  const Params wanted = {{"checked", Checked}};
+  if (!HAG_TRY(make_gesture(run, search, click_gesture(run.context, wanted)))) return {};
+  // A box that submits its form has done its job.
+  const auto after = run.context.state_of(top);
+  if (after && after->document == document) HAG_TRY(search.run("awaitChecked", wanted));
+  return {};
+}
+
+// The browser would take a path that names nothing, and give the page an empty file.
+Result<Value::List> files_to_upload(const StepRun& run) {
+  Value::List files;
+  for (const std::string& name : texts_of(run.operand(0))) {
+    const std::filesystem::path path = run.input_path(name);
+    std::error_code problem;
+    if (!exists(path, problem)) {
+      return failure(fmt::format("cannot upload {}: there is no such file", path.string()),
+                     {"a script's files are found relative to the script"});
+    }
+    files.emplace_back(path.string());
+  }
+  return files;
+}
+
+Attempt<void> give_files(StepRun& run, const FrameRef& frame, const std::string& session, const Value& node,
+                         const Value::List& files) {
+  const int moves = HAG_TRY(run.context.state_of(top_of(frame.tab))).moves;
+  HAG_TRY(run.context.connection().call(session, "DOM.setFileInputFiles",
+                                        {{"files", files}, {"backendNodeId", node["backendNodeId"]}},
+                                        with_grace(run.deadline)));
+  HAG_TRY(finish_navigation(run.context, frame, moves, run.load_deadline()));
+  return {};
+}
+
+Result<void> upload_through_chooser(StepRun& run, Search& search, const FrameRef& frame,
+                                    const Value::List& files) {
+  auto& connection = run.context.connection();
+  const std::string session = HAG_TRY(run.context.state_of(frame)).session;
+  connection.locked([&] { frame.tab->file_chooser.reset(); });
+  HAG_TRY(connection.call(session, "Page.setInterceptFileChooserDialog", {{"enabled", true}}, run.deadline));
+  const Result<bool> clicked = make_gesture(run, search, click_gesture(run.context));
+  const bool opened =
+      clicked && connection.wait_until([&] { return frame.tab->file_chooser.has_value(); }, run.deadline);
+  connection.send(session, "Page.setInterceptFileChooserDialog", {{"enabled", false}});
+  HAG_TRY(clicked);
+  if (run.deadline.is_cancelled()) return interrupted();
+  if (!opened) return failure(search.subject() + " is not a file input, and clicking it asked for no file");
+
+  const Value chooser = connection.locked([&] { return *frame.tab->file_chooser; });
+  if (files.size() > 1 && chooser["mode"] != "selectMultiple")
+    return failure(search.subject() + " takes only one file");
+  HAG_TRY(give_files(run, frame, session, chooser, files));
+  return {};
+}
+
+Result<void> upload(StepRun& run) {
+  const Value::List files = HAG_TRY(files_to_upload(run));
+  Search search(run.context, run.locator(1), run.step.verb, run.deadline);
+  std::optional<FrameRef> opener;
+  HAG_TRY(search.retry([&]() -> Attempt<void> {
+    const Local target = HAG_TRY(search.local());
+    const Value input = HAG_TRY(search.call(target, "prepareUpload", {{"count", files.size()}}));
+    if (input.is_null()) {
+      opener = target.frame;
+      return {};
+    }
+    if (files.empty()) return apply_plan(run, target.frame);
+    const Value node = HAG_TRY(describe_node(run.context, target.frame, input.as_text(), run.deadline));
+    return give_files(run, target.frame, run.context.worlds[target.frame.id].session, node, files);
+  }));
+  return opener ? upload_through_chooser(run, search, *opener, files) : Result<void>();
+}
+
+}  // namespace
+
+std::vector<Verb> form_verbs() {
+  return {
+      {"select", {{"choice", Accepts::choices}, {"target", Accepts::locator, "from"}}, {}, select},
+      {"check", {target_operand}, {}, set_box<true>},
+      {"uncheck", {target_operand}, {}, set_box<false>},
+      {"upload", {{"files", Accepts::texts}, {"target", Accepts::locator, "into"}}, {}, upload},
+  };
+}
+
+}  // namespace hag::browser

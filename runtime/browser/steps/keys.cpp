@@ -1,0 +1,123 @@
+// Steps that fill, type and press.
+
+#include "runtime/browser/field.hpp"
+#include "runtime/browser/keyboard.hpp"
+#include "runtime/browser/verbs.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::browser {
+namespace {
+
+Calls send_chord(Context& context, const cdp::Tab& tab, const std::vector<Key>& keys) {
+  Calls calls;
+  for (const Key& key : keys) send_key_down(context, tab, key, calls);
+  for (auto key = keys.rbegin(); key != keys.rend(); ++key) send_key_up(context, tab, *key, calls);
+  return calls;
+}
+
+Calls send_text(Context& context, const cdp::Tab& tab, std::string_view text) {
+  return {context.connection().send(tab.session, "Input.insertText", {{"text", text}})};
+}
+
+Result<void> fill(StepRun& run) {
+  const std::string text = run.text(1);
+  const Key erase = HAG_TRY(key_named("Delete"));
+  Search search(run.context, run.locator(0), run.step.verb, run.deadline);
+  return enter_into(run, search,
+                    {"prepareKeys", {{"purpose", "fill"}, {"text", text}}, {text}, [&](const cdp::Tab& tab) {
+                       return text.empty() ? send_chord(run.context, tab, {erase})
+                                           : send_text(run.context, tab, text);
+                     }});
+}
+
+// With no target there is no telling which document has the focus, so every one must be allowed the text.
+Result<void> check_unaimed_entry(StepRun& run, const std::string& text) {
+  if (!run.context.guard.may_enter) return {};
+  const TabPtr tab = HAG_TRY(run.context.tab());
+  std::vector<std::string> origins;
+  run.context.connection().locked([&] {
+    for (const auto& [id, frame] : tab->frames) origins.push_back(frame.origin);
+  });
+  for (const std::string& origin : origins) {
+    if (!origin.empty()) HAG_TRY(run.context.guard.may_enter(origin, text));
+  }
+  return {};
+}
+
+// Each key waits for the one before, so that the page's own timers get their turn in between.
+Result<void> type(StepRun& run) {
+  const std::string text = run.text(0);
+  const Value& delay = run.option("delay");
+  const std::vector<std::string_view> characters = code_points(text);
+  for (size_t index = 0; index < characters.size(); ++index) {
+    const std::string_view character = characters[index];
+    if (character == "\n" && index > 0 && characters[index - 1] == "\r") continue;
+    if (index > 0 && !delay.is_null())
+      HAG_TRY(Deadline(delay.as_duration(), run.deadline.cancellation()).sleep());
+    if (run.step.options.within && index > 0 && run.deadline.is_over()) {
+      return failure("the text was not all typed within " + to_string(Value(run.deadline.limit())));
+    }
+    // A long text may take longer than the default limit, which then holds for each key.
+    StepRun fresh(run.context, run.step, false);
+    StepRun& stroke = run.step.options.within ? run : fresh;
+
+    const Key key = HAG_TRY(key_named(character));
+    const auto send = [&](const cdp::Tab& tab) {
+      // A tab would move the focus, and a key event cannot carry a surrogate pair.
+      const bool has_key = character != "\t" && character.size() < 4;
+      return has_key ? send_chord(run.context, tab, {key}) : send_text(run.context, tab, character);
+    };
+    if (run.operand(1).is_null()) {
+      HAG_TRY(check_unaimed_entry(stroke, text));
+      HAG_TRY(deliver_unaimed(stroke, send));
+    } else {
+      Search search(run.context, run.locator(1), run.step.verb, stroke.deadline);
+      const Params details = {
+          {"purpose", "type"}, {"isUnderWay", index > 0}, {"isEnter", key.name == "Enter"}};
+      HAG_TRY(enter_into(stroke, search, {"prepareKeys", details, {text}, send}));
+    }
+  }
+  return {};
+}
+
+Result<void> press(StepRun& run) {
+  const std::vector<Key> keys = HAG_TRY(chord_named(run.text(0)));
+  const auto send = [&](const cdp::Tab& tab) { return send_chord(run.context, tab, keys); };
+  if (run.operand(1).is_null()) return deliver_unaimed(run, send);
+  Search search(run.context, run.locator(1), run.step.verb, run.deadline);
+  return enter_into(run, search, {"prepareKeys", {{"purpose", "press"}}, {}, send});
+}
+
+template <auto SendKey>
+Result<void> move_key(StepRun& run) {
+  const Key key = HAG_TRY(key_named(run.text(0)));
+  return deliver_unaimed(run, [&](const cdp::Tab& tab) {
+    Calls calls;
+    SendKey(run.context, tab, key, calls);
+    return calls;
+  });
+}
+
+Result<void> focus(StepRun& run) {
+  Search search(run.context, run.locator(0), run.step.verb, run.deadline);
+  return enter_into(run, search, {"prepareKeys", {{"purpose", "focus"}}});
+}
+
+}  // namespace
+
+std::vector<Verb> keyboard_verbs() {
+  const Operand key{"key", Accepts::text};
+  return {
+      {"fill", {target_operand, {"text", Accepts::typed_text, "with"}}, {}, fill},
+      {"type",
+       {{"text", Accepts::typed_text}, {"target", Accepts::locator, "into", true}},
+       {{"delay", Accepts::duration}},
+       type},
+      {"press", {key, {"target", Accepts::locator, "on", true}}, {}, press},
+      {"key down", {key}, {}, move_key<send_key_down>},
+      {"key up", {key}, {}, move_key<send_key_up>},
+      {"focus", {target_operand}, {}, focus},
+  };
+}
+
+}  // namespace hag::browser

@@ -1,0 +1,194 @@
+// Clicks, hovers and drags.
+#include <fmt/format.h>
+
+#include "runtime/browser/keyboard.hpp"
+#include "runtime/browser/pointer.hpp"
+#include "runtime/browser/verbs.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::browser {
+namespace {
+
+using SendAt = std::function<void(const cdp::Tab& tab, Point point, Calls& calls)>;
+
+Result<std::string> chosen_button(const StepRun& run) {
+  const Value& given = run.option("button");
+  if (given.is_null()) return "left";
+  if (given == "left" || given == "right" || given == "middle") return given.as_text();
+  return usage_error(fmt::format(R"(a button is "left", "right" or "middle", not {})", to_string(given)));
+}
+
+Params position_of(const StepRun& run, std::string_view option) {
+  return run.option(option).is_null() ? Params() : Params{{"position", run.option(option)}};
+}
+
+// `send`, with the step's modifier keys held around it.
+Result<std::function<Calls(const cdp::Tab&, Point)>> with_modifiers(StepRun& run, SendAt send) {
+  std::vector<Key> keys;
+  for (const std::string& name : texts_of(run.option("modifiers"))) {
+    keys.push_back(HAG_TRY(key_named(name)));
+    if (keys.back().modifier == 0) {
+      return usage_error(quote(name) + " is not a modifier", {"those are Alt, Control, Meta and Shift"});
+    }
+  }
+  return [&run, keys, send = std::move(send)](const cdp::Tab& tab, Point point) {
+    Calls calls;
+    for (const Key& key : keys) send_key_down(run.context, tab, key, calls);
+    send(tab, point, calls);
+    for (const Key& key : keys) send_key_up(run.context, tab, key, calls);
+    return calls;
+  };
+}
+
+Result<void> gesture_at_target(StepRun& run, std::string name, SendAt send) {
+  Search search(run.context, run.locator(0), run.step.verb, run.deadline);
+  const Gesture gesture{std::move(name), position_of(run, "position"),
+                        HAG_TRY(with_modifiers(run, std::move(send)))};
+  HAG_TRY(make_gesture(run, search, gesture));
+  return {};
+}
+
+Result<void> click_with(StepRun& run, const std::string& button) {
+  return gesture_at_target(
+      run, button == "left" ? "click" : "auxclick", [&](const auto& tab, Point point, Calls& calls) {
+        send_move(run.context, tab, point, calls);
+        send_button(run.context, tab, button, true, 1, calls);
+        if (const Value& delay = run.option("delay"); !delay.is_null()) {
+          std::ignore = Deadline(delay.as_duration(), run.deadline.cancellation()).sleep();
+        }
+        send_button(run.context, tab, button, false, 1, calls);
+      });
+}
+
+Result<void> click(StepRun& run) {
+  return click_with(run, HAG_TRY(chosen_button(run)));
+}
+
+Result<void> right_click(StepRun& run) {
+  return click_with(run, "right");
+}
+
+Result<void> double_click(StepRun& run) {
+  return gesture_at_target(run, "dblclick", [&](const auto& tab, Point point, Calls& calls) {
+    send_click(run.context, tab, point, "left", calls);
+    send_button(run.context, tab, "left", true, 2, calls);
+    send_button(run.context, tab, "left", false, 2, calls);
+  });
+}
+
+Result<void> click_at(StepRun& run) {
+  const Point point{run.operand(0).as_number(), run.operand(1).as_number()};
+  const auto [width, height] = run.context.connection().locked(
+      [&] { return std::pair(run.context.profile().width, run.context.profile().height); });
+  if (point.x < 0 || point.y < 0 || point.x >= width || point.y >= height) {
+    return failure(fmt::format("that point is outside the viewport, which is {} by {}", width, height));
+  }
+  const std::string button = HAG_TRY(chosen_button(run));
+  const auto send = HAG_TRY(with_modifiers(run, [&](const auto& tab, Point at, Calls& calls) {
+    send_click(run.context, tab, at, button, calls);
+  }));
+  return deliver_unaimed(run, [&](const cdp::Tab& tab) { return send(tab, point); });
+}
+
+// With a button held, the pointer travels in steps, each of which the page gets to see.
+void travel(StepRun& run, const cdp::Tab& tab, Point to, Calls& calls) {
+  const Point from = run.context.input.pointer;
+  const int steps = run.context.input.buttons != 0 ? 5 : 1;
+  for (int step = 1; step <= steps; ++step) {
+    if (step > 1 && !run.context.connection().await(calls.back(), run.deadline)) return;
+    const double share = static_cast<double>(step) / steps;
+    send_move(run.context, tab, {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)}, calls);
+  }
+}
+
+Result<void> hover(StepRun& run) {
+  return gesture_at_target(
+      run, run.context.input.buttons != 0 ? "drop" : "hover",
+      [&](const auto& tab, Point point, Calls& calls) { travel(run, tab, point, calls); });
+}
+
+// A press that the guard stopped has to be let go before the next try.
+void press_at(StepRun& run, const cdp::Tab& tab, Point point, const std::string& button, Calls& calls) {
+  if (run.context.input.buttons != 0) send_button(run.context, tab, button, false, 0, calls);
+  send_move(run.context, tab, point, calls);
+  send_button(run.context, tab, button, true, 1, calls);
+}
+
+Result<void> mouse_down(StepRun& run) {
+  const std::string button = HAG_TRY(chosen_button(run));
+  return gesture_at_target(run, "press", [&](const auto& tab, Point point, Calls& calls) {
+    press_at(run, tab, point, button, calls);
+  });
+}
+
+// Carries whatever is held to the target, and lets go there.
+Result<void> drop_on(StepRun& run, const Locator& target, std::string_view position,
+                     const std::string& button) {
+  Search search(run.context, target, run.step.verb, run.deadline);
+  HAG_TRY(
+      make_gesture(run, search, {"drop", position_of(run, position), [&](const cdp::Tab& tab, Point point) {
+                                   Calls calls;
+                                   travel(run, tab, point, calls);
+                                   // An HTML drop needs a `dragover` after the `dragenter`.
+                                   std::ignore = run.context.connection().await(calls.back(), run.deadline);
+                                   send_move(run.context, tab, point, calls);
+                                   return calls;
+                                 }}));
+  return deliver_unaimed(run, [&](const cdp::Tab& tab) {
+    Calls calls;
+    send_button(run.context, tab, button, false, 1, calls);
+    return calls;
+  });
+}
+
+Result<void> mouse_up(StepRun& run) {
+  return drop_on(run, run.locator(0), "position", HAG_TRY(chosen_button(run)));
+}
+
+Result<void> drag(StepRun& run) {
+  HAG_TRY(gesture_at_target(run, "press", [&](const auto& tab, Point point, Calls& calls) {
+    press_at(run, tab, point, "left", calls);
+  }));
+  const Point start = run.context.input.pointer;
+  // The drag has to begin before the page is scrolled to its destination, which it may only now show.
+  Result<void> done = deliver_unaimed(run, [&](const cdp::Tab& tab) {
+    Calls calls;
+    send_move(run.context, tab, {start.x + 3, start.y + 3}, calls);
+    std::ignore = run.context.connection().await(calls.back(), run.deadline);
+    send_move(run.context, tab, {start.x + 8, start.y + 8}, calls);
+    return calls;
+  });
+  if (done) done = drop_on(run, run.locator(1), "to_position", "left");
+  if (const auto tab = run.context.tab(); tab && run.context.input.buttons != 0) {
+    // Nothing may be dropped where the pointer happens to be, and letting go at the start must not click.
+    Calls calls;
+    run.context.connection().send((*tab)->session, "Input.cancelDragging");
+    send_move(run.context, **tab, start, calls);
+    send_button(run.context, **tab, "left", false, 0, calls);
+  }
+  return done;
+}
+
+}  // namespace
+
+std::vector<Verb> mouse_verbs() {
+  const Option position{"position", Accepts::point};
+  const Option modifiers{"modifiers", Accepts::texts};
+  const Option button{"button", Accepts::text};
+  return {
+      {"click", {target_operand}, {position, modifiers, button, {"delay", Accepts::duration}}, click},
+      {"doubleclick", {target_operand}, {position, modifiers}, double_click},
+      {"rightclick", {target_operand}, {position, modifiers}, right_click},
+      {"click at", {{"x", Accepts::number}, {"y", Accepts::number, ","}}, {modifiers, button}, click_at},
+      {"hover", {target_operand}, {position, modifiers}, hover},
+      {"drag",
+       {target_operand, {"destination", Accepts::locator, "to"}},
+       {position, {"to_position", Accepts::point}},
+       drag},
+      {"mouse down", {target_operand}, {position, button}, mouse_down},
+      {"mouse up", {target_operand}, {position, button}, mouse_up},
+      {"mouse move", {target_operand}, {position}, hover},
+  };
+}
+
+}  // namespace hag::browser

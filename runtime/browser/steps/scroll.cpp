@@ -1,0 +1,78 @@
+// Steps that scroll, or change the viewport.
+#include <fmt/format.h>
+
+#include "runtime/browser/loading.hpp"
+#include "runtime/browser/script.hpp"
+#include "runtime/browser/search.hpp"
+#include "runtime/browser/step_run.hpp"
+#include "runtime/browser/verbs.hpp"
+
+namespace hag::browser {
+namespace {
+
+Result<void> scroll_to(StepRun& run) {
+  HAG_TRY(
+      Search(run.context, run.locator(0), run.step.verb, run.deadline).run("reveal", {{"block", "center"}}));
+  return {};
+}
+
+Result<void> scroll_panel(StepRun& run, const Params& amount) {
+  if (run.operand(0).is_null()) {
+    HAG_TRY(call_top(run.context, "scrollPanel", amount, run.deadline));
+    return {};
+  }
+  Search search(run.context, run.locator(0), run.step.verb, run.deadline);
+  return search.retry([&]() -> Attempt<void> {
+    Attempt<Value> done = search.call(HAG_TRY(search.local()), "scrollPanel", amount);
+    if (done == Value("frame")) done = search.call(HAG_TRY(search.frames()).front(), "scrollPanel", amount);
+    HAG_TRY(done);
+    return {};
+  });
+}
+
+template <int Screens>
+Result<void> scroll_screens(StepRun& run) {
+  return scroll_panel(run, {{"screens", Screens}});
+}
+
+template <int Percent>
+Result<void> scroll_end(StepRun& run) {
+  return scroll_panel(run, {{"percent", run.option("percent").number_or(Percent)}});
+}
+
+Result<void> viewport(StepRun& run) {
+  constexpr double largest = 10000;
+  const double width = run.operand(0).as_number();
+  const double height = run.operand(1).as_number();
+  if (std::min(width, height) < 1 || std::max(width, height) > largest) {
+    return usage_error(fmt::format("a viewport's sides are from 1 to {} pixels", largest));
+  }
+  const Calls resized = run.context.connection().locked([&] {
+    cdp::Profile& profile = run.context.profile();
+    profile.width = static_cast<int>(width);
+    profile.height = static_cast<int>(height);
+    Calls calls;
+    for (const TabPtr& tab : profile.tabs)
+      calls.push_back(run.context.instance().targets().apply_viewport(profile, *tab));
+    return calls;
+  });
+  for (const auto& call : resized) HAG_TRY(run.context.connection().await(call, run.deadline));
+  HAG_TRY(call_top(run.context, "nextFrame", {}, run.deadline));
+  return {};
+}
+
+}  // namespace
+
+std::vector<Verb> scroll_verbs() {
+  const Operand panel{"target", Accepts::locator, "in", true};
+  return {
+      {"scroll to", {target_operand}, {}, scroll_to},
+      {"scroll down", {panel}, {}, scroll_screens<1>},
+      {"scroll up", {panel}, {}, scroll_screens<-1>},
+      {"scroll top", {panel}, {{"percent", Accepts::number}}, scroll_end<0>},
+      {"scroll bottom", {panel}, {}, scroll_end<100>},
+      {"viewport", {{"width", Accepts::number}, {"height", Accepts::number, ","}}, {}, viewport},
+  };
+}
+
+}  // namespace hag::browser

@@ -1,0 +1,93 @@
+// Steps for tabs and dialogs.
+#include <fmt/format.h>
+
+#include "runtime/browser/loading.hpp"
+#include "runtime/browser/navigate.hpp"
+#include "runtime/browser/search.hpp"
+#include "runtime/browser/tabs.hpp"
+#include "runtime/browser/verbs.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::browser {
+namespace {
+
+Result<void> new_tab(StepRun& run) {
+  const std::string url = run.operand(0).is_null() ? "" : HAG_TRY(address_of(run, run.text(0)));
+  const TabPtr tab = HAG_TRY(open_tab(run.context, false, run.deadline));
+  run.context.choose(tab);
+  return url.empty() ? Result<void>() : navigate(run.context, tab, url, run.deadline);
+}
+
+// 0 if it does not fit at all. Among several that do, a whole title wins, and then a tab other than this one.
+int fit_of(const TitledTab& candidate, size_t number, const Value& wanted, const TabPtr& current) {
+  if (wanted.is(Value::Type::number)) return wanted == number ? 1 : 0;
+  const bool is_text = wanted.is(Value::Type::text);
+  const Text sought = is_text ? Text(lower_ascii(wanted.as_text())) : Text(wanted.as_pattern());
+  const auto has = [&](const std::string& text) {
+    return includes(is_text ? lower_ascii(text) : text, sought);
+  };
+  if (!has(candidate.url) && !has(candidate.title)) return 0;
+  return 1 + (candidate.tab != current ? 1 : 0) +
+         (wanted == candidate.title || wanted == candidate.url ? 2 : 0);
+}
+
+Attempt<TabPtr> find_tab(StepRun& run) {
+  const TabPtr current = run.context.tab().value_or(nullptr);
+  const std::vector<TitledTab> tabs = HAG_TRY(titled_tabs(run.context, run.deadline));
+  TabPtr best;
+  int best_fit = 1;
+  std::vector<std::string> open;
+  for (const TitledTab& candidate : tabs) {
+    open.push_back(fmt::format("tab {}: {} at {}", open.size() + 1, quote(candidate.title), candidate.url));
+    if (const int fit = fit_of(candidate, open.size(), run.operand(0), current); fit >= best_fit) {
+      best = candidate.tab;
+      best_fit = fit;
+    }
+  }
+  if (best) return best;
+  return cdp::not_yet("there is no tab " + to_string(run.operand(0)), open);
+}
+
+Result<void> switch_tab(StepRun& run) {
+  TabPtr tab;
+  HAG_TRY(keep_trying(run.deadline, [&]() -> Attempt<void> {
+    tab = HAG_TRY(find_tab(run));
+    return {};
+  }));
+  run.context.choose(tab);
+  run.context.connection().send(tab->session, "Page.bringToFront");
+  // A new tab's first navigation began before we could hear of it, but holds up any call until it commits.
+  const Deadline deadline = run.load_deadline();
+  HAG_TRY(call_top(run.context, "nextTask", {}, deadline));
+  HAG_TRY(await_loaded(run.context, top_of(tab), deadline));
+  return {};
+}
+
+Result<void> close_current_tab(StepRun& run) {
+  HAG_TRY(close_tab(run.context, HAG_TRY(run.context.tab()), run.deadline));
+  if (const auto before = run.context.tab())
+    run.context.connection().send((*before)->session, "Page.bringToFront");
+  return {};
+}
+
+template <bool Accept>
+Result<void> answer_next_dialog(StepRun& run) {
+  cdp::DialogAnswer answer{.accept = Accept};
+  if (!run.operand(0).is_null()) answer.text = run.text(0);
+  run.context.connection().locked([&] { run.context.profile().next_answer = answer; });
+  return {};
+}
+
+}  // namespace
+
+std::vector<Verb> tab_verbs() {
+  return {
+      {"new tab", {{"url", Accepts::text, "", true}}, {}, new_tab, true},
+      {"switch tab", {{"tab", Accepts::tab}}, {}, switch_tab},
+      {"close tab", {}, {}, close_current_tab},
+      {"dialog accept", {{"text", Accepts::typed_text, "", true}}, {}, answer_next_dialog<true>},
+      {"dialog dismiss", {}, {}, answer_next_dialog<false>},
+  };
+}
+
+}  // namespace hag::browser

@@ -1,0 +1,22 @@
+// Keeps the state of a tab up to date from the events of one of its sessions.
+#pragma once
+
+#include "runtime/cdp/connection.hpp"
+#include "runtime/cdp/state.hpp"
+
+namespace hag::cdp {
+
+struct TabEvent {
+  Connection& connection;
+  Profile& profile;
+  Tab& tab;
+  const Message& message;
+};
+
+// The Page domain: frames, navigations, dialogs and file choosers.
+void on_page_event(const TabEvent& event);
+
+// The Network and Fetch domains.
+void on_network_event(const TabEvent& event);
+
+}  // namespace hag::cdp

@@ -1,0 +1,186 @@
+#include "runtime/cdp/targets.hpp"
+
+#include "embedded/page_hooks.hpp"
+#include "runtime/cdp/events.hpp"
+
+namespace hag::cdp {
+namespace {
+
+// Workers are left alone, so they are never paused.
+Params auto_attach_to(std::string_view type) {
+  return {{"autoAttach", true},
+          {"waitForDebuggerOnStart", true},
+          {"flatten", true},
+          {"filter", Value::List{Params{{"type", type}}}}};
+}
+
+}  // namespace
+
+Targets::Targets(Connection& connection, std::string download_folder)
+    : connection_(connection), download_folder_(std::move(download_folder)) {}
+
+std::shared_ptr<Profile> Targets::open_profile() {
+  if (!std::exchange(is_attaching_, true))
+    connection_.send("", "Target.setAutoAttach", auto_attach_to("page"));
+  auto profile = std::make_shared<Profile>();
+  const auto note_error = [profile](const Attempt<Value>& reply) {
+    if (!reply) profile->error = Error{ErrorKind::unavailable, "cannot open a tab: " + reply.error().message};
+  };
+  const auto open_tab = [this, profile, note_error](const Attempt<Value>& reply) {
+    note_error(reply);
+    if (!reply) return;
+    profile->id = (*reply)["browserContextId"].text_or_empty();
+    profiles_[profile->id] = profile;
+    connection_.send("", "Target.createTarget",
+                     {{"url", "about:blank"},
+                      {"browserContextId", profile->id},
+                      {"newWindow", true},
+                      {"width", profile->width},
+                      {"height", profile->height}},
+                     note_error);
+    connection_.send("", "Browser.setDownloadBehavior",
+                     {{"behavior", "allowAndName"},
+                      {"browserContextId", profile->id},
+                      {"downloadPath", download_folder_},
+                      {"eventsEnabled", true}});
+  };
+  connection_.send("", "Target.createBrowserContext", {{"disposeOnDetach", true}}, open_tab);
+  return profile;
+}
+
+void Targets::close_profile(const Profile& profile) {
+  connection_.send("", "Target.disposeBrowserContext", {{"browserContextId", profile.id}});
+  profiles_.erase(profile.id);
+}
+
+Connection::Call Targets::apply_viewport(const Profile& profile, const Tab& tab) {
+  return connection_.send(tab.session, "Emulation.setDeviceMetricsOverride",
+                          {{"width", profile.width},
+                           {"height", profile.height},
+                           {"screenWidth", profile.width},
+                           {"screenHeight", profile.height},
+                           {"deviceScaleFactor", 1},
+                           {"mobile", false}});
+}
+
+std::vector<Connection::Call> Targets::apply_guard(const Profile& profile) {
+  std::vector<Connection::Call> calls;
+  for (const auto& [session, owner] : sessions_) {
+    if (owner.profile.get() != &profile) continue;
+    calls.push_back(profile.may_load ? intercept_documents(session)
+                                     : connection_.send(session, "Fetch.disable"));
+  }
+  return calls;
+}
+
+Connection::Call Targets::intercept_documents(const std::string& session) {
+  return connection_.send(session, "Fetch.enable",
+                          {{"patterns", Value::List{Params{{"resourceType", "Document"}}}}});
+}
+
+void Targets::on_event(const Message& message) {
+  const std::string& method = message.method;
+  const auto owner = sessions_.find(message.session);
+  if (method == "Target.attachedToTarget") {
+    on_attached(message);
+  } else if (method == "Target.detachedFromTarget") {
+    on_detached(message.params["sessionId"].text_or_empty());
+  } else if (method.starts_with("Browser.download")) {
+    on_download(message);
+  } else if (owner == sessions_.end()) {
+    return;
+  } else if (method == "Inspector.targetCrashed") {
+    Tab& tab = *owner->second.tab;
+    if (message.session == tab.session) tab.is_crashed = true;
+    connection_.abandon(message.session, failure("the tab crashed").value());
+  } else {
+    const TabEvent event{connection_, *owner->second.profile, *owner->second.tab, message};
+    (method.starts_with("Page.") ? on_page_event : on_network_event)(event);
+  }
+}
+
+void Targets::on_attached(const Message& message) {
+  const std::string& session = message.params["sessionId"].text_or_empty();
+  const Value& target = message.params["targetInfo"];
+  const std::string& id = target["targetId"].text_or_empty();
+  const auto parent = sessions_.find(message.session);
+  const auto profile = profiles_.find(target["browserContextId"].text_or_empty());
+
+  Owner owner;
+  if (target["type"] == "iframe" && parent != sessions_.end()) {
+    owner = parent->second;
+  } else if (target["type"] == "page" && profile != profiles_.end() && !target.find("subtype")) {
+    owner = {profile->second, std::make_shared<Tab>(Tab{.id = id, .session = session})};
+    if (std::exchange(owner.profile->hides_new_tabs, false)) {
+      owner.profile->hidden_tab = owner.tab;
+    } else {
+      owner.profile->tabs.push_back(owner.tab);
+    }
+  }
+
+  if (owner.tab) {
+    Frame& frame = owner.tab->frames[id];
+    frame.session = session;
+    frame.document = ++owner.tab->documents;
+    if (const Value* above = target.find("parentFrameId")) frame.parent = above->text_or_empty();
+    sessions_[session] = owner;
+    set_up(session, owner);
+  }
+  // Nothing above is awaited first: a popup answers only once it runs.
+  connection_.send(session, "Runtime.runIfWaitingForDebugger");
+  if (!owner.tab) connection_.send(message.session, "Target.detachFromTarget", {{"sessionId", session}});
+}
+
+void Targets::set_up(const std::string& session, const Owner& owner) {
+  connection_.send(session, "Page.enable");
+  connection_.send(session, "Page.setLifecycleEventsEnabled", {{"enabled", true}});
+  connection_.send(session, "Page.addScriptToEvaluateOnNewDocument",
+                   {{"source", embedded::page_hooks}, {"worldName", world_name}});
+  connection_.send(session, "Network.enable", {{"maxPostDataSize", 0}});
+  connection_.send(session, "Target.setAutoAttach", auto_attach_to("iframe"));
+  if (owner.profile->may_load || owner.tab == owner.profile->hidden_tab) intercept_documents(session);
+  if (session == owner.tab->session) {
+    connection_.send(session, "Emulation.setFocusEmulationEnabled", {{"enabled", true}});
+    apply_viewport(*owner.profile, *owner.tab);
+  }
+}
+
+void Targets::on_detached(const std::string& session) {
+  connection_.abandon(session, fault(Fault::Cause::gone, "the tab or frame closed during the step").value());
+  const auto entry = sessions_.extract(session);
+  if (!entry) return;
+  const auto& [profile, tab] = entry.mapped();
+  if (session == tab->session) {
+    tab->is_closed = true;
+    std::erase(profile->tabs, tab);
+    std::vector<std::string> children;
+    for (const auto& [other, owner] : sessions_) {
+      if (owner.tab == tab) children.push_back(other);
+    }
+    for (const std::string& child : children) on_detached(child);
+    return;
+  }
+  // A frame that was not removed has moved back into its parent's process.
+  for (auto& [id, frame] : tab->frames) {
+    const auto parent = tab->frames.find(frame.parent);
+    if (frame.session != session || parent == tab->frames.end()) continue;
+    frame.session = parent->second.session;
+    frame.document = ++tab->documents;
+  }
+}
+
+void Targets::on_download(const Message& message) {
+  const std::string& id = message.params["guid"].text_or_empty();
+  const std::string& frame = message.params["frameId"].text_or_empty();
+  for (const auto& [profile_id, profile] : profiles_) {
+    const auto known = std::ranges::find(profile->downloads, id, &Download::id);
+    if (known != profile->downloads.end()) {
+      known->state = message.params["state"].text_or_empty();
+    } else if (std::ranges::any_of(profile->tabs,
+                                   [&](const auto& tab) { return tab->frames.contains(frame); })) {
+      profile->downloads.push_back({id, message.params["suggestedFilename"].text_or_empty()});
+    }
+  }
+}
+
+}  // namespace hag::cdp

@@ -1,0 +1,81 @@
+// Brings an element into view, and finds a point at which nothing covers it.
+import { isInteractive } from "./aria/states";
+import { boxOf, closest, contains, parentOf } from "./dom";
+import { elementAt, isInViewport, type Point, pointAt, pointsOn, reaches } from "./geometry";
+import { placeOf } from "./motion";
+import { Obstacle } from "./outcome";
+import { describe } from "./source";
+
+export interface Approach {
+  position?: [number, number];
+  /** Keep off other controls inside it, such as a link in a checkbox's label. */
+  avoidsControls?: boolean;
+  /** Covers that do not count. */
+  excuses?: (cover: Element) => boolean;
+}
+
+/** Ending in the middle leaves the page as a person would, when no alignment helps. */
+const alignments: ScrollLogicalPosition[] = ["center", "end", "start", "center"];
+
+export function scrollIntoView(element: Element, block: ScrollLogicalPosition): void {
+  const boxed = closest(element, (one) => getComputedStyle(one).display !== "contents") ?? element;
+  Element.prototype.scrollIntoView.call(boxed, { block, inline: block === "center" ? "nearest" : block, behavior: "instant" });
+}
+
+/** Scrolls in the way that a parent frame has asked for, the `attempt`th time that it saw no way in. */
+export function scrollForParent(element: Element, attempt: number): void {
+  scrollIntoView(element, attempt === 0 ? "nearest" : (alignments[(attempt - 1) % 3] ?? "center"));
+}
+
+function candidates(element: Element, { position }: Approach): Point[] {
+  return position ? [pointAt(element, position)].filter(isInViewport) : pointsOn(element);
+}
+
+function freePoint(element: Element, approach: Approach): Point | undefined {
+  return candidates(element, approach).find((point) => {
+    const hit = elementAt(point);
+    if (!reaches(hit, element)) return hit !== null && (approach.excuses?.(hit) ?? false);
+    return !approach.avoidsControls || closest(hit, (one) => one === element || (isInteractive(one) && !(one instanceof HTMLInputElement))) === element;
+  });
+}
+
+/** The outermost part of a cover that does not also hold the target says most about it. */
+export function coveredBy(subject: string, element: Element, hit: Element | null): Obstacle {
+  if (!hit) return new Obstacle(`${subject} is outside the viewport, and scrolling does not bring it in`);
+  if (contains(hit, element)) {
+    const reason = getComputedStyle(element).pointerEvents === "none" ? "has `pointer-events: none`" : `is cut off or covered by ${describe(hit)}`;
+    return new Obstacle(`${subject} ${reason}`);
+  }
+  const cover = closest(hit, (one) => getComputedStyle(one).position !== "static" || contains(parentOf(one) ?? one, element));
+  return new Obstacle(`${subject} is covered by ${describe(cover ?? hit)}`);
+}
+
+/** Follows one target over a step's attempts, so that a page is not scrolled back and forth while it waits. */
+export class Reach {
+  private triedAt: string | undefined;
+
+  constructor(
+    private readonly subject: string,
+    private readonly onScroll: (element: Element) => void = () => undefined,
+  ) {}
+
+  pointOn(element: Element, approach: Approach): Point {
+    const start = placeOf(element);
+    let point = freePoint(element, approach);
+    for (const block of this.triedAt === start ? [] : alignments) {
+      if (point) break;
+      scrollIntoView(element, block);
+      const wanted = approach.position && pointAt(element, approach.position);
+      if (wanted && !isInViewport(wanted) && boxOf(element).width > 0) {
+        scrollBy({ left: wanted.x - innerWidth / 2, top: wanted.y - innerHeight / 2, behavior: "instant" });
+      }
+      point = freePoint(element, approach);
+    }
+    const end = placeOf(element);
+    if (end !== start) this.onScroll(element);
+    if (point) return point;
+    this.triedAt = end;
+    const [first] = candidates(element, approach);
+    throw coveredBy(this.subject, element, first ? elementAt(first) : null);
+  }
+}

@@ -1,0 +1,185 @@
+// Gets an element ready for the pointer.
+import { version } from "../activity";
+import { labelElementsOf } from "../aria/labels";
+import { checkedState } from "../aria/states";
+import { boxOf, contains, isVisible, parentOf } from "../dom";
+import { elementAt, isInViewport, type Point, throughFrame } from "../geometry";
+import { guardAgainstAll, guardHover, guardNothing, guardPointer } from "../guard";
+import { isAnimated, moving, placeOf, Rest } from "../motion";
+import { Obstacle, Refusal } from "../outcome";
+import { type Approach, coveredBy, Reach, scrollForParent } from "../reach";
+import { keepTrying, type Request } from "../request";
+import { byCss } from "../search";
+import { describe } from "../source";
+import { controlOf, matchesOf, requireEnabled, theOne } from "../target";
+import { focusedElement } from "./typing";
+
+interface AimRequest extends Request {
+  /** "hover" and "drop" only move the pointer there. */
+  gesture: "hover" | "drop" | "press" | "click" | "dblclick" | "auxclick";
+  /** Only check that the pointer's arrival is seen, before the gesture itself. */
+  isProbe: boolean;
+  isKnownStill: boolean;
+  position?: [number, number];
+  /** For `check` and `uncheck`. */
+  checked?: boolean;
+  /** In a frame: how often a parent has found the way in blocked. */
+  blockedTimes?: number;
+}
+
+const checkables = "input:is([type=checkbox i], [type=radio i]), [role=checkbox], [role=radio], [role=switch]";
+
+/** The box that `element` is, labels, or is wrapped around. */
+export function checkableOf(element: Element): Element | null {
+  const control = controlOf(element);
+  if (checkedState(control) !== null) return control;
+  const [only, ...others] = byCss([element], checkables);
+  return only && others.length === 0 ? only : null;
+}
+
+export function findCheckable(request: Request, all?: Element[]): { found: Element; box: Element } {
+  const found = theOne(request, (one) => one instanceof HTMLInputElement, all);
+  const box = checkableOf(found);
+  if (!box) throw new Refusal("failure", `${request.subject} is ${describe(found)}, which cannot be checked`);
+  return { found, box };
+}
+
+/** What a person could click to toggle `box`, best first: a styled one is often hidden behind its label. */
+function handlesOf(box: Element, found: Element): Element[] {
+  const parent = parentOf(box);
+  const wrapper = parent && parent !== document.body && byCss([parent], "input, button, select, a").length === 1 ? [parent] : [];
+  const { width, height } = boxOf(box);
+  const labels = labelElementsOf(box);
+  const handles = width > 2 && height > 2 ? [box, ...labels] : [...labels, box];
+  return [...new Set([...handles, found, ...(labels.length > 0 ? [] : wrapper)])].filter(isVisible);
+}
+
+let pointer: Point | undefined;
+
+/** The elements that could take the gesture, best first; none if it has nothing to do. */
+function receivers(request: AimRequest): Element[] {
+  const { gesture, checked, subject } = request;
+  if (checked === undefined) {
+    const element = theOne(request);
+    if (gesture !== "hover" && gesture !== "drop") requireEnabled(request, element);
+    return [element];
+  }
+  const { found, box } = findCheckable(request);
+  if (checkedState(box) === checked) return [];
+  if (!checked && box instanceof HTMLInputElement && box.type === "radio") {
+    throw new Refusal("failure", `${subject} is a radio button, which cannot be unchecked`, ["check another one of its group"]);
+  }
+  requireEnabled(request, box);
+  const handles = handlesOf(box, found);
+  if (handles.length === 0) throw new Obstacle(`${subject} is hidden, and so is its label`);
+  return handles;
+}
+
+function arm(request: AimRequest, element: Element): void {
+  const current = (): Element | null => {
+    try {
+      const all = receivers(request);
+      return all.includes(element) ? element : (all[0] ?? null);
+    } catch {
+      return null;
+    }
+  };
+  const { gesture } = request;
+  // A drag sends no pointer events of its own to see, and lists make room for what is dragged.
+  if (gesture === "drop") guardNothing();
+  else if (request.isProbe || gesture === "hover") guardHover(element, current);
+  else if (gesture === "press") guardPointer(element, current);
+  else guardPointer(element, current, gesture);
+}
+
+/** Waits for the target, and arms the guard. Gives the point to aim at, or null if there is nothing to do. */
+export function aim(request: AimRequest): Promise<Point | null> {
+  const rest = new Rest(request.isKnownStill);
+  const reach = new Reach(request.subject, (element) => {
+    rest.scrolled(element);
+  });
+  const dragged = request.gesture === "drop" && pointer ? elementAt(pointer) : null;
+  const approach: Approach = {
+    position: request.position,
+    avoidsControls: request.checked !== undefined,
+    excuses: (cover) => dragged !== null && contains(dragged, cover),
+  };
+  let found: { elements: Element[]; version: number } | undefined;
+  let owesScroll = request.blockedTimes !== undefined;
+
+  return keepTrying(request, (afterFrame) => {
+    // While the page stays the same, watching for a frame or two needs no new search.
+    const known = afterFrame && found?.version === version() ? found.elements : undefined;
+    found = undefined;
+    const elements = known ?? receivers(request);
+    found = { elements, version: version() };
+    const [first] = elements;
+    if (!first) return null;
+
+    rest.notice(first, afterFrame);
+    if (isAnimated(first)) throw moving(request.subject);
+    if (owesScroll) {
+      const before = placeOf(first);
+      scrollForParent(first, request.blockedTimes ?? 0);
+      if (placeOf(first) !== before || request.blockedTimes !== 0) rest.scrolled(first);
+      owesScroll = false;
+    }
+    const [element, point] = firstReachable(elements, reach, approach, rest, request.subject);
+    if (!rest.isReached) throw moving(request.subject);
+    arm(request, element);
+    return (pointer = point);
+  });
+}
+
+function firstReachable(elements: Element[], reach: Reach, approach: Approach, rest: Rest, subject: string): [Element, Point] {
+  let obstacle: unknown;
+  for (const element of elements) {
+    try {
+      const point = (element === elements[0] ? reach : new Reach(subject)).pointOn(element, approach);
+      return [element, point];
+    } catch (error) {
+      obstacle ??= error;
+    }
+  }
+  throw rest.isReached || !(obstacle instanceof Obstacle) ? obstacle : new Obstacle(obstacle.message, obstacle.explain, true);
+}
+
+interface PassRequest extends Request {
+  point: Point;
+  purpose: "pointer" | "keys" | "direct" | "picture";
+  isKnownStill: boolean;
+}
+
+/** Where a point inside the frame `locator` lies in this document, once nothing here is in the way. */
+export async function passThrough(request: PassRequest): Promise<Point> {
+  const { subject, purpose } = request;
+  const rest = new Rest(request.isKnownStill || purpose !== "pointer");
+  let obstacle: Obstacle | undefined;
+  const passed = await keepTrying(request, (afterFrame) => {
+    const frame = theOne(request);
+    const point = throughFrame(frame as HTMLElement, request.point);
+    if (purpose === "picture") return point;
+    requireEnabled(request, frame);
+    rest.notice(frame, afterFrame);
+    if (isAnimated(frame) || !rest.isReached) throw moving(subject);
+    const hit = isInViewport(point) ? elementAt(point) : null;
+    // Waiting here would not help: the frame has to scroll, or take the focus, again.
+    if (hit !== frame) obstacle = coveredBy(subject, frame, hit);
+    else if (purpose === "keys" && focusedElement() !== frame) obstacle = new Obstacle(`${subject} does not keep the focus`);
+    return point;
+  });
+  if (obstacle) throw obstacle;
+  if (purpose === "pointer" || purpose === "keys") guardAgainstAll();
+  return passed;
+}
+
+/** Waits until a click has had its effect on a box. One that has left the page has had it. */
+export function awaitChecked(request: Request & { checked: boolean }): Promise<null> {
+  return keepTrying(request, () => {
+    const all = matchesOf(request);
+    if (all.length !== 1 && all.filter(isVisible).length !== 1) return null;
+    const { found, box } = findCheckable(request, all);
+    if (checkedState(box) === request.checked || handlesOf(box, found).length === 0) return null;
+    throw new Obstacle(`${request.subject} was clicked, but stayed ${request.checked ? "unchecked" : "checked"}`);
+  });
+}
