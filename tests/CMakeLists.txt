@@ -1,3 +1,4 @@
+add_subdirectory(probe)
 add_subdirectory(unit)
 
 # Each tests/AREA/test_NAME.py is one test, named AREA.NAME, that drives the built program.

@@ -81,7 +81,7 @@ class StandIn(ThreadingHTTPServer):
         self.key = f"sk-{provider}-0123456789abcdef"
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}{self.wire.base_path}"
         self.requests, self.usages, self.rejections, self.crashes = [], [], [], []
-        self.connections = 0
+        self.connections = self.posts = 0
         self.cached_prefixes = set()
         threading.Thread(target=self.serve_forever, args=(0.005,), daemon=True).start()
 
@@ -104,6 +104,7 @@ class StandIn(ThreadingHTTPServer):
             super().handle_error(request, client_address)
 
     def respond(self, path, headers, sent):
+        self.posts += 1
         key = self.wire.key(headers)
         if key != self.key:
             return self.fault(Fault("bad_key"), key)
