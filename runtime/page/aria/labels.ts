@@ -1,5 +1,5 @@
 // The elements that label another: its <label>s and the targets of aria-labelledby.
-import { attribute, rootOf, select } from "../dom";
+import { attribute, rootOf, select, tagOf } from "../dom";
 
 type Index = Map<Element, HTMLLabelElement[]>;
 
@@ -26,7 +26,13 @@ function indexOf(root: Document | ShadowRoot): Index {
   return index;
 }
 
+/** Custom elements may be, if they take part in forms. */
+export function isLabelable(element: Element): boolean {
+  return /^(button|input|meter|output|progress|select|textarea)$|-/.test(tagOf(element));
+}
+
 export function labelElementsOf(element: Element): HTMLLabelElement[] {
+  if (!isLabelable(element)) return [];
   // The built-in `labels` walks the whole tree for each control.
   const root = rootOf(element);
   const index = indexes?.get(root) ?? indexOf(root);
@@ -39,5 +45,6 @@ export function referencedBy(element: Element, name: string): Element[] {
   const ids = attribute(element, name);
   if (!ids) return [];
   const root = rootOf(element);
-  return "getElementById" in root ? ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []) : [];
+  // The root of a detached element is an element.
+  return root instanceof Element ? [] : ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
 }

@@ -1,6 +1,6 @@
 // Accessible names, as Chromium computes them.
-import { attribute, childrenOf, collapse, matches, select, tagOf } from "../dom";
-import { labelElementsOf, referencedBy } from "./labels";
+import { attribute, childrenOf, collapse, matches, select, tagOf, textContentOf } from "../dom";
+import { isLabelable, labelElementsOf, referencedBy } from "./labels";
 import { isOneOf, roleOf } from "./roles";
 
 export { withCache } from "./labels";
@@ -13,9 +13,8 @@ const NAMED_BY_CONTENT =
 const KEEPS_CONTENT =
   "alert alertdialog application article banner combobox complementary contentinfo dialog document feed figure form" +
   " grid group img listbox log main marquee menu menubar navigation note progressbar radiogroup scrollbar search" +
-  " separator status tablist tabpanel timer toolbar tree treegrid";
+  " separator status tablist tabpanel timer toolbar tree treegrid blockquote";
 
-const LABELABLE = "button input meter output progress select textarea";
 const NO_TEXT = "script style noscript template title desc iframe";
 
 interface Walk {
@@ -63,23 +62,39 @@ function generatedText(element: Element, pseudo: string): string {
   return isApart && text ? ` ${text} ` : text;
 }
 
+function transformed(text: string, transform: string): string {
+  if (transform === "capitalize") return text.replace(/(?<![\p{L}\p{N}'’_])\p{L}/gu, (letter) => letter.toUpperCase());
+  return transform === "uppercase" ? text.toUpperCase() : transform === "lowercase" ? text.toLowerCase() : text;
+}
+
 function contentOf(element: Element, walk: Walk, showsText = true): string {
   let text = generatedText(element, "::before");
+  const { textTransform } = getComputedStyle(element);
   for (const child of [...childrenOf(element), ...referencedBy(element, "aria-owns")]) {
     if (child instanceof Element) text += childText(child, walk);
-    else if (child instanceof Text && showsText) text += child.data;
+    else if (child instanceof Text && showsText) text += transformed(child.data, textTransform);
   }
   return text + generatedText(element, "::after");
+}
+
+function lendsContent(child: Element, role: string | null, walk: Walk): boolean {
+  const tag = tagOf(child);
+  if (isOneOf(tag, "select textarea")) return false;
+  if (walk.referenced || isOneOf(tag, "svg address details")) return true;
+  // A table without headers is taken for layout.
+  if (tag === "table") return select(child, "th,caption,thead").length === 0;
+  return !isOneOf(role, KEEPS_CONTENT) && !isOneOf(tag, "header footer");
 }
 
 function childText(child: Element, walk: Walk): string {
   const tag = tagOf(child);
   if (isOneOf(tag, NO_TEXT)) return "";
-  if (tag === "br") return " ";
+  if (tag === "br" || tag === "wbr") return " ";
   const { display, visibility } = getComputedStyle(child);
-  const gap = display === "inline" || display === "contents" ? "" : " ";
+  const role = roleOf(child);
+  const gap = display === "inline" && !isOneOf(role, "button checkbox radio switch tab") ? "" : " ";
   if (!walk.withHidden) {
-    if (display === "none") return "";
+    if (display === "none" || attribute(child, "inert") !== null) return "";
     if (attribute(child, "aria-hidden") === "true") return display.startsWith("inline") ? "" : gap;
     if (visibility !== "visible") return contentOf(child, walk, false);
   }
@@ -88,11 +103,10 @@ function childText(child: Element, walk: Walk): string {
   walk.seen.add(child);
   const declared = declaredText(child, walk);
   if (declared) return ` ${declared} `;
-  const role = roleOf(child);
-  const lendsContent = !isOneOf(tag, "select textarea") && (walk.referenced || !isOneOf(role, KEEPS_CONTENT) || isOneOf(tag, "svg address details"));
-  const content = lendsContent ? contentOf(child, walk) : "";
-  if (isBlank(content) && role !== null && role !== "none") return ` ${lastResort(child)} `;
-  return gap + content + gap;
+  const content = lendsContent(child, role, walk) ? contentOf(child, walk) : "";
+  if (isBlank(content) && ((role !== null && role !== "none") || tag === "abbr")) return ` ${lastResort(child)} `;
+  if (content === "" && display.startsWith("inline")) return "";
+  return tag === "q" ? `“${content}”` : gap + content + gap;
 }
 
 /** What a control shows of itself when it stands inside another's label. */
@@ -105,7 +119,7 @@ function valueOf(control: Element): string {
   }
   if (!isOneOf(role, "textbox searchbox combobox")) return "";
   // A name reaches logs and models, so it never holds a password.
-  return isField ? (control.type === "password" ? "" : control.value) : (control.textContent ?? "");
+  return isField ? (control.type === "password" ? "" : control.value) : (textContentOf(control) ?? "");
 }
 
 function referencedText(element: Element, walk: Walk): string {
@@ -144,8 +158,8 @@ function buttonText(input: HTMLInputElement): string {
 
 function nativeText(element: Element, walk: Walk): string {
   const tag = tagOf(element);
-  if (isOneOf(tag, LABELABLE) || tag.includes("-")) {
-    const labels = labelElementsOf(element).filter((label) => walk.withHidden || !isHidden(label));
+  if (isLabelable(element)) {
+    const labels = labelElementsOf(element).filter((label) => walk.withHidden || !(isHidden(label) || attribute(label, "aria-hidden") === "true"));
     const text = labels.map((label) => labelText(label, walk)).join(" ");
     return firstText(text, element instanceof HTMLInputElement ? buttonText(element) : "");
   }
@@ -167,7 +181,7 @@ function declaredText(element: Element, walk: Walk): string {
 }
 
 function lastResort(element: Element): string {
-  const placeholder = matches(element, "input,textarea") ? attribute(element, "placeholder") : null;
+  const placeholder = matches(element, "input:not([type=checkbox],[type=radio]),textarea") ? attribute(element, "placeholder") : null;
   return firstText(attribute(element, "title"), placeholder, attribute(element, "aria-placeholder"));
 }
 
@@ -177,6 +191,8 @@ export function nameOf(element: Element): string {
   walk.seen.add(element);
   const declared = declaredText(element, walk);
   if (declared) return collapse(declared);
+  // Even a label that says nothing overrules the placeholder.
+  if (matches(element, "input,textarea") && labelElementsOf(element).length > 0) return collapse(attribute(element, "title") ?? "");
   const content = isOneOf(roleOf(element), NAMED_BY_CONTENT) ? contentOf(element, walk) : "";
   return collapse(firstText(content, lastResort(element)));
 }
@@ -190,12 +206,17 @@ export function labelsOf(element: Element): string[] {
   return [...new Set(texts.map(collapse))].filter(Boolean);
 }
 
+// Their names draw on text that is elsewhere.
+const INDIRECT =
+  "input,select,textarea,meter,progress,q,svg a,[aria-labelledby],[aria-owns],[aria-valuenow],[aria-valuetext]," +
+  "[aria-placeholder],[label],[summary]";
+
 /** Every text that could go into the name, in order, or null where that cannot be told cheaply. */
 function ingredientsOf(element: Element): string | null {
-  if (matches(element, "input,select,textarea,meter,progress,[aria-labelledby],[aria-owns],[aria-valuenow],[aria-valuetext],[aria-placeholder],[label],[summary],svg a")) return null;
+  if (matches(element, INDIRECT) || (isLabelable(element) && labelElementsOf(element).length > 0)) return null;
   let text = (attribute(element, "aria-label") ?? "") + (attribute(element, "alt") ?? "");
-  for (const child of [...labelElementsOf(element), ...childrenOf(element)]) {
-    const part = child instanceof Text ? child.data : child instanceof Element ? (child instanceof HTMLLabelElement && child.control === element ? null : ingredientsOf(child)) : "";
+  for (const child of childrenOf(element)) {
+    const part = child instanceof Text ? child.data : child instanceof Element ? ingredientsOf(child) : "";
     if (part === null) return null;
     text += part;
   }
@@ -207,12 +228,14 @@ function ingredientsOf(element: Element): string | null {
  * It reads no style. Call it inside `withCache`.
  */
 export function mayBeNamed(element: Element, folded: string): boolean {
-  const text = ingredientsOf(element)?.toLowerCase();
-  if (text === undefined) return true;
-  // Hiding only takes pieces away, so the name is a subsequence. The lower case of a sigma depends on its neighbours.
+  const ingredients = ingredientsOf(element);
+  if (ingredients === null) return true;
+  // Hiding only takes pieces away, so the name is a subsequence. In upper case, text-transform changes nothing.
+  const canonical = (text: string): string => (/[^\s!-~]/.test(text) ? text.normalize("NFD") : text).toUpperCase();
+  const text = canonical(ingredients);
   let at = 0;
-  for (const letter of folded) {
-    if (letter === " " || letter === "σ" || letter === "ς") continue;
+  for (const letter of canonical(folded)) {
+    if (letter === " ") continue;
     at = text.indexOf(letter, at) + 1;
     if (at === 0) return false;
   }

@@ -1,5 +1,5 @@
 // The ARIA role of an element, as Chromium computes it, under the names of ARIA 1.2.
-import { attribute, closest, matches, parentOf, select, tagOf } from "../dom";
+import { attribute, closest, matches, parentOf, tagOf } from "../dom";
 
 const ROLES =
   " alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox" +
@@ -110,7 +110,7 @@ function implicitRole(element: Element): string | null {
       return element instanceof HTMLSelectElement && (element.size || (element.multiple ? 4 : 1)) > 1 ? "listbox" : "combobox";
     case "summary": {
       const details = parentOf(element);
-      return details && tagOf(details) === "details" && select(details, ":scope>summary")[0] === element ? "button" : null;
+      return details && tagOf(details) === "details" ? "button" : null;
     }
     case "img":
       return attribute(element, "alt") === "" && !matches(element, `${NAMED},${ALWAYS_EXPOSED}`) ? "none" : "img";

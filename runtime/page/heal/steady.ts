@@ -1,0 +1,40 @@
+// Tells the texts and attributes that last from those that change between runs or builds.
+import { attribute, collapse } from "../dom";
+
+const COUNT = /[([][\d,\s]{1,3}\+?[)\]]|(?<![\w#.-])\d{1,3} (?=(?:new |unread )?(?:[a-z]{3,}s|item|new|unread)\b)/g;
+const AMOUNT = /[$€£¥₹] ?\d[\d,.]*|\d[\d,.]* ?(?:[€£%]|(?:ms|[kmg]i?b)\b)/gi;
+const AGE = /\b(?:\d+ ?|an? |a few )[a-z]+ ago\b|\bjust now\b/gi;
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
+const CLOCK = `\\d{4}-\\d\\d-\\d\\dT?|\\d\\d?[/.]\\d\\d?[/.]\\d{2,4}|\\d\\d?:\\d\\d[\\d:.]*(?: ?[ap]\\.?m\\.?|Z)?|\\b${MONTH} \\d\\d?\\b(?:,? \\d{4})?|\\b\\d\\d? ${MONTH}(?: \\d{4})?`;
+
+/** Without counts, amounts and ages: "Cart (3)" and "Cart (4)" are one control. */
+export function withoutCounts(text: string): string {
+  return /\d|ago|now/.test(text) ? collapse(text.replace(AGE, "").replace(AMOUNT, "").replace(COUNT, "")) : text;
+}
+
+/** Without dates and times either. */
+export function withoutTimes(text: string): string {
+  return withoutCounts(/\d/.test(text) ? text.replace(new RegExp(CLOCK, "gi"), "") : text).trim();
+}
+
+/** Whether it could name a thing: it has a word, or a number too long to be a count. */
+export function isTelling(text: string): boolean {
+  return /\p{L}{2}|\d{3}|\p{Lo}|\p{L}\d/u.test(text);
+}
+
+/** Whether a tool made up this id or class, as in ":r1:", "css-1x9ab2" or "sc-bdVaJa". */
+export function isGenerated(token: string): boolean {
+  return /^[:_«]|:r|\d[a-z]+\d|[a-z]\d+[a-z]|\d{4}|[a-z][A-Z][a-z]?[A-Z]|^(?:css|sc|ng|jsx|svelte|radix|headlessui|ember)[-\d]/.test(token);
+}
+
+/** Numbers in ids and field names mostly count rows or instances, and pass on to another element. */
+export function isLasting(value: string): boolean {
+  return value !== "" && value.length <= 80 && !/\d/.test(value) && !isGenerated(value);
+}
+
+const STATE = /(?:^|[-_])(?:active|selected|checked|open|closed|collapsed|expanded|focus(?:ed)?|hover(?:ed)?|disabled|(?:in)?valid|dirty|touched|error|loading|odd|even|first|last)$|^(?:is|has)-|[:[/]/;
+
+/** The classes that say what the element is, not what state it is in. */
+export function lastingClasses(element: Element): string[] {
+  return (attribute(element, "class") ?? "").split(/\s+/).filter((name) => isLasting(name) && !STATE.test(name));
+}
