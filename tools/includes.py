@@ -1,0 +1,72 @@
+"""What the project's C++ files include, and the rules for what they may."""
+
+import functools
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+PUBLIC = Path("runtime/include")
+
+# Each top folder, with those that it may include besides itself.
+LAYERS: dict[str, set[str]] = {
+    "grammar": set(),
+    "runtime": set(),
+    "codegen": {"grammar", "runtime"},
+    "interpreter": {"grammar", "runtime", "codegen"},
+    "stdlib": {"grammar", "runtime", "codegen", "interpreter"},
+    "cli": {"grammar", "runtime", "codegen", "interpreter", "stdlib"},
+}
+INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+
+
+@functools.cache
+def included_names(file: Path) -> list[tuple[int, str]]:
+    """The line and the name of each #include. Paths here are relative to the root."""
+    lines = (ROOT / file).read_text(encoding="utf-8").splitlines()
+    return [(number, match[1]) for number, line in enumerate(lines, 1) if (match := INCLUDE.match(line))]
+
+
+def project_file(name: str, includer: Path) -> Path | None:
+    """The project's file that an #include means, if it is not a library's."""
+    for folder in (includer.parent, Path(), PUBLIC):
+        if (path := (ROOT / folder / name).resolve()).is_file() and path.is_relative_to(ROOT):
+            return path.relative_to(ROOT)
+    return None
+
+
+def closure(files: Iterable[Path]) -> set[Path]:
+    """The files, and all of the project's files that they include, however indirectly."""
+    found: set[Path] = set()
+    pending = list(files)
+    while pending:
+        if (file := pending.pop()) not in found:
+            found.add(file)
+            pending += filter(None, (project_file(name, file) for _, name in included_names(file)))
+    return found
+
+
+def sees_boost(file: Path) -> bool:
+    return any(name.startswith("boost/") for seen in closure([file]) for _, name in included_names(seen))
+
+
+def objection(file: Path, name: str) -> str | None:
+    """Why `file` may not include `name`, if it may not."""
+    target = project_file(name, file)
+    if not file.is_relative_to("runtime/net") and (name.startswith("boost/") or (target and sees_boost(target))):
+        return "only runtime/net may see Boost"
+    if target is None:
+        return None
+    if file.is_relative_to(PUBLIC) and not target.is_relative_to(PUBLIC):
+        return "a public header may include only public ones"
+    top, other = file.parts[0], target.parts[0]
+    if top in LAYERS and other != top and other not in LAYERS[top]:
+        return f"{top} may not depend on {other}"
+    return None
+
+
+def violations(files: Iterable[Path]) -> Iterator[str]:
+    for file in files:
+        for line, name in included_names(file):
+            if reason := objection(file, name):
+                yield f"{file}:{line}: error: includes {name}, but {reason}"
