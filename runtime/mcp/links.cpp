@@ -98,7 +98,10 @@ class SseLink final : public Link {
 // model's key.
 std::vector<std::string> environment_for(const Config& config) {
   std::map<std::string, std::string> variables;
-  for (const char* name : {"HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER", "LANG", "TMPDIR"}) {
+  for (const char* name :
+       {"HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER", "LANG", "TMPDIR", "HTTP_PROXY", "http_proxy",
+        "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS",
+        "NPM_CONFIG_REGISTRY", "npm_config_registry"}) {
     if (std::string value = environment_variable(name); !value.empty()) variables[name] = std::move(value);
   }
   for (const auto& [name, value] : config.environment) variables[name] = value;

@@ -84,7 +84,10 @@ class LogTail {
     const std::lock_guard lock(mutex_);
     const ssize_t count = ::read(log_.number(), buffer_.data(), buffer_.size());
     if (count > 0) text_.append(buffer_.data(), count);
-    if (text_.size() > kept_log_bytes) text_.erase(0, text_.size() - kept_log_bytes);
+    if (text_.size() > kept_log_bytes) {
+      // Cuts between words, since half a secret would not be masked.
+      text_.erase(0, text_.find_first_of(" \t\n", text_.size() - kept_log_bytes));
+    }
     return count != 0;
   }
 
