@@ -34,15 +34,19 @@ def has_ended(process):
 class Settings(ProbeTest):
     def test_mistakes_are_named(self):
         for config, phrase in [
-                ("npx", "must be an object"), ({}, "either `command` or `url`"),
-                ({"command": "a", "url": "http://localhost"}, "either `command` or `url`"),
-                ({"comand": "a"}, "did you mean `command`?"), ({"command": "a", "args": "-y"}, "`args` must be a list"),
-                ({"command": "a", "env": {"A": []}}, "`env` must be an object of text"),
-                ({"command": "a", "headers": {"A": "b"}}, "`headers` goes with `url`"),
-                ({"url": "localhost/mcp"}, "`url` must be an http"),
-                ({"url": "http://localhost", "type": "htp"}, "did you mean `http`?"),
-                ({"command": "a", "type": "sse"}, "does not fit its `command`"),
-                ({"command": "a", "timeout": 0}, "`timeout` must be"), ({"command": "a", "disabled": "no"}, "true or false")]:
+            ("npx", "must be an object"),
+            ({}, "either `command` or `url`"),
+            ({"command": "a", "url": "http://localhost"}, "either `command` or `url`"),
+            ({"comand": "a"}, "did you mean `command`?"),
+            ({"command": "a", "args": "-y"}, "`args` must be a list"),
+            ({"command": "a", "env": {"A": []}}, "`env` must be an object of text"),
+            ({"command": "a", "headers": {"A": "b"}}, "`headers` goes with `url`"),
+            ({"url": "localhost/mcp"}, "`url` must be an http"),
+            ({"url": "http://localhost", "type": "htp"}, "did you mean `http`?"),
+            ({"command": "a", "type": "sse"}, "does not fit its `command`"),
+            ({"command": "a", "timeout": 0}, "`timeout` must be"),
+            ({"command": "a", "disabled": "no"}, "true or false"),
+        ]:
             self.assert_error(probe("mcp", config=config), 2, "MCP server `s`: ", phrase)
 
     def test_tools_are_listed_across_pages_and_can_be_chosen(self):
@@ -52,7 +56,9 @@ class Settings(ProbeTest):
         self.assertEqual(names(autoApprove=[]), [f"s.{name}" for name in mcp_server.NAMES])
         self.assertEqual(names(includeTools=["die", "echo", "hang"], excludeTools=["hang"]), ["s.echo", "s.die"])
         self.assertEqual(names(disabled=True, command="no-such-program"), [])
-        self.assert_error(probe("mcp", config=local(excludeTools=["ecko"])), 2, "has no tool `ecko`", "did you mean `echo`?")
+        self.assert_error(
+            probe("mcp", config=local(excludeTools=["ecko"])), 2, "has no tool `ecko`", "did you mean `echo`?"
+        )
 
     def test_a_server_gets_its_own_variables_and_none_of_our_keys(self):
         seen = results(local(env={"PORT": 80}, cwd="/usr"), call("environment"), env={"OPENAI_API_KEY": "sk-1"})[0]
@@ -64,14 +70,26 @@ class Stdio(ProbeTest):
     def test_the_forms_of_a_result(self):
         one, two = {"type": "text", "text": "one"}, {"type": "text", "text": "two"}
         image = {"type": "image", "mimeType": "image/png", "data": "AA=="}
-        self.assertEqual(results(local("chatter"), call("result", content=[one, two]), call("result", content=[one, image]),
-                                 call("result", content=[one], structuredContent={"n": 1}), call("result", content=[]),
-                                 call("result", content=[one], structuredContent={"result": "one"})),
-                         ["one\ntwo", ["one", image], {"n": 1}, "", "one"])
+        self.assertEqual(
+            results(
+                local("chatter"),
+                call("result", content=[one, two]),
+                call("result", content=[one, image]),
+                call("result", content=[one], structuredContent={"n": 1}),
+                call("result", content=[]),
+                call("result", content=[one], structuredContent={"result": "one"}),
+            ),
+            ["one\ntwo", ["one", image], {"n": 1}, "", "one"],
+        )
 
     def test_a_tools_own_errors_are_failures(self):
-        flagged, refused, wanting, after = results(local(), call("result", isError=True, **mcp_server.text("No such file")),
-                                                   call("refuse"), call("result", resultType="input_required"), call("echo", text="a\nb"))
+        flagged, refused, wanting, after = results(
+            local(),
+            call("result", isError=True, **mcp_server.text("No such file")),
+            call("refuse"),
+            call("result", resultType="input_required"),
+            call("echo", text="a\nb"),
+        )
         self.assert_error(flagged, 1, "s.result failed: No such file")
         self.assert_error(refused, 1, "s.refuse failed: Not today")
         self.assert_error(wanting, 1, "asks for more input")
@@ -82,13 +100,21 @@ class Stdio(ProbeTest):
         self.assertEqual(results(local(), *steps, parallel=True), list("01234567"))
 
     def test_the_servers_requests_are_answered_even_when_their_ids_collide_with_ours(self):
-        self.assertEqual(results(local(), call("ask_back")), [{"heard": [{}, {"code": -32601, "message": "Method not found"}]}])
+        self.assertEqual(
+            results(local(), call("ask_back")), [{"heard": [{}, {"code": -32601, "message": "Method not found"}]}]
+        )
 
     def test_faults_of_start_up(self):
         self.assert_error(results({"command": "no-such-program -y"}), 3, "cannot find the program", "go in `args`")
-        self.assert_error(results(local("exit", env={"API_KEY": "0123456789"})), 3,
-                          "MCP server `s` exited with status 1", "its last words:\n  no database at ***")
-        self.assert_error(results(local("silent", timeout=1500)), 3, "did not answer within 1.5 s", "not an MCP message: Listening")
+        self.assert_error(
+            results(local("exit", env={"API_KEY": "0123456789"})),
+            3,
+            "MCP server `s` exited with status 1",
+            "its last words:\n  no database at ***",
+        )
+        self.assert_error(
+            results(local("silent", timeout=1500)), 3, "did not answer within 1.5 s", "not an MCP message: Listening"
+        )
         self.assert_error(results(local("old")), 3, 'version "1999"')
         self.assert_error(results(local("endless")), 3, "more than 1000 pages")
         self.assert_error(results(local("silent"), cancel_ms=100), 130)
@@ -136,37 +162,58 @@ class Http(ProbeTest):
         return server
 
     def test_the_session_is_carried_renewed_and_ended(self):
-        server = self.serve(lambda head, message: message.get("method") == "tools/call" and "id1\r\n" in head and http(404))
+        server = self.serve(
+            lambda head, message: message.get("method") == "tools/call" and "id1\r\n" in head and http(404)
+        )
         self.assertEqual(results(server.config, call("echo", text="a")), ["a"])
-        self.assertEqual([message.get("method") for _, message in server.log[-5:]],
-                         ["tools/call", "initialize", "notifications/initialized", "tools/call", None])
+        self.assertEqual(
+            [message.get("method") for _, message in server.log[-5:]],
+            ["tools/call", "initialize", "notifications/initialized", "tools/call", None],
+        )
         self.assertNotIn("Mcp-Session-Id", server.log[-4][0])
         goodbye = server.log[-1][0].splitlines()
-        self.assertLessEqual({"DELETE /mcp HTTP/1.1", "Mcp-Session-Id: id7", "MCP-Protocol-Version: 2025-06-18",
-                              "Authorization: Bearer 0123456789"}, set(goodbye))
+        self.assertLessEqual(
+            {
+                "DELETE /mcp HTTP/1.1",
+                "Mcp-Session-Id: id7",
+                "MCP-Protocol-Version: 2025-06-18",
+                "Authorization: Bearer 0123456789",
+            },
+            set(goodbye),
+        )
         self.assertEqual(server.connections, 1)
 
     def test_events_in_every_spelling_with_a_ping_and_a_break(self):
         def special(head, message):
             if message.get("method") == "tools/call":
                 special.lines = json.dumps(mcp_server.answer(message), indent=1).splitlines()
-                return events('\ufeffretry: 1\n: hi\r\ndata:\r\n\r\nid: 7\rdata:{"jsonrpc":"2.0","id":0,"method":"ping"}\r\r')
-            return "Last-Event-ID: 7" in head and events("".join(f"data: {line}\r\n" for line in special.lines) + "\r\n")
+                return events(
+                    '\ufeffretry: 1\n: hi\r\ndata:\r\n\r\nid: 7\rdata:{"jsonrpc":"2.0","id":0,"method":"ping"}\r\r'
+                )
+            return "Last-Event-ID: 7" in head and events(
+                "".join(f"data: {line}\r\n" for line in special.lines) + "\r\n"
+            )
 
         server = self.serve(special)
         self.assertEqual(results(server.config, call("echo", text="é")), ["é"])
         self.assertIn({"jsonrpc": "2.0", "id": 0, "result": {}}, [message for _, message in server.log])
 
     def test_faults_of_a_call(self):
-        for response, phrase in [(events(": bye\n\n"), "closed its stream before it answered"), (http(500), "status 500"),
-                                 (events("data: x")[:-1], "did not answer within 0.5 s")]:
+        for response, phrase in [
+            (events(": bye\n\n"), "closed its stream before it answered"),
+            (http(500), "status 500"),
+            (events("data: x")[:-1], "did not answer within 0.5 s"),
+        ]:
             server = self.serve(lambda _, message, r=response: message.get("method") == "tools/call" and r)
             self.assert_error(results(server.config, call("echo", timeout_ms=500))[0], 3, "MCP server `s` ", phrase)
 
     def test_faults_of_connecting(self):
         denial = json.dumps({"jsonrpc": "2.0", "id": None, "error": {"message": "bad token 0123456789"}})
-        for response, phrase in [(http(401, denial), "status 401: bad token ***"), (http(404), "status 404"),
-                                 (http(200, "<html>"), "does not speak MCP")]:
+        for response, phrase in [
+            (http(401, denial), "status 401: bad token ***"),
+            (http(404), "status 404"),
+            (http(200, "<html>"), "does not speak MCP"),
+        ]:
             self.assert_error(results(self.serve(lambda *_, r=response: r).config), 3, phrase)
 
     def test_a_legacy_server_cannot_send_our_headers_elsewhere(self):

@@ -45,12 +45,22 @@ class Plain(HttpTest):
         self.assertEqual(fetch(url, method="PUT", headers=[["X-One", "1"]], body="é"), FINE)
         head, body = server.requests[0]
         self.assertEqual((head.splitlines()[0], body), ("PUT /a%20b?q=%C3%A9 HTTP/1.1", "é".encode()))
-        self.assertLessEqual({"X-One: 1", f"Host: localhost:{server.port}",
-                              "Authorization: Basic " + base64.b64encode(b"ada:p@ss").decode()}, set(head.splitlines()))
+        self.assertLessEqual(
+            {
+                "X-One: 1",
+                f"Host: localhost:{server.port}",
+                "Authorization: Basic " + base64.b64encode(b"ada:p@ss").decode(),
+            },
+            set(head.splitlines()),
+        )
 
     def test_every_framing_even_a_byte_at_a_time(self):
-        for response in [OK, b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\no\r\n1;x=y\r\nk\r\n0\r\nT: 1\r\n\r\n",
-                         b"HTTP/1.0 200 OK\r\n\r\nok", b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 Hints\r\n\r\n" + OK]:
+        for response in [
+            OK,
+            b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\no\r\n1;x=y\r\nk\r\n0\r\nT: 1\r\n\r\n",
+            b"HTTP/1.0 200 OK\r\n\r\nok",
+            b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 Hints\r\n\r\n" + OK,
+        ]:
             for pieces in ([response], [bytes([byte]) for byte in response]):
                 self.assertEqual(fetch(self.serve(pieces, keep_alive=False).url), FINE, pieces)
         self.assertEqual(fetch(self.serve(OK[:-2]).url, method="HEAD"), {"status": 200, "body": ""})
@@ -58,15 +68,21 @@ class Plain(HttpTest):
 
     def test_large_bodies_and_headers(self):
         large = "x" * (20 << 20)
-        server = self.serve(f"HTTP/1.1 200 OK\r\nX: {'h' * 40000}\r\nContent-Length: {len(large)}\r\n\r\n{large}".encode())
+        server = self.serve(
+            f"HTTP/1.1 200 OK\r\nX: {'h' * 40000}\r\nContent-Length: {len(large)}\r\n\r\n{large}".encode()
+        )
         self.assertTrue(fetch(server.url, method="POST", body=large)["body"] == large)
         self.assertEqual(len(server.requests[0][1]), len(large))
 
     def test_broken_answers_are_errors_that_hide_the_query(self):
-        for response, phrase in [(b"", "closed with no answer"), (OK[:20], "in the middle"), (OK[:-1], "in the middle"),
-                                 (b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nok\r\n", "in the middle"),
-                                 (b"SSH-2.0-OpenSSH\r\n\r\n", "is not HTTP"),
-                                 (b"HTTP/1.1 200 OK\r\n" + b"X: y\r\n" * 100_000, "is not HTTP")]:
+        for response, phrase in [
+            (b"", "closed with no answer"),
+            (OK[:20], "in the middle"),
+            (OK[:-1], "in the middle"),
+            (b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nok\r\n", "in the middle"),
+            (b"SSH-2.0-OpenSSH\r\n\r\n", "is not HTTP"),
+            (b"HTTP/1.1 200 OK\r\n" + b"X: y\r\n" * 100_000, "is not HTTP"),
+        ]:
             server = self.serve(response, keep_alive=False)
             self.assert_error(fetch(server.url + "/p?key=hidden"), 3, f"cannot reach {server.url}/p: ", phrase)
 
@@ -77,12 +93,18 @@ class Plain(HttpTest):
 
     def test_a_server_that_does_not_read(self):
         server = self.using(TcpServer(lambda *_: time.sleep(30)))
-        self.assert_error(fetch(server.url, method="POST", body="x" * (20 << 20), timeout_ms=300), 3, "no answer within")
+        self.assert_error(
+            fetch(server.url, method="POST", body="x" * (20 << 20), timeout_ms=300), 3, "no answer within"
+        )
 
     def test_nothing_breaks_out_of_its_line(self):
         server = self.serve(OK)
-        for request in [{"headers": [["X", "1\r\nY: 2"]]}, {"headers": [["X: 1\r\nY", "2"]]}, {"method": "GET / HTTP/1.1\r\n"},
-                        {"headers": [["Content-Length", "0"]]}]:
+        for request in [
+            {"headers": [["X", "1\r\nY: 2"]]},
+            {"headers": [["X: 1\r\nY", "2"]]},
+            {"method": "GET / HTTP/1.1\r\n"},
+            {"headers": [["Content-Length", "0"]]},
+        ]:
             self.assert_error(fetch(server.url, **request), 3)
         self.assertEqual(server.connections, 0)
         fetch(server.url + "/\r\nY: 2")
@@ -97,13 +119,17 @@ class Plain(HttpTest):
 
     def test_a_connection_closed_while_idle_is_not_used(self):
         server, stalled = self.serve(OK, keep_alive=False), self.serve(b"")
-        outcomes = probe("http", steps=[{"url": server.url}, {"url": stalled.url, "timeout_ms": 500}, {"url": server.url}])
+        outcomes = probe(
+            "http", steps=[{"url": server.url}, {"url": stalled.url, "timeout_ms": 500}, {"url": server.url}]
+        )
         self.assertEqual(outcomes[::2], [FINE] * 2)
 
     def test_only_redirects_within_the_origin_that_keep_the_method_are_followed(self):
         server, other = self.serve(redirect(307, "/b"), redirect(308, "c"), OK), self.serve(OK)
         self.assertEqual(fetch(server.url + "/a", method="POST", body="1"), FINE)
-        self.assertEqual([(head.split()[1], body) for head, body in server.requests], [("/a", b"1"), ("/b", b"1"), ("/c", b"1")])
+        self.assertEqual(
+            [(head.split()[1], body) for head, body in server.requests], [("/a", b"1"), ("/b", b"1"), ("/c", b"1")]
+        )
         for status, location in [(307, other.url), (302, "/b"), (307, "/loop")]:
             self.assertEqual(fetch(self.serve(redirect(status, location)).url)["status"], status)
         self.assertEqual(other.connections, 0)
@@ -124,7 +150,9 @@ class Secure(HttpTest):
 
     def test_bad_certificates_are_refused_before_anything_is_sent(self):
         server = self.serve(OK, tls=self.authority.context("DNS:other.test"))
-        self.assert_error(fetch(f"https://localhost:{server.port}", ca_file=self.authority.file), 3, "hostname mismatch")
+        self.assert_error(
+            fetch(f"https://localhost:{server.port}", ca_file=self.authority.file), 3, "hostname mismatch"
+        )
         self.assert_error(fetch(server.url, ca_file=self.authority.file), 3, "IP address mismatch")
         stranger = self.serve(OK, tls=self.using(Authority()).context("IP:127.0.0.1"))
         self.assert_error(fetch(stranger.url, ca_file=self.authority.file), 3, "is not trusted", "HAG_CA_FILE")
@@ -144,7 +172,11 @@ class Secure(HttpTest):
     def test_a_tunnel_keeps_the_proxys_password_from_the_server(self):
         server = self.serve(OK, tls=self.authority.context("DNS:api.test"))
         proxy = self.using(Proxy(server.port, "Basic " + base64.b64encode(b"me:p@ss").decode()))
-        env = {"https_proxy": f"me:p%40ss@127.0.0.1:{proxy.port}", "HAG_CA_FILE": self.authority.file, "NO_PROXY": "b.test"}
+        env = {
+            "https_proxy": f"me:p%40ss@127.0.0.1:{proxy.port}",
+            "HAG_CA_FILE": self.authority.file,
+            "NO_PROXY": "b.test",
+        }
         self.assertEqual(fetch("https://api.test/", env), FINE)
         self.assertNotIn("Proxy-Authorization", server.requests[0][0])
         refused = fetch("https://api.test/", env | {"https_proxy": f"http://me:wrong@127.0.0.1:{proxy.port}"})
@@ -157,4 +189,6 @@ class Secure(HttpTest):
         self.assertEqual(fetch("http://api.test:81/a?b", {"HTTP_PROXY": proxy.url}), FINE)
         self.assertEqual(fetch(server.url, {"HTTP_PROXY": proxy.url}), FINE)
         self.assertEqual([head.splitlines()[0] for head in proxy.heads], ["GET http://api.test:81/a?b HTTP/1.1"])
-        self.assert_error(fetch("http://api.test/", {"HTTP_PROXY": proxy.url.replace("http", "socks5")}), 3, "an HTTP proxy")
+        self.assert_error(
+            fetch("http://api.test/", {"HTTP_PROXY": proxy.url.replace("http", "socks5")}), 3, "an HTTP proxy"
+        )

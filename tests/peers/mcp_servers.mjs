@@ -9,7 +9,8 @@ function makeServer() {
   const server = new McpServer({ name: "greeter", version: "1" });
   const name = { type: "string", "x-mcp-header": "Name" };
   const inputSchema = fromJsonSchema({ type: "object", properties: { name }, required: ["name"] });
-  server.registerTool("greet", { inputSchema }, (input) => ({ content: [{ type: "text", text: `Hello, ${input.name}` }] }));
+  const greet = (input) => ({ content: [{ type: "text", text: `Hello, ${input.name}` }] });
+  server.registerTool("greet", { inputSchema }, greet);
   return server;
 }
 

@@ -52,7 +52,8 @@ async function gemini() {
   const { GoogleGenAI } = await import("@google/genai");
   const client = new GoogleGenAI({ httpOptions: { retryOptions: { attempts: 2, initialDelay: 0.01 } } });
   return async ({ contents, generationConfig, ...rest }) => {
-    const response = await client.models.generateContent({ model: "stand-in", contents, config: { ...generationConfig, ...rest } });
+    const config = { ...generationConfig, ...rest };
+    const response = await client.models.generateContent({ model: "stand-in", contents, config });
     const calls = response.functionCalls ?? [];
     return {
       text: calls.length > 0 ? "" : response.text,

@@ -18,8 +18,13 @@ MADE_WITH_SDK = str(HERE / "mcp_servers.mjs")
 class PeerTest(ProbeTest):
     def listen(self, *arguments):
         """Starts a server, and gives its host and port."""
-        server = subprocess.Popen(["node", "--import", HERE / "loopback.mjs", *arguments], env=environment(),
-                                  stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        server = subprocess.Popen(
+            ["node", "--import", HERE / "loopback.mjs", *arguments],
+            env=environment(),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
         self.addCleanup(lambda: (server.kill(), server.wait()))
         said = []
         for line in server.stdout:
@@ -38,10 +43,17 @@ class PeerTest(ProbeTest):
 class Everything(PeerTest):
     def check(self, config):
         outcome = self.run_steps(
-            config, call("echo", message="Grüße\n" + "x" * 300_000), call("get-sum", a=2, b=3.5), call("get-sum", a="two"),
-            call("get-structured-content", location="Chicago"), call("get-tiny-image"), call("toggle-simulated-logging"),
+            config,
+            call("echo", message="Grüße\n" + "x" * 300_000),
+            call("get-sum", a=2, b=3.5),
+            call("get-sum", a="two"),
+            call("get-structured-content", location="Chicago"),
+            call("get-tiny-image"),
+            call("toggle-simulated-logging"),
             call("trigger-long-running-operation", duration=0.3, steps=3),
-            call("trigger-long-running-operation", timeout_ms=500, duration=60, steps=1), parallel=True)
+            call("trigger-long-running-operation", timeout_ms=500, duration=60, steps=1),
+            parallel=True,
+        )
         echoed, summed, mistaken, weather, picture, _, slow, too_slow = outcome["results"]
         self.assertTrue(echoed == "Echo: Grüße\n" + "x" * 300_000, echoed)
         self.assertIn("5.5", summed)
@@ -74,8 +86,12 @@ class Filesystem(PeerTest):
     def test_files_are_written_read_and_listed(self):
         note = str(self.folder / "note.txt")
         _, read, listed, missing = self.run_steps(
-            self.config, call("write_file", path=note, content="é\nb"), call("read_text_file", path=note),
-            call("list_directory", path=str(self.folder)), call("read_text_file", path=note + "x"))["results"]
+            self.config,
+            call("write_file", path=note, content="é\nb"),
+            call("read_text_file", path=note),
+            call("list_directory", path=str(self.folder)),
+            call("read_text_file", path=note + "x"),
+        )["results"]
         self.assertEqual((Path(note).read_text(encoding="utf-8"), read, listed), ("é\nb", "é\nb", "[FILE] note.txt"))
         self.assert_error(missing, 1, "ENOENT")
 
@@ -84,7 +100,9 @@ class Filesystem(PeerTest):
         self.assert_error(outcome, 3, "exited with status 1", "accessible")
 
     def test_every_provider_takes_the_real_servers_schemas(self):
-        tools = self.run_steps(self.config)["tools"] | self.run_steps({"command": "node", "args": [EVERYTHING]})["tools"]
+        tools = (
+            self.run_steps(self.config)["tools"] | self.run_steps({"command": "node", "args": [EVERYTHING]})["tools"]
+        )
         for provider in PROVIDERS:
             model = self.using(StandIn(provider, in_turn("ok")))
             self.assertEqual(complete(model, tools={name[2:]: schema for name, schema in tools.items()})["text"], "ok")
@@ -93,8 +111,9 @@ class Filesystem(PeerTest):
 
 class MadeWithSdk(PeerTest):
     def check(self, config):
-        plain, encoded, mistaken = self.run_steps(config, call("greet", name="Ada"), call("greet", name=" Zoë\r\n"),
-                                                  call("greet"))["results"]
+        plain, encoded, mistaken = self.run_steps(
+            config, call("greet", name="Ada"), call("greet", name=" Zoë\r\n"), call("greet")
+        )["results"]
         self.assertEqual((plain, encoded), ("Hello, Ada", "Hello,  Zoë\r\n"))
         self.assert_error(mistaken, 1, "s.greet failed: ", "name")
 

@@ -9,10 +9,16 @@ from support import environment
 from support.probe import ProbeTest, complete_all
 from support.standin import Call, Fault, StandIn, in_turn
 
-ORDER = {"type": "object", "required": ["item"],
-         "properties": {"item": {"enum": ["tea", "jam"]}, "count": {"type": "integer", "minimum": 1}}}
-REQUESTS = [{"system": "Be brief", "parts": [{"stable": "Look"}, {"png": base64.b64encode(b"\x89PNG").decode()}]},
-            {"tools": {"order": ORDER}}, {"schema": ORDER}]
+ORDER = {
+    "type": "object",
+    "required": ["item"],
+    "properties": {"item": {"enum": ["tea", "jam"]}, "count": {"type": "integer", "minimum": 1}},
+}
+REQUESTS = [
+    {"system": "Be brief", "parts": [{"stable": "Look"}, {"png": base64.b64encode(b"\x89PNG").decode()}]},
+    {"tools": {"order": ORDER}},
+    {"schema": ORDER},
+]
 TEA = {"item": "tea", "count": 2}
 ANSWERS = ["Hello", Call("order", TEA), TEA]
 
@@ -23,9 +29,17 @@ class Sdks(ProbeTest):
         complete_all(ours, *REQUESTS)
         bodies = [request.body for request in ours.requests]
 
-        theirs = self.using(StandIn(provider, in_turn(Fault("overloaded"), *ANSWERS, Fault("no_model"), Fault("too_long"))))
-        done = subprocess.run(["node", Path(__file__).with_name("sdk_client.mjs"), provider], env=environment(**theirs.env()),
-                              input=json.dumps(bodies + bodies[:2]), capture_output=True, text=True, timeout=120)
+        theirs = self.using(
+            StandIn(provider, in_turn(Fault("overloaded"), *ANSWERS, Fault("no_model"), Fault("too_long")))
+        )
+        done = subprocess.run(
+            ["node", Path(__file__).with_name("sdk_client.mjs"), provider],
+            env=environment(**theirs.env()),
+            input=json.dumps(bodies + bodies[:2]),
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
         self.assertEqual(done.returncode, 0, done.stderr)
         greeting, called, structured, *errors = json.loads(done.stdout)
 

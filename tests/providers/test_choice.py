@@ -12,10 +12,17 @@ def opened(env=None, **settings):
 
 class Choice(ProbeTest):
     def test_the_provider_whose_key_is_set_is_picked(self):
-        for variable, provider in {"OPENAI_API_KEY": "openai", "ANTHROPIC_API_KEY": "anthropic", "GEMINI_API_KEY": "gemini",
-                                   "GOOGLE_API_KEY": "gemini", "DEEPSEEK_API_KEY": "deepseek"}.items():
+        for variable, provider in {
+            "OPENAI_API_KEY": "openai",
+            "ANTHROPIC_API_KEY": "anthropic",
+            "GEMINI_API_KEY": "gemini",
+            "GOOGLE_API_KEY": "gemini",
+            "DEEPSEEK_API_KEY": "deepseek",
+        }.items():
             self.assertRegex(opened({variable: "key"}), f"^{provider}/.+")
-        self.assertRegex(opened({"DEEPSEEK_API_KEY": "a", "ANTHROPIC_API_KEY": "b", "OPENAI_API_KEY": " "}), "^anthropic/")
+        self.assertRegex(
+            opened({"DEEPSEEK_API_KEY": "a", "ANTHROPIC_API_KEY": "b", "OPENAI_API_KEY": " "}), "^anthropic/"
+        )
         self.assertRegex(opened({"OPENAI_API_KEY": "a", "GEMINI_API_KEY": "b"}, model="Gemini"), "^gemini/gemini-")
         self.assertEqual(opened(model="ollama/hf.co/Org/Model:Q4"), "ollama/hf.co/Org/Model:Q4")
 
@@ -26,7 +33,9 @@ class Choice(ProbeTest):
         self.assert_error(opened(model="ollama"), 2, "--model ollama/NAME")
         self.assert_error(opened(model="antropic/x"), 2, "did you mean `anthropic`?")
         self.assert_error(opened(model="claude-haiku-5-5"), 2, "did you mean `anthropic/claude-haiku-5-5`?")
-        self.assert_error(opened({"OPENAI_BASE_URL": "ftp://x"}, model="compatible/x"), 2, "OPENAI_BASE_URL is not an http")
+        self.assert_error(
+            opened({"OPENAI_BASE_URL": "ftp://x"}, model="compatible/x"), 2, "OPENAI_BASE_URL is not an http"
+        )
 
     def test_a_key_or_url_with_no_provider_is_not_guessed_at(self):
         self.assert_error(opened({"OPENAI_API_KEY": "a"}, api_key="b"), 3, "name the provider")
@@ -43,13 +52,23 @@ class Choice(ProbeTest):
         model = self.using(StandIn("compatible", in_turn("ok")))
         reply = complete_all(model, {}, env={"OPENAI_BASE_URL": ""}, base_url=model.url)[0]
         self.assert_error(reply, 3, "needs a key")
-        self.assertEqual(complete_all(model, {}, env={"OPENAI_BASE_URL": ""}, base_url=model.url, api_key=model.key)[0]["text"], "ok")
+        self.assertEqual(
+            complete_all(model, {}, env={"OPENAI_BASE_URL": ""}, base_url=model.url, api_key=model.key)[0]["text"], "ok"
+        )
 
     def test_keys_and_urls_as_people_paste_them(self):
-        for provider, suffix in [("openai", "/"), ("compatible", "/chat/completions"), ("anthropic", "/v1"),
-                                 ("ollama", "/v1/"), ("gemini", "/")]:
+        for provider, suffix in [
+            ("openai", "/"),
+            ("compatible", "/chat/completions"),
+            ("anthropic", "/v1"),
+            ("ollama", "/v1/"),
+            ("gemini", "/"),
+        ]:
             model = self.using(StandIn(provider, in_turn("ok")))
-            env = {model.wire.url_variable: model.url.removeprefix("http://") + suffix, model.wire.key_variable: model.key + "\r\n"}
+            env = {
+                model.wire.url_variable: model.url.removeprefix("http://") + suffix,
+                model.wire.key_variable: model.key + "\r\n",
+            }
             self.assertEqual(complete_all(model, {}, env=env)[0].get("text"), "ok", provider)
 
     def test_a_key_cannot_add_a_header(self):

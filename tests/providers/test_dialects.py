@@ -24,34 +24,44 @@ class Dialects(ProbeTest):
         return self.using(StandIn(provider, in_turn(*answers), **options))
 
     def test_errors_about_money_are_never_retried(self):
-        cases = [("openai", error(429, code=code)) for code in (
-            "credit_balance_exhausted", "organization_spend_limit_exceeded", "project_spend_limit_exceeded",
-            "organization_usage_limit_exceeded")]
-        cases += [("anthropic", error(400, "You have reached your specified API usage limits.")),
-                  ("anthropic", error(429, details={"error_code": "enforced_spend_limit_reached"})),
-                  ("gemini", error(402, status="PAYMENT_REQUIRED")),
-                  ("gemini", error(429, "Quota exceeded for metric, limit: 0", status="RESOURCE_EXHAUSTED")),
-                  ("compatible", error(200, "Insufficient credits", code=402))]
+        cases = [
+            ("openai", error(429, code=code))
+            for code in (
+                "credit_balance_exhausted",
+                "organization_spend_limit_exceeded",
+                "project_spend_limit_exceeded",
+                "organization_usage_limit_exceeded",
+            )
+        ]
+        cases += [
+            ("anthropic", error(400, "You have reached your specified API usage limits.")),
+            ("anthropic", error(429, details={"error_code": "enforced_spend_limit_reached"})),
+            ("gemini", error(402, status="PAYMENT_REQUIRED")),
+            ("gemini", error(429, "Quota exceeded for metric, limit: 0", status="RESOURCE_EXHAUSTED")),
+            ("compatible", error(200, "Insufficient credits", code=402)),
+        ]
         for provider, response in cases:
             with self.subTest(provider=provider, body=response.body):
                 model = self.serve(provider, response, "ok")
                 self.assert_error(complete(model), 3, "has no credit or quota left", response.body["error"]["message"])
 
     def test_which_errors_are_retried(self):
-        cases = [("openai", error(409), True),
-                 ("anthropic", error(409), True),
-                 ("gemini", error(409, status="ABORTED"), False),
-                 ("openai", error(400, headers=NOW | {"x-should-retry": "true"}), True),
-                 ("anthropic", error(500, headers=NOW | {"x-should-retry": "false"}), False),
-                 ("openai", error(403), False),
-                 ("openai", error(422), False),
-                 ("openai", error(200, code="server_error"), True),
-                 ("openai", error(200, code="invalid_image"), False),
-                 ("compatible", error(200, code=502), True),
-                 ("compatible", Raw(200, {"choices": [{"error": {"code": 503, "message": "No"}}]}, NOW), True),
-                 ("compatible", error(503, "Loading model"), True),
-                 ("compatible", Raw(200, '{"choices": [{"mess'), True),
-                 ("compatible", Raw(200, "<html>Sign in to the Wi-Fi</html>"), False)]
+        cases = [
+            ("openai", error(409), True),
+            ("anthropic", error(409), True),
+            ("gemini", error(409, status="ABORTED"), False),
+            ("openai", error(400, headers=NOW | {"x-should-retry": "true"}), True),
+            ("anthropic", error(500, headers=NOW | {"x-should-retry": "false"}), False),
+            ("openai", error(403), False),
+            ("openai", error(422), False),
+            ("openai", error(200, code="server_error"), True),
+            ("openai", error(200, code="invalid_image"), False),
+            ("compatible", error(200, code=502), True),
+            ("compatible", Raw(200, {"choices": [{"error": {"code": 503, "message": "No"}}]}, NOW), True),
+            ("compatible", error(503, "Loading model"), True),
+            ("compatible", Raw(200, '{"choices": [{"mess'), True),
+            ("compatible", Raw(200, "<html>Sign in to the Wi-Fi</html>"), False),
+        ]
         for provider, response, is_retried in cases:
             with self.subTest(provider=provider, response=response):
                 reply = complete(self.serve(provider, response, "ok"))
@@ -59,48 +69,69 @@ class Dialects(ProbeTest):
 
     def test_forms_of_the_wait(self):
         in_an_hour = email.utils.formatdate(time.time() + 3650, usegmt=True)
-        for headers, phrase in [({"Retry-After": in_an_hour}, "a wait of 36"), ({"Retry-After": "200.5"}, "of 201 s"),
-                                ({"Retry-After": 1, "retry-after-ms": 300_000}, "of 300 s")]:
+        for headers, phrase in [
+            ({"Retry-After": in_an_hour}, "a wait of 36"),
+            ({"Retry-After": "200.5"}, "of 201 s"),
+            ({"Retry-After": 1, "retry-after-ms": 300_000}, "of 300 s"),
+        ]:
             self.assert_error(complete(self.serve("openai", error(429, headers=headers))), 3, phrase)
         for odd in ("soon", "-5", "nan", "Thu, 01 Jan 2015 00:00:00 GMT"):
-            self.assertEqual(complete(self.serve("openai", error(429, headers={"Retry-After": odd}), "ok"))["text"], "ok")
+            self.assertEqual(
+                complete(self.serve("openai", error(429, headers={"Retry-After": odd}), "ok"))["text"], "ok"
+            )
 
     def test_the_message_is_found_in_any_body(self):
-        for body, ending in [("<html><h1>Forbidden</h1>\n<p>by policy</p></html>", "): Forbidden by policy"),
-                             ("", "(status 403)"), ({"error": "plain"}, "): plain"),
-                             ({"object": "error", "message": "unwrapped"}, "): unwrapped"),
-                             ({"error": {"message": "a\x1b[2Jb"}}, "): a [2Jb"), ({"detail": "x" * 5000}, "xx…")]:
+        for body, ending in [
+            ("<html><h1>Forbidden</h1>\n<p>by policy</p></html>", "): Forbidden by policy"),
+            ("", "(status 403)"),
+            ({"error": "plain"}, "): plain"),
+            ({"object": "error", "message": "unwrapped"}, "): unwrapped"),
+            ({"error": {"message": "a\x1b[2Jb"}}, "): a [2Jb"),
+            ({"detail": "x" * 5000}, "xx…"),
+        ]:
             message = complete(self.serve("compatible", Raw(403, body)))["error"]
             self.assertTrue(message.endswith(ending) and len(message) < 800, message)
 
     def test_errors_that_are_really_stops(self):
-        cases = [("anthropic", Raw(413), "too_long"),
-                 ("anthropic", Reply(stop="model_context_window_exceeded"), "too_long"),
-                 ("anthropic", Reply(stop="pause_turn"), "cut_off"),
-                 ("openai", error(429, "Request too large for gpt on tokens per min"), "too_long"),
-                 ("openai", error(400, code="invalid_prompt"), "refused"),
-                 ("openai", Reply(stop="content_filter"), "refused"),
-                 ("openai", Reply(stop="reasoning_deadline_exceeded"), "cut_off"),
-                 ("gemini", Raw(200, {"promptFeedback": {"blockReason": "OTHER"}}), "refused"),
-                 ("gemini", Reply(stop="RECITATION"), "refused"),
-                 ("gemini", Reply(stop="CONTINUATION"), "cut_off"),
-                 ("gemini", Raw(200, {}), "malformed"),
-                 ("compatible", Reply(stop="content_filter"), "refused"),
-                 ("compatible", error(403, metadata={"reasons": ["x"], "flagged_input": "y"}), "refused"),
-                 ("compatible", Raw(200, {"choices": []}), "malformed")]
+        cases = [
+            ("anthropic", Raw(413), "too_long"),
+            ("anthropic", Reply(stop="model_context_window_exceeded"), "too_long"),
+            ("anthropic", Reply(stop="pause_turn"), "cut_off"),
+            ("openai", error(429, "Request too large for gpt on tokens per min"), "too_long"),
+            ("openai", error(400, code="invalid_prompt"), "refused"),
+            ("openai", Reply(stop="content_filter"), "refused"),
+            ("openai", Reply(stop="reasoning_deadline_exceeded"), "cut_off"),
+            ("gemini", Raw(200, {"promptFeedback": {"blockReason": "OTHER"}}), "refused"),
+            ("gemini", Reply(stop="RECITATION"), "refused"),
+            ("gemini", Reply(stop="CONTINUATION"), "cut_off"),
+            ("gemini", Raw(200, {}), "malformed"),
+            ("compatible", Reply(stop="content_filter"), "refused"),
+            ("compatible", error(403, metadata={"reasons": ["x"], "flagged_input": "y"}), "refused"),
+            ("compatible", Raw(200, {"choices": []}), "malformed"),
+        ]
         for provider, response, stop in cases:
             with self.subTest(provider=provider, response=response):
                 self.assertEqual(complete(self.serve(provider, response)).get("stop"), stop)
 
     def test_loose_chat_replies(self):
-        calls = [{"function": {"name": "a", "arguments": {"x": 1}}}, {"function": {"name": "b", "arguments": ""}},
-                 {"function": {"name": "c", "arguments": "[1]"}}]
-        model = self.serve("compatible", chat(tool_calls=calls), chat(content="<think>hm</think>\n\nyes"),
-                           chat(content="hm</think>yes"), chat("length", content="<think>hm"),
-                           chat(None, content=[{"type": "text", "text": "yes"}]),
-                           Raw(200, "\n\n" + json.dumps(chat(content='{"a": "</think>"}').body)))
+        calls = [
+            {"function": {"name": "a", "arguments": {"x": 1}}},
+            {"function": {"name": "b", "arguments": ""}},
+            {"function": {"name": "c", "arguments": "[1]"}},
+        ]
+        model = self.serve(
+            "compatible",
+            chat(tool_calls=calls),
+            chat(content="<think>hm</think>\n\nyes"),
+            chat(content="hm</think>yes"),
+            chat("length", content="<think>hm"),
+            chat(None, content=[{"type": "text", "text": "yes"}]),
+            Raw(200, "\n\n" + json.dumps(chat(content='{"a": "</think>"}').body)),
+        )
         called, *replies = complete_all(model, *[{}] * 6)
-        self.assertEqual((called["stop"], called["usage"], called["calls"][:2]), ("done", [0, 0, 0], [["a", {"x": 1}], ["b", {}]]))
+        self.assertEqual(
+            (called["stop"], called["usage"], called["calls"][:2]), ("done", [0, 0, 0], [["a", {"x": 1}], ["b", {}]])
+        )
         self.assert_error(called["calls"][2][1], 1, "not a JSON object")
         self.assertEqual([reply["text"] for reply in replies], ["yes", "yes", "", "yes", '{"a": "</think>"}'])
 
@@ -113,7 +144,9 @@ class Dialects(ProbeTest):
     def test_a_schema_that_is_refused_is_told_in_words(self):
         for provider in ("openai", "anthropic", "gemini", "compatible"):
             refusal = error(400, "The schema is too complex")
-            model = self.using(StandIn(provider, lambda request, no=refusal: no if request.strict else {"answer": True}))
+            model = self.using(
+                StandIn(provider, lambda request, no=refusal: no if request.strict else {"answer": True})
+            )
             self.assertEqual(json.loads(complete(model, schema=ANSWER)["text"]), {"answer": True})
             self.assertEqual(model.requests[1].reply_schema["properties"], ANSWER["properties"])
         model = self.serve("openai", error(400, "Invalid schema"))
@@ -130,18 +163,27 @@ class Dialects(ProbeTest):
         complete_all(model, {}, env={"OPENAI_ORG_ID": "org", "OPENAI_PROJECT_ID": "project"})
         request = model.requests[0]
         self.assertIs(request.body["store"], False)
-        self.assertEqual((request.headers["openai-organization"], request.headers["openai-project"]), ("org", "project"))
+        self.assertEqual(
+            (request.headers["openai-organization"], request.headers["openai-project"]), ("org", "project")
+        )
 
     def test_an_anthropic_gateway(self):
         model = self.serve("anthropic", "ok")
-        complete_all(model, {}, env={"ANTHROPIC_API_KEY": "", "ANTHROPIC_AUTH_TOKEN": model.key,
-                                     "ANTHROPIC_VERSION": "2023-06-01"})
+        complete_all(
+            model,
+            {},
+            env={"ANTHROPIC_API_KEY": "", "ANTHROPIC_AUTH_TOKEN": model.key, "ANTHROPIC_VERSION": "2023-06-01"},
+        )
         headers = model.requests[0].headers
-        self.assertEqual((headers["authorization"], headers["anthropic-version"]), (f"Bearer {model.key}", "2023-06-01"))
+        self.assertEqual(
+            (headers["authorization"], headers["anthropic-version"]), (f"Bearer {model.key}", "2023-06-01")
+        )
         self.assertNotIn("x-api-key", headers)
 
     def test_a_prompt_that_ollama_cut_is_too_long(self):
-        model = self.serve("ollama", *[chat(content="ok", usage={"prompt_tokens": count}) for count in (4096, 4096, 5000)])
+        model = self.serve(
+            "ollama", *[chat(content="ok", usage={"prompt_tokens": count}) for count in (4096, 4096, 5000)]
+        )
         replies = complete_all(model, {"parts": ["x" * 40000]}, {"parts": ["x" * 14000]}, {"parts": ["x" * 40000]})
         self.assertEqual([reply["stop"] for reply in replies], ["too_long", "done", "done"])
 

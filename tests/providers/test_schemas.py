@@ -33,7 +33,10 @@ class Schemas(ProbeTest):
             ({"$ref": "#/$defs/Name", "description": "New"}, TEXT | {"description": "New"}),
             ({"allOf": [{"$ref": "#/$defs/Name"}]}, TEXT | {"description": "Old"}),
             (NUMBER | {"description": "Age", "minimum": 0, "title": "T"}, NUMBER | {"description": "Age (minimum: 0)"}),
-            ({"items": {"properties": {"type": TEXT}}}, {"type": "array", "items": closed(type={"anyOf": [TEXT, NULL]})}),
+            (
+                {"items": {"properties": {"type": TEXT}}},
+                {"type": "array", "items": closed(type={"anyOf": [TEXT, NULL]})},
+            ),
         ]
         for written, sent in cases:
             with self.subTest(written):
@@ -47,10 +50,20 @@ class Schemas(ProbeTest):
         deep = TEXT
         for _ in range(12):
             deep = record(inner=deep)
-        for written in [{}, True, {"type": "object"}, {"type": "array"}, {"$ref": "#"}, {"$ref": "#/nowhere"}, deep,
-                        {"$ref": "#/properties/field"}, {"allOf": [record(a=TEXT), record(b=TEXT)]},
-                        record(a=TEXT) | {"additionalProperties": TEXT}, {"enum": list(range(1001))},
-                        {"type": "array", "items": [TEXT, NUMBER]}]:
+        for written in [
+            {},
+            True,
+            {"type": "object"},
+            {"type": "array"},
+            {"$ref": "#"},
+            {"$ref": "#/nowhere"},
+            deep,
+            {"$ref": "#/properties/field"},
+            {"allOf": [record(a=TEXT), record(b=TEXT)]},
+            record(a=TEXT) | {"additionalProperties": TEXT},
+            {"enum": list(range(1001))},
+            {"type": "array", "items": [TEXT, NUMBER]},
+        ]:
             with self.subTest(written):
                 request, _ = self.send(record(field=written))
                 self.assertEqual((request.strict, request.reply_schema), (False, record(field=written)))
@@ -60,8 +73,14 @@ class Schemas(ProbeTest):
         self.assertFalse(self.send(record(field={"$ref": "#/$defs/L0"}) | {"$defs": levels | {"L8": TEXT}})[0].strict)
 
     def test_only_the_nulls_that_stand_for_absence_are_removed(self):
-        pet = {"oneOf": [record(["kind", "age"], kind={"const": "cat"}, age={"type": ["number", "null"]}),
-                         record(["kind"], kind={"const": "dog"}, age=NUMBER)]}
-        schema = record(["pets"], pets={"type": "array", "items": pet}, absent=TEXT, nullable={"type": ["string", "null"]})
+        pet = {
+            "oneOf": [
+                record(["kind", "age"], kind={"const": "cat"}, age={"type": ["number", "null"]}),
+                record(["kind"], kind={"const": "dog"}, age=NUMBER),
+            ]
+        }
+        schema = record(
+            ["pets"], pets={"type": "array", "items": pet}, absent=TEXT, nullable={"type": ["string", "null"]}
+        )
         _, reply = self.send(schema, {"pets": [{"kind": "cat", "age": None}, {"kind": "dog", "age": None}]})
         self.assertEqual(reply, {"pets": [{"kind": "cat", "age": None}, {"kind": "dog"}], "nullable": None})

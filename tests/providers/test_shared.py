@@ -9,17 +9,41 @@ from support.probe import ProbeTest, complete, complete_all
 from support.standin import Call, Fault, Raw, Reply, StandIn, in_turn
 
 PNG = b"\x89PNG\r\n\x1a\n\x00\xff picture"
-CLICK = {"type": "object", "required": ["ref"],
-         "properties": {"ref": {"type": "string"}, "times": {"type": "integer", "minimum": 1}}}
+CLICK = {
+    "type": "object",
+    "required": ["ref"],
+    "properties": {"ref": {"type": "string"}, "times": {"type": "integer", "minimum": 1}},
+}
 NOTHING = {"type": "object", "properties": {}}
-ITEMS = {"type": "object", "required": ["items"], "properties": {"items": {"type": "array", "items": {
-    "type": "object", "required": ["name", "note"],
-    "properties": {"name": {"type": "string"}, "price": {"type": "number"}, "note": {"type": ["string", "null"]}}}}}}
-TREE = {"type": "object", "required": ["name"],
-        "properties": {"name": {"type": "string"}, "children": {"type": "array", "items": {"$ref": "#"}}}}
-AWKWARD = {"$schema": "http://json-schema.org/draft-07/schema#", "type": "object",
-           "oneOf": [{"required": ["tags"]}, {"required": ["any"]}],
-           "properties": {"tags": {"type": "object", "additionalProperties": {"type": "string"}}, "any": {}}}
+ITEMS = {
+    "type": "object",
+    "required": ["items"],
+    "properties": {
+        "items": {
+            "type": "array",
+            "items": {
+                "type": "object",
+                "required": ["name", "note"],
+                "properties": {
+                    "name": {"type": "string"},
+                    "price": {"type": "number"},
+                    "note": {"type": ["string", "null"]},
+                },
+            },
+        }
+    },
+}
+TREE = {
+    "type": "object",
+    "required": ["name"],
+    "properties": {"name": {"type": "string"}, "children": {"type": "array", "items": {"$ref": "#"}}},
+}
+AWKWARD = {
+    "$schema": "http://json-schema.org/draft-07/schema#",
+    "type": "object",
+    "oneOf": [{"required": ["tags"]}, {"required": ["any"]}],
+    "properties": {"tags": {"type": "object", "additionalProperties": {"type": "string"}}, "any": {}},
+}
 
 
 class Suite:
@@ -31,10 +55,14 @@ class Suite:
 
     def test_text_and_images_arrive_in_order(self):
         model = self.serve("Grüße 🙂")
-        reply = complete(model, system='Be "brief"', parts=["é\n\\", "", {"png": base64.b64encode(PNG).decode()}, "end"])
+        reply = complete(
+            model, system='Be "brief"', parts=["é\n\\", "", {"png": base64.b64encode(PNG).decode()}, "end"]
+        )
         self.assertEqual((reply["stop"], reply["text"], reply["calls"]), ("done", "Grüße 🙂", []))
         request = model.requests[0]
-        self.assertEqual((request.model, request.system, request.parts), ("stand-in", 'Be "brief"', ["é\n\\", PNG, "end"]))
+        self.assertEqual(
+            (request.model, request.system, request.parts), ("stand-in", 'Be "brief"', ["é\n\\", PNG, "end"])
+        )
         self.assertEqual(request.max_output_tokens, 16000)
 
     def test_calls_come_back_with_the_arguments_that_were_meant(self):
@@ -50,7 +78,9 @@ class Suite:
 
     def test_many_tools_and_awkward_ones_are_accepted(self):
         model = self.serve(Call("awkward", {"tags": {"a": "b"}, "any": None}))
-        reply = complete(model, tools={f"t{number}": CLICK for number in range(40)} | {"awkward": AWKWARD, "tree": TREE})
+        reply = complete(
+            model, tools={f"t{number}": CLICK for number in range(40)} | {"awkward": AWKWARD, "tree": TREE}
+        )
         self.assertEqual(reply["calls"], [["awkward", {"tags": {"a": "b"}, "any": None}]])
         self.assertEqual(len(model.requests[0].tools), 42)
 
@@ -63,25 +93,36 @@ class Suite:
 
     def test_a_schema_that_cannot_be_strict_still_reaches_the_model(self):
         model = self.serve('```json\n{"name": "root", "children": [{"name": "leaf"}]}\n```')
-        self.assertEqual(json.loads(complete(model, schema=TREE)["text"]), {"name": "root", "children": [{"name": "leaf"}]})
+        self.assertEqual(
+            json.loads(complete(model, schema=TREE)["text"]), {"name": "root", "children": [{"name": "leaf"}]}
+        )
         self.assertEqual(model.requests[0].reply_schema["properties"], TREE["properties"])
 
     def test_usage_and_the_prefix_cache(self):
         model = self.serve("ok")
         marks = [{"stable": f"step {number} " * 50} for number in range(6)]
-        replies = complete_all(model, {"system": "Rules", "parts": [*marks, "page one"]},
-                               {"system": "Rules", "parts": [*marks, "page two"]})
+        replies = complete_all(
+            model,
+            {"system": "Rules", "parts": [*marks, "page one"]},
+            {"system": "Rules", "parts": [*marks, "page two"]},
+        )
         self.assertEqual([reply["usage"] for reply in replies], [[u.input, u.cached, u.output] for u in model.usages])
         self.assertEqual(replies[0]["usage"][1], 0)
         self.assertGreater(replies[1]["usage"][1], 500 if self.marks_cache else 0)
 
     def test_stop_reasons(self):
         click = [Call("click", {"ref": "e1"})]
-        model = self.serve(Reply("half", click, "cut_off"), Reply("I will not", stop="refused"),
-                           Reply("", click, "malformed"), Reply("", click, "a_reason_from_the_future"))
+        model = self.serve(
+            Reply("half", click, "cut_off"),
+            Reply("I will not", stop="refused"),
+            Reply("", click, "malformed"),
+            Reply("", click, "a_reason_from_the_future"),
+        )
         replies = complete_all(model, *[{"tools": {"click": CLICK}}] * 4)
-        self.assertEqual([(reply["stop"], reply["calls"]) for reply in replies],
-                         [("cut_off", []), ("refused", []), ("malformed", []), ("malformed", [])])
+        self.assertEqual(
+            [(reply["stop"], reply["calls"]) for reply in replies],
+            [("cut_off", []), ("refused", []), ("malformed", []), ("malformed", [])],
+        )
         self.assertEqual(replies[1]["text"], "I will not")
 
     def test_broken_arguments_are_never_passed_on(self):
@@ -110,9 +151,16 @@ class Suite:
             self.assertEqual(model.posts, 1)
 
     def test_passing_errors_are_retried(self):
-        model = self.serve(Fault("rate_limit"), Fault("overloaded"), Fault("server_error"), "first",
-                           Raw(408, "", {"Retry-After": 0}), Raw(502, "<h1>Bad Gateway</h1>", {"Retry-After": 0}),
-                           Raw(504, "", {"Retry-After": 0}), "second")
+        model = self.serve(
+            Fault("rate_limit"),
+            Fault("overloaded"),
+            Fault("server_error"),
+            "first",
+            Raw(408, "", {"Retry-After": 0}),
+            Raw(502, "<h1>Bad Gateway</h1>", {"Retry-After": 0}),
+            Raw(504, "", {"Retry-After": 0}),
+            "second",
+        )
         self.assertEqual([reply["text"] for reply in complete_all(model, {}, {})], ["first", "second"])
 
     def test_a_dropped_connection_is_retried(self):
@@ -126,7 +174,9 @@ class Suite:
     def test_the_wait_that_is_asked_for_is_kept(self):
         arrivals = []
         answers = in_turn(Fault("rate_limit", 0.6), "ok")
-        model = self.using(StandIn(self.provider, lambda request: arrivals.append(time.monotonic()) or answers(request)))
+        model = self.using(
+            StandIn(self.provider, lambda request: arrivals.append(time.monotonic()) or answers(request))
+        )
         self.assertEqual(complete(model)["text"], "ok")
         self.assertGreaterEqual(arrivals[1] - arrivals[0], 0.6)
 
@@ -161,7 +211,9 @@ class Suite:
         model = self.serve("ok", tls=authority.context("DNS:model.test"))
         proxy = self.using(Proxy(model.server_port))
         env = {"HTTPS_PROXY": proxy.url, model.wire.url_variable: f"https://model.test{model.wire.base_path}"}
-        self.assertEqual([reply["text"] for reply in complete_all(model, {}, {}, env=env, ca_file=authority.file)], ["ok"] * 2)
+        self.assertEqual(
+            [reply["text"] for reply in complete_all(model, {}, {}, env=env, ca_file=authority.file)], ["ok"] * 2
+        )
         self.assertEqual(proxy.heads, ["CONNECT model.test:443 HTTP/1.1\r\nHost: model.test:443\r\n"])
         self.assert_error(complete_all(model, {}, env=env)[0], 3, "its certificate is not trusted", "HAG_CA_FILE")
         self.assertEqual(len(proxy.heads), 2)

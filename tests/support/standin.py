@@ -57,7 +57,8 @@ class Handler(BaseHTTPRequestHandler):
             return
         body = (response.body if isinstance(response.body, str) else json.dumps(response.body)).encode()
         self.send_response(response.status)
-        for name, value in ({"Content-Type": "application/json", "Content-Length": len(body)} | response.headers).items():
+        headers = {"Content-Type": "application/json", "Content-Length": len(body)} | response.headers
+        for name, value in headers.items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)

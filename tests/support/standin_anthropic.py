@@ -29,7 +29,7 @@ class Messages:
 
     def read(self, path, headers, body):
         require(path == "/v1/messages", "Not found", 404)
-        require(headers.get("anthropic-version") in ("2026-10-21", "2023-06-01"), "anthropic-version: not a valid version")
+        require(headers.get("anthropic-version") in ("2026-10-21", "2023-06-01"), "anthropic-version: not valid")
         only(body, "system tools output_config", "body", "model max_tokens messages")
         require(body["max_tokens"] >= 1, "max_tokens: must be at least 1")
         request = Request(body["model"], max_output_tokens=body["max_tokens"])

@@ -88,7 +88,8 @@ class Responses(OpenAI):
         else:
             output.append(message("commentary", text("Let me think.")))
         output += [{"type": "function_call", "id": f"fc_{number}", "call_id": f"call_{number}", "name": call.name,
-                    "arguments": arguments_text(call), "status": "completed"} for number, call in enumerate(reply.calls)]
+                    "arguments": arguments_text(call), "status": "completed"}
+                   for number, call in enumerate(reply.calls)]
         reason = {"done": None, "refused": None, "cut_off": "max_output_tokens", "malformed": "steered"}.get(
             reply.stop, reply.stop)
         return {"id": "resp_1", "object": "response", "created_at": 1, "model": request.model, "error": None,
