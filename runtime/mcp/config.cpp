@@ -12,8 +12,6 @@
 namespace hag::mcp {
 namespace {
 
-using Transport = Config::Transport;
-
 // Errors name the key, and never show a value, which may be a credential.
 class EntryReader {
  public:
@@ -36,7 +34,7 @@ class EntryReader {
     if (has("disabled") && !entry_["disabled"].is(Value::Type::boolean))
       return wrong("`disabled` must be true or false");
     config.is_disabled = entry_["disabled"].is_true();
-    config.transport = HAG_TRY(transport(config));
+    config.kind = HAG_TRY(kind(config));
     return config;
   }
 
@@ -104,7 +102,7 @@ class EntryReader {
     return Duration(std::llround(number < 1000 ? number * 1000 : number));
   }
 
-  Result<Transport> implied_transport(const Config& config) const {
+  Result<Config::Kind> implied_kind(const Config& config) const {
     if (config.command.empty() == config.url.empty()) return wrong("it needs either `command` or `url`");
     const bool is_local = config.url.empty();
     for (const std::string_view key : {"args", "env", "cwd", "headers"}) {
@@ -114,29 +112,29 @@ class EntryReader {
         return wrong(fmt::format("`{}` goes with `{}`", key, is_local ? "url" : "command"));
       }
     }
-    if (is_local) return Transport::stdio;
+    if (is_local) return Config::Kind::stdio;
     const std::string scheme = net::parse_url(config.url).value_or(net::Url()).scheme;
-    if (scheme == "http" || scheme == "https") return Transport::http;
-    if (scheme == "ws" || scheme == "wss") return Transport::websocket;
+    if (scheme == "http" || scheme == "https") return Config::Kind::http;
+    if (scheme == "ws" || scheme == "wss") return Config::Kind::websocket;
     return wrong("`url` must be an http, https, ws or wss URL");
   }
 
-  Result<Transport> transport(const Config& config) const {
-    const Transport implied = HAG_TRY(implied_transport(config));
+  Result<Config::Kind> kind(const Config& config) const {
+    const Config::Kind implied = HAG_TRY(implied_kind(config));
     const std::string type = HAG_TRY(text(has("type") ? "type" : "transport"));
     if (type.empty()) return implied;
-    const std::map<std::string, Transport> types = {
-        {"stdio", Transport::stdio},          {"http", Transport::http},
-        {"streamable-http", Transport::http}, {"streamableHttp", Transport::http},
-        {"streamable_http", Transport::http}, {"sse", Transport::sse},
-        {"websocket", Transport::websocket},  {"ws", Transport::websocket}};
+    const std::map<std::string, Config::Kind> types = {
+        {"stdio", Config::Kind::stdio},          {"http", Config::Kind::http},
+        {"streamable-http", Config::Kind::http}, {"streamableHttp", Config::Kind::http},
+        {"streamable_http", Config::Kind::http}, {"sse", Config::Kind::sse},
+        {"websocket", Config::Kind::websocket},  {"ws", Config::Kind::websocket}};
     const auto found = types.find(type);
     if (found == types.end()) {
       auto hints = did_you_mean(type, {"stdio", "http", "streamable-http", "sse", "websocket"});
       hints.emplace_back("the types are stdio, http, sse and websocket");
       return wrong(fmt::format("unknown type `{}`", type), std::move(hints));
     }
-    if (found->second == implied || (found->second == Transport::sse && implied == Transport::http))
+    if (found->second == implied || (found->second == Config::Kind::sse && implied == Config::Kind::http))
       return found->second;
     return wrong(
         fmt::format("the type `{}` does not fit its `{}`", type, config.url.empty() ? "command" : "url"));

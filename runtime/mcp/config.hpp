@@ -11,11 +11,11 @@
 namespace hag::mcp {
 
 struct Config {
-  enum class Transport { stdio, http, sse, websocket };
+  enum class Kind { stdio, http, sse, websocket };
   using Pairs = std::vector<std::pair<std::string, std::string>>;
 
   std::string name;
-  Transport transport = Transport::stdio;
+  Kind kind = Kind::stdio;
 
   std::string command;
   std::vector<std::string> arguments;

@@ -67,11 +67,11 @@ Result<Value> result_of(const Answer& answer) {
 
 // `initialize` always goes first, since some servers exit on anything else.
 Result<void> Session::open(const Deadline& deadline) {
-  transport_ = HAG_TRY(open_transport(config_.transport, deadline));
+  transport_ = HAG_TRY(open_transport(config_.kind, deadline));
   Answer answer = HAG_TRY(initialize(deadline));
   const bool may_be_legacy = answer.refusal == 400 || answer.refusal == 404 || answer.refusal == 405;
   if (may_be_legacy && answer.body["error"]["code"] != Value(unsupported_version)) {
-    if (auto legacy = open_transport(Config::Transport::sse, deadline)) {
+    if (auto legacy = open_transport(Config::Kind::sse, deadline)) {
       transport_ = std::move(*legacy);
       answer = HAG_TRY(initialize(deadline));
     }
@@ -89,16 +89,16 @@ Result<Value> Session::request(const std::string& method, const Value::Object& p
   return exchange(method, parameters, deadline, mirrored).and_then(result_of);
 }
 
-Result<std::unique_ptr<Transport>> Session::open_transport(Config::Transport kind,
+Result<std::unique_ptr<Transport>> Session::open_transport(Config::Kind kind,
                                                            const Deadline& deadline) const {
   switch (kind) {
-    case Config::Transport::stdio:
+    case Config::Kind::stdio:
       return start_process_link(config_).map(make_link_transport);
-    case Config::Transport::sse:
+    case Config::Kind::sse:
       return open_sse_link(config_, deadline.at_most(config_.timeout)).map(make_link_transport);
-    case Config::Transport::websocket:
+    case Config::Kind::websocket:
       return open_websocket_link(config_, deadline.at_most(config_.timeout)).map(make_link_transport);
-    case Config::Transport::http:
+    case Config::Kind::http:
       break;
   }
   return make_http_transport(config_);

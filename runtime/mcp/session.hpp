@@ -23,7 +23,7 @@ class Session {
                         const net::Headers& mirrored = {});
 
  private:
-  Result<std::unique_ptr<Transport>> open_transport(Config::Transport kind, const Deadline& deadline) const;
+  Result<std::unique_ptr<Transport>> open_transport(Config::Kind kind, const Deadline& deadline) const;
   Result<Answer> initialize(const Deadline& deadline);
   Result<void> settle_version(const Answer& answer, const Deadline& deadline);
   Result<Answer> exchange(const std::string& method, Value::Object parameters, const Deadline& deadline,

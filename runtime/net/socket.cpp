@@ -76,8 +76,8 @@ Result<Descriptor> connect_to(const addrinfo& address, const Deadline& deadline)
 
 tl::unexpected<Error> out_of_time(const Deadline& deadline) {
   if (deadline.is_cancelled()) return interrupted();
-  const double tenths = static_cast<double>((deadline.limit().count() + 50) / 100);
-  return failure(fmt::format("no answer within {} s", format_number(tenths / 10)));
+  const auto tenths = std::chrono::round<std::chrono::duration<int, std::deci>>(deadline.limit()).count();
+  return failure(fmt::format("no answer within {} s", format_number(tenths / 10.0)));
 }
 
 Result<std::unique_ptr<Socket>> Socket::connect(const std::string& host, int port, const Deadline& deadline) {
