@@ -59,7 +59,7 @@ Result<interpreter::Inputs> inputs_from(const Arguments& arguments) {
 std::vector<Flag> settings_flags() {
   return {
       {"--base-url", "URL", "What `open \"/path\"` is relative to"},
-      {"--timeout", "DURATION", "The time limit of a step, such as 5s (default 10s)"},
+      {"--timeout", "DURATION", "The time limit of a step (default 10s); a page load gets three times it"},
       {"--headed", "", "Show the browser's window"},
       {"--browser", "PATH", "The browser to launch (or HAG_BROWSER)"},
       {"--cdp-url", "URL", "Connect to a running browser instead"},
@@ -80,7 +80,7 @@ Result<Settings> read_settings(const Arguments& arguments) {
   run.page.cancellation = arguments.interruption;
   if (const auto timeout = arguments.last("--timeout")) {
     run.page.timeout = HAG_TRY(timeout_from(*timeout));
-    run.page.load_timeout = std::max(run.page.load_timeout, run.page.timeout);
+    run.page.load_timeout = 3 * run.page.timeout;
   }
   run.model.model = arguments.last("--model").value_or(environment_variable("HAG_MODEL"));
   run.model.secrets = run.page.secrets;

@@ -101,7 +101,7 @@ struct pattern_start : seq<not_at<one<'/'>, peg::blank>, pattern_body, one<'/'>>
 struct term_start
     : sor<one<'"', '\'', '(', '['>, peg::digit, pattern_start,
           seq<not_at<word_that<is_joining_word>>, sor<identifier, word<"true", "false", "null">>>> {};
-struct value_start : sor<term_start, one<'{'>, word<"not">, seq<one<'-'>, not_at<peg::blank>>> {};
+struct value_start : sor<term_start, one<'{', '-'>, word<"not">> {};
 struct then_term : seq<space, at<term_start>> {};
 struct then_value : seq<space, at<value_start>> {};
 

@@ -49,8 +49,7 @@ std::vector<std::string> suggestions(const Trail& trail, std::string_view word,
 
 // For a statement that starts with a word which was then read as a name.
 SyntaxError not_a_step(const Trail& trail, std::string_view word, std::string_view next) {
-  const auto forms = step_forms_starting(word);
-  if (forms.empty()) {
+  if (step_forms_starting(word).empty()) {
     std::vector<std::string> verbs = {
         "let",  "param",  "secret", "import", "schema", "fn",  "for", "while",   "return",  "retry",   "task",
         "test", "action", "mcp",    "if",     "ai",     "ask", "js",  "extract", "perform", "download"};
@@ -60,12 +59,7 @@ SyntaxError not_a_step(const Trail& trail, std::string_view word, std::string_vi
     }
     return {fmt::format("there is no step `{}`", word), trail.variable, suggestions(trail, word, verbs)};
   }
-  SyntaxError error{fmt::format("this is no form of the step `{}`", word), trail.variable};
-  for (const StepForm* form : forms) error.hints.push_back(fmt::format("write: {}", form->usage));
-  if (is_joining_word(next)) {
-    error.hints.push_back(fmt::format("`{0}` never starts an operand; for a variable, write ({0})", next));
-  }
-  return error;
+  return {fmt::format("this is no form of the step `{}`", word), trail.variable, usage_hints(word, next)};
 }
 
 // For a name that is followed by an operand, as the word of a locator or a read would be.
@@ -106,6 +100,11 @@ SyntaxError unexpected_text(const Trail& trail, std::uint32_t at, std::string_vi
       return not_a_step(trail, trail.source.slice(name), token);
     }
     error.hints = locator_hints(trail, trail.source.slice(name), token);
+    if (!error.hints.empty()) {
+      error.message =
+          fmt::format("`{}` is read as a name here, so no operand can follow it", trail.source.slice(name));
+      error.span = name;
+    }
   } else if (expected == "a name" && is_reserved(token)) {
     error.hints = {fmt::format("`{}` is a word of the language, so choose another name", token)};
   } else if (token == "{" && (expected == "a value" || expected == "the fields of `each`")) {

@@ -1,5 +1,7 @@
 #include "grammar/vocabulary.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <unordered_map>
@@ -104,6 +106,16 @@ std::span<const StepForm* const> step_forms_starting(std::string_view word) {
   const auto found = by_first_word.find(word);
   if (found == by_first_word.end()) return {};
   return found->second;
+}
+
+std::vector<std::string> usage_hints(std::string_view word, std::string_view next) {
+  std::vector<std::string> hints;
+  for (const StepForm* form : step_forms_starting(word))
+    hints.push_back(fmt::format("write: {}", form->usage));
+  if (is_joining_word(next)) {
+    hints.push_back(fmt::format("`{0}` never starts an operand; for a variable, write ({0})", next));
+  }
+  return hints;
 }
 
 std::span<const std::string_view> aria_roles() {

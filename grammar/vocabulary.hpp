@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,6 +23,9 @@ std::span<const StepForm> step_forms();
 
 // The forms whose verb starts with `word`, those of two words first.
 std::span<const StepForm* const> step_forms_starting(std::string_view word);
+
+// How to write the steps that start with `word`, for someone who went on with `next`.
+std::vector<std::string> usage_hints(std::string_view word, std::string_view next = "");
 
 // The roles of ARIA 1.2 that an element can have.
 std::span<const std::string_view> aria_roles();

@@ -1,10 +1,3 @@
 add_library(hag_interpreter STATIC)
 hag_sources(hag_interpreter)
 target_link_libraries(hag_interpreter PUBLIC hag_codegen hag_grammar hag_runtime PRIVATE PkgConfig::re2)
-
-foreach(part agent schema)
-  if(NOT EXISTS ${PROJECT_SOURCE_DIR}/runtime/agent/${part}.cpp)
-    string(TOUPPER HAG_LACKS_${part} flag)
-    set_property(SOURCE agent_placeholder.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${flag})
-  endif()
-endforeach()

@@ -164,7 +164,7 @@ Outcome<Value> Evaluator::fulfil(AiRequest& request) {
   request.task.body_failure = masked(problem.error).message;
   if (Result<void> model = host_.check_model(); !model) {
     problem.error.kind = model.error().kind;
-    problem.error.hints.push_back(fmt::format("the `{}` step at {}:{} now needs a model: {}",
+    problem.error.hints.push_back(fmt::format("the body of the `{}` step at {}:{} failed; {}",
                                               spelling(step.verb), place.file, place.line,
                                               model.error().message));
     std::ranges::copy(model.error().hints, std::back_inserter(problem.error.hints));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "grammar/characters.hpp"
 #include "interpreter/options.hpp"
 #include "interpreter/patterns.hpp"
 #include "interpreter/scopes.hpp"
@@ -126,6 +127,14 @@ class Checker {
 
   void check_form(const ExpressionStatement& statement) {
     const Expression& value = *statement.expression;
+    const std::string_view text = module_.source().slice(value.span);
+    const std::string_view word = leading_word(text);
+    if (!value.as<Call>() && !step_forms_starting(word).empty() && names_.find(word) == nullptr) {
+      const auto next =
+          leading_word(text.substr(std::min(text.size(), text.find_first_not_of(' ', word.size()))));
+      report(value.span, fmt::format("this is no form of the step `{}`", word), usage_hints(word, next));
+      return;
+    }
     const size_t problems_before = problems_.size();
     check(statement.expression);
     if (value.as<Call>() || value.as<JavaScript>() || value.as<Awaited>() || value.as<AiStep>()) return;
@@ -355,17 +364,9 @@ class Checker {
            {"write: " + written()});
   }
 
-  static std::vector<std::string> step_hints(std::string_view word) {
-    std::vector<std::string> hints;
-    for (const StepForm* form : step_forms_starting(word)) {
-      hints.push_back(fmt::format("the step is written: {}", form->usage));
-    }
-    return hints;
-  }
-
   std::vector<std::string> function_hints(const std::string& name) const {
     if (name.find('.') != std::string::npos) return {"values have no methods; write f(x) for x.f()"};
-    if (auto hints = step_hints(name); !hints.empty() || problems_.size() >= max_suggestions) return hints;
+    if (auto hints = usage_hints(name); !hints.empty() || problems_.size() >= max_suggestions) return hints;
     std::vector<std::string> known;
     for (const auto& entry : module_.functions) known.emplace_back(entry.first);
     for (const Builtin& builtin : library_.functions) known.emplace_back(builtin.name);
@@ -382,7 +383,7 @@ class Checker {
              {last_resort.empty() ? fmt::format("call it: {}(…)", name) : last_resort});
       return;
     }
-    std::vector<std::string> hints = last_resort.empty() ? step_hints(name) : std::vector<std::string>();
+    std::vector<std::string> hints;
     if (name == "page") hints = {"there are page.url, page.title and page.dialog"};
     if (name == "it") hints = {"`it` is known only in the fields of `each`"};
     if (hints.empty() && problems_.size() < max_suggestions) {

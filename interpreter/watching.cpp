@@ -26,7 +26,8 @@ Outcome<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
       const std::string written = excerpt(part);
       const std::string found = value.is_secret() ? host_.redactor.shown(value) : describe(value);
       const bool is_whole = part.begin == condition.span.begin && part.end == condition.span.end;
-      if (!is_whole && written != found) error.hints.push_back(fmt::format("{} was {}", written, found));
+      if (!is_whole && written != host_.redactor.secrets().mask(found))
+        error.hints.push_back(fmt::format("{} was {}", written, found));
     }
     return fault(condition.span, std::move(error));
   });

@@ -32,7 +32,8 @@ std::optional<double> number_in(const std::string& text) {
   static const RE2 spacing(R"(['’\pZ])");
   // A sign may stand before the currency. One that follows a letter, as in "SKU-5", is a hyphen.
   static const RE2 minus_before(
-      R"((?:^|[^\pL])[-−–]\pZ?(?:\pL{0,3}\p{Sc}|[A-Z]{3})\pZ?$|(?:^|[^\pL\pZ]|^[A-Z]{3})[-−–]\pZ?$|\pZ[-−–]$)");
+      R"((?:^|[^\pL])[-−–]\pZ?(?:\pL{0,3}\p{Sc}|[A-Z]{3})\pZ?$|(?:^|[^\pL\pZ])[-−–]\pZ?$|\pZ[-−–]$)");
+  static const RE2 one_dotted_group(R"([1-9]\d{0,2}\.\d{3})");
   static const RE2 ends_in_letter(R"(\pL$)");
   static const RE2 multiplier(R"(^(?:[kKMB]|bn)(?:$|[^\pL]))");
 
@@ -44,6 +45,8 @@ std::optional<double> number_in(const std::string& text) {
   if (RE2::PartialMatch(after, multiplier)) return std::nullopt;
   // The dot of "Rs.500" is no decimal point.
   if (figure.find_first_of(".,") == 0 && RE2::PartialMatch(before, ends_in_letter)) figure.erase(0, 1);
+  // Where the euro sign follows the amount, a dot groups thousands.
+  if (trimmed(after).starts_with("€") && RE2::FullMatch(figure, one_dotted_group)) std::erase(figure, '.');
   RE2::GlobalReplace(&figure, spacing, "_");
   const std::optional<std::string> plain = without_grouping(figure);
   if (!plain) return std::nullopt;
