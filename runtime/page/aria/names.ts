@@ -59,7 +59,7 @@ function generatedText(element: Element, pseudo: string): string {
   text = text.replace(/\\(?:([\da-f]{1,6}) ?|(.))/gi, (_, code?: string, plain?: string) =>
     code ? String.fromCodePoint(parseInt(code, 16)) : (plain ?? ""),
   );
-  return isApart && text ? ` ${text} ` : text;
+  return isApart && (text || !style.display.startsWith("inline")) ? ` ${text} ` : text;
 }
 
 function transformed(text: string, transform: string): string {
@@ -83,7 +83,7 @@ function lendsContent(child: Element, role: string | null, walk: Walk): boolean 
   if (walk.referenced || isOneOf(tag, "svg address details")) return true;
   // A table without headers is taken for layout.
   if (tag === "table") return select(child, "th,caption,thead").length === 0;
-  return !isOneOf(role, KEEPS_CONTENT) && !isOneOf(tag, "header footer");
+  return !isOneOf(role, KEEPS_CONTENT) && tag !== "header";
 }
 
 function childText(child: Element, walk: Walk): string {

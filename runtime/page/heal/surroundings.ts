@@ -1,0 +1,178 @@
+// The texts that say which row or section a control belongs to.
+import { attribute, childrenOf, collapse, matches, parentOf, tagOf } from "../dom";
+import { isTelling, withoutTimes } from "./steady";
+import { clip, CONTROL, FIELD } from "./traits";
+import { fold } from "./words";
+
+const ROW = "tr,li,[role=row],[role=listitem]";
+/** What stands for one thing, even when it is the only one on the page. */
+const ITEM = `${ROW},article,dialog,button,summary,[role=article],[role=dialog],[role=alertdialog],[class~=card],[class~=item],[class$=-card]`;
+const HEADING = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
+const MOST_PIECES = 40;
+
+/** A run of text. A `value` is what the page put in a field, and a `typed` one may be what somebody entered. */
+export interface Piece {
+  text: string;
+  source: "heading" | "text" | "control" | "value" | "typed";
+}
+
+/** The texts that an ancestor adds around a control. */
+export interface Level {
+  before: Piece[];
+  after: Piece[];
+  isRow: boolean;
+  isItem: boolean;
+  /** The ancestor holds twins of the control too. */
+  isShared: boolean;
+}
+
+function valueOf(input: HTMLInputElement): Piece[] {
+  if (!/^(text|email|url|tel|number|date)$/.test(input.type) || input.value === "") return [];
+  // Frameworks copy what is typed into the attribute, so the browser is asked whether a person has been here.
+  const isTouched = input.value !== input.defaultValue || matches(input, ":focus,:is(:user-valid,:user-invalid)");
+  const values = new Set([input.value, input.defaultValue]);
+  return Array.from(values, (text) => ({ text: clip(collapse(text)), source: isTouched ? "typed" : "value" }));
+}
+
+function hasControl(element: Element): boolean {
+  return matches(element, CONTROL) || childrenOf(element).some((child) => child instanceof Element && hasControl(child));
+}
+
+function isRendered(element: Element): boolean {
+  return Element.prototype.checkVisibility.call(element, { checkVisibilityCSS: true }) || getComputedStyle(element).display === "contents";
+}
+
+function collect(node: Node, source: Piece["source"], pieces: Piece[], depth = 0): void {
+  if (node instanceof Text && !(node.previousSibling instanceof Text)) {
+    const text = clip(collapse(node.wholeText));
+    if (text) pieces.push({ text, source });
+  }
+  if (!(node instanceof Element) || !isRendered(node)) return;
+  if (node instanceof HTMLInputElement) pieces.push(...valueOf(node));
+  // The rows of a list nearby are about other things.
+  if (matches(node, FIELD) || (depth > 0 && matches(node, ROW) && hasControl(node))) return;
+  const alt = collapse(attribute(node, "alt") ?? "");
+  if (alt) pieces.push({ text: clip(alt), source: "control" });
+  const inner = matches(node, "button,[role=button]") ? "control" : matches(node, HEADING) ? "heading" : source;
+  for (const child of childrenOf(node)) {
+    if (pieces.length < MOST_PIECES) collect(child, inner, pieces, depth + 1);
+  }
+}
+
+/** Siblings of one shape are rows of one list, whatever their tags. */
+function shapeOf(element: Element): string {
+  const children = childrenOf(element).filter((child) => child instanceof Element);
+  if (matches(element, ROW)) return tagOf(element) === "tr" ? `tr ${String(children.length)}` : "row";
+  const outline = (one: Element): string => `${tagOf(one)}.${attribute(one, "class")?.trim().split(" ")[0] ?? ""}`;
+  const [first] = children;
+  return first && !matches(element, "td,th,[role$=cell]") ? `${outline(element)} ${outline(first)} ${String(children.length > 1)}` : "";
+}
+
+/** The surroundings of a set of twins. What lies in one twin's row is no part of another's. */
+export class Surroundings {
+  readonly #holders = new Set<Node>();
+  readonly #levels = new Map<Element, Map<Node, Level>>();
+
+  constructor(twins: Element[]) {
+    for (const twin of twins) {
+      for (let step: Element | null = twin; step && !this.#holders.has(step); step = parentOf(step)) this.#holders.add(step);
+    }
+  }
+
+  /** From the parent outwards. */
+  *levelsOf(twin: Element): Generator<Level> {
+    for (let child = twin, parent = parentOf(twin); parent && tagOf(child) !== "body"; child = parent, parent = parentOf(parent)) {
+      const levels = this.#levels.get(parent) ?? this.#divide(parent);
+      this.#levels.set(parent, levels);
+      const level = levels.get(child);
+      if (level) yield level;
+    }
+  }
+
+  /** The levels of the twin's own row: out to the nearest item with a text, or else to the nearest text. */
+  rowOf(twin: Element): Level[] {
+    const levels: Level[] = [];
+    let toFirstText = 0;
+    for (const level of this.levelsOf(twin)) {
+      levels.push(level);
+      if (toFirstText === 0 && piecesOf([level]).some((piece) => piece.source !== "control" && isTelling(piece.text))) toFirstText = levels.length;
+      if (toFirstText > 0 && level.isItem) return levels;
+      if (level.isShared) break;
+    }
+    return levels.slice(0, toFirstText);
+  }
+
+  /** Shares out the texts among the children that hold a twin. A text introduces what follows it. */
+  #divide(parent: Element): Map<Node, Level> {
+    const children = childrenOf(parent);
+    const holders = children.filter((child): child is Element => this.#holders.has(child));
+    const shapes = new Set(holders.map(shapeOf).filter(Boolean));
+    const isOtherRow = (node: Node): boolean => node instanceof Element && shapes.has(shapeOf(node)) && (matches(node, ROW) || hasControl(node));
+    const label = collapse(attribute(parent, "aria-label") ?? "");
+    const common = { isRow: matches(parent, ROW), isItem: matches(parent, ITEM), isShared: holders.length > 1 };
+    const levels = new Map<Node, Level>();
+    let run: Piece[] = [];
+    let last: Level | undefined;
+    let isLabelAfter = false;
+    const endRun = (): void => {
+      if (last && (isLabelAfter || !common.isShared) && last.after.length === 0) last.after = run;
+      run = [];
+    };
+    let lead: Piece[] = [];
+    for (const child of children) {
+      if (this.#holders.has(child)) {
+        if (run.length > 0 && !(last && isLabelAfter)) lead = run;
+        endRun();
+        last = { ...common, before: label ? [{ text: clip(label), source: "heading" }, ...lead] : lead, after: [] };
+        isLabelAfter = child instanceof Element && matches(child, "[type=checkbox],[type=radio]");
+        levels.set(child, last);
+      } else if (!isOtherRow(child)) {
+        // A heading opens a new section, unless it is a card's own title below its button.
+        if (child instanceof Element && matches(child, HEADING) && run.concat(lead).some((piece) => piece.source === "heading" && piece.text !== "")) {
+          if (last && !common.isShared) break;
+          if (last) endRun();
+          else if (hasControlBefore(children, child)) run = [];
+        }
+        if (run.length < MOST_PIECES) collect(child, matches(parent, HEADING) ? "heading" : "text", run);
+      }
+    }
+    endRun();
+    return levels;
+  }
+}
+
+function hasControlBefore(siblings: Node[], node: Node): boolean {
+  const before = siblings.slice(0, siblings.indexOf(node)).findLast((other) => other instanceof Element);
+  return before instanceof Element && hasControl(before);
+}
+
+/** In the page's order. */
+export function piecesOf(levels: Level[]): Piece[] {
+  return levels.reduce<Piece[]>((inner, level) => [...level.before, ...inner, ...level.after], []);
+}
+
+const readings = new WeakMap<Piece[], Set<string>>();
+
+/** Each piece whole, with and without what varies, and each few in a row: markup may split a text anywhere. */
+function readingsOf(pieces: Piece[]): Set<string> {
+  let found = readings.get(pieces);
+  if (found) return found;
+  found = new Set();
+  for (let start = 0; start < pieces.length; start++) {
+    let text = "";
+    for (const piece of pieces.slice(start, start + 4)) {
+      text += ` ${piece.text}`;
+      found.add(fold(text)).add(fold(withoutTimes(text)));
+    }
+  }
+  readings.set(pieces, found);
+  return found;
+}
+
+/** Whether `folded` is a whole text of these levels. "Washer" is not in "Washer M8". */
+export function shows(levels: Iterable<Level>, folded: string): boolean {
+  for (const { before, after } of levels) {
+    if (readingsOf(before).has(folded) || readingsOf(after).has(folded)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,152 @@
+// What a control is in itself, apart from where it stands.
+import { labelElementsOf } from "../aria/labels";
+import { mayBeNamed, nameOf } from "../aria/names";
+import { isOneOf, roleOf } from "../aria/roles";
+import { attribute, childrenOf, closest, collapse, contains, isVisible, matches, parentOf, renderedText, select, tagOf, textContentOf } from "../dom";
+import { byCss } from "../search";
+import { isGenerated, isTelling, lastingClasses, withoutCounts } from "./steady";
+import { fold } from "./words";
+
+export const CONTROL =
+  "a,button,input,select,textarea,summary,[contenteditable],[onclick],[aria-haspopup],[tabindex='0']:not(div:not([role])),[role=button]," +
+  "[role=link],[role=tab],[role^=menuitem],[role=option],[role=treeitem],[role=checkbox],[role=radio],[role=switch]," +
+  "[role=textbox],[role=searchbox],[role=combobox],[role=slider],[role=spinbutton]";
+export const FIELD =
+  "input:not([type=submit],[type=button],[type=reset],[type=image],[type=hidden]),select,textarea,[contenteditable]," +
+  "[role=textbox],[role=searchbox],[role=combobox]";
+
+const MARKS = ["id", "data-testid", "data-test", "data-cy", "data-qa", "name", "href"];
+const LONGEST_NAME = 120;
+
+export interface Traits {
+  role: string;
+  /** The accessible name first, then what else a person might call it: its text, caption, placeholder and tooltip. */
+  names: string[];
+  /** Attributes that are meant to identify it. */
+  marks: Record<string, string>;
+  /** Its classes and its icon's. */
+  classes: string[];
+}
+
+/** Controls of one kind can stand in for each other: a link may become a button, but not a field. */
+export function kindOf(role: string): string {
+  if (isOneOf(role, "textbox searchbox combobox listbox spinbutton slider")) return "field";
+  return isOneOf(role, "checkbox switch radio") ? "box" : isOneOf(role, "file password") ? role : "button";
+}
+
+/** The ARIA role or else the tag. Passwords and files are kinds apart, so that neither goes to another field. */
+export function roleWordOf(element: Element): string {
+  if (element instanceof HTMLInputElement && isOneOf(element.type, "file password")) return element.type;
+  return roleOf(element) ?? (matches(element, "[contenteditable]") ? "textbox" : tagOf(element));
+}
+
+/** The control itself, for the icon or the text that fills it. */
+export function subjectOf(element: Element): Element {
+  const control = closest(element, (one) => matches(one, CONTROL));
+  if (!control || control === element) return element;
+  const isWhole = renderedText(control) === renderedText(element) || (matches(control, "button,a") && !matches(element, "[id],[data-testid]"));
+  return isWhole ? control : element;
+}
+
+/** Cuts between words, since part of a secret would get past the masking. */
+export function clip(text: string): string {
+  return text.length <= LONGEST_NAME ? text : text.slice(0, LONGEST_NAME + 1).replace(/\s*\S*$/, "");
+}
+
+/** The text that stands for a missing label: the column's header, or what comes just before the field. */
+function captionOf(field: Element, isNameless: boolean): string {
+  for (let step: Element | null = field, depth = 0; step && depth < 4; step = parentOf(step), depth++) {
+    if (step instanceof HTMLTableCellElement) {
+      const header = step.closest("table")?.rows[0]?.cells[step.cellIndex];
+      if (header && header !== step && tagOf(header) === "th" && step.cellIndex > 0) return isNameless ? renderedText(header) : "";
+    }
+    for (let before = step.previousSibling; before instanceof Node; before = before.previousSibling) {
+      if (before instanceof Element && (matches(before, CONTROL) || select(before, CONTROL).length > 0)) return "";
+      const text = before instanceof Text ? collapse(before.data) : before instanceof Element && isVisible(before) ? renderedText(before) : "";
+      if (text) return text.length <= 40 ? text : "";
+    }
+  }
+  return "";
+}
+
+/** A badge's number is written as a count, "(3)", which is known to vary. */
+function withBadgesMarked(element: Element, name: string): string {
+  if (!/\d/.test(name)) return name;
+  const badges = Array.from(select(element, "[class*=badge i],[class*=count i]"), renderedText).filter((text) => /^\d{1,3}$/.test(text));
+  return badges.reduce((text, badge) => text.replace(new RegExp(`(?<![\\d(])${badge}(?!\\d)`), `(${badge})`), name);
+}
+
+function namesOf(element: Element, role: string): string[] {
+  const isField = matches(element, FIELD);
+  const holdsField = !isField && select(element, FIELD).length > 0;
+  // A name takes in the values of fields in its label or content, and those are typed.
+  const labels = isField ? labelElementsOf(element).filter((label) => select(label, FIELD).length > 1) : [];
+  const name = holdsField ? (attribute(element, "aria-label") ?? "") : labels.length > 0 ? labels.map(ownText).join(" ") : nameOf(element);
+  const text = isField ? "" : holdsField ? ownText(element) : renderedText(element);
+  const placeholder = attribute(element, "placeholder") ?? "";
+  const caption = kindOf(role) !== "box" && isField && (name === "" || name === collapse(placeholder)) ? captionOf(element, name === "") : "";
+  const names = [name, text, placeholder, caption, attribute(element, "title") ?? ""].map((one) => clip(withBadgesMarked(element, collapse(one))));
+  return [...new Set(names)].filter(Boolean);
+}
+
+function ownText(element: Element): string {
+  const textOf = (node: Node): string => (node instanceof Text ? node.data : node instanceof Element && !matches(node, `${FIELD},script,style`) ? ownText(node) : "");
+  return collapse(childrenOf(element).map(textOf).join(" "));
+}
+
+/** Without the host, which differs between deployments, and the query, which may hold a session. */
+function targetOf(href: string): string {
+  return /^(?:javascript|data|blob):|^#?$/i.test(href) ? "" : href.replace(/^(?:https?:)?\/\/[^/]*/, "").replace(/[?;][^#]*|#.*=.*/g, "");
+}
+
+function marksOf(element: Element): Record<string, string> {
+  const marks: Record<string, string> = {};
+  for (const name of matches(element, "input[type=radio],input[type=checkbox]") ? [...MARKS, "value"] : MARKS) {
+    const written = attribute(element, name) ?? "";
+    const value = name === "href" ? targetOf(written) : written;
+    if (value && value.length <= LONGEST_NAME && !(name === "id" && isGenerated(value))) marks[name] = value;
+  }
+  return marks;
+}
+
+function classesOf(element: Element): string[] {
+  const icons = Array.from(select(element, "i,svg,use,img,[class*=icon]")).slice(0, 3);
+  const pictures = icons.map((icon) => /([a-z][\w-]*)(?:\.\w+)?$/i.exec(attribute(icon, "href") ?? attribute(icon, "xlink:href") ?? attribute(icon, "data-icon") ?? "")?.[1] ?? []);
+  return [...new Set([...[element, ...icons].flatMap(lastingClasses), ...pictures.flat()])];
+}
+
+export function traitsOf(element: Element): Traits {
+  const role = roleWordOf(element);
+  return { role, names: namesOf(element, role), marks: marksOf(element), classes: classesOf(element) };
+}
+
+/** Twins, such as the Delete button of each row, have one signature. Only their surroundings tell them apart. */
+export function signatureOf({ role, names: [name = ""], marks, classes }: Traits): string {
+  const markup = isTelling(name) ? "" : `${classes.join()} ${(marks["name"] ?? "").replace(/\d+/g, "")}`;
+  return `${kindOf(role)} ${fold(name)} ${markup}`;
+}
+
+/** The visible controls, and for an element that is none, the others with its tag and classes. */
+export function peersOf(element: Element): Element[] {
+  const alike = CSS.escape(tagOf(element)) + lastingClasses(element).map((name) => `.${CSS.escape(name)}`).join("");
+  return byCss([document], matches(element, CONTROL) ? CONTROL : `${CONTROL},${alike}`);
+}
+
+/** `element` and its twins among `peers`, in the page's order. */
+export function twinsOf(element: Element, traits: Traits, peers: Element[]): Element[] {
+  const signature = signatureOf(traits);
+  const [name = ""] = traits.names;
+  const letters = isTelling(name) && !matches(element, FIELD) && mayBeNamed(element, name.toLowerCase()) ? name.toLowerCase() : "";
+  const isShown = isVisible(element);
+  const isTwin = (peer: Element): boolean =>
+    mayBeNamed(peer, letters) && kindOf(roleWordOf(peer)) === kindOf(traits.role) && isVisible(peer) === isShown &&
+    (matches(peer, CONTROL) || (textContentOf(peer) ?? "").length < 4 * (textContentOf(element) ?? "").length + 40) &&
+    signatureOf(traitsOf(peer)) === signature;
+  const twins = peers.filter((peer) => peer === element || (isTwin(peer) && !contains(peer, element) && !contains(element, peer)));
+  return twins.includes(element) ? twins : [...twins, element];
+}
+
+/** Whether `recorded`, which may have had its counts left out, is the name `seen`. */
+export function isSameName(recorded: string, seen: string): boolean {
+  return fold(recorded) === fold(seen) || fold(recorded) === fold(withoutCounts(seen));
+}
