@@ -67,8 +67,9 @@ Result<std::shared_ptr<cdp::Profile>> Instance::take_profile() {
   auto profile = connection_.locked(
       [&] { return prepared_ ? std::exchange(prepared_, nullptr) : targets_.open_profile(); });
   const Deadline deadline(std::chrono::seconds(30), cancellation_);
-  const auto waited =
-      connection_.wait_until([&] { return profile->error || !profile->tabs.empty(); }, deadline);
+  const auto waited = connection_.wait_until(
+      [&] { return profile->error || (!profile->tabs.empty() && profile->tabs.front()->is_set_up); },
+      deadline);
   if (!waited && waited.error().cause == cdp::Fault::Cause::late) {
     Error error = explain_end();
     error.message = "the browser did not open a tab within 30s";

@@ -27,7 +27,7 @@ Result<TabPtr> open_tab(Context& context, bool is_hidden, const Deadline& deadli
   const auto is_attached = [&] {
     const auto found = std::ranges::find(profile.tabs, made["targetId"].text_or_empty(), &cdp::Tab::id);
     tab = found != profile.tabs.end() ? *found : profile.hidden_tab;
-    return tab && made["targetId"] == tab->id;
+    return tab && tab->is_set_up && made["targetId"] == tab->id;
   };
   HAG_TRY(connection.wait_until(is_attached, deadline));
   return tab;

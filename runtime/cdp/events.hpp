@@ -16,6 +16,9 @@ struct TabEvent {
 // The Page domain: frames, navigations, dialogs and file choosers.
 void on_page_event(const TabEvent& event);
 
+// Catches up with documents that came before their events were switched on, as a popup's first may.
+void adopt_frame_tree(const TabEvent& event, const Value& tree);
+
 // The Network and Fetch domains.
 void on_network_event(const TabEvent& event);
 

@@ -19,9 +19,8 @@ void forget_children(Tab& tab, const std::string& parent) {
   }
 }
 
-void on_commit(const TabEvent& event) {
+void on_commit(const TabEvent& event, const Value& described) {
   constexpr size_t loaders_kept = 8;
-  const Value& described = event.message.params["frame"];
   const std::string& id = described["id"].text_or_empty();
   forget_children(event.tab, id);
   Frame& frame = event.tab.frames[id];
@@ -102,12 +101,27 @@ void on_frame_event(const TabEvent& event, Frame& frame) {
 
 }  // namespace
 
+void adopt_frame_tree(const TabEvent& event, const Value& tree) {
+  const Value& described = tree["frame"];
+  Frame& frame = event.tab.frames[described["id"].text_or_empty()];
+  const bool is_blank = !includes(described["url"].text_or_empty(), Pattern{"^(http|file|data|blob)", ""});
+  if (!is_blank &&
+      std::ranges::find(frame.loaders, described["loaderId"].text_or_empty()) == frame.loaders.end()) {
+    on_commit(event, described);
+  } else if (frame.session.empty()) {
+    frame = {.parent = described["parentId"].text_or_empty(),
+             .session = event.message.session,
+             .document = ++event.tab.documents};
+  }
+  for (const Value& child : tree["childFrames"].list_or_empty()) adopt_frame_tree(event, child);
+}
+
 void on_page_event(const TabEvent& event) {
   const std::string& method = event.message.method;
   const Value& params = event.message.params;
   const std::string& id = params["frameId"].text_or_empty();
   if (method == "Page.frameNavigated") {
-    on_commit(event);
+    on_commit(event, params["frame"]);
   } else if (method == "Page.javascriptDialogOpening") {
     answer_dialog(event);
   } else if (method == "Page.fileChooserOpened") {

@@ -45,6 +45,7 @@ struct Tab {
   std::string session;  // Never changes.
   std::map<std::string, Frame> frames;
   int documents = 0;
+  bool is_set_up = false;  // A navigation that starts sooner holds the set-up back until it commits.
   bool is_closed = false;
   bool is_crashed = false;
 

@@ -127,12 +127,18 @@ void Targets::on_attached(const Message& message) {
     set_up(session, owner);
   }
   // Nothing above is awaited first: a popup answers only once it runs.
-  connection_.send(session, "Runtime.runIfWaitingForDebugger");
+  connection_.send(session, "Runtime.runIfWaitingForDebugger", {}, [tab = owner.tab](const Attempt<Value>&) {
+    if (tab) tab->is_set_up = true;
+  });
   if (!owner.tab) connection_.send(message.session, "Target.detachFromTarget", {{"sessionId", session}});
 }
 
 void Targets::set_up(const std::string& session, const Owner& owner) {
   connection_.send(session, "Page.enable");
+  connection_.send(session, "Page.getFrameTree", {}, [this, session, owner](const Attempt<Value>& reply) {
+    if (reply) adopt_frame_tree({connection_, *owner.profile, *owner.tab, {session}}, (*reply)["frameTree"]);
+  });
+  // This also repeats the events of the documents that are there already.
   connection_.send(session, "Page.setLifecycleEventsEnabled", {{"enabled", true}});
   connection_.send(session, "Page.addScriptToEvaluateOnNewDocument",
                    {{"source", embedded::page_hooks}, {"worldName", world_name}});

@@ -3,7 +3,7 @@ import { labelsOf, nameOf, withCache } from "./aria/names";
 import { roleOf } from "./aria/roles";
 import { isInteractive } from "./aria/states";
 import { attribute, childrenOf, isFrame, isVisible, renderedText } from "./dom";
-import { ownLocator } from "./by-position";
+import { ownLocator } from "./generate";
 import { attributeFor, labelled, locate } from "./locate";
 import type { Locator } from "./locator";
 import { byCss } from "./search";

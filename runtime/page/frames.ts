@@ -1,6 +1,6 @@
 // Helps the runtime follow a locator into frames.
 import { isFrame, isVisible } from "./dom";
-import { ownLocator } from "./by-position";
+import { ownLocator } from "./generate";
 import { toSource } from "./source";
 import { preferVisible } from "./locate";
 import { refOf } from "./refs";

@@ -58,6 +58,7 @@ Result<void> switch_tab(StepRun& run) {
   run.context.connection().send(tab->session, "Page.bringToFront");
   // A new tab's first navigation began before we could hear of it, but holds up any call until it commits.
   const Deadline deadline = run.load_deadline();
+  HAG_TRY(run.context.connection().wait_until([&] { return tab->is_set_up; }, deadline));
   HAG_TRY(call_top(run.context, "nextTask", {}, deadline));
   HAG_TRY(await_loaded(run.context, top_of(tab), deadline));
   return {};
