@@ -1,16 +1,42 @@
 #include "runtime/agent/agent.hpp"
 
+#include "runtime/agent/session.hpp"
+#include "runtime/browser/guard.hpp"
+
 namespace hag::agent {
+namespace {
 
-struct Agent::State {
-  Settings settings;
-};
+Result<std::shared_ptr<llm::Model>> model_of(Agent::State& run) {
+  const std::lock_guard lock(run.mutex);
+  if (!run.model) run.model = HAG_TRY(run.settings.open_model());
+  return run.model;
+}
 
-Agent::Agent(Settings settings) : state_(std::make_shared<State>(State{std::move(settings)})) {}
+Error with_secrets_masked(Error error, const Secrets& secrets) {
+  error.message = secrets.mask(error.message);
+  for (std::string& hint : error.hints) hint = secrets.mask(hint);
+  return error;
+}
 
-Result<Outcome> Agent::run(Page& /*page*/, const Task& /*task*/) const {
-  HAG_TRY(state_->settings.open_model());
-  return unavailable("a model cannot do AI steps yet");
+}  // namespace
+
+Agent::Agent(Settings settings) : state_(std::make_shared<State>()) {
+  state_->settings = std::move(settings);
+}
+
+Result<Outcome> Agent::run(Page& page, const Task& task) const {
+  const std::shared_ptr<llm::Model> model = HAG_TRY(model_of(*state_));
+  Session session(*state_, *model, page, task);
+  const bool acts = task.verb == Task::Verb::ai || task.verb == Task::Verb::perform;
+  if (acts) {
+    session.policy.start_on(HAG_TRY(page.url()));
+    HAG_TRY(browser::set_guard(page, session.policy.guard()));
+  }
+  Result<Value> answer = task.verb == Task::Verb::ai ? pursue(session) : consult(session);
+  const Result<void> released = acts ? browser::set_guard(page, {}) : Result<void>();
+  if (!answer) return tl::unexpected(with_secrets_masked(std::move(answer.error()), session.secrets()));
+  HAG_TRY(released);
+  return Outcome{std::move(*answer), std::move(session.deeds)};
 }
 
 }  // namespace hag::agent

@@ -1,11 +1,13 @@
 // Has a model do an AI step on a page.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <hag/page.hpp>
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "runtime/core/tool.hpp"
@@ -34,13 +36,39 @@ struct Task {
   std::vector<std::string> named_hosts;
 };
 
+// A call of one of Task::tools.
+struct ToolUse {
+  std::string name;  // As a script calls it.
+  Value arguments;
+};
+
+using Deed = std::variant<Step, ToolUse>;
+
 struct Outcome {
   Value answer;  // Null for `perform`.
+  // What the model did that succeeded, in order, with stand-ins where it used secrets.
+  std::vector<Deed> deeds;
 };
 
 struct Settings {
   // Called when a step first needs the model.
   std::function<Result<std::shared_ptr<llm::Model>>()> open_model;
+
+  // Added to the built-in system message.
+  std::string system_message;
+  // If there are any, a model can load pages only from these. "*.example.com" stands for its subdomains.
+  std::vector<std::string> allowed_hosts;
+  // If set, gets each call's prompt, reply, snapshot and screenshot.
+  std::filesystem::path debug_folder;
+
+  // A step is one call of the model. Tokens are those in and out. Zero means no limit.
+  int max_task_steps = 30;  // For `ai`, unless the task has its own.
+  int max_run_steps = 0;
+  std::int64_t max_task_tokens = 0;
+  std::int64_t max_run_tokens = 0;
+
+  // A longer snapshot is shown in parts. They shrink if the model's context turns out to be smaller.
+  size_t max_snapshot_bytes = 100'000;
 };
 
 // One for a run, whose totals and limits it keeps. May be used from several threads.

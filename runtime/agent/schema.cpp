@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <map>
 
@@ -98,7 +97,7 @@ void spell_absent(Value& value, const Value& schema, const Value& root, Absent f
     for (Value& item : value.edit_list()) spell_absent(item, schema["items"], root, form);
   }
   if (!value.is(Type::object)) return;
-  for (const auto& [name, field_schema] : fields_of(schema["properties"])) {
+  for (const auto& [name, field_type] : fields_of(schema["properties"])) {
     Value::Object& fields = value.edit_object();
     const auto field = std::ranges::find(fields, name, &Value::Object::value_type::first);
     if (field == fields.end()) {
@@ -106,7 +105,7 @@ void spell_absent(Value& value, const Value& schema, const Value& root, Absent f
     } else if (form == Absent::left_out && field->second.is_null() && !requires_field(schema, name)) {
       fields.erase(field);
     } else {
-      spell_absent(field->second, field_schema, root, form);
+      spell_absent(field->second, field_type, root, form);
     }
   }
 }
@@ -170,94 +169,20 @@ std::string explain(const Violation& violation, const Value& root_value, const V
                      said.substr(1, said.size() - (said.ends_with('.') ? 2 : 1)));
 }
 
-// Writes references out in place. A type that holds itself is followed a few levels deep, then ends.
-class Simplifier {
- public:
-  explicit Simplifier(const Value& root) : root_(root) {}
-
-  Value simplify(const Value& written) {
-    constexpr int max_repeats = 3;
-    constexpr int max_parts = 5000;
-    if (const Value* referent = referent_of(written, root_)) {
-      if (repeats_[referent] == max_repeats || parts_ > max_parts) return Value::Object{{"type", "null"}};
-      ++repeats_[referent];
-      Value inlined = simplify(*referent);
-      --repeats_[referent];
-      return inlined;
-    }
-    ++parts_;
-    const Value schema = merged(written);
-    Value::Object simple;
-    Value::List branches;
-    for (const Value& branch : schema[schema.find("oneOf") != nullptr ? "oneOf" : "anyOf"].list_or_empty()) {
-      branches.push_back(simplify(branch));
-    }
-    if (const Value* type = schema.find("type")) simple.emplace_back("type", *type);
-    if (const Value* choices = schema.find("enum")) simple.emplace_back("enum", *choices);
-    if (const Value* only = schema.find("const")) simple.emplace_back("enum", Value::List{*only});
-    if (simple.empty() && !branches.empty()) simple.emplace_back("anyOf", std::move(branches));
-    if (const std::string text = describe(schema); !text.empty()) simple.emplace_back("description", text);
-    if (schema["items"].is(Type::object)) simple.emplace_back("items", simplify(schema["items"]));
-    if (schema.find("properties") != nullptr) add_fields(schema, simple);
-    return simple;
+// Makes each reference into the schema's own body start from `pointer`.
+Value rebased(Value schema, std::string_view pointer) {
+  if (schema.is(Type::list)) {
+    for (Value& item : schema.edit_list()) item = rebased(item, pointer);
   }
-
- private:
-  // `schema` with the keywords of its `allOf` parts added.
-  Value merged(const Value& schema) const {
-    Value whole = fields_of(schema);
-    for (const Value& part : schema["allOf"].list_or_empty()) {
-      const Value addition = merged(dereferenced(part, root_));
-      for (const auto& [keyword, added] : addition.as_object()) {
-        Value::Object& keywords = whole.edit_object();
-        const auto old = std::ranges::find(keywords, keyword, &Value::Object::value_type::first);
-        if (old == keywords.end()) {
-          keywords.emplace_back(keyword, added);
-        } else if (keyword == "required" && old->second.is(Type::list)) {
-          std::ranges::copy(added.list_or_empty(), std::back_inserter(old->second.edit_list()));
-        } else if (keyword == "properties" && old->second.is(Type::object)) {
-          for (const auto& field : fields_of(added)) {
-            if (old->second.find(field.first) == nullptr) old->second.edit_object().push_back(field);
-          }
-        }
-      }
-    }
-    return whole;
+  if (!schema.is(Type::object)) return schema;
+  for (auto& [key, field] : schema.edit_object()) {
+    const std::string& target = field.text_or_empty();
+    const bool moves = key == "$ref" && target.starts_with('#') && !target.starts_with("#/$defs/") &&
+                       !target.starts_with("#/definitions/");
+    field = moves ? fmt::format("#{}{}", pointer, target.substr(1)) : rebased(field, pointer);
   }
-
-  static std::string describe(const Value& schema) {
-    std::string text = schema["description"].text_or_empty();
-    for (const char* limit :
-         {"format", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
-          "minLength", "maxLength", "minItems", "maxItems", "uniqueItems"}) {
-      if (const Value* bound = schema.find(limit)) {
-        text += fmt::format("{}({}: {})", text.empty() ? "" : " ", limit, dump_value(*bound));
-      }
-    }
-    return text;
-  }
-
-  void add_fields(const Value& schema, Value::Object& simple) {
-    Value::Object fields;
-    Value::List names;
-    for (const auto& [name, field] : fields_of(schema["properties"])) {
-      Value type = simplify(field);
-      if (!requires_field(schema, name)) {
-        type = Value::Object{{"anyOf", Value::List{type, Value::Object{{"type", "null"}}}}};
-      }
-      fields.emplace_back(name, std::move(type));
-      names.emplace_back(name);
-    }
-    if (schema.find("type") == nullptr) simple.emplace_back("type", "object");
-    simple.emplace_back("properties", std::move(fields));
-    simple.emplace_back("required", std::move(names));
-    simple.emplace_back("additionalProperties", false);
-  }
-
-  const Value& root_;
-  std::map<const Value*, int> repeats_;
-  int parts_ = 0;
-};
+  return schema;
+}
 
 }  // namespace
 
@@ -287,8 +212,31 @@ Result<Value> conform(const Value& value, const Value& schema) {
   return fitted;
 }
 
-Value portable_schema(const Value& schema) {
-  return Simplifier(schema).simplify(schema);
+Value object_schema(const Value::Object& fields) {
+  Value::Object properties;
+  Value::List required;
+  Value::Object whole = {{"type", "object"}};
+  for (const auto& [written, type] : fields) {
+    const std::string name = written.substr(0, written.find('?'));
+    if (name == written) required.emplace_back(name);
+    const Value moved = rebased(type, "/properties/" + name);
+    Value::Object kept;
+    for (const auto& keyword : fields_of(moved)) {
+      if (keyword.first == "$schema" || keyword.first == "$id") continue;
+      (keyword.first == "$defs" || keyword.first == "definitions" ? whole : kept).push_back(keyword);
+    }
+    properties.emplace_back(name, std::move(kept));
+  }
+  whole.emplace_back("properties", std::move(properties));
+  whole.emplace_back("required", std::move(required));
+  whole.emplace_back("additionalProperties", false);
+  return whole;
+}
+
+Value field_schema(std::string_view type, std::string_view description) {
+  Value::Object schema = {{"type", type}};
+  if (!description.empty()) schema.emplace_back("description", description);
+  return schema;
 }
 
 }  // namespace hag::agent

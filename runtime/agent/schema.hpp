@@ -14,8 +14,10 @@ Result<void> check_schema(const Value& schema);
 // `value` with null for each absent optional field, or a failure that names the field that does not fit.
 Result<Value> conform(const Value& value, const Value& schema);
 
-// The part of `schema` that every provider can hold a model to: no references, every field required, and
-// optional ones nullable. What is left out moves into descriptions, so conform() is still needed.
-Value portable_schema(const Value& schema);
+// An object with these fields and no others. A name that ends in "?" is optional.
+Value object_schema(const Value::Object& fields);
+
+// A value of one of JSON Schema's plain types.
+Value field_schema(std::string_view type, std::string_view description = {});
 
 }  // namespace hag::agent

@@ -1,6 +1,8 @@
 // The functions that the runtime may call by name, through observe() in runtime/browser/observe.hpp.
+import { dress } from "./snapshot/dress";
+import { snapshot } from "./snapshot/walk";
 
 /** The argument and the result are JSON. */
 export type Observer = (target: Element | Document, argument: never) => unknown;
 
-export const observers: Record<string, Observer> = {};
+export const observers: Record<string, Observer> = { dress, snapshot };
