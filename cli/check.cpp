@@ -6,7 +6,7 @@ namespace hag::cli {
 namespace {
 
 int check_scripts(const Arguments& arguments) {
-  return load_scripts(arguments.positional) ? 0 : static_cast<int>(ErrorKind::usage);
+  return load_scripts(arguments.positional) != nullptr ? 0 : static_cast<int>(ErrorKind::usage);
 }
 
 }  // namespace

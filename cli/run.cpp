@@ -34,8 +34,8 @@ Result<void> check_spare_params(const std::vector<interpreter::Program>& program
 int run_scripts(const Arguments& arguments) {
   const Result<Settings> settings = read_settings(arguments);
   if (!settings) return report(settings.error());
-  const auto programs = load_scripts(arguments.positional);
-  if (!programs) return static_cast<int>(ErrorKind::usage);
+  const auto* programs = load_scripts(arguments.positional);
+  if (programs == nullptr) return static_cast<int>(ErrorKind::usage);
   if (const Result<void> spare = check_spare_params(*programs, *settings); !spare)
     return report(spare.error());
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
 #include "interpreter/progress.hpp"
@@ -52,8 +53,9 @@ void print_problems(const interpreter::Diagnostics& problems) {
 
 }  // namespace
 
-std::optional<std::vector<interpreter::Program>> load_scripts(const std::vector<std::string>& paths) {
-  std::vector<interpreter::Program> programs;
+const std::vector<interpreter::Program>* load_scripts(const std::vector<std::string>& paths) {
+  static auto* const kept = new std::deque<std::vector<interpreter::Program>>();
+  std::vector<interpreter::Program>& programs = kept->emplace_back();
   interpreter::Diagnostics problems;
   const auto load_all = [&](int /*thread*/) {
     std::set<fs::path> seen;
@@ -74,7 +76,7 @@ std::optional<std::vector<interpreter::Program>> load_scripts(const std::vector<
   if (const Result<void> ran = interpreter::run_on_threads(1, load_all); !ran)
     problems.push_back({ran.error().message});
   print_problems(problems);
-  return problems.empty() ? std::optional(std::move(programs)) : std::nullopt;
+  return problems.empty() ? &programs : nullptr;
 }
 
 int report(const Error& error) {

@@ -54,11 +54,17 @@ struct Reader : peg::memory_input<peg::tracking_mode::lazy, peg::eol::lf_crlf, c
   std::string_view word_;
 };
 
+// The rules build the tree themselves, so PEGTL's hooks around each one would only cost time.
+template <class Rule>
+struct unhooked : peg::normal<Rule> {
+  static constexpr bool enable = false;
+};
+
 // Consumes nothing unless it matches.
 template <class... Rules>
 bool read(Reader& in) {
   return peg::seq<Rules...>::template match<peg::apply_mode::nothing, peg::rewind_mode::required,
-                                            peg::nothing, peg::normal>(in);
+                                            peg::nothing, unhooked>(in);
 }
 
 template <size_t Size>

@@ -22,7 +22,16 @@ struct comment {
 struct blanks : star<peg::blank> {};
 struct line_break : one<'\r', '\n'> {};
 struct line_goes_on : star<sor<peg::blank, line_break, comment>> {};
-struct gap : sor<seq<in_mode<Mode::brackets>, line_goes_on>, blanks> {};
+
+// Every operator tries this after every operand, so it is kept cheap.
+struct gap {
+  static bool match(Reader& in) {
+    const auto is_space = [](char c) { return c == ' ' || c == '\t'; };
+    while (!in.empty() && is_space(in.peek_char())) in.bump();
+    return in.mode != Mode::brackets || read<line_goes_on>(in);
+  }
+};
+
 struct space : seq<at<sor<peg::blank, line_break, one<'#'>>>, gap> {};
 struct end_of_line : seq<blanks, at<sor<one<'\r', '\n', '#', '}'>, peg::eof>>> {};
 struct comma : seq<gap, one<','>, line_goes_on> {};
@@ -102,6 +111,7 @@ struct term_start
     : sor<one<'"', '\'', '(', '['>, peg::digit, pattern_start,
           seq<not_at<word_that<is_joining_word>>, sor<identifier, word<"true", "false", "null">>>> {};
 struct value_start : sor<term_start, one<'{', '-'>, word<"not">> {};
+struct word_then_space : at<any_word, space> {};
 struct then_term : seq<space, at<term_start>> {};
 struct then_value : seq<space, at<value_start>> {};
 
@@ -115,12 +125,12 @@ struct selector
            then_term, a_term> {};
 struct role_name : kept<any_word, star<one<'-'>, any_word>> {};
 struct role : node<Tag::role, word<"role">, then_term, need<role_name, "a role">, opt<then_term, a_term>> {};
-struct named_role
-    : node<Tag::role, kept<word_that<is_aria_role>>, space, at<sor<one<'"', '\''>, pattern_start>>, a_term> {
-};
-struct primary : sor<selector, role, named_role, term, seq<open_brace, accessed<object>>> {};
+struct named_role : node<Tag::role, at<any_word, space, sor<one<'"', '\''>, pattern_start>>,
+                         kept<word_that<is_aria_role>>, space, a_term> {};
+struct primary
+    : sor<seq<word_then_space, sor<selector, named_role, role>>, term, seq<open_brace, accessed<object>>> {};
 
-struct refinement : sor<infix<word<"containing", "nth">, term>, seq<gap, kept<word<"first", "last">>>> {};
+struct refinement : seq<gap, sor<infix<word<"containing", "nth">, term>, kept<word<"first", "last">>>> {};
 struct refined : chain<Tag::operators, primary, star<refinement>> {};
 struct inside : chain<Tag::operators, refined, opt<infix<word<"in">, nested<inside>>>> {};
 struct locator : chain<Tag::operators, inside, star<infix<seq<one<'|'>, not_at<one<'|'>>>, inside>>> {};
@@ -160,7 +170,7 @@ struct all : node<Tag::read, kept<word<"all">>, then_term, a_locator> {};
 struct javascript : node<Tag::javascript, word<"js">, then_term, a_term, opt<options>> {};
 struct each : node<Tag::each, word<"each">, then_term, a_locator, gap,
                    need<seq<open_brace, object>, "the fields of `each`">> {};
-struct download : node<Tag::awaited, word<"download">, gap, open_brace, block> {};
+struct download : node<Tag::awaited, word<"download">, space, open_brace, block> {};
 struct response : node<Tag::awaited, word<"response">, then_term, a_term, a_block> {};
 
 struct within_before_body
@@ -173,8 +183,8 @@ struct extract : node<Tag::ai_step, kept<word<"extract">>, space, sor<at<term_st
                       node<Tag::type, a_type>, opt<then_term, a_term>,
                       opt<gap, word<"in">, gap, node<Tag::scope, a_locator>>, ai_ending> {};
 
-struct reading : sor<seq<at<any_word>, sor<read_of, attribute, all, javascript, each, download, response, ai,
-                                           perform_or_ask, extract>>,
+struct reading : sor<seq<word_then_space, sor<read_of, attribute, all, javascript, each, download, response,
+                                              ai, perform_or_ask, extract>>,
                      locator> {};
 
 // Operators, tightest first

@@ -82,8 +82,7 @@ constexpr auto joining_words = std::to_array<std::string_view>({
     "on", "or", "to", "using", "with", "within"});
 // clang-format on
 
-static_assert(std::ranges::is_sorted(roles) && std::ranges::is_sorted(reserved_words) &&
-              std::ranges::is_sorted(joining_words));
+static_assert(std::ranges::is_sorted(roles));
 
 }  // namespace
 
@@ -127,11 +126,11 @@ bool is_aria_role(std::string_view word) {
 }
 
 bool is_reserved(std::string_view word) {
-  return std::ranges::binary_search(reserved_words, word);
+  return std::ranges::find(reserved_words, word) != reserved_words.end();
 }
 
 bool is_joining_word(std::string_view word) {
-  return std::ranges::binary_search(joining_words, word);
+  return std::ranges::find(joining_words, word) != joining_words.end();
 }
 
 }  // namespace hag::grammar

@@ -30,8 +30,8 @@ Result<void> check_action_arguments(const Declared<grammar::Function>& action, c
   }
   const Result<Value> fitted = agent::conform(named, parameters_schema(action));
   if (fitted) return {};
-  return usage_error(
-      fmt::format("wrong arguments for `{}`: {}", action.declaration->name.text, fitted.error().message));
+  return usage_error(fmt::format("wrong arguments for `{}`: {}", action.declaration->name.text,
+                                 holds_secret(named) ? "***" : fitted.error().message));
 }
 
 }  // namespace

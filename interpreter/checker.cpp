@@ -18,7 +18,7 @@ namespace {
 using namespace grammar;
 
 // Each suggestion looks at every name, so a file that is wrong throughout gets them only at first.
-constexpr size_t max_suggestions = 50;
+constexpr size_t max_suggestions = 20;
 
 std::string counted_arguments(size_t least, size_t most) {
   if (least == most) return fmt::format("{} argument{}", most, most == 1 ? "" : "s");
@@ -68,8 +68,7 @@ class Checker {
     const bool is_declaration = statement.as<Test>() || statement.as<Param>() || statement.as<Secret>() ||
                                 statement.as<Import>() || statement.as<Schema>() ||
                                 statement.as<Function>() || statement.as<McpServer>();
-    const std::string_view text = module_.source().slice(statement.span);
-    const std::string_view keyword = text.substr(0, text.find_first_of(" \t"));
+    const std::string_view keyword = leading_word(module_.source().slice(statement.span));
     const Span keyword_span{statement.span.begin,
                             statement.span.begin + static_cast<std::uint32_t>(keyword.size())};
     if (is_declaration && !is_top_level) {

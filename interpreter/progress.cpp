@@ -13,6 +13,7 @@ namespace hag::interpreter {
 namespace {
 
 constexpr size_t longest_line = 200;
+constexpr size_t deepest_indent = 20;
 
 std::string one_line(std::string_view text) {
   const auto characters = code_points(text.substr(0, 4 * (longest_line + 1)));
@@ -60,11 +61,12 @@ std::string Progress::outcome_line(const std::string& what, Duration elapsed, bo
 }
 
 void Progress::add_line(Lane& lane, const std::string& text) const {
+  const auto indent = [](size_t depth) { return std::string(2 * std::min(depth, deepest_indent), ' '); };
   for (; lane.headings_shown < lane.headings.size(); ++lane.headings_shown) {
-    lane.held += fmt::format("{:{}}{}\n", "", 2 * lane.headings_shown,
-                             paint("1", one_line(lane.headings[lane.headings_shown])));
+    lane.held +=
+        indent(lane.headings_shown) + paint("1", one_line(lane.headings[lane.headings_shown])) + "\n";
   }
-  lane.held += fmt::format("{:{}}{}\n", "", 2 * lane.headings.size(), text);
+  lane.held += indent(lane.headings.size()) + text + "\n";
 }
 
 void Progress::on_event(int lane_number, const Event& event) {
@@ -95,10 +97,11 @@ void Progress::on_event(int lane_number, const Event& event) {
       add_line(lane,
                outcome_line(heading_of(finished->group), finished->elapsed, finished->error.has_value()));
     }
-    const auto kind = finished->group.kind;
-    if (kind == GroupStarted::Kind::script) write_error_output(std::exchange(lane.held, ""));
   }
-  if (!options_.parallel) write_error_output(std::exchange(lane.held, ""));
+  // A script that has tests gets no verdict of its own, which would have let its lines out.
+  const auto* ended = std::get_if<GroupFinished>(&event);
+  const bool ends_script = ended != nullptr && ended->group.kind == GroupStarted::Kind::script;
+  if (!options_.parallel || ends_script) write_error_output(std::exchange(lane.held, ""));
 }
 
 void Progress::on_verdict(int lane, const Verdict& verdict) {

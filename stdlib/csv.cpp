@@ -117,7 +117,8 @@ Result<Value> parse_csv(std::string_view text) {
         object.emplace_back(names[column], cell);
       } else if (!is_blank(cell)) {
         return failure(fmt::format("row {} has a value in column {}, which has no name in the first row",
-                                   index + 1, column + 1));
+                                   index + 1, column + 1),
+                       {"the first row must name every column, with no title above it"});
       }
     }
     objects.emplace_back(std::move(object));

@@ -6,7 +6,9 @@
 #include <charconv>
 #include <optional>
 
+#include "grammar/characters.hpp"
 #include "interpreter/values.hpp"
+#include "runtime/core/text.hpp"
 #include "stdlib/functions.hpp"
 
 namespace hag::stdlib {
@@ -58,12 +60,23 @@ std::optional<double> number_in(const std::string& text) {
   return RE2::PartialMatch(before, minus_before) ? -magnitude : magnitude;
 }
 
+// Full-width digits and signs become plain ones.
+std::string narrowed(std::string_view text) {
+  std::string narrow;
+  for (const std::string_view character : code_points(text)) {
+    const char32_t code = grammar::first_character(character).code;
+    narrow += code >= U'！' && code <= U'～' ? std::string(1, static_cast<char>(code - U'！' + '!'))
+                                             : std::string(character);
+  }
+  return narrow;
+}
+
 }  // namespace
 
 Result<Value> number(const Call& call) {
   const Value& given = call.arguments[0];
   if (given.is(Value::Type::number)) return given;
-  if (const auto found = number_in(std::string(trimmed(given.as_text())))) return *found;
+  if (const auto found = number_in(narrowed(trimmed(given.as_text())))) return *found;
   std::vector<std::string> hints;
   if (given.as_text().find_first_of("0123456789") != std::string::npos) {
     hints.emplace_back("it must have one number, written in full; capture(text, /…/) can pick one out");
