@@ -40,6 +40,8 @@ function byMeaning(element: Element, variables: string[]): Locator[] {
   const byRole = waysToSay(name, variables).map((text): Locator => ({ kind: "role", name: role ?? "", text }));
   const byText = waysToSay(isField || name ? "" : renderedText(element), variables).map((text): Locator => ({ kind: "text", text }));
   const byTestId = byAttribute("testid", "data-testid");
+  // The browser words a file input's name, in the user's language.
+  if (matches(element, "input[type=file]")) return [...byLabel, ...byTestId];
   if (isField) return [...byLabel, ...byAttribute("placeholder", "placeholder"), ...byRole, ...byTestId];
   // A name such as "×" is an icon.
   if (!isTelling(name)) return [...byLabel, ...byTestId, ...byRole, ...byText];
@@ -69,6 +71,8 @@ function textsIn(scope: Element, element: Element, variables: string[]): string[
   const texts: string[] = [];
   const visit = (parent: Element): void => {
     if (parent === element && parent !== scope) return;
+    // A row's name takes in its fields. Only what the markup put there is used.
+    if (parent instanceof HTMLInputElement && parent.type === "text" && tagOf(scope) === "tr" && isShort(parent.defaultValue)) texts.push(parent.defaultValue);
     if (matches(parent, "button,select,textarea,[contenteditable]") || !isVisible(parent)) return;
     for (const child of childrenOf(parent)) {
       if (texts.length > 40) return;
@@ -95,7 +99,8 @@ function byContent(scope: Element, texts: string[], variables: string[]): Locato
     ...(matches(scope, ITEM) && tag !== "div" ? [css(tag)] : []),
     ...(name === undefined ? [] : [css(`.${CSS.escape(name)}`)]),
   ];
-  if (kinds.length === 0) kinds.push(css(`${CSS.escape(tagOf(parentOf(scope) ?? scope))} > ${tag}`));
+  const [list] = kinds.length === 0 ? byLastingAttribute(parentOf(scope) ?? scope) : [];
+  if (list?.kind === "css") kinds.push(css(`${list.text} > ${tag}`));
   return texts.flatMap((text) => {
     // A variable must stay a text, so that it can be swapped. "Ada" is also in "Adam", hence the word boundaries.
     const plain: Locator[] = isRow && !variables.includes(text)
@@ -122,9 +127,9 @@ function isOnly(element: Element, locator: Locator, root?: Element): boolean {
 }
 
 /** The ancestors in which `inner` finds only the element: rows and other repeated items first, then from near to far. */
-function scopesFor(element: Element, inner: Locator): Element[] {
+function scopesFor(element: Element, inner: Locator, above = element): Element[] {
   const scopes: Element[] = [];
-  for (let scope = parentOf(element); scope && tagOf(scope) !== "body" && isOnly(element, inner, scope); scope = parentOf(scope)) {
+  for (let scope = parentOf(above); scope && tagOf(scope) !== "body" && isOnly(element, inner, scope); scope = parentOf(scope)) {
     if (tagOf(scope) !== "slot") scopes.push(scope);
   }
   const isNamed = (scope: Element): boolean => matches(scope, `${ITEM},dialog,form,nav,[role=dialog]`);
@@ -142,7 +147,7 @@ function* scoped(element: Element, inner: Locator, variables: string[]): Generat
   const [row] = scopes;
   const [way] = row ? contents(row) : [];
   if (!row || !way) return;
-  for (const outer of scopesFor(element, inside(inner, way))) {
+  for (const outer of scopesFor(element, inside(inner, way), row)) {
     for (const outerWay of byIdentity(outer)) yield inside(inner, inside(way, outerWay));
   }
 }
@@ -170,7 +175,7 @@ function* proposals(element: Element, variables: string[]): Generator<Locator> {
   yield* attributes;
   if (matches(element, ITEM)) yield* byContent(element, textsIn(element, element, variables), variables);
   for (const inner of [...attributes.slice(0, 1), ...kinds]) {
-    if (!meanings.length && !matches(element, `:is(${ITEM}) *`)) yield inner;
+    if (!meanings.length && !matches(element, ":is(tr,li) *")) yield inner;
     yield* scoped(element, inner, variables);
   }
   for (const among of [...meanings.slice(0, 1), ...kinds]) {

@@ -15,9 +15,10 @@ from aria.browser import Browser, bundle
 INTERACTIVE = set("""button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio
                      searchbox slider spinbutton switch tab textbox treeitem""".split())
 
-# Chromium's own words for controls that ARIA 1.2 has no role for, or names otherwise.
+# Chromium's own words for what ARIA 1.2 has no role for, or names otherwise.
 RENAMED = {"DisclosureTriangle": "button", "DisclosureTriangleGrouped": "button", "Date": "textbox", "DateTime": "textbox",
-           "InputTime": "textbox", "ColorWell": "textbox", "image": "img", "doc-noteref": "link", "doc-backlink": "link"}
+           "InputTime": "textbox", "ColorWell": "textbox", "image": "img", "doc-noteref": "link", "doc-backlink": "link",
+           "SvgRoot": "img", "LayoutTable": "table", "LayoutTableCell": "cell"}
 
 DESCRIBE = """function () {
   if (!(this instanceof Element)) return null;

@@ -1,9 +1,10 @@
 // What is kept of an element so that it can be known again. Lock files store it, so its fields are for good.
 import { withCache } from "../aria/names";
-import { attribute, closest, isVisible, matches, parentOf, renderedText, select, tagOf } from "../dom";
+import { attribute, closest, contains, isVisible, matches, parentOf, renderedText, select, tagOf } from "../dom";
+import { byCss } from "../search";
 import { isLasting, isTelling, withoutCounts, withoutTimes } from "./steady";
 import { type Level, type Piece, piecesOf, shows, Surroundings } from "./surroundings";
-import { CONTROL, peersOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
+import { classesOf, CONTROL, peersOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
 import { fold, meaningOf } from "./words";
 
 /** Empty fields are left out. Any string may hold a variable's value. */
@@ -17,6 +18,10 @@ export interface Fingerprint {
   marks?: Record<string, string>;
   /** Classes and attributes that only it and its twins had. */
   hints?: string[];
+  /** Words in the hints that other controls' classes had too, such as a library's prefix. */
+  common?: string[];
+  /** All its classes, if it had no name, mark or hint. */
+  classes?: string[];
   /** Texts that must be in its row. */
   row?: string[];
   /** Texts that must be in its row or in a section around that. */
@@ -68,7 +73,7 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
   const rank = twins.indexOf(element) + 1;
   const rowLevels = surroundings.rowOf(element);
   const ownNames = traits.names.map(fold);
-  const isOwn = (piece: Piece): boolean => ownNames.some((name) => name.includes(fold(piece.text)));
+  const isOwn = (piece: Piece): boolean => ownNames.includes(fold(piece.text));
   const usable = (levels: Level[]): Piece[] => piecesOf(levels).filter((piece) => piece.source !== "typed");
   const inRow = usable(rowLevels);
   // The nearer a text, the fewer other things it covers. A heading is worth two steps outwards.
@@ -141,12 +146,14 @@ function describe(element: Element, variables: string[]): Fingerprint {
   const context = contextOf(element, traits, twins, variables);
   const keeps = variables.filter((variable) => traits.names[0]?.includes(variable));
   const hasVariable = (text: string): boolean => variables.some((variable) => text.includes(variable));
-  const varies = keeps.length > 0 || [...(context.row ?? [])].some(hasVariable);
+  const varies = keeps.length > 0 || (context.row ?? []).some(hasVariable);
 
   const twinSet = new Set(twins);
   const strangers = peers.filter((peer) => !twinSet.has(peer));
   const marks: Record<string, string> = {};
-  const hints = traits.classes.filter((name) => !strangers.some((peer) => matches(peer, `.${CSS.escape(name)}`) || select(peer, `.${CSS.escape(name)}`).length > 0));
+  const strangerSet = new Set(strangers.filter((peer) => !contains(peer, element)));
+  const isStrangers = (holder: Element): boolean => closest(holder, (one) => strangerSet.has(one)) !== null;
+  const hints = traits.classes.slice(0, 8).filter((name) => !byCss([document], `.${CSS.escape(name)}`).some(isStrangers));
   for (const [name, value] of Object.entries(traits.marks)) {
     const shares = (peer: Element): boolean => peer !== element && attribute(peer, name) === attribute(element, name);
     if (strangers.some((peer) => shares(peer) && (name !== "href" || isVisible(peer)))) continue;
@@ -162,12 +169,17 @@ function describe(element: Element, variables: string[]): Fingerprint {
     return strangers.some(isRival) ? name : short;
   };
 
+  const telling = hints.filter((hint) => meaningOf([hint]).size > 0).slice(0, 4);
+  const strangersWords = meaningOf([...new Set(strangers.slice(0, 500).flatMap(classesOf))]);
+  const isFeatureless = !traits.names.some(isTelling) && telling.length + Object.keys(marks).length === 0;
   const fingerprint: Fingerprint = {
     role: traits.role,
     names: [...new Set(traits.names.map(lasting))],
     keeps,
     marks,
-    hints: hints.filter((hint) => meaningOf([hint]).size > 0).slice(0, 4),
+    hints: telling,
+    common: [...meaningOf(telling)].filter((word) => strangersWords.has(word) && !meaningOf(traits.names).has(word)),
+    classes: isFeatureless ? traits.classes : [],
     ...context,
     twins: twins.length > 1 || undefined,
     beside: varies || twins.length > 1 ? [] : neighboursOf(element),

@@ -44,7 +44,7 @@ function misplacement(fingerprint: Fingerprint, { element, hasMark }: Judged, su
   const near = surroundings.rowOf(element);
   const isRow = near.at(-1)?.isRow ?? false;
   const missing =
-    row.find((key) => !shows(near, fold(key)) && (isRow || !hasTwins || !shows(surroundings.levelsOf(element), fold(key)))) ??
+    row.find((key) => !shows(near, fold(key)) && (isRow || !hasTwins || !shows(surroundings.territoryOf(element), fold(key)))) ??
     section.find((key) => !shows(surroundings.levelsOf(element), fold(key)));
   // A mark that told it from its twins still does when a heading is reworded.
   if (missing !== undefined) return hasMark && fingerprint.twins && !isRow ? undefined : `it is not with "${missing}"`;

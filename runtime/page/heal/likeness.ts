@@ -26,8 +26,18 @@ function endsAlike(before: string | undefined, after: string | undefined): boole
   return end(before) !== "" && end(before) === end(after);
 }
 
-export function likenessOf(fingerprint: Fingerprint, traits: Traits): Likeness {
-  const { names = [], marks = {}, hints = [], keeps = [] } = fingerprint;
+/** "Delete" and "Delete Ada" are one name in Ada's row. The row itself is checked elsewhere. */
+function withoutRow(names: string[], { row = [] }: Fingerprint): string[] {
+  return names.map((name) => {
+    const rest = row.reduce((text, key) => ` ${text} `.replace(` ${key} `, " ").trim(), name);
+    return isTelling(rest) ? rest : name;
+  });
+}
+
+export function likenessOf(fingerprint: Fingerprint, seen: Traits): Likeness {
+  const { marks = {}, hints = [], keeps = [], classes = [], common = [] } = fingerprint;
+  const names = withoutRow(fingerprint.names ?? [], fingerprint);
+  const traits = { ...seen, names: withoutRow(seen.names, fingerprint) };
   const [oldName, newName] = [names.find(isTelling), traits.names.find(isTelling)];
   const change = oldName && newName && !isSameName(oldName, newName) ? changeOf(oldName, withoutCounts(newName)) : undefined;
   // "Delete" on the face of both does not make "Delete Ada" the same as "Delete Grace".
@@ -38,7 +48,7 @@ export function likenessOf(fingerprint: Fingerprint, traits: Traits): Likeness {
     (traits.names.some((name) => isSameName(oldMain, name)) || names.some((name) => isSameName(name, newMain) && isTelling(name)));
 
   const shared = sharedMarks(fingerprint, traits);
-  const hasMark = shared.some((name) => name === "href" ? /\w/.test(marks[name] ?? "") : name !== "value" && isLasting(marks[name] ?? ""));
+  const hasMark = shared.some((name) => name === "href" ? /\w/.test(marks[name] ?? "") : (name !== "value" || kindOf(traits.role) === "button") && isLasting(marks[name] ?? ""));
   const hasTarget = endsAlike(marks["href"], traits.marks["href"]);
 
   const own = (all: Record<string, string>): string[] => Object.keys(all).flatMap((name) => (name === "href" ? [] : (all[name] ?? [])));
@@ -46,9 +56,9 @@ export function likenessOf(fingerprint: Fingerprint, traits: Traits): Likeness {
   const newMarkup = meaningOf([...traits.classes, ...own(traits.marks)]);
   const oldWords = new Set([...oldMarkup, ...meaningOf(names)]);
   const newWords = new Set([...newMarkup, ...meaningOf(traits.names)]);
-  const overlap = coverage(oldWords, newWords);
+  const overlap = coverage(new Set([...oldWords].filter((word) => !common.includes(word))), newWords);
   const hasHint = hints.some((hint) => traits.classes.includes(hint) || Object.values(traits.marks).includes(hint));
-  const isExact = names[0] === undefined ? traits.names.length === 0 : isSameName(names[0], traits.names[0] ?? "");
+  const isExact = isSameName(fingerprint.names?.[0] ?? "", seen.names[0] ?? "");
 
   const score =
     (hasName ? 2 : 0) + (isExact ? 0.5 : 0) + (hasMark ? 1.5 : hasTarget ? 1 : shared.length > 0 ? 0.3 : 0) + (hasHint ? 0.5 : 0) + overlap +
@@ -56,13 +66,15 @@ export function likenessOf(fingerprint: Fingerprint, traits: Traits): Likeness {
   const verdict = (objection?: string): Likeness => ({ score, hasName, hasMark, objection });
 
   if (kindOf(fingerprint.role) !== kindOf(traits.role)) return { ...verdict("it is another kind of control"), score: score / 2 };
-  if (keeps.some((kept) => !traits.names.some((name) => ` ${wordsOf(name).join(" ")} `.includes(` ${wordsOf(kept).join(" ")} `)))) {
+  if (keeps.some((kept) => !seen.names.some((name) => ` ${wordsOf(name).join(" ")} `.includes(` ${wordsOf(kept).join(" ")} `)))) {
     return verdict("its name is about something else");
   }
   if (hasName) return verdict();
   const numbers = (all: string[]): string => all[0]?.match(/\d+/g)?.join() ?? "";
   if (change === "rival" || (!oldName && !newName && numbers(names) !== numbers(traits.names))) return verdict("its name means something else");
 
+  const clashes = (mark: string): boolean => mark in marks && mark in traits.marks && !shared.includes(mark);
+  if (["value", "data-value", "data-action", "data-command"].some(clashes)) return verdict("it seems to do something else");
   if (change === "synonym") return verdict();
   if (change) {
     const isSameRole = fingerprint.role === traits.role;
@@ -74,8 +86,9 @@ export function likenessOf(fingerprint: Fingerprint, traits: Traits): Likeness {
 
   // One of the two has no name to speak of, so the markup has to say what it does.
   const isUnchanged = isExact && fingerprint.role === traits.role && hints.every((hint) => traits.classes.includes(hint) || Object.values(traits.marks).includes(hint));
-  if (isUnchanged && (hasHint || shared.length === Object.keys(marks).length)) return verdict();
+  if (isUnchanged && (hasHint || (shared.length > 0 && shared.length === Object.keys(marks).length))) return verdict();
+  if (isUnchanged && Object.keys(marks).length === 0 && classes.join() === traits.classes.join()) return { ...verdict(), needsPlace: !fingerprint.twins };
   if (differsDecisively(oldWords, newWords)) return verdict("it seems to do something else");
-  const isAlike = hasMark || hasTarget || hasHint || overlap >= 0.6 || (oldName === undefined ? false : coverage(newWords, oldWords) >= 0.6);
+  const isAlike = hasMark || hasTarget || hasHint || overlap >= 0.6 || coverage(newWords, meaningOf(names)) >= 0.6;
   return verdict(isAlike ? undefined : "nothing shows that it does the same");
 }

@@ -7,9 +7,11 @@ const AGE = /\b(?:\d+ ?|an? |a few )[a-z]+ ago\b|\bjust now\b/gi;
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
 const CLOCK = `\\d{4}-\\d\\d-\\d\\dT?|\\d\\d?[/.]\\d\\d?[/.]\\d{2,4}|\\d\\d?:\\d\\d[\\d:.]*(?: ?[ap]\\.?m\\.?|Z)?|\\b${MONTH} \\d\\d?\\b(?:,? \\d{4})?|\\b\\d\\d? ${MONTH}(?: \\d{4})?`;
 
-/** Without counts, amounts and ages: "Cart (3)" and "Cart (4)" are one control. */
+const SHORTCUT = /\((?:(?:ctrl|alt|shift|cmd)[-+ ]|[⌘⌥⇧]|F\d\d?(?=\)))[^)]*\)/gi;
+
+/** Without counts, amounts, ages and keyboard shortcuts: "Cart (3)" and "Cart (4)" are one control. */
 export function withoutCounts(text: string): string {
-  return /\d|ago|now/.test(text) ? collapse(text.replace(AGE, "").replace(AMOUNT, "").replace(COUNT, "")) : text;
+  return /[\d(]|ago|now/.test(text) ? collapse(text.replace(SHORTCUT, "").replace(AGE, "").replace(AMOUNT, "").replace(COUNT, "")) : text;
 }
 
 /** Without dates and times either. */

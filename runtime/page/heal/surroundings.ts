@@ -6,7 +6,7 @@ import { fold } from "./words";
 
 const ROW = "tr,li,[role=row],[role=listitem]";
 /** What stands for one thing, even when it is the only one on the page. */
-const ITEM = `${ROW},article,dialog,button,summary,[role=article],[role=dialog],[role=alertdialog],[class~=card],[class~=item],[class$=-card]`;
+const ITEM = `${ROW},article,dialog,button,summary,[role=article],[role=dialog],[role=alertdialog],[class~=card],[class~=item],[class$=-card],[class$=-item],[class$=__item],[class$=-row]:not(.form-row),[data-id]`;
 const HEADING = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
 const MOST_PIECES = 40;
 
@@ -27,10 +27,10 @@ export interface Level {
 }
 
 function valueOf(input: HTMLInputElement): Piece[] {
-  if (!/^(text|email|url|tel|number|date)$/.test(input.type) || input.value === "") return [];
-  // Frameworks copy what is typed into the attribute, so the browser is asked whether a person has been here.
-  const isTouched = input.value !== input.defaultValue || matches(input, ":focus,:is(:user-valid,:user-invalid)");
-  const values = new Set([input.value, input.defaultValue]);
+  if (!/^(text|email|url|tel|number)$/.test(input.type) || input.value === "") return [];
+  // Frameworks set both the property and the attribute, so the browser is asked whether anybody has typed here.
+  const isTouched = matches(input, ":focus,:is(:user-valid,:user-invalid)");
+  const values = new Set([input.defaultValue, input.value].filter(Boolean));
   return Array.from(values, (text) => ({ text: clip(collapse(text)), source: isTouched ? "typed" : "value" }));
 }
 
@@ -42,15 +42,24 @@ function isRendered(element: Element): boolean {
   return Element.prototype.checkVisibility.call(element, { checkVisibilityCSS: true }) || getComputedStyle(element).display === "contents";
 }
 
+/** Templates, highlights and line-break hints cut a text into several nodes. */
+function isGlued(node: Node | null): boolean {
+  return node instanceof Text || node instanceof Comment || (node instanceof Element && matches(node, "wbr,mark"));
+}
+
 function collect(node: Node, source: Piece["source"], pieces: Piece[], depth = 0): void {
-  if (node instanceof Text && !(node.previousSibling instanceof Text)) {
-    const text = clip(collapse(node.wholeText));
-    if (text) pieces.push({ text, source });
+  if (isGlued(node)) {
+    let text = "";
+    for (let part: Node | null = isGlued(node.previousSibling) ? null : node; part && isGlued(part); part = part.nextSibling) {
+      if (!(part instanceof Comment)) text += part.textContent ?? "";
+    }
+    if (/\S/.test(text)) pieces.push({ text: clip(collapse(text)), source });
+    return;
   }
   if (!(node instanceof Element) || !isRendered(node)) return;
   if (node instanceof HTMLInputElement) pieces.push(...valueOf(node));
   // The rows of a list nearby are about other things.
-  if (matches(node, FIELD) || (depth > 0 && matches(node, ROW) && hasControl(node))) return;
+  if (matches(node, FIELD) || (depth > 0 && matches(node, `:is(${ROW}):not(:only-child)`) && hasControl(node))) return;
   const alt = collapse(attribute(node, "alt") ?? "");
   if (alt) pieces.push({ text: clip(alt), source: "control" });
   const inner = matches(node, "button,[role=button]") ? "control" : matches(node, HEADING) ? "heading" : source;
@@ -89,6 +98,14 @@ export class Surroundings {
     }
   }
 
+  /** The levels that hold no other twin. */
+  *territoryOf(twin: Element): Generator<Level> {
+    for (const level of this.levelsOf(twin)) {
+      if (level.isShared) return;
+      yield level;
+    }
+  }
+
   /** The levels of the twin's own row: out to the nearest item with a text, or else to the nearest text. */
   rowOf(twin: Element): Level[] {
     const levels: Level[] = [];
@@ -119,6 +136,7 @@ export class Surroundings {
       run = [];
     };
     let lead: Piece[] = [];
+    const headings = new Set<string>();
     for (const child of children) {
       if (this.#holders.has(child)) {
         if (run.length > 0 && !(last && isLabelAfter)) lead = run;
@@ -127,23 +145,19 @@ export class Surroundings {
         isLabelAfter = child instanceof Element && matches(child, "[type=checkbox],[type=radio]");
         levels.set(child, last);
       } else if (!isOtherRow(child)) {
-        // A heading opens a new section, unless it is a card's own title below its button.
-        if (child instanceof Element && matches(child, HEADING) && run.concat(lead).some((piece) => piece.source === "heading" && piece.text !== "")) {
+        // A second heading of one rank opens the next section.
+        const heading = child instanceof Element && matches(child, HEADING) ? tagOf(child) : "";
+        if (headings.has(heading)) {
           if (last && !common.isShared) break;
-          if (last) endRun();
-          else if (hasControlBefore(children, child)) run = [];
+          endRun();
         }
+        if (heading) headings.add(heading);
         if (run.length < MOST_PIECES) collect(child, matches(parent, HEADING) ? "heading" : "text", run);
       }
     }
     endRun();
     return levels;
   }
-}
-
-function hasControlBefore(siblings: Node[], node: Node): boolean {
-  const before = siblings.slice(0, siblings.indexOf(node)).findLast((other) => other instanceof Element);
-  return before instanceof Element && hasControl(before);
 }
 
 /** In the page's order. */

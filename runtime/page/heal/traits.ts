@@ -8,14 +8,14 @@ import { isGenerated, isTelling, lastingClasses, withoutCounts } from "./steady"
 import { fold } from "./words";
 
 export const CONTROL =
-  "a,button,input,select,textarea,summary,[contenteditable],[onclick],[aria-haspopup],[tabindex='0']:not(div:not([role])),[role=button]," +
+  "a,button,input,select,textarea,summary,[contenteditable]:read-write,[onclick],[aria-haspopup],[tabindex='0']:not(div:not([role])),[role=button]," +
   "[role=link],[role=tab],[role^=menuitem],[role=option],[role=treeitem],[role=checkbox],[role=radio],[role=switch]," +
   "[role=textbox],[role=searchbox],[role=combobox],[role=slider],[role=spinbutton]";
 export const FIELD =
-  "input:not([type=submit],[type=button],[type=reset],[type=image],[type=hidden]),select,textarea,[contenteditable]," +
+  "input:not([type=submit],[type=button],[type=reset],[type=image],[type=hidden]),select,textarea,[contenteditable]:read-write," +
   "[role=textbox],[role=searchbox],[role=combobox]";
 
-const MARKS = ["id", "data-testid", "data-test", "data-cy", "data-qa", "name", "href"];
+const MARKS = ["id", "data-testid", "data-test", "data-cy", "data-qa", "data-action", "data-command", "name", "href"];
 const LONGEST_NAME = 120;
 
 export interface Traits {
@@ -37,7 +37,7 @@ export function kindOf(role: string): string {
 /** The ARIA role or else the tag. Passwords and files are kinds apart, so that neither goes to another field. */
 export function roleWordOf(element: Element): string {
   if (element instanceof HTMLInputElement && isOneOf(element.type, "file password")) return element.type;
-  return roleOf(element) ?? (matches(element, "[contenteditable]") ? "textbox" : tagOf(element));
+  return roleOf(element) ?? (matches(element, "[contenteditable]:read-write") ? "textbox" : tagOf(element));
 }
 
 /** The control itself, for the icon or the text that fills it. */
@@ -63,7 +63,7 @@ function captionOf(field: Element, isNameless: boolean): string {
     for (let before = step.previousSibling; before instanceof Node; before = before.previousSibling) {
       if (before instanceof Element && (matches(before, CONTROL) || select(before, CONTROL).length > 0)) return "";
       const text = before instanceof Text ? collapse(before.data) : before instanceof Element && isVisible(before) ? renderedText(before) : "";
-      if (text) return text.length <= 40 ? text : "";
+      if (text) return text.length <= 40 && isTelling(text) ? text : "";
     }
   }
   return "";
@@ -85,7 +85,8 @@ function namesOf(element: Element, role: string): string[] {
   const text = isField ? "" : holdsField ? ownText(element) : renderedText(element);
   const placeholder = attribute(element, "placeholder") ?? "";
   const caption = kindOf(role) !== "box" && isField && (name === "" || name === collapse(placeholder)) ? captionOf(element, name === "") : "";
-  const names = [name, text, placeholder, caption, attribute(element, "title") ?? ""].map((one) => clip(withBadgesMarked(element, collapse(one))));
+  const tooltip = ["title", "data-tooltip", "data-bs-original-title", "data-original-title"].map((one) => attribute(element, one)).find(Boolean);
+  const names = [name, text, placeholder, caption, tooltip ?? ""].map((one) => clip(withBadgesMarked(element, collapse(one))));
   return [...new Set(names)].filter(Boolean);
 }
 
@@ -101,7 +102,8 @@ function targetOf(href: string): string {
 
 function marksOf(element: Element): Record<string, string> {
   const marks: Record<string, string> = {};
-  for (const name of matches(element, "input[type=radio],input[type=checkbox]") ? [...MARKS, "value"] : MARKS) {
+  const isFixed = matches(element, "button,input[type=radio],input[type=checkbox]") || !matches(element, FIELD);
+  for (const name of isFixed ? [...MARKS, "data-value", "value"] : MARKS) {
     const written = attribute(element, name) ?? "";
     const value = name === "href" ? targetOf(written) : written;
     if (value && value.length <= LONGEST_NAME && !(name === "id" && isGenerated(value))) marks[name] = value;
@@ -109,7 +111,7 @@ function marksOf(element: Element): Record<string, string> {
   return marks;
 }
 
-function classesOf(element: Element): string[] {
+export function classesOf(element: Element): string[] {
   const icons = Array.from(select(element, "i,svg,use,img,[class*=icon]")).slice(0, 3);
   const pictures = icons.map((icon) => /([a-z][\w-]*)(?:\.\w+)?$/i.exec(attribute(icon, "href") ?? attribute(icon, "xlink:href") ?? attribute(icon, "data-icon") ?? "")?.[1] ?? []);
   return [...new Set([...[element, ...icons].flatMap(lastingClasses), ...pictures.flat()])];
@@ -122,7 +124,8 @@ export function traitsOf(element: Element): Traits {
 
 /** Twins, such as the Delete button of each row, have one signature. Only their surroundings tell them apart. */
 export function signatureOf({ role, names: [name = ""], marks, classes }: Traits): string {
-  const markup = isTelling(name) ? "" : `${classes.join()} ${(marks["name"] ?? "").replace(/\d+/g, "")}`;
+  const purpose = Object.entries(marks).filter(([mark]) => mark !== "id" && mark !== "href" && (kindOf(role) !== "box" || mark !== "value"));
+  const markup = isTelling(name) ? "" : `${classes.join()} ${purpose.join().replace(/\d+/g, "")}`;
   return `${kindOf(role)} ${fold(name)} ${markup}`;
 }
 

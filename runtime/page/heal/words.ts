@@ -53,7 +53,10 @@ function has(list: string, word: string): boolean {
 
 /** The words that say what a control does. */
 export function meaningOf(texts: string[]): Set<string> {
-  return new Set(texts.flatMap(wordsOf).filter((word) => !has(FILLER, word) && /\p{L}{2}|\p{Lo}/u.test(word)));
+  const words = new Set(texts.flatMap(wordsOf).filter((word) => !has(FILLER, word) && /\p{L}{2}|\p{Lo}/u.test(word)));
+  // A cross on a delete button means no more than "delete".
+  if (words.has("delete")) words.delete("close");
+  return words;
 }
 
 /** The share of `wanted` that is in `present`. */
@@ -63,9 +66,7 @@ export function coverage(wanted: Set<string>, present: Set<string>): number {
 
 /** Whether one set has a destructive or widening word that the other lacks. */
 export function differsDecisively(before: Set<string>, after: Set<string>): boolean {
-  // A cross stands for either.
-  const lacks = (words: Set<string>, word: string): boolean => !words.has(word) && !(word === "close" && words.has("delete"));
-  return [...before, ...after].some((word) => has(DECISIVE, word) && (lacks(before, word) || lacks(after, word)));
+  return [...before, ...after].some((word) => has(DECISIVE, word) && before.has(word) !== after.has(word));
 }
 
 export type Change = "synonym" | "rival" | "other object" | "longer or shorter" | "reworded";
