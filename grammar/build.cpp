@@ -307,7 +307,8 @@ class Builder {
     const auto links = std::ranges::count_if(match.parts, [](const Match& part) {
       return part.tag == Tag::word || part.tag == Tag::field || part.tag == Tag::index;
     });
-    if ((depth_ += links) > max_tree_depth) {
+    depth_ += links;
+    if (depth_ > max_tree_depth) {
       throw SyntaxError{fmt::format("this chains more than {} operators", max_tree_depth),
                         match.span,
                         {"split it into several statements"}};

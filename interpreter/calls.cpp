@@ -17,6 +17,7 @@ constexpr int max_callers_named = 5;
 
 Value parameters_schema(const Declared<grammar::Function>& action) {
   std::vector<Value> types;
+  types.reserve(action.declaration->parameters.size());
   for (const grammar::TypeField& parameter : action.declaration->parameters) {
     types.push_back(action.module->json_schemas.at(parameter.type.get()));
   }

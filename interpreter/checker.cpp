@@ -13,8 +13,10 @@
 #include "runtime/core/text.hpp"
 
 namespace hag::interpreter {
+namespace checking {
 namespace {
 
+// Kept in a namespace of its own, so that it does not reach the other files of a unity build.
 using namespace grammar;
 
 // Each suggestion looks at every name, so a file that is wrong throughout gets them only at first.
@@ -338,6 +340,7 @@ class Checker {
       const std::vector<TypeField>& parameters = own->second.declaration->parameters;
       check_arity(call, parameters, [&] {
         std::vector<std::string_view> names;
+        names.reserve(parameters.size());
         for (const TypeField& parameter : parameters) names.push_back(parameter.name.text);
         return fmt::format("{}({})", name, fmt::join(names, ", "));
       });
@@ -367,6 +370,7 @@ class Checker {
     if (name.find('.') != std::string::npos) return {"values have no methods; write f(x) for x.f()"};
     if (auto hints = usage_hints(name); !hints.empty() || problems_.size() >= max_suggestions) return hints;
     std::vector<std::string> known;
+    known.reserve(module_.functions.size() + library_.functions.size());
     for (const auto& entry : module_.functions) known.emplace_back(entry.first);
     for (const Builtin& builtin : library_.functions) known.emplace_back(builtin.name);
     return did_you_mean(name, known);
@@ -409,9 +413,10 @@ class Checker {
 };
 
 }  // namespace
+}  // namespace checking
 
 void check_module(Module& module, const Library& library, Diagnostics& problems) {
-  Checker(module, library, problems).check_script();
+  checking::Checker(module, library, problems).check_script();
 }
 
 }  // namespace hag::interpreter

@@ -13,32 +13,36 @@ namespace hag::interpreter {
 namespace {
 
 using grammar::Operator;
-using enum Value::Type;
 
 tl::unexpected<Error> mismatch(Operator op, const Value& left, const Value& right) {
   const auto has = [&](Value::Type type) { return left.is(type) || right.is(type); };
   std::vector<std::string> hints;
-  if (has(text) && op == Operator::add)
+  if (has(Value::Type::text) && op == Operator::add)
     hints.emplace_back("to join them, write \"${a}${b}\" or use string(…)");
-  if (has(text) && has(number)) hints.emplace_back("to read the text as a number, use number(…)");
-  if (has(duration) && has(number)) hints.emplace_back("a duration has a unit, as in 250ms or 2s");
-  if (has(locator))
+  if (has(Value::Type::text) && has(Value::Type::number))
+    hints.emplace_back("to read the text as a number, use number(…)");
+  if (has(Value::Type::duration) && has(Value::Type::number))
+    hints.emplace_back("a duration has a unit, as in 250ms or 2s");
+  if (has(Value::Type::locator))
     hints.emplace_back("to read a locator, write `text of`, `value of` or `count of` before it");
-  if (has(pattern) && op != Operator::matches)
+  if (has(Value::Type::pattern) && op != Operator::matches)
     hints.emplace_back("to test text against a pattern, use `matches`");
-  if (op == Operator::matches && right.is(text)) hints.emplace_back("write a /pattern/, or use `contains`");
+  if (op == Operator::matches && right.is(Value::Type::text))
+    hints.emplace_back("write a /pattern/, or use `contains`");
   return usage_error(
       fmt::format("`{}` cannot take {} and {}", spelling(op), describe_typed(left), describe_typed(right)),
       std::move(hints));
 }
 
 Result<Value> ordered(Operator op, const Value& left, const Value& right) {
-  if (left.type() != right.type() || !(left.is(number) || left.is(text) || left.is(duration))) {
+  if (left.type() != right.type() ||
+      !(left.is(Value::Type::number) || left.is(Value::Type::text) || left.is(Value::Type::duration))) {
     return mismatch(op, left, right);
   }
-  const std::partial_ordering order = left.is(number) ? left.as_number() <=> right.as_number()
-                                      : left.is(text) ? left.as_text() <=> right.as_text()
-                                                      : left.as_duration() <=> right.as_duration();
+  const std::partial_ordering order = left.is(Value::Type::number) ? left.as_number() <=> right.as_number()
+                                      : left.is(Value::Type::text)
+                                          ? left.as_text() <=> right.as_text()
+                                          : left.as_duration() <=> right.as_duration();
   return op == Operator::less            ? std::is_lt(order)
          : op == Operator::less_or_equal ? std::is_lteq(order)
          : op == Operator::greater       ? std::is_gt(order)
@@ -46,11 +50,14 @@ Result<Value> ordered(Operator op, const Value& left, const Value& right) {
 }
 
 Result<Value> containment(Operator op, const Value& left, const Value& right) {
-  if (left.is(text) && right.is(pattern)) return HAG_TRY(has_match(left.as_text(), right.as_pattern()));
+  if (left.is(Value::Type::text) && right.is(Value::Type::pattern))
+    return HAG_TRY(has_match(left.as_text(), right.as_pattern()));
   if (op == Operator::contains) {
-    if (left.is(text) && right.is(text)) return left.as_text().find(right.as_text()) != std::string::npos;
-    if (left.is(list)) return std::ranges::find(left.as_list(), right) != left.as_list().end();
-    if (left.is(object) && right.is(text)) return left.find(right.as_text()) != nullptr;
+    if (left.is(Value::Type::text) && right.is(Value::Type::text))
+      return left.as_text().find(right.as_text()) != std::string::npos;
+    if (left.is(Value::Type::list)) return std::ranges::find(left.as_list(), right) != left.as_list().end();
+    if (left.is(Value::Type::object) && right.is(Value::Type::text))
+      return left.find(right.as_text()) != nullptr;
   }
   return mismatch(op, left, right);
 }
@@ -67,12 +74,14 @@ Result<double> calculated(Operator op, double left, double right) {
 }
 
 Result<Value> with_durations(Operator op, const Value& left, const Value& right) {
-  const bool both = left.is(duration) && right.is(duration);
-  const bool scales = (op == Operator::multiply && (left.is(number) || right.is(number))) ||
-                      (op == Operator::divide && right.is(number));
+  const bool both = left.is(Value::Type::duration) && right.is(Value::Type::duration);
+  const bool scales =
+      (op == Operator::multiply && (left.is(Value::Type::number) || right.is(Value::Type::number))) ||
+      (op == Operator::divide && right.is(Value::Type::number));
   if (both ? op == Operator::multiply : !scales) return mismatch(op, left, right);
   const auto amount = [](const Value& value) {
-    return value.is(number) ? value.as_number() : static_cast<double>(value.as_duration().count());
+    return value.is(Value::Type::number) ? value.as_number()
+                                         : static_cast<double>(value.as_duration().count());
   };
   const double result = HAG_TRY(calculated(op, amount(left), amount(right)));
   if (both && op == Operator::divide) return result;
@@ -81,16 +90,17 @@ Result<Value> with_durations(Operator op, const Value& left, const Value& right)
 }
 
 Result<Value> arithmetic(Operator op, Value left, const Value& right) {
-  if (left.is(number) && right.is(number))
+  if (left.is(Value::Type::number) && right.is(Value::Type::number))
     return HAG_TRY(calculated(op, left.as_number(), right.as_number()));
-  if (left.is(duration) || right.is(duration)) return with_durations(op, left, right);
-  if (op == Operator::add && left.is(text) && right.is(text)) {
+  if (left.is(Value::Type::duration) || right.is(Value::Type::duration))
+    return with_durations(op, left, right);
+  if (op == Operator::add && left.is(Value::Type::text) && right.is(Value::Type::text)) {
     HAG_TRY(check_text_size(left.as_text().size() + right.as_text().size()));
     // `left` is ours, and no copy shares its text.
     const_cast<std::string&>(left.as_text()) += right.as_text();
     return left;
   }
-  if (op == Operator::add && left.is(list) && right.is(list)) {
+  if (op == Operator::add && left.is(Value::Type::list) && right.is(Value::Type::list)) {
     HAG_TRY(check_list_size(left.as_list().size() + right.as_list().size()));
     std::ranges::copy(right.as_list(), std::back_inserter(left.edit_list()));
     return left;
@@ -100,12 +110,15 @@ Result<Value> arithmetic(Operator op, Value left, const Value& right) {
 
 Result<Value> refined(Operator op, const Value& left, const Value& right) {
   const std::string subject = fmt::format("`{}`", spelling(op));
-  if (op == Operator::inside && (right.is(list) || right.is(text) || right.is(object)) && !left.is(locator)) {
+  if (op == Operator::inside &&
+      (right.is(Value::Type::list) || right.is(Value::Type::text) || right.is(Value::Type::object)) &&
+      !left.is(Value::Type::locator)) {
     return usage_error("`in` is for locators", {"to look for a value, write `LIST contains VALUE`"});
   }
-  if (!left.is(locator)) return wrong_type(subject, "a locator", left);
+  if (!left.is(Value::Type::locator)) return wrong_type(subject, "a locator", left);
   if (op == Operator::containing) {
-    if (!right.is(text) && !right.is(pattern)) return wrong_type(subject, "text or a pattern", right);
+    if (!right.is(Value::Type::text) && !right.is(Value::Type::pattern))
+      return wrong_type(subject, "text or a pattern", right);
     return left.as_locator().containing(as_text_or_pattern(right));
   }
   if (op == Operator::nth) {
@@ -114,7 +127,7 @@ Result<Value> refined(Operator op, const Value& left, const Value& right) {
       return wrong_type(subject, "a whole number from 1", right);
     return left.as_locator().nth(static_cast<int>(rank));
   }
-  if (!right.is(locator)) return wrong_type(subject, "a locator", right);
+  if (!right.is(Value::Type::locator)) return wrong_type(subject, "a locator", right);
   return op == Operator::inside ? left.as_locator().in(right.as_locator())
                                 : left.as_locator() | right.as_locator();
 }
@@ -166,21 +179,21 @@ Result<Value> field_of(const Value& object, const std::string& name) {
 }
 
 Result<Value> item_of(const Value& container, const Value& index) {
-  if (container.is(object) || (container.is_null() && index.is(text))) {
-    if (!index.is(text)) return wrong_type("an object's index", "text", index);
+  if (container.is(Value::Type::object) || (container.is_null() && index.is(Value::Type::text))) {
+    if (!index.is(Value::Type::text)) return wrong_type("an object's index", "text", index);
     if (index.is_secret() && container.find(index.as_text()) == nullptr)
       return failure("there is no field ***");
     return field_of(container, index.as_text());
   }
   if (container.is_null()) return failure(fmt::format("null has no item {}", describe(index)));
-  if (container.is(locator))
+  if (container.is(Value::Type::locator))
     return usage_error("a locator has no index", {"use `nth`, which counts from 1, or `all`"});
-  if (!container.is(list) && !container.is(text))
+  if (!container.is(Value::Type::list) && !container.is(Value::Type::text))
     return wrong_type("`[…]`", "a list, text or an object", container);
-  if (!index.is(number)) return wrong_type("an index", "a number", index);
+  if (!index.is(Value::Type::number)) return wrong_type("an index", "a number", index);
 
   const auto characters = code_points(container.text_or_empty());
-  const size_t size = container.is(list) ? container.as_list().size() : characters.size();
+  const size_t size = container.is(Value::Type::list) ? container.as_list().size() : characters.size();
   const double at = index.as_number();
   if (at < 0 || at >= static_cast<double>(size) || at != std::trunc(at)) {
     return failure(
@@ -188,19 +201,19 @@ Result<Value> item_of(const Value& container, const Value& index) {
                     container.is_secret() ? "***" : std::to_string(size)),
         {"indexes count from 0"});
   }
-  return container.is(list) ? container.as_list()[static_cast<size_t>(at)]
-                            : Value(characters[static_cast<size_t>(at)]);
+  return container.is(Value::Type::list) ? container.as_list()[static_cast<size_t>(at)]
+                                         : Value(characters[static_cast<size_t>(at)]);
 }
 
 tl::unexpected<Error> wrong_type(std::string_view subject, std::string_view wanted, const Value& found) {
   std::vector<std::string> hints;
-  if (wanted == "a locator" && found.is(text))
+  if (wanted == "a locator" && found.is(Value::Type::text))
     hints = {fmt::format("try: text {0}, or css {0}", describe(found))};
-  if (wanted == "a duration" && found.is(number))
+  if (wanted == "a duration" && found.is(Value::Type::number))
     hints = {fmt::format("give a unit, as in {0}ms or {0}s", describe(found))};
   if (wanted == "true or false") {
-    hints = {found.is(locator) ? fmt::format("try: {} is visible", describe(found))
-                               : "compare it with something, as in `x != null` or `len(x) > 0`"};
+    hints = {found.is(Value::Type::locator) ? fmt::format("try: {} is visible", describe(found))
+                                            : "compare it with something, as in `x != null` or `len(x) > 0`"};
   }
   return usage_error(fmt::format("{} needs {}, not {}", subject, wanted, describe_typed(found)),
                      std::move(hints));

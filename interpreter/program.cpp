@@ -129,6 +129,7 @@ class Loader {
   Result<std::string> standard_text(const std::string& path) const {
     if (library_.modules.contains(path)) return std::string(library_.modules.at(path));
     std::vector<std::string> names;
+    names.reserve(library_.modules.size());
     for (const auto& entry : library_.modules) names.push_back(entry.first);
     return usage_error(fmt::format("the standard library has no module `{}`", path),
                        did_you_mean(path, names));

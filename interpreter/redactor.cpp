@@ -40,7 +40,7 @@ void Redactor::hide_texts_in(const Value& value) {
 Value Redactor::joined(std::string text, std::string shown) {
   if (text.size() <= longest_partly_shown_text) {
     const std::lock_guard lock(mutex_);
-    partly_shown_.try_emplace(text, std::move(shown));
+    partly_shown_.insert({text, std::move(shown)});
   }
   Value value(std::move(text));
   value.mark_secret();
