@@ -11,7 +11,8 @@ const MOST_TEXTS = 5;
 const MOST_SCOPES = 8;
 const FIELD = "input:not([type=submit],[type=button],[type=reset],[type=image]),textarea,select,[contenteditable]";
 const ITEM = "tr,li,article,section,fieldset,details,[role=row],[role=listitem],[role=article]";
-const REGIONS = "dialog alertdialog form region group navigation main banner contentinfo complementary search table grid tabpanel menu toolbar radiogroup list listbox";
+const REGIONS =
+  "dialog alertdialog form region group navigation main banner contentinfo complementary search table grid tabpanel menu toolbar radiogroup list listbox";
 
 const css = (text: string): Locator => ({ kind: "css", text });
 const inside = (inner: Locator, scope: Locator): Locator => ({ kind: "inside", parts: [inner, scope] });
@@ -36,9 +37,14 @@ function byMeaning(element: Element, variables: string[]): Locator[] {
     const text = collapse(attribute(element, from) ?? "");
     return isShort(text) ? [{ kind, text }] : [];
   };
-  const byLabel = labelsOf(element).filter(isShort).map((text): Locator => ({ kind: "label", text }));
+  const byLabel = labelsOf(element)
+    .filter(isShort)
+    .map((text): Locator => ({ kind: "label", text }));
   const byRole = waysToSay(name, variables).map((text): Locator => ({ kind: "role", name: role ?? "", text }));
-  const byText = waysToSay(isField || name ? "" : renderedText(element), variables).map((text): Locator => ({ kind: "text", text }));
+  const byText = waysToSay(isField || name ? "" : renderedText(element), variables).map((text): Locator => ({
+    kind: "text",
+    text,
+  }));
   const byTestId = byAttribute("testid", "data-testid");
   // The browser words a file input's name, in the user's language.
   if (matches(element, "input[type=file]")) return [...byLabel, ...byTestId];
@@ -62,7 +68,10 @@ function byLastingAttribute(element: Element): Locator[] {
 function byKind(element: Element): Locator[] {
   const role = roleOf(element);
   const tag = CSS.escape(tagOf(element));
-  const byClass = lastingClasses(element).slice(-2).reverse().map((name) => css(`${tag}.${CSS.escape(name)}`));
+  const byClass = lastingClasses(element)
+    .slice(-2)
+    .reverse()
+    .map((name) => css(`${tag}.${CSS.escape(name)}`));
   return [...(role === null || role === "none" ? [] : [{ kind: "role", name: role } as const]), ...byClass, css(tag)];
 }
 
@@ -72,7 +81,8 @@ function textsIn(scope: Element, element: Element, variables: string[]): string[
   const visit = (parent: Element): void => {
     if (parent === element && parent !== scope) return;
     // A row's name takes in its fields. Only what the markup put there is used.
-    if (parent instanceof HTMLInputElement && parent.type === "text" && tagOf(scope) === "tr" && isShort(parent.defaultValue)) texts.push(parent.defaultValue);
+    if (parent instanceof HTMLInputElement && parent.type === "text" && tagOf(scope) === "tr" && isShort(parent.defaultValue))
+      texts.push(parent.defaultValue);
     if (matches(parent, "button,select,textarea,[contenteditable]") || !isVisible(parent)) return;
     for (const child of childrenOf(parent)) {
       if (texts.length > 40) return;
@@ -83,7 +93,8 @@ function textsIn(scope: Element, element: Element, variables: string[]): string[
   visit(scope);
   const used = variables.filter((variable) => texts.some((text) => hasWhole(text, variable)));
   const lasting = texts.filter((text) => isTelling(text) && withoutTimes(text) === text);
-  return [...new Set([...used, ...lasting, ...texts])].slice(0, MOST_TEXTS);
+  const worded = lasting.filter((text) => /\p{L}/u.test(text));
+  return [...new Set([...used, ...worded, ...lasting, ...texts])].slice(0, MOST_TEXTS);
 }
 
 function hasWhole(text: string, part: string): boolean {
@@ -95,17 +106,20 @@ function byContent(scope: Element, texts: string[], variables: string[]): Locato
   const isRow = roleOf(scope) === "row";
   const [name] = lastingClasses(scope);
   const tag = CSS.escape(tagOf(scope));
-  const kinds: Locator[] = isRow ? [{ kind: "role", name: "row" }] : [
-    ...(matches(scope, ITEM) && tag !== "div" ? [css(tag)] : []),
-    ...(name === undefined ? [] : [css(`.${CSS.escape(name)}`)]),
-  ];
+  const kinds: Locator[] = isRow
+    ? [{ kind: "role", name: "row" }]
+    : [
+        ...(matches(scope, ITEM) && tag !== "div" ? [css(tag)] : []),
+        ...(name === undefined ? [] : [css(`.${CSS.escape(name)}`)]),
+      ];
   const [list] = kinds.length === 0 ? byLastingAttribute(parentOf(scope) ?? scope) : [];
   if (list?.kind === "css") kinds.push(css(`${list.text} > ${tag}`));
   return texts.flatMap((text) => {
     // A variable must stay a text, so that it can be swapped. "Ada" is also in "Adam", hence the word boundaries.
-    const plain: Locator[] = isRow && !variables.includes(text)
-      ? [{ kind: "role", name: "row", text: { source: escaped(text), flags: "" } }]
-      : kinds.map((kind) => containing(kind, text));
+    const plain: Locator[] =
+      isRow && !variables.includes(text)
+        ? [{ kind: "role", name: "row", text: { source: escaped(text), flags: "" } }]
+        : kinds.map((kind) => containing(kind, text));
     const source = escaped(text).replace(/^(?=\w)|(?<=\w)$/g, "\\b");
     return [...plain, ...kinds.slice(-1).map((kind) => containing(kind, { source, flags: "" }))];
   });
@@ -155,10 +169,15 @@ function* scoped(element: Element, inner: Locator, variables: string[]): Generat
 /** In a row that shows a variable, the locator has to follow the variable, even if the row is the only one today. */
 function* throughVariables(element: Element, inners: Locator[], variables: string[]): Generator<Locator> {
   if (variables.length === 0) return;
-  const uses = (locator: Locator): boolean => "text" in locator && typeof locator.text === "string" && variables.some((variable) => hasWhole(locator.text as string, variable));
+  const uses = (locator: Locator): boolean =>
+    "text" in locator &&
+    typeof locator.text === "string" &&
+    variables.some((variable) => hasWhole(locator.text as string, variable));
   yield* inners.filter((inner) => inner.kind !== "css" && uses(inner));
   for (const inner of inners.slice(0, 2)) {
-    for (const scope of scopesFor(element, inner).filter((one) => matches(one, "tr,li,article,[role=row],[role=listitem],[class*=card],[class*=item]"))) {
+    for (const scope of scopesFor(element, inner).filter((one) =>
+      matches(one, "tr,li,article,[role=row],[role=listitem],[class*=card],[class*=item]"),
+    )) {
       const shown = textsIn(scope, element, variables).filter((text) => variables.includes(text));
       for (const way of byContent(scope, shown, variables).filter(uses)) yield inside(inner, way);
     }
@@ -197,7 +216,11 @@ export function ownLocator(element: Element, variables: string[] = []): Locator 
     const steps: string[] = [];
     for (let step: Element | null = element; step; step = parentOf(step)) {
       const parent = parentOf(step);
-      const rank = parent ? childrenOf(parent).filter((node) => node instanceof Element).indexOf(step) + 1 : 1;
+      const rank = parent
+        ? childrenOf(parent)
+            .filter((node) => node instanceof Element)
+            .indexOf(step) + 1
+        : 1;
       steps.unshift(`${CSS.escape(tagOf(step))}:nth-child(${String(rank)})`);
     }
     return css(steps.join(" > "));

@@ -67,7 +67,7 @@ class RulesTest(PageTest):
         for old, new in [("Pay invoice 1043", "Pay invoice 1034"), ("Place order", "Cancel order"), ("Email Ada", "Email Grace"),
                          ("Subscribe", "Unsubscribe"), ("Move up", "Move down"), ("Delete", "Delete all"), ("Save", "Don't save"),
                          ("Save", "Save as draft"), ("Version 1.10", "Version 11.0"), ("USD to EUR", "EUR to USD"),
-                         ("Book 10:00", "Book 11:00"), ("Continue", "Delete account")]:
+                         ("Book 10:00", "Book 11:00"), ("Continue", "Delete account"), ("提交订单", "取消订单"), ("2", "3")]:
             with self.subTest(old=old, new=new):
                 self.refuses(f"<button it id=go class=main-action>{old}</button>", f"<button id=go class=main-action>{new}</button>")
 
@@ -119,6 +119,12 @@ class RulesTest(PageTest):
         old = "<button it class=tool><i class=icon-bold>.</i></button><button class=tool><i class=icon-italic>.</i></button>"
         self.heals(old, "<button>Italic</button><button it>Bold</button>")
         self.refuses(old, "<button class=tool><i class=icon-italic>.</i></button>")
+
+    def test_a_library_prefix_is_no_evidence(self):
+        self.refuses("<button it class=my-kit-tool-cut></button><button class=my-kit-tool-zoom></button>", "<button class=my-kit-tool-zoom></button>")
+
+    def test_either_of_two_menu_links_will_do(self):
+        self.heals("<nav><a it href=/docs>Docs</a></nav><p>Read the <a href=/docs>Docs</a>", "<div><a it href=/docs>Docs</a></div>")
 
     def test_a_password_goes_to_no_other_field(self):
         self.refuses("<input it type=password id=key placeholder=Key>", "<input id=key placeholder=Key>")

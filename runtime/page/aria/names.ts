@@ -115,7 +115,11 @@ function valueOf(control: Element): string {
   if (control instanceof HTMLSelectElement) return Array.from(control.selectedOptions, (option) => option.label).join(" ");
   const isField = control instanceof HTMLInputElement || control instanceof HTMLTextAreaElement;
   if (isOneOf(role, "slider spinbutton progressbar meter scrollbar")) {
-    return firstText(attribute(control, "aria-valuetext"), attribute(control, "aria-valuenow"), isField ? control.value : attribute(control, "value"));
+    return firstText(
+      attribute(control, "aria-valuetext"),
+      attribute(control, "aria-valuenow"),
+      isField ? control.value : attribute(control, "value"),
+    );
   }
   if (!isOneOf(role, "textbox searchbox combobox")) return "";
   // A name reaches logs and models, so it never holds a password.
@@ -159,13 +163,16 @@ function buttonText(input: HTMLInputElement): string {
 function nativeText(element: Element, walk: Walk): string {
   const tag = tagOf(element);
   if (isLabelable(element)) {
-    const labels = labelElementsOf(element).filter((label) => walk.withHidden || !(isHidden(label) || attribute(label, "aria-hidden") === "true"));
+    const labels = labelElementsOf(element).filter(
+      (label) => walk.withHidden || !(isHidden(label) || attribute(label, "aria-hidden") === "true"),
+    );
     const text = labels.map((label) => labelText(label, walk)).join(" ");
     return firstText(text, element instanceof HTMLInputElement ? buttonText(element) : "");
   }
   if (tag === "img" || tag === "area") return roleOf(element) === "none" ? "" : (attribute(element, "alt") ?? "");
   if (tag === "option" || tag === "optgroup") return attribute(element, "label") ?? "";
-  if (element instanceof SVGElement) return firstText(select(element, ":scope>title")[0]?.textContent, attribute(element, "xlink:title"));
+  if (element instanceof SVGElement)
+    return firstText(select(element, ":scope>title")[0]?.textContent, attribute(element, "xlink:title"));
   if (tag !== "fieldset" && tag !== "table") return "";
   const caption = select(element, tag === "table" ? ":scope>caption" : ":scope>legend")[0];
   return caption ? labelText(caption, walk) : (attribute(element, "summary") ?? "");
@@ -181,7 +188,9 @@ function declaredText(element: Element, walk: Walk): string {
 }
 
 function lastResort(element: Element): string {
-  const placeholder = matches(element, "input:not([type=checkbox],[type=radio]),textarea") ? attribute(element, "placeholder") : null;
+  const placeholder = matches(element, "input:not([type=checkbox],[type=radio]),textarea")
+    ? attribute(element, "placeholder")
+    : null;
   return firstText(attribute(element, "title"), placeholder, attribute(element, "aria-placeholder"));
 }
 
@@ -192,7 +201,8 @@ export function nameOf(element: Element): string {
   const declared = declaredText(element, walk);
   if (declared) return collapse(declared);
   // Even a label that says nothing overrules the placeholder.
-  if (matches(element, "input,textarea") && labelElementsOf(element).length > 0) return collapse(attribute(element, "title") ?? "");
+  if (matches(element, "input,textarea") && labelElementsOf(element).length > 0)
+    return collapse(attribute(element, "title") ?? "");
   const content = isOneOf(roleOf(element), NAMED_BY_CONTENT) ? contentOf(element, walk) : "";
   return collapse(firstText(content, lastResort(element)));
 }

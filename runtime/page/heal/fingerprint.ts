@@ -5,7 +5,7 @@ import { byCss } from "../search";
 import { isLasting, isTelling, withoutCounts, withoutTimes } from "./steady";
 import { type Level, type Piece, piecesOf, shows, Surroundings } from "./surroundings";
 import { classesOf, CONTROL, peersOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
-import { fold, meaningOf } from "./words";
+import { fold, meaningOf, wordsOf } from "./words";
 
 /** Empty fields are left out. Any string may hold a variable's value. */
 export interface Fingerprint {
@@ -18,7 +18,7 @@ export interface Fingerprint {
   marks?: Record<string, string>;
   /** Classes and attributes that only it and its twins had. */
   hints?: string[];
-  /** Words in the hints that other controls' classes had too, such as a library's prefix. */
+  /** Leading words of the hints that other controls' classes had too, such as a library's prefix. */
   common?: string[];
   /** All its classes, if it had no name, mark or hint. */
   classes?: string[];
@@ -56,7 +56,8 @@ export function neighboursOf(element: Element): string[] {
   const group = closest(parentOf(element), (ancestor) => select(ancestor, CONTROL).length > 1);
   const controls = group ? Array.from(select(group, CONTROL)) : [];
   const at = controls.indexOf(element);
-  const sides = at < 0 ? [] : [controls.slice(Math.max(at - 4, 0), at).findLast(isVisible), controls.slice(at + 1, at + 5).find(isVisible)];
+  const sides =
+    at < 0 ? [] : [controls.slice(Math.max(at - 4, 0), at).findLast(isVisible), controls.slice(at + 1, at + 5).find(isVisible)];
   return sides.flatMap((side) => (side ? traitsOf(side).names.slice(0, 1).map(withoutCounts) : []));
 }
 
@@ -79,7 +80,9 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
   // The nearer a text, the fewer other things it covers. A heading is worth two steps outwards.
   const outside = [...surroundings.levelsOf(element)]
     .slice(rowLevels.length)
-    .flatMap((level, distance) => usable([level]).map((piece) => ({ piece, distance: distance - (piece.source === "heading" ? 2.5 : 0) })))
+    .flatMap((level, distance) =>
+      usable([level]).map((piece) => ({ piece, distance: distance - (piece.source === "heading" ? 2.5 : 0) })),
+    )
     .sort((a, b) => a.distance - b.distance)
     .map(({ piece }) => piece);
   const isItem = rowLevels.at(-1)?.isItem ?? false;
@@ -101,7 +104,8 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
   const picked = inRow.filter((piece) => variables.some((variable) => piece.text.includes(variable)));
   const isPicked = picked.length > 0 && (isItem || rivals.length > 0);
   const title = inRow.find((piece) => doubtOf(piece, rank) === 0);
-  if (isPicked) picked.slice(0, 2).forEach((piece) => take(variables.includes(piece.text) ? piece.text : withoutTimes(piece.text)));
+  if (isPicked)
+    picked.slice(0, 2).forEach((piece) => take(variables.includes(piece.text) ? piece.text : withoutTimes(piece.text)));
   else if (isItem && title && !isOwn(title) && !isTitle(element, rowLevels, title)) {
     const text = withoutTimes(title.text);
     if (rivals.length === 0 || sharing(text).length < rivals.length) take(text);
@@ -110,7 +114,10 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
   const pieces = [...inRow, ...outside];
   for (const doubt of [0, 2, 3, 4]) {
     if (rivals.length === 0) break;
-    const texts = pieces.filter((piece) => doubtOf(piece, rank) === doubt).slice(0, 24).map(({ text }) => (doubt === 0 ? withoutTimes(text) : text));
+    const texts = pieces
+      .filter((piece) => doubtOf(piece, rank) === doubt)
+      .slice(0, 24)
+      .map(({ text }) => (doubt === 0 ? withoutTimes(text) : text));
     // Dates and amounts count only where nothing else does, as in a list of time slots.
     if (doubt === 3) texts.push(...inRow.filter(({ text }) => withoutTimes(text) !== text).map(({ text }) => text));
     const decisive = texts.find((text) => !rivals.some(showing(text)));
@@ -122,7 +129,10 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
   const row = keys.filter((key) => shows(rowLevels, fold(key)));
   const others = twins.filter((twin) => twin !== element).slice(0, 20);
   const details = inRow
-    .filter((piece) => doubtOf(piece, rank) === 0 && !isOwn(piece) && withoutTimes(piece.text) === piece.text && !keys.includes(piece.text))
+    .filter(
+      (piece) =>
+        doubtOf(piece, rank) === 0 && !isOwn(piece) && withoutTimes(piece.text) === piece.text && !keys.includes(piece.text),
+    )
     .map((piece) => piece.text)
     .filter((text) => !others.some((other) => shows(surroundings.rowOf(other), fold(text))));
   const alike = twins.filter((twin) => twin === element || rivals.includes(twin));
@@ -136,12 +146,29 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
 
 /** A link that opens its row, ahead of any other text, is the row's own name. */
 function isTitle(element: Element, levels: Level[], first: Piece): boolean {
-  return matches(element, "a,label,h1,h2,h3,h4,td,span") && isTelling(renderedText(element)) && !levels.some((level) => level.before.includes(first));
+  return (
+    matches(element, "a,label,h1,h2,h3,h4,td,span") &&
+    isTelling(renderedText(element)) &&
+    !levels.some((level) => level.before.includes(first))
+  );
+}
+
+/** A site's menus repeat links, and it does not matter which is followed. */
+function isRepeatedLink(link: Element, other: Element): boolean {
+  const href = attribute(link, "href") ?? "";
+  const isInMenu = (one: Element): boolean => matches(one, ":is(nav,body>header,body>footer,[role=navigation]) *");
+  return (
+    other !== link &&
+    /^[^#].*\w|^#\//.test(href) &&
+    !href.startsWith("javascript:") &&
+    attribute(other, "href") === href &&
+    (isInMenu(link) || isInMenu(other))
+  );
 }
 
 function describe(element: Element, variables: string[]): Fingerprint {
   const traits = traitsOf(element);
-  const peers = peersOf(element);
+  const peers = peersOf(element).filter((peer) => !isRepeatedLink(element, peer));
   const twins = twinsOf(element, traits, peers);
   const context = contextOf(element, traits, twins, variables);
   const keeps = variables.filter((variable) => traits.names[0]?.includes(variable));
@@ -165,7 +192,8 @@ function describe(element: Element, variables: string[]): Fingerprint {
   const lasting = (name: string): string => {
     const short = withoutCounts(name);
     if (short === name || !isTelling(short) || keeps.some((variable) => !short.includes(variable))) return name;
-    const isRival = (peer: Element): boolean => isVisible(peer) && traitsOf(peer).names.some((other) => fold(withoutCounts(other)) === fold(short));
+    const isRival = (peer: Element): boolean =>
+      isVisible(peer) && traitsOf(peer).names.some((other) => fold(withoutCounts(other)) === fold(short));
     return strangers.some(isRival) ? name : short;
   };
 
@@ -178,7 +206,9 @@ function describe(element: Element, variables: string[]): Fingerprint {
     keeps,
     marks,
     hints: telling,
-    common: [...meaningOf(telling)].filter((word) => strangersWords.has(word) && !meaningOf(traits.names).has(word)),
+    common: [...meaningOf(telling.flatMap((hint) => wordsOf(hint).slice(0, -1)))].filter(
+      (word) => strangersWords.has(word) && !meaningOf(traits.names).has(word),
+    ),
     classes: isFeatureless ? traits.classes : [],
     ...context,
     twins: twins.length > 1 || undefined,
@@ -186,7 +216,8 @@ function describe(element: Element, variables: string[]): Fingerprint {
     place: varies ? "" : placeOf(element),
     hidden: !isVisible(element) || undefined,
   };
-  const isFilled = ([, value]: [string, unknown]): boolean => value === true || (value !== undefined && Object.keys(value as object).length > 0);
+  const isFilled = ([, value]: [string, unknown]): boolean =>
+    value === true || (value !== undefined && Object.keys(value as object).length > 0);
   return Object.fromEntries(Object.entries(fingerprint).filter(isFilled)) as unknown as Fingerprint;
 }
 

@@ -1,10 +1,11 @@
 // Knows a recorded element again: whether a match is it, and where it has gone. docs/healing.md has the rules.
 import { withCache } from "../aria/names";
-import { closest, contains, isVisible, matches, parentOf } from "../dom";
+import { contains, isVisible, matches } from "../dom";
 import { locate } from "../locate";
 import { byCss } from "../search";
 import { type Fingerprint, neighboursOf, placeOf } from "./fingerprint";
 import { type Likeness, likenessOf } from "./likeness";
+import { isLasting } from "./steady";
 import { shows, Surroundings } from "./surroundings";
 import { CONTROL, isSameName, kindOf, peersOf, signatureOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
 import { fold } from "./words";
@@ -38,7 +39,12 @@ function judge(fingerprint: Fingerprint, element: Element): Judged {
 }
 
 /** Why `candidate` is in another row or section than the recorded one. */
-function misplacement(fingerprint: Fingerprint, { element, hasMark }: Judged, surroundings: Surroundings, hasTwins: boolean): string | undefined {
+function misplacement(
+  fingerprint: Fingerprint,
+  { element, hasMark }: Judged,
+  surroundings: Surroundings,
+  hasTwins: boolean,
+): string | undefined {
   const { row = [], section = [], details = [] } = fingerprint;
   if (row.length + section.length === 0) return undefined;
   const near = surroundings.rowOf(element);
@@ -47,7 +53,8 @@ function misplacement(fingerprint: Fingerprint, { element, hasMark }: Judged, su
     row.find((key) => !shows(near, fold(key)) && (isRow || !hasTwins || !shows(surroundings.territoryOf(element), fold(key)))) ??
     section.find((key) => !shows(surroundings.levelsOf(element), fold(key)));
   // A mark that told it from its twins still does when a heading is reworded.
-  if (missing !== undefined) return hasMark && fingerprint.twins && !isRow ? undefined : `it is not with "${missing}"`;
+  const isPinned = hasMark && fingerprint.twins && Object.values(fingerprint.marks ?? {}).every(isLasting);
+  if (missing !== undefined) return isPinned && !isRow ? undefined : `it is not with "${missing}"`;
   const isStranger = details.length > 0 && !details.some((detail) => shows(surroundings.levelsOf(element), fold(detail)));
   return isStranger ? `it is not with "${details.join('" or "')}"` : undefined;
 }
@@ -62,7 +69,8 @@ function placeTwins(fingerprint: Fingerprint, twins: Judged[]): void {
   const isNear = (twin: Judged): boolean => row.every((key) => shows(surroundings.rowOf(twin.element), fold(key)));
   const standing = twins.filter((twin) => twin.objection === undefined);
   const left = standing.length > 1 && standing.some(isNear) ? standing.filter(isNear) : standing;
-  for (const twin of left.length < standing.length ? standing.filter((one) => !isNear(one)) : []) twin.objection = `it is not with "${row.join('" and "')}"`;
+  for (const twin of left.length < standing.length ? standing.filter((one) => !isNear(one)) : [])
+    twin.objection = `it is not with "${row.join('" and "')}"`;
   const [rank, count] = fingerprint.rank ?? [];
   if (rank === undefined) return;
   const marked = left.filter((twin) => twin.hasMark);
@@ -85,8 +93,13 @@ function candidatesFor({ role, names = [], marks = {}, hints = [] }: Fingerprint
   // Plain text that repeats a vanished button's name is no button.
   const looksClickable = (element: Element): boolean =>
     !wasControl || matches(element, CONTROL) || getComputedStyle(element).cursor === "pointer";
-  const byRole = wasControl || kindOf(role) !== "button" ? [] : [...locate({ kind: "role", name: role }), ...(names.length > 0 ? [] : byCss([document], CSS.escape(role)))];
-  const found = [...byCss([document], selectors.join()), ...byText, ...byRole].map((element) => (matches(element, CONTROL) ? element : subjectOf(element)));
+  const byRole =
+    wasControl || kindOf(role) !== "button"
+      ? []
+      : [...locate({ kind: "role", name: role }), ...(names.length > 0 ? [] : byCss([document], CSS.escape(role)))];
+  const found = [...byCss([document], selectors.join()), ...byText, ...byRole].map((element) =>
+    matches(element, CONTROL) ? element : subjectOf(element),
+  );
   return [...new Set(found)].filter(looksClickable);
 }
 
@@ -111,24 +124,28 @@ function search(fingerprint: Fingerprint): Finding {
   // A control with a new name is not the old one while something else bears the old name, shown or not yet.
   const bearsName = (one: Judged): boolean => one.hasName && kindOf(one.traits.role) === kindOf(fingerprint.role);
   const renamed = judged.filter((one) => one.objection === undefined && !one.hasName);
-  const isBorne = renamed.length > 0 && (judged.some((one) => bearsName(one) && !(fingerprint.twins && one.objection)) ||
-    all.some((element) => !isOffered(element) && !fingerprint.twins && bearsName(judge(fingerprint, element))));
+  const isBorne =
+    renamed.length > 0 &&
+    (judged.some((one) => bearsName(one) && !(fingerprint.twins && one.objection)) ||
+      all.some((element) => !isOffered(element) && !fingerprint.twins && bearsName(judge(fingerprint, element))));
   for (const one of renamed) {
     if (isBorne) one.objection = "another control has the old name";
     else if (fingerprint.beside?.some((name) => name !== fingerprint.names?.[0] && isSameName(name, one.traits.names[0] ?? ""))) {
       one.objection = "it was already there, beside the recorded one";
-    } else if (one.needsPlace && placeScore(fingerprint, one.element) === 0) one.objection = "it has another name and another place";
+    } else if (one.needsPlace && placeScore(fingerprint, one.element) === 0)
+      one.objection = "it has another name and another place";
   }
 
   const byScore = (a: Judged, b: Judged): number => b.score - a.score;
   const eligible = judged.filter((one) => one.objection === undefined).sort(byScore);
   for (const one of eligible.length > 1 ? eligible.slice(0, 10) : []) one.score += placeScore(fingerprint, one.element);
   const [best, ...rest] = eligible.sort(byScore);
-  const isRival = (other: Judged): boolean =>
-    best !== undefined && best.score - other.score < CLEAR_LEAD && !doSame(best, other);
+  const isRival = (other: Judged): boolean => best !== undefined && best.score - other.score < CLEAR_LEAD && !doSame(best, other);
   if (best && !rest.some(isRival)) return { element: best.element, candidates: [] };
   const nearest = [...eligible, ...judged.filter((one) => one.objection !== undefined && one.score > 0.5).sort(byScore)];
-  const candidates = nearest.slice(0, MOST_CANDIDATES).map(({ element, objection }) => ({ element, objection: objection ?? "another fits as well" }));
+  const candidates = nearest
+    .slice(0, MOST_CANDIDATES)
+    .map(({ element, objection }) => ({ element, objection: objection ?? "another fits as well" }));
   return { element: null, candidates };
 }
 
@@ -136,7 +153,8 @@ function search(fingerprint: Fingerprint): Finding {
 function doSame(a: Judged, b: Judged): boolean {
   if (!a.hasName || !b.hasName) return false;
   const [first, second] = [a.element, b.element];
-  const isLinkPair = first instanceof HTMLAnchorElement && second instanceof HTMLAnchorElement && a.hasMark && first.href === second.href;
+  const isLinkPair =
+    first instanceof HTMLAnchorElement && second instanceof HTMLAnchorElement && a.hasMark && first.href === second.href;
   return isLinkPair || contains(first, second) || contains(second, first);
 }
 
@@ -159,8 +177,12 @@ export function agrees(match: Element, fingerprint: Fingerprint): boolean {
     const isUnmoved = fingerprint.place === undefined || fingerprint.place === placeOf(element);
     if (!(hasMarks && isUnmoved) && row.length === 0 && !section && !rank) return search(fingerprint).element === element;
     // Most steps end here, without a look at the rest of the page.
-    if (!section && !rank && (row.length === 0 || closest(parentOf(element), (one) => matches(one, "tr,li")))) {
-      if (misplacement(fingerprint, self, new Surroundings([element]), false) === undefined) return true;
+    if (!section && !rank) {
+      if (row.length === 0) return true;
+      const alone = new Surroundings([element]);
+      const ancestor = alone.rowOf(element).at(-1)?.ancestor;
+      const isAlone = ancestor && twinsOf(element, traits, peersOf(element, ancestor)).length === 1;
+      if (isAlone && misplacement(fingerprint, self, alone, false) === undefined) return true;
     }
     const twins = twinsOf(element, traits, peersOf(element)).map((twin) => (twin === element ? self : judge(fingerprint, twin)));
     placeTwins(fingerprint, twins);

@@ -22,7 +22,12 @@ function sharedMarks({ marks = {} }: Fingerprint, traits: Traits): string[] {
 
 /** Routes get new prefixes, so two targets are alike when they end alike. */
 function endsAlike(before: string | undefined, after: string | undefined): boolean {
-  const end = (target = ""): string => target.split("/").filter((part) => /\w/.test(part)).slice(-2).join("/");
+  const end = (target = ""): string =>
+    target
+      .split("/")
+      .filter((part) => /\w/.test(part))
+      .slice(-2)
+      .join("/");
   return end(before) !== "" && end(before) === end(after);
 }
 
@@ -44,24 +49,35 @@ export function likenessOf(fingerprint: Fingerprint, seen: Traits): Likeness {
   const facesOnly = change === "rival" || (change === "other object" && kindOf(traits.role) === "button");
   const [oldMain, newMain] = [oldName ?? names.find((name) => /[\p{L}\p{N}]/u.test(name)), newName ?? traits.names[0]];
   const hasName =
-    !facesOnly && oldMain !== undefined && newMain !== undefined &&
-    (traits.names.some((name) => isSameName(oldMain, name)) || names.some((name) => isSameName(name, newMain) && isTelling(name)));
+    !facesOnly &&
+    oldMain !== undefined &&
+    newMain !== undefined &&
+    (traits.names.some((name) => isSameName(oldMain, name)) ||
+      names.some((name) => isSameName(name, newMain) && isTelling(name)));
 
   const shared = sharedMarks(fingerprint, traits);
-  const hasMark = shared.some((name) => name === "href" ? /\w/.test(marks[name] ?? "") : (name !== "value" || kindOf(traits.role) === "button") && isLasting(marks[name] ?? ""));
+  const hasMark = shared.some((name) =>
+    name === "href"
+      ? /\w/.test(marks[name] ?? "")
+      : (name !== "value" || kindOf(traits.role) === "button") && isLasting(marks[name] ?? ""),
+  );
   const hasTarget = endsAlike(marks["href"], traits.marks["href"]);
 
-  const own = (all: Record<string, string>): string[] => Object.keys(all).flatMap((name) => (name === "href" ? [] : (all[name] ?? [])));
+  const own = (all: Record<string, string>): string[] =>
+    Object.keys(all).flatMap((name) => (name === "href" ? [] : (all[name] ?? [])));
   const oldMarkup = meaningOf([...hints, ...own(marks)]);
-  const newMarkup = meaningOf([...traits.classes, ...own(traits.marks)]);
-  const oldWords = new Set([...oldMarkup, ...meaningOf(names)]);
-  const newWords = new Set([...newMarkup, ...meaningOf(traits.names)]);
+  const oldWords = meaningOf([...oldMarkup, ...names]);
+  const newWords = meaningOf([...traits.classes, ...own(traits.marks), ...traits.names]);
   const overlap = coverage(new Set([...oldWords].filter((word) => !common.includes(word))), newWords);
   const hasHint = hints.some((hint) => traits.classes.includes(hint) || Object.values(traits.marks).includes(hint));
   const isExact = isSameName(fingerprint.names?.[0] ?? "", seen.names[0] ?? "");
 
   const score =
-    (hasName ? 2 : 0) + (isExact ? 0.5 : 0) + (hasMark ? 1.5 : hasTarget ? 1 : shared.length > 0 ? 0.3 : 0) + (hasHint ? 0.5 : 0) + overlap +
+    (hasName ? 2 : 0) +
+    (isExact ? 0.5 : 0) +
+    (hasMark ? 1.5 : hasTarget ? 1 : shared.length > 0 ? 0.3 : 0) +
+    (hasHint ? 0.5 : 0) +
+    overlap +
     (fingerprint.role === traits.role ? 0.5 : 0);
   const verdict = (objection?: string): Likeness => ({ score, hasName, hasMark, objection });
 
@@ -70,24 +86,37 @@ export function likenessOf(fingerprint: Fingerprint, seen: Traits): Likeness {
     return verdict("its name is about something else");
   }
   if (hasName) return verdict();
-  const numbers = (all: string[]): string => all[0]?.match(/\d+/g)?.join() ?? "";
-  if (change === "rival" || (!oldName && !newName && numbers(names) !== numbers(traits.names))) return verdict("its name means something else");
+  // Page numbers, days and grades.
+  const isOtherSymbol = !oldName && !newName && [oldMain, newMain].some((name) => /[\p{L}\p{N}]/u.test(name ?? ""));
+  if (change === "rival" || isOtherSymbol) return verdict("its name means something else");
 
   const clashes = (mark: string): boolean => mark in marks && mark in traits.marks && !shared.includes(mark);
   if (["value", "data-value", "data-action", "data-command"].some(clashes)) return verdict("it seems to do something else");
   if (change === "synonym") return verdict();
   if (change) {
     const isSameRole = fingerprint.role === traits.role;
-    if (change === "other object") return verdict(isSameRole && hasMark && shared.some((name) => name === "id" || name === "name") ? undefined : "its name is about something else");
+    if (change === "other object")
+      return verdict(
+        isSameRole && hasMark && shared.some((name) => name === "id" || name === "name")
+          ? undefined
+          : "its name is about something else",
+      );
     if (change === "longer or shorter") return verdict(hasMark || hasTarget || hasHint ? undefined : "its name is different");
     const saysWhatMarkupSaid = hasHint && coverage(oldMarkup, meaningOf(traits.names)) === 1;
-    return { ...verdict(isSameRole && (hasMark || saysWhatMarkupSaid) ? undefined : "its name is different"), needsPlace: !hasTarget && shared.length < 2 && !saysWhatMarkupSaid };
+    return {
+      ...verdict(isSameRole && (hasMark || saysWhatMarkupSaid) ? undefined : "its name is different"),
+      needsPlace: !hasTarget && shared.length < 2 && !saysWhatMarkupSaid,
+    };
   }
 
   // One of the two has no name to speak of, so the markup has to say what it does.
-  const isUnchanged = isExact && fingerprint.role === traits.role && hints.every((hint) => traits.classes.includes(hint) || Object.values(traits.marks).includes(hint));
+  const isUnchanged =
+    isExact &&
+    fingerprint.role === traits.role &&
+    hints.every((hint) => traits.classes.includes(hint) || Object.values(traits.marks).includes(hint));
   if (isUnchanged && (hasHint || (shared.length > 0 && shared.length === Object.keys(marks).length))) return verdict();
-  if (isUnchanged && Object.keys(marks).length === 0 && classes.join() === traits.classes.join()) return { ...verdict(), needsPlace: !fingerprint.twins };
+  if (isUnchanged && Object.keys(marks).length === 0 && classes.join() === traits.classes.join())
+    return { ...verdict(), needsPlace: !fingerprint.twins };
   if (differsDecisively(oldWords, newWords)) return verdict("it seems to do something else");
   const isAlike = hasMark || hasTarget || hasHint || overlap >= 0.6 || coverage(newWords, meaningOf(names)) >= 0.6;
   return verdict(isAlike ? undefined : "nothing shows that it does the same");

@@ -11,7 +11,9 @@ const SHORTCUT = /\((?:(?:ctrl|alt|shift|cmd)[-+ ]|[⌘⌥⇧]|F\d\d?(?=\)))[^)]
 
 /** Without counts, amounts, ages and keyboard shortcuts: "Cart (3)" and "Cart (4)" are one control. */
 export function withoutCounts(text: string): string {
-  return /[\d(]|ago|now/.test(text) ? collapse(text.replace(SHORTCUT, "").replace(AGE, "").replace(AMOUNT, "").replace(COUNT, "")) : text;
+  return /[\d(]|ago|now/.test(text)
+    ? collapse(text.replace(SHORTCUT, "").replace(AGE, "").replace(AMOUNT, "").replace(COUNT, ""))
+    : text;
 }
 
 /** Without dates and times either. */
@@ -26,7 +28,9 @@ export function isTelling(text: string): boolean {
 
 /** Whether a tool made up this id or class, as in ":r1:", "css-1x9ab2" or "sc-bdVaJa". */
 export function isGenerated(token: string): boolean {
-  return /^[:_«]|:r|\d[a-z]+\d|[a-z]\d+[a-z]|\d{4}|[a-z][A-Z][a-z]?[A-Z]|^(?:css|sc|ng|jsx|svelte|radix|headlessui|ember)[-\d]/.test(token);
+  return /^[:_«]|:r|\d[a-z]+\d|[a-z]\d+[a-z]|\d{4}|[a-z][A-Z][a-z]?[A-Z]|^(?:css|sc|ng|jsx|svelte|radix|headlessui|ember)[-\d]/.test(
+    token,
+  );
 }
 
 /** Numbers in ids and field names mostly count rows or instances, and pass on to another element. */
@@ -34,7 +38,8 @@ export function isLasting(value: string): boolean {
   return value !== "" && value.length <= 80 && !/\d/.test(value) && !isGenerated(value);
 }
 
-const STATE = /(?:^|[-_])(?:active|selected|checked|open|closed|collapsed|expanded|focus(?:ed)?|hover(?:ed)?|disabled|(?:in)?valid|dirty|touched|error|loading|odd|even|first|last)$|^(?:is|has)-|[:[/]/;
+const STATE =
+  /(?:^|[-_])(?:active|current|selected|checked|open|closed|collapsed|expanded|focus(?:ed)?|hover(?:ed)?|disabled|(?:in)?valid|dirty|touched|error|loading|odd|even|first|last)$|^(?:is|has)-|[:[/]/;
 
 /** The classes that say what the element is, not what state it is in. */
 export function lastingClasses(element: Element): string[] {

@@ -6,7 +6,7 @@ import { fold } from "./words";
 
 const ROW = "tr,li,[role=row],[role=listitem]";
 /** What stands for one thing, even when it is the only one on the page. */
-const ITEM = `${ROW},article,dialog,button,summary,[role=article],[role=dialog],[role=alertdialog],[class~=card],[class~=item],[class$=-card],[class$=-item],[class$=__item],[class$=-row]:not(.form-row),[data-id]`;
+const ITEM = `${ROW},article,dialog,button,summary,[role=article],[role=dialog],[role=alertdialog],[class~=card],[class~=item],[class$=-card],[class$=-item],[class$=__item],[data-id]`;
 const HEADING = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
 const MOST_PIECES = 40;
 
@@ -18,12 +18,15 @@ export interface Piece {
 
 /** The texts that an ancestor adds around a control. */
 export interface Level {
+  ancestor: Element;
   before: Piece[];
   after: Piece[];
   isRow: boolean;
   isItem: boolean;
   /** The ancestor holds twins of the control too. */
   isShared: boolean;
+  /** The ancestor holds rows like the control's own. */
+  isList: boolean;
 }
 
 function valueOf(input: HTMLInputElement): Piece[] {
@@ -39,7 +42,10 @@ function hasControl(element: Element): boolean {
 }
 
 function isRendered(element: Element): boolean {
-  return Element.prototype.checkVisibility.call(element, { checkVisibilityCSS: true }) || getComputedStyle(element).display === "contents";
+  return (
+    Element.prototype.checkVisibility.call(element, { checkVisibilityCSS: true }) ||
+    getComputedStyle(element).display === "contents"
+  );
 }
 
 /** Templates, highlights and line-break hints cut a text into several nodes. */
@@ -74,7 +80,9 @@ function shapeOf(element: Element): string {
   if (matches(element, ROW)) return tagOf(element) === "tr" ? `tr ${String(children.length)}` : "row";
   const outline = (one: Element): string => `${tagOf(one)}.${attribute(one, "class")?.trim().split(" ")[0] ?? ""}`;
   const [first] = children;
-  return first && !matches(element, "td,th,[role$=cell]") ? `${outline(element)} ${outline(first)} ${String(children.length > 1)}` : "";
+  return first && !matches(element, "td,th,[role$=cell]")
+    ? `${outline(element)} ${outline(first)} ${String(children.length > 1)}`
+    : "";
 }
 
 /** The surroundings of a set of twins. What lies in one twin's row is no part of another's. */
@@ -90,7 +98,11 @@ export class Surroundings {
 
   /** From the parent outwards. */
   *levelsOf(twin: Element): Generator<Level> {
-    for (let child = twin, parent = parentOf(twin); parent && tagOf(child) !== "body"; child = parent, parent = parentOf(parent)) {
+    for (
+      let child = twin, parent = parentOf(twin);
+      parent && tagOf(child) !== "body";
+      child = parent, parent = parentOf(parent)
+    ) {
       const levels = this.#levels.get(parent) ?? this.#divide(parent);
       this.#levels.set(parent, levels);
       const level = levels.get(child);
@@ -112,9 +124,10 @@ export class Surroundings {
     let toFirstText = 0;
     for (const level of this.levelsOf(twin)) {
       levels.push(level);
-      if (toFirstText === 0 && piecesOf([level]).some((piece) => piece.source !== "control" && isTelling(piece.text))) toFirstText = levels.length;
-      if (toFirstText > 0 && level.isItem) return levels;
-      if (level.isShared) break;
+      if (toFirstText === 0 && piecesOf([level]).some((piece) => piece.source !== "control" && isTelling(piece.text)))
+        toFirstText = levels.length;
+      if (toFirstText > 0 && level.isItem && (level.isRow || !level.isList)) return levels;
+      if (level.isShared || (level.isList && toFirstText > 0)) break;
     }
     return levels.slice(0, toFirstText);
   }
@@ -124,9 +137,20 @@ export class Surroundings {
     const children = childrenOf(parent);
     const holders = children.filter((child): child is Element => this.#holders.has(child));
     const shapes = new Set(holders.map(shapeOf).filter(Boolean));
-    const isOtherRow = (node: Node): boolean => node instanceof Element && shapes.has(shapeOf(node)) && (matches(node, ROW) || hasControl(node));
+    const isOtherRow = (node: Node): boolean =>
+      node instanceof Element &&
+      !this.#holders.has(node) &&
+      shapes.has(shapeOf(node)) &&
+      (matches(node, ROW) || hasControl(node));
+    const otherRows = new Set(children.filter(isOtherRow));
     const label = collapse(attribute(parent, "aria-label") ?? "");
-    const common = { isRow: matches(parent, ROW), isItem: matches(parent, ITEM), isShared: holders.length > 1 };
+    const common = {
+      ancestor: parent,
+      isList: otherRows.size > 0,
+      isRow: matches(parent, ROW),
+      isItem: matches(parent, ITEM),
+      isShared: holders.length > 1,
+    };
     const levels = new Map<Node, Level>();
     let run: Piece[] = [];
     let last: Level | undefined;
@@ -144,7 +168,7 @@ export class Surroundings {
         last = { ...common, before: label ? [{ text: clip(label), source: "heading" }, ...lead] : lead, after: [] };
         isLabelAfter = child instanceof Element && matches(child, "[type=checkbox],[type=radio]");
         levels.set(child, last);
-      } else if (!isOtherRow(child)) {
+      } else if (!otherRows.has(child)) {
         // A second heading of one rank opens the next section.
         const heading = child instanceof Element && matches(child, HEADING) ? tagOf(child) : "";
         if (headings.has(heading)) {

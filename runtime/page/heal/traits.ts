@@ -2,8 +2,21 @@
 import { labelElementsOf } from "../aria/labels";
 import { mayBeNamed, nameOf } from "../aria/names";
 import { isOneOf, roleOf } from "../aria/roles";
-import { attribute, childrenOf, closest, collapse, contains, isVisible, matches, parentOf, renderedText, select, tagOf, textContentOf } from "../dom";
-import { byCss } from "../search";
+import {
+  attribute,
+  childrenOf,
+  closest,
+  collapse,
+  contains,
+  isVisible,
+  matches,
+  parentOf,
+  renderedText,
+  select,
+  tagOf,
+  textContentOf,
+} from "../dom";
+import { byCss, type Scope } from "../search";
 import { isGenerated, isTelling, lastingClasses, withoutCounts } from "./steady";
 import { fold } from "./words";
 
@@ -44,7 +57,8 @@ export function roleWordOf(element: Element): string {
 export function subjectOf(element: Element): Element {
   const control = closest(element, (one) => matches(one, CONTROL));
   if (!control || control === element) return element;
-  const isWhole = renderedText(control) === renderedText(element) || (matches(control, "button,a") && !matches(element, "[id],[data-testid]"));
+  const isWhole =
+    renderedText(control) === renderedText(element) || (matches(control, "button,a") && !matches(element, "[id],[data-testid]"));
   return isWhole ? control : element;
 }
 
@@ -58,11 +72,17 @@ function captionOf(field: Element, isNameless: boolean): string {
   for (let step: Element | null = field, depth = 0; step && depth < 4; step = parentOf(step), depth++) {
     if (step instanceof HTMLTableCellElement) {
       const header = step.closest("table")?.rows[0]?.cells[step.cellIndex];
-      if (header && header !== step && tagOf(header) === "th" && step.cellIndex > 0) return isNameless ? renderedText(header) : "";
+      if (header && header !== step && tagOf(header) === "th" && step.cellIndex > 0)
+        return isNameless ? renderedText(header) : "";
     }
     for (let before = step.previousSibling; before instanceof Node; before = before.previousSibling) {
       if (before instanceof Element && (matches(before, CONTROL) || select(before, CONTROL).length > 0)) return "";
-      const text = before instanceof Text ? collapse(before.data) : before instanceof Element && isVisible(before) ? renderedText(before) : "";
+      const text =
+        before instanceof Text
+          ? collapse(before.data)
+          : before instanceof Element && isVisible(before)
+            ? renderedText(before)
+            : "";
       if (text) return text.length <= 40 && isTelling(text) ? text : "";
     }
   }
@@ -72,7 +92,9 @@ function captionOf(field: Element, isNameless: boolean): string {
 /** A badge's number is written as a count, "(3)", which is known to vary. */
 function withBadgesMarked(element: Element, name: string): string {
   if (!/\d/.test(name)) return name;
-  const badges = Array.from(select(element, "[class*=badge i],[class*=count i]"), renderedText).filter((text) => /^\d{1,3}$/.test(text));
+  const badges = Array.from(select(element, "[class*=badge i],[class*=count i]"), renderedText).filter((text) =>
+    /^\d{1,3}$/.test(text),
+  );
   return badges.reduce((text, badge) => text.replace(new RegExp(`(?<![\\d(])${badge}(?!\\d)`), `(${badge})`), name);
 }
 
@@ -81,23 +103,33 @@ function namesOf(element: Element, role: string): string[] {
   const holdsField = !isField && select(element, FIELD).length > 0;
   // A name takes in the values of fields in its label or content, and those are typed.
   const labels = isField ? labelElementsOf(element).filter((label) => select(label, FIELD).length > 1) : [];
-  const name = holdsField ? (attribute(element, "aria-label") ?? "") : labels.length > 0 ? labels.map(ownText).join(" ") : nameOf(element);
+  const name = holdsField
+    ? (attribute(element, "aria-label") ?? "")
+    : labels.length > 0
+      ? labels.map(ownText).join(" ")
+      : nameOf(element);
   const text = isField ? "" : holdsField ? ownText(element) : renderedText(element);
   const placeholder = attribute(element, "placeholder") ?? "";
-  const caption = kindOf(role) !== "box" && isField && (name === "" || name === collapse(placeholder)) ? captionOf(element, name === "") : "";
-  const tooltip = ["title", "data-tooltip", "data-bs-original-title", "data-original-title"].map((one) => attribute(element, one)).find(Boolean);
+  const caption =
+    kindOf(role) !== "box" && isField && (name === "" || name === collapse(placeholder)) ? captionOf(element, name === "") : "";
+  const tooltip = ["title", "data-tooltip", "data-bs-original-title", "data-original-title"]
+    .map((one) => attribute(element, one))
+    .find(Boolean);
   const names = [name, text, placeholder, caption, tooltip ?? ""].map((one) => clip(withBadgesMarked(element, collapse(one))));
   return [...new Set(names)].filter(Boolean);
 }
 
 function ownText(element: Element): string {
-  const textOf = (node: Node): string => (node instanceof Text ? node.data : node instanceof Element && !matches(node, `${FIELD},script,style`) ? ownText(node) : "");
+  const textOf = (node: Node): string =>
+    node instanceof Text ? node.data : node instanceof Element && !matches(node, `${FIELD},script,style`) ? ownText(node) : "";
   return collapse(childrenOf(element).map(textOf).join(" "));
 }
 
 /** Without the host, which differs between deployments, and the query, which may hold a session. */
 function targetOf(href: string): string {
-  return /^(?:javascript|data|blob):|^#?$/i.test(href) ? "" : href.replace(/^(?:https?:)?\/\/[^/]*/, "").replace(/[?;][^#]*|#.*=.*/g, "");
+  return /^(?:javascript|data|blob):|^#?$/i.test(href)
+    ? ""
+    : href.replace(/^(?:https?:)?\/\/[^/]*/, "").replace(/[?;][^#]*|#.*=.*/g, "");
 }
 
 function marksOf(element: Element): Record<string, string> {
@@ -113,7 +145,12 @@ function marksOf(element: Element): Record<string, string> {
 
 export function classesOf(element: Element): string[] {
   const icons = Array.from(select(element, "i,svg,use,img,[class*=icon]")).slice(0, 3);
-  const pictures = icons.map((icon) => /([a-z][\w-]*)(?:\.\w+)?$/i.exec(attribute(icon, "href") ?? attribute(icon, "xlink:href") ?? attribute(icon, "data-icon") ?? "")?.[1] ?? []);
+  const pictures = icons.map(
+    (icon) =>
+      /([a-z][\w-]*)(?:\.\w+)?$/i.exec(
+        attribute(icon, "href") ?? attribute(icon, "xlink:href") ?? attribute(icon, "data-icon") ?? "",
+      )?.[1] ?? [],
+  );
   return [...new Set([...[element, ...icons].flatMap(lastingClasses), ...pictures.flat()])];
 }
 
@@ -124,28 +161,39 @@ export function traitsOf(element: Element): Traits {
 
 /** Twins, such as the Delete button of each row, have one signature. Only their surroundings tell them apart. */
 export function signatureOf({ role, names: [name = ""], marks, classes }: Traits): string {
-  const purpose = Object.entries(marks).filter(([mark]) => mark !== "id" && mark !== "href" && (kindOf(role) !== "box" || mark !== "value"));
+  const purpose = Object.entries(marks).filter(
+    ([mark]) => mark !== "id" && mark !== "href" && (kindOf(role) !== "box" || mark !== "value"),
+  );
   const markup = isTelling(name) ? "" : `${classes.join()} ${purpose.join().replace(/\d+/g, "")}`;
   return `${kindOf(role)} ${fold(name)} ${markup}`;
 }
 
-/** The visible controls, and for an element that is none, the others with its tag and classes. */
-export function peersOf(element: Element): Element[] {
-  const alike = CSS.escape(tagOf(element)) + lastingClasses(element).map((name) => `.${CSS.escape(name)}`).join("");
-  return byCss([document], matches(element, CONTROL) ? CONTROL : `${CONTROL},${alike}`);
+/** The controls, and for an element that is none, the others with its tag and classes. */
+export function peersOf(element: Element, scope: Scope = document): Element[] {
+  const alike =
+    CSS.escape(tagOf(element)) +
+    lastingClasses(element)
+      .map((name) => `.${CSS.escape(name)}`)
+      .join("");
+  return byCss([scope], matches(element, CONTROL) ? CONTROL : `${CONTROL},${alike}`);
 }
 
 /** `element` and its twins among `peers`, in the page's order. */
 export function twinsOf(element: Element, traits: Traits, peers: Element[]): Element[] {
   const signature = signatureOf(traits);
   const [name = ""] = traits.names;
-  const letters = isTelling(name) && !matches(element, FIELD) && mayBeNamed(element, name.toLowerCase()) ? name.toLowerCase() : "";
+  const letters =
+    isTelling(name) && !matches(element, FIELD) && mayBeNamed(element, name.toLowerCase()) ? name.toLowerCase() : "";
   const isShown = isVisible(element);
   const isTwin = (peer: Element): boolean =>
-    mayBeNamed(peer, letters) && kindOf(roleWordOf(peer)) === kindOf(traits.role) && isVisible(peer) === isShown &&
+    mayBeNamed(peer, letters) &&
+    kindOf(roleWordOf(peer)) === kindOf(traits.role) &&
+    isVisible(peer) === isShown &&
     (matches(peer, CONTROL) || (textContentOf(peer) ?? "").length < 4 * (textContentOf(element) ?? "").length + 40) &&
     signatureOf(traitsOf(peer)) === signature;
-  const twins = peers.filter((peer) => peer === element || (isTwin(peer) && !contains(peer, element) && !contains(element, peer)));
+  const twins = peers.filter(
+    (peer) => peer === element || (isTwin(peer) && !contains(peer, element) && !contains(element, peer)),
+  );
   return twins.includes(element) ? twins : [...twins, element];
 }
 

@@ -26,6 +26,10 @@ const DECISIVE =
   " delete cancel discard reset clear revoke reject decline deny disable deactivate archive abort undo stop refund" +
   " block ban close withdraw terminate skip back not no don never without all every everything draft later ";
 
+// "Delete" and "cancel" in some other languages.
+const DESTRUCTIVE =
+  /lösch|abbrech|stornier|entfern|supprim|annul|elimin|borrar|cancel|exclui|verwijder|удал|отмен|删除|刪除|取消|削除|キャンセル|삭제|취소/i;
+
 // Names that differ by two words of one group are rivals.
 const RIVALS = [
   "up down left right", "in out up", "on off", "next previous first last", "show hide", "expand collapse", "more less",
@@ -37,14 +41,24 @@ const RIVALS = [
 /** Letters and digits only, in lower case, so that punctuation and spacing do not count. Symbols alone stay. */
 export function fold(text: string): string {
   // A sign or a point inside a number is part of it, "C++" is not "C", and "/a" is a path.
-  const kept = text.normalize("NFKC").toUpperCase().toLowerCase().match(/[\p{L}\p{N}]+(?:\+\+|#)?|\/|(?<=\d)[^\p{L}\p{N}](?=\d)|(?<!\S)[-+−](?=\d)/gu);
+  const kept = text
+    .normalize("NFKC")
+    .toUpperCase()
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+(?:\+\+|#)?|\/|(?<=\d)[^\p{L}\p{N}](?=\d)|(?<!\S)[-+−](?=\d)/gu);
   return kept ? kept.join("") : text.trim();
 }
 
 /** Splits at case changes too, so "deleteRow" and "delete-row" are the same. */
 export function wordsOf(text: string): string[] {
-  const words = text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase().match(/\p{L}+|\p{N}+|[×✕✖🗑✎+☰⚙]/gu) ?? [];
-  return words.map((word) => (word.length < 3 ? GLYPHS[word] : SYNONYMS.find((line) => has(` ${line} `, word))?.split(" ")[0]) ?? word);
+  const words =
+    text
+      .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+      .toLowerCase()
+      .match(/\p{L}+|\p{N}+|[×✕✖🗑✎+☰⚙]/gu) ?? [];
+  return words.map(
+    (word) => (word.length < 3 ? GLYPHS[word] : SYNONYMS.find((line) => has(` ${line} `, word))?.split(" ")[0]) ?? word,
+  );
 }
 
 function has(list: string, word: string): boolean {
@@ -77,9 +91,11 @@ export function changeOf(before: string, after: string): Change {
   const lost = old.filter((word) => !now.includes(word));
   const gained = now.filter((word) => !old.includes(word));
   const areOpposite = (a: string, b: string): boolean =>
-    ["un", "de", "dis"].some((prefix) => a === prefix + b || b === prefix + a) || RIVALS.some((group) => has(` ${group} `, a) && has(` ${group} `, b));
+    ["un", "de", "dis"].some((prefix) => a === prefix + b || b === prefix + a) ||
+    RIVALS.some((group) => has(` ${group} `, a) && has(` ${group} `, b));
   const numbers = (words: string[]): string => words.filter((word) => /\d/.test(word)).join();
   if (numbers(old) !== numbers(now) || differsDecisively(new Set(old), new Set(now))) return "rival";
+  if (DESTRUCTIVE.test(before) !== DESTRUCTIVE.test(after)) return "rival";
   if (lost.some((a) => gained.some((b) => areOpposite(a, b)))) return "rival";
   // "USD to EUR" and "EUR to USD".
   if (lost.length + gained.length === 0 && old.join() !== now.join()) return "rival";
