@@ -45,8 +45,8 @@ struct World {
   std::map<std::string, std::string> child_frames;  // By the reference of their element.
 
   int confirmed_ref = 1;
-  std::string owner_ref;  // Its own element in the parent.
-  std::string place;      // What a script writes to look in it: ` in css "#pay"`.
+  std::string owner_ref;         // Its own element in the parent.
+  std::optional<Locator> owner;  // How a script would name that element.
 };
 
 struct Input {

@@ -86,6 +86,13 @@ Result<Value> observe_frame(Page& page, const Locator& frame, std::string_view o
   return observed;
 }
 
+Result<Portrait> portray(Page& page, const Locator& target, const std::vector<std::string>& variables,
+                         const Deadline& deadline) {
+  Recall recall{.variables = variables};
+  HAG_TRY(Search(page.context(), target, "the step", deadline, &recall).run("reference"));
+  return *recall.portrait;
+}
+
 Result<std::string> capture_viewport(Page& page, const Deadline& deadline) {
   Context& context = page.context();
   const TabPtr tab = HAG_TRY(context.tab());

@@ -7,10 +7,10 @@
 namespace hag {
 namespace {
 
-Result<void> run_step(browser::Context& context, const Step& step) {
+Result<void> run_step(browser::Context& context, const Step& step, browser::Recalls& recalls) {
   const browser::Verb* verb = HAG_TRY(browser::validate(step));
   if (context.options().cancellation.is_cancelled()) return interrupted();
-  browser::StepRun run(context, step, verb->loads_page);
+  browser::StepRun run(context, step, recalls, verb->loads_page);
   Result<void> done = verb->perform(run);
   const auto refused =
       context.connection().locked([&] { return std::exchange(context.profile().refused_url, {}); });
@@ -26,13 +26,20 @@ Page::Page(Page&& other) noexcept = default;
 Page& Page::operator=(Page&& other) noexcept = default;
 Page::~Page() = default;
 
-Result<void> Page::perform(const Step& step) {
+Result<void> browser::perform(Page& page, const Step& step, Recalls& recalls) {
+  Context& context = page.context();
   const auto start = Clock::now();
-  Result<void> done =
-      run_step(*context_, step).map_error([&](Error error) { return context_->masked(std::move(error)); });
-  context_->emit(StepFinished{to_string(step), step.place, elapsed_since(start),
-                              done ? std::nullopt : std::optional(done.error())});
+  Result<void> done = run_step(context, step, recalls).map_error([&](Error error) {
+    return context.masked(std::move(error));
+  });
+  context.emit(StepFinished{to_string(step), step.place, elapsed_since(start),
+                            done ? std::nullopt : std::optional(done.error())});
   return done;
+}
+
+Result<void> Page::perform(const Step& step) {
+  browser::Recalls none;
+  return browser::perform(*this, step, none);
 }
 
 Result<Value> Page::read(const Query& query) {

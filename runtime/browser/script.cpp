@@ -81,6 +81,10 @@ ScriptCall follow_up(Context& context, const ScriptCall& earlier, std::string_vi
 }
 
 Attempt<Value> finish_call(Context& context, const ScriptCall& call, const Deadline& deadline) {
+  return HAG_TRY(finish_whole_call(context, call, deadline))["value"];
+}
+
+Attempt<Value> finish_whole_call(Context& context, const ScriptCall& call, const Deadline& deadline) {
   const Value result = HAG_TRY(await_result(context, call, deadline));
   const Value reply = HAG_TRY(parse_value(result["value"].text_or_empty()));
   confirm_references(context, call.frame.id, static_cast<int>(reply["nextRef"].number_or(0)));
@@ -91,7 +95,7 @@ Attempt<Value> finish_call(Context& context, const ScriptCall& call, const Deadl
   if (const Value* message = reply.find("failure")) return failure(message->text_or_empty(), hints);
   if (const Value* message = reply.find("usage")) return usage_error(message->text_or_empty(), hints);
   if (reply["entersFrame"].is_true()) return cdp::fault(Cause::enters_frame, "the frame kept being replaced");
-  return reply["value"];
+  return reply;
 }
 
 Attempt<Value> call_script(Context& context, const FrameRef& frame, std::string_view operation,

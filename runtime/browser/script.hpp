@@ -24,6 +24,9 @@ Attempt<ScriptCall> start_call(Context& context, const FrameRef& frame, std::str
 ScriptCall follow_up(Context& context, const ScriptCall& earlier, std::string_view operation);
 Attempt<Value> finish_call(Context& context, const ScriptCall& call, const Deadline& deadline);
 
+// The same, but gives the whole reply, of which the operation's `value` is one field.
+Attempt<Value> finish_whole_call(Context& context, const ScriptCall& call, const Deadline& deadline);
+
 Attempt<Value> call_script(Context& context, const FrameRef& frame, std::string_view operation,
                            Params arguments, const Deadline& deadline);
 

@@ -14,6 +14,12 @@ bool has_fallback(const Locator& locator) {
          std::ranges::any_of(locator.node().parts, has_fallback);
 }
 
+// `inner in scope`, grouped to the right so that it prints without parentheses.
+Locator nest(const Locator& inner, const Locator& scope) {
+  const Locator::Node& node = inner.node();
+  return node.kind == Locator::Kind::inside ? node.parts[0].in(nest(node.parts[1], scope)) : inner.in(scope);
+}
+
 }  // namespace
 
 Result<void> keep_trying(const Deadline& deadline, const std::function<Attempt<void>()>& attempt) {
@@ -45,12 +51,17 @@ Result<Found> call_top(Context& context, std::string_view operation, const Param
   return found;
 }
 
-Search::Search(Context& context, Locator locator, std::string verb, Deadline deadline)
+Search::Search(Context& context, Locator locator, std::string verb, Deadline deadline, Recall* recall)
     : context_(context),
       locator_(std::move(locator)),
       subject_(to_string(locator_)),
       verb_(std::move(verb)),
-      deadline_(std::move(deadline)) {}
+      deadline_(std::move(deadline)),
+      recall_(recall) {}
+
+Search::Search(StepRun& run, size_t operand)
+    : Search(run.context, run.locator(operand), run.step.verb, run.deadline,
+             run.recalls.contains(operand) ? &run.recalls[operand] : nullptr) {}
 
 Result<Found> Search::run(std::string_view operation, const Params& arguments) {
   Found found;
@@ -87,24 +98,62 @@ Attempt<Local> Search::local() {
   std::vector<std::string> hints;
   hints.reserve(having.size());
   for (const Local& one : having) {
-    hints.push_back("try: " + to_string(*one.locator) + context_.worlds[one.frame.id].place);
+    hints.push_back("try: " + to_string(*one.locator) + place_of(one.frame));
   }
   return cdp::not_yet(fmt::format("{} frames have a match, and {} needs one", having.size(), verb_), hints);
 }
 
 Attempt<Value> Search::call(const Local& local, std::string_view operation, Params arguments) {
+  if (recall_ != nullptr) {
+    const Value::List variables(recall_->variables.begin(), recall_->variables.end());
+    arguments.emplace_back("recall", Params{{"fingerprint", recall_->fingerprint}, {"variables", variables}});
+  }
+  const ScriptCall started = HAG_TRY(start(local, operation, std::move(arguments)));
+  const Value reply = HAG_TRY(finish_whole_call(context_, started, deadline_));
+  // Later calls of a step see what the step has done to its element.
+  if (reply.find("portrait") != nullptr && !recall_->portrait)
+    HAG_TRY(note_portrait(local.frame, reply["portrait"]));
+  return reply["value"];
+}
+
+Attempt<void> Search::note_portrait(FrameRef frame, const Value& portrait) {
+  std::vector<Locator> chain = {locator_from_wire(portrait["locator"])};
+  while (!frame.is_top()) {
+    const Locator owner = referenced(context_.worlds[frame.id].owner_ref);
+    frame.id = HAG_TRY(context_.state_of(frame)).parent;
+    const ScriptCall started = HAG_TRY(start({frame, owner}, "ownLocator", {}));
+    chain.push_back(locator_from_wire(HAG_TRY(finish_call(context_, started, deadline_))));
+  }
+  Locator whole = chain.back();
+  for (auto inner = chain.rbegin() + 1; inner != chain.rend(); ++inner) whole = nest(*inner, whole);
+  recall_->portrait = {whole, portrait["fingerprint"]};
+  recall_->is_healed = portrait["isHealed"].is_true();
+  return {};
+}
+
+std::string Search::place_of(FrameRef frame) {
+  std::string place;
+  while (const std::optional<Locator>& owner = context_.worlds[frame.id].owner) {
+    place += " in " + to_string(*owner);
+    frame.id = context_.state_of(frame).value_or(cdp::Frame()).parent;
+  }
+  return place;
+}
+
+Attempt<ScriptCall> Search::start(const Local& local, std::string_view operation, Params arguments) {
   // The page cannot see the network, nor that a frame has stopped being the one that was meant.
-  const Duration longest = has_fallback(locator_) ? Duration(100)
-                           : crosses_frames_      ? Duration(500)
-                                                  : deadline_.remaining();
+  const Duration longest = has_fallback(locator_) || recall_ != nullptr ? Duration(100)
+                           : crosses_frames_                            ? Duration(500)
+                                                                        : deadline_.remaining();
   if (local.locator) arguments.emplace_back("locator", to_wire(*local.locator));
   arguments.insert(arguments.end(), {{"verb", verb_},
                                      {"subject", subject_},
-                                     {"place", context_.worlds[local.frame.id].place},
+                                     {"place", place_of(local.frame)},
                                      {"ms", std::min(longest, deadline_.remaining())},
+                                     {"limitMs", deadline_.remaining()},
                                      {"isLast", deadline_.is_over()},
                                      {"settled", settledness(*local.frame.tab)}});
-  return call_script(context_, local.frame, operation, std::move(arguments), deadline_);
+  return start_call(context_, local.frame, operation, std::move(arguments), deadline_);
 }
 
 // A page with a clock never goes quiet, and one that polls is never done fetching. Neither may hold a
@@ -122,7 +171,8 @@ Attempt<Point> Search::to_top(FrameRef frame, Point point, const Params& argumen
     frame.id = HAG_TRY(context_.state_of(frame)).parent;
     Params with_point = arguments;
     with_point.emplace_back("point", to_wire(point));
-    point = point_from(HAG_TRY(call({frame, owner}, "passThrough", std::move(with_point))));
+    const ScriptCall started = HAG_TRY(start({frame, owner}, "passThrough", std::move(with_point)));
+    point = point_from(HAG_TRY(finish_call(context_, started, deadline_)));
   }
   return point;
 }

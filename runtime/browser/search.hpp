@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/browser/context.hpp"
+#include "runtime/browser/script.hpp"
+#include "runtime/browser/step_run.hpp"
 
 namespace hag::browser {
 
@@ -30,7 +31,9 @@ Result<Found> call_top(Context& context, std::string_view operation, const Param
 
 class Search {
  public:
-  Search(Context& context, Locator locator, std::string verb, Deadline deadline);
+  Search(Context& context, Locator locator, std::string verb, Deadline deadline, Recall* recall = nullptr);
+  // For one of a step's operands.
+  Search(StepRun& run, size_t operand);
 
   // Calls an operation of the page script until it gives a value.
   Result<Found> run(std::string_view operation, const Params& arguments = {});
@@ -59,6 +62,10 @@ class Search {
   Attempt<std::vector<Local>> resolve_either(const Locator& locator, const Local& base);
   Attempt<std::vector<Local>> enter(const Local& scope);
   Attempt<Value> survey(const Local& local);
+  Attempt<ScriptCall> start(const Local& local, std::string_view operation, Params arguments);
+  Attempt<void> note_portrait(FrameRef frame, const Value& portrait);
+  // What a script writes after a locator to look in that frame: ` in css "#pay"`.
+  std::string place_of(FrameRef frame);
   std::string_view settledness(const cdp::Tab& tab);
 
   Context& context_;
@@ -66,6 +73,7 @@ class Search {
   std::string subject_;
   std::string verb_;
   Deadline deadline_;
+  Recall* recall_;
   bool crosses_frames_ = false;
 };
 

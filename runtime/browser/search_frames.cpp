@@ -143,7 +143,7 @@ Attempt<std::vector<Local>> Search::enter(const Local& scope) {
     }
     World& world = context_.worlds[child.id];
     world.owner_ref = reference;
-    world.place = " in " + frame["source"].text_or_empty() + outer.place;
+    world.owner = locator_from_wire(frame["locator"]);
     HAG_TRY(await_loaded(context_, child, deadline_));
     inner.push_back({child});
   }
@@ -151,7 +151,7 @@ Attempt<std::vector<Local>> Search::enter(const Local& scope) {
 }
 
 Attempt<Value> Search::survey(const Local& local) {
-  return call(local, "survey");
+  return finish_call(context_, HAG_TRY(start(local, "survey", {})), deadline_);
 }
 
 }  // namespace hag::browser

@@ -5,12 +5,13 @@
 #include <hag/step.hpp>
 
 #include "runtime/browser/context.hpp"
+#include "runtime/browser/memory.hpp"
 
 namespace hag::browser {
 
 class StepRun {
  public:
-  StepRun(Context& owner, const Step& performed, bool loads_page);
+  StepRun(Context& owner, const Step& performed, Recalls& known, bool loads_page);
 
   const Value& operand(size_t index) const;
   const Locator& locator(size_t index) const { return operand(index).as_locator(); }
@@ -26,6 +27,7 @@ class StepRun {
 
   Context& context;
   const Step& step;
+  Recalls& recalls;
   const Deadline deadline;
 };
 

@@ -12,9 +12,10 @@ let inputUnderWay = false;
 // that the page has scheduled something.
 const lastIds = { timer: 0, frame: 0 };
 let scheduled = false;
+let everScheduled = false;
 
 function noteId(kind: keyof typeof lastIds, id: number): number {
-  if (id !== lastIds[kind] + 1) scheduled = true;
+  if (id !== lastIds[kind] + 1) scheduled = everScheduled = true;
   lastIds[kind] = id;
   return id;
 }
@@ -63,6 +64,11 @@ export function hasScheduled(): boolean {
   clearTimeout(noteId("timer", setTimeout(nothing)));
   cancelAnimationFrame(noteId("frame", requestAnimationFrame(nothing)));
   return scheduled;
+}
+
+export function hasEverScheduled(): boolean {
+  hasScheduled();
+  return everScheduled;
 }
 
 /** Whether nothing can be moving, so that there is no need to watch for a few frames. */

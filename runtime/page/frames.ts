@@ -1,15 +1,15 @@
 // Helps the runtime follow a locator into frames.
 import { isFrame, isVisible } from "./dom";
 import { ownLocator } from "./generate";
-import { toSource } from "./source";
 import { preferVisible } from "./locate";
+import type { Locator } from "./locator";
 import { refOf } from "./refs";
 import { isSettled, type Request } from "./request";
 import { matchesOf } from "./target";
 
 export interface Survey {
   /** The frame elements among the matches, each with a locator that is its own. */
-  frames: { ref: string; source: string }[];
+  frames: { ref: string; locator: Locator }[];
   /** References of the other matches, if there are frames too. */
   others: string[];
   visible: number;
@@ -22,9 +22,9 @@ export function survey(request: Request): Survey {
   const frames = preferVisible(all.filter(isFrame));
   // A lazy frame that is out of sight would never load.
   for (const frame of frames) if (frame instanceof HTMLIFrameElement && frame.loading === "lazy") frame.loading = "eager";
-  const sourceOf = (frame: Element): string => toSource(frames.length > 1 ? ownLocator(frame) : request.locator);
+  const locatorOf = (frame: Element): Locator => (frames.length > 1 ? ownLocator(frame) : request.locator);
   return {
-    frames: frames.map((frame) => ({ ref: refOf(frame), source: sourceOf(frame) })),
+    frames: frames.map((frame) => ({ ref: refOf(frame), locator: locatorOf(frame) })),
     others: frames.length > 0 ? all.filter((one) => !isFrame(one)).map(refOf) : [],
     visible: all.filter(isVisible).length,
     all: all.length,

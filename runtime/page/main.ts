@@ -1,10 +1,12 @@
 // The entry point. The runtime calls `hag.call` in the isolated world of a frame; see runtime/browser/script.hpp.
 import { delay, nextFrame, runsCallbacks, watch } from "./activity";
 import { survey } from "./frames";
+import { ownLocator } from "./generate";
 import { disarm, guardNothing, verdict, witness } from "./guard";
 import { observers } from "./observers";
 import { EntersFrame, Obstacle, Refusal } from "./outcome";
 import { changeSinceRead, read, state } from "./reads";
+import { newsOf } from "./recall";
 import { elementOf, nextNumber, refOf, resumeNumbering } from "./refs";
 import { keepTrying, type Request } from "./request";
 import { prepareSelect, prepareUpload } from "./steps/choices";
@@ -47,17 +49,17 @@ const operations = {
   witness,
   writeStorage,
   reference: async (request: Request) => refOf(await findOne(request)),
+  ownLocator: (request: Request) => ownLocator(theOne(request, () => true)),
   address: () => ({ url: location.href, title: document.title }),
   nextFrame: () => (runsCallbacks() ? nextFrame() : null),
   nextTask: () => (runsCallbacks() ? delay(0) : null),
 } satisfies Record<string, (request: never) => unknown>;
 
-interface Envelope {
+interface Envelope extends Partial<Request> {
   operation: keyof typeof operations;
   firstRef: number;
   confirmedRef: number;
-  isLast?: boolean;
-}
+  }
 
 function replyTo(error: unknown, isLast: boolean): object {
   if (error instanceof EntersFrame) return { entersFrame: true };
@@ -74,7 +76,7 @@ async function call(text: string): Promise<string> {
   let reply: object;
   try {
     const operation: (request: never) => unknown = operations[envelope.operation];
-    reply = { value: await operation(envelope as never) };
+    reply = { value: await operation(envelope as never), portrait: newsOf(envelope) };
   } catch (error) {
     reply = replyTo(error, envelope.isLast ?? false);
   }

@@ -1,6 +1,6 @@
 // Brings an element into view, and finds a point at which nothing covers it.
 import { isInteractive } from "./aria/states";
-import { boxOf, closest, contains, parentOf } from "./dom";
+import { closest, contains, parentOf } from "./dom";
 import { elementAt, isInViewport, type Point, pointAt, pointsOn, reaches } from "./geometry";
 import { placeOf } from "./motion";
 import { Obstacle } from "./outcome";
@@ -50,32 +50,24 @@ export function coveredBy(subject: string, element: Element, hit: Element | null
   return new Obstacle(`${subject} is covered by ${describe(cover ?? hit)}`);
 }
 
-/** Follows one target over a step's attempts, so that a page is not scrolled back and forth while it waits. */
-export class Reach {
-  private triedAt: string | undefined;
+/** Where and when no alignment helped, so that a page is not scrolled back and forth while a step waits. */
+const hopeless = new WeakMap<Element, { place: string; time: number }>();
 
-  constructor(
-    private readonly subject: string,
-    private readonly onScroll: (element: Element) => void = () => undefined,
-  ) {}
-
-  pointOn(element: Element, approach: Approach): Point {
-    const start = placeOf(element);
-    let point = freePoint(element, approach);
-    for (const block of this.triedAt === start ? [] : alignments) {
-      if (point) break;
-      scrollIntoView(element, block);
-      const wanted = approach.position && pointAt(element, approach.position);
-      if (wanted && !isInViewport(wanted) && boxOf(element).width > 0) {
-        scrollBy({ left: wanted.x - innerWidth / 2, top: wanted.y - innerHeight / 2, behavior: "instant" });
-      }
-      point = freePoint(element, approach);
+export function reachablePoint(subject: string, element: Element, approach: Approach): Point {
+  const tried = hopeless.get(element);
+  const isHopeless = tried?.place === placeOf(element) && performance.now() - tried.time < 1000;
+  let point = freePoint(element, approach);
+  for (const block of isHopeless ? [] : alignments) {
+    if (point) break;
+    scrollIntoView(element, block);
+    const wanted = approach.position && pointAt(element, approach.position);
+    if (wanted && !isInViewport(wanted)) {
+      scrollBy({ left: wanted.x - innerWidth / 2, top: wanted.y - innerHeight / 2, behavior: "instant" });
     }
-    const end = placeOf(element);
-    if (end !== start) this.onScroll(element);
-    if (point) return point;
-    this.triedAt = end;
-    const [first] = candidates(element, approach);
-    throw coveredBy(this.subject, element, first ? elementAt(first) : null);
+    point = freePoint(element, approach);
   }
+  if (point) return point;
+  if (!isHopeless) hopeless.set(element, { place: placeOf(element), time: performance.now() });
+  const [first] = candidates(element, approach);
+  throw coveredBy(subject, element, first ? elementAt(first) : null);
 }

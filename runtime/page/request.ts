@@ -1,7 +1,8 @@
 // What the runtime sends with every call that has a locator, and the loop that waits on its behalf.
-import { nextChange, nextFrame, quietFor, runsCallbacks } from "./activity";
+import { hasEverScheduled, nextChange, nextFrame, quietFor, runsCallbacks } from "./activity";
 import type { Locator } from "./locator";
 import { Obstacle } from "./outcome";
+import type { Recall } from "./recall";
 
 export interface Request {
   locator: Locator;
@@ -12,29 +13,35 @@ export interface Request {
   place: string;
   /** How long to wait before answering with an obstacle. The runtime then asks again. */
   ms: number;
+  /** The time that the step has left. Motion is watched for that long without a break. */
+  limitMs: number;
   /** Whether the runtime is about to give up, so that an obstacle is worth explaining. */
   isLast: boolean;
   /** The runtime sees the network, and how long the step has waited. */
   settled: "no" | "if quiet" | "yes";
+  recall?: Recall;
 }
 
-/** Longer than the delays that pages put before showing something. */
-const settlingMs = 500;
+/** Longer than the delays that pages put before showing something. One with no timers or frames has none. */
+function settlingMs(): number {
+  return hasEverScheduled() || length > 0 || window !== top ? 500 : 50;
+}
 
 export function isSettled(request: Request): boolean {
-  return request.settled === "yes" || (request.settled === "if quiet" && quietFor() >= settlingMs);
+  return request.settled === "yes" || (request.settled === "if quiet" && quietFor() >= settlingMs());
 }
 
 /** Repeats `attempt` while it throws an Obstacle: at each change of the page, and for what causes none. */
 export async function keepTrying<Value>(request: Request, attempt: (afterFrame: boolean) => Value): Promise<Value> {
   const end = performance.now() + request.ms;
+  const limit = performance.now() + request.limitMs;
   let afterFrame = false;
   for (;;) {
     const start = performance.now();
     try {
       return attempt(afterFrame);
     } catch (error) {
-      if (!(error instanceof Obstacle) || start >= end || !runsCallbacks()) throw error;
+      if (!(error instanceof Obstacle) || start >= (error.isMotion ? limit : end) || !runsCallbacks()) throw error;
       afterFrame = error.isMotion;
     }
     if (afterFrame) {

@@ -5,6 +5,7 @@ import { closest, contains, isVisible, matches, select } from "./dom";
 import { explainAbsence, listRivals } from "./explain";
 import { locate } from "./locate";
 import { Obstacle } from "./outcome";
+import { noteFound, recognise } from "./recall";
 import { isSettled, type Request } from "./request";
 import { describe } from "./source";
 
@@ -22,8 +23,10 @@ export function matchesOf(request: Request): Element[] {
 export function theOne(request: Request, mayBeHidden: (element: Element) => boolean = () => false, all = matchesOf(request)): Element {
   const visible = all.filter(isVisible);
   const rivals = visible.length > 0 ? visible : all.filter(mayBeHidden);
+  const fingerprint = request.recall?.fingerprint;
+  if (fingerprint) return recognise(request, fingerprint, rivals);
   const [first] = rivals;
-  if (first && rivals.length === 1) return first;
+  if (first && rivals.length === 1) return request.recall ? noteFound(request, first) : first;
   if (first) {
     const message = `${String(rivals.length)} ${visible.length > 0 ? "" : "hidden "}${plural(rivals)} match, and ${request.verb} needs one`;
     throw new Obstacle(message, () => (visible.length > 0 ? listRivals(rivals, request.place) : []));

@@ -18,7 +18,7 @@ Result<Value> command_tab(StepRun& run, std::string_view method, Params params) 
 
 // Two opposite corners of the target, in the viewport.
 Result<std::array<Point, 2>> corners_of_target(StepRun& run) {
-  Search search(run.context, run.locator(1), run.step.verb, run.deadline);
+  Search search(run, 1);
   std::array<Point, 2> corners;
   HAG_TRY(search.retry([&]() -> Attempt<void> {
     const Local target = HAG_TRY(search.local());

@@ -11,14 +11,14 @@ namespace {
 
 Result<void> select(StepRun& run) {
   const std::vector<std::string> choices = texts_of(run.operand(0));
-  Search search(run.context, run.locator(1), run.step.verb, run.deadline);
+  Search search(run, 1);
   return enter_into(run, search,
                     {"prepareSelect", {{"choices", Value::List(choices.begin(), choices.end())}}, choices});
 }
 
 template <bool Checked>
 Result<void> set_box(StepRun& run) {
-  Search search(run.context, run.locator(0), run.step.verb, run.deadline);
+  Search search(run, 0);
   const FrameRef top = top_of(HAG_TRY(run.context.tab()));
   const int document = HAG_TRY(run.context.state_of(top)).document;
   const Params wanted = {{"checked", Checked}};
@@ -77,7 +77,7 @@ Result<void> upload_through_chooser(StepRun& run, Search& search, const FrameRef
 
 Result<void> upload(StepRun& run) {
   const Value::List files = HAG_TRY(files_to_upload(run));
-  Search search(run.context, run.locator(1), run.step.verb, run.deadline);
+  Search search(run, 1);
   std::optional<FrameRef> opener;
   HAG_TRY(search.retry([&]() -> Attempt<void> {
     const Local target = HAG_TRY(search.local());

@@ -22,7 +22,7 @@ Calls send_text(Context& context, const cdp::Tab& tab, std::string_view text) {
 Result<void> fill(StepRun& run) {
   const std::string text = run.text(1);
   const Key erase = HAG_TRY(key_named("Delete"));
-  Search search(run.context, run.locator(0), run.step.verb, run.deadline);
+  Search search(run, 0);
   return enter_into(run, search,
                     {"prepareKeys", {{"purpose", "fill"}, {"text", text}}, {text}, [&](const cdp::Tab& tab) {
                        return text.empty() ? send_chord(run.context, tab, {erase})
@@ -58,7 +58,7 @@ Result<void> type(StepRun& run) {
       return failure("the text was not all typed within " + to_string(Value(run.deadline.limit())));
     }
     // A long text may take longer than the default limit, which then holds for each key.
-    StepRun fresh(run.context, run.step, false);
+    StepRun fresh(run.context, run.step, run.recalls, false);
     StepRun& stroke = run.step.options.within ? run : fresh;
 
     const Key key = HAG_TRY(key_named(character));
@@ -71,7 +71,7 @@ Result<void> type(StepRun& run) {
       HAG_TRY(check_unaimed_entry(stroke, text));
       HAG_TRY(deliver_unaimed(stroke, send));
     } else {
-      Search search(run.context, run.locator(1), run.step.verb, stroke.deadline);
+      Search search(stroke, 1);
       const Params details = {
           {"purpose", "type"}, {"isUnderWay", index > 0}, {"isEnter", key.name == "Enter"}};
       HAG_TRY(enter_into(stroke, search, {"prepareKeys", details, {text}, send}));
@@ -84,7 +84,7 @@ Result<void> press(StepRun& run) {
   const std::vector<Key> keys = HAG_TRY(chord_named(run.text(0)));
   const auto send = [&](const cdp::Tab& tab) { return send_chord(run.context, tab, keys); };
   if (run.operand(1).is_null()) return deliver_unaimed(run, send);
-  Search search(run.context, run.locator(1), run.step.verb, run.deadline);
+  Search search(run, 1);
   return enter_into(run, search, {"prepareKeys", {{"purpose", "press"}}, {}, send});
 }
 
@@ -99,7 +99,7 @@ Result<void> move_key(StepRun& run) {
 }
 
 Result<void> focus(StepRun& run) {
-  Search search(run.context, run.locator(0), run.step.verb, run.deadline);
+  Search search(run, 0);
   return enter_into(run, search, {"prepareKeys", {{"purpose", "focus"}}});
 }
 

@@ -41,7 +41,7 @@ Result<std::function<Calls(const cdp::Tab&, Point)>> with_modifiers(StepRun& run
 }
 
 Result<void> gesture_at_target(StepRun& run, std::string name, SendAt send) {
-  Search search(run.context, run.locator(0), run.step.verb, run.deadline);
+  Search search(run, 0);
   const Gesture gesture{std::move(name), position_of(run, "position"),
                         HAG_TRY(with_modifiers(run, std::move(send)))};
   HAG_TRY(make_gesture(run, search, gesture));
@@ -122,9 +122,8 @@ Result<void> mouse_down(StepRun& run) {
 }
 
 // Carries whatever is held to the target, and lets go there.
-Result<void> drop_on(StepRun& run, const Locator& target, std::string_view position,
-                     const std::string& button) {
-  Search search(run.context, target, run.step.verb, run.deadline);
+Result<void> drop_on(StepRun& run, size_t operand, std::string_view position, const std::string& button) {
+  Search search(run, operand);
   HAG_TRY(
       make_gesture(run, search, {"drop", position_of(run, position), [&](const cdp::Tab& tab, Point point) {
                                    Calls calls;
@@ -142,7 +141,7 @@ Result<void> drop_on(StepRun& run, const Locator& target, std::string_view posit
 }
 
 Result<void> mouse_up(StepRun& run) {
-  return drop_on(run, run.locator(0), "position", HAG_TRY(chosen_button(run)));
+  return drop_on(run, 0, "position", HAG_TRY(chosen_button(run)));
 }
 
 Result<void> drag(StepRun& run) {
@@ -158,7 +157,7 @@ Result<void> drag(StepRun& run) {
     send_move(run.context, tab, {start.x + 8, start.y + 8}, calls);
     return calls;
   });
-  if (done) done = drop_on(run, run.locator(1), "to_position", "left");
+  if (done) done = drop_on(run, 1, "to_position", "left");
   if (const auto tab = run.context.tab(); tab && run.context.input.buttons != 0) {
     // Nothing may be dropped where the pointer happens to be, and letting go at the start must not click.
     Calls calls;

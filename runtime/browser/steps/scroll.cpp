@@ -11,8 +11,7 @@ namespace hag::browser {
 namespace {
 
 Result<void> scroll_to(StepRun& run) {
-  HAG_TRY(
-      Search(run.context, run.locator(0), run.step.verb, run.deadline).run("reveal", {{"block", "center"}}));
+  HAG_TRY(Search(run, 0).run("reveal", {{"block", "center"}}));
   return {};
 }
 
@@ -21,7 +20,7 @@ Result<void> scroll_panel(StepRun& run, const Params& amount) {
     HAG_TRY(call_top(run.context, "scrollPanel", amount, run.deadline));
     return {};
   }
-  Search search(run.context, run.locator(0), run.step.verb, run.deadline);
+  Search search(run, 0);
   return search.retry([&]() -> Attempt<void> {
     Attempt<Value> done = search.call(HAG_TRY(search.local()), "scrollPanel", amount);
     if (done == Value("frame")) done = search.call(HAG_TRY(search.frames()).front(), "scrollPanel", amount);

@@ -8,7 +8,7 @@ import { byCss } from "../search";
 import { describe, quote, shorten } from "../source";
 import { controlOf, requireEnabled, theOne } from "../target";
 import { plan } from "./direct";
-import { approacher, type FieldRequest, type Ready } from "./typing";
+import { approach, type FieldRequest, type Ready } from "./typing";
 
 function optionFor(request: Request, list: HTMLSelectElement, choice: string): HTMLOptionElement {
   const options = [...list.options];
@@ -38,7 +38,6 @@ function ownOrOnly(element: Element, selector: string): Element | undefined {
 }
 
 export function prepareSelect(request: FieldRequest & { choices: string[] }): Promise<Ready> {
-  const approach = approacher(request);
   return keepTrying(request, () => {
     const found = theOne(request);
     const list = ownOrOnly(found, "select");
@@ -47,7 +46,7 @@ export function prepareSelect(request: FieldRequest & { choices: string[] }): Pr
     }
     if (!list.multiple && request.choices.length !== 1) throw new Refusal("failure", `${request.subject} takes exactly one choice`);
     requireEnabled(request, list);
-    const point = approach(isVisible(list) ? list : found);
+    const point = approach(request, isVisible(list) ? list : found);
     const chosen = request.choices.map((choice) => optionFor(request, list, choice));
     plan(list, () => {
       list.focus({ preventScroll: true });

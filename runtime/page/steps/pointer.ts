@@ -2,16 +2,16 @@
 import { version } from "../activity";
 import { labelElementsOf } from "../aria/labels";
 import { checkedState } from "../aria/states";
-import { boxOf, contains, isVisible, parentOf } from "../dom";
+import { boxOf, contains, isConnected, isVisible, parentOf } from "../dom";
 import { elementAt, isInViewport, type Point, throughFrame } from "../geometry";
 import { guardAgainstAll, guardHover, guardNothing, guardPointer } from "../guard";
 import { isAnimated, moving, placeOf, Rest } from "../motion";
 import { Obstacle, Refusal } from "../outcome";
-import { type Approach, coveredBy, Reach, scrollForParent } from "../reach";
+import { type Approach, coveredBy, reachablePoint, scrollForParent } from "../reach";
 import { keepTrying, type Request } from "../request";
 import { byCss } from "../search";
 import { describe } from "../source";
-import { controlOf, matchesOf, requireEnabled, theOne } from "../target";
+import { controlOf, requireEnabled, theOne } from "../target";
 import { focusedElement } from "./typing";
 
 interface AimRequest extends Request {
@@ -37,8 +37,8 @@ export function checkableOf(element: Element): Element | null {
   return only && others.length === 0 ? only : null;
 }
 
-export function findCheckable(request: Request, all?: Element[]): { found: Element; box: Element } {
-  const found = theOne(request, (one) => one instanceof HTMLInputElement, all);
+function findCheckable(request: Request): { found: Element; box: Element } {
+  const found = theOne(request, (one) => one instanceof HTMLInputElement);
   const box = checkableOf(found);
   if (!box) throw new Refusal("failure", `${request.subject} is ${describe(found)}, which cannot be checked`);
   return { found, box };
@@ -55,6 +55,7 @@ function handlesOf(box: Element, found: Element): Element[] {
 }
 
 let pointer: Point | undefined;
+let toggled: { found: Element; box: Element } | undefined;
 
 /** The elements that could take the gesture, best first; none if it has nothing to do. */
 function receivers(request: AimRequest): Element[] {
@@ -64,7 +65,7 @@ function receivers(request: AimRequest): Element[] {
     if (gesture !== "hover" && gesture !== "drop") requireEnabled(request, element);
     return [element];
   }
-  const { found, box } = findCheckable(request);
+  const { found, box } = (toggled = findCheckable(request));
   if (checkedState(box) === checked) return [];
   if (!checked && box instanceof HTMLInputElement && box.type === "radio") {
     throw new Refusal("failure", `${subject} is a radio button, which cannot be unchecked`, ["check another one of its group"]);
@@ -95,9 +96,6 @@ function arm(request: AimRequest, element: Element): void {
 /** Waits for the target, and arms the guard. Gives the point to aim at, or null if there is nothing to do. */
 export function aim(request: AimRequest): Promise<Point | null> {
   const rest = new Rest(request.isKnownStill);
-  const reach = new Reach(request.subject, (element) => {
-    rest.scrolled(element);
-  });
   const dragged = request.gesture === "drop" && pointer ? elementAt(pointer) : null;
   const approach: Approach = {
     position: request.position,
@@ -118,30 +116,29 @@ export function aim(request: AimRequest): Promise<Point | null> {
 
     rest.notice(first, afterFrame);
     if (isAnimated(first)) throw moving(request.subject);
-    if (owesScroll) {
-      const before = placeOf(first);
-      scrollForParent(first, request.blockedTimes ?? 0);
-      if (placeOf(first) !== before || request.blockedTimes !== 0) rest.scrolled(first);
-      owesScroll = false;
-    }
-    const [element, point] = firstReachable(elements, reach, approach, rest, request.subject);
+    const before = placeOf(first);
+    if (owesScroll) scrollForParent(first, request.blockedTimes ?? 0);
+    const reached = firstReachable(request.subject, elements, approach);
+    if (placeOf(first) !== before || (owesScroll && request.blockedTimes !== 0)) rest.scrolled(first);
+    owesScroll = false;
+    if (reached instanceof Obstacle) throw new Obstacle(reached.message, reached.explain, !rest.isReached);
     if (!rest.isReached) throw moving(request.subject);
-    arm(request, element);
-    return (pointer = point);
+    arm(request, reached.element);
+    return (pointer = reached.point);
   });
 }
 
-function firstReachable(elements: Element[], reach: Reach, approach: Approach, rest: Rest, subject: string): [Element, Point] {
-  let obstacle: unknown;
+function firstReachable(subject: string, elements: Element[], approach: Approach): { element: Element; point: Point } | Obstacle {
+  let obstacle: Obstacle | undefined;
   for (const element of elements) {
     try {
-      const point = (element === elements[0] ? reach : new Reach(subject)).pointOn(element, approach);
-      return [element, point];
+      return { element, point: reachablePoint(subject, element, approach) };
     } catch (error) {
+      if (!(error instanceof Obstacle)) throw error;
       obstacle ??= error;
     }
   }
-  throw rest.isReached || !(obstacle instanceof Obstacle) ? obstacle : new Obstacle(obstacle.message, obstacle.explain, true);
+  return obstacle ?? moving(subject);
 }
 
 interface PassRequest extends Request {
@@ -173,13 +170,12 @@ export async function passThrough(request: PassRequest): Promise<Point> {
   return passed;
 }
 
-/** Waits until a click has had its effect on a box. One that has left the page has had it. */
+/** Waits until a click has had its effect on a box. One that has left the page, or is hidden, has had it. */
 export function awaitChecked(request: Request & { checked: boolean }): Promise<null> {
   return keepTrying(request, () => {
-    const all = matchesOf(request);
-    if (all.length !== 1 && all.filter(isVisible).length !== 1) return null;
-    const { found, box } = findCheckable(request, all);
-    if (checkedState(box) === request.checked || handlesOf(box, found).length === 0) return null;
+    // Not looked up again: by now its locator may name another row's.
+    const { found, box } = toggled ?? {};
+    if (!found || !box || !isConnected(box) || checkedState(box) === request.checked || handlesOf(box, found).length === 0) return null;
     throw new Obstacle(`${request.subject} was clicked, but stayed ${request.checked ? "unchecked" : "checked"}`);
   });
 }

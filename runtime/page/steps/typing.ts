@@ -6,7 +6,7 @@ import type { Point } from "../geometry";
 import { guardKeys } from "../guard";
 import { isAnimated, moving } from "../motion";
 import { Obstacle, Refusal } from "../outcome";
-import { Reach, scrollForParent } from "../reach";
+import { reachablePoint, scrollForParent } from "../reach";
 import { keepTrying, type Request } from "../request";
 import { byCss } from "../search";
 import { describe } from "../source";
@@ -71,15 +71,12 @@ function isDecoration(cover: Element, field: Element): boolean {
   return Boolean(isSmall) && boxOf(cover).height < 2.5 * boxOf(field).height;
 }
 
-/** Follows a field over a step's attempts. Keys need no point, so a field is not watched for frames. */
-export function approacher(request: FieldRequest): (field: Element) => Point {
-  const reach = new Reach(request.subject);
-  return (field) => {
-    requireEnabled(request, field);
-    if (isAnimated(field)) throw moving(request.subject);
-    if (request.blockedTimes !== undefined) scrollForParent(field, request.blockedTimes);
-    return reach.pointOn(field, { excuses: (cover) => isDecoration(cover, field) });
-  };
+/** Keys are not aimed at the point, so a field is not watched for frames. */
+export function approach(request: FieldRequest, field: Element): Point {
+  requireEnabled(request, field);
+  if (isAnimated(field)) throw moving(request.subject);
+  if (request.blockedTimes !== undefined) scrollForParent(field, request.blockedTimes);
+  return reachablePoint(request.subject, field, { excuses: (cover) => isDecoration(cover, field) });
 }
 
 function takeFocus(request: Request, receiver: Element): void {
@@ -121,14 +118,13 @@ let lastReady: { field: Element; ready: Ready } | undefined;
 export async function prepareKeys(request: KeysRequest): Promise<Ready> {
   const { purpose, text = "" } = request;
   const entersText = purpose === "fill" || purpose === "type";
-  const approach = approacher(request);
 
   const { field, ready } = await keepTrying(request, () => {
     const resumed = request.isUnderWay && lastReady && isConnected(lastReady.field) ? lastReady : undefined;
     const found = resumed?.field ?? (entersText ? fieldOf : controlOf)(theOne(request));
     if (purpose === "fill") checkFillable(request, found, text);
     if (resumed) requireEnabled(request, found);
-    const point = resumed?.ready.point ?? approach(found);
+    const point = resumed?.ready.point ?? approach(request, found);
     if (entersText && isReadOnly(found)) throw new Obstacle(`${request.subject} is read-only`);
 
     const hadFocus = contains(keyReceiver(found), focusedElement());
