@@ -30,7 +30,7 @@ Result<Outcome> Agent::run(Page& page, const Task& task) const {
   const bool acts = task.verb == Task::Verb::ai || task.verb == Task::Verb::perform;
   if (acts) {
     session.policy.start_on(HAG_TRY(page.url()));
-    HAG_TRY(browser::set_guard(page, session.policy.guard()));
+    HAG_TRY(session.set_guard());
   }
   Result<Value> answer = task.verb == Task::Verb::ai ? pursue(session) : consult(session);
   const Result<void> released = acts ? browser::set_guard(page, {}) : Result<void>();

@@ -75,13 +75,6 @@ Result<void> Policy::may_enter(std::string_view origin, std::string_view text) c
       {"if that host can be trusted with it, add it to `allowed_hosts`"});
 }
 
-browser::Guard Policy::guard() const {
-  return {[policy = *this](const std::string& url) { return policy.may_load(url).has_value(); },
-          [policy = *this](const std::string& origin, const std::string& text) {
-            return policy.may_enter(origin, text);
-          }};
-}
-
 bool is_paste(std::string_view key) {
   static const RE2 paste(R"((?i)paste|insert|numpad0|\+\s*(key)?v\b)");
   return RE2::PartialMatch(std::string(key), paste);

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <filesystem>
+#include <hag/error.hpp>
 #include <hag/secrets.hpp>
 #include <string>
 #include <vector>
-
-#include "runtime/browser/guard.hpp"
 
 namespace hag::agent {
 
@@ -22,8 +21,6 @@ struct Policy {
   // Each is a failure that says why not.
   Result<void> may_load(std::string_view url) const;
   Result<void> may_enter(std::string_view origin, std::string_view text) const;
-
-  browser::Guard guard() const;
 };
 
 // Whether a key pastes. The clipboard could carry a secret from one host to another.

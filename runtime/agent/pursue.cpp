@@ -199,11 +199,10 @@ class Pursuit {
   Value last_dialog() { return session_.page.read({.kind = Query::Kind::dialog}).value_or(Value()); }
 
   Result<std::string> look(const std::string& at, const std::string& query) {
-    Page& page = session_.page;
-    const Deadline deadline = session_.step_deadline();
     if (at == "text") {
       const Locator region = referenced(HAG_TRY(line_for(query, session_.snapshot))->ref);
-      const Snapshot seen = HAG_TRY(take_snapshot(page, {.scope = region}, deadline));
+      const Snapshot seen =
+          HAG_TRY(take_snapshot(session_.page, {.scope = region}, session_.step_deadline()));
       std::string text;
       for (const Line& line : seen.lines) {
         const size_t quote_at = line.label.find('"');
@@ -212,7 +211,7 @@ class Pursuit {
       return at_most(text, session_.part_bytes / 2);
     }
     if (at == "screenshot") {
-      if (!session_.task.visual) picture_ = HAG_TRY(take_screenshot(page, Marks::none, deadline));
+      if (!session_.task.visual) picture_ = HAG_TRY(session_.screenshot(Marks::none));
     } else if (at == "tags") {
       HAG_TRY(session_.look(tags_in(query)));
       keeps_view_ = true;
@@ -240,7 +239,7 @@ class Pursuit {
     // The name is ours, so a model cannot choose where a file goes.
     const std::filesystem::path path = session_.page.options().results_folder /
                                        fmt::format("ai-{}-{}.png", session_.number(), ++screenshots_);
-    HAG_TRY(write_file(path, HAG_TRY(take_screenshot(session_.page, Marks::none, session_.step_deadline()))));
+    HAG_TRY(write_file(path, HAG_TRY(session_.screenshot(Marks::none))));
     session_.note("the model saved " + path.string());
     return "ok";
   }

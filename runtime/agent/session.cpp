@@ -77,6 +77,23 @@ Result<void> Session::look(const Value::List& tags) {
   return {};
 }
 
+Result<std::string> Session::screenshot(Marks marks) {
+  return take_screenshot(page, marks, secret_fields_, step_deadline());
+}
+
+browser::Guard Session::guard() const {
+  // The first runs on another thread, so it has a copy of its own.
+  return {[copy = policy](const std::string& url) { return copy.may_load(url).has_value(); },
+          [this](const std::string& origin, const std::string& text) {
+            // A local file gives the same origin as a sandboxed frame from anywhere.
+            return policy.may_enter(origin == "null" && aims_at_local_file_ ? "file://" : origin, text);
+          }};
+}
+
+Result<void> Session::set_guard() {
+  return browser::set_guard(page, guard());
+}
+
 llm::Request Session::begin_request(std::string_view instructions) const {
   std::string system = fmt::format("{}{}", prompts::reading, instructions);
   if (!settings().system_message.empty()) system += "\n\n" + concealed(settings().system_message);
@@ -99,8 +116,7 @@ Result<void> Session::add_page(llm::Request& request, const std::string& body) {
   shown_bytes_ = body.size();
   request.parts.emplace_back(llm::TextPart{fmt::format("# Page\n{}{}{}", tabs_, snapshot.head, body)});
   if (task.visual) {
-    request.parts.emplace_back(
-        llm::ImagePart{HAG_TRY(take_screenshot(page, Marks::on_controls, step_deadline()))});
+    request.parts.emplace_back(llm::ImagePart{HAG_TRY(screenshot(Marks::on_controls))});
   }
   return {};
 }
@@ -178,7 +194,7 @@ Result<void> Session::write_debug(const llm::Request& request, const llm::Reply&
   HAG_TRY(write_file(folder / "prompt.txt", secrets().mask(prompt)));
   HAG_TRY(write_file(folder / "reply.txt", secrets().mask(said)));
   HAG_TRY(write_file(folder / "snapshot.txt", snapshot.head + snapshot.text()));
-  if (!image) image = take_screenshot(page, Marks::none, step_deadline());
+  if (!image) image = screenshot(Marks::none);
   // A page that cannot be pictured just now must not fail a task that would pass without debugging.
   return image ? write_file(folder / "screenshot.png", *image) : Result<void>();
 }
@@ -215,6 +231,8 @@ Result<void> Session::perform(const Step& step) {
   }
 
   version_.clear();
+  const Line* target = snapshot.find(target_of(step));
+  aims_at_local_file_ = target != nullptr && target->is_in_local_file;
   const bool has_secret = std::ranges::any_of(real.operands, &Value::is_secret);
   if (enters && has_secret) secret_fields_.insert(target_of(step));
   // What is a mistake in a script is only a failed attempt for a model.
@@ -231,10 +249,10 @@ Result<void> Session::perform(const Step& step) {
 Result<Value> Session::call(const Tool& tool, const Value& arguments) {
   version_.clear();
   // An action is the script's own code, and types its secrets where it likes.
-  HAG_TRY(browser::set_guard(page, {.may_load = policy.guard().may_load}));
+  HAG_TRY(browser::set_guard(page, {.may_load = guard().may_load}));
   Result<Value> result = tool.call(arguments, deadline);
   if (!result && result.error().kind != ErrorKind::failure) return result;
-  HAG_TRY(browser::set_guard(page, policy.guard()));
+  HAG_TRY(set_guard());
   if (result) deeds.emplace_back(ToolUse{tool.name, arguments});
   return result;
 }

@@ -8,6 +8,7 @@
 #include "runtime/agent/agent.hpp"
 #include "runtime/agent/policy.hpp"
 #include "runtime/agent/snapshot.hpp"
+#include "runtime/browser/guard.hpp"
 
 namespace hag::agent {
 
@@ -31,6 +32,11 @@ class Session {
   Result<void> look(const Value::List& tags = {});
   // The time for one look or one step.
   Deadline step_deadline() const { return deadline.at_most(page.options().timeout); }
+
+  Result<std::string> screenshot(Marks marks);
+
+  // Holds the page to `policy`, until its guard is replaced.
+  Result<void> set_guard();
 
   // A request that holds the system message and the task.
   llm::Request begin_request(std::string_view instructions) const;
@@ -63,6 +69,7 @@ class Session {
   std::vector<Deed> deeds;
 
  private:
+  browser::Guard guard() const;
   Result<void> check_limits() const;
   Result<void> check_keys(const Step& step) const;
   Result<void> write_debug(const llm::Request& request, const llm::Reply& reply);
@@ -71,6 +78,7 @@ class Session {
   llm::Model& model_;
   int number_;
   int steps_ = 0;
+  bool aims_at_local_file_ = false;
   std::int64_t tokens_ = 0;
   std::string version_;                  // Of the page in `snapshot`; empty once a step may have changed it.
   std::string tabs_;                     // In words, if there are several.

@@ -64,7 +64,7 @@ class Splicer {
   Result<void> add_document(const Value& document, int depth, int frame_depth) {
     for (const Value& sent : document["lines"].list_or_empty()) {
       const int line_depth = depth + static_cast<int>(sent["depth"].number_or(0));
-      add_line(sent, line_depth);
+      add_line(sent, line_depth, document["url"].text_or_empty().starts_with("file:"));
       if (sent["role"] != "frame") continue;
       const std::string& ref = sent["ref"].text_or_empty();
       const Result<Value> inside = frame_depth == max_frame_depth
@@ -83,11 +83,12 @@ class Splicer {
     return {};
   }
 
-  void add_line(const Value& sent, int depth) {
+  void add_line(const Value& sent, int depth, bool is_in_local_file) {
     Line line{.depth = depth,
               .label = sent["role"].text_or_empty(),
               .ref = sent["ref"].text_or_empty(),
-              .is_control = sent["isControl"].is_true()};
+              .is_control = sent["isControl"].is_true(),
+              .is_in_local_file = is_in_local_file};
     // Long text goes on in further lines, so that a page can always be cut between lines.
     std::vector<Line> overflow;
     const auto shown = [&](const std::string& key, const std::string& text) {
@@ -193,11 +194,12 @@ Result<Snapshot> take_snapshot(Page& page, const SnapshotOptions& options, const
   return Splicer(page, options, deadline).read();
 }
 
-Result<std::string> take_screenshot(Page& page, Marks marks, const Deadline& deadline) {
+Result<std::string> take_screenshot(Page& page, Marks marks, const std::set<std::string>& also_blank,
+                                    const Deadline& deadline) {
   if (marks == Marks::none && !has_secrets(page.options().secrets))
     return browser::capture_viewport(page, deadline);
   const Snapshot everything = HAG_TRY(take_snapshot(page, {.verbatim = true}, deadline));
-  Value::List blanked;
+  Value::List blanked(also_blank.begin(), also_blank.end());
   Value::List marked;
   for (const Line& line : everything.lines) {
     // There is no telling what a frame that cannot be read shows.

@@ -3,6 +3,7 @@
 
 #include <hag/page.hpp>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct Line {
   std::string ref;    // "e12", or empty.
   std::string rest;   // ` disabled value="3"`
   bool is_control = false;
+  bool is_in_local_file = false;
   bool shows_secret = false;
   bool value_has_secret = false;
 
@@ -51,7 +53,8 @@ Result<Snapshot> take_snapshot(Page& page, const SnapshotOptions& options, const
 
 enum class Marks { none, on_controls };
 
-// The viewport as a PNG file's bytes, blank wherever the page shows a secret.
-Result<std::string> take_screenshot(Page& page, Marks marks, const Deadline& deadline);
+// The viewport as a PNG file's bytes, blank wherever the page shows a secret, and at `also_blank`.
+Result<std::string> take_screenshot(Page& page, Marks marks, const std::set<std::string>& also_blank,
+                                    const Deadline& deadline);
 
 }  // namespace hag::agent

@@ -1,5 +1,8 @@
 #include "runtime/agent/validator.hpp"
 
+// Without this, Valijson aborts on a bad schema.
+#define VALIJSON_USE_EXCEPTIONS 1
+
 #include <re2/re2.h>
 
 #include <nlohmann/json.hpp>

@@ -39,6 +39,7 @@ function isScrollable(element: Element, style: CSSStyleDeclaration): boolean {
   return element.scrollHeight > element.clientHeight + 1;
 }
 
+/** Also a password that the page is showing in the clear just now. */
 export function isPassword(element: Element): boolean {
   if (element instanceof HTMLInputElement && element.type === "password") return true;
   if (matches(element, "input[autocomplete$='-password' i]")) return true;
@@ -69,6 +70,7 @@ function statesOf(element: Element, isControl: boolean): string[] {
     busy: is("busy"),
     modal: is("modal") || matches(element, ":modal"),
     multiple: matches(element, "select[multiple]"),
+    multiline: is("multiline") || tagOf(element) === "textarea",
     focused: isControl && matches(element, ":focus"),
   };
   return Object.entries(states).flatMap(([state, holds]) => (holds ? [state] : []));
