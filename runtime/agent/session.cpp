@@ -64,7 +64,9 @@ Result<void> Session::look(const Value::List& tags) {
   }
   std::string version = HAG_TRY(browser::page_version(page, step_deadline()));
   if (version == version_ && tags.empty()) return {};
-  snapshot = HAG_TRY(take_snapshot(page, {.scope = task.scope, .tags = tags}, step_deadline()));
+  // A huge page takes as long to read as to load. A scope that is missing should fail sooner.
+  const Deadline reading = task.scope ? step_deadline() : deadline.at_most(page.options().load_timeout);
+  snapshot = HAG_TRY(take_snapshot(page, {.scope = task.scope, .tags = tags}, reading));
   version_ = std::move(version);
   for (Line& line : snapshot.lines) {
     // A field may cut a secret short or format it, and then it would not be recognised.

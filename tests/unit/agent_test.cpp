@@ -1,7 +1,9 @@
 // The agent's settings and its record of deeds, with a scripted model and a real browser.
 #include "runtime/agent/agent.hpp"
 
+#include <netinet/in.h>
 #include <re2/re2.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <hag/browser.hpp>
@@ -33,6 +35,36 @@ class ScriptedModel final : public llm::Model {
   std::vector<llm::Request> requests;
 };
 
+// A port on loopback that only tells whether a request came.
+class Tripwire {
+ public:
+  Tripwire() {
+    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    auto* generic = reinterpret_cast<sockaddr*>(&address);
+    REQUIRE((bind(socket_, generic, size) | listen(socket_, 8) | getsockname(socket_, generic, &size)) == 0);
+    url = "http://127.0.0.1:" + std::to_string(ntohs(address.sin_port)) + "/";
+  }
+  Tripwire(const Tripwire&) = delete;
+  Tripwire& operator=(const Tripwire&) = delete;
+  ~Tripwire() { close(socket_); }
+
+  // A browser may connect ahead of need, and then send nothing.
+  bool got_request() const {
+    bool got = false;
+    for (int peer = 0; (peer = accept(socket_, nullptr, nullptr)) >= 0; close(peer)) {
+      char byte = 0;
+      got |= recv(peer, &byte, 1, MSG_DONTWAIT) > 0;
+    }
+    return got;
+  }
+
+  std::string url;
+
+ private:
+  int socket_ = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+};
+
 struct AgentFixture {
   AgentFixture() {
     page.options().secrets.add("pin", "hunter22");
@@ -57,11 +89,10 @@ TEST_CASE_METHOD(AgentFixture, "limits hold for a task and for a run") {
 }
 
 TEST_CASE_METHOD(AgentFixture, "deeds are what succeeded, and debug files hold no secret") {
-  model->calls = {{"navigate", R"({"to": "http://127.0.0.1/"})"},
+  model->calls = {{"click", R"({"ref": "e999"})"},
                   {"fill", R"({"ref": "REF", "text": "Ada"})"},
                   {"files_read", R"({"path": "{{pin}}"})"},
                   {"done", R"({"answer": "yes"})"}};
-  settings.allowed_hosts = {"localhost"};
   settings.system_message = "Be brief about hunter22.";
   settings.debug_folder = std::filesystem::temp_directory_path() / ("hag-debug-" + std::to_string(getpid()));
   const Tool tool{"files.read", "", object_schema({}),
@@ -74,12 +105,33 @@ TEST_CASE_METHOD(AgentFixture, "deeds are what succeeded, and debug files hold n
   CHECK(model->requests[0].system.ends_with("Be brief about {{pin}}."));
   const std::filesystem::path last = settings.debug_folder / "task-1" / "step-4";
   const std::string prompt = read_file(last / "prompt.txt").value();
-  CHECK(prompt.find("127.0.0.1 is not among the allowed hosts") != std::string::npos);
+  CHECK(prompt.find("the snapshot has no ref") != std::string::npos);
   CHECK_FALSE(RE2::PartialMatch(prompt, "(?i)hunter22"));
   CHECK(read_file(last / "reply.txt").value().find("done") != std::string::npos);
   CHECK(read_file(last / "snapshot.txt").value().find("value=\"Ada\"") != std::string::npos);
   CHECK(read_file(last / "screenshot.png").value().starts_with("\x89PNG"));
   std::filesystem::remove_all(settings.debug_folder);
+}
+
+TEST_CASE_METHOD(AgentFixture, "a model cannot leave the allowed hosts") {
+  const Tripwire outside;
+  const std::string target = GENERATE("_self", "_blank");
+  REQUIRE(page.read(
+      {.kind = Query::Kind::script,
+       .argument = "document.body.innerHTML = html",
+       .bindings = {{"html", "<form action=" + outside.url + " target=" + target + "><input></form>"}}}));
+  model->calls = {{"navigate", dump_value(Value::Object{{"to", outside.url}})},
+                  {"press", R"({"ref": "REF", "key": "Enter"})"},
+                  {"done", R"({"answer": ""})"}};
+  settings.allowed_hosts = {"localhost"};
+  REQUIRE(Agent(settings).run(page, {}));
+  CHECK(std::get<llm::TextPart>(model->requests.back().parts[1]).text.find("not among the allowed hosts") !=
+        std::string::npos);
+  CHECK_FALSE(outside.got_request());
+
+  // The script's own steps are not held to them, which also shows that the request would have been seen.
+  CHECK_FALSE(page.open(outside.url, {.within = std::chrono::seconds(2)}));
+  CHECK(outside.got_request());
 }
 
 TEST_CASE("a host is allowed only as it was listed") {

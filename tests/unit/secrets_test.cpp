@@ -20,7 +20,7 @@ TEST_CASE("a secret is masked in each spelling") {
   const Secrets secrets = secrets_of({{"pin", "pä ss<\"😀"}});
   for (const char* echo :
        {"pä ss<\"😀", "PÄSS <\"😀", "p%C3%a4+ss%3C%22%F0%9F%98%80", R"(p\u00e4 ss\u003c\"\ud83d\ude00)",
-        "p&auml;&nbsp;ss&lt;&quot;&#x1F600;", "p%26%23228%3B%2520ss%5Cu003c\"😀"}) {
+        "p&auml;&nbsp;ss&lt;&quot;&#x1F600;", "p%26%23228%3B%20ss%5Cu003c\"😀"}) {
     CHECK(secrets.mask(std::string("[") + echo + "]") == "[***]");
   }
   CHECK(secrets.mask("pass 100% &c \\") == "pass 100% &c \\");
