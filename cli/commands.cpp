@@ -4,11 +4,13 @@ namespace hag::cli {
 
 Command run_command();
 Command check_command();
+Command gen_command();
 
 std::vector<Command> commands() {
   return {
       run_command(),
       check_command(),
+      gen_command(),
   };
 }
 

@@ -1,0 +1,34 @@
+// From a Recording to source code.
+#pragma once
+
+#include <hag/error.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "runtime/recording/flow.hpp"
+
+namespace hag::codegen {
+
+struct Writer {
+  std::string_view name;  // As `hag gen --to` takes it.
+  std::string_view extension;
+  Result<std::string> (*write)(const recording::Recording& recording);
+};
+
+// The default comes first.
+std::span<const Writer> writers();
+
+// A whole script.
+Result<std::string> write_hag(const recording::Recording& recording);
+
+// Statements alone, a line each, as for the body of an AI step.
+std::string hag_statements(const recording::Flow& flow, std::string_view indent = {});
+
+// A program on the public headers. Refuses, by name, what they have no equivalent of.
+Result<std::string> write_cpp(const recording::Recording& recording);
+
+// `text` as one line, with nothing that could end a comment or reorder the code around it.
+std::string comment_text(std::string text);
+
+}  // namespace hag::codegen
