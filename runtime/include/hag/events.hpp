@@ -47,8 +47,18 @@ struct ModelCalled {
   std::int64_t output_tokens = 0;
 };
 
+// A step's locator no longer led to its element, and the step was done on that element all the same.
+struct Healed {
+  enum class By { fingerprint, model };
+
+  By by = By::fingerprint;
+  std::string old_locator;
+  std::string new_locator;
+  Place place;
+};
+
 // Secrets are masked in all of these. Later releases may add kinds.
-using Event = std::variant<GroupStarted, GroupFinished, StepFinished, Note, ModelCalled>;
+using Event = std::variant<GroupStarted, GroupFinished, StepFinished, Note, ModelCalled, Healed>;
 
 // Called on the thread that runs the step.
 using Listener = std::function<void(const Event&)>;
