@@ -1,0 +1,168 @@
+"""Times hag, Playwright, Puppeteer and a bare protocol client in turn, on the same work and the same browser."""
+
+import argparse
+import contextlib
+import functools
+import http.server
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+RIVALS = ["playwright", "puppeteer"]
+PEERS = [*RIVALS, "floor"]
+
+# How many times faster than the faster rival hag must be.
+LEAST_SPEEDUP = {"cold": 1.8, "form": 3.0, "large": 3.0, "suite": 1.8}
+MOST_MEGABYTES = 30
+MOST_CHECK_SECONDS = 1
+MOST_GROWTH = 11  # For ten times the work; the rest is room for noise.
+EXTRAS = ["check", "scaling"]
+
+Command = list[str]
+
+
+@dataclass(frozen=True)
+class Setup:
+    hag: str
+    browser: str
+    base: str
+    runs: int
+
+    def peer_command(self, peer: str, workload: str) -> Command:
+        return ["node", str(HERE / "peer.mjs"), peer, workload, self.base, self.browser]
+
+    def hag_command(self, workload: str, *params: str) -> Command:
+        return [self.hag, "run", str(HERE / "scripts" / f"{workload}.hag"), "--browser", self.browser, "--jobs", "1",
+                *(f"--param={param}" for param in (f"base={self.base}", *params))]
+
+    def medians(self, commands: list[Command]) -> list[float]:
+        """The commands take turns, so that a busy moment costs each of them alike."""
+        rounds = [[seconds(command) for command in commands] for _ in range(self.runs)]
+        return [statistics.median(times) for times in zip(*rounds)]
+
+
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    disable_nagle_algorithm = True
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
+@contextlib.contextmanager
+def serve() -> Iterator[str]:
+    handler = functools.partial(QuietHandler, directory=str(HERE / "site"))
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def seconds(command: Command) -> float:
+    start = time.perf_counter()
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600, check=False)
+    if done.returncode != 0:
+        raise SystemExit(f"{done.stderr[-2000:]}\nexit {done.returncode}: {' '.join(command)}")
+    return time.perf_counter() - start
+
+
+def peak_megabytes(command: Command) -> float:
+    """Of the process alone, in a run of its own. What wait4 reports would include the browser."""
+    kilobytes = 0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with contextlib.suppress(ProcessLookupError):
+                if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+                    kilobytes = int(peak[1])
+            time.sleep(0.005)
+    if process.returncode != 0:
+        raise SystemExit(f"exit {process.returncode}: {' '.join(command)}")
+    return kilobytes * 1024 / 1e6
+
+
+def print_row(*cells: str) -> None:
+    print("| " + " | ".join(f"{cell:>12}" for cell in cells) + " |", flush=True)
+
+
+def compare(setup: Setup, workloads: list[str], peers: list[str]) -> Iterator[str]:
+    """Prints the table of median seconds, and gives the targets that were missed."""
+    heads = ["workload", *peers, "hag", "rival ÷ hag", "least", "hag ÷ floor", "hag's MB"]
+    print_row(*heads)
+    print_row(*("---:" for _ in heads))
+    for workload in workloads:
+        command = setup.hag_command(workload)
+        *others, own = setup.medians([*(setup.peer_command(peer, workload) for peer in peers), command])
+        times = dict(zip(peers, others))
+        rival = min((times[peer] for peer in peers if peer in RIVALS), default=None)
+        megabytes = peak_megabytes(command)
+        print_row(workload, *(f"{median:.2f} s" for median in (*others, own)),
+                  f"{rival / own:.2f}" if rival else "", f"{LEAST_SPEEDUP[workload]:.1f}",
+                  f"{own / times['floor']:.2f}" if "floor" in times else "", f"{megabytes:.1f}")
+        if rival and rival / own < LEAST_SPEEDUP[workload]:
+            yield f"{workload}: not {LEAST_SPEEDUP[workload]} times as fast as the faster rival"
+        if megabytes >= MOST_MEGABYTES:
+            yield f"{workload}: not under {MOST_MEGABYTES} MB"
+
+
+def time_check(setup: Setup) -> Iterator[str]:
+    block = ('let name{n} = "Customer ${{{n} * 2}}"\n'
+             'if len(name{n}) > 3 {{\n'
+             '  fill label "Customer" with name{n}\n'
+             '  click button "Ship" in css "tr" containing name{n}\n'
+             '}}\n')
+    with tempfile.TemporaryDirectory() as folder:
+        script = Path(folder, "long.hag")
+        script.write_text("".join(block.format(n=n) for n in range(20_000)))
+        [median] = setup.medians([[setup.hag, "check", str(script)]])
+    print(f"\nhag check on 100,000 lines: {median:.2f} s")
+    if median >= MOST_CHECK_SECONDS:
+        yield f"check: not under {MOST_CHECK_SECONDS} s"
+
+
+def time_scaling(setup: Setup) -> Iterator[str]:
+    print()
+    for what, workload, param, size in ("steps", "form", "orders", 100), ("elements", "large", "rows", 2000):
+        small, large = setup.medians([setup.hag_command(workload, f"{param}={n}") for n in (size // 10, size)])
+        print(f"ten times the {what}: {small:.2f} s to {large:.2f} s, {large / small:.1f} times")
+        if large / small > MOST_GROWTH:
+            yield f"scaling: ten times the {what} costs over {MOST_GROWTH} times as much"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    known = [*LEAST_SPEEDUP, *EXTRAS]
+    parser.add_argument("workloads", nargs="*", default=known, metavar="WORKLOAD", help=", ".join(known))
+    parser.add_argument("--peers", default=",".join(PEERS), help="by default, %(default)s")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--browser", default="chromium-headless-shell")
+    options = parser.parse_args()
+    peers = [peer for peer in options.peers.split(",") if peer]
+    if unknown := (set(options.workloads) - set(known)) | (set(peers) - set(PEERS)):
+        parser.error(f"unknown: {', '.join(sorted(unknown))}")
+    browser = shutil.which(options.browser) or parser.error(f"cannot find {options.browser}")
+
+    missed: list[str] = []
+    with serve() as base:
+        setup = Setup(os.environ.get("HAG", str(HERE.parent / "build" / "hag")), browser, base, options.runs)
+        if workloads := [name for name in options.workloads if name in LEAST_SPEEDUP]:
+            missed += compare(setup, workloads, peers)
+        if "check" in options.workloads:
+            missed += time_check(setup)
+        if "scaling" in options.workloads:
+            missed += time_scaling(setup)
+    for target in missed:
+        print(f"missed {target}", file=sys.stderr)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
