@@ -1,5 +1,6 @@
 """Converted recordings, run in a browser. RECORDINGS names another folder with runnable/ and site/ to use."""
 
+import itertools
 import json
 import os
 import shutil
@@ -53,6 +54,10 @@ class Replay(HagTest):
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 
+    def assert_each_text_was_entered(self):
+        # Chromium fires an input event for each line of a text.
+        self.assertEqual([text for text, _ in itertools.groupby(self.reports())], texts.texts())
+
     def test_checkout_as_a_script(self):
         self.replay("checkout")
         self.assertEqual(self.reports(), [RECEIPT])
@@ -93,8 +98,8 @@ class Replay(HagTest):
     def test_any_text_survives_as_a_script(self):
         self.hag("gen", self.write("texts.json", json.dumps(texts.recording())), "-o", "texts.hag")
         self.hag("run", "texts.hag", env=self.settings)
-        self.assertEqual(self.reports(), texts.texts())
+        self.assert_each_text_was_entered()
 
     def test_any_text_survives_as_a_program(self):
         self.run_program("texts")
-        self.assertEqual(self.reports(), texts.texts())
+        self.assert_each_text_was_entered()
