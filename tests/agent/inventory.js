@@ -16,9 +16,12 @@
       range.selectNodeContents(node);
       if (isShown(node.parentElement, range.getBoundingClientRect())) texts.push(node.data);
     }
-    const isControl = node instanceof Element && node.matches("a[href],button,input,select,textarea,summary,[role=button]");
+    const isControl =
+      node instanceof Element && node.matches("a[href],button,input,select,textarea,summary,[role=button]");
     if (isControl && isShown(node, node.getBoundingClientRect())) {
-      const holdsText = node.matches("textarea,input:not([type=checkbox],[type=radio],[type=submit],[type=button],[type=password])");
+      const holdsText = node.matches(
+        "textarea,input:not([type=checkbox],[type=radio],[type=submit],[type=button],[type=password])",
+      );
       controls.push({
         tag: node.localName,
         checked: node.checked === true,

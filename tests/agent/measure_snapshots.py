@@ -40,7 +40,8 @@ def essence(text: str) -> str:
 
 def losses(inventory: dict[str, Any], page: Node, tagged: Node) -> list[str]:
     said = essence("".join(node.name + node.details.get("text", "") for node in page))
-    lost = [f"text {text!r}" for text, count in Counter(map(essence, inventory["texts"])).items() if said.count(text) < count]
+    lost = [f"text {text!r}" for text, count in Counter(map(essence, inventory["texts"])).items()
+            if said.count(text) < count]
     refs = {int(match[1]): node.ref for node in tagged
             if (match := re.search(r'data-control="(\d+)"', node.details.get("tag", "")))}
     lines = {node.ref: node for node in page if node.role}
@@ -64,7 +65,8 @@ def measure(folder: Path) -> dict[str, tuple[int, list[str]]]:
                               stdout=subprocess.PIPE, encoding="utf-8", check=True)
     prompts = [request.text for request in model.requests]
     return {name: (len(page_text(plain).encode()), losses(json.loads(inventory), read_page(plain), read_page(tagged)))
-            for name, inventory, plain, tagged in zip(names, done.stdout.split("\n")[:-1], prompts[::2], prompts[1::2], strict=True)}
+            for name, inventory, plain, tagged in zip(names, done.stdout.split("\n")[:-1], prompts[::2], prompts[1::2],
+                                                      strict=True)}
 
 
 def main() -> None:

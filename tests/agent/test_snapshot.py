@@ -86,7 +86,8 @@ class Snapshot(AgentTest):
                             onmouseup="document.title='Hit'"></svg>""", 'ai "look"\nprint page.title',
                          lambda page: Call("look", {"at": "text", "query": page.one("main").ref}),
                          Call("look", {"at": "tags", "query": "circle"}), on("click", "", "element"),
-                         Call("look", {"at": "screenshot"}), Call("note", {"text": "../seen", "screenshot": True}), DONE)
+                         Call("look", {"at": "screenshot"}), Call("note", {"text": "../seen", "screenshot": True}),
+                         DONE)
         self.assertIn('-> "One" "Two"', self.requests[1].text)
         self.assertIn('fill="red"', self.page(2).one("element").details["tag"])
         self.assertEqual([len(request.images) for request in self.requests], [0, 0, 0, 0, 1, 0])

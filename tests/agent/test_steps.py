@@ -33,7 +33,8 @@ class Ai(AgentTest):
     def test_tabs_and_dialogs(self):
         self.write("other.html", """<title>Other</title><button onclick="document.title=prompt('Who?')">Ask</button>""")
         done = self.play("<a href=other.html target=_blank>Open</a>", 'ai "go"\nprint page.title', on("click", "Open"),
-                         Call("tab", {"action": "switch", "number": 2}), Call("dialog", {"accept": True, "text": "Ada"}),
+                         Call("tab", {"action": "switch", "number": 2}), Call("dialog", {"accept": True,
+                                                                                         "text": "Ada"}),
                          on("click", "Ask"), DONE)
         self.assertEqual(done.stdout, "Ada\n")
         self.assertIn('Tab 2 (current): "Other"', self.requests[2].text)
@@ -55,7 +56,8 @@ class Ai(AgentTest):
         self.assertIn("The calls after this one were not made", self.requests[1].text)
 
     def test_bad_replies_are_sent_back(self):
-        self.play(SHOP, 'ai "order" as number', "I will click.", Call("click", '{"ref": '), Call("wait", {"seconds": 0}),
+        self.play(SHOP, 'ai "order" as number', "I will click.", Call("click", '{"ref": '), Call("wait",
+                                                                                                 {"seconds": 0}),
                   Reply("Let me", stop="cut_off"), Call("done", {"answer": "12"}), Call("done", {"answer": 12}))
         for complaint in ("called no tool", "not valid JSON", "cut off", '`answer` must be a number, not "12"'):
             self.assertIn(complaint, self.requests[-1].text)
@@ -98,12 +100,14 @@ class Questions(AgentTest):
         self.assertIn('`[0].price` must be a number, not "$12"', self.requests[1].text)
 
     def test_extract_fails_naming_the_field(self):
-        done = self.play(SHOP, 'extract {lamp: {price: number}} "it"', {"answer": {"lamp": {}}, "found": True}, status=1)
+        done = self.play(SHOP, 'extract {lamp: {price: number}} "it"', {"answer": {"lamp": {}}, "found": True},
+                         status=1)
         self.assertIn("`lamp.price` is missing", done.stderr)
         self.assertEqual(len(self.requests), 3)
 
     def test_extract_fails_when_the_data_is_not_there(self):
-        self.assertIn("did not find", self.play(SHOP, 'extract "the date"', {"answer": "", "found": False}, status=1).stderr)
+        self.assertIn("did not find", self.play(SHOP, 'extract "the date"', {"answer": "", "found": False},
+                                                status=1).stderr)
 
     def test_a_schema_file_keeps_its_references_and_patterns(self):
         self.write("sku.json", json.dumps({"type": "array", "items": {"$ref": "#/$defs/sku"},

@@ -30,7 +30,8 @@ function isIcon(element: Element, style: CSSStyleDeclaration): boolean {
   if (tag !== "svg" && childrenOf(element).length > 0) return false;
   const { width, height } = boxOf(element);
   if (Math.max(width, height) > ICON_SIZE || Math.min(width, height) < 4) return false;
-  if (isOneOf(tag, "svg img") || `${style.backgroundImage}${style.content}${style.maskImage}`.includes("url(")) return true;
+  if (isOneOf(tag, "svg img") || `${style.backgroundImage}${style.content}${style.maskImage}`.includes("url("))
+    return true;
   return /^"[^"]|^url/.test(getComputedStyle(element, "::before").content);
 }
 
@@ -99,7 +100,8 @@ function addDetails(entry: Entry, element: Element): void {
   };
   const value = valueOf(element);
   if (element instanceof HTMLInputElement) {
-    if (!isOneOf(element.type, "text search number range button submit reset image checkbox radio")) add("type", element.type);
+    if (!isOneOf(element.type, "text search number range button submit reset image checkbox radio"))
+      add("type", element.type);
     // A button shows its value, whatever its name is.
     if (isOneOf(element.type, "button submit reset")) add("text", element.value);
   }

@@ -22,7 +22,9 @@ function saysNothing(entry: Entry): boolean {
 export function withoutLabels(entries: Entry[]): Entry[] {
   return entries.filter((entry, index) => {
     const names = (other?: Entry): boolean =>
-      other?.isControl === true && !isOneOf(other.role, "link button clickable") && essence(other.name) === essence(entry.name);
+      other?.isControl === true &&
+      !isOneOf(other.role, "link button clickable") &&
+      essence(other.name) === essence(entry.name);
     return entry.role !== "" || !(names(entries[index - 1]) || names(entries[index + 1]));
   });
 }

@@ -83,7 +83,8 @@ class Walk {
     const isShown = isLabelled || style.visibility === "visible";
     let entry = isShown && !isOneOf(tag, "html body") ? describe(element, style, inControl) : null;
     if (!entry && tag === "body" && matches(element, ":read-write")) entry = describe(element, style, false);
-    if (isShown && this.options.tags?.includes(tag)) entry = withAttributes(entry ?? entryFor(element, "element"), element);
+    if (isShown && this.options.tags?.includes(tag))
+      entry = withAttributes(entry ?? entryFor(element, "element"), element);
     if (entry) {
       this.complete(entry, element, style, inControl);
       into.add(this.options.verbatim ? [entry] : tidy(entry));
@@ -110,11 +111,13 @@ class Walk {
 
   private visitContent(element: Element, style: CSSStyleDeclaration, into: Siblings, inControl: boolean): void {
     if (isOneOf(tagOf(element), OPAQUE) || style.getPropertyValue("content-visibility") === "hidden") return;
-    const showsText = style.visibility === "visible" && !matches(element, "details:not([open])") && !isPassword(element);
+    const showsText =
+      style.visibility === "visible" && !matches(element, "details:not([open])") && !isPassword(element);
     if (showsText) into.addText(generatedText(element, "::before"), element);
     for (const child of childrenOf(element)) {
       if (child instanceof Element) this.visit(child, into, inControl);
-      else if (child instanceof Text && showsText) into.addText(asRendered(child.data, style), parentOf(child) ?? element);
+      else if (child instanceof Text && showsText)
+        into.addText(asRendered(child.data, style), parentOf(child) ?? element);
     }
     if (showsText) into.addText(generatedText(element, "::after"), element);
   }
