@@ -86,6 +86,12 @@ class RulesTest(PageTest):
         self.refuses(table("Ada", it="Ada"), table("Grace"))
         self.refuses("<dialog open><h2>Remove Ada?</h2><button it>Yes</button>", "<dialog open><h2>Remove Grace?</h2><button>Yes</button>")
 
+    def test_a_title_that_differs_by_a_digit_is_another_row(self):
+        for old, new in [("Task 1", "Task 7"), ("Buy 2 apples", "Buy 3 apples"), ("Gift card $25", "Gift card $50"),
+                         ("Report 2024-01-05", "Report 2024-01-06"), ("Washer", "Wash<mark>er</mark>s")]:
+            with self.subTest(old=old):
+                self.refuses(table(f"{old}|Open", "Other|Done", it=old), table(f"{new}|Open", "Other|Done"))
+
     def test_a_namesake_is_another_row(self):
         self.refuses(table("Ada|Byron|London", "Grace|Hopper|Boston", it="Ada"), table("Ada|Yonath|Rehovot", "Grace|Hopper|Boston"))
 
@@ -97,6 +103,19 @@ class RulesTest(PageTest):
         old = "<h2>Billing</h2><button it>Edit</button><h2>Shipping</h2><button>Edit</button>"
         self.agrees(old, "<h2>Shipping</h2><button>Edit</button><h2>Billing</h2><button it>Edit</button>")
         self.refuses(old, "<h2>Billing</h2><p>None</p><h2>Shipping</h2><button>Edit</button>")
+
+    def test_a_section_that_lost_its_control_does_not_lend_its_title(self):
+        section = "<div><h2>{}</h2><div><p>Main Street</p>{}</div></div>"
+        old = section.format("Billing", "<button it>Edit</button>") + section.format("Shipping", "<button>Edit</button>")
+        self.refuses(old, section.format("Billing", "") + section.format("Shipping", "<button>Edit</button>"))
+        page = "<header>Site<p>Find {}</header><main>Results<p>Find <button>Go</button></main>"
+        self.refuses(page.format("<button it>Go</button>"), page.format(""))
+
+    def test_links_that_differ_in_their_query(self):
+        self.refuses("<a it href='/app?do=edit'>Change</a><p><a href=#x>Top</a><p><a href='/app?do=log'>History</a>",
+                     "<a href=#x>Top</a><p><a href='/app?do=log'>History</a>")
+        self.refuses("<li>Ada <a it href='/run?id=9f3a'>Rerun</a><li>Bo <a href='/run?id=1c2d'>Rerun</a>", "<a href=/run>Home</a>")
+        self.assertEqual(self.record("<a it href='https://a.test/x?do=edit&token=abc&q=lamp#top'>Edit</a>")["marks"], {"href": "/x?do=edit#top"})
 
     def test_numbered_ids_do_not_follow_a_row(self):
         row = "<li><input value='{0}'><button id=remove-{1} {2}>Remove</button>"

@@ -2,9 +2,9 @@
 import { withCache } from "../aria/names";
 import { attribute, closest, contains, isVisible, matches, parentOf, renderedText, select, tagOf } from "../dom";
 import { byCss } from "../search";
-import { isLasting, isTelling, withoutCounts, withoutTimes } from "./steady";
+import { asKey, isFleeting, isLasting, isTelling, withoutCounts, withoutTimes } from "./steady";
 import { type Level, type Piece, piecesOf, shows, Surroundings } from "./surroundings";
-import { classesOf, CONTROL, peersOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
+import { classesOf, CONTROL, markOf, peersOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
 import { fold, meaningOf, wordsOf } from "./words";
 
 /** Empty fields are left out. Any string may hold a variable's value. */
@@ -36,6 +36,8 @@ export interface Fingerprint {
   beside?: string[];
   /** The landmarks and ids that it was in. */
   place?: string;
+  /** The places of its twins in other sections. */
+  elsewhere?: string[];
   hidden?: true;
 }
 
@@ -63,15 +65,13 @@ export function neighboursOf(element: Element): string[] {
 
 /** Lower is better at saying which thing a row is about. */
 function doubtOf({ text, source }: Piece, rank: number): number {
-  if (source === "control") return 4;
-  // "Item 2" in the second row will be the next item's title once this one is gone.
-  if (!isTelling(withoutTimes(text)) || new RegExp(`(?:^|\\D)${String(rank)}\\W*$`).test(text)) return 3;
-  return source === "value" ? 2 : 0;
+  if (source === "control") return 3;
+  if (isFleeting(text) || (rank > 0 && new RegExp(`(?:^|\\D)${String(rank)}\\W*$`).test(text))) return 2;
+  return source === "value" ? 1 : 0;
 }
 
 function contextOf(element: Element, traits: Traits, twins: Element[], variables: string[]): Context {
   const surroundings = new Surroundings(twins);
-  const rank = twins.indexOf(element) + 1;
   const rowLevels = surroundings.rowOf(element);
   const ownNames = traits.names.map(fold);
   const isOwn = (piece: Piece): boolean => ownNames.includes(fold(piece.text));
@@ -85,6 +85,8 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
     )
     .sort((a, b) => a.distance - b.distance)
     .map(({ piece }) => piece);
+  // Above a row of fields, "Item 2" only counts the rows, and will be the next one's title once this one is gone.
+  const rank = inRow.some((piece) => piece.source === "value") ? twins.indexOf(element) + 1 : 0;
   const isItem = rowLevels.at(-1)?.isItem ?? false;
 
   const keys: string[] = [];
@@ -104,22 +106,21 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
   const picked = inRow.filter((piece) => variables.some((variable) => piece.text.includes(variable)));
   const isPicked = picked.length > 0 && (isItem || rivals.length > 0);
   const title = inRow.find((piece) => doubtOf(piece, rank) === 0);
-  if (isPicked)
-    picked.slice(0, 2).forEach((piece) => take(variables.includes(piece.text) ? piece.text : withoutTimes(piece.text)));
+  if (isPicked) picked.slice(0, 2).forEach((piece) => take(variables.includes(piece.text) ? piece.text : asKey(piece.text)));
   else if (isItem && title && !isOwn(title) && !isTitle(element, rowLevels, title)) {
-    const text = withoutTimes(title.text);
+    const text = asKey(title.text);
     if (rivals.length === 0 || sharing(text).length < rivals.length) take(text);
   }
 
   const pieces = [...inRow, ...outside];
-  for (const doubt of [0, 2, 3, 4]) {
+  for (const doubt of [0, 1, 2, 3]) {
     if (rivals.length === 0) break;
     const texts = pieces
       .filter((piece) => doubtOf(piece, rank) === doubt)
       .slice(0, 24)
-      .map(({ text }) => (doubt === 0 ? withoutTimes(text) : text));
+      .map(({ text }) => (doubt === 0 ? asKey(text) : text));
     // Dates and amounts count only where nothing else does, as in a list of time slots.
-    if (doubt === 3) texts.push(...inRow.filter(({ text }) => withoutTimes(text) !== text).map(({ text }) => text));
+    if (doubt === 2) texts.push(...inRow.filter(({ text }) => withoutTimes(text) !== text).map(({ text }) => text));
     const decisive = texts.find((text) => !rivals.some(showing(text)));
     for (const text of decisive === undefined ? texts : [decisive]) {
       if (sharing(text).length < rivals.length) take(text);
@@ -182,10 +183,11 @@ function describe(element: Element, variables: string[]): Fingerprint {
   const isStrangers = (holder: Element): boolean => closest(holder, (one) => strangerSet.has(one)) !== null;
   const hints = traits.classes.slice(0, 8).filter((name) => !byCss([document], `.${CSS.escape(name)}`).some(isStrangers));
   for (const [name, value] of Object.entries(traits.marks)) {
-    const shares = (peer: Element): boolean => peer !== element && attribute(peer, name) === attribute(element, name);
+    const shares = (peer: Element): boolean => peer !== element && markOf(peer, name) === value;
     if (strangers.some((peer) => shares(peer) && (name !== "href" || isVisible(peer)))) continue;
-    if (twins.some(shares)) hints.push(value);
-    else if (!varies && (name === "href" || twins.length === 1 || isLasting(value))) marks[name] = value;
+    if (twins.some(shares)) {
+      if (name !== "href") hints.push(value);
+    } else if (!varies && (name === "href" || twins.length === 1 || isLasting(value))) marks[name] = value;
   }
 
   // A count may be left out only if that does not make it another control's name.
@@ -200,6 +202,8 @@ function describe(element: Element, variables: string[]): Fingerprint {
   const telling = hints.filter((hint) => meaningOf([hint]).size > 0).slice(0, 4);
   const strangersWords = meaningOf([...new Set(strangers.slice(0, 500).flatMap(classesOf))]);
   const isFeatureless = !traits.names.some(isTelling) && telling.length + Object.keys(marks).length === 0;
+  const place = placeOf(element);
+  const otherPlaces = context.section?.length ? twins.slice(0, 20).map(placeOf) : [];
   const fingerprint: Fingerprint = {
     role: traits.role,
     names: [...new Set(traits.names.map(lasting))],
@@ -213,7 +217,8 @@ function describe(element: Element, variables: string[]): Fingerprint {
     ...context,
     twins: twins.length > 1 || undefined,
     beside: varies || twins.length > 1 ? [] : neighboursOf(element),
-    place: varies ? "" : placeOf(element),
+    place: varies ? "" : place,
+    elsewhere: varies ? [] : [...new Set(otherPlaces)].filter((other) => other !== place && other !== "").slice(0, 3),
     hidden: !isVisible(element) || undefined,
   };
   const isFilled = ([, value]: [string, unknown]): boolean =>

@@ -41,19 +41,20 @@ function judge(fingerprint: Fingerprint, element: Element): Judged {
 /** Why `candidate` is in another row or section than the recorded one. */
 function misplacement(
   fingerprint: Fingerprint,
-  { element, hasMark }: Judged,
+  { element, hasName, hasMark }: Judged,
   surroundings: Surroundings,
   hasTwins: boolean,
 ): string | undefined {
-  const { row = [], section = [], details = [] } = fingerprint;
+  const { row = [], section = [], details = [], elsewhere = [] } = fingerprint;
   if (row.length + section.length === 0) return undefined;
+  if (elsewhere.includes(placeOf(element))) return "it is the twin in another section";
   const near = surroundings.rowOf(element);
   const isRow = near.at(-1)?.isRow ?? false;
   const missing =
     row.find((key) => !shows(near, fold(key)) && (isRow || !hasTwins || !shows(surroundings.territoryOf(element), fold(key)))) ??
     section.find((key) => !shows(surroundings.levelsOf(element), fold(key)));
   // A mark that told it from its twins still does when a heading is reworded.
-  const isPinned = hasMark && fingerprint.twins && Object.values(fingerprint.marks ?? {}).every(isLasting);
+  const isPinned = hasName && hasMark && fingerprint.twins && Object.values(fingerprint.marks ?? {}).every(isLasting);
   if (missing !== undefined) return isPinned && !isRow ? undefined : `it is not with "${missing}"`;
   const isStranger = details.length > 0 && !details.some((detail) => shows(surroundings.levelsOf(element), fold(detail)));
   return isStranger ? `it is not with "${details.join('" or "')}"` : undefined;
@@ -92,7 +93,9 @@ function candidatesFor({ role, names = [], marks = {}, hints = [] }: Fingerprint
   const byText = kindOf(role) === "button" ? names.slice(0, 2).flatMap((text) => locate({ kind: "text", text })) : [];
   // Plain text that repeats a vanished button's name is no button.
   const looksClickable = (element: Element): boolean =>
-    !wasControl || matches(element, CONTROL) || getComputedStyle(element).cursor === "pointer";
+    !wasControl ||
+    matches(element, CONTROL) ||
+    (getComputedStyle(element).cursor === "pointer" && !matches(element, "label,label *"));
   const byRole =
     wasControl || kindOf(role) !== "button"
       ? []

@@ -1,7 +1,8 @@
 // Tells the texts and attributes that last from those that change between runs or builds.
 import { attribute, collapse } from "../dom";
 
-const COUNT = /[([][\d,\s]{1,3}\+?[)\]]|(?<![\w#.-])\d{1,3} (?=(?:new |unread )?(?:[a-z]{3,}s|item|new|unread)\b)/g;
+const COUNT =
+  /[([][\d,\s]{1,3}\+?[)\]]|^\d{1,3} (?=[a-z]{3,}s$)|(?<![\w#.-])\d{1,3} (?=(?:items?|new|unread|selected|results?|comments?)\b)/g;
 const AMOUNT = /[$€£¥₹] ?\d[\d,.]*|\d[\d,.]* ?(?:[€£%]|(?:ms|[kmg]i?b)\b)/gi;
 const AGE = /\b(?:\d+ ?|an? |a few )[a-z]+ ago\b|\bjust now\b/gi;
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
@@ -19,6 +20,27 @@ export function withoutCounts(text: string): string {
 /** Without dates and times either. */
 export function withoutTimes(text: string): string {
   return withoutCounts(/\d/.test(text) ? text.replace(new RegExp(CLOCK, "gi"), "") : text).trim();
+}
+
+/** What a row is known by. A date or an amount inside a title stays: "Report 2024-01-05" is not the next day's. */
+export function asKey(text: string): string {
+  return /\d|ago|now/.test(text)
+    ? collapse(
+        text
+          .replace(AGE, "")
+          .replace(COUNT, "")
+          .replace(/\S*\d:\d\d:\d\d\S*/g, ""),
+      )
+    : text;
+}
+
+/** Whether it is only a count, an amount or a time, such as "3 orders" or "Updated 10:32". */
+export function isFleeting(text: string): boolean {
+  const rest = withoutTimes(text);
+  return (
+    !isTelling(rest) ||
+    (rest !== text && /^(?:\d{1,3} [a-z]+$|(?:last|updated|created|modified|edited|posted|added)\b)/i.test(text))
+  );
 }
 
 /** Whether it could name a thing: it has a word, or a number too long to be a count. */

@@ -1,6 +1,6 @@
 // The texts that say which row or section a control belongs to.
-import { attribute, childrenOf, collapse, matches, parentOf, tagOf } from "../dom";
-import { isTelling, withoutTimes } from "./steady";
+import { attribute, childrenOf, collapse, matches, parentOf, select, tagOf } from "../dom";
+import { asKey, isTelling } from "./steady";
 import { clip, CONTROL, FIELD } from "./traits";
 import { fold } from "./words";
 
@@ -85,6 +85,12 @@ function shapeOf(element: Element): string {
     : "";
 }
 
+/** The tag of its first heading. Siblings that agree in this are sections side by side. */
+function rankOf(element: Element): string {
+  const heading = select(element, HEADING)[0];
+  return heading ? tagOf(heading) : "";
+}
+
 /** The surroundings of a set of twins. What lies in one twin's row is no part of another's. */
 export class Surroundings {
   readonly #holders = new Set<Node>();
@@ -137,11 +143,11 @@ export class Surroundings {
     const children = childrenOf(parent);
     const holders = children.filter((child): child is Element => this.#holders.has(child));
     const shapes = new Set(holders.map(shapeOf).filter(Boolean));
+    const ranks = new Set(holders.map(rankOf).filter(Boolean));
     const isOtherRow = (node: Node): boolean =>
       node instanceof Element &&
       !this.#holders.has(node) &&
-      shapes.has(shapeOf(node)) &&
-      (matches(node, ROW) || hasControl(node));
+      ((shapes.has(shapeOf(node)) && (matches(node, ROW) || hasControl(node))) || (ranks.size > 0 && ranks.has(rankOf(node))));
     const otherRows = new Set(children.filter(isOtherRow));
     const label = collapse(attribute(parent, "aria-label") ?? "");
     const common = {
@@ -200,7 +206,7 @@ function readingsOf(pieces: Piece[]): Set<string> {
     let text = "";
     for (const piece of pieces.slice(start, start + 4)) {
       text += ` ${piece.text}`;
-      found.add(fold(text)).add(fold(withoutTimes(text)));
+      found.add(fold(text)).add(fold(asKey(text.trim())));
     }
   }
   readings.set(pieces, found);

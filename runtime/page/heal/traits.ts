@@ -125,19 +125,28 @@ function ownText(element: Element): string {
   return collapse(childrenOf(element).map(textOf).join(" "));
 }
 
-/** Without the host, which differs between deployments, and the query, which may hold a session. */
+/** Without the host, which differs between deployments, and parameters that could be a session or a search. */
 function targetOf(href: string): string {
-  return /^(?:javascript|data|blob):|^#?$/i.test(href)
-    ? ""
-    : href.replace(/^(?:https?:)?\/\/[^/]*/, "").replace(/[?;][^#]*|#.*=.*/g, "");
+  if (/^(?:javascript|data|blob):|^#?$/i.test(href)) return "";
+  const [, path = "", query = "", fragment = ""] =
+    /^(?:(?:https?:)?\/\/[^/]*)?([^?;#]*)[^?#]*\??([^#]*)(#[^=?]*$)?/.exec(href) ?? [];
+  const isPlain = (pair: string): boolean =>
+    /=(?:[a-z_-]{1,20}|\d{1,6})$/i.test(pair) && !/^(?:q=|utm_)|token|key|sess|sid|pass|secret|query|search/i.test(pair);
+  const kept = query.split("&").filter(isPlain).join("&");
+  return path + (kept && `?${kept}`) + fragment;
+}
+
+/** An attribute as a fingerprint holds it. */
+export function markOf(element: Element, name: string): string {
+  const written = attribute(element, name) ?? "";
+  return name === "href" ? targetOf(written) : written;
 }
 
 function marksOf(element: Element): Record<string, string> {
   const marks: Record<string, string> = {};
   const isFixed = matches(element, "button,input[type=radio],input[type=checkbox]") || !matches(element, FIELD);
   for (const name of isFixed ? [...MARKS, "data-value", "value"] : MARKS) {
-    const written = attribute(element, name) ?? "";
-    const value = name === "href" ? targetOf(written) : written;
+    const value = markOf(element, name);
     if (value && value.length <= LONGEST_NAME && !(name === "id" && isGenerated(value))) marks[name] = value;
   }
   return marks;
