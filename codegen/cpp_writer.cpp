@@ -1,5 +1,6 @@
 // Prints a Recording as a C++ program.
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
@@ -71,15 +72,15 @@ std::string cpp_name(const std::string& name) {
 }
 
 std::string cpp_literal(std::string_view text) {
+  static const RE2 invisible(R"([\p{Cc}\x{2028}-\x{202e}\x{2066}-\x{2069}])");
   std::string literal = "\"";
   for (const std::string_view point : code_points(text)) {
-    const bool reorders = (point >= "\u2028" && point <= "\xe2\x80\xae") ||
-                          (point >= "\xe2\x81\xa6" && point <= "\xe2\x81\xa9");
+    const bool is_invisible = RE2::FullMatch({point.data(), point.size()}, invisible);
     if (point == "\n") {
       literal += "\\n";
     } else if (point == "\t") {
       literal += "\\t";
-    } else if (point < " " || point == "\x7f" || reorders) {
+    } else if (is_invisible) {
       for (const char byte : point) literal += fmt::format("\\{:03o}", static_cast<unsigned char>(byte));
     } else {
       // Two question marks could start a trigraph.

@@ -170,9 +170,10 @@ class CacheConverter {
                                 method == "selectOptionFromDropdown" || method == "scrollToPercentage";
     if (step_.path.empty()) {
       leave_to_model("perform");
-    } else if (takes_argument && !step_.argument) {
-      return usage_error(fmt::format("`{}` has no argument", method));
-    } else if (method == "click" || method == "hover" || method == "check" || method == "uncheck") {
+      return {};
+    }
+    if (takes_argument && !step_.argument) return usage_error(fmt::format("`{}` has no argument", method));
+    if (method == "click" || method == "hover" || method == "check" || method == "uncheck") {
       act(method, {target()});
     } else if (method == "fill") {
       act("fill", {target(), argument()});

@@ -15,11 +15,11 @@ const stock = [
   { name: "Marble reading lamp", price: 74, hue: 230 },
 ];
 
-const find = (selector) => document.querySelector(selector);
+const element = (selector) => document.querySelector(selector);
 let query = "";
 
 function card({ name, price, hue }) {
-  const article = find("template").content.firstElementChild.cloneNode(true);
+  const article = element("template").content.firstElementChild.cloneNode(true);
   article.style.setProperty("--hue", hue);
   article.querySelector("path").setAttribute("d", shapes[name.split(" ").at(-1)]);
   article.querySelector("h2").textContent = name;
@@ -29,17 +29,17 @@ function card({ name, price, hue }) {
 
 function show() {
   const shown = stock
-    .filter(({ name, price }) => name.toLowerCase().includes(query) && (price < 50 || !find("#cheap").checked))
-    .sort((a, b) => (a.price - b.price) * Number(find("#order").value));
-  find("[role=status]").textContent = `${shown.length} of ${stock.length} products`;
-  find("#products").replaceChildren(...shown.map(card));
+    .filter(({ name, price }) => name.toLowerCase().includes(query) && (price < 50 || !element("#cheap").checked))
+    .sort((a, b) => (a.price - b.price) * Number(element("#order").value));
+  element("[role=status]").textContent = `${shown.length} of ${stock.length} products`;
+  element("#products").replaceChildren(...shown.map(card));
 }
 
-find("form").addEventListener("submit", (event) => {
+element("form").addEventListener("submit", (event) => {
   event.preventDefault();
   query = event.target.query.value.trim().toLowerCase();
   show();
 });
-find(".filters").addEventListener("change", show);
-find("aside button").addEventListener("click", () => find("aside").remove());
+element(".filters").addEventListener("change", show);
+element("aside button").addEventListener("click", () => element("aside").remove());
 show();
