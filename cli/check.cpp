@@ -6,7 +6,7 @@ namespace hag::cli {
 namespace {
 
 int check_scripts(const Arguments& arguments) {
-  return load_scripts(arguments.positional) != nullptr ? 0 : static_cast<int>(ErrorKind::usage);
+  return load_scripts(arguments) != nullptr ? 0 : static_cast<int>(ErrorKind::usage);
 }
 
 }  // namespace
@@ -16,6 +16,7 @@ Command check_command() {
           .summary = "Find mistakes in scripts without running them",
           .example = "hag check tests/",
           .positional = {"FILE", "Scripts, or folders of them", true, true},
+          .flags = {config_flag()},
           .run = check_scripts};
 }
 

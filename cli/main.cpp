@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <hag/error.hpp>
+#include <span>
 
 #include "cli/command.hpp"
 #include "runtime/core/text.hpp"
@@ -73,13 +74,27 @@ int refuse_unknown(const std::string& word, const Command* command, const std::v
   } else {
     for (const Flag& flag : command->flags) known.push_back(main_spelling(flag));
   }
-  std::vector<std::string> hints = did_you_mean(word.substr(0, word.find('=')), known);
+  std::vector<std::string> hints = did_you_mean(word, known);
   if (command == nullptr && word.ends_with(".hag")) hints.push_back("try: hag run " + word);
   hints.push_back(fmt::format("see: hag {}--help", command != nullptr ? command->name + " " : ""));
   const char* what = word.starts_with('-') ? "unknown option"
                      : command == nullptr  ? "unknown command"
                                            : "unexpected";
   return refuse(fmt::format("{} `{}`", what, word), hints);
+}
+
+// In the parser's order, the last first. A switch may be followed by its value, as in `--headless false`.
+std::vector<std::string> words_of(int argc, char** argv) {
+  std::vector<std::string> words;
+  for (const std::string_view word : std::span(argv, static_cast<size_t>(argc)).subspan(1)) {
+    if (!words.empty() && words.back() == "--headless" && (word == "true" || word == "false")) {
+      words.back().append("=").append(word);
+    } else {
+      words.emplace_back(word);
+    }
+  }
+  std::ranges::reverse(words);
+  return words;
 }
 
 int run_program(int argc, char** argv) {
@@ -89,7 +104,7 @@ int run_program(int argc, char** argv) {
   app.allow_extras()->require_subcommand(0, 1);
   for (const Command& command : table) declare(app, command);
   try {
-    app.parse(argc, argv);
+    app.parse(words_of(argc, argv));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
@@ -99,8 +114,9 @@ int run_program(int argc, char** argv) {
   const auto chosen =
       std::ranges::find_if(table, [&](const Command& one) { return app.got_subcommand(one.name); });
   const Command* command = chosen != table.end() ? &*chosen : nullptr;
+  // What follows an `=` may be a key, so it is not shown.
   for (const std::string& extra : app.remaining(true)) {
-    if (extra != "--") return refuse_unknown(extra, command, table);
+    if (extra != "--") return refuse_unknown(extra.substr(0, extra.find('=')), command, table);
   }
   if (command == nullptr) {
     fmt::print(stderr, "{}", app.help());

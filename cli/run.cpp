@@ -8,17 +8,17 @@
 #include "cli/settings.hpp"
 #include "interpreter/progress.hpp"
 #include "runtime/core/text.hpp"
-#include "stdlib/library.hpp"
 
 namespace hag::cli {
 namespace {
 
 // One command line may serve many sets of scripts, so a spare param is refused only if it looks misspelt.
-Result<void> check_spare_params(const std::vector<interpreter::Program>& programs, const Settings& settings) {
+Result<void> check_spare_params(const std::vector<Batch>& batches, const Settings& settings) {
   const auto& given = settings.run.inputs.params;
   std::vector<std::string> declared;
-  for (const interpreter::Program& program : programs) {
-    std::ranges::move(interpreter::param_names(program), std::back_inserter(declared));
+  for (const Batch& batch : batches) {
+    for (const interpreter::Program& program : batch.programs)
+      std::ranges::move(interpreter::param_names(program), std::back_inserter(declared));
   }
   std::vector<std::string> unset = declared;
   std::erase_if(unset, [&](const std::string& name) { return given.contains(name); });
@@ -32,16 +32,26 @@ Result<void> check_spare_params(const std::vector<interpreter::Program>& program
 }
 
 int run_scripts(const Arguments& arguments) {
-  const Result<Settings> settings = read_settings(arguments);
+  // Mistakes in the flags come before those in any file.
+  const Result<Settings> settings = read_settings(arguments, {});
   if (!settings) return report(settings.error());
-  const auto* programs = load_scripts(arguments.positional);
-  if (programs == nullptr) return static_cast<int>(ErrorKind::usage);
-  if (const Result<void> spare = check_spare_params(*programs, *settings); !spare)
+  const std::vector<Batch>* batches = load_scripts(arguments);
+  if (batches == nullptr) return static_cast<int>(ErrorKind::usage);
+  if (const Result<void> spare = check_spare_params(*batches, *settings); !spare)
     return report(spare.error());
 
-  interpreter::Progress progress(
-      {.quiet = settings->quiet, .names_files = programs->size() > 1, .parallel = settings->run.jobs > 1});
-  const int status = interpreter::run_programs(*programs, stdlib::library(), settings->run, progress);
+  interpreter::Progress progress({.quiet = settings->quiet,
+                                  .names_files = batches->size() > 1 || batches->front().programs.size() > 1,
+                                  .parallel = settings->run.jobs > 1});
+  int status = 0;
+  for (const Batch& batch : *batches) {
+    if (arguments.interruption.is_cancelled()) status = static_cast<int>(ErrorKind::interrupted);
+    if (status == static_cast<int>(ErrorKind::interrupted)) break;
+    const Result<interpreter::RunOptions> options = start_run(batch.settings);
+    status = std::max(status,
+                      options ? interpreter::run_programs(batch.programs, batch.library, *options, progress)
+                              : report(options.error()));
+  }
   progress.summarize();
   return status;
 }

@@ -51,24 +51,39 @@ void print_problems(const interpreter::Diagnostics& problems) {
   }
 }
 
+Result<void> add_script(const fs::path& file, const Arguments& arguments, std::vector<Batch>& batches,
+                        interpreter::Diagnostics& problems) {
+  const fs::path settings_file = HAG_TRY(settings_file_for(file, arguments));
+  if (batches.empty() || batches.back().settings.file != settings_file) {
+    Batch batch{HAG_TRY(read_settings(arguments, settings_file)), stdlib::library()};
+    for (const auto& server : batch.settings.run.servers) batch.library.servers.push_back(server.config.name);
+    batches.push_back(std::move(batch));
+  }
+  auto program = interpreter::load_program(file, batches.back().library);
+  if (program) {
+    batches.back().programs.push_back(std::move(*program));
+  } else {
+    std::ranges::move(program.error(), std::back_inserter(problems));
+  }
+  return {};
+}
+
 }  // namespace
 
-const std::vector<interpreter::Program>* load_scripts(const std::vector<std::string>& paths) {
-  static auto* const kept = new std::deque<std::vector<interpreter::Program>>();
-  std::vector<interpreter::Program>& programs = kept->emplace_back();
+const std::vector<Batch>* load_scripts(const Arguments& arguments) {
+  static auto* const kept = new std::deque<std::vector<Batch>>();
+  std::vector<Batch>& batches = kept->emplace_back();
   interpreter::Diagnostics problems;
   const auto load_all = [&](int /*thread*/) {
     std::set<fs::path> seen;
-    for (const std::string& path : paths) {
+    for (const std::string& path : arguments.positional) {
       const Result<std::vector<fs::path>> files = scripts_under(path);
       if (!files) problems.push_back({files.error().message});
       for (const fs::path& file : files.value_or(std::vector<fs::path>())) {
         if (!seen.insert(file.lexically_normal()).second) continue;
-        auto program = interpreter::load_program(file, stdlib::library());
-        if (program) {
-          programs.push_back(std::move(*program));
-        } else {
-          std::ranges::move(program.error(), std::back_inserter(problems));
+        if (const Result<void> added = add_script(file, arguments, batches, problems); !added) {
+          problems.push_back({.message = added.error().message, .hints = added.error().hints});
+          return;
         }
       }
     }
@@ -76,7 +91,7 @@ const std::vector<interpreter::Program>* load_scripts(const std::vector<std::str
   if (const Result<void> ran = interpreter::run_on_threads(1, load_all); !ran)
     problems.push_back({ran.error().message});
   print_problems(problems);
-  return problems.empty() ? &programs : nullptr;
+  return problems.empty() ? &batches : nullptr;
 }
 
 int report(const Error& error) {

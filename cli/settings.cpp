@@ -3,9 +3,15 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <cmath>
+#include <limits>
+#include <set>
 
+#include "cli/choices.hpp"
+#include "cli/model_choice.hpp"
 #include "cli/secrets_file.hpp"
-#include "grammar/parse.hpp"
+#include "interpreter/names.hpp"
+#include "interpreter/progress.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
 
@@ -13,13 +19,7 @@ namespace hag::cli {
 namespace {
 
 constexpr int max_jobs = 64;
-
-Result<Duration> timeout_from(const std::string& text) {
-  const auto duration = grammar::parse_duration(text);
-  if (duration && *duration > Duration::zero()) return *duration;
-  return usage_error(fmt::format("--timeout needs a duration, not {}", quote(text)),
-                     {"write it as 500ms, 5s or 1m"});
-}
+constexpr size_t least_snapshot_bytes = 2000;
 
 Result<int> jobs_from(const std::string& text) {
   int jobs = 0;
@@ -54,40 +54,154 @@ Result<interpreter::Inputs> inputs_from(const Arguments& arguments) {
   return inputs;
 }
 
-}  // namespace
-
-std::vector<Flag> settings_flags() {
-  return {
-      {"--base-url", "URL", "What `open \"/path\"` is relative to"},
-      {"--timeout", "DURATION", "The time limit of a step (default 10s); a page load gets three times it"},
-      {"--headed", "", "Show the browser's window"},
-      {"--browser", "PATH", "The browser to launch (or HAG_BROWSER)"},
-      {"--cdp-url", "URL", "Connect to a running browser instead"},
-      {"--model", "PROVIDER/NAME", "The model for AI steps (or HAG_MODEL)"},
-      {"--secrets-file", "FILE", "Secrets, as NAME=VALUE lines or a JSON object"},
-      {"--quiet,-q", "", "Show only errors"},
-  };
+// An item may have no value, and leave that to the environment.
+Result<std::map<std::string, std::string>> inventory_from(const Choices& choices, const SettingsFile& file) {
+  std::map<std::string, std::string> inventory;
+  std::set<std::string> seen;
+  for (const Value& item : choices["inventory"].list_or_empty()) {
+    const std::string way = fmt::format("/inventory/{}", seen.size());
+    const auto wrong = [&](std::string_view what) {
+      return usage_error(
+          fmt::format("{}: {}", file.place_of(file.places.contains(way) ? way : "/inventory"), what),
+          {R"(an item is written {"name": "password", "value": "…"})"});
+    };
+    if (!item.is(Value::Type::object)) return wrong("an inventory item must be an object");
+    HAG_TRY(check_keys(file, way, item, {"name", "value", "type"}));
+    if (item["name"].text_or_empty().empty()) return wrong("an inventory item needs a `name`");
+    const std::string name = interpreter::as_name(item["name"].as_text());
+    if (!seen.insert(lower_ascii(name)).second) return wrong(fmt::format("two items are named `{}`", name));
+    const Value& value = item["value"];
+    // A longer number has lost digits by now.
+    constexpr double largest_exact = 9007199254740991.0;
+    const bool is_number = value.is(Value::Type::number) && std::abs(value.as_number()) <= largest_exact;
+    if (!is_number && !value.is(Value::Type::text) && !value.is_null())
+      return wrong(fmt::format("the value of `{}` must be text", name));
+    inventory[name] = is_number ? format_number(value.as_number()) : value.text_or_empty();
+  }
+  return inventory;
 }
 
-Result<Settings> read_settings(const Arguments& arguments) {
-  Settings settings{.quiet = arguments.has("--quiet")};
-  interpreter::RunOptions& run = settings.run;
-  run.browser = {.executable = arguments.last("--browser").value_or(""),
-                 .cdp_url = arguments.last("--cdp-url").value_or(""),
-                 .headed = arguments.has("--headed"),
-                 .cancellation = arguments.interruption};
-  run.page.base_url = arguments.last("--base-url").value_or("");
-  run.page.cancellation = arguments.interruption;
-  if (const auto timeout = arguments.last("--timeout")) {
-    run.page.timeout = HAG_TRY(timeout_from(*timeout));
-    run.page.load_timeout = 3 * run.page.timeout;
+Result<std::vector<interpreter::Server>> servers_from(const Choices& choices, const SettingsFile& file) {
+  std::vector<interpreter::Server> servers;
+  if (choices["mcpServers"].is_null()) return servers;
+  std::set<std::string> names;
+  for (const auto& [name, entry] : choices["mcpServers"].as_object()) {
+    const std::string place = file.place_of("/mcpServers/" + name);
+    Result<interpreter::Server> server = interpreter::describe_server(name, entry, file.path.parent_path());
+    if (!server) return usage_error(place + ": " + server.error().message, server.error().hints);
+    if (!names.insert(server->config.name).second)
+      return usage_error(fmt::format("{}: two servers are named `{}`", place, server->config.name));
+    servers.push_back(std::move(*server));
   }
-  run.model.model = arguments.last("--model").value_or(environment_variable("HAG_MODEL"));
-  run.model.secrets = run.page.secrets;
+  return servers;
+}
+
+Result<agent::Settings> agent_from(const Choices& choices, const SettingsFile& file) {
+  agent::Settings agent{.system_message = choices["system_message"].text_or_empty()};
+  for (const Value& host : choices["allowed_hosts"].list_or_empty()) {
+    if (host.text_or_empty().empty()) {
+      return usage_error(
+          fmt::format("{}: `allowed_hosts` needs a list of hosts", file.place_of("/allowed_hosts")),
+          {R"(write it as ["example.com", "*.example.com"])"});
+    }
+    agent.allowed_hosts.push_back(host.as_text());
+  }
+  const auto take = [&]<class Count>(std::string_view key, Count& count) {
+    const double given = choices[key].number_or(static_cast<double>(count));
+    count = static_cast<Count>(std::min(given, static_cast<double>(std::numeric_limits<Count>::max())));
+  };
+  take("max_task_steps", agent.max_task_steps);
+  take("max_run_steps", agent.max_run_steps);
+  take("max_task_tokens", agent.max_task_tokens);
+  take("max_run_tokens", agent.max_run_tokens);
+  take("max_snapshot_bytes", agent.max_snapshot_bytes);
+  if (agent.max_snapshot_bytes < least_snapshot_bytes) {
+    return usage_error(fmt::format("{}: `max_snapshot_bytes` must be at least {}",
+                                   file.place_of("/max_snapshot_bytes"), least_snapshot_bytes));
+  }
+  return agent;
+}
+
+// One that the file gives is relative to the file.
+std::string path_from(const Choices& choices, std::string_view key, const SettingsFile& file) {
+  const std::string& path = choices[key].text_or_empty();
+  const bool is_from_file = &choices[key] == &choices.from(Origin::file, key);
+  return is_from_file && !path.empty() ? (file.path.parent_path() / path).string() : path;
+}
+
+BrowserOptions browser_from(const Choices& choices, const SettingsFile& file, const Arguments& arguments) {
+  const std::string& browser = choices["browser"].text_or_empty();
+  const bool is_on_path = browser.find('/') == std::string::npos;
+  // Asking for a browser to launch overrides the file's wish to connect to one.
+  const Value& cdp_url = choices.from(arguments.has("--browser") ? Origin::flag : Origin::file, "cdp_url");
+  return {.executable = is_on_path ? browser : path_from(choices, "browser", file),
+          .cdp_url = arguments.last("--cdp-url").value_or(cdp_url.text_or_empty()),
+          .headed = arguments.has("--headed") || choices["headless"] == Value(false),
+          .cancellation = arguments.interruption};
+}
+
+}  // namespace
+
+Flag config_flag() {
+  return {"--config", "FILE", "The settings, instead of the nearest hag.json"};
+}
+
+std::vector<Flag> settings_flags() {
+  std::vector<Flag> flags = {
+      config_flag(),
+      {"--secrets-file", "FILE", "Secrets, as NAME=VALUE lines or a JSON object"},
+      {"--quiet,-q", "", "Show only errors"},
+      {"--headed,--no-headless", "", "Show the browser's window"},
+  };
+  std::ranges::move(choice_flags(), std::back_inserter(flags));
+  return flags;
+}
+
+Result<std::filesystem::path> settings_file_for(const std::filesystem::path& start,
+                                                const Arguments& arguments) {
+  if (const auto named = arguments.last("--config")) return *named;
+  return find_settings_file(start);
+}
+
+Result<Settings> read_settings(const Arguments& arguments, const std::filesystem::path& file) {
+  SettingsFile written;
+  if (!file.empty()) written = HAG_TRY(read_settings_file(file));
+  const Choices choices = HAG_TRY(Choices::read(arguments, written));
+  Settings settings{.file = file,
+                    .quiet = arguments.has("--quiet"),
+                    .debug = choices["debug"].is_true(),
+                    .objective = choices["objective"].text_or_empty(),
+                    .start_url = choices["startUrl"].text_or_empty()};
+  interpreter::RunOptions& run = settings.run;
+  run.browser = browser_from(choices, written, arguments);
+  run.page.base_url = choices["base_url"].text_or_empty();
+  run.page.cancellation = arguments.interruption;
+  if (const Value& limit = choices["timeout"]; !limit.is_null()) run.page.timeout = limit.as_duration();
+  const Value& load_limit = choices["load_timeout"];
+  run.page.load_timeout = load_limit.is_null() ? 3 * run.page.timeout : load_limit.as_duration();
+  run.model = choose_model(choices, run.page.secrets);
+  run.model.ca_file = path_from(choices, "ca_file", written);
+  run.agent = HAG_TRY(agent_from(choices, written));
+  run.servers = HAG_TRY(servers_from(choices, written));
   run.inputs = HAG_TRY(inputs_from(arguments));
+  run.inputs.inventory = HAG_TRY(inventory_from(choices, written));
   run.frozen = HAG_TRY(is_frozen(arguments));
   run.jobs = HAG_TRY(jobs_from(arguments.last("--jobs").value_or("1")));
   return settings;
+}
+
+Result<interpreter::RunOptions> start_run(const Settings& settings) {
+  interpreter::RunOptions run = settings.run;
+  if (!settings.debug) return run;
+  std::filesystem::path& folder = run.agent.debug_folder;
+  std::error_code problem;
+  int number = 0;
+  do {
+    folder = run.page.results_folder / "debug" / fmt::format("run-{}", ++number);
+  } while (!std::filesystem::create_directories(folder, problem) && !problem);
+  if (problem) return failure(fmt::format("cannot make {}: {}", folder.string(), problem.message()));
+  if (!settings.quiet) interpreter::write_error_output(fmt::format("debug files: {}\n", folder.string()));
+  return run;
 }
 
 }  // namespace hag::cli

@@ -228,7 +228,7 @@ Outcome<Value> Evaluator::ask_model(AiRequest& request) {
   std::optional<Fault> fatal;
   name_host(host_.page_options.base_url);
   task.named_hosts = named_hosts_;
-  task.tools = action_tools(fatal);
+  if (task.verb == agent::Task::Verb::ai) task.tools = HAG_TRY(model_tools(fatal, span));
   task.within = time_allowed(task.within).value_or(task.within);
   note_action();
   Result<agent::Outcome> outcome = host_.agent.run(*current, task);

@@ -44,6 +44,9 @@ Outcome<Value> Evaluator::evaluate_form(const grammar::Call& call, const Express
   for (const grammar::Child& argument : call.arguments)
     arguments.push_back(scoped(HAG_TRY(evaluate(*argument))));
 
+  if (call.function.text.find('.') != std::string::npos)
+    return call_tool(call.function.text, arguments.empty() ? Value::Object{} : arguments[0], whole.span);
+
   const auto own = frame_.module->functions.find(call.function.text);
   if (own == frame_.module->functions.end()) {
     if (replaced != nullptr) replaced->value = Value();
@@ -116,6 +119,19 @@ Outcome<Value> Evaluator::call_builtin(const Builtin& builtin, Values& arguments
   Value result = HAG_TRY(at(whole.span, builtin.call({arguments, frame_.module->folder})));
   if (is_secret) return redactor.computed(std::move(result));
   return builtin.effect == Effect::reads ? redactor.noticed(std::move(result)) : std::move(result);
+}
+
+Outcome<Value> Evaluator::call_action(const std::string& name, const Value& arguments, Span span) {
+  for (const Module* user : {frame_.module, &program_.main()}) {
+    const auto found = user->functions.find(name);
+    if (found == user->functions.end() || !found->second.declaration->is_action) continue;
+    Values in_order;
+    for (const auto& parameter : found->second.declaration->parameters)
+      in_order.push_back(arguments[parameter.name.text]);
+    HAG_TRY(at(span, check_action_arguments(found->second, in_order)));
+    return call_function(found->second, std::move(in_order));
+  }
+  return fault(span, {ErrorKind::usage, fmt::format("there is no action `{}`", name)});
 }
 
 // An error in an action that the model must not be told of is left in `fatal`, with its place.

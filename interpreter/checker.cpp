@@ -11,6 +11,7 @@
 #include "interpreter/scopes.hpp"
 #include "interpreter/types.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/mcp/config.hpp"
 
 namespace hag::interpreter {
 namespace checking {
@@ -40,7 +41,9 @@ class Checker {
       }
     };
     const auto is_input = [](const Statement& one) { return one.as<Param>() || one.as<Secret>(); };
-    const auto is_later = [](const Statement& one) { return one.as<Function>() || one.as<Test>(); };
+    const auto is_later = [](const Statement& one) {
+      return one.as<Function>() || one.as<Test>() || one.as<McpServer>();
+    };
     each_statement(is_input);
     each_statement([&](const Statement& one) { return !is_input(one) && !is_later(one); });
     top_level_names_ = names_.size();
@@ -53,6 +56,7 @@ class Checker {
     bool can_return = false;
     bool in_loop = false;
     bool in_function = false;
+    bool describes_server = false;
   };
 
   void report(Span span, std::string message, std::vector<std::string> hints = {}) {
@@ -226,9 +230,12 @@ class Checker {
   }
 
   void check_form(const McpServer& server) {
+    // Like a function's body, the block is evaluated when it is used.
+    const Override setting(setting_, {.in_function = true, .describes_server = true});
     check(server.settings);
-    servers_.insert(server.name.text);
-    report(server.name.span, "`mcp` servers are not supported yet");
+    for (const auto& field : server.settings->as<ObjectLiteral>()->fields) {
+      report_if_error(field.name.span, check_option("mcp", field.name.text, mcp::config_keys()));
+    }
   }
 
   // What has no parts and cannot be wrong.
@@ -336,7 +343,9 @@ class Checker {
   void check_form(const Call& call) {
     check(call.arguments);
     const std::string& name = call.function.text;
-    if (const auto own = module_.functions.find(name); own != module_.functions.end()) {
+    if (name.find('.') != std::string::npos) {
+      check_tool_call(call);
+    } else if (const auto own = module_.functions.find(name); own != module_.functions.end()) {
       const std::vector<TypeField>& parameters = own->second.declaration->parameters;
       check_arity(call, parameters, [&] {
         std::vector<std::string_view> names;
@@ -350,8 +359,26 @@ class Checker {
         problems_.back().hints = {"it hides the built-in function, so rename the variable"};
     } else if (const Builtin* builtin = library_.find(name)) {
       check_arity(call, builtin->parameters, [&] { return signature(*builtin); });
-    } else if (!servers_.contains(name.substr(0, name.find('.')))) {
+    } else {
       report(call.function.span, fmt::format("there is no function `{}`", name), function_hints(name));
+    }
+  }
+
+  // Which tools a server has is known only once it runs.
+  void check_tool_call(const Call& call) {
+    const std::string& name = call.function.text;
+    const std::string server = name.substr(0, name.find('.'));
+    std::vector<std::string> known = library_.servers;
+    for (const auto& entry : module_.servers) known.emplace_back(entry.first);
+    if (std::ranges::find(known, server) == known.end()) {
+      std::vector<std::string> hints = did_you_mean(server, known);
+      if (hints.empty()) hints = {"values have no methods; write f(x) for x.f()"};
+      report(call.function.span, fmt::format("there is no function `{}`", name), std::move(hints));
+    } else if (setting_.describes_server) {
+      report(call.function.span, "an `mcp` block cannot call a tool");
+    } else if (call.arguments.size() > 1) {
+      report(span_, fmt::format("`{}` takes one object, not {} arguments", name, call.arguments.size()),
+             {fmt::format("write: {}({{name: value}})", name)});
     }
   }
 
@@ -367,7 +394,6 @@ class Checker {
   }
 
   std::vector<std::string> function_hints(const std::string& name) const {
-    if (name.find('.') != std::string::npos) return {"values have no methods; write f(x) for x.f()"};
     if (auto hints = usage_hints(name); !hints.empty() || problems_.size() >= max_suggestions) return hints;
     std::vector<std::string> known;
     known.reserve(module_.functions.size() + library_.functions.size());
@@ -409,7 +435,6 @@ class Checker {
   Span span_;  // Of the expression being checked.
   std::unordered_set<std::string_view> inputs_;
   std::unordered_set<std::string_view> test_names_;
-  std::unordered_set<std::string> servers_;
 };
 
 }  // namespace

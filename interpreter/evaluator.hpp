@@ -42,11 +42,14 @@ struct Slot {
 // The top-level variables of each file.
 using Globals = std::map<const Module*, std::unordered_map<std::string_view, Slot>>;
 
+class Servers;
+
 // The world outside the script.
 struct Host {
   const Library& library;
   Redactor& redactor;
   const agent::Agent& agent;
+  Servers* servers;
   bool frozen;
   PageOptions page_options;
   std::function<Result<Page>()> new_page;
@@ -177,7 +180,14 @@ class Evaluator {
   Outcome<Value> evaluate_form(const grammar::Call& call, const Expression& whole, Slot* replaced = nullptr);
   Outcome<Value> call_function(const Declared<grammar::Function>& function, Values arguments);
   Outcome<Value> call_builtin(const Builtin& builtin, Values& arguments, const Expression& whole);
+  Outcome<Value> call_action(const std::string& name, const Value& arguments, Span span);
   std::vector<Tool> action_tools(std::optional<Fault>& fatal);
+
+  // tool_calls.cpp
+  // Calls an action, or a server's tool, by the name that a script uses and with an object of arguments.
+  Outcome<Value> call_tool(const std::string& name, const Value& arguments, Span span);
+  Outcome<std::vector<Tool>> server_tools(std::string_view name, Span span);
+  Outcome<std::vector<Tool>> model_tools(std::optional<Fault>& fatal, Span span);
 
   // page_steps.cpp
   Outcome<void> perform(const grammar::StepStatement& statement, Span span);
@@ -215,7 +225,7 @@ class Evaluator {
 
   std::optional<Page> page_;
   std::vector<std::string> named_hosts_;
-  Clock::duration launch_time_{};  // Spent waiting for the browser, which no time limit counts.
+  Clock::duration launch_time_{};  // Spent waiting for the browser or a server, which no time limit counts.
   std::optional<Limit> limit_;
   Watch* watch_ = nullptr;
   bool in_each_ = false;

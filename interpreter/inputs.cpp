@@ -40,11 +40,19 @@ Result<Value> typed_like(const Value& fallback, const std::string& name, const s
                                  type_name(fallback.type()), describe(text)));
 }
 
+// Empty if there is none, which is also what CI services give for a secret that they do not have.
+std::string secret_text(const std::string& name, const Inputs& inputs) {
+  std::string text = given_text(inputs.secrets, name, variable_for("HAG_SECRET_", name)).value_or("");
+  if (!text.empty()) return text;
+  for (const auto& [item, value] : inputs.inventory) {
+    if (variable_for("", item) == variable_for("", name)) return value;
+  }
+  return "";
+}
+
 Result<Value> secret_value(const std::string& name, const Inputs& inputs, Redactor& redactor) {
   const std::string variable = variable_for("HAG_SECRET_", name);
-  const std::optional<std::string> text = given_text(inputs.secrets, name, variable);
-  // CI services give an empty value for a secret that they do not have.
-  if (text && !text->empty()) return redactor.declared(name, *text);
+  if (const std::string text = secret_text(name, inputs); !text.empty()) return redactor.declared(name, text);
   return usage_error(fmt::format("the secret `{}` has no value", name),
                      {fmt::format("set {}, or give --secrets-file", variable)});
 }
@@ -98,6 +106,15 @@ tl::expected<Globals, Diagnostics> bind_inputs(const Program& program, const Inp
   }
   if (!problems.empty()) return tl::unexpected(std::move(problems));
   return std::move(evaluator.globals());
+}
+
+std::map<std::string, std::string> inventory_of(const Inputs& inputs) {
+  std::map<std::string, std::string> items;
+  for (const auto& item : inputs.inventory) {
+    if (std::string text = secret_text(item.first, inputs); !text.empty())
+      items[item.first] = std::move(text);
+  }
+  return items;
 }
 
 std::vector<std::string> param_names(const Program& program) {

@@ -12,7 +12,12 @@ namespace hag::interpreter {
 struct Inputs {
   std::map<std::string, std::string> params;
   std::map<std::string, std::string> secrets;
+  // The settings' secrets, which come after the environment's. A model can use these undeclared.
+  std::map<std::string, std::string> inventory;
 };
+
+// The inventory with the values that are in force. Items that have none are left out.
+std::map<std::string, std::string> inventory_of(const Inputs& inputs);
 
 // The variables that the program starts with, or an error for each value that is missing or does not fit.
 tl::expected<Globals, Diagnostics> bind_inputs(const Program& program, const Inputs& inputs,

@@ -39,6 +39,7 @@ struct Builtin {
 struct Library {
   std::vector<Builtin> functions;
   std::map<std::string, std::string_view> modules;  // Source text by import path, such as "std/forms".
+  std::vector<std::string> servers;                 // The MCP servers that the settings name.
 
   const Builtin* find(std::string_view name) const;
 };

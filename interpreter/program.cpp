@@ -74,6 +74,7 @@ class Loader {
     for (const grammar::Statement& statement : module.script.statements) {
       declare(module.functions, statement.as<grammar::Function>());
       declare(module.schemas, statement.as<grammar::Schema>());
+      declare(module.servers, statement.as<grammar::McpServer>());
     }
     return found;
   }
@@ -103,6 +104,7 @@ class Loader {
       };
       take(module.functions, (*imported)->functions);
       take(module.schemas, (*imported)->schemas);
+      take(module.servers, (*imported)->servers);
     }
     return is_whole;
   }

@@ -35,6 +35,7 @@ struct Module {
   // Its own, and those of the files that it imports.
   std::map<std::string_view, Declared<grammar::Function>> functions;
   std::map<std::string_view, Declared<grammar::Schema>> schemas;
+  std::map<std::string_view, Declared<grammar::McpServer>> servers;
 
   // The checker fills in these two.
   std::unordered_map<const grammar::Type*, Value> json_schemas;  // For AI steps and actions' parameters.

@@ -74,7 +74,10 @@ class Run {
         options_(options),
         reporter_(reporter),
         redactor_(options.page.secrets),
-        agent_({.open_model = [this] { return model(); }}) {}
+        agent_(agent_settings()),
+        servers_(options.servers, options.page.secrets, options.page.cancellation) {
+    for (const auto& [name, text] : inventory_of(options.inputs)) redactor_.declared(name, text);
+  }
 
   int run(std::span<const Program> programs) {
     Result<void> ran = run_on_threads(1, [&](int /*lane*/) { plan(programs); });
@@ -84,6 +87,12 @@ class Run {
   }
 
  private:
+  agent::Settings agent_settings() {
+    agent::Settings settings = options_.agent;
+    settings.open_model = [this] { return model(); };
+    return settings;
+  }
+
   void plan(std::span<const Program> programs) {
     Host host = host_for(0, options_.page.results_folder);
     host.new_page = [] { return usage_error("a param's default cannot use the browser"); };
@@ -215,6 +224,7 @@ class Run {
     return {.library = library_,
             .redactor = redactor_,
             .agent = agent_,
+            .servers = &servers_,
             .frozen = options_.frozen,
             .page_options = std::move(page),
             .check_model = [this] { return model().map([](const auto& /*model*/) {}); },
@@ -228,17 +238,8 @@ class Run {
   }
 
   Result<void> write_line(std::string_view line) {
-    const std::string bytes = std::string(line) + '\n';
     const std::lock_guard lock(output_mutex_);
-    for (size_t done = 0; done < bytes.size();) {
-      if (options_.page.cancellation.is_cancelled()) return interrupted();
-      const ssize_t count = ::write(STDOUT_FILENO, bytes.data() + done, bytes.size() - done);
-      if (count < 0 && errno != EINTR) {
-        return failure("cannot write to standard output: " + std::generic_category().message(errno));
-      }
-      done += static_cast<size_t>(std::max<ssize_t>(count, 0));
-    }
-    return {};
+    return write_output_line(line, options_.page.cancellation);
   }
 
   void conclude(int lane, Verdict verdict) {
@@ -268,6 +269,7 @@ class Run {
   Reporter& reporter_;
   Redactor redactor_;
   agent::Agent agent_;
+  Servers servers_;
   std::once_flag model_opened_;
   Result<std::shared_ptr<llm::Model>> model_;
 
@@ -284,6 +286,19 @@ class Run {
 };
 
 }  // namespace
+
+Result<void> write_output_line(std::string_view line, const Cancellation& cancellation) {
+  const std::string bytes = std::string(line) + '\n';
+  for (size_t done = 0; done < bytes.size();) {
+    if (cancellation.is_cancelled()) return interrupted();
+    const ssize_t count = ::write(STDOUT_FILENO, bytes.data() + done, bytes.size() - done);
+    if (count < 0 && errno != EINTR) {
+      return failure("cannot write to standard output: " + std::generic_category().message(errno));
+    }
+    done += static_cast<size_t>(std::max<ssize_t>(count, 0));
+  }
+  return {};
+}
 
 int run_programs(std::span<const Program> programs, const Library& library, const RunOptions& options,
                  Reporter& reporter) {

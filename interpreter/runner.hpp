@@ -6,6 +6,7 @@
 
 #include "interpreter/inputs.hpp"
 #include "interpreter/program.hpp"
+#include "interpreter/servers.hpp"
 #include "runtime/llm/model.hpp"
 
 namespace hag::interpreter {
@@ -14,6 +15,8 @@ struct RunOptions {
   BrowserOptions browser;
   PageOptions page;  // The runner supplies the listener, and a results folder under this one.
   llm::ModelSettings model;
+  agent::Settings agent;  // The runner supplies the way to open the model.
+  std::vector<Server> servers;
   Inputs inputs;
   bool frozen = false;
   int jobs = 1;
@@ -35,6 +38,9 @@ class Reporter {
   virtual void on_event(int lane, const Event& event) = 0;
   virtual void on_verdict(int lane, const Verdict& verdict) = 0;
 };
+
+// Writes to standard output, and fails if that is closed or full.
+Result<void> write_output_line(std::string_view line, const Cancellation& cancellation);
 
 // Gives the exit status: the highest of any verdict. Nothing runs unless every param and secret has a value.
 int run_programs(std::span<const Program> programs, const Library& library, const RunOptions& options,

@@ -1,0 +1,187 @@
+#include "cli/choices.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "grammar/parse.hpp"
+#include "runtime/core/files.hpp"
+#include "runtime/core/json.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::cli {
+namespace {
+
+enum class Kind { text, boolean, duration, count, list, object };
+
+struct Setting {
+  std::string key;
+  Kind kind;
+  std::string alias;  // Its key in @hdr/browser's config.json.
+  std::string variable;
+  Flag flag;
+};
+
+const std::vector<Setting>& settings_table() {
+  // clang-format off
+  static const std::vector<Setting> table = {
+    {"base_url", Kind::text, "", "HAG_BASE_URL", {"--base-url", "URL", "What `open \"/path\"` is relative to"}},
+    {"timeout", Kind::duration, "", "HAG_TIMEOUT", {"--timeout", "DURATION", "The time limit of a step (default 10s)"}},
+    {"load_timeout", Kind::duration, "", "", {"--load-timeout", "DURATION", "That of a page load (default: three times a step's)"}},
+    {"headless", Kind::boolean, "", "HDR_HEADLESS", {"--headless", "", "Hide the browser's window (the default); may be followed by false"}},
+    {"browser", Kind::text, "", "HAG_BROWSER", {"--browser", "PATH", "The browser to launch"}},
+    {"cdp_url", Kind::text, "", "", {"--cdp-url", "URL", "Connect to a running browser instead"}},
+    {"model", Kind::text, "", "HAG_MODEL", {"--model", "PROVIDER/NAME", "The model for AI steps"}},
+    {"agentProvider", Kind::text, "", "HDR_AGENT_PROVIDER", {"--agentProvider", "PROVIDER", "The first half of --model"}},
+    {"agentModel", Kind::text, "", "HDR_AGENT_MODEL", {"--agentModel", "NAME", "The second half of --model"}},
+    {"model_url", Kind::text, "agentEndpoint", "HDR_AGENT_ENDPOINT", {"--model-url,--agentEndpoint", "URL", "The base URL of the model's provider"}},
+    {"api_key", Kind::text, "agentApiKey", "HDR_AGENT_API_KEY", {"--agentApiKey", "KEY", "The provider's key; other users can see a command line"}},
+    {"ca_file", Kind::text, "", "HAG_CA_FILE"},
+    {"system_message", Kind::text, "", "", {"--system-message", "TEXT", "Added to the model's instructions"}},
+    {"max_task_steps", Kind::count, "maxIterations", "", {"--max-task-steps,--maxIterations", "N", "Model calls for one task (default 30)"}},
+    {"max_task_tokens", Kind::count, "", "", {"--max-task-tokens", "N", "Tokens for one task"}},
+    {"max_run_steps", Kind::count, "", "", {"--max-run-steps", "N", "Model calls for the whole run"}},
+    {"max_run_tokens", Kind::count, "", "", {"--max-run-tokens", "N", "Tokens for the whole run"}},
+    {"max_snapshot_bytes", Kind::count},
+    {"debug", Kind::boolean, "", "", {"--debug,-d", "", "Keep each model call's prompt, reply, snapshot and screenshot"}},
+    {"allowed_hosts", Kind::list},
+    {"inventory", Kind::list},
+    {"mcpServers", Kind::object},
+    {"objective", Kind::text},
+    {"startUrl", Kind::text},
+  };
+  // clang-format on
+  return table;
+}
+
+// Any kind that a flag can have may be given as text.
+std::optional<Value> as_kind(Kind kind, const Value& given) {
+  constexpr double largest_count = 1e15;
+  const bool is_text = given.is(Value::Type::text);
+  const std::string word = lower_ascii(given.text_or_empty());
+  switch (kind) {
+    case Kind::text:
+      if (is_text && word.find('\0') == std::string::npos) return given;
+      break;
+    case Kind::boolean:
+      if (given.is(Value::Type::boolean)) return given;
+      if (word == "true" || word == "1" || word == "false" || word == "0")
+        return word == "true" || word == "1";
+      break;
+    case Kind::duration:
+      if (const auto time = grammar::parse_duration(word); time && *time > Duration::zero()) return *time;
+      break;
+    case Kind::count: {
+      const double count = (is_text ? parse_value(word).value_or(Value()) : given).number_or(-1);
+      if (count >= 0 && count <= largest_count && count == std::trunc(count)) return count;
+      break;
+    }
+    case Kind::list:
+    case Kind::object:
+      if (given.is(kind == Kind::list ? Value::Type::list : Value::Type::object)) return given;
+      break;
+  }
+  return std::nullopt;
+}
+
+// A value from the file is not shown, since it may be a secret.
+Result<Value> typed(Kind kind, const Value& given, const std::string& subject, Origin origin) {
+  if (std::optional<Value> value = as_kind(kind, given)) return std::move(*value);
+  constexpr std::array wanted = {"text",           "true or false", "a duration",
+                                 "a whole number", "a list",        "an object"};
+  const bool is_in_file = origin == Origin::file;
+  std::vector<std::string> hints;
+  if (kind == Kind::duration)
+    hints = {is_in_file ? R"(write it as "500ms", "5s" or "1m")" : "write it as 500ms, 5s or 1m"};
+  return usage_error(fmt::format("{} needs {}{}", subject, wanted.at(static_cast<size_t>(kind)),
+                                 is_in_file ? "" : ", not " + quote(given.text_or_empty())),
+                     std::move(hints));
+}
+
+// Null if that origin says nothing.
+Result<Value> said_by(Origin origin, const Setting& setting, const Arguments& arguments,
+                      const SettingsFile& file) {
+  if (origin == Origin::flag) {
+    const std::string name = setting.flag.names.substr(0, setting.flag.names.find(','));
+    const std::optional<std::string> text = arguments.last(name);
+    return text ? typed(setting.kind, *text, name, origin) : Value();
+  }
+  if (origin == Origin::environment) {
+    const std::string text = environment_variable(setting.variable);
+    return text.empty() ? Value() : typed(setting.kind, text, setting.variable, origin);
+  }
+  const bool has_alias = !setting.alias.empty() && !file.content[setting.alias].is_null();
+  const std::string& key = has_alias ? setting.alias : setting.key;
+  const std::string subject = fmt::format("{}: `{}`", file.place_of("/" + key), key);
+  if (has_alias && !file.content[setting.key].is_null())
+    return usage_error(fmt::format("{} and `{}` are one setting", subject, setting.key),
+                       {"remove one of them"});
+  return file.content[key].is_null() ? Value() : typed(setting.kind, file.content[key], subject, origin);
+}
+
+}  // namespace
+
+std::vector<Flag> choice_flags() {
+  std::vector<Flag> flags;
+  for (const Setting& setting : settings_table()) {
+    if (!setting.flag.names.empty()) flags.push_back(setting.flag);
+  }
+  return flags;
+}
+
+Result<void> check_keys(const SettingsFile& file, const std::string& way, const Value& object,
+                        const std::vector<std::string>& known) {
+  const auto bare = [](std::string_view key) {
+    std::string letters = lower_ascii(key);
+    std::erase_if(letters, [](char c) { return c == '_' || c == '-'; });
+    return letters;
+  };
+  for (const auto& field : object.as_object()) {
+    const std::string& key = field.first;
+    if (key == "//" || std::ranges::find(known, key) != known.end()) continue;
+    const auto alike = std::ranges::find(known, bare(key), bare);
+    std::vector<std::string> hints = did_you_mean(key, known);
+    if (alike != known.end()) hints = {fmt::format("did you mean `{}`?", *alike)};
+    if (hints.empty()) hints = {fmt::format("the keys are {}", fmt::join(known, ", "))};
+    return usage_error(
+        fmt::format("{}: unknown key `{}`", file.place_of(fmt::format("{}/{}", way, key)), key),
+        std::move(hints));
+  }
+  return {};
+}
+
+Result<Choices> Choices::read(const Arguments& arguments, const SettingsFile& file) {
+  std::vector<std::string> known;
+  for (const Setting& setting : settings_table()) {
+    known.push_back(setting.key);
+    if (!setting.alias.empty()) known.push_back(setting.alias);
+  }
+  // These are for editors and for @hdr/browser's own service, and mean nothing here.
+  known.insert(known.end(), {"$schema", "hdrApiKey"});
+  HAG_TRY(check_keys(file, "", file.content, known));
+
+  Choices choices;
+  for (const Origin origin : origins) {
+    Value::Object said;
+    for (const Setting& setting : settings_table()) {
+      Value value = HAG_TRY(said_by(origin, setting, arguments, file));
+      said.emplace_back(setting.key, std::move(value));
+    }
+    choices.said_.at(static_cast<size_t>(origin)) = std::move(said);
+  }
+  return choices;
+}
+
+const Value& Choices::from(Origin origin, std::string_view key) const {
+  return said_.at(static_cast<size_t>(origin))[key];
+}
+
+const Value& Choices::operator[](std::string_view key) const {
+  for (const Origin origin : {Origin::flag, Origin::environment}) {
+    if (!from(origin, key).is_null()) return from(origin, key);
+  }
+  return from(Origin::file, key);
+}
+
+}  // namespace hag::cli

@@ -1,0 +1,36 @@
+// The table of settings, and what the flags, the environment and the file each say of them.
+#pragma once
+
+#include <array>
+
+#include "cli/command.hpp"
+#include "cli/settings_file.hpp"
+
+namespace hag::cli {
+
+// Each beats those after it.
+enum class Origin { flag, environment, file };
+inline constexpr std::array origins = {Origin::flag, Origin::environment, Origin::file};
+
+// The flags of the table's settings.
+std::vector<Flag> choice_flags();
+
+class Choices {
+ public:
+  // Refuses unknown keys, and values of the wrong type even where they are overridden.
+  static Result<Choices> read(const Arguments& arguments, const SettingsFile& file);
+
+  // The value in force, by its key in the file, or null.
+  const Value& operator[](std::string_view key) const;
+  // What one origin says, or null.
+  const Value& from(Origin origin, std::string_view key) const;
+
+ private:
+  std::array<Value, origins.size()> said_;
+};
+
+// A usage error at the first key of `object` that is not known. `way` leads to the object.
+Result<void> check_keys(const SettingsFile& file, const std::string& way, const Value& object,
+                        const std::vector<std::string>& known);
+
+}  // namespace hag::cli
