@@ -1,0 +1,100 @@
+// hag do: has a model do one task.
+#include <unistd.h>
+
+#include "cli/command.hpp"
+#include "cli/errand.hpp"
+#include "cli/scripts.hpp"
+#include "interpreter/names.hpp"
+#include "interpreter/progress.hpp"
+#include "runtime/core/json.hpp"
+
+namespace hag::cli {
+namespace {
+
+// With no script to declare them, every secret that the user has given is for this task.
+void declare_secrets(const interpreter::Inputs& inputs, interpreter::Redactor& redactor) {
+  for (const auto& [name, text] : interpreter::inventory_of(inputs)) redactor.declared(name, text);
+  for (const auto& [name, text] : inputs.secrets) {
+    constexpr std::string_view prefix = "HAG_SECRET_";
+    redactor.declared(interpreter::as_name(name.substr(name.starts_with(prefix) ? prefix.size() : 0)), text);
+  }
+}
+
+Result<agent::Outcome> carry_out(const Errand& errand, interpreter::RunOptions run) {
+  const std::shared_ptr<llm::Model> model = HAG_TRY(llm::open_model(run.model));
+  run.agent.open_model = [&] { return model; };
+  const Browser browser = HAG_TRY(Browser::start(run.browser));
+
+  agent::Task task = errand.task;
+  interpreter::Servers servers(run.servers, run.page.secrets, run.page.cancellation);
+  for (const interpreter::Server& server : run.servers) {
+    for (Tool& tool : HAG_TRY(servers.tools_of(server)))
+      task.tools.push_back(interpreter::for_a_model(std::move(tool)));
+  }
+  Page page = HAG_TRY(browser.new_page(run.page));
+  if (!errand.url.empty()) HAG_TRY(page.open(errand.url));
+  return agent::Agent(run.agent).run(page, task);
+}
+
+// Text as it is, unless a schema asks for JSON. A model's text must not command a terminal.
+std::string answer_line(const Value& answer, bool is_typed) {
+  const bool is_terminal = ::isatty(STDOUT_FILENO) != 0;
+  const std::string text = is_typed ? dump_value(answer, is_terminal ? 2 : -1) : answer.text_or_empty();
+  return is_terminal ? grammar::printable(text) : text;
+}
+
+Result<void> fulfil(const Errand& errand, const interpreter::RunOptions& run,
+                    interpreter::Redactor& redactor) {
+  const agent::Outcome outcome = HAG_TRY(carry_out(errand, run));
+  const Value answer = redactor.masked(redactor.noticed(outcome.answer));
+  HAG_TRY(interpreter::write_output_line(answer_line(answer, errand.task.type.has_value()),
+                                         run.page.cancellation));
+  return {};
+}
+
+// Gives the exit status once the task has begun, and an error before that.
+Result<int> run_errand(const Arguments& arguments) {
+  const Settings settings = HAG_TRY(read_settings(arguments, HAG_TRY(settings_file_for(".", arguments))));
+  const Errand errand = HAG_TRY(read_errand(arguments, settings));
+  interpreter::RunOptions run = HAG_TRY(start_run(settings));
+  interpreter::Redactor redactor(run.page.secrets);
+  declare_secrets(run.inputs, redactor);
+
+  interpreter::Progress progress({.quiet = settings.quiet});
+  run.page.listener = [&](const Event& event) { progress.on_event(0, event); };
+  interpreter::Verdict verdict;
+  if (Result<void> done = fulfil(errand, run, redactor); !done) {
+    Error& error = done.error();
+    for (std::string& hint : error.hints) hint = run.page.secrets.mask(hint);
+    verdict.exit_status = error.exit_status();
+    verdict.problems = {{.message = run.page.secrets.mask(error.message), .hints = error.hints}};
+  }
+  progress.on_verdict(0, verdict);
+  progress.summarize();
+  return verdict.exit_status;
+}
+
+int do_task(const Arguments& arguments) {
+  const Result<int> status = run_errand(arguments);
+  return status ? *status : report(status.error());
+}
+
+}  // namespace
+
+Command do_command() {
+  std::vector<Flag> flags = {
+      {"--command,-c,--objective", "TASK", "Another way to give the task"},
+      {"--url,--startUrl", "URL", "The page to start on"},
+      {"--schema", "FILE", "A JSON Schema for the answer"},
+      {"--within", "DURATION", "The time limit of the task (default 5m)"},
+  };
+  std::ranges::move(settings_flags(), std::back_inserter(flags));
+  return {.name = "do",
+          .summary = "Have a model do one task",
+          .example = R"(hag do "Find the price of the blue kettle" --url shop.example.com)",
+          .positional = {"TASK", "What to do, in plain words", false},
+          .flags = std::move(flags),
+          .run = do_task};
+}
+
+}  // namespace hag::cli
