@@ -141,6 +141,8 @@ std::string Search::place_of(FrameRef frame) {
 }
 
 Attempt<ScriptCall> Search::start(const Local& local, std::string_view operation, Params arguments) {
+  // Even the last attempt gets the time to tell motion from what else is in the way.
+  constexpr Duration two_frames(100);
   // The page cannot see the network, nor that a frame has stopped being the one that was meant.
   const Duration longest = has_fallback(locator_) || recall_ != nullptr ? Duration(100)
                            : crosses_frames_                            ? Duration(500)
@@ -150,7 +152,7 @@ Attempt<ScriptCall> Search::start(const Local& local, std::string_view operation
                                      {"subject", subject_},
                                      {"place", place_of(local.frame)},
                                      {"ms", std::min(longest, deadline_.remaining())},
-                                     {"limitMs", deadline_.remaining()},
+                                     {"limitMs", std::max(deadline_.remaining(), two_frames)},
                                      {"isLast", deadline_.is_over()},
                                      {"settled", settledness(*local.frame.tab)}});
   return start_call(context_, local.frame, operation, std::move(arguments), deadline_);
