@@ -15,7 +15,8 @@ Delivery::~Delivery() {
 }
 
 Attempt<void> Delivery::begin() {
-  witness_ = HAG_TRY(start_call(run_.context, frame_, "witness", {}, run_.deadline));
+  witness_ =
+      HAG_TRY(start_call(run_.context, frame_, "witness", {{"isEarly", !frame_.is_top()}}, run_.deadline));
   moves_ = HAG_TRY(run_.context.state_of(top_of(frame_.tab))).moves;
   for (FrameRef outer = frame_; !outer.is_top(); around_.push_back(outer)) {
     outer.id = HAG_TRY(run_.context.state_of(outer)).parent;
@@ -31,40 +32,51 @@ Attempt<void> Delivery::check_current() {
   return {};
 }
 
-// The page's last word, or null if a navigation or a close has come first.
-Attempt<Value> Delivery::await_verdict() {
-  Context& context = run_.context;
-  is_disarmed_ = true;
-  const auto state = context.state_of(frame_);
-  if (!state && state.error().cause != Cause::gone) return tl::unexpected(state.error());
-  if (!state || state->document != witness_->document) return Value();
-
-  const ScriptCall asked = follow_up(context, *witness_, "verdict");
-  const auto is_answered_or_leaving = [&] {
-    const auto frame = frame_.tab->frames.find(frame_.id);
-    return asked.call->result || frame == frame_.tab->frames.end() ||
-           (witness_->call->result && frame->second.navigation == cdp::Frame::Navigation::started);
-  };
-  HAG_TRY(context.connection().wait_until(is_answered_or_leaving, with_grace(run_.deadline)));
-  if (!context.connection().locked([&] { return asked.call->result.has_value(); })) return Value();
-  const Attempt<Value> verdict = finish_call(context, asked, run_.deadline);
-  return verdict || verdict.error().cause != Cause::gone ? verdict : Value();
+// Whether the document that was to get the input can no longer be asked about it. Needs the lock.
+bool Delivery::has_left() const {
+  const auto frame = frame_.tab->frames.find(frame_.id);
+  return frame_.tab->is_closed || frame == frame_.tab->frames.end() ||
+         frame->second.document != witness_->document ||
+         frame->second.navigation == cdp::Frame::Navigation::started;
 }
 
-Attempt<Delivery::Fate> Delivery::finish(const Calls& input) {
+// The call's answer, or null if the document has left without one.
+Attempt<Value> Delivery::answer_to(const ScriptCall& call, const Deadline& deadline) {
+  auto& connection = run_.context.connection();
+  bool is_answered = false;
+  HAG_TRY(connection.wait_until([&] { return (is_answered = call.call->result.has_value()) || has_left(); },
+                                deadline));
+  if (!is_answered) return Value();
+  const Attempt<Value> answer = finish_call(run_.context, call, deadline);
+  return answer || answer.error().cause != Cause::gone ? answer : Value();
+}
+
+Attempt<Value> Delivery::await_verdict(bool is_watched) {
+  // The witness usually has the last word by now, but says nothing of input that it never saw.
+  const Duration patience(is_watched && frame_.is_top() ? 50 : 0);
+  Value seen = answer_to(*witness_, Deadline(patience, run_.deadline.cancellation())).value_or(Value());
+  is_disarmed_ = true;
+  if (seen["isFinal"].is_true()) return seen;
+  const Value verdict =
+      HAG_TRY(answer_to(follow_up(run_.context, *witness_, "verdict"), with_grace(run_.deadline)));
+  if (!verdict.is_null()) return verdict;
+  if (!seen.is_null() || frame_.is_top() || !is_watched) return seen;
+  // In a frame, the witness answers before the page hears of the input. If it died silent, none came.
+  const Attempt<Value> late = finish_call(run_.context, *witness_, run_.deadline.at_most(Duration(0)));
+  if (late || late.error().cause != Cause::gone) return late.value_or(Value());
+  return Params{{"fate", "unseen"}};
+}
+
+Attempt<Delivery::Fate> Delivery::finish(const Calls& input, bool is_watched) {
   Context& context = run_.context;
   for (const auto& call : input) {
     const Attempt<Value> sent = context.connection().await(call, with_grace(run_.deadline));
     context.is_hung = !sent && sent.error().cause == Cause::late;
     if (!sent && sent.error().cause != Cause::gone) return tl::unexpected(sent.error());
   }
-  const Value verdict = HAG_TRY(await_verdict());
-  std::string fate = verdict["fate"].text_or_empty();
-  if (verdict.is_null()) {
-    // With no word from the page at all, the input may have arrived, so it must not be sent again.
-    const auto seen = finish_call(context, *witness_, run_.deadline.at_most(Duration(0)));
-    fate = seen ? seen->text_or_empty() : "delivered";
-  }
+  const Value verdict = HAG_TRY(await_verdict(is_watched));
+  // With no word from the page at all, the input may have arrived, so it must not be sent again.
+  const std::string fate = verdict.is_null() ? "delivered" : verdict["fate"].text_or_empty();
   instead_ = verdict["instead"].text_or_empty();
   if (fate == "slipped") return Fate::slipped;
   if (fate != "delivered") return Fate::stopped;
@@ -89,7 +101,7 @@ Result<void> deliver_unaimed(StepRun& run, const std::function<Calls(const cdp::
     Delivery delivery(run, top);
     HAG_TRY(delivery.begin());
     HAG_TRY(call_script(run.context, top, "guardNothing", {}, run.deadline));
-    HAG_TRY(delivery.finish(send(*top.tab)));
+    HAG_TRY(delivery.finish(send(*top.tab), false));
     return {};
   });
 }

@@ -25,13 +25,16 @@ class Delivery {
   // Just before the input is sent: fails if the document that was checked is being replaced.
   Attempt<void> check_current();
   // Waits for the input, and then for any navigation that it started.
-  Attempt<Fate> finish(const Calls& input);
+  // `is_watched` is false for input that the guard lets through unseen.
+  Attempt<Fate> finish(const Calls& input, bool is_watched = true);
 
   // The reason to try again, after input that was stopped.
   tl::unexpected<cdp::Fault> missed(const std::string& subject) const;
 
  private:
-  Attempt<Value> await_verdict();
+  bool has_left() const;
+  Attempt<Value> answer_to(const ScriptCall& call, const Deadline& deadline);
+  Attempt<Value> await_verdict(bool is_watched);
 
   StepRun& run_;
   FrameRef frame_;

@@ -59,7 +59,10 @@ std::vector<std::string> browser_flags(const BrowserOptions& options, const std:
       "--disable-backgrounding-occluded-windows",
       "--disable-ipc-flooding-protection",
       "--disable-renderer-backgrounding",
-      "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,Translate",
+      // The last three spare a frame drawn for each input, and a new frame object for each document.
+      "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,Translate,"
+      "DeferRendererTasksAfterInput,UrgentMainFrameForInput,RenderDocument",
+      "--enable-features=NetworkServiceInProcess2",
       // Containers have little shared memory.
       "--disable-dev-shm-usage",
       "--force-color-profile=srgb",

@@ -71,7 +71,7 @@ class GestureRun {
     } else {
       input = gesture_.send(*target.frame.tab, *point);
     }
-    const Delivery::Fate fate = HAG_TRY(delivery.finish(input));
+    const Delivery::Fate fate = HAG_TRY(delivery.finish(input, gesture_.name != "drop"));
     if (fate == Delivery::Fate::delivered) return point;
     if (fate == Delivery::Fate::stopped) return delivery.missed(search_.subject());
     // The page has seen this press, so it is not repeated without end.

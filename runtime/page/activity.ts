@@ -1,5 +1,7 @@
 // What the page is doing: whether it has changed, is about to, or has gone quiet.
 
+declare const scheduler: { postTask(task: () => void, options: { priority: string }): Promise<void> };
+
 const watched = new WeakSet<Node>();
 const waiters = new Set<() => void>();
 let observer: MutationObserver | undefined;
@@ -98,6 +100,11 @@ function later(callback: () => void, ms: number): number {
 
 export function delay(ms: number): Promise<void> {
   return new Promise((resolve) => later(resolve, ms));
+}
+
+/** Ahead of rendering, and unlike a timer, never held back. */
+export function nextTask(): Promise<void> {
+  return scheduler.postTask(() => undefined, { priority: "user-blocking" });
 }
 
 export function nextChange(atMostMs: number): Promise<void> {

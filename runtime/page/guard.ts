@@ -1,5 +1,5 @@
 // Watches real input on its way in, and stops what another element would get.
-import { delay, hasScheduled, runsCallbacks, setInputUnderWay, version } from "./activity";
+import { delay, hasScheduled, nextTask, runsCallbacks, setInputUnderWay, version } from "./activity";
 import { isInteractive } from "./aria/states";
 import { closest, contains, isConnected } from "./dom";
 import { elementAt, reaches } from "./geometry";
@@ -19,7 +19,9 @@ export interface Verdict {
 
 let fate: Fate = "unseen";
 let instead: Element | null = null;
-let announce: (() => void) | undefined;
+let arming = 0;
+let onDecision: (() => void) | undefined;
+let onEnd: (() => void) | undefined;
 
 function stop(event: Event): void {
   event.preventDefault();
@@ -29,7 +31,13 @@ function stop(event: Event): void {
 function decide(isRight: boolean, receiver: Element | null): void {
   fate = isRight ? "delivered" : "stopped";
   instead = isRight ? null : receiver;
-  announce?.();
+  onDecision?.();
+}
+
+/** The last event that needs guarding has come. */
+function end(): void {
+  hooks.guard = null;
+  onEnd?.();
 }
 
 function receiverOf(event: Event): Element | null {
@@ -37,6 +45,7 @@ function receiverOf(event: Event): Element | null {
 }
 
 function arm(guard: (event: Event) => void): void {
+  arming++;
   fate = "unseen";
   instead = null;
   hooks.listen();
@@ -46,8 +55,8 @@ function arm(guard: (event: Event) => void): void {
 
 export function disarm(): void {
   hooks.guard = null;
-  announce?.();
-  announce = undefined;
+  onDecision?.();
+  onDecision = onEnd = undefined;
   setInputUnderWay(false);
 }
 
@@ -84,8 +93,9 @@ function isOver(event: MouseEvent, element: Element | null): boolean {
 export function guardHover(element: Element, current: () => Element | null): void {
   const target = follower(element, current);
   arm((event) => {
-    if (event.type !== "pointermove" || fate === "delivered") return;
+    if (event.type !== "pointermove") return;
     decide(isOver(event as MouseEvent, element) || isOver(event as MouseEvent, target()), receiverOf(event));
+    end();
   });
 }
 
@@ -105,7 +115,7 @@ export function guardPointer(element: Element, current: () => Element | null, la
     if (fate === "unseen" || fate === "stopped") {
       stop(event);
     } else if (last === undefined || (isConnected(pressed) ? isOver(event, pressed) : isOver(event, target()))) {
-      if (last === undefined || event.type === last) hooks.guard = null;
+      if (last === undefined || event.type === last) end();
     } else {
       // A page may answer a press with a menu or a shield, which then needs to hear of the release.
       const control = closest(receiverOf(event), isInteractive);
@@ -120,32 +130,51 @@ const releasedElsewhere = /^(Tab|Shift|Control|Alt|Meta)$/;
 
 /** With `needsText`, a key counts as delivered only if its character is not sent elsewhere either. */
 export function guardKeys(element: Element, needsText: boolean): void {
+  let isKeyDown = false;
   arm((event) => {
     if (event instanceof MouseEvent) return;
+    isKeyDown ||= event.type === "keydown";
     const receiver = receiverOf(event);
     const isRight = contains(element, receiver);
     if (event.type === "keyup" && releasedElsewhere.test((event as KeyboardEvent).key)) return;
     if (fate === "unseen" || (needsText && !isRight && event.type !== "keyup")) decide(isRight, receiver);
     if (!isRight || fate === "stopped") stop(event);
+    // Inserted text has no keys; `textInput` follows `beforeinput` unless the page takes over.
+    if (fate === "delivered" && event.type === (isKeyDown ? "keyup" : "textInput")) end();
+    else if (fate === "delivered" && !isKeyDown) onEnd?.();
   });
 }
 
-/** Answers as soon as the input's fate is known, so the answer survives a frame that the input removes. */
-export function witness(): Promise<Fate> {
-  return new Promise((resolve) => {
-    announce = () => {
-      resolve(fate);
-    };
-  });
+function verdictSoFar(): Verdict {
+  return { fate: runsCallbacks() ? fate : "delivered", instead: instead ? describe(instead) : undefined, isClosing: closed };
 }
 
-export async function verdict(): Promise<Verdict> {
+export async function verdict(armed = arming): Promise<Verdict> {
   // A navigation that the page put off to its next task still belongs to this input.
   if (runsCallbacks() && hasScheduled()) await delay(0);
-  disarm();
-  return {
-    fate: runsCallbacks() ? fate : "delivered",
-    instead: instead ? describe(instead) : undefined,
-    isClosing: closed,
-  };
+  // The runtime may have moved on meanwhile, and armed the guard for its next step.
+  if (armed === arming) disarm();
+  return verdictSoFar();
+}
+
+/**
+ * Asked before the input, to save a call after it: answers once the page has handled the last event.
+ * With `isEarly`, or for input that is stopped, it answers at the first, and leaves the guard armed. Such an
+ * answer survives a frame that the input removes.
+ */
+export function witness({ isEarly }: { isEarly: boolean }): Promise<Verdict & { isFinal?: true }> {
+  arming++;
+  return new Promise((resolve) => {
+    onDecision = () => {
+      if (isEarly || fate !== "delivered") resolve(verdictSoFar());
+    };
+    onEnd = () => {
+      onEnd = undefined;
+      if (isEarly) return;
+      const armed = arming;
+      void nextTask().then(async () => {
+        resolve({ ...(await verdict(armed)), isFinal: true });
+      });
+    };
+  });
 }

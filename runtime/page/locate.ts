@@ -35,11 +35,11 @@ function byRole(scopes: Scope[], role: string, wanted: Wanted | undefined): Elem
 function byLabel(scopes: Scope[], wanted: Wanted): Element[] {
   const matcher = matcherFor(wanted, true);
   const fitOf = (element: Element): Fit => labelsOf(element).map(matcher).reduce((a, b) => (a > b ? a : b), Fit.none);
-  const candidates = byCss(scopes, labelled);
   // A custom element that takes part in forms can have a <label> too.
-  const controls = byCss(scopes, "label").map((label) => (label as HTMLLabelElement).control);
-  const custom = controls.filter((control): control is HTMLElement => control?.localName.includes("-") ?? false);
-  return bestFits(new Set([...candidates, ...custom]), fitOf);
+  const candidates = byCss(scopes, `label, ${labelled}`).map((one) =>
+    one instanceof HTMLLabelElement && one.control?.localName.includes("-") ? one.control : one,
+  );
+  return bestFits(new Set(candidates), fitOf);
 }
 
 function byAttribute(scopes: Scope[], name: string, wanted: Wanted): Element[] {

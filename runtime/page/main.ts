@@ -45,7 +45,7 @@ const operations = {
   scrollPanel,
   state,
   survey,
-  verdict,
+  verdict: () => verdict(),
   witness,
   writeStorage,
   reference: async (request: Request) => refOf(await findOne(request)),

@@ -6,13 +6,12 @@ import { quote } from "./source";
 
 export type Scope = Element | Document;
 
+// No selector finds shadow hosts, but the commonest elements can never be one.
+const possibleHosts = ":not(td, tr, a, li, button, input, option, img, path, svg, label, b, i, br, th)";
+
 export function hasShadowBoundary(scope: Scope): boolean {
   if (scope instanceof Element && (shadowOf(scope) || scope instanceof HTMLSlotElement || select(scope, "slot").length > 0)) return true;
-  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
-  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    if (shadowOf(node as Element)) return true;
-  }
-  return false;
+  return Array.prototype.some.call(select(scope, possibleHosts), shadowOf);
 }
 
 /** Every element below `scope` in rendered order, those that no slot shows included. */
