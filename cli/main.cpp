@@ -1,5 +1,6 @@
 // Reads the command line and hands it to a subcommand.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>
@@ -15,18 +16,19 @@ namespace {
 const Cancellation interruption;
 
 extern "C" void on_stop_signal(int /*number*/) {
+  // If the clean-up itself hangs, the alarm ends the program.
+  constexpr unsigned seconds_to_clean_up = 10;
+  if (!interruption.is_cancelled()) alarm(seconds_to_clean_up);
   interruption.cancel();
 }
 
 void handle_signals() {
-  // No SA_RESTART, so that a blocked read or write returns; a second signal ends the program at once.
+  // No SA_RESTART, so that a blocked read or write returns.
   struct sigaction action = {};
   action.sa_handler = on_stop_signal;
-  action.sa_flags = static_cast<int>(SA_RESETHAND);
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaction(number, &action, nullptr);
   // A closed pipe or a file-size limit is then an error that the writer can report.
   action.sa_handler = SIG_IGN;
-  action.sa_flags = 0;
   for (const int number : {SIGPIPE, SIGXFSZ}) sigaction(number, &action, nullptr);
 }
 

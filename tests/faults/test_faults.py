@@ -25,6 +25,7 @@ class FaultTest(HagTest):
         super().setUp()
         self.temporary = self.folder / "tmp"
         self.temporary.mkdir()
+        self.groups = set()
 
     def start(self, source, *arguments, **options):
         """Starts hag, and returns once the script has printed its first line."""
@@ -35,23 +36,25 @@ class FaultTest(HagTest):
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         self.assertEqual(process.stdout.readline(), "ready\n")
+        self.browser_processes()
         return process
 
     def browser_processes(self):
-        """Command lines by process id, of all that run with this test's temporary folder."""
-        found = {}
+        """Command lines by process id: all that live in the process group of a browser with our temporary folder."""
+        living = []
         for entry in Path("/proc").glob("[0-9]*"):
             try:
                 command = (entry / "cmdline").read_text(errors="replace").replace("\0", " ")
+                living.append((int(entry.name), os.getpgid(int(entry.name)), command))
             except OSError:
                 continue
-            if f"{self.temporary}/" in command:
-                found[int(entry.name)] = command
-        return found
+        self.groups |= {group for _, group, command in living if f"{self.temporary}/" in command}
+        return {pid: command for pid, group, command in living if group in self.groups and command}
 
     def kill_browser(self):
         [pid] = [pid for pid, command in self.browser_processes().items()
-                 if "--type=" not in command and not command.startswith("/bin/sh") and "crashpad" not in command]
+                 if "--remote-debugging" in command and "--type=" not in command and not command.startswith("/bin/sh")
+                 and "crashpad_handler" not in command]
         os.kill(pid, signal.SIGKILL)
 
     def assert_nothing_left(self):

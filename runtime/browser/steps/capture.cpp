@@ -1,4 +1,6 @@
 // Steps that keep a picture of the page.
+#include <cmath>
+
 #include "runtime/browser/loading.hpp"
 #include "runtime/browser/search.hpp"
 #include "runtime/browser/step_run.hpp"

@@ -1,6 +1,8 @@
 // Clicks, hovers and drags.
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "runtime/browser/keyboard.hpp"
 #include "runtime/browser/pointer.hpp"
 #include "runtime/browser/verbs.hpp"

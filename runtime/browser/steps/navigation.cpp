@@ -53,7 +53,10 @@ Result<void> traverse(StepRun& run) {
 }
 
 Result<void> wait_for(StepRun& run) {
-  return run.context.deadline(run.operand(0).as_duration()).sleep();
+  // Waiting on the connection notices a browser that dies meanwhile.
+  const auto waited = run.context.connection().wait_until([] { return false; },
+                                                          run.context.deadline(run.operand(0).as_duration()));
+  return waited.error().cause == Cause::late ? Result<void>() : tl::unexpected<Error>(waited.error());
 }
 
 }  // namespace
