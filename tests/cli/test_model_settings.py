@@ -58,10 +58,12 @@ class Choosing(SettingsTest):
         self.assert_hidden(PASSWORD, done, model)
 
         self.hag("do", "--agentProvider", "openai", "--agentModel", "by-flag", "--agentApiKey", model.key,
-                 "--headless", "true", "--objective", "look", "--startUrl", site.url, env=place | {"HDR_HEADLESS": "false"})
+                 "--headless", "true", "--objective", "look", "--startUrl", site.url,
+                 env=place | {"HDR_HEADLESS": "false"})
         self.hag("do", "--headless", "look", env=place | {
             "HDR_AGENT_PROVIDER": "openai", "HDR_AGENT_MODEL": "by-variable", "HDR_AGENT_API_KEY": model.key})
-        self.assertEqual([request.body["model"] for request in model.requests[-3:]], ["gpt-4", "by-flag", "by-variable"])
+        self.assertEqual([request.body["model"] for request in model.requests[-3:]],
+                         ["gpt-4", "by-flag", "by-variable"])
 
     def test_each_way_to_ask_for_a_window(self):
         browser = self.write("browser", '#!/bin/sh\necho "$@" > "$0.arguments"\n')
@@ -95,7 +97,8 @@ class Running(SettingsTest):
 
     def test_a_model_types_inventory_items_and_debug_files_hide_them(self):
         self.settings(inventory=INVENTORY, system_message="Be brief.")
-        for number, (done, model) in enumerate(self.both([*SIGNING_IN, Call("done", {"answer": "{{Password}}"})], "-d")):
+        moves = [*SIGNING_IN, Call("done", {"answer": "{{Password}}"})]
+        for number, (done, model) in enumerate(self.both(moves, "-d")):
             self.assertIn("Be brief.", model.requests[0].system)
             self.assertIn("user={{Username}}; pass={{Password}}", model.requests[-1].text)
             self.assertEqual(done.stdout, "***\n")
@@ -149,6 +152,7 @@ class Running(SettingsTest):
 
     def test_the_base_url_and_the_time_limits(self):
         self.settings(base_url=self.site.url, timeout="200ms", load_timeout="20s")
-        done = self.run_script('open "/_/delay?ms=800&file=index.html"\noutput page.title\nclick button "None"', status=1)
+        done = self.run_script('open "/_/delay?ms=800&file=index.html"\noutput page.title\nclick button "None"',
+                               status=1)
         self.assertEqual(json.loads(done.stdout), "Sign in")
         self.assertIn("200ms", done.stderr.partition("error:")[2])

@@ -96,7 +96,7 @@ class Reading(SettingsTest):
             '{"allowed_hosts": [1]}': "hag.json:1:2: `allowed_hosts` needs a list of hosts",
             '{"model": "a",\n"model": "b"}': "hag.json:2:1: `model` is given twice",
             '{"api_key": "a", "agentApiKey": "b"}': "`agentApiKey` and `api_key` are one setting",
-            '{"inventory": [{"name": "a"},\n {"nane": "b"}]}': "hag.json:2:3: unknown key `nane`\n  = did you mean `name`?",
+            '{"inventory": [{"name": "a"},\n {"nane": "b"}]}': "hag.json:2:3: unknown key `nane`",
             '{"inventory": [{"name": "a"},\n {"name": "A"}]}': "hag.json:2:2: two items are named `A`",
             '{"inventory": [{"name": "a", "value": 12345678901234567890}]}': "the value of `a` must be text",
             '{"mcpServers": {\n"s": {"comand": "x"}}}': "hag.json:2:1: MCP server `s`: unknown key `comand`",

@@ -7,12 +7,12 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import gguf
 import numpy as np
 
-Tensor = np.ndarray[Any, np.dtype[np.float32]]
+Tensor: TypeAlias = np.ndarray[Any, np.dtype[np.float32]]
 
 
 def tensors(file: Path) -> Iterator[tuple[str, Tensor]]:
