@@ -28,7 +28,7 @@ void Context::choose(const TabPtr& tab) {
 
 Attempt<cdp::Frame> Context::state_of(const FrameRef& frame) {
   return connection().locked([&]() -> Attempt<cdp::Frame> {
-    if (frame.tab->is_crashed) return failure("the tab crashed", {"`open` or `reload` brings it back"});
+    if (frame.tab->is_crashed) return cdp::tab_crashed();
     const auto found = frame.tab->frames.find(frame.id);
     if (frame.tab->is_closed || found == frame.tab->frames.end()) {
       return cdp::fault(Cause::gone, "the tab or frame closed during the step");

@@ -64,6 +64,17 @@ void Instance::prepare_profile() {
 }
 
 Result<std::shared_ptr<cdp::Profile>> Instance::take_profile() {
+  auto profile = HAG_TRY(await_profile());
+  // A prepared tab may have died with the previous test's, before it was set up.
+  const bool is_spoilt = connection_.locked([&] {
+    const bool has_crashed = profile->tabs.front()->is_crashed;
+    if (has_crashed) targets_.close_profile(*profile);
+    return has_crashed;
+  });
+  return is_spoilt ? await_profile() : profile;
+}
+
+Result<std::shared_ptr<cdp::Profile>> Instance::await_profile() {
   auto profile = connection_.locked(
       [&] { return prepared_ ? std::exchange(prepared_, nullptr) : targets_.open_profile(); });
   const Deadline deadline(std::chrono::seconds(30), cancellation_);

@@ -29,6 +29,7 @@ class Instance {
   std::filesystem::path download_folder() const { return folder_ / "downloads"; }
 
  private:
+  Result<std::shared_ptr<cdp::Profile>> await_profile();
   Error explain_end();
 
   net::Process* process_;

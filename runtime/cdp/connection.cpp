@@ -46,6 +46,10 @@ Connection::Call Connection::send(const std::string& session, std::string_view m
                                   OnReply on_reply) {
   auto pending = std::make_shared<Pending>(Pending{session, std::move(on_reply)});
   const std::lock_guard lock(pending_mutex_);
+  if (crashed_.contains(session) && !method.starts_with("Page.navigate") && method != "Page.reload") {
+    pending->result = tab_crashed();
+    return pending;
+  }
   Params message = {{"id", ++last_id_}, {"method", method}, {"params", std::move(params)}};
   if (!session.empty()) message.emplace_back("sessionId", session);
   // If the channel has closed, the reader finds out too, and every wait ends with its explanation.
@@ -87,6 +91,18 @@ void Connection::abandon(const std::string& session, const Fault& fault) {
     });
   }
   for (const auto& pending : abandoned) finish(*pending, tl::unexpected(fault));
+}
+
+void Connection::set_crashed(const std::string& session, bool is_crashed) {
+  {
+    const std::lock_guard lock(pending_mutex_);
+    if (is_crashed) {
+      crashed_.insert(session);
+    } else {
+      crashed_.erase(session);
+    }
+  }
+  if (is_crashed) abandon(session, tab_crashed().value());
 }
 
 bool Connection::is_open() {

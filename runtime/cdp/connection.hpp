@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <thread>
 
@@ -63,6 +64,9 @@ class Connection {
   // For handlers: ends the calls of a session that will never answer them.
   void abandon(const std::string& session, const Fault& fault);
 
+  // For handlers. A crashed session would answer nothing but a navigation, so its other calls fail at once.
+  void set_crashed(const std::string& session, bool is_crashed);
+
   bool is_open();
 
  private:
@@ -80,6 +84,7 @@ class Connection {
 
   std::mutex pending_mutex_;  // Taken last, so that handlers can send.
   std::map<int, std::shared_ptr<Pending>> pending_;
+  std::set<std::string> crashed_;
   int last_id_ = 0;
 
   std::thread reader_;

@@ -13,6 +13,10 @@ tl::unexpected<Fault> fault(Fault::Cause cause, std::string message, std::vector
   return tl::unexpected(Fault({ErrorKind::failure, std::move(message), std::move(hints)}, cause));
 }
 
+tl::unexpected<Fault> tab_crashed() {
+  return fault(Fault::Cause::final, "the tab crashed", {"`open` or `reload` brings it back"});
+}
+
 tl::unexpected<Fault> not_yet(std::string message, std::vector<std::string> hints) {
   return fault(Fault::Cause::not_yet, std::move(message), std::move(hints));
 }

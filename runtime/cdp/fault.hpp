@@ -33,6 +33,7 @@ template <class T>
 using Attempt = tl::expected<T, Fault>;
 
 tl::unexpected<Fault> fault(Fault::Cause cause, std::string message, std::vector<std::string> hints = {});
+tl::unexpected<Fault> tab_crashed();
 tl::unexpected<Fault> not_yet(std::string message, std::vector<std::string> hints = {});
 
 }  // namespace hag::cdp

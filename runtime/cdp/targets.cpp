@@ -92,7 +92,9 @@ void Targets::on_event(const Message& message) {
   } else if (method == "Inspector.targetCrashed") {
     Tab& tab = *owner->second.tab;
     if (message.session == tab.session) tab.is_crashed = true;
-    connection_.abandon(message.session, failure("the tab crashed").value());
+    connection_.set_crashed(message.session, true);
+  } else if (method == "Inspector.targetReloadedAfterCrash") {
+    connection_.set_crashed(message.session, false);
   } else {
     const TabEvent event{connection_, *owner->second.profile, *owner->second.tab, message};
     (method.starts_with("Page.") ? on_page_event : on_network_event)(event);

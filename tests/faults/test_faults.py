@@ -112,10 +112,10 @@ class Tabs(FaultTest):
 
     def test_a_crashed_tab_fails_its_step_and_the_next_test_runs(self):
         process = self.start(f'test "crashes" {{\n{WAITING}}}\n{self.NEXT}', "--jobs", "1")
-        for pid, command in self.browser_processes().items():
-            if "--type=renderer" in command:
-                os.kill(pid, signal.SIGKILL)
-        self.assertEqual(process.wait(60), 1)
+        # The next test's tab is made ahead, by a younger process.
+        renderers = [pid for pid, command in self.browser_processes().items() if "--type=renderer" in command]
+        os.kill(min(renderers, key=lambda pid: (int(Path(f"/proc/{pid}/stat").read_text().split()[21]), pid)), signal.SIGKILL)
+        self.assertEqual(process.wait(30), 1)
         self.assertEqual(process.stdout.read(), "Fine\n")
         self.assertIn("error: the tab crashed", process.stderr.read())
 
@@ -138,7 +138,7 @@ class Tabs(FaultTest):
     def test_the_next_test_gets_a_new_browser(self):
         process = self.start(f'test "dies" {{\n{WAITING}}}\n{self.NEXT}', "--jobs", "1")
         self.kill_browser()
-        self.assertEqual(process.wait(60), 3)
+        self.assertEqual(process.wait(30), 3)
         self.assertEqual(process.stdout.read(), "Fine\n")
 
 
