@@ -19,12 +19,14 @@ Result<Value> split(const Call& call);
 Result<Value> join(const Call& call);
 Result<Value> replace(const Call& call);
 Result<Value> capture(const Call& call);
+Result<Value> url_encode(const Call& call);
 std::string_view trimmed(std::string_view text);
 
 // lists.cpp
 Result<Value> len(const Call& call);
 Result<Value> keys(const Call& call);
 Result<Value> append(const Call& call);
+Result<Value> pluck(const Call& call);
 Result<Value> sort(const Call& call);
 Result<Value> sum(const Call& call);
 Result<Value> range(const Call& call);

@@ -30,6 +30,13 @@ Result<Value> append(const Call& call) {
   return std::move(list);
 }
 
+Result<Value> pluck(const Call& call) {
+  Value::List fields;
+  for (const Value& item : call.arguments[0].as_list())
+    fields.push_back(HAG_TRY(interpreter::field_of(item, call.arguments[1].as_text())));
+  return fields;
+}
+
 Result<Value> sort(const Call& call) {
   const Value& field = call.arguments[1];
   std::vector<std::pair<Value, const Value*>> ranked;

@@ -1,82 +1,17 @@
-// Reads numbers as pages write them: "$1,299.50", "1.299,50 €", "−5 °C".
+// The built-in function that reads a number from text.
+#include "runtime/core/numbers.hpp"
+
 #include <fmt/format.h>
-#include <re2/re2.h>
 
-#include <algorithm>
-#include <charconv>
-#include <optional>
-
-#include "grammar/characters.hpp"
 #include "interpreter/values.hpp"
-#include "runtime/core/text.hpp"
 #include "stdlib/functions.hpp"
 
 namespace hag::stdlib {
-namespace {
-
-// `figure` has digits and the marks `.`, `,` and `_`, which stands for any space or apostrophe.
-std::optional<std::string> without_grouping(std::string figure) {
-  static const RE2 grouped(
-      R"(\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?:_\d{3})+)|[1-9]\d?(?:,\d\d)+,\d{3})");
-  const size_t last = figure.find_last_of(".,");
-  const bool is_alone = last != std::string::npos && figure.find(figure[last]) == last;
-  // "1,299" is a thousand and more, but "1,29", "0,125" and "1.299" have a fraction.
-  const bool has_fraction = is_alone && !(figure[last] == ',' && RE2::FullMatch(figure, grouped));
-  const std::string fraction = has_fraction ? figure.substr(last + 1) : "0";
-  if (has_fraction) figure.resize(last);
-  if (!RE2::FullMatch(figure, grouped) || fraction.find('_') != std::string::npos) return std::nullopt;
-  std::erase_if(figure, [](char c) { return c < '0' || c > '9'; });
-  return figure + "." + fraction;
-}
-
-std::optional<double> number_in(const std::string& text) {
-  static const RE2 layout(R"((\D*?)([.,]?\d+(?:[.,'’\pZ]\d+)*)([eE][-+]?\d+)?(\D*))");
-  static const RE2 spacing(R"(['’\pZ])");
-  // A sign may stand before the currency. One that follows a letter, as in "SKU-5", is a hyphen.
-  static const RE2 minus_before(
-      R"((?:^|[^\pL])[-−–]\pZ?(?:\pL{0,3}\p{Sc}|[A-Z]{3})\pZ?$|(?:^|[^\pL\pZ])[-−–]\pZ?$|\pZ[-−–]$)");
-  static const RE2 one_dotted_group(R"([1-9]\d{0,2}\.\d{3})");
-  static const RE2 ends_in_letter(R"(\pL$)");
-  static const RE2 multiplier(R"(^(?:[kKMB]|bn)(?:$|[^\pL]))");
-
-  std::string before;
-  std::string figure;
-  std::string exponent;
-  std::string after;
-  if (!RE2::FullMatch(text, layout, &before, &figure, &exponent, &after)) return std::nullopt;
-  if (RE2::PartialMatch(after, multiplier)) return std::nullopt;
-  // The dot of "Rs.500" is no decimal point.
-  if (figure.find_first_of(".,") == 0 && RE2::PartialMatch(before, ends_in_letter)) figure.erase(0, 1);
-  // Where the euro sign follows the amount, a dot groups thousands.
-  if (trimmed(after).starts_with("€") && RE2::FullMatch(figure, one_dotted_group)) std::erase(figure, '.');
-  RE2::GlobalReplace(&figure, spacing, "_");
-  const std::optional<std::string> plain = without_grouping(figure);
-  if (!plain) return std::nullopt;
-
-  const std::string digits = *plain + exponent;
-  double magnitude = 0;
-  if (std::from_chars(digits.data(), digits.data() + digits.size(), magnitude).ec != std::errc())
-    return std::nullopt;
-  return RE2::PartialMatch(before, minus_before) ? -magnitude : magnitude;
-}
-
-// Full-width digits and signs become plain ones.
-std::string narrowed(std::string_view text) {
-  std::string narrow;
-  for (const std::string_view character : code_points(text)) {
-    const char32_t code = grammar::first_character(character).code;
-    narrow += code >= U'！' && code <= U'～' ? std::string(1, static_cast<char>(code - U'！' + '!'))
-                                             : std::string(character);
-  }
-  return narrow;
-}
-
-}  // namespace
 
 Result<Value> number(const Call& call) {
   const Value& given = call.arguments[0];
   if (given.is(Value::Type::number)) return given;
-  if (const auto found = number_in(narrowed(trimmed(given.as_text())))) return *found;
+  if (const auto found = number_in(trimmed(given.as_text()))) return *found;
   std::vector<std::string> hints;
   if (given.as_text().find_first_of("0123456789") != std::string::npos) {
     hints.emplace_back("it must have one number, written in full; capture(text, /…/) can pick one out");

@@ -10,6 +10,7 @@
 #include "interpreter/patterns.hpp"
 #include "interpreter/values.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/net/url.hpp"
 #include "stdlib/functions.hpp"
 
 namespace hag::stdlib {
@@ -160,6 +161,12 @@ Result<Value> replace(const Call& call) {
   const std::string_view rest =
       HAG_TRY(for_each_match(call.arguments[0].as_text(), call.arguments[1], add_replacement));
   return std::move(result.append(rest));
+}
+
+Result<Value> url_encode(const Call& call) {
+  const Value& given = call.arguments[0];
+  return net::percent_encode(given.is(Value::Type::number) ? format_number(given.as_number())
+                                                           : given.as_text());
 }
 
 Result<Value> capture(const Call& call) {
