@@ -26,7 +26,7 @@ struct Body {
   // the page shows evidence for the answer that the model gave.
   std::optional<std::string> answer;
   std::set<std::string> used_variables;  // Those that decide what the steps do or the answer reads.
-  std::string needs_model;               // If not empty, why the step cannot be replayed.
+  std::string needs_model;  // If not empty, why. The lines remain if only the answer is at fault.
 };
 
 // `outcome` is that of a task with `compile` set.

@@ -36,7 +36,8 @@ Result<Outcome> Agent::run(Page& page, const Task& task) const {
   const Result<void> released = acts ? browser::set_guard(page, {}) : Result<void>();
   if (!answer) return tl::unexpected(with_secrets_masked(std::move(answer.error()), session.secrets()));
   HAG_TRY(released);
-  return Outcome{std::move(*answer), std::move(session.deeds)};
+  Routine routine = session.scribe ? HAG_TRY(session.scribe->finish(*answer)) : Routine();
+  return Outcome{std::move(*answer), std::move(session.deeds), std::move(routine)};
 }
 
 }  // namespace hag::agent

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "runtime/agent/routine.hpp"
 #include "runtime/core/tool.hpp"
 #include "runtime/llm/model.hpp"
 
@@ -34,6 +35,12 @@ struct Task {
 
   // The hosts that the script has opened by name. Secrets may go to these.
   std::vector<std::string> named_hosts;
+
+  bool compile = false;  // Work out Outcome::routine.
+  bool uses_answer =
+      false;  // Whether the text that an `ai` without a type answers in has to be compiled too.
+  std::vector<std::pair<std::string, Value>>
+      variables;  // The name and value of each ${…} of the instruction.
 };
 
 // A call of one of Task::tools.
@@ -48,6 +55,7 @@ struct Outcome {
   Value answer;  // Null for `perform`.
   // What the model did that succeeded, in order, with stand-ins where it used secrets.
   std::vector<Deed> deeds;
+  Routine routine;
 };
 
 struct Settings {

@@ -17,18 +17,6 @@ struct Question {
   std::function<Result<Value>(const Value& reply)> read;
 };
 
-// Models that are not held to a schema like to put their JSON in a fence, or after a sentence.
-Result<Value> object_in(std::string_view text) {
-  const size_t begin = text.find('{');
-  const size_t end = text.rfind('}');
-  if (begin == std::string_view::npos || end == std::string_view::npos || end < begin) {
-    return failure("it is not a JSON object");
-  }
-  return parse_value(text.substr(begin, end - begin + 1)).map_error([](const Error& error) {
-    return Error{ErrorKind::failure, "it is not valid JSON: " + error.message};
-  });
-}
-
 // Nothing if `body` is too long for the model.
 Result<std::optional<Value>> pose(Session& session, const Question& question, const std::string& body,
                                   const std::string& notes) {
@@ -112,6 +100,7 @@ Result<Value> ask(Session& session) {
   const Value reply = HAG_TRY(read_page(session, {prompts::ask, schema, read}));
   session.note(
       fmt::format("the model says {}: {}", dump_value(reply["answer"]), dump_value(reply["reason"])));
+  session.reason = reply["reason"].text_or_empty();
   return reply["answer"];
 }
 
@@ -162,6 +151,17 @@ Result<Value> perform(Session& session) {
 }
 
 }  // namespace
+
+Result<Value> object_in(std::string_view text) {
+  const size_t begin = text.find('{');
+  const size_t end = text.rfind('}');
+  if (begin == std::string_view::npos || end == std::string_view::npos || end < begin) {
+    return failure("it is not a JSON object");
+  }
+  return parse_value(text.substr(begin, end - begin + 1)).map_error([](const Error& error) {
+    return Error{ErrorKind::failure, "it is not valid JSON: " + error.message};
+  });
+}
 
 Result<Value> consult(Session& session) {
   if (session.task.verb == Task::Verb::perform) return perform(session);

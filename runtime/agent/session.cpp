@@ -52,10 +52,14 @@ Session::Session(Agent::State& run, llm::Model& model, Page& driven, const Task&
       part_bytes(run.settings.max_snapshot_bytes),
       run_(run),
       model_(model),
-      number_(++run.tasks) {}
+      number_(++run.tasks) {
+  if (given.compile) scribe.emplace(*this);
+}
 
 Result<void> Session::look(const Value::List& tags) {
-  HAG_TRY(browser::wait_until_settled(page, deadline.at_most(settling_time)));
+  // Some pages never go quiet, and the model still needs its time.
+  const Duration patience = std::min(settling_time, deadline.remaining() / 8);
+  HAG_TRY(browser::wait_until_settled(page, deadline.at_most(patience)));
   const std::vector<browser::TabSummary> tabs = HAG_TRY(browser::list_tabs(page, step_deadline()));
   tabs_.clear();
   for (size_t at = 0; at < tabs.size() && tabs.size() > 1; ++at) {
@@ -232,6 +236,7 @@ Result<void> Session::perform(const Step& step) {
     real.options.within = (opens ? deadline : step_deadline()).remaining();
   }
 
+  Scribe::Draft draft = scribe ? scribe->draft(step) : Scribe::Draft();
   version_.clear();
   const Line* target = snapshot.find(target_of(step));
   aims_at_local_file_ = target != nullptr && target->is_in_local_file;
@@ -244,11 +249,13 @@ Result<void> Session::perform(const Step& step) {
   }));
   if (step.verb == "fill" && !has_secret) secret_fields_.erase(target_of(step));
   deeds.emplace_back(step);
+  if (scribe) scribe->keep(std::move(draft));
   return {};
 }
 
 // The arguments keep their stand-ins: there is no telling where a tool sends what it is given.
 Result<Value> Session::call(const Tool& tool, const Value& arguments) {
+  Scribe::Draft draft = scribe ? scribe->draft(arguments) : Scribe::Draft();
   version_.clear();
   // An action is the script's own code, and types its secrets where it likes.
   HAG_TRY(browser::set_guard(page, {.may_load = guard().may_load}));
@@ -256,6 +263,7 @@ Result<Value> Session::call(const Tool& tool, const Value& arguments) {
   if (!result && result.error().kind != ErrorKind::failure) return result;
   HAG_TRY(set_guard());
   if (result) deeds.emplace_back(ToolUse{tool.name, arguments});
+  if (result && scribe) scribe->keep(std::move(draft), {tool.name, arguments, *result});
   return result;
 }
 

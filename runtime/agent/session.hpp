@@ -6,6 +6,7 @@
 #include <set>
 
 #include "runtime/agent/agent.hpp"
+#include "runtime/agent/compile/scribe.hpp"
 #include "runtime/agent/policy.hpp"
 #include "runtime/agent/snapshot.hpp"
 #include "runtime/browser/guard.hpp"
@@ -67,6 +68,8 @@ class Session {
   Snapshot snapshot;
   size_t part_bytes;
   std::vector<Deed> deeds;
+  std::string reason;            // The one that the model gave for its answer to `ask`.
+  std::optional<Scribe> scribe;  // If the task is to be compiled.
 
  private:
   browser::Guard guard() const;
@@ -91,6 +94,9 @@ std::string in_one_line(const Error& error);
 
 // What to tell a model whose reply stopped early, or "" if it did not.
 std::string complaint_about(const llm::Reply& reply);
+
+// The JSON object in a reply, even in a fence or after a sentence, where models like to put it.
+Result<Value> object_in(std::string_view text);
 
 // The loop of `ai`.
 Result<Value> pursue(Session& session);

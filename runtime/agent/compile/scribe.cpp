@@ -1,0 +1,283 @@
+#include "runtime/agent/compile/scribe.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "runtime/agent/compile/answers.hpp"
+#include "runtime/agent/compile/reading.hpp"
+#include "runtime/agent/compile/wording.hpp"
+#include "runtime/agent/schema.hpp"
+#include "runtime/agent/session.hpp"
+#include "runtime/browser/memory.hpp"
+#include "runtime/browser/observe.hpp"
+#include "runtime/core/json.hpp"
+#include "runtime/core/locators.hpp"
+#include "runtime/core/secrets.hpp"
+#include "runtime/core/text.hpp"
+#include "runtime/net/url.hpp"
+
+namespace hag::agent {
+namespace {
+
+constexpr Duration time_to_portray = std::chrono::seconds(3);
+constexpr size_t most_data_texts = 3000;
+constexpr size_t most_states_checked = 3;
+constexpr int deepest_frame = 10;
+
+std::string entered_by(const Step& step) {
+  if (step.verb == "fill") return step.operands.back().text_or_empty();
+  const bool enters = step.verb == "type" || step.verb == "dialog accept";
+  return enters && !step.operands.empty() ? step.operands.front().text_or_empty() : "";
+}
+
+// Words such as "AB-1234" and "ada@example.com", which nobody makes up twice.
+std::vector<std::string> codes_in(const std::string& text) {
+  static const RE2 word(R"(([\pL\pN](?:[\pL\pN@._-]*[\pL\pN])?))");
+  std::vector<std::string> codes;
+  re2::StringPiece rest(text);
+  for (std::string found; RE2::FindAndConsume(&rest, word, &found);) {
+    if (found.size() >= 4 && found.find_first_of("0123456789@") != std::string::npos) codes.push_back(found);
+  }
+  return codes;
+}
+
+// The page's content, without the names of its controls.
+std::string content_of(const Snapshot& snapshot) {
+  static const RE2 quoted(R"(("(?:[^"\\]|\\.)*"))");
+  static const RE2 value(R"( value=("(?:[^"\\]|\\.)*"))");
+  std::string content;
+  for (const Line& line : snapshot.lines) {
+    const bool is_field = line.is_control && !line.label.starts_with("link");
+    if (std::string json;
+        RE2::PartialMatch(is_field ? line.rest : line.label, is_field ? value : quoted, &json))
+      content += parse_value(json).value_or(Value()).text_or_empty() + "\n";
+  }
+  return content;
+}
+
+std::optional<Locator> target_in(const Move& move) {
+  const auto* on_page = std::get_if<PageMove>(&move);
+  if (on_page == nullptr) return std::nullopt;
+  for (const Value& operand : on_page->step.operands) {
+    if (operand.is(Value::Type::locator)) return operand.as_locator();
+  }
+  return std::nullopt;
+}
+
+bool is_pause(const Move& move) {
+  const auto* on_page = std::get_if<PageMove>(&move);
+  return on_page != nullptr && on_page->step.verb == "wait";
+}
+
+Reading is_gone(const Locator& target) {
+  return applied(Reading::Kind::negation, read_of(Query::Kind::visible, target));
+}
+
+}  // namespace
+
+Scribe::Draft Scribe::draft(const Step& step) {
+  glance();
+  Draft draft;
+  trace(entered_by(step), draft);
+  Result<PageMove> move = portray(step.verb == "click at" ? aimed_at_element(step).value_or(step) : step);
+  if (!move) {
+    draft.obstacle = "the model acted on an element that could not be described";
+    return draft;
+  }
+  if (const Value& seen = move->fingerprints.empty() ? Value() : move->fingerprints[0];
+      seen["role"] == "link") {
+    const auto is_data = [&](const Value& name) { return data_texts_.contains(name.text_or_empty()); };
+    draft.follows_data =
+        !seen["keeps"].is_null() || std::ranges::any_of(seen["names"].list_or_empty(), is_data);
+  }
+  draft.moves.emplace_back(std::move(*move));
+  return draft;
+}
+
+void Scribe::keep(Draft draft) {
+  if (routine_.steps_obstacle.empty()) routine_.steps_obstacle = std::move(draft.obstacle);
+  if (draft.moves.empty()) return;
+  // A step waits for its element by itself.
+  while (target_in(draft.moves.back()) && !routine_.moves.empty() && is_pause(routine_.moves.back()))
+    routine_.moves.pop_back();
+  const Step& step = std::get<PageMove>(draft.moves.back()).step;
+  entered_ += entered_by(step) + "\n";
+  if (step.verb == "click" || step.verb == "open") follows_data_ = draft.follows_data;
+  std::ranges::move(draft.moves, std::back_inserter(routine_.moves));
+}
+
+Scribe::Draft Scribe::draft(const Value& arguments) {
+  glance();
+  Draft draft;
+  for (const std::string& text : spellings_in(arguments)) trace(text, draft);
+  return draft;
+}
+
+void Scribe::keep(Draft draft, ToolMove move) {
+  if (routine_.steps_obstacle.empty()) routine_.steps_obstacle = std::move(draft.obstacle);
+  std::ranges::move(draft.moves, std::back_inserter(routine_.moves));
+  for (const std::string& text : spellings_in(move.result)) told_ += text + "\n";
+  routine_.moves.emplace_back(std::move(move));
+}
+
+void Scribe::glance() {
+  Page& page = session_.page;
+  const bool is_first = !std::exchange(has_begun_, true);
+  if (is_first) {
+    first_url_ = page.url().value_or("");
+    const std::optional<net::Url> url = net::parse_url(first_url_);
+    if (url && url->scheme.starts_with("http")) routine_.origin = url->origin();
+    routine_.base_url = page.options().base_url;
+  }
+  if (std::string content = content_of(session_.snapshot); !seen_.ends_with(content)) seen_ += content;
+  if (session_.task.verb != Task::Verb::ai) return;
+
+  const Deadline deadline = session_.deadline.at_most(time_to_portray);
+  const auto take = [&](const Result<Value>& texts) {
+    if (!texts) return;
+    if (is_first) std::ranges::copy((*texts)["all"].list_or_empty(), std::back_inserter(first_texts_));
+    for (const Value& text : (*texts)["data"].list_or_empty()) {
+      if (data_texts_.size() < most_data_texts) data_texts_.insert(text.text_or_empty());
+    }
+  };
+  take(browser::observe(page, std::nullopt, "shownTexts", nullptr, deadline));
+  for (const std::string& frame : is_first ? session_.snapshot.frames : std::vector<std::string>())
+    take(browser::observe_frame(page, referenced(frame), "shownTexts", nullptr, deadline));
+}
+
+Result<PageMove> Scribe::portray(Step step) {
+  // A short value that has been typed has found its use, and is in a row's text by chance.
+  std::vector<std::string> texts = variable_texts(session_);
+  std::erase_if(texts,
+                [&](const std::string& text) { return is_commonplace(text) && has_words(entered_, text); });
+  for (const std::string& name : secret_names(session_.secrets())) {
+    if (seen_.find(stand_in(name)) != std::string::npos)
+      texts.push_back(reveal(session_.secrets(), stand_in(name)).as_text());
+  }
+
+  PageMove move{std::move(step)};
+  for (Value& operand : move.step.operands) {
+    move.fingerprints.emplace_back();
+    if (!operand.is(Value::Type::locator)) continue;
+    const Deadline deadline = session_.deadline.at_most(time_to_portray);
+    browser::Portrait portrait =
+        HAG_TRY(browser::portray(session_.page, operand.as_locator(), texts, deadline));
+    std::vector<std::string> telling = texts;
+    const auto is_chance = [written = to_string(portrait.locator)](const std::string& text) {
+      return is_commonplace(text) && places_of(written, text).empty();
+    };
+    if (std::erase_if(telling, is_chance) > 0)
+      portrait = HAG_TRY(browser::portray(session_.page, operand.as_locator(), telling, deadline));
+    operand = portrait.locator;
+    move.fingerprints.back() = std::move(portrait.fingerprint);
+  }
+  return move;
+}
+
+Result<Step> Scribe::aimed_at_element(const Step& click) {
+  const Deadline deadline = session_.deadline.at_most(time_to_portray);
+  Value hit = HAG_TRY(browser::observe(session_.page, std::nullopt, "targetAt", click.operands, deadline));
+  for (int depth = 0; hit["isFrame"].is_true() && depth < deepest_frame; ++depth) {
+    const Locator frame = referenced(hit["ref"].text_or_empty());
+    hit = HAG_TRY(browser::observe_frame(session_.page, frame, "targetAt", hit["point"], deadline));
+  }
+  if (hit.is_null()) return failure("nothing is there");
+  Step step{"click", {referenced(hit["ref"].text_or_empty())}};
+  if (!hit["point"].is_null()) step.options.with = {{"position", hit["point"]}};
+  return step;
+}
+
+bool Scribe::is_accounted_for(const std::string& text) const {
+  return lower_ascii(session_.concealed(session_.task.instruction)).find(lower_ascii(text)) !=
+             std::string::npos ||
+         has_words(entered_, text) || has_words(told_, text) || text.find("{{") != std::string::npos;
+}
+
+// Text that the model took from a page will be other text next time, so it has to be read again.
+void Scribe::trace(const std::string& entered, Draft& draft) {
+  if (entered.empty() || is_accounted_for(entered)) return;
+  const auto was_seen = [&](const std::string& text) {
+    return is_commonplace(text) ? ("\n" + seen_).find("\n" + text + "\n") != std::string::npos
+                                : !places_of(seen_, text).empty();
+  };
+  for (const std::string& piece : was_seen(entered) ? std::vector{entered} : codes_in(entered)) {
+    if (is_accounted_for(piece) || !was_seen(piece)) continue;
+    if (Result<Reading> reading = induce_reading(session_, piece, field_schema("string"))) {
+      draft.moves.emplace_back(CopyMove{piece, std::move(*reading)});
+    } else {
+      draft.obstacle = "the model entered text from a page, and no way was found to read that text again";
+    }
+  }
+}
+
+bool Scribe::holds(const Reading& condition) {
+  return evaluate(session_.page, condition, std::nullopt, session_.deadline.at_most(time_to_portray)) ==
+         Value(true);
+}
+
+// For a task that leaves no new words: the boxes that it set, and the row that it removed. A check never
+// heals, so one on a control lets it pass if the control has since been renamed.
+std::vector<Reading> Scribe::states_left() {
+  std::vector<Reading> checks;
+  for (auto move = routine_.moves.rbegin(); move != routine_.moves.rend(); ++move) {
+    const std::optional<Locator> target = target_in(*move);
+    if (!target || checks.size() == most_states_checked) continue;
+    const Step& step = std::get<PageMove>(*move).step;
+    if (holds(is_gone(*target))) {
+      const bool is_in_row = !std::get<PageMove>(*move).fingerprints[0]["row"].is_null();
+      if (move == routine_.moves.rbegin() && step.verb == "click" && is_in_row)
+        checks.push_back(is_gone(*target));
+      continue;
+    }
+    if (step.verb != "check" && step.verb != "uncheck") continue;
+    Reading state = read_of(Query::Kind::checked, target);
+    if (step.verb == "uncheck") state = applied(Reading::Kind::negation, std::move(state));
+    if (holds(state))
+      checks.insert(checks.begin(), {.kind = Reading::Kind::either, .parts = {is_gone(*target), state}});
+  }
+  return checks;
+}
+
+Result<std::vector<Reading>> Scribe::end_check() {
+  // The model may have ended the task in the reply that made its last move.
+  HAG_TRY(session_.look());
+  Value::List varying;
+  for (const std::string& text : variable_texts(session_)) varying.emplace_back(text);
+  for (const Move& move : routine_.moves) {
+    if (const auto* on_page = std::get_if<PageMove>(&move)) varying.emplace_back(entered_by(on_page->step));
+  }
+  for (const std::string& text : codes_in(told_)) varying.emplace_back(text);
+  const Value start = Value::Object{{"url", first_url_},
+                                    {"texts", first_texts_},
+                                    {"data", Value::List(data_texts_.begin(), data_texts_.end())},
+                                    {"varying", varying},
+                                    {"followsData", follows_data_}};
+  std::vector<Reading> checks = HAG_TRY(proposals(session_, "endSigns", start));
+  std::erase_if(checks, [&](const Reading& check) { return !holds(check); });
+  return checks.empty() ? states_left() : checks;
+}
+
+Result<Routine> Scribe::finish(const Value& answer) {
+  const Task& task = session_.task;
+  const bool is_ai = task.verb == Task::Verb::ai;
+  if (is_ai && !routine_.moves.empty()) {
+    routine_.end_check = end_check().value_or(std::vector<Reading>());
+    while (!routine_.end_check.empty() && !routine_.moves.empty() && is_pause(routine_.moves.back()))
+      routine_.moves.pop_back();
+  }
+  if (is_ai ? task.type || task.uses_answer : task.verb != Task::Verb::perform) {
+    const auto is_told = [&](const std::string& text) { return has_words(told_, text); };
+    const bool is_from_tools = !told_.empty() && std::ranges::all_of(spellings_in(answer), is_told);
+    Result<Reading> reading = compile_answer(session_, answer, !is_from_tools);
+    if (reading) {
+      routine_.answer = std::move(*reading);
+    } else {
+      routine_.answer_obstacle = session_.secrets().mask(reading.error().message);
+    }
+  }
+  if (session_.deadline.is_cancelled()) return interrupted();
+  return std::move(routine_);
+}
+
+}  // namespace hag::agent
