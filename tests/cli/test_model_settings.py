@@ -1,8 +1,10 @@
 """What the settings make of a model: which one, with which key, under which limits."""
 
 import json
+from pathlib import Path
 
 from cli.common import DONE, INVENTORY, PASSWORD, SIGNING_IN, SettingsTest, on
+from support.network import Authority
 from support.standin import Call
 
 TASK = 'print ai "sign in"'
@@ -45,6 +47,13 @@ class Choosing(SettingsTest):
         self.settings(model="openai", model_url=unused.url, api_key=unused.key)
         self.hag("do", "finish", env=model.env())
         self.assertEqual((unused.posts, len(model.requests)), (0, 1))
+
+    def test_a_ca_file_beside_the_settings_is_trusted(self):
+        authority = self.start(Authority())
+        model = self.model(tls=authority.context("IP:127.0.0.1"))
+        self.assertIn("certificate", self.hag("do", "finish", env=model.env(), status=3).stderr)
+        self.write("conf/ca.pem", Path(authority.file).read_text())
+        self.hag("do", "finish", "--config", self.settings("conf/hag.json", ca_file="ca.pem"), env=model.env())
 
     def test_the_config_flags_and_variables_of_hdr_browser(self):
         site = self.serve()
