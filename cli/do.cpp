@@ -3,9 +3,11 @@
 
 #include "cli/command.hpp"
 #include "cli/errand.hpp"
+#include "cli/kept_script.hpp"
 #include "cli/scripts.hpp"
 #include "interpreter/names.hpp"
 #include "interpreter/progress.hpp"
+#include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
 
 namespace hag::cli {
@@ -20,20 +22,21 @@ void declare_secrets(const interpreter::Inputs& inputs, interpreter::Redactor& r
   }
 }
 
-Result<agent::Outcome> carry_out(const Errand& errand, interpreter::RunOptions run) {
-  const std::shared_ptr<llm::Model> model = HAG_TRY(llm::open_model(run.model));
-  run.agent.open_model = [&] { return model; };
+// Gives the task the tools of the settings' servers, which live as long as it does.
+Result<agent::Outcome> carry_out(Errand& errand, const interpreter::RunOptions& run) {
+  std::shared_ptr<llm::Model> model = HAG_TRY(llm::open_model(run.model));
+  agent::Settings settings = run.agent;
+  settings.open_model = [&] { return model; };
   const Browser browser = HAG_TRY(Browser::start(run.browser));
 
-  agent::Task task = errand.task;
   interpreter::Servers servers(run.servers, run.page.secrets, run.page.cancellation);
   for (const interpreter::Server& server : run.servers) {
     for (Tool& tool : HAG_TRY(servers.tools_of(server)))
-      task.tools.push_back(interpreter::for_a_model(std::move(tool)));
+      errand.task.tools.push_back(interpreter::for_a_model(std::move(tool)));
   }
   Page page = HAG_TRY(browser.new_page(run.page));
   if (!errand.url.empty()) HAG_TRY(page.open(errand.url));
-  return agent::Agent(run.agent).run(page, task);
+  return agent::Agent(settings).run(page, errand.task);
 }
 
 // Text as it is, unless a schema asks for JSON. A model's text must not command a terminal.
@@ -43,13 +46,30 @@ std::string answer_line(const Value& answer, bool is_typed) {
   return is_terminal ? grammar::printable(text) : text;
 }
 
-Result<void> fulfil(const Errand& errand, const interpreter::RunOptions& run,
-                    interpreter::Redactor& redactor) {
+Result<void> fulfil(Errand errand, const interpreter::RunOptions& run, interpreter::Redactor& redactor) {
   const agent::Outcome outcome = HAG_TRY(carry_out(errand, run));
   const Value answer = redactor.masked(redactor.noticed(outcome.answer));
   HAG_TRY(interpreter::write_output_line(answer_line(answer, errand.task.type.has_value()),
                                          run.page.cancellation));
+  if (errand.script.empty()) return {};
+
+  // The script is checked where it will stand. If its folder cannot be made, write_file says so.
+  std::error_code ignored;
+  create_directories(errand.script.parent_path(), ignored);
+  const KeptScript kept = HAG_TRY(write_script(errand, outcome, run));
+  HAG_TRY(write_file(errand.script, kept.source));
+  run.page.listener(Note{"wrote " + errand.script.string()});
+  if (!kept.shortfall.empty()) {
+    const std::string warning = "warning: " + errand.script.string() + " " + kept.shortfall;
+    interpreter::write_error_output(grammar::printable(run.page.secrets.mask(warning)) + "\n");
+  }
   return {};
+}
+
+// The agent words its advice for a script.
+std::string hint_for_flags(const std::string& hint) {
+  if (hint.starts_with("allow more with: using {max_steps")) return "allow more with --max-task-steps";
+  return hint == "allow more time with `within`" ? "allow more time with --within" : hint;
 }
 
 // Gives the exit status once the task has begun, and an error before that.
@@ -65,7 +85,7 @@ Result<int> run_errand(const Arguments& arguments) {
   interpreter::Verdict verdict;
   if (Result<void> done = fulfil(errand, run, redactor); !done) {
     Error& error = done.error();
-    for (std::string& hint : error.hints) hint = run.page.secrets.mask(hint);
+    for (std::string& hint : error.hints) hint = run.page.secrets.mask(hint_for_flags(hint));
     verdict.exit_status = error.exit_status();
     verdict.problems = {{.message = run.page.secrets.mask(error.message), .hints = error.hints}};
   }
@@ -87,6 +107,8 @@ Command do_command() {
       {"--url,--startUrl", "URL", "The page to start on"},
       {"--schema", "FILE", "A JSON Schema for the answer"},
       {"--within", "DURATION", "The time limit of the task (default 5m)"},
+      {"--output,-o", "FILE", "Keep what was done as a script"},
+      {"--force", "", "Replace that file if it exists"},
   };
   std::ranges::move(settings_flags(), std::back_inserter(flags));
   return {.name = "do",

@@ -52,9 +52,11 @@ Result<void> check_replaceable(const std::filesystem::path& script, bool is_forc
 
 Result<Errand> read_errand(const Arguments& arguments, const Settings& settings) {
   Errand errand{.url = arguments.last("--url").value_or(settings.start_url),
+                .schema = arguments.last("--schema").value_or(""),
                 .script = arguments.last("--output").value_or("")};
   agent::Task& task = errand.task;
-  if (const auto file = arguments.last("--schema")) task.type = HAG_TRY(schema_in(*file));
+  task.compile = task.uses_answer = !errand.script.empty();
+  if (!errand.schema.empty()) task.type = HAG_TRY(schema_in(errand.schema));
   if (const auto limit = arguments.last("--within")) task.within = HAG_TRY(limit_in(*limit));
   HAG_TRY(check_replaceable(errand.script, arguments.has("--force")));
 

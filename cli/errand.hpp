@@ -8,6 +8,7 @@ namespace hag::cli {
 struct Errand {
   agent::Task task;
   std::string url;               // Empty to start on a blank page.
+  std::string schema;            // The file that the type of the answer came from.
   std::filesystem::path script;  // Where to keep it, if anywhere.
 };
 

@@ -37,6 +37,9 @@ class Do(SettingsTest):
         done = self.hag("do", "buy", env=model.env(), status=1)
         self.assertEqual(done.stdout, "")
         self.assertIn("no such shop", done.stderr)
+        model = self.model(Call("wait", {"seconds": 0.01}))
+        done = self.hag("do", "buy", "--maxIterations", "1", env=model.env(), status=1)
+        self.assertIn("allow more with --max-task-steps", done.stderr)
         self.assertIn("OPENAI_API_KEY", self.hag("do", "buy", status=3).stderr)
 
     def test_wrong_calls_cost_nothing(self):
