@@ -130,7 +130,10 @@ class BodyWriter {
 
   void add(const agent::CopyMove& move) {
     const std::string name = fresh_name("copied");
-    body_.steps.push_back({fmt::format("let {} = {}", name, source(move.reading, ""))});
+    const std::string reading = source(move.reading, "");
+    // A replay gets here sooner than the model did, and a `let` does not look again.
+    body_.steps.push_back({fmt::format(R"(expect {} != "")", reading)});
+    body_.steps.push_back({fmt::format("let {} = {}", name, reading)});
     variables_.learn(name, move.text);
   }
 

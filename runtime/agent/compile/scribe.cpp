@@ -70,6 +70,23 @@ bool is_pause(const Move& move) {
   return on_page != nullptr && on_page->step.verb == "wait";
 }
 
+// A control with a variable in its name is known by that name. The rest of its row varies with the variable.
+Value without_row_if_named(Value fingerprint) {
+  if (fingerprint["keeps"].is_null()) return fingerprint;
+  const std::vector<std::string> kept = spellings_in(fingerprint["keeps"]);
+  const auto varies = [&](const Value& text) {
+    return std::ranges::any_of(kept, [&](const std::string& value) {
+      return text != Value(value) && has_words(text.text_or_empty(), value);
+    });
+  };
+  for (auto& [name, texts] : fingerprint.edit_object()) {
+    if (name == "row") std::erase_if(texts.edit_list(), varies);
+  }
+  std::erase_if(fingerprint.edit_object(),
+                [](const auto& field) { return field.second == Value(Value::List()); });
+  return fingerprint;
+}
+
 Reading is_gone(const Locator& target) {
   return applied(Reading::Kind::negation, read_of(Query::Kind::visible, target));
 }
@@ -170,7 +187,7 @@ Result<PageMove> Scribe::portray(Step step) {
     if (std::erase_if(telling, is_chance) > 0)
       portrait = HAG_TRY(browser::portray(session_.page, operand.as_locator(), telling, deadline));
     operand = portrait.locator;
-    move.fingerprints.back() = std::move(portrait.fingerprint);
+    move.fingerprints.back() = without_row_if_named(std::move(portrait.fingerprint));
   }
   return move;
 }

@@ -53,7 +53,7 @@ function ofStatement(root: Scope, { element, text }: Block, brief: Brief, stems:
   const phrase = last ? clause.slice(words[0]?.index, last.index + last[0].length) : "";
   const isPadded = wordsIn(phrase).length > words.length + 2 || values.some((value) => hasWords(phrase, value));
   // "gift wrap" is no evidence in "gift wrap yes".
-  const goesOn = last !== undefined && /^:? (?:yes|no|on|off|true|false)\b|^:/i.test(clause.slice(last.index + last[0].length));
+  const goesOn = last !== undefined && brief.answer === true && /^:? (?:yes|no|on|off|true|false)\b|^:/i.test(clause.slice(last.index + last[0].length));
   if (isPadded || goesOn || (phrase === "" && values.length === 0)) return [];
 
   const source = `${text.startsWith(phrase) ? "^" : ""}${escaped(phrase)}${/\w$/.test(phrase) ? "\\b" : ""}`;
