@@ -26,7 +26,8 @@ LEAST_SPEEDUP = {"cold": 1.8, "form": 3.0, "large": 3.0, "suite": 1.8}
 MOST_MEGABYTES = 30
 MOST_CHECK_SECONDS = 1
 MOST_GROWTH = 11  # For ten times the work; the rest is room for noise.
-EXTRAS = ["check", "scaling"]
+MOST_REPLAY_COST = 1.2  # Beside the same steps written by hand.
+EXTRAS = ["check", "scaling", "replay"]
 
 Command = list[str]
 
@@ -137,6 +138,13 @@ def time_scaling(setup: Setup) -> Iterator[str]:
             yield f"scaling: ten times the {what} costs over {MOST_GROWTH} times as much"
 
 
+def time_replay(setup: Setup) -> Iterator[str]:
+    by_hand, locked = setup.medians([setup.hag_command("form"), [*setup.hag_command("replay"), "--frozen"]])
+    print(f"\nby hand {by_hand:.2f} s, from the lock {locked:.2f} s, {locked / by_hand:.2f} times")
+    if locked / by_hand > MOST_REPLAY_COST:
+        yield f"replay: takes over {MOST_REPLAY_COST} times as long as the same steps written by hand"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     known = [*LEAST_SPEEDUP, *EXTRAS]
@@ -159,6 +167,8 @@ def main() -> int:
             missed += time_check(setup)
         if "scaling" in options.workloads:
             missed += time_scaling(setup)
+        if "replay" in options.workloads:
+            missed += time_replay(setup)
     for target in missed:
         print(f"missed {target}", file=sys.stderr)
     return 1 if missed else 0

@@ -5,14 +5,12 @@ namespace hag::cli {
 Command run_command();
 Command do_command();
 Command check_command();
+Command lock_command();
 Command gen_command();
 
 std::vector<Command> commands() {
   return {
-      run_command(),
-      do_command(),
-      check_command(),
-      gen_command(),
+      run_command(), do_command(), check_command(), lock_command(), gen_command(),
   };
 }
 

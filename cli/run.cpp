@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/scripts.hpp"
 #include "cli/settings.hpp"
+#include "interpreter/lock_edits.hpp"
 #include "interpreter/progress.hpp"
 #include "runtime/core/text.hpp"
 
@@ -31,6 +32,35 @@ Result<void> check_spare_params(const std::vector<Batch>& batches, const Setting
   return {};
 }
 
+// Gives the exit status.
+int write_repairs(const std::vector<Batch>& batches) {
+  struct File {
+    const Batch* batch;
+    std::vector<const interpreter::Module*> copies;  // Several scripts may import it.
+  };
+  std::map<std::filesystem::path, File> files;
+  for (const Batch& batch : batches) {
+    for (const interpreter::Program& program : batch.programs) {
+      for (const auto& module : program.modules) {
+        std::error_code ignored;
+        if (!module->lock) continue;
+        File& file = files[std::filesystem::weakly_canonical(module->source().name(), ignored)];
+        file.batch = &batch;
+        file.copies.push_back(module.get());
+      }
+    }
+  }
+  int status = 0;
+  for (const auto& [path, file] : files) {
+    const Settings& settings = file.batch->settings;
+    const Result<std::string> told =
+        interpreter::write_repairs(file.copies, file.batch->library, settings.run.frozen);
+    if (!told) status = std::max(status, report(told.error()));
+    if (told && !settings.quiet) interpreter::write_error_output(grammar::printable(*told));
+  }
+  return status;
+}
+
 int run_scripts(const Arguments& arguments) {
   // Mistakes in the flags come before those in any file.
   const Result<Settings> settings = read_settings(arguments, {});
@@ -52,6 +82,8 @@ int run_scripts(const Arguments& arguments) {
                       options ? interpreter::run_programs(batch.programs, batch.library, *options, progress)
                               : report(options.error()));
   }
+  if (arguments.has("--write") && !arguments.interruption.is_cancelled())
+    status = std::max(status, write_repairs(*batches));
   progress.summarize();
   return status;
 }
@@ -62,8 +94,10 @@ Command run_command() {
   std::vector<Flag> flags = {
       {"--param", "NAME=VALUE", "Give a param its value"},
       {"--jobs,-j", "N", "Run this many tests at once, each job with a browser of its own"},
-      {"--frozen", "", "Call no model (the default where CI is set)"},
-      {"--update", "", "Allow a model, in CI too"},
+      {"--frozen", "", "Call no model and write no lock (the default where CI is set)"},
+      {"--update", "", "Allow both, in CI too"},
+      {"--heal", "", "Hold written locators to the elements that they found before, and find those again"},
+      {"--write", "", "With --heal, put the repairs into the scripts"},
   };
   std::ranges::move(settings_flags(), std::back_inserter(flags));
   return {.name = "run",

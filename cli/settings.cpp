@@ -186,6 +186,10 @@ Result<Settings> read_settings(const Arguments& arguments, const std::filesystem
   run.inputs = HAG_TRY(inputs_from(arguments));
   run.inputs.inventory = HAG_TRY(inventory_from(choices, written));
   run.frozen = HAG_TRY(is_frozen(arguments));
+  run.update = arguments.has("--update");
+  run.heal = arguments.has("--heal");
+  if (arguments.has("--write") && !run.heal)
+    return usage_error("--write needs --heal, whose repairs it writes");
   run.jobs = HAG_TRY(jobs_from(arguments.last("--jobs").value_or("1")));
   return settings;
 }

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "interpreter/evaluator.hpp"
+#include "interpreter/ai_request.hpp"
 #include "interpreter/operators.hpp"
 #include "interpreter/options.hpp"
 #include "interpreter/values.hpp"
@@ -44,40 +44,34 @@ Value with_marks_of(const Value& original, Value fitted) {
 
 }  // namespace
 
-struct Evaluator::AiRequest {
-  const grammar::AiStep& step;
-  agent::Task task;
-  bool allows_empty = false;
-
-  Result<void> take_option(const std::string& name, const Value& value) {
-    HAG_TRY(check_option(spelling(step.verb), name, option_names(step.verb)));
-    if (name == "max_steps") {
-      const double count = value.number_or(0);
-      if (count < 1 || count > 1e6 || count != std::trunc(count)) {
-        return wrong_type("`max_steps`", "a whole number from 1", value);
-      }
-      task.max_steps = static_cast<int>(count);
-    } else {
-      if (!value.is(Value::Type::boolean)) return wrong_type(fmt::format("`{}`", name), "a boolean", value);
-      (name == "visual" ? task.visual : allows_empty) = value.as_boolean();
+Result<void> Evaluator::AiRequest::take_option(const std::string& name, const Value& value) {
+  HAG_TRY(check_option(spelling(step.verb), name, option_names(step.verb)));
+  if (name == "max_steps") {
+    const double count = value.number_or(0);
+    if (count < 1 || count > 1e6 || count != std::trunc(count)) {
+      return wrong_type("`max_steps`", "a whole number from 1", value);
     }
-    return {};
+    task.max_steps = static_cast<int>(count);
+  } else {
+    if (!value.is(Value::Type::boolean)) return wrong_type(fmt::format("`{}`", name), "a boolean", value);
+    (name == "visual" ? task.visual : allows_empty) = value.as_boolean();
   }
+  return {};
+}
 
-  Result<Value> fit(const Value& answer) const {
-    if (step.verb == AiVerb::perform) return Value();
-    if (!task.type) return answer;
-    const Result<Value> fitted = agent::conform(answer, *task.type);
-    if (!fitted) {
-      return failure("the body's value does not fit the type: " +
-                     (holds_secret(answer) ? "***" : fitted.error().message));
-    }
-    if (!allows_empty && has_empty_list(*fitted, *task.type)) {
-      return failure("the body gave an empty list", {"if that can be right, add: using {allow_empty: true}"});
-    }
-    return holds_secret(answer) ? with_marks_of(answer, *fitted) : *fitted;
+Result<Value> Evaluator::AiRequest::fit(const Value& answer) const {
+  if (step.verb == AiVerb::perform) return Value();
+  if (!task.type) return answer;
+  const Result<Value> fitted = agent::conform(answer, *task.type);
+  if (!fitted) {
+    return failure("the body's value does not fit the type: " +
+                   (holds_secret(answer) ? "***" : fitted.error().message));
   }
-};
+  if (!allows_empty && has_empty_list(*fitted, *task.type)) {
+    return failure("the body gave an empty list", {"if that can be right, add: using {allow_empty: true}"});
+  }
+  return holds_secret(answer) ? with_marks_of(answer, *fitted) : *fitted;
+}
 
 // Secrets may go to the hosts that the script itself has named.
 void Evaluator::name_host(std::string_view address) {
@@ -114,7 +108,11 @@ Outcome<Evaluator::AiRequest> Evaluator::prepare(const grammar::AiStep& step) {
                                              : Verb::ask;
   task.place = place_of(step.head);
   if (step.instruction) {
-    const Value instruction = HAG_TRY(evaluate_as(*step.instruction, "an instruction", {Value::Type::text}));
+    const auto* joined = step.instruction->as<grammar::Interpolation>();
+    request.instruction =
+        HAG_TRY(joined != nullptr ? evaluate_form(*joined, *step.instruction, &request.inserted)
+                                  : evaluate_as(*step.instruction, "an instruction", {Value::Type::text}));
+    const Value& instruction = request.instruction;
     // The agent hides only the secrets that it knows by their text.
     const std::string shown = host_.redactor.shown(instruction);
     task.instruction =
@@ -138,50 +136,62 @@ Outcome<Evaluator::AiRequest> Evaluator::prepare(const grammar::AiStep& step) {
 }
 
 Outcome<Value> Evaluator::fulfil(AiRequest& request) {
-  const grammar::AiStep& step = request.step;
-  const Place& place = request.task.place;
-  if (!step.body) {
-    if (host_.frozen) {
-      return fault(
-          step.head,
-          {.message =
-               fmt::format("this `{}` step needs a model, and --frozen calls none", spelling(step.verb)),
-           .hints = {"give it a body, or run with --update (--frozen is the default where CI is set)"}});
-    }
-    HAG_TRY(at(step.head, host_.check_model()));
-    return ask_model(request);
+  if (!request.step.body) {
+    return frame_.module->lock ? fulfil_from_lock(request) : hand_to_model(request, "it has no lock");
   }
+  Outcome<Value> answer = run_body(request);
+  return answer || !answer.error().is_failure() ? answer : take_over(request, std::move(answer.error()));
+}
 
-  Outcome<Value> answer = run_body(request, limit_ && !host_.frozen && host_.check_model());
-  if (answer || !answer.error().is_failure()) return answer;
-  Fault& problem = answer.error();
+bool Evaluator::can_ask_model() const {
+  return !host_.frozen && host_.check_model();
+}
+
+// Under `within`, code gets half of the time if a model may need the rest.
+std::optional<Evaluator::Limit> Evaluator::limit_before_model() const {
+  if (!limit_ || !can_ask_model()) return limit_;
+  const Duration half = time_until(limit_->end) / 2;
+  return Limit{now() + half, half, false};
+}
+
+// `reason` says why no code can do the step.
+Outcome<Value> Evaluator::hand_to_model(AiRequest& request, const std::string& reason) {
+  const grammar::AiStep& step = request.step;
   if (host_.frozen) {
-    problem.error.hints.push_back(
-        fmt::format("the `{}` step at {}:{} now needs a model, and --frozen calls none; run with --update",
-                    spelling(step.verb), place.file, place.line));
-    return answer;
+    return fault(
+        step.head,
+        {.message = fmt::format("this `{}` step needs a model, and --frozen calls none", spelling(step.verb)),
+         .hints = {reason,
+                   "give it a body, or run with --update (--frozen is the default where CI is set)"}});
+  }
+  HAG_TRY(at(step.head, host_.check_model()));
+  return ask_model(request);
+}
+
+// After a body has failed.
+Outcome<Value> Evaluator::take_over(AiRequest& request, Fault problem) {
+  const Place& place = request.task.place;
+  const std::string step =
+      fmt::format("the `{}` step at {}:{}", spelling(request.step.verb), place.file, place.line);
+  if (host_.frozen) {
+    problem.error.hints.push_back(step + " now needs a model, and --frozen calls none; run with --update");
+    return tl::unexpected(std::move(problem));
   }
   request.task.body_failure = masked(problem.error).message;
   if (Result<void> model = host_.check_model(); !model) {
-    problem.error.kind = model.error().kind;
-    problem.error.hints.push_back(fmt::format("the body of the `{}` step at {}:{} failed; {}",
-                                              spelling(step.verb), place.file, place.line,
-                                              model.error().message));
+    // Replays are meant to run with no model, so there the page is what failed.
+    if (request.step.body) problem.error.kind = model.error().kind;
+    problem.error.hints.push_back(fmt::format("the body of {} failed; {}", step, model.error().message));
     std::ranges::copy(model.error().hints, std::back_inserter(problem.error.hints));
-    return answer;
+    return tl::unexpected(std::move(problem));
   }
   emit(Note{"the body failed, so the model takes over: " + request.task.body_failure});
   return ask_model(request);
 }
 
-Outcome<Value> Evaluator::run_body(AiRequest& request, bool leaves_time_for_model) {
+Outcome<Value> Evaluator::run_body(AiRequest& request) {
   const grammar::Block& body = *request.step.body;
-  std::optional<Limit> share = limit_;
-  if (share && leaves_time_for_model) {
-    const Duration half = time_until(share->end) / 2;
-    share = Limit{now() + half, half, false};
-  }
-  const Override limit(limit_, share);
+  const Override limit(limit_, limit_before_model());
   Watch watch{.is_body = true};
   Outcome<Value> answer = keep_trying(watch, request.step.head, [&]() -> Outcome<Value> {
     return at(request.step.head, request.fit(HAG_TRY(body_value(body))));
@@ -205,16 +215,23 @@ Outcome<Value> Evaluator::body_value(const grammar::Block& body) {
   return Value();
 }
 
-Outcome<Value> Evaluator::ask_model(AiRequest& request) {
-  const Span span = request.step.head;
-  agent::Task& task = request.task;
-  Page* current = HAG_TRY(page(span));
-
+// What the check around this step has had from the model; null outside a check.
+Evaluator::Asked* Evaluator::asked_before(const AiRequest& request) {
+  const agent::Task& task = request.task;
   Asked* asked = nullptr;
   for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) {
     if (!watch->is_body)
       asked = &watch->asked[{&request.step, task.instruction + (task.scope ? to_string(*task.scope) : "")}];
   }
+  return asked;
+}
+
+Outcome<Value> Evaluator::ask_model(AiRequest& request) {
+  const Span span = request.step.head;
+  agent::Task& task = request.task;
+  Page* current = HAG_TRY(page(span));
+
+  Asked* asked = asked_before(request);
   if (asked != nullptr) {
     if (asked->times >= max_times_asked) return asked->answer;
     const Deadline deadline(host_.page_options.timeout, host_.page_options.cancellation);
@@ -233,8 +250,9 @@ Outcome<Value> Evaluator::ask_model(AiRequest& request) {
   note_action();
   Result<agent::Outcome> outcome = host_.agent.run(*current, task);
   if (fatal) return tl::unexpected(std::move(*fatal));
-  Outcome<Value> answer = outcome ? Outcome<Value>(host_.redactor.noticed(std::move(outcome->answer)))
+  Outcome<Value> answer = outcome ? Outcome<Value>(host_.redactor.noticed(outcome->answer))
                                   : fault(span, std::move(outcome.error()));
+  if (outcome) request.fresh = std::move(*outcome);
   if (asked != nullptr) asked->answer = answer;
   return answer;
 }

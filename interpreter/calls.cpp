@@ -44,6 +44,7 @@ Outcome<Value> Evaluator::evaluate_form(const grammar::Call& call, const Express
   for (const grammar::Child& argument : call.arguments)
     arguments.push_back(scoped(HAG_TRY(evaluate(*argument))));
 
+  if (frame_.replay != nullptr) return call_from_lock(call.function.text, arguments, whole);
   if (call.function.text.find('.') != std::string::npos)
     return call_tool(call.function.text, arguments.empty() ? Value::Object{} : arguments[0], whole.span);
 

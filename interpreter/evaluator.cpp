@@ -3,7 +3,9 @@
 
 #include <fmt/format.h>
 
+#include "interpreter/ai_request.hpp"
 #include "interpreter/values.hpp"
+#include "runtime/core/text.hpp"
 
 namespace hag::interpreter {
 
@@ -12,13 +14,23 @@ Evaluator::Evaluator(const Program& program, const Host& host, Globals globals)
 
 Outcome<void> Evaluator::run_top_level() {
   const Override top_level(is_top_level_, true);
-  for (const grammar::Statement& statement : program_.main().script.statements) HAG_TRY(execute(statement));
-  return {};
+  return as_caller("", [&]() -> Outcome<void> {
+    for (const grammar::Statement& statement : program_.main().script.statements) HAG_TRY(execute(statement));
+    return {};
+  });
 }
 
 Outcome<void> Evaluator::run_test(const grammar::Test& test) {
-  HAG_TRY(execute(test.block));
-  return {};
+  return as_caller(", test " + on_one_line(program_.main().script, test.name->span),
+                   [&] { return execute(test.block).map([](Flow /*flow*/) {}); });
+}
+
+// What has been learnt is kept even if the work fails.
+Outcome<void> Evaluator::as_caller(const std::string& test, const std::function<Outcome<void>()>& work) {
+  caller_ = quote(std::filesystem::path(program_.main().source().name()).filename().string()) + test;
+  const Outcome<void> done = work();
+  const Outcome<void> saved = save_locks();
+  return done ? saved : done;
 }
 
 Outcome<Value> Evaluator::evaluate_in(const Module& module, const Expression& expression) {
@@ -31,6 +43,7 @@ tl::unexpected<Fault> Evaluator::fault(Span span, Error error, bool is_about_nul
 }
 
 Place Evaluator::place_of(Span span) const {
+  if (frame_.replay != nullptr) return frame_.replay->place;
   const auto [line, column] = frame_.module->source().position(span.begin);
   return {frame_.module->source().name(), line, column};
 }

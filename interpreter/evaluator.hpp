@@ -7,10 +7,13 @@
 #include <optional>
 #include <unordered_map>
 
+#include "interpreter/blanks.hpp"
+#include "interpreter/lock.hpp"
 #include "interpreter/program.hpp"
 #include "interpreter/redactor.hpp"
 #include "interpreter/scopes.hpp"
 #include "runtime/agent/agent.hpp"
+#include "runtime/browser/memory.hpp"
 #include "runtime/core/deadline.hpp"
 
 namespace hag::interpreter {
@@ -51,6 +54,9 @@ struct Host {
   const agent::Agent& agent;
   Servers* servers;
   bool frozen;
+  bool updates;  // Steps that are marked as needing a model get another try at a body.
+  bool heals;    // Locators that a person wrote heal too.
+  std::vector<std::string> allowed_hosts;
   PageOptions page_options;
   std::function<Result<Page>()> new_page;
   std::function<Result<void>()> check_model;  // Whether one is set; makes no request.
@@ -78,11 +84,16 @@ class Evaluator {
 
   enum class Flow { next, break_loop, continue_loop, leave };
 
+  struct AiRequest;
+  struct Replay;
+  struct Target;
+
   // What belongs to the function that is running.
   struct Frame {
     const Module* module;
     size_t floor = 0;             // Of its locals.
     std::optional<Locator> item;  // The match whose fields `each` is reading.
+    Replay* replay = nullptr;     // Set while the code is a lock's.
   };
 
   // A `within` that is in force.
@@ -111,6 +122,12 @@ class Evaluator {
     bool looks_again() const { return !is_body || !has_acted; }
   };
 
+  // How often a locator has led to an element.
+  struct Visits {
+    int count = 0;
+    bool is_learning = false;  // One of them was a first sight, and so are those that follow.
+  };
+
   // The values behind a condition that did not hold.
   using Findings = std::vector<std::pair<Span, Value>>;
 
@@ -129,6 +146,7 @@ class Evaluator {
   std::string excerpt(Span span) const;
   Error masked(Error error) const;
   void emit(const Event& event) const;
+  Outcome<void> as_caller(const std::string& test, const std::function<Outcome<void>()>& work);
   Outcome<void> in_group(GroupStarted::Kind kind, const std::string& name, Span span,
                          const std::function<Outcome<void>()>& work);
   Clock::time_point now() const { return Clock::now() - launch_time_; }
@@ -164,7 +182,8 @@ class Evaluator {
                              std::initializer_list<Value::Type> types);
   Outcome<bool> holds(const Expression& condition, std::string_view subject, Findings* findings = nullptr);
   Outcome<Value> combine(const Expression& binary, Value left, const Value& right);
-  Outcome<Value> evaluate_form(const grammar::Interpolation& text, const Expression& whole);
+  Outcome<Value> evaluate_form(const grammar::Interpolation& text, const Expression& whole,
+                               Values* inserted = nullptr);
   Outcome<Value> evaluate_form(const grammar::ListLiteral& list, const Expression& whole);
   Outcome<Value> evaluate_form(const grammar::ObjectLiteral& object, const Expression& whole);
   Outcome<Value> evaluate_form(const grammar::Variable& variable, const Expression& whole);
@@ -205,23 +224,65 @@ class Evaluator {
   Outcome<Value> keep_trying(Watch& watch, Span span, const std::function<Outcome<Value>()>& attempt);
 
   // ai_steps.cpp
-  struct AiRequest;
   void name_host(std::string_view address);
   Outcome<Value> evaluate_form(const grammar::AiStep& step, const Expression& whole);
   Outcome<AiRequest> prepare(const grammar::AiStep& step);
   Outcome<Value> fulfil(AiRequest& request);
-  Outcome<Value> run_body(AiRequest& request, bool leaves_time_for_model);
+  bool can_ask_model() const;
+  std::optional<Limit> limit_before_model() const;
+  Outcome<Value> hand_to_model(AiRequest& request, const std::string& reason);
+  Outcome<Value> take_over(AiRequest& request, Fault problem);
+  Outcome<Value> run_body(AiRequest& request);
   Outcome<Value> body_value(const grammar::Block& body);
+  Asked* asked_before(const AiRequest& request);
   Outcome<Value> ask_model(AiRequest& request);
+
+  // locking.cpp
+  Outcome<Value> fulfil_from_lock(AiRequest& request);
+  Outcome<std::vector<codegen::LockLine>> lines_to_keep(const AiRequest& request, Replay& replay);
+  Outcome<void> keep_in_lock(const AiRequest& request, Replay& replay, LockKey key,
+                             const std::optional<Locked>& known);
+
+  // replay.cpp
+  Replay new_replay(Span span, Variables variables) const;
+  Outcome<Value> apart(Replay& replay, const std::function<Outcome<Value>()>& work);
+  Outcome<Value> with_code(const std::string& source,
+                           const std::function<Outcome<Value>(const LockedCode&)>& work);
+  Outcome<Value> run_locked(AiRequest& request, Replay& replay, bool wants_answer);
+  Outcome<const std::string*> run_locked_lines(const AiRequest& request, Replay& replay);
+  Outcome<Value> answer_shown_by(const codegen::LockLine& line);
+  Outcome<Value> weigh_evidence(const Replay& replay);
+  Result<void> guard_page(Replay& replay, bool watches_typing);
+  Variables variables_for(const grammar::Expression& locator, const Value& fingerprint);
+  Result<void> perform_locked(const grammar::StepStatement& statement, Step& step);
+  Outcome<Value> call_from_lock(const std::string& name, Values& arguments, const Expression& whole);
+
+  // healing.cpp
+  Outcome<void> perform_healing(const grammar::StepStatement& statement, Step& step, Span blamed);
+  Outcome<std::optional<Target>> recall_target(const Expression& locator, size_t operand,
+                                               const Value& written);
+  Outcome<void> aim(const Target& target, Step& step, browser::Recall& recall);
+  Result<browser::Portrait> ask_for_element(const Target& target, const Step& step,
+                                            const browser::Recall& recall);
+  Result<void> perform_for_model(const Step& step, browser::Recalls& recalls);
+  void conclude_healing(const Target& target, const Step& step, const browser::Recall& recall);
+  void report_heal(Healed::By by, const Value& before, const Locator& after, const Place& place) const;
+  Value look_of(const Target& target, const browser::Portrait& seen) const;
+  void learn(const Target& target, const browser::Portrait& seen);
+  Outcome<void> save_locks();
 
   const Program& program_;
   const Host& host_;
   Globals globals_;
+  std::set<std::string> locked_names_;  // The names of locals that no script spells out.
   Scopes<Slot> locals_;
   Frame frame_;
   bool is_top_level_ = false;  // Whether `let` makes a global.
   int call_depth_ = 0;
   Value returned_;
+
+  std::string caller_;  // The test or script that is running, as a lock names it.
+  std::map<std::pair<const LocatorSite*, std::string>, Visits> visits_;  // By site and values.
 
   std::optional<Page> page_;
   std::vector<std::string> named_hosts_;

@@ -85,11 +85,13 @@ Outcome<Value> Evaluator::combine(const Expression& binary, Value left, const Va
   return secret_if(is_secret, std::move(*result));
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::Interpolation& text, const Expression& whole) {
+Outcome<Value> Evaluator::evaluate_form(const grammar::Interpolation& text, const Expression& whole,
+                                        Values* inserted) {
   std::string joined = text.texts[0];
   std::optional<std::string> shown;  // Only once there is a secret in it.
   for (size_t index = 0; index < text.values.size(); ++index) {
     const Value value = HAG_TRY(evaluate(*text.values[index]));
+    if (inserted != nullptr) inserted->push_back(value);
     if (value.is_secret() && !shown) shown = joined;
     if (shown) *shown += host_.redactor.shown(value) + text.texts[index + 1];
     joined.append(text_form(value)).append(text.texts[index + 1]);

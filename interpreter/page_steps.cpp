@@ -76,12 +76,18 @@ Outcome<void> Evaluator::perform(const grammar::StepStatement& statement, Span s
   }
 
   const bool opens = step.verb == "open" || step.verb == "new tab";
-  if (opens && contacts_ == contacts_before) name_host(step.operands[0].text_or_empty());
+  if (opens && contacts_ == contacts_before && frame_.replay == nullptr)
+    name_host(step.operands[0].text_or_empty());
   Page* current = HAG_TRY(page(span));
   HAG_TRY(check_time(span));
   step.options.within = time_allowed(verb->loads_page ? options.load_timeout : options.timeout);
   note_action();
-  HAG_TRY(at(blamed_part(statement, step, span), current->perform(step)));
+  const Span blamed = blamed_part(statement, step, span);
+  const Lock* lock = frame_.module->lock.get();
+  const bool may_heal = lock != nullptr && (host_.heals || lock->has_recorded_locators());
+  HAG_TRY(frame_.replay != nullptr ? at(blamed, perform_locked(statement, step))
+          : may_heal               ? perform_healing(statement, step, blamed)
+                                   : at(blamed, current->perform(step)));
   for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) {
     if (watch->is_body) watch->steps_done.push_back(options.secrets.mask(to_string(step)));
   }

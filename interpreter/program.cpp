@@ -6,6 +6,7 @@
 
 #include "grammar/parse.hpp"
 #include "interpreter/checker.hpp"
+#include "interpreter/lock.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
 
@@ -57,6 +58,11 @@ class Loader {
     std::ranges::stable_sort(found, {}, [](const Diagnostic& problem) { return problem.span.begin; });
     std::ranges::move(found, std::back_inserter(problems_));
     if (!is_whole) return nullptr;
+    std::error_code ignored;
+    if (lower_ascii(file.extension().string()) == ".hag" && fs::is_regular_file(file, ignored)) {
+      module->lock = std::make_shared<Lock>(*module);
+      if (auto read = module->lock->load(library_); !read) problems_.push_back(std::move(read.error()));
+    }
     program_.modules.push_back(std::move(module));
     return loaded_[identity] = program_.modules.back().get();
   }

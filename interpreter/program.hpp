@@ -20,6 +20,7 @@ using grammar::Diagnostic;
 using Diagnostics = std::vector<Diagnostic>;
 
 struct Module;
+class Lock;
 
 template <class Declaration>
 struct Declared {
@@ -31,6 +32,7 @@ struct Declared {
 struct Module {
   grammar::Script script;
   std::filesystem::path folder;
+  std::shared_ptr<Lock> lock;  // Null unless it was read from a .hag file.
 
   // Its own, and those of the files that it imports.
   std::map<std::string_view, Declared<grammar::Function>> functions;

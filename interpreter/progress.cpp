@@ -77,6 +77,12 @@ void Progress::on_event(int lane_number, const Event& event) {
     add_line(lane, outcome_line(step->description, step->elapsed, step->error.has_value()));
   } else if (const auto* note = std::get_if<Note>(&event)) {
     add_line(lane, paint("33", "· " + one_line(note->text)));
+  } else if (const auto* heal = std::get_if<Healed>(&event)) {
+    const std::string change =
+        fmt::format("{} → {}", one_line(heal->old_locator), one_line(heal->new_locator));
+    const char* stage = heal->by == Healed::By::model ? "the model" : "its fingerprint";
+    add_line(lane, paint("33", fmt::format("· healed by {}: {}", stage, change)));
+    heals_.insert({{heal->place.file, heal->place.line}, change});
   } else if (const auto* call = std::get_if<ModelCalled>(&event)) {
     ++model_calls_;
     model_totals_.input_tokens += call->input_tokens;
@@ -122,6 +128,9 @@ void Progress::on_verdict(int lane, const Verdict& verdict) {
 void Progress::summarize() const {
   if (!has_started_) return;
   std::string text;
+  for (const auto& [place, change] : heals_)
+    text +=
+        fmt::format("{} {}:{}: {}\n", paint("33", "healed:"), one_line(place.first), place.second, change);
   if (passed_ > 0 || failed_.size() > 1) {
     for (const std::string& name : failed_)
       text += fmt::format("{} {}\n", paint("31", "failed:"), one_line(name));
@@ -130,6 +139,8 @@ void Progress::summarize() const {
   if (!failed_.empty()) counts.push_back(paint("1;31", fmt::format("{} failed", failed_.size())));
   if (passed_ > 0 || failed_.empty()) counts.push_back(paint("1;32", fmt::format("{} passed", passed_)));
   text += fmt::format("{} in {}", fmt::join(counts, ", "), time_text(elapsed_since(start_)));
+  if (!heals_.empty())
+    text += fmt::format("; {} locator{} healed", heals_.size(), heals_.size() == 1 ? "" : "s");
   if (model_calls_ > 0) {
     text += fmt::format("; {} model call{}, {}", model_calls_, model_calls_ == 1 ? "" : "s",
                         tokens_text(model_totals_));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,7 @@ class Progress : public Reporter {
   bool has_started_ = false;
   int passed_ = 0;
   std::vector<std::string> failed_;
+  std::set<std::pair<std::pair<std::string, int>, std::string>> heals_;  // By file and line.
   int model_calls_ = 0;
   ModelCalled model_totals_;
 };

@@ -19,6 +19,8 @@ struct RunOptions {
   std::vector<Server> servers;
   Inputs inputs;
   bool frozen = false;
+  bool update = false;  // As asked for in so many words, and not merely for want of --frozen.
+  bool heal = false;
   int jobs = 1;
 };
 

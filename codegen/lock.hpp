@@ -1,0 +1,89 @@
+// A lock file: the bodies of a script's AI steps, and the fingerprints of its locators.
+// docs/lock-files.md defines the format.
+#pragma once
+
+#include <compare>
+#include <filesystem>
+#include <functional>
+#include <hag/error.hpp>
+#include <hag/value.hpp>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "grammar/diagnostic.hpp"
+
+namespace hag::codegen {
+
+inline constexpr int lock_version = 1;
+
+// Each text is one line. Entries are written in this order, so it does not depend on the script's.
+struct LockKey {
+  // Which step or locator of the script.
+  std::string owner;         // `fn NAME` or `test "NAME"`; empty at the top level.
+  std::string step;          // The head of an AI step, or a verb and one of its locators.
+  std::string type;          // The type with its schemas spelt out, where the head does not show it all.
+  bool is_computed = false;  // The instruction is not a literal, and `step` has its value.
+  int rank = 1;
+
+  // On which occasions.
+  std::string caller;  // For a locator in a function: the test or script that was running.
+  std::string values;  // A JSON object: the only values for which the entry holds.
+  int visit = 1;       // For a locator: how many times the run had come to it, counting this one.
+
+  // The key without its occasion.
+  LockKey site() const { return {owner, step, type, is_computed, rank}; }
+  bool is_ai_step() const;
+
+  auto operator<=>(const LockKey&) const = default;
+};
+
+struct LockLine {
+  std::string source;               // One statement, unindented.
+  std::vector<Value> fingerprints;  // For each locator operand of a step, in order; null if there is none.
+  int number = 0;                   // Of its first line in the file that it was read from.
+
+  bool operator==(const LockLine& other) const {
+    return source == other.source && fingerprints == other.fingerprints;
+  }
+};
+
+struct LockEntry {
+  // For an AI step.
+  std::vector<LockLine> body;
+  std::string needs_model;  // If not empty, why the body cannot do the whole job.
+
+  // For a locator.
+  Value fingerprint;
+  std::string replacement;   // The locator of the element that a model chose in its place.
+  bool repeats = false;      // It holds for later visits too.
+  bool is_recorded = false;  // It heals without --heal.
+
+  bool operator==(const LockEntry&) const = default;
+};
+
+using LockEntries = std::map<LockKey, LockEntry>;
+
+std::filesystem::path lock_path(const std::filesystem::path& script);
+
+// Data on one line, as the file holds it.
+std::string lock_json(const Value& value);
+
+std::string print_entry(const LockKey& key, const LockEntry& entry);
+std::string print_lock(const LockEntries& entries);
+tl::expected<LockEntries, grammar::Diagnostic> parse_lock(
+    const std::shared_ptr<const grammar::Source>& source);
+
+struct LockFile {
+  std::shared_ptr<const grammar::Source> source;
+  LockEntries entries;
+};
+
+// A file that does not exist has no entries.
+tl::expected<LockFile, grammar::Diagnostic> read_lock(const std::filesystem::path& path);
+
+// Reads, changes and writes the file while no other thread or process can. A file that cannot be read, or
+// whose entries stay the same, is left alone; one with no entries left is removed.
+Result<void> update_lock(const std::filesystem::path& path, const std::function<void(LockEntries&)>& change);
+
+}  // namespace hag::codegen
