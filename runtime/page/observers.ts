@@ -10,4 +10,13 @@ import { snapshot } from "./snapshot/walk";
 /** The argument and the result are JSON. */
 export type Observer = (target: Element | Document, argument: never) => unknown;
 
-export const observers: Record<string, Observer> = { dress, endSigns, evidence, induce, outline, shownTexts, snapshot, targetAt };
+export const observers: Record<string, Observer> = {
+  dress,
+  endSigns,
+  evidence,
+  induce,
+  outline,
+  shownTexts,
+  snapshot,
+  targetAt,
+};

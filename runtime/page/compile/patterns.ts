@@ -14,7 +14,8 @@ interface Side {
 
 /** What could stand to one side of a value, from the least to the most. */
 function sidesOf(text: string, isBefore: boolean, goal: Goal): Side[] {
-  const find = (source: string): string => new RegExp(isBefore ? `${source}$` : `^${source}`, "u").exec(text)?.[0] ?? "";
+  const find = (source: string): string =>
+    new RegExp(isBefore ? `${source}$` : `^${source}`, "u").exec(text)?.[0] ?? "";
   const marks = find(PUNCTUATION);
   const withWords = [1, 2].map((count) => {
     const step = isBefore ? String.raw`(?<![\p{L}\p{N}])\p{L}+${PUNCTUATION}` : String.raw`${PUNCTUATION}\p{L}+`;
@@ -30,7 +31,8 @@ function sidesOf(text: string, isBefore: boolean, goal: Goal): Side[] {
   return [...named, ...[...edge, ...bare].map((source) => ({ source, word: "" })), ...worded];
 }
 
-const isCaption = ({ word }: Side, goal: Goal): boolean => isLittleWord(word) || goal.asked.has(stemOf(word)) || goal.field.has(stemOf(word));
+const isCaption = ({ word }: Side, goal: Goal): boolean =>
+  isLittleWord(word) || goal.asked.has(stemOf(word)) || goal.field.has(stemOf(word));
 
 function placesOf(text: string, value: string): number[] {
   const whole = new RegExp(`(?<![\\p{L}\\p{N}])${escaped(value)}(?![\\p{L}\\p{N}])`, "giu");
@@ -41,7 +43,8 @@ export function* patternsForText(text: string, value: string, goal: Goal): Gener
   for (const at of placesOf(text, value)) {
     const isCode = /^\S*\d\S*$/.test(value);
     // A word next to a value in prose is no caption of it.
-    const isFirm = (side: Side): boolean => side.word === "" || isCode || /[:#]/.test(side.source) || isCaption(side, goal);
+    const isFirm = (side: Side): boolean =>
+      side.word === "" || isCode || /[:#]/.test(side.source) || isCaption(side, goal);
     const afters = sidesOf(text.slice(at + value.length), false, goal);
     for (const before of sidesOf(text.slice(Math.max(at - 60, 0), at), true, goal).filter(isFirm)) {
       for (const after of afters) yield `${before.source}(.+?)${after.source}`;
@@ -55,11 +58,20 @@ export function* patternsForNumber(text: string, value: number, goal: Goal): Gen
   for (const { 0: written, 1: sign = "", 2: unit = "", index } of text.slice(0, 2000).matchAll(figures)) {
     const isHyphen = written.startsWith("-") && /\w/.test(text[index - 1] ?? "");
     if (numberIn(isHyphen ? written.slice(1) : written) !== value) continue;
-    if (sign || unit) yield* (unit ? [GROUPED_FIGURE, FIGURE] : [FIGURE]).map((figure) => `(-?${escaped(sign)}${figure}${escaped(unit)})`);
+    if (sign || unit)
+      yield* (unit ? [GROUPED_FIGURE, FIGURE] : [FIGURE]).map(
+        (figure) => `(-?${escaped(sign)}${figure}${escaped(unit)})`,
+      );
     const group = `(${isHyphen ? "" : "-?"}${escaped(sign)}${FIGURE}${escaped(unit)})`;
-    const befores = sidesOf(text.slice(Math.max(index - 60, 0), index + Number(isHyphen)), true, goal).map((side) => ({ ...side, source: side.source + group }));
+    const befores = sidesOf(text.slice(Math.max(index - 60, 0), index + Number(isHyphen)), true, goal).map((side) => ({
+      ...side,
+      source: side.source + group,
+    }));
     // The unit of "1 result" and "2 results" is one.
-    const afters = sidesOf(text.slice(index + written.length), false, goal).map((side) => ({ ...side, source: group + side.source.replace(/(?<=\w{3})s$/, "") }));
+    const afters = sidesOf(text.slice(index + written.length), false, goal).map((side) => ({
+      ...side,
+      source: group + side.source.replace(/(?<=\w{3})s$/, ""),
+    }));
     const sides = [...befores, ...afters];
     const isNamed = (side: Side): boolean => isCaption(side, goal) && !isLittleWord(side.word);
     yield* [...sides.filter(isNamed), ...sides].map(({ source }) => source);

@@ -15,5 +15,9 @@ export function targetAt(_root: unknown, [x, y]: Point): { ref: string; isFrame:
   const { left, top } = boxOf(element);
   const border = isFrame(element) ? element.clientLeft : 0;
   const isPlain = control !== null && !matches(control, "[type=range],[role=slider]");
-  return { ref: refOf(element), isFrame: isFrame(element), point: isPlain ? undefined : [Math.round(x - left - border), Math.round(y - top - border)] };
+  return {
+    ref: refOf(element),
+    isFrame: isFrame(element),
+    point: isPlain ? undefined : [Math.round(x - left - border), Math.round(y - top - border)],
+  };
 }

@@ -21,13 +21,18 @@ export const css = (text: string): Locator => ({ kind: "css", text });
 export const inside = (inner: Locator, scope: Locator): Locator => ({ kind: "inside", parts: [inner, scope] });
 export const containing = (among: Locator, text: Wanted): Locator => ({ kind: "containing", text, parts: [among] });
 export const pattern = (source: string): Wanted => ({ source, flags: "" });
-export const applied = (kind: Reading["kind"], part: Reading, argument?: string): Reading => ({ kind, argument, parts: [part] });
+export const applied = (kind: Reading["kind"], part: Reading, argument?: string): Reading => ({
+  kind,
+  argument,
+  parts: [part],
+});
 
 /** Close to what a script's `number` gives. The runtime has the last word, as it checks each reading. */
 export function numberIn(text: string): number | undefined {
   const [, before = "", written] = /^(\D*)(\d+(?:[.,'’\s]\d+)*)\D*$/.exec(text) ?? [];
   if (written === undefined || /\s(?!\d{3}(?!\d))/.test(written)) return undefined;
-  const isGrouped = /^[1-9]\d{0,2}(?:,\d{3})+$|^[1-9]\d{0,2}(?:\.\d{3}){2,}$/.test(written) || /^[1-9]\d{0,2}\.\d{3}\s?€/.test(text);
+  const isGrouped =
+    /^[1-9]\d{0,2}(?:,\d{3})+$|^[1-9]\d{0,2}(?:\.\d{3}){2,}$/.test(written) || /^[1-9]\d{0,2}\.\d{3}\s?€/.test(text);
   const [, whole = written, fraction = ""] = (isGrouped ? null : /^(.*)[.,](\d+)$/.exec(written)) ?? [];
   const size = Number(`${whole.replace(/\D/g, "")}.${fraction}`);
   return /(?:^|\P{L})[-−–]\p{Sc}?$/u.test(before) ? -size : size;

@@ -23,14 +23,19 @@ const MARKS = ["data-testid", "data-test", "itemprop", "data-field", "data-label
 const MOST_LEVELS = 6;
 
 export const elementsIn = (parent: Scope): Element[] => childrenOf(parent).filter((node) => node instanceof Element);
-const siblingsOf = (element: Element): Element[] => elementsIn(parentOf(element) ?? element).filter((one) => one !== element);
+const siblingsOf = (element: Element): Element[] =>
+  elementsIn(parentOf(element) ?? element).filter((one) => one !== element);
 const layoutOf = (element: Element): string => elementsIn(element).map(tagOf).join();
 const tagSelector = (element: Element): string => CSS.escape(tagOf(element));
 
 /** From near to far, stopping below `root` and the body. */
 export function ancestorsOf(element: Element, root: Scope): Element[] {
   const ancestors: Element[] = [];
-  for (let one = parentOf(element); one && one !== root && tagOf(one) !== "body" && tagOf(one) !== "html"; one = parentOf(one))
+  for (
+    let one = parentOf(element);
+    one && one !== root && tagOf(one) !== "body" && tagOf(one) !== "html";
+    one = parentOf(one)
+  )
     ancestors.push(one);
   return element === root ? [] : ancestors;
 }
@@ -40,14 +45,17 @@ export function areAlike(one: Element, other: Element): boolean {
   if (tagOf(one) !== tagOf(other) || matches(one, "td,th,dt,dd,section") || !isVisible(other)) return false;
   if (tagOf(one) === "tr") return layoutOf(one) === layoutOf(other);
   const [name] = lastingClasses(one);
-  if (matches(one, ITEM) || name !== undefined) return name === undefined || matches(one, ITEM) || lastingClasses(other)[0] === name;
+  if (matches(one, ITEM) || name !== undefined)
+    return name === undefined || matches(one, ITEM) || lastingClasses(other)[0] === name;
   return lastingClasses(other).length === 0 && layoutOf(one).includes(",") && layoutOf(one) === layoutOf(other);
 }
 
 export const isRepeated = (element: Element): boolean => siblingsOf(element).some((other) => areAlike(element, other));
 
 export function isItem(element: Element): boolean {
-  const isNamedSo = lastingClasses(element).some((name) => /(?:card|item|row|product|result|entry|tile|post)$/i.test(name));
+  const isNamedSo = lastingClasses(element).some((name) =>
+    /(?:card|item|row|product|result|entry|tile|post)$/i.test(name),
+  );
   return matches(element, ITEM) || isNamedSo || isRepeated(element);
 }
 
@@ -58,20 +66,31 @@ export function selectorsOf(element: Element, goal: Goal): string[] {
     const value = attribute(element, name) ?? "";
     return isLasting(value) && !/["\\\n]/.test(value) && !goal.hasData(value) ? `[${name}="${value}"]` : [];
   });
-  const names = [...(isLasting(id) ? [`#${CSS.escape(id)}`] : []), ...lastingClasses(element).map((name) => `.${CSS.escape(name)}`)];
-  const telling = [...marks.filter((mark) => mark.startsWith("[data-test")), ...names.filter((name) => !goal.hasData(name)), ...marks];
+  const names = [
+    ...(isLasting(id) ? [`#${CSS.escape(id)}`] : []),
+    ...lastingClasses(element).map((name) => `.${CSS.escape(name)}`),
+  ];
+  const telling = [
+    ...marks.filter((mark) => mark.startsWith("[data-test")),
+    ...names.filter((name) => !goal.hasData(name)),
+    ...marks,
+  ];
   const ranked = [...new Set(telling)].sort((a, b) => overlap(b, goal.field) - overlap(a, goal.field));
   return [...ranked.slice(0, 4), tagSelector(element)];
 }
 
-const shapeOf = (element: Element): string => renderedText(element).replace(/[\p{L}\s]+/gu, "a").replace(/[\d.,]+/g, "9");
+const shapeOf = (element: Element): string =>
+  renderedText(element)
+    .replace(/[\p{L}\s]+/gu, "a")
+    .replace(/[\d.,]+/g, "9");
 
 // A place among cells is a column. Among other elements it is a role only if no neighbour looks the same.
 function byPlace(element: Element, isInRows: boolean): string[] {
   const tag = tagSelector(element);
   const same = elementsIn(parentOf(element) ?? element).filter((one) => tagOf(one) === tagOf(element));
   const hasDouble = same.some((one) => one !== element && shapeOf(one) === shapeOf(element));
-  const isFair = matches(element, "td,th,[role=cell],[role=gridcell]") || (!matches(element, ITEM) && (isInRows || !hasDouble));
+  const isFair =
+    matches(element, "td,th,[role=cell],[role=gridcell]") || (!matches(element, ITEM) && (isInRows || !hasDouble));
   return same.length > 1 && isFair ? [`${tag}:nth-of-type(${String(same.indexOf(element) + 1)})`] : [];
 }
 
@@ -90,7 +109,10 @@ function* byStructure(element: Element, root: Scope, goal: Goal, isInRows: boole
     path = path ? `${place} > ${path}` : place;
     const parent = parentOf(step);
     if (parent === root) yield* [path, `> ${path}`];
-    else if (parent) yield* selectorsOf(parent, goal).slice(0, -1).map((outer) => `${outer} > ${path}`);
+    else if (parent)
+      yield* selectorsOf(parent, goal)
+        .slice(0, -1)
+        .map((outer) => `${outer} > ${path}`);
   }
 }
 
@@ -99,13 +121,18 @@ function byTerm(element: Element, root: Scope, goal: Goal): Locator[] {
   const term = holder?.previousElementSibling;
   if (holder !== element || !term) return [];
   const text = renderedText(term);
-  const isCaption = tagOf(term) === "dt" || text.endsWith(":") || (overlap(text, goal.field) > 0 && wordsIn(text).length < 4);
+  const isCaption =
+    tagOf(term) === "dt" || text.endsWith(":") || (overlap(text, goal.field) > 0 && wordsIn(text).length < 4);
   const isPlain = /^[^"\d]{1,40}$/.test(text) && /^[a-z\d]+$/.test(tagOf(term)) && !goal.hasData(text);
-  return isCaption && isPlain ? [{ kind: "xpath", text: `//${tagOf(term)}[normalize-space()="${text}"]/following-sibling::*[1]` }] : [];
+  return isCaption && isPlain
+    ? [{ kind: "xpath", text: `//${tagOf(term)}[normalize-space()="${text}"]/following-sibling::*[1]` }]
+    : [];
 }
 
 function textsOf(element: Element): string[] {
-  return childrenOf(element).flatMap((node) => (node instanceof Element ? textsOf(node) : (node.textContent?.trim() ?? "") || []));
+  return childrenOf(element).flatMap((node) =>
+    node instanceof Element ? textsOf(node) : (node.textContent?.trim() ?? "") || [],
+  );
 }
 
 /** Ways to single out `row` that the task itself gives: a variable, a name, a caption, "first" or "last". */
@@ -120,9 +147,12 @@ function* keysOf(row: Element, root: Scope, goal: Goal): Generator<Locator> {
     const isNamed = (text: string): boolean =>
       hasWords(goal.instruction, text) || (!/\d/.test(text) && stemsOf(text).size < 4 && overlap(text, goal.field) > 0);
     for (const text of texts.flatMap((one) => one.split(/[,:;] /).slice(0, 1))) {
-      if (/\p{L}/u.test(text) && isNamed(text) && !goal.hasData(text)) yield containing(kind, pattern(escaped(text).replace(/^(?=\w)|(?<=\w)$/g, "\\b")));
+      if (/\p{L}/u.test(text) && isNamed(text) && !goal.hasData(text))
+        yield containing(kind, pattern(escaped(text).replace(/^(?=\w)|(?<=\w)$/g, "\\b")));
     }
-    const rank = ["first", "second", "third", "last"].findIndex((word) => new RegExp(`\\b${word}\\b(?! ?name)`, "i").test(goal.instruction));
+    const rank = ["first", "second", "third", "last"].findIndex((word) =>
+      new RegExp(`\\b${word}\\b(?! ?name)`, "i").test(goal.instruction),
+    );
     if (rank >= 0) yield { kind: "nth", index: rank === 3 ? -1 : rank + 1, parts: [kind] };
   }
 }
@@ -160,8 +190,10 @@ function isRecord(element: Element): boolean {
 }
 
 export function isInRecord(element: Element): boolean {
-  const isMenu = closest(element, (one) => matches(one, "nav,[role=navigation],[role=menu],[role=tablist],form,thead")) !== null;
-  const isEntry = (one: Element): boolean => matches(one, "tr,li,[role=row],[role=listitem]") || (lastingClasses(one).length > 0 && isRecord(one));
+  const isMenu =
+    closest(element, (one) => matches(one, "nav,[role=navigation],[role=menu],[role=tablist],form,thead")) !== null;
+  const isEntry = (one: Element): boolean =>
+    matches(one, "tr,li,[role=row],[role=listitem]") || (lastingClasses(one).length > 0 && isRecord(one));
   return !isMenu && [element, ...ancestorsOf(element, document).slice(0, 4)].some(isEntry);
 }
 
@@ -169,7 +201,8 @@ export function isInRecord(element: Element): boolean {
 export function rowSelectors(row: Element, root: Scope, goal: Goal): string[] {
   const fellows = siblingsOf(row).filter((other) => areAlike(row, other));
   // A class that only some rows have would filter them, which is right only if the task speaks of it.
-  const isFair = (selector: string): boolean => fellows.every((other) => matches(other, selector)) || overlap(selector, goal.asked) > 0;
+  const isFair = (selector: string): boolean =>
+    fellows.every((other) => matches(other, selector)) || overlap(selector, goal.asked) > 0;
   const own = selectorsOf(row, goal).filter((selector) => !selector.startsWith("#") && isFair(selector));
   const tag = tagOf(row) === "tr" ? "tr:has(> td)" : tagSelector(row);
   const kinds = [...own.slice(0, -1), ...(tagOf(parentOf(row) ?? row) === "tbody" ? ["tbody > tr"] : []), tag];
@@ -179,9 +212,14 @@ export function rowSelectors(row: Element, root: Scope, goal: Goal): string[] {
       selectorsOf(ancestor, goal)
         .slice(0, -1)
         .slice(0, 2)
-        .flatMap((outer) => kinds.map((kind) => `${outer}${level === 0 && !kind.startsWith("tbody") ? " > " : " "}${kind}`)),
+        .flatMap((outer) =>
+          kinds.map((kind) => `${outer}${level === 0 && !kind.startsWith("tbody") ? " > " : " "}${kind}`),
+        ),
     );
   const parent = parentOf(row);
-  const bare = [...kinds.slice(own.length - 1), ...(parent ? [`${parent === root ? "" : `${tagSelector(parent)} `}> ${tag}`] : [])];
+  const bare = [
+    ...kinds.slice(own.length - 1),
+    ...(parent ? [`${parent === root ? "" : `${tagSelector(parent)} `}> ${tag}`] : []),
+  ];
   return [...own.slice(0, -1), ...nested, ...bare];
 }

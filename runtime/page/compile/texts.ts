@@ -12,7 +12,12 @@ export interface Block {
   text: string;
 }
 
-const ownText = (element: Element): string => collapse(childrenOf(element).map((node) => (node instanceof Text ? node.data : "")).join(" "));
+const ownText = (element: Element): string =>
+  collapse(
+    childrenOf(element)
+      .map((node) => (node instanceof Text ? node.data : ""))
+      .join(" "),
+  );
 
 /** The visible elements with text of their own, each with all the text in it. */
 export function blocksIn(root: Scope): Block[] {
@@ -43,11 +48,14 @@ interface OutlineLine {
 export function outline(root: Scope): OutlineLine[] {
   const lines: OutlineLine[] = [];
   const visit = (element: Element, depth: number): void => {
-    if (lines.length >= MOST_BLOCKS || matches(element, "script,style,noscript,template,head") || !isShown(element)) return;
-    const marks = ["id", "class", "role", "name", "type", "data-testid", "href", "alt", "aria-label"].flatMap((name) => {
-      const value = attribute(element, name);
-      return value && value.length < 200 ? ` ${name}=${JSON.stringify(value)}` : [];
-    });
+    if (lines.length >= MOST_BLOCKS || matches(element, "script,style,noscript,template,head") || !isShown(element))
+      return;
+    const marks = ["id", "class", "role", "name", "type", "data-testid", "href", "alt", "aria-label"].flatMap(
+      (name) => {
+        const value = attribute(element, name);
+        return value && value.length < 200 ? ` ${name}=${JSON.stringify(value)}` : [];
+      },
+    );
     const isSilent = matches(element, SILENT);
     lines.push({ depth, markup: `<${tagOf(element)}${marks.join("")}>`, text: isSilent ? "" : ownText(element) });
     const children = isSilent ? [] : elementsIn(element);

@@ -1,6 +1,7 @@
 // Compares the words of a task with those of a page.
 
-const LITTLE = /^(?:a|an|and|are|as|at|be|been|by|did|do|does|for|from|had|has|have|in|is|it|its|of|on|or|that|the|there|this|to|was|were|with)$/i;
+const LITTLE =
+  /^(?:a|an|and|are|as|at|be|been|by|did|do|does|for|from|had|has|have|in|is|it|its|of|on|or|that|the|there|this|to|was|were|with)$/i;
 
 export const isLittleWord = (word: string): boolean => LITTLE.test(word);
 
@@ -33,7 +34,9 @@ export function finderOf(parts: string[]): (text: string) => boolean {
   const phrases = new Set(parts.map((part) => spaced(part).trim()));
   return (text) => {
     const words = wordsIn(text.toLowerCase());
-    return words.some((_, from) => words.slice(from, from + 8).some((_word, more) => phrases.has(words.slice(from, from + more + 1).join(" "))));
+    return words.some((_, from) =>
+      words.slice(from, from + 8).some((_word, more) => phrases.has(words.slice(from, from + more + 1).join(" "))),
+    );
   };
 }
 
