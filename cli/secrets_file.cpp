@@ -1,6 +1,9 @@
 #include "cli/secrets_file.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <optional>
 
 #include "grammar/characters.hpp"
 #include "grammar/source.hpp"
@@ -27,6 +30,21 @@ Result<SecretValues> secrets_from_json(const std::string& file, std::string_view
   return secrets;
 }
 
+// Nothing if it cannot be told where the value ends.
+std::optional<std::string> value_in(std::string_view written) {
+  static const RE2 commented(R"re((?:"([^"]*)"|'([^']*)')\s*#.*)re");
+  static const RE2 quoted(R"re("(.*)"|'(.*)')re");
+  static const RE2 comment(R"(\s#)");
+  const std::string text(written);
+  std::string in_double;
+  std::string in_single;
+  if (RE2::FullMatch(text, commented, &in_double, &in_single) ||
+      RE2::FullMatch(text, quoted, &in_double, &in_single)) {
+    return in_double + in_single;
+  }
+  return RE2::PartialMatch(text, comment) ? std::nullopt : std::optional(text);
+}
+
 Result<SecretValues> secrets_from_lines(const grammar::Source& source) {
   SecretValues secrets;
   const int lines = source.position(static_cast<std::uint32_t>(source.text().size())).line;
@@ -37,12 +55,17 @@ Result<SecretValues> secrets_from_lines(const grammar::Source& source) {
     const std::string_view name = grammar::leading_word(line);
     const std::string_view rest = stdlib::trimmed(line.substr(name.size()));
     if (name.empty() || !rest.starts_with('=')) {
-      return usage_error(fmt::format("line {} of {} is not NAME=VALUE", number, source.name()));
+      return usage_error(
+          fmt::format("line {} of {} is not NAME=VALUE", number, source.name()),
+          {"a name has letters, digits and `_`; a value with several lines needs a JSON file"});
     }
-    const std::string_view value = stdlib::trimmed(rest.substr(1));
-    const bool is_quoted =
-        value.size() > 1 && value.find_first_of("\"'") == 0 && value.back() == value.front();
-    secrets[std::string(name)] = is_quoted ? value.substr(1, value.size() - 2) : value;
+    const std::optional<std::string> value = value_in(stdlib::trimmed(rest.substr(1)));
+    if (!value) {
+      return usage_error(fmt::format("on line {} of {}, `#` may start a comment or be part of the value",
+                                     number, source.name()),
+                         {"put the value in quotes"});
+    }
+    secrets[std::string(name)] = *value;
   }
   return secrets;
 }

@@ -19,6 +19,8 @@ constexpr size_t longest_quote = 1200;
 constexpr Duration frame_time = std::chrono::seconds(2);
 
 std::string in_quotes(std::string_view text) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(text, is_plain)) return fmt::format("\"{}\"", text);
   static const RE2 other_line_breaks(R"([\x{85}\x{2028}\x{2029}])");
   std::string json = dump_value(text);
   RE2::GlobalReplace(&json, other_line_breaks, R"(\\n)");

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <unordered_map>
 
 namespace hag {
 namespace {
@@ -47,6 +48,11 @@ bool nests_too_deeply(std::string_view text) {
   return false;
 }
 
+std::string message_of(const Json::exception& error) {
+  const std::string_view what = error.what();
+  return std::string(what.substr(what.find("] ") + 2));
+}
+
 Json number_to_json(double number) {
   constexpr double exact_integers = 9007199254740992.0;
   if (std::abs(number) <= exact_integers && std::trunc(number) == number) {
@@ -55,6 +61,84 @@ Json number_to_json(double number) {
   return number;
 }
 
+// A repeated name keeps its first place and its last value.
+void merge_repeats(Value::Object& fields) {
+  std::unordered_map<std::string_view, size_t> places;
+  size_t kept = 0;
+  for (auto& field : fields) {
+    if (const auto earlier = places.find(field.first); earlier != places.end()) {
+      fields[earlier->second].second = std::move(field.second);
+      continue;
+    }
+    if (&field != &fields[kept]) fields[kept] = std::move(field);
+    places.emplace(fields[kept].first, kept);
+    ++kept;
+  }
+  fields.resize(kept);
+}
+
+// Builds a Value as the text is read. By way of a Json, an object would cost the square of its fields.
+class ValueReader final : public nlohmann::json_sax<Json> {
+ public:
+  Result<Value> result;
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(static_cast<double>(value)); }
+  bool number_unsigned(number_unsigned_t value) override { return add(static_cast<double>(value)); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+  bool string(string_t& value) override { return add(std::move(value)); }
+  bool binary(binary_t& /*value*/) override { return false; }
+  bool start_object(size_t /*size*/) override { return open(); }
+  bool start_array(size_t /*size*/) override { return open(); }
+
+  bool key(string_t& name) override {
+    open_.back().fields.emplace_back(std::move(name), nullptr);
+    return true;
+  }
+
+  bool end_object() override {
+    merge_repeats(open_.back().fields);
+    return close(std::move(open_.back().fields));
+  }
+
+  bool end_array() override { return close(std::move(open_.back().items)); }
+
+  bool parse_error(size_t /*position*/, const std::string& /*token*/, const Json::exception& error) override {
+    result = failure(message_of(error));
+    return false;
+  }
+
+ private:
+  struct Container {
+    Value::List items;
+    Value::Object fields;
+  };
+
+  bool open() {
+    open_.emplace_back();
+    return true;
+  }
+
+  bool close(Value whole) {
+    open_.pop_back();
+    return add(std::move(whole));
+  }
+
+  bool add(Value value) {
+    if (open_.empty()) {
+      result = std::move(value);
+    } else if (open_.back().fields.empty()) {
+      open_.back().items.push_back(std::move(value));
+    } else {
+      open_.back().fields.back().second = std::move(value);
+    }
+    return true;
+  }
+
+  std::vector<Container> open_;
+};
+
 }  // namespace
 
 Result<Json> parse_json(std::string_view text, bool allow_comments) {
@@ -62,8 +146,7 @@ Result<Json> parse_json(std::string_view text, bool allow_comments) {
   try {
     return Json::parse(without_lone_surrogates(text), nullptr, true, allow_comments);
   } catch (const Json::exception& error) {
-    const std::string_view what = error.what();
-    return failure(std::string(what.substr(what.find("] ") + 2)));
+    return failure(message_of(error));
   }
 }
 
@@ -72,7 +155,10 @@ std::string dump_json(const Json& json, int indent) {
 }
 
 Result<Value> parse_value(std::string_view text, bool allow_comments) {
-  return to_value(HAG_TRY(parse_json(text, allow_comments)));
+  if (nests_too_deeply(text)) return failure(fmt::format("JSON is nested more than {} deep", max_json_depth));
+  ValueReader reader;
+  Json::sax_parse(without_lone_surrogates(text), &reader, Json::input_format_t::json, true, allow_comments);
+  return std::move(reader.result);
 }
 
 std::string dump_value(const Value& value, int indent) {

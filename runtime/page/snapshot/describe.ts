@@ -1,4 +1,5 @@
 // What a snapshot says about one element: whether it gets a line, and its name, states and details.
+import { labelElementsOf } from "../aria/labels";
 import { nameOf } from "../aria/names";
 import { isOneOf, roleOf } from "../aria/roles";
 import { checkedState, isDisabled, isInteractive, isReadOnly } from "../aria/states";
@@ -14,6 +15,7 @@ const STRUCTURE =
 const NAMED_BY_CONTENT = "cell columnheader gridcell heading row rowheader tooltip";
 const HANDLED = "[onclick],[onmousedown],[ondblclick],[draggable=true],[tabindex]:not([tabindex^='-']),summary";
 const HAND_CURSORS = "pointer move grab";
+const STATEFUL = "input select textarea summary dialog";
 const ICON_SIZE = 64;
 
 function isClickable(element: Element, style: CSSStyleDeclaration): boolean {
@@ -41,10 +43,10 @@ function isScrollable(element: Element, style: CSSStyleDeclaration): boolean {
 }
 
 /** Also a password that the page is showing in the clear just now. */
-export function isPassword(element: Element): boolean {
+export function isPassword(element: Element, style = getComputedStyle(element)): boolean {
   if (element instanceof HTMLInputElement && element.type === "password") return true;
   if (matches(element, "input[autocomplete$='-password' i]")) return true;
-  return !["", "none"].includes(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
+  return !["", "none"].includes(style.getPropertyValue("-webkit-text-security"));
 }
 
 /** How far down it is scrolled, such as "40%". */
@@ -52,10 +54,20 @@ export function scrolledShare(element: Element): string {
   return `${String(Math.round((100 * element.scrollTop) / (element.scrollHeight - element.clientHeight)))}%`;
 }
 
+function hasAria(element: Element): boolean {
+  return Element.prototype.getAttributeNames.call(element).some((name) => name.startsWith("aria-"));
+}
+
 function statesOf(element: Element, isControl: boolean): string[] {
+  const tag = tagOf(element);
+  // Most of a large page is cells, items and links, which have few states to ask about.
+  if (!isOneOf(tag, STATEFUL) && !hasAria(element)) {
+    if (!isControl) return [];
+    return [...(isDisabled(element) ? ["disabled"] : []), ...(matches(element, ":focus") ? ["focused"] : [])];
+  }
   const checked = checkedState(element);
   const is = (name: string, value = "true"): boolean => attribute(element, `aria-${name}`) === value;
-  const opens = tagOf(element) === "summary";
+  const opens = tag === "summary";
   const states = {
     checked: checked === true,
     mixed: checked === "mixed" || is("pressed", "mixed"),
@@ -71,7 +83,7 @@ function statesOf(element: Element, isControl: boolean): string[] {
     busy: is("busy"),
     modal: is("modal") || matches(element, ":modal"),
     multiple: matches(element, "select[multiple]"),
-    multiline: is("multiline") || tagOf(element) === "textarea",
+    multiline: is("multiline") || tag === "textarea",
     focused: isControl && matches(element, ":focus"),
   };
   return Object.entries(states).flatMap(([state, holds]) => (holds ? [state] : []));
@@ -79,8 +91,8 @@ function statesOf(element: Element, isControl: boolean): string[] {
 
 function addressOf(link: HTMLAnchorElement): string {
   const written = attribute(link, "href") ?? "";
-  if (written === "#" || isOneOf(link.protocol, "javascript: data: blob:")) return "";
-  if (written.startsWith("#")) return written;
+  if (written.startsWith("#")) return written === "#" ? "" : written;
+  if (isOneOf(link.protocol, "javascript: data: blob:")) return "";
   return link.origin === location.origin && link.host ? link.href.slice(link.origin.length) : link.href;
 }
 
@@ -143,10 +155,10 @@ export function withAttributes(entry: Entry, element: Element): Entry {
   return entry;
 }
 
-function roleInSnapshot(element: Element, style: CSSStyleDeclaration, inControl: boolean): string {
+function roleInSnapshot(element: Element, style: CSSStyleDeclaration, inControl: boolean, acts: boolean): string {
   const role = roleOf(element);
   if (isFrame(element)) return "frame";
-  if (isInteractive(element)) return role && !isOneOf(role, "none paragraph") ? role : "textbox";
+  if (acts) return role && !isOneOf(role, "none paragraph") ? role : "textbox";
   if (role === "img" ? nameOf(element) !== "" : isOneOf(role, STRUCTURE)) return role ?? "";
   if (isOneOf(tagOf(element), "canvas video audio")) return tagOf(element);
   if (inControl) return "";
@@ -155,14 +167,24 @@ function roleInSnapshot(element: Element, style: CSSStyleDeclaration, inControl:
   return isScrollable(element, style) || attribute(element, "aria-label") ? "group" : "";
 }
 
-/** `null` for an element that only passes its content on. */
-export function describe(element: Element, style: CSSStyleDeclaration, inControl: boolean): Entry | null {
-  const role = roleInSnapshot(element, style, inControl);
+// The commonest controls hold one run of text, and need none of the work of a full name.
+function plainName(element: Element, role: string, style: CSSStyleDeclaration): string {
+  const [only, second] = childrenOf(element);
+  const isPlain = isOneOf(role, "link button") && isOneOf(tagOf(element), "a button") && !hasAria(element);
+  if (!isPlain || !(only instanceof Text) || second || element instanceof SVGElement) return "";
+  return style.textTransform === "none" && labelElementsOf(element).length === 0 ? collapse(only.data) : "";
+}
+
+/** `null` for an element that only passes its content on. `generates` says that styles may add text to it. */
+export function describe(element: Element, style: CSSStyleDeclaration, inControl: boolean, generates: boolean): Entry | null {
+  const acts = isInteractive(element);
+  const role = roleInSnapshot(element, style, inControl, acts);
   if (!role) return null;
   const repeatsContent = isOneOf(role, NAMED_BY_CONTENT) && !matches(element, "[aria-label],[aria-labelledby]");
-  const entry = entryFor(element, role, repeatsContent ? "" : nameOf(element));
+  const name = repeatsContent ? "" : (generates ? "" : plainName(element, role, style)) || nameOf(element);
+  const entry = entryFor(element, role, name);
   const isAlsoClickable = isOneOf(role, STRUCTURE) && !inControl && isClickable(element, style);
-  entry.isControl = isAlsoClickable || isInteractive(element) || isOneOf(role, "clickable icon");
+  entry.isControl = isAlsoClickable || acts || isOneOf(role, "clickable icon");
   entry.states = statesOf(element, entry.isControl);
   if (isAlsoClickable) entry.states.push("clickable");
   addDetails(entry, element);

@@ -1,21 +1,22 @@
 // What a snapshot is made of. The runtime quotes and lays out the lines, so a page cannot forge one.
 
-export interface Line {
-  depth: number;
+export interface Entry {
+  element: Element | null;
   /** An ARIA role, "clickable", "frame" and the like, or "" for plain text. */
   role: string;
   name: string;
-  ref?: string;
   /** Words of ours, never of the page's. */
   states: string[];
   /** Names of ours with values of the page's. */
   details: [string, string][];
   isControl?: boolean;
+  children: Entry[];
 }
 
-export interface Entry extends Omit<Line, "depth" | "ref"> {
-  element: Element | null;
-  children: Entry[];
+/** An entry as it is sent, without what is empty. */
+export interface Line extends Partial<Omit<Entry, "element" | "children">> {
+  depth: number;
+  ref?: string;
 }
 
 export interface Options {

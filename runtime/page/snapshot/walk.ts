@@ -5,7 +5,9 @@ import { boxOf, childrenOf, closest, collapse, contains, isFrame, isVisible, mat
 import { refOf } from "../refs";
 import { isAdOrTracker } from "./ads";
 import { describe, isPassword, optionsOf, scrolledShare, withAttributes } from "./describe";
+import { generatedText, mayGenerate } from "./generated";
 import { type Entry, entryFor, type Line, type Options } from "./line";
+import { remembered } from "./memory";
 import { tidy, withoutLabels } from "./tidy";
 
 const UNSEEN = "head script style noscript template title desc defs metadata";
@@ -18,6 +20,7 @@ class Siblings {
   private holder: Element | null = null;
 
   addText(text: string, parent: Element): void {
+    if (!text) return;
     this.text += text;
     if (text.trim()) this.holder = closest(this.holder ?? parent, (outer) => contains(outer, parent));
   }
@@ -28,6 +31,7 @@ class Siblings {
   }
 
   endText(): void {
+    if (!this.text) return;
     const text = collapse(this.text);
     const boxed = closest(this.holder, (one) => getComputedStyle(one).display !== "contents");
     if (text) this.entries.push(entryFor(boxed, "", text));
@@ -44,13 +48,6 @@ class Siblings {
 function asRendered(text: string, style: CSSStyleDeclaration): string {
   if (style.textTransform === "uppercase") return text.toUpperCase();
   return style.textTransform === "lowercase" ? text.toLowerCase() : text;
-}
-
-// Only words count: the rest is icon fonts and decoration.
-function generatedText(element: Element, pseudo: string): string {
-  const style = getComputedStyle(element, pseudo);
-  const text = /^"((?:[^"\\]|\\.)*)"/.exec(style.content)?.[1]?.replace(/\\(["\\])/g, "$1") ?? "";
-  return /[\p{L}\p{N}]/u.test(text) && !text.includes("\\") && style.display !== "none" ? text : "";
 }
 
 // A styled checkbox hides its input, and shows a label.
@@ -71,6 +68,8 @@ function hidesContent(element: Element, style: CSSStyleDeclaration): boolean {
 }
 
 class Walk {
+  private readonly mayGenerate = mayGenerate();
+
   constructor(private readonly options: Options) {}
 
   visit(element: Element, into: Siblings, inControl: boolean): void {
@@ -81,8 +80,9 @@ class Walk {
     if (!isLabelled && hidesContent(element, style)) return;
 
     const isShown = isLabelled || style.visibility === "visible";
-    let entry = isShown && !isOneOf(tag, "html body") ? describe(element, style, inControl) : null;
-    if (!entry && tag === "body" && matches(element, ":read-write")) entry = describe(element, style, false);
+    const generates = this.mayGenerate(element);
+    let entry = isShown && !isOneOf(tag, "html body") ? describe(element, style, inControl, generates) : null;
+    if (!entry && tag === "body" && matches(element, ":read-write")) entry = describe(element, style, false, generates);
     if (isShown && this.options.tags?.includes(tag))
       entry = withAttributes(entry ?? entryFor(element, "element"), element);
     if (entry) {
@@ -112,20 +112,26 @@ class Walk {
   private visitContent(element: Element, style: CSSStyleDeclaration, into: Siblings, inControl: boolean): void {
     if (isOneOf(tagOf(element), OPAQUE) || style.getPropertyValue("content-visibility") === "hidden") return;
     const showsText =
-      style.visibility === "visible" && !matches(element, "details:not([open])") && !isPassword(element);
-    if (showsText) into.addText(generatedText(element, "::before"), element);
+      style.visibility === "visible" && !matches(element, "details:not([open])") && !isPassword(element, style);
+    const generates = showsText && this.mayGenerate(element);
+    if (generates) into.addText(generatedText(element, "::before"), element);
     for (const child of childrenOf(element)) {
       if (child instanceof Element) this.visit(child, into, inControl);
       else if (child instanceof Text && showsText)
         into.addText(asRendered(child.data, style), parentOf(child) ?? element);
     }
-    if (showsText) into.addText(generatedText(element, "::after"), element);
+    if (generates) into.addText(generatedText(element, "::after"), element);
   }
 }
 
 function flatten(entries: Entry[], depth: number, lines: Line[]): Line[] {
-  for (const { element, children, ...line } of entries) {
-    lines.push({ ...line, depth, ref: element ? refOf(element) : undefined });
+  for (const { element, children, role, name, states, details, isControl } of entries) {
+    const line: Line = { depth, role, name };
+    if (element) line.ref = refOf(element);
+    if (states.length > 0) line.states = states;
+    if (details.length > 0) line.details = details;
+    if (isControl) line.isControl = true;
+    lines.push(line);
     flatten(children, depth + 1, lines);
   }
   return lines;
@@ -139,16 +145,21 @@ export interface Snapshot {
 }
 
 export function snapshot(target: Element | Document, options: Options): Snapshot {
-  const top = new Siblings();
-  const root = target instanceof Element ? target : document.firstElementChild;
-  withCache(() => {
-    if (root) new Walk(options).visit(root, top, false);
-  });
+  const read = (): Entry[] => {
+    const top = new Siblings();
+    const root = target instanceof Element ? target : document.firstElementChild;
+    withCache(() => {
+      if (root) new Walk(options).visit(root, top, false);
+    });
+    return options.verbatim ? top.finish() : withoutLabels(top.finish());
+  };
+  // Where secrets show is never taken from memory.
+  const entries = options.verbatim ? read() : remembered([target, options.tags?.join()], read);
   const scroller = document.scrollingElement;
   return {
     url: location.href,
     title: document.querySelector("title")?.text ?? "",
     scrolled: scroller && scroller.scrollHeight > scroller.clientHeight + 1 ? scrolledShare(scroller) : "",
-    lines: flatten(options.verbatim ? top.finish() : withoutLabels(top.finish()), 0, []),
+    lines: flatten(entries, 0, []),
   };
 }
