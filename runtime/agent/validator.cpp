@@ -49,10 +49,52 @@ class Check final : public valijson::constraints::PolyConstraint {
   std::string complaint_;
 };
 
+// A schema's patterns are JavaScript's, where RE2's \x{e9} is \u00e9 or \u{e9}.
+std::string for_re2(std::string_view source) {
+  std::string text;
+  for (size_t at = 0; at < source.size(); ++at) {
+    text += source[at];
+    if (source[at] != '\\' || ++at == source.size()) continue;
+    const bool has_digits = source[at] == 'u' && !source.substr(at).starts_with("u{");
+    text += source[at] == 'u' ? 'x' : source[at];
+    if (!has_digits) continue;
+    text.append("{").append(source.substr(at + 1, 4)).append("}");
+    at += 4;
+  }
+  return text;
+}
+
 std::shared_ptr<const RE2> compiled(const std::string& source) {
-  auto pattern = std::make_shared<const RE2>(source, RE2::Quiet);
-  if (!pattern->ok()) throw std::runtime_error("bad pattern: " + pattern->error());
+  auto pattern = std::make_shared<const RE2>(for_re2(source), RE2::Quiet);
+  if (!pattern->ok()) throw std::domain_error("/" + source + "/ cannot be used: " + pattern->error());
   return pattern;
+}
+
+// Valijson knows draft 7. It would refuse draft 4's bounds, and pass over the later drafts' keywords.
+void as_draft_7(nlohmann::json& schema) {
+  const auto shift = [&](const char* from, const char* to) {
+    if (!schema.contains(from)) return;
+    nlohmann::json rule = std::move(schema[from]);
+    schema.erase(from);
+    schema[to] = std::move(rule);
+  };
+  for (const auto& [bound, flag] :
+       {std::pair{"minimum", "exclusiveMinimum"}, {"maximum", "exclusiveMaximum"}}) {
+    if (!schema.contains(flag) || !schema[flag].is_boolean()) continue;
+    const bool is_exclusive = schema[flag] == true;
+    schema.erase(flag);
+    if (is_exclusive) shift(bound, flag);
+  }
+  if (schema.contains("prefixItems")) {
+    shift("items", "additionalItems");
+    shift("prefixItems", "items");
+  }
+  for (const char* keyword : {"dependentRequired", "dependentSchemas"}) {
+    if (!schema.contains(keyword)) continue;
+    nlohmann::json part = {{"dependencies", std::move(schema[keyword])}};
+    schema.erase(keyword);
+    schema["allOf"].push_back(std::move(part));
+  }
 }
 
 Check::Test text_matches(const std::string& source) {
@@ -147,6 +189,7 @@ class Rewriter {
     static const std::set<std::string> map_keywords = {"properties", "patternProperties", "dependencies",
                                                        "definitions", "$defs"};
     if (!schema.is_structured()) return;
+    as_draft_7(schema);
     for (const auto& entry : schema.items()) {
       if (map_keywords.contains(entry.key())) {
         for (nlohmann::json& inner : entry.value()) rewrite(inner);
@@ -201,6 +244,9 @@ Result<std::vector<Violation>> find_violations(const Value& value, const Value& 
     parser.addConstraintBuilder(unique_keyword, new UniqueBuilder);
     parser.populateSchema(NlohmannJsonAdapter(rules), parsed);
     if (valijson::Validator().validate(parsed, NlohmannJsonAdapter(data), &results)) return {};
+  } catch (const std::domain_error& error) {
+    return usage_error(std::string("the schema's pattern ") + error.what(),
+                       {"patterns have no lookaround or backreferences; simplify it, or leave it out"});
   } catch (const std::exception& error) {
     return usage_error(std::string("this is not a valid JSON Schema: ") + error.what());
   }

@@ -38,3 +38,16 @@ class SchemaFiles(AgentTest):
         said = self.repaired({"type": "array", "uniqueItems": True}, [{"a": 1, "b": 2}, {"b": 2, "a": 1.0}] * 10_000,
                              [1, "1", [1], [[], 1], [[1]], None, *range(2, 20_000)])
         self.assertIn("its items must all differ", said)
+
+    def test_keywords_of_other_drafts(self):
+        pair = [{"type": "string", "pattern": r"^\u00e9$"}, {"minimum": 0, "exclusiveMinimum": True}]
+        schema = {"type": "object", "dependentRequired": {"pair": ["unit"]},
+                  "properties": {"pair": {"type": "array", "prefixItems": pair, "items": False}}}
+        said = self.repaired(schema, {"pair": ["e", 0]}, {"pair": ["é", 1], "unit": "m"})
+        for part in ("`pair[0]`", "`pair[1]`", "unit"):
+            self.assertIn(part, said)
+
+    def test_a_pattern_with_lookaround_is_refused_with_advice(self):
+        self.write("type.json", json.dumps({"type": "string", "pattern": "^(?!x)"}))
+        done = self.run_script('print extract file "type.json" "it"', status=2)
+        self.assertIn("the schema's pattern /^(?!x)/ cannot be used", done.stderr)

@@ -63,7 +63,7 @@ class Flags(HagTest):
 
     def test_secrets_files(self):
         for content in [b'# keys\r\n\r\nexport key = "a b=#c"\r\n', b"\xef\xbb\xbfHAG_SECRET_KEY=a b=#c",
-                        b'{"key": "a b=#c"}', "KEY='a b=#c'\n".encode("utf-16")]:
+                        b'key="a b=#c" # from "ops"', b'{"key": "a b=#c"}', "KEY='a b=#c'\n".encode("utf-16")]:
             with self.subTest(content):
                 (self.folder / "secrets").write_bytes(content)
                 done = self.run_script('secret key\nprint [key, key == "a b=#c"]', "--secrets-file", "secrets",
@@ -71,7 +71,7 @@ class Flags(HagTest):
                 self.assertEqual(done.stdout, "[***, true]\n")
 
     def test_a_bad_secrets_file_is_not_quoted(self):
-        for content in ["hunter2 alone", '{"key": hunter2}']:
+        for content in ["hunter2 alone", "key=hunter2 # or not", '{"key": hunter2}']:
             self.write("secrets", content)
             self.assertNotIn("hunter2", self.run_script("", "--secrets-file", "secrets", status=2).stderr)
 
