@@ -2,7 +2,7 @@
 import { version } from "./activity";
 import { isConnected, isVisible } from "./dom";
 import { ownLocator } from "./generate";
-import { agrees, findAgain, type Fingerprint, fingerprintOf } from "./heal";
+import { agreeing, findAgain, type Fingerprint, fingerprintOf } from "./heal";
 import type { Locator } from "./locator";
 import { Obstacle } from "./outcome";
 import { isSettled, type Request } from "./request";
@@ -47,7 +47,7 @@ export function recognise(request: Request, fingerprint: Remembered, matches: El
   if (latest?.request === request && latest.version === version() && isConnected(latest.element)) return latest.element;
   const { subject } = request;
   const isInPlace = isFramed === (fingerprint.framed ?? false);
-  const [first, second] = isInPlace ? matches.slice(0, 50).filter((match) => agrees(match, fingerprint)) : [];
+  const [first, second] = isInPlace ? agreeing(matches.slice(0, 50), fingerprint) : [];
   if (first && !second) return noteFound(request, first, matches.length > 1);
 
   const [wrong] = matches;

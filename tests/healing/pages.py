@@ -1,5 +1,6 @@
 """Small pages in Chromium, on which the element under test has the attribute `it`."""
 
+import json
 import unittest
 
 from aria.browser import Browser, bundle
@@ -24,3 +25,33 @@ class PageTest(unittest.TestCase):
     def setUpClass(cls):
         cls.browser = Browser(bundle("generate", "heal/index", "locate", "source"))
         cls.addClassCleanup(cls.browser.close)
+
+
+class HealingTest(PageTest):
+    def record(self, html, variables=()):
+        self.browser.show(html)
+        fingerprint = self.browser.evaluate(f"hag.fingerprintOf({IT}, {json.dumps(variables)})")
+        self.assertEqual(self.replay(html, fingerprint), (["it"], "it"), fingerprint)
+        return fingerprint
+
+    def replay(self, html, fingerprint):
+        """The elements that agree with the fingerprint, and the one that is found by it."""
+        self.browser.show(html)
+        return tuple(self.browser.evaluate(f"""(fingerprint => {{
+            const show = e => e && (e.hasAttribute('it') ? 'it' : e.outerHTML);
+            const all = hag.visibleMatches({{kind: 'css', text: 'a,button,input,[it]'}});
+            return [hag.agreeing(all, fingerprint).map(show), show(hag.findAgain(fingerprint).element)];
+        }})({json.dumps(fingerprint)})"""))
+
+    def agrees(self, old, new):
+        fingerprint = self.record(old)
+        self.assertEqual(self.replay(new, fingerprint), (["it"], "it"), fingerprint)
+
+    def heals(self, old, new):
+        fingerprint = self.record(old)
+        agreeing, found = self.replay(new, fingerprint)
+        self.assertEqual((set(agreeing) - {"it"}, found), (set(), "it"), fingerprint)
+
+    def refuses(self, old, new):
+        fingerprint = self.record(old)
+        self.assertEqual(self.replay(new, fingerprint), ([], None), fingerprint)

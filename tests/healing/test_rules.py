@@ -2,41 +2,13 @@
 
 import json
 
-from healing.pages import IT, PageTest, cards, table
+from healing.pages import IT, HealingTest, cards, table
 
 ORDER = "<div id=actions><button id=help>Returns policy</button>{}</div>"
 PLACE = ORDER.format("<button it id=place>Place order</button>")
 
 
-class RulesTest(PageTest):
-    def record(self, html, variables=()):
-        self.browser.show(html)
-        fingerprint = self.browser.evaluate(f"hag.fingerprintOf({IT}, {json.dumps(variables)})")
-        self.assertEqual(self.replay(html, fingerprint), (["it"], "it"), fingerprint)
-        return fingerprint
-
-    def replay(self, html, fingerprint):
-        """The elements that agree with the fingerprint, and the one that is found by it."""
-        self.browser.show(html)
-        return tuple(self.browser.evaluate(f"""(fingerprint => {{
-            const show = e => e && (e.hasAttribute('it') ? 'it' : e.outerHTML);
-            const all = hag.visibleMatches({{kind: 'css', text: 'a,button,input,[it]'}});
-            return [all.filter(e => hag.agrees(e, fingerprint)).map(show), show(hag.findAgain(fingerprint).element)];
-        }})({json.dumps(fingerprint)})"""))
-
-    def agrees(self, old, new):
-        fingerprint = self.record(old)
-        self.assertEqual(self.replay(new, fingerprint), (["it"], "it"), fingerprint)
-
-    def heals(self, old, new):
-        fingerprint = self.record(old)
-        agreeing, found = self.replay(new, fingerprint)
-        self.assertEqual((set(agreeing) - {"it"}, found), (set(), "it"), fingerprint)
-
-    def refuses(self, old, new):
-        fingerprint = self.record(old)
-        self.assertEqual(self.replay(new, fingerprint), ([], None), fingerprint)
-
+class RulesTest(HealingTest):
     def test_a_sibling_a_wrapper_or_being_disabled_changes_nothing(self):
         self.agrees(PLACE, ORDER.format("<button>Save as draft</button><button it id=place>Place order</button>"))
         self.agrees(PLACE, ORDER.format("<div><button it id=place disabled>Place order</button></div>"))
@@ -175,4 +147,4 @@ class RulesTest(PageTest):
         self.browser.show(table(*names, it=names[1500]))
         fingerprint = json.dumps(self.browser.evaluate(f"hag.fingerprintOf({IT})"))
         self.browser.show(table(*reversed(names), it=names[1500]))
-        self.assertTrue(self.browser.evaluate(f"hag.agrees({IT}, {fingerprint}) && hag.findAgain({fingerprint}).element === {IT}"))
+        self.assertTrue(self.browser.evaluate(f"hag.agreeing([{IT}], {fingerprint}).length && hag.findAgain({fingerprint}).element === {IT}"))

@@ -4,7 +4,8 @@ import { attribute, closest, contains, isVisible, matches, parentOf, renderedTex
 import { byCss } from "../search";
 import { asKey, isFleeting, isLasting, isTelling, withoutCounts, withoutTimes } from "./steady";
 import { type Level, type Piece, piecesOf, shows, Surroundings } from "./surroundings";
-import { classesOf, CONTROL, markOf, peersOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
+import { branchOf, topicOf } from "./topics";
+import { classesOf, CONTROL, kindOf, markOf, peersOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
 import { fold, meaningOf, wordsOf } from "./words";
 
 /** Empty fields are left out. Any string may hold a variable's value. */
@@ -22,6 +23,12 @@ export interface Fingerprint {
   common?: string[];
   /** All its classes, if it had no name, mark or hint. */
   classes?: string[];
+  /** A digest of its icon, if it had no name. */
+  drawing?: string;
+  /** The month of a day, or the column of a box with no name. */
+  grid?: string;
+  /** The title of its branch in a tree, or, if it had no twin and no row, of its line or group. */
+  topic?: string;
   /** Texts that must be in its row. */
   row?: string[];
   /** Texts that must be in its row or in a section around that. */
@@ -202,6 +209,7 @@ function describe(element: Element, variables: string[]): Fingerprint {
   const telling = hints.filter((hint) => meaningOf([hint]).size > 0).slice(0, 4);
   const strangersWords = meaningOf([...new Set(strangers.slice(0, 500).flatMap(classesOf))]);
   const isFeatureless = !traits.names.some(isTelling) && telling.length + Object.keys(marks).length === 0;
+  const topic = twins.length > 1 || context.row?.length ? branchOf(element) : topicOf(element, kindOf(traits.role) === "button");
   const place = placeOf(element);
   const otherPlaces = context.section?.length ? twins.slice(0, 20).map(placeOf) : [];
   const fingerprint: Fingerprint = {
@@ -214,6 +222,10 @@ function describe(element: Element, variables: string[]): Fingerprint {
       (word) => strangersWords.has(word) && !meaningOf(traits.names).has(word),
     ),
     classes: isFeatureless ? traits.classes : [],
+    drawing: traits.drawing,
+    grid: varies && traits.names.length > 0 ? "" : traits.grid,
+    // A rank counts the twins in every branch.
+    topic: varies || context.rank ? "" : topic,
     ...context,
     twins: twins.length > 1 || undefined,
     beside: varies || twins.length > 1 ? [] : neighboursOf(element),

@@ -6,15 +6,17 @@ import { byCss } from "../search";
 import { type Fingerprint, neighboursOf, placeOf } from "./fingerprint";
 import { type Likeness, likenessOf } from "./likeness";
 import { isLasting } from "./steady";
-import { shows, Surroundings } from "./surroundings";
+import { piecesOf, shows, Surroundings } from "./surroundings";
+import { topicOf } from "./topics";
 import { CONTROL, isSameName, kindOf, peersOf, signatureOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
-import { fold } from "./words";
+import { fold, isLookAlike } from "./words";
 
 export { type Fingerprint, fingerprintOf } from "./fingerprint";
 
 /** How far the best candidate must be ahead of the next. Place and neighbours together just reach it. */
 const CLEAR_LEAD = 0.7;
 const MOST_CANDIDATES = 3;
+const MOST_AT_HOME = 200;
 
 export interface Candidate {
   element: Element;
@@ -35,7 +37,16 @@ interface Judged extends Likeness {
 
 function judge(fingerprint: Fingerprint, element: Element): Judged {
   const traits = traitsOf(element);
-  return { element, traits, ...likenessOf(fingerprint, traits) };
+  const likeness = likenessOf(fingerprint, traits);
+  return { element, traits, ...likeness, objection: likeness.objection ?? otherTopic(fingerprint, element, likeness.hasMark) };
+}
+
+/** Titles get reworded, so a new one counts against a control only if it is a look-alike, or nothing else has changed. */
+function otherTopic({ topic, role, place = "" }: Fingerprint, element: Element, hasMark: boolean): string | undefined {
+  if (topic === undefined) return undefined;
+  const seen = topicOf(element, kindOf(role) === "button");
+  if (seen === "" || fold(seen) === fold(topic)) return undefined;
+  return isLookAlike(topic, seen) || (!hasMark && placeOf(element) === place) ? `it belongs to "${seen}"` : undefined;
 }
 
 /** Why `candidate` is in another row or section than the recorded one. */
@@ -55,15 +66,22 @@ function misplacement(
     section.find((key) => !shows(surroundings.levelsOf(element), fold(key)));
   // A mark that told it from its twins still does when a heading is reworded.
   const isPinned = hasName && hasMark && fingerprint.twins && Object.values(fingerprint.marks ?? {}).every(isLasting);
-  if (missing !== undefined) return isPinned && !isRow ? undefined : `it is not with "${missing}"`;
+  if (missing !== undefined) {
+    const isReworded =
+      isPinned && !isRow && !piecesOf([...surroundings.levelsOf(element)]).some(({ text }) => isLookAlike(missing, text));
+    return isReworded ? undefined : `it is not with "${missing}"`;
+  }
   const isStranger = details.length > 0 && !details.some((detail) => shows(surroundings.levelsOf(element), fold(detail)));
   return isStranger ? `it is not with "${details.join('" or "')}"` : undefined;
 }
 
 /** Rules out those of a set of twins that are in the wrong place. */
-function placeTwins(fingerprint: Fingerprint, twins: Judged[]): void {
+function placeTwins(fingerprint: Fingerprint, twins: Judged[], root?: Element): void {
   if (twins.every((twin) => twin.objection !== undefined)) return;
-  const surroundings = new Surroundings(twins.map((twin) => twin.element));
+  const surroundings = new Surroundings(
+    twins.map((twin) => twin.element),
+    { root },
+  );
   for (const twin of twins) twin.objection ??= misplacement(fingerprint, twin, surroundings, twins.length > 1);
   // A section's title is also above the twins in its subsections, but it is nearest to its own.
   const { row = [] } = fingerprint;
@@ -166,29 +184,65 @@ export function findAgain(fingerprint: Fingerprint): Finding {
   return withCache(() => search(fingerprint));
 }
 
-/** Stage 1: whether `match`, which the locator found, is the recorded control. */
-export function agrees(match: Element, fingerprint: Fingerprint): boolean {
-  return withCache(() => {
-    const self = judge(fingerprint, subjectOf(match));
-    const { element, traits } = self;
-    const [name] = fingerprint.names ?? [];
-    // A new name is a repair, which is reported and has to hold against the whole page.
-    if (self.objection !== undefined || (name !== undefined && !isSameName(name, traits.names[0] ?? ""))) return false;
+/** The smallest ancestor that shows the texts which the fingerprint asks for, and that holds the whole row. */
+function homeOf(element: Element, { row = [], section = [], details = [] }: Fingerprint): Element | undefined {
+  const alone = new Surroundings([element], { isGlance: true });
+  const near = alone.rowOf(element);
+  if (!row.every((key) => shows(near, fold(key)))) return undefined;
+  let missing = section.map(fold);
+  let rowLevels = near.length;
+  let hasDetail = details.length === 0;
+  for (const level of alone.levelsOf(element)) {
+    // A long list is as costly to read as the page.
+    if (rowLevels <= 0 && level.ancestor.childElementCount > MOST_AT_HOME) break;
+    missing = missing.filter((key) => !shows([level], key));
+    hasDetail ||= details.some((detail) => shows([level], fold(detail)));
+    if (--rowLevels <= 0 && missing.length === 0 && hasDetail) return level.ancestor;
+  }
+  return undefined;
+}
 
-    const { row = [], section, rank, marks = {} } = fingerprint;
-    const hasMarks = Object.entries(marks).every(([mark, value]) => traits.marks[mark] === value);
-    const isUnmoved = fingerprint.place === undefined || fingerprint.place === placeOf(element);
-    if (!(hasMarks && isUnmoved) && row.length === 0 && !section && !rank) return search(fingerprint).element === element;
-    // Most steps end here, without a look at the rest of the page.
-    if (!section && !rank) {
-      if (row.length === 0) return true;
-      const alone = new Surroundings([element]);
-      const ancestor = alone.rowOf(element).at(-1)?.ancestor;
-      const isAlone = ancestor && twinsOf(element, traits, peersOf(element, ancestor)).length === 1;
-      if (isAlone && misplacement(fingerprint, self, alone, false) === undefined) return true;
-    }
-    const twins = twinsOf(element, traits, peersOf(element)).map((twin) => (twin === element ? self : judge(fingerprint, twin)));
-    placeTwins(fingerprint, twins);
-    return twins.some((twin) => twin === self && twin.objection === undefined);
+/** `element` and its twins in `root`, less those in the wrong place. */
+function placedTwins(fingerprint: Fingerprint, self: Judged, root?: Element): Element[] {
+  const { element, traits } = self;
+  const twins = twinsOf(element, traits, peersOf(element, root)).map((twin) =>
+    twin === element ? { ...self } : judge(fingerprint, twin),
+  );
+  placeTwins(fingerprint, twins, root);
+  return twins.filter((twin) => twin.objection === undefined).map((twin) => twin.element);
+}
+
+/** Whether the element's own corner of the page shows that it is the recorded control. Most steps end here. */
+function isPlainlyRecorded(fingerprint: Fingerprint, self: Judged): boolean {
+  const { row, section, rank, marks = {}, place } = fingerprint;
+  if (row ?? section) {
+    const home = homeOf(self.element, fingerprint);
+    return home !== undefined && placedTwins(fingerprint, self, home).includes(self.element);
+  }
+  const hasMarks = Object.entries(marks).every(([mark, value]) => self.traits.marks[mark] === value);
+  return !rank && hasMarks && (place === undefined || place === placeOf(self.element));
+}
+
+/** The same question put to the whole page, which is read once for all of `fitting`. */
+function recordedAmong(fingerprint: Fingerprint, fitting: Judged[]): (Element | null)[] {
+  if (!(fingerprint.row ?? fingerprint.section ?? fingerprint.rank)) return [search(fingerprint).element];
+  const kinds = new Map(fitting.map((one) => [signatureOf(one.traits), one]));
+  return [...kinds.values()].flatMap((one) => placedTwins(fingerprint, one));
+}
+
+/** Stage 1: those of the locator's matches that are the recorded control. */
+export function agreeing(found: Element[], fingerprint: Fingerprint): Element[] {
+  return withCache(() => {
+    const [name] = fingerprint.names ?? [];
+    const subjects = found.map(subjectOf);
+    // A new name is a repair, which is reported and has to hold against the whole page.
+    const fitting = subjects
+      .map((subject) => judge(fingerprint, subject))
+      .filter(
+        ({ objection, traits }) => objection === undefined && (name === undefined || isSameName(name, traits.names[0] ?? "")),
+      );
+    const plain = fitting.filter((one) => isPlainlyRecorded(fingerprint, one)).map((one) => one.element);
+    const recorded = plain.length > 0 || fitting.length === 0 ? plain : recordedAmong(fingerprint, fitting);
+    return found.filter((_, at) => recorded.some((element) => element === subjects[at]));
   });
 }

@@ -1,8 +1,8 @@
 // Whether a control, taken by itself, could be the one in a fingerprint.
 import type { Fingerprint } from "./fingerprint";
 import { isLasting, isTelling, withoutCounts } from "./steady";
-import { isSameName, kindOf, type Traits } from "./traits";
-import { changeOf, coverage, differsDecisively, meaningOf, wordsOf } from "./words";
+import { COMMANDS, isSameName, kindOf, type Traits } from "./traits";
+import { changeOf, coverage, differsDecisively, fold, meaningOf, swapsRivals, wordsOf } from "./words";
 
 export interface Likeness {
   /** About one point for each independent piece of evidence. */
@@ -20,6 +20,11 @@ function sharedMarks({ marks = {} }: Fingerprint, traits: Traits): string[] {
   return Object.keys(marks).filter((name) => marks[name] === traits.marks[name]);
 }
 
+/** A fragment such as "#tab-2" counts panels, and passes on to the next one. */
+function isLastingTarget(target = ""): boolean {
+  return /\w/.test(target) && !/^#[^/]*\d/.test(target);
+}
+
 /** Routes get new prefixes, so two targets are alike when they end alike. */
 function endsAlike(before: string | undefined, after: string | undefined): boolean {
   const end = (target = ""): string =>
@@ -28,7 +33,7 @@ function endsAlike(before: string | undefined, after: string | undefined): boole
       .filter((part) => /\w/.test(part))
       .slice(-2)
       .join("/");
-  return end(before) !== "" && end(before) === end(after);
+  return isLastingTarget(before) && end(before) === end(after);
 }
 
 /** "Delete" and "Delete Ada" are one name in Ada's row. The row itself is checked elsewhere. */
@@ -58,7 +63,7 @@ export function likenessOf(fingerprint: Fingerprint, seen: Traits): Likeness {
   const shared = sharedMarks(fingerprint, traits);
   const hasMark = shared.some((name) =>
     name === "href"
-      ? /\w/.test(marks[name] ?? "")
+      ? isLastingTarget(marks[name])
       : (name !== "value" || kindOf(traits.role) === "button") && isLasting(marks[name] ?? ""),
   );
   const hasTarget = endsAlike(marks["href"], traits.marks["href"]);
@@ -69,7 +74,9 @@ export function likenessOf(fingerprint: Fingerprint, seen: Traits): Likeness {
   const oldWords = meaningOf([...oldMarkup, ...names]);
   const newWords = meaningOf([...traits.classes, ...own(traits.marks), ...traits.names]);
   const overlap = coverage(new Set([...oldWords].filter((word) => !common.includes(word))), newWords);
-  const hasHint = hints.some((hint) => traits.classes.includes(hint) || Object.values(traits.marks).includes(hint));
+  const bears = (hint: string): boolean => traits.classes.includes(hint) || Object.values(traits.marks).includes(hint);
+  const hasHint = hints.some(bears);
+  const hasDrawing = fingerprint.drawing === traits.drawing;
   const isExact = isSameName(fingerprint.names?.[0] ?? "", seen.names[0] ?? "");
 
   const score =
@@ -77,6 +84,7 @@ export function likenessOf(fingerprint: Fingerprint, seen: Traits): Likeness {
     (isExact ? 0.5 : 0) +
     (hasMark ? 1.5 : hasTarget ? 1 : shared.length > 0 ? 0.3 : 0) +
     (hasHint ? 0.5 : 0) +
+    (hasDrawing ? 1 : 0) +
     overlap +
     (fingerprint.role === traits.role ? 0.5 : 0);
   const verdict = (objection?: string): Likeness => ({ score, hasName, hasMark, objection });
@@ -85,23 +93,32 @@ export function likenessOf(fingerprint: Fingerprint, seen: Traits): Likeness {
   if (keeps.some((kept) => !seen.names.some((name) => ` ${wordsOf(name).join(" ")} `.includes(` ${wordsOf(kept).join(" ")} `)))) {
     return verdict("its name is about something else");
   }
+  if (fingerprint.grid && traits.grid && fold(fingerprint.grid) !== fold(traits.grid))
+    return verdict(`it is under "${traits.grid}"`);
+  const clashes = (mark: string): boolean => mark in marks && mark in traits.marks && !shared.includes(mark);
+  if (COMMANDS.some((mark) => clashes(mark) && isLasting(marks[mark] ?? ""))) return verdict("it seems to do something else");
   if (hasName) return verdict();
   // Page numbers, days and grades.
   const isOtherSymbol = !oldName && !newName && [oldMain, newMain].some((name) => /[\p{L}\p{N}]/u.test(name ?? ""));
   if (change === "rival" || isOtherSymbol) return verdict("its name means something else");
 
-  const clashes = (mark: string): boolean => mark in marks && mark in traits.marks && !shared.includes(mark);
-  if (["value", "data-value", "data-action", "data-command"].some(clashes)) return verdict("it seems to do something else");
+  if (["value", "data-value", ...COMMANDS].some(clashes)) return verdict("it seems to do something else");
   if (change === "synonym") return verdict();
   if (change) {
     const isSameRole = fingerprint.role === traits.role;
+    // Markup such as "main-action" fits any name, and so vouches for none.
+    const fitsName = coverage(oldMarkup, meaningOf(traits.names)) > 0;
     if (change === "other object")
       return verdict(
-        isSameRole && hasMark && shared.some((name) => name === "id" || name === "name")
+        isSameRole &&
+          hasMark &&
+          shared.some((name) => name === "id" || name === "name") &&
+          (fitsName || kindOf(traits.role) !== "button")
           ? undefined
           : "its name is about something else",
       );
-    if (change === "longer or shorter") return verdict(hasMark || hasTarget || hasHint ? undefined : "its name is different");
+    if (change === "longer or shorter")
+      return verdict(hasMark || hasTarget || (hasHint && fitsName) ? undefined : "its name is different");
     const saysWhatMarkupSaid = hasHint && coverage(oldMarkup, meaningOf(traits.names)) === 1;
     return {
       ...verdict(isSameRole && (hasMark || saysWhatMarkupSaid) ? undefined : "its name is different"),
@@ -110,14 +127,22 @@ export function likenessOf(fingerprint: Fingerprint, seen: Traits): Likeness {
   }
 
   // One of the two has no name to speak of, so the markup has to say what it does.
-  const isUnchanged =
-    isExact &&
-    fingerprint.role === traits.role &&
-    hints.every((hint) => traits.classes.includes(hint) || Object.values(traits.marks).includes(hint));
-  if (isUnchanged && (hasHint || (shared.length > 0 && shared.length === Object.keys(marks).length))) return verdict();
+  if (fingerprint.drawing && traits.drawing && !hasDrawing && !hasMark && !hasHint) return verdict("it has another icon");
+  const isUnchanged = isExact && fingerprint.role === traits.role && hints.every(bears);
+  if (isUnchanged && (hasHint || hasDrawing || (shared.length > 0 && shared.length === Object.keys(marks).length)))
+    return verdict();
   if (isUnchanged && Object.keys(marks).length === 0 && classes.join() === traits.classes.join())
     return { ...verdict(), needsPlace: !fingerprint.twins };
-  if (differsDecisively(oldWords, newWords)) return verdict("it seems to do something else");
-  const isAlike = hasMark || hasTarget || hasHint || overlap >= 0.6 || coverage(newWords, meaningOf(names)) >= 0.6;
+  if (differsDecisively(oldWords, newWords) || swapsRivals([...oldWords], [...newWords]))
+    return verdict("it seems to do something else");
+  // With no name on either side, a word or a number that the markup has lost may be all that told two icons apart.
+  const isRenumbered = hints.some((hint) => /\d$/.test(hint) && !bears(hint));
+  if (!oldName && !newName && !hasMark && !hasTarget && !hasDrawing && (isRenumbered || overlap < 1))
+    return verdict("nothing shows that it does the same");
+  // A row's plain box is often given a name such as "Select row".
+  const isRowsBox = traits.role === "checkbox" && fingerprint.role === "checkbox" && fingerprint.row !== undefined;
+  if (isRowsBox && (oldName ? newWords : oldWords).size === 0 && /^(?:select|toggle)(?: row)?$/i.test(oldName ?? newName ?? ""))
+    return verdict();
+  const isAlike = hasMark || hasDrawing || hasTarget || hasHint || overlap >= 0.6 || coverage(newWords, meaningOf(names)) >= 0.6;
   return verdict(isAlike ? undefined : "nothing shows that it does the same");
 }

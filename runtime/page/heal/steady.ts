@@ -5,7 +5,7 @@ const COUNT =
   /[([][\d,\s]{1,3}\+?[)\]]|^\d{1,3} (?=[a-z]{3,}s$)|(?<![\w#.-])\d{1,3} (?=(?:items?|new|unread|selected|results?|comments?)\b)/g;
 const AMOUNT = /[$€£¥₹] ?\d[\d,.]*|\d[\d,.]* ?(?:[€£%]|(?:ms|[kmg]i?b)\b)/gi;
 const AGE = /\b(?:\d+ ?|an? |a few )[a-z]+ ago\b|\bjust now\b/gi;
-const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
+export const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
 const CLOCK = `\\d{4}-\\d\\d-\\d\\dT?|\\d\\d?[/.]\\d\\d?[/.]\\d{2,4}|\\d\\d?:\\d\\d[\\d:.]*(?: ?[ap]\\.?m\\.?|Z)?|\\b${MONTH} \\d\\d?\\b(?:,? \\d{4})?|\\b\\d\\d? ${MONTH}(?: \\d{4})?`;
 
 const SHORTCUT = /\((?:(?:ctrl|alt|shift|cmd)[-+ ]|[⌘⌥⇧]|F\d\d?(?=\)))[^)]*\)/gi;
@@ -63,7 +63,10 @@ export function isLasting(value: string): boolean {
 const STATE =
   /(?:^|[-_])(?:active|current|selected|checked|open|closed|collapsed|expanded|focus(?:ed)?|hover(?:ed)?|disabled|(?:in)?valid|dirty|touched|error|loading|odd|even|first|last)$|^(?:is|has)-|[:[/]/;
 
+const NUMBERED_ICON = /^(?:icon|fa|bi|mdi|ri)-[a-z-]+\d$/;
+
 /** The classes that say what the element is, not what state it is in. */
 export function lastingClasses(element: Element): string[] {
-  return (attribute(element, "class") ?? "").split(/\s+/).filter((name) => isLasting(name) && !STATE.test(name));
+  const isSteady = (name: string): boolean => (isLasting(name) || NUMBERED_ICON.test(name)) && !STATE.test(name);
+  return (attribute(element, "class") ?? "").split(/\s+/).filter(isSteady);
 }

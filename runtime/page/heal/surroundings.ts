@@ -1,5 +1,5 @@
 // The texts that say which row or section a control belongs to.
-import { attribute, childrenOf, collapse, matches, parentOf, select, tagOf } from "../dom";
+import { attribute, childrenOf, collapse, matches, nextSiblingOf, parentOf, select, tagOf, textContentOf } from "../dom";
 import { asKey, isTelling } from "./steady";
 import { clip, CONTROL, FIELD } from "./traits";
 import { fold } from "./words";
@@ -9,6 +9,7 @@ const ROW = "tr,li,[role=row],[role=listitem]";
 const ITEM = `${ROW},article,dialog,button,summary,[role=article],[role=dialog],[role=alertdialog],[class~=card],[class~=item],[class$=-card],[class$=-item],[class$=__item],[data-id]`;
 const HEADING = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
 const MOST_PIECES = 40;
+const MOST_GLANCED = 12;
 
 /** A run of text. A `value` is what the page put in a field, and a `typed` one may be what somebody entered. */
 export interface Piece {
@@ -29,8 +30,8 @@ export interface Level {
   isList: boolean;
 }
 
-function valueOf(input: HTMLInputElement): Piece[] {
-  if (!/^(text|email|url|tel|number)$/.test(input.type) || input.value === "") return [];
+function valueOf(input: HTMLInputElement | HTMLTextAreaElement): Piece[] {
+  if (!/^(text|textarea|email|url|tel|number)$/.test(input.type) || input.value === "") return [];
   // Frameworks set both the property and the attribute, so the browser is asked whether anybody has typed here.
   const isTouched = matches(input, ":focus,:is(:user-valid,:user-invalid)");
   const values = new Set([input.defaultValue, input.value].filter(Boolean));
@@ -63,7 +64,9 @@ function collect(node: Node, source: Piece["source"], pieces: Piece[], depth = 0
     return;
   }
   if (!(node instanceof Element) || !isRendered(node)) return;
-  if (node instanceof HTMLInputElement) pieces.push(...valueOf(node));
+  if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) pieces.push(...valueOf(node));
+  const chosen = node instanceof HTMLSelectElement ? node.selectedOptions[0]?.text : undefined;
+  if (chosen) pieces.push({ text: clip(chosen), source: "value" });
   // The rows of a list nearby are about other things.
   if (matches(node, FIELD) || (depth > 0 && matches(node, `:is(${ROW}):not(:only-child)`) && hasControl(node))) return;
   const alt = collapse(attribute(node, "alt") ?? "");
@@ -91,12 +94,26 @@ function rankOf(element: Element): string {
   return heading ? tagOf(heading) : "";
 }
 
+/** `child` and the few nodes on each side of it. */
+function nodesAround(child: Node): Node[] {
+  const nodes = [child];
+  for (let node = child.previousSibling; node instanceof Node && nodes.length <= MOST_GLANCED; node = node.previousSibling)
+    nodes.unshift(node);
+  for (let node = nextSiblingOf(child); node && nodes.length <= 2 * MOST_GLANCED; node = nextSiblingOf(node)) nodes.push(node);
+  return nodes;
+}
+
 /** The surroundings of a set of twins. What lies in one twin's row is no part of another's. */
 export class Surroundings {
   readonly #holders = new Set<Node>();
   readonly #levels = new Map<Element, Map<Node, Level>>();
+  readonly #root: Element | undefined;
+  readonly #isGlance: boolean;
 
-  constructor(twins: Element[]) {
+  /** Nothing outside `root` is read. A glance is for one element, and reads only the nearest siblings at each level. */
+  constructor(twins: Element[], { root, isGlance = false }: { root?: Element; isGlance?: boolean } = {}) {
+    this.#root = root;
+    this.#isGlance = isGlance;
     for (const twin of twins) {
       for (let step: Element | null = twin; step && !this.#holders.has(step); step = parentOf(step)) this.#holders.add(step);
     }
@@ -106,10 +123,10 @@ export class Surroundings {
   *levelsOf(twin: Element): Generator<Level> {
     for (
       let child = twin, parent = parentOf(twin);
-      parent && tagOf(child) !== "body";
+      parent && child !== this.#root && tagOf(child) !== "body";
       child = parent, parent = parentOf(parent)
     ) {
-      const levels = this.#levels.get(parent) ?? this.#divide(parent);
+      const levels = this.#levels.get(parent) ?? this.#divide(parent, this.#isGlance ? nodesAround(child) : childrenOf(parent));
       this.#levels.set(parent, levels);
       const level = levels.get(child);
       if (level) yield level;
@@ -139,8 +156,7 @@ export class Surroundings {
   }
 
   /** Shares out the texts among the children that hold a twin. A text introduces what follows it. */
-  #divide(parent: Element): Map<Node, Level> {
-    const children = childrenOf(parent);
+  #divide(parent: Element, children: Node[]): Map<Node, Level> {
     const holders = children.filter((child): child is Element => this.#holders.has(child));
     const shapes = new Set(holders.map(shapeOf).filter(Boolean));
     const ranks = new Set(holders.map(rankOf).filter(Boolean));
@@ -161,8 +177,10 @@ export class Surroundings {
     let run: Piece[] = [];
     let last: Level | undefined;
     let isLabelAfter = false;
+    // In a tree, the text after a node's toggle names the node, and leads its children too.
+    let isToggle = false;
     const endRun = (): void => {
-      if (last && (isLabelAfter || !common.isShared) && last.after.length === 0) last.after = run;
+      if (last && (isLabelAfter || isToggle || !common.isShared) && last.after.length === 0) last.after = run;
       run = [];
     };
     let lead: Piece[] = [];
@@ -173,6 +191,7 @@ export class Surroundings {
         endRun();
         last = { ...common, before: label ? [{ text: clip(label), source: "heading" }, ...lead] : lead, after: [] };
         isLabelAfter = child instanceof Element && matches(child, "[type=checkbox],[type=radio]");
+        isToggle = child === holders[0] && tagOf(parent) === "li" && !/[\p{L}\p{N}]/u.test(textContentOf(child) ?? "");
         levels.set(child, last);
       } else if (!otherRows.has(child)) {
         // A second heading of one rank opens the next section.

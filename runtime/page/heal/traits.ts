@@ -18,7 +18,8 @@ import {
 } from "../dom";
 import { byCss, type Scope } from "../search";
 import { isGenerated, isTelling, lastingClasses, withoutCounts } from "./steady";
-import { fold } from "./words";
+import { drawingOf, gridOf } from "./topics";
+import { fold, meaningOf } from "./words";
 
 export const CONTROL =
   "a,button,input,select,textarea,summary,[contenteditable]:read-write,[onclick],[aria-haspopup],[tabindex='0']:not(div:not([role])),[role=button]," +
@@ -28,7 +29,8 @@ export const FIELD =
   "input:not([type=submit],[type=button],[type=reset],[type=image],[type=hidden]),select,textarea,[contenteditable]:read-write," +
   "[role=textbox],[role=searchbox],[role=combobox]";
 
-const MARKS = ["id", "data-testid", "data-test", "data-cy", "data-qa", "data-action", "data-command", "name", "href"];
+export const COMMANDS = ["data-action", "data-command", "data-cmd"];
+const MARKS = ["id", "data-testid", "data-test", "data-cy", "data-qa", ...COMMANDS, "name", "href"];
 const LONGEST_NAME = 120;
 
 export interface Traits {
@@ -39,6 +41,10 @@ export interface Traits {
   marks: Record<string, string>;
   /** Its classes and its icon's. */
   classes: string[];
+  /** A digest of its icon, if it has no name. */
+  drawing: string;
+  /** Its month or column, if its name needs one. */
+  grid: string;
 }
 
 /** Controls of one kind can stand in for each other: a link may become a button, but not a field. */
@@ -53,13 +59,22 @@ export function roleWordOf(element: Element): string {
   return roleOf(element) ?? (matches(element, "[contenteditable]:read-write") ? "textbox" : tagOf(element));
 }
 
+/** The cross on a tab, or the box in a tree's node, does what the words beside it do not say. */
+function actsByItself(part: Element, control: Element): boolean {
+  if (tagOf(control) === "button" || isTelling(renderedText(part))) return false;
+  const does = meaningOf([attribute(part, "class") ?? ""]);
+  const says = meaningOf([renderedText(control)]);
+  const removes = (words: Set<string>): boolean => words.has("close") || words.has("delete");
+  return says.size > 0 && (does.has("checkbox") || (removes(does) && !removes(says)));
+}
+
 /** The control itself, for the icon or the text that fills it. */
 export function subjectOf(element: Element): Element {
   const control = closest(element, (one) => matches(one, CONTROL));
   if (!control || control === element) return element;
   const isWhole =
     renderedText(control) === renderedText(element) || (matches(control, "button,a") && !matches(element, "[id],[data-testid]"));
-  return isWhole ? control : element;
+  return isWhole && !actsByItself(element, control) ? control : element;
 }
 
 /** Cuts between words, since part of a secret would get past the masking. */
@@ -153,7 +168,9 @@ function marksOf(element: Element): Record<string, string> {
 }
 
 export function classesOf(element: Element): string[] {
-  const icons = Array.from(select(element, "i,svg,use,img,[class*=icon]")).slice(0, 3);
+  // The icons in a mere wrapper are those of the controls in it.
+  const isWrapper = !matches(element, CONTROL) && select(element, CONTROL).length > 0;
+  const icons = isWrapper ? [] : Array.from(select(element, "i,svg,use,img,[class*=icon]")).slice(0, 3);
   const pictures = icons.map(
     (icon) =>
       /([a-z][\w-]*)(?:\.\w+)?$/i.exec(
@@ -165,16 +182,19 @@ export function classesOf(element: Element): string[] {
 
 export function traitsOf(element: Element): Traits {
   const role = roleWordOf(element);
-  return { role, names: namesOf(element, role), marks: marksOf(element), classes: classesOf(element) };
+  const names = namesOf(element, role);
+  // A box's drawing shows its state.
+  const drawing = names.some(isTelling) || kindOf(role) !== "button" ? "" : drawingOf(element);
+  return { role, names, marks: marksOf(element), classes: classesOf(element), drawing, grid: gridOf(element, names[0] ?? "") };
 }
 
 /** Twins, such as the Delete button of each row, have one signature. Only their surroundings tell them apart. */
-export function signatureOf({ role, names: [name = ""], marks, classes }: Traits): string {
+export function signatureOf({ role, names: [name = ""], marks, classes, drawing, grid }: Traits): string {
   const purpose = Object.entries(marks).filter(
     ([mark]) => mark !== "id" && mark !== "href" && (kindOf(role) !== "box" || mark !== "value"),
   );
   const markup = isTelling(name) ? "" : `${classes.join()} ${purpose.join().replace(/\d+/g, "")}`;
-  return `${kindOf(role)} ${fold(name)} ${markup}`;
+  return `${kindOf(role)} ${fold(name)} ${markup} ${drawing} ${grid}`;
 }
 
 /** The controls, and for an element that is none, the others with its tag and classes. */

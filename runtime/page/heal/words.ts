@@ -19,7 +19,7 @@ const GLYPHS: Partial<Record<string, string>> = {
 const FILLER =
   " a an the to of for this your my is js btn button link input field control form icon icons ico fa fas far bi glyphicon" +
   " material svg use text item primary secondary default outline success info warning danger light dark small large" +
-  " sm md lg xl xs ui el nav flex inline block center rounded border bg font base root wrapper label ";
+  " sm md lg xl xs ui el nav flex inline block center rounded border bg font base root wrapper label tool action ";
 
 // A name that gains or loses one of these is another action.
 const DECISIVE =
@@ -36,6 +36,8 @@ const RIVALS = [
   "import export", "upload download", "yes no", "ascending descending", "increase decrease", "start pause end",
   "from to", "min max", "old new current confirm", "buy sell", "forward backward", "before after", "above below",
   "public private", "include exclude", "login logout", "redo undo", "copy cut paste move", "accept ignore",
+  "billing shipping", "top middle bottom", "row column", "horizontal vertical", "subscript superscript",
+  "bold italic underline strikethrough", "view edit add duplicate print share export", "save publish preview print share approve",
 ]; // prettier-ignore
 
 /** Letters and digits only, in lower case, so that punctuation and spacing do not count. Symbols alone stay. */
@@ -83,6 +85,25 @@ export function differsDecisively(before: Set<string>, after: Set<string>): bool
   return [...before, ...after].some((word) => has(DECISIVE, word) && before.has(word) !== after.has(word));
 }
 
+function areOpposite(a: string, b: string): boolean {
+  return (
+    ["un", "de", "dis"].some((prefix) => a === prefix + b || b === prefix + a) ||
+    RIVALS.some((group) => has(` ${group} `, a) && has(` ${group} `, b))
+  );
+}
+
+/** Whether a word has given way to its opposite or its rival. */
+export function swapsRivals(before: string[], after: string[]): boolean {
+  const gained = after.filter((word) => !before.includes(word));
+  return before.some((lost) => !after.includes(lost) && gained.some((word) => areOpposite(lost, word)));
+}
+
+/** "Invoice 1034" beside "Invoice 1043": partly the same words, about another thing. */
+export function isLookAlike(before: string, after: string): boolean {
+  const [old, now] = [wordsOf(before), wordsOf(after)];
+  return old.length === now.length && old.some((word) => now.includes(word)) && changeOf(before, after) === "rival";
+}
+
 export type Change = "synonym" | "rival" | "other object" | "longer or shorter" | "reworded";
 
 /** How a name differs from the one before it. */
@@ -90,13 +111,12 @@ export function changeOf(before: string, after: string): Change {
   const [old, now] = [wordsOf(before), wordsOf(after)];
   const lost = old.filter((word) => !now.includes(word));
   const gained = now.filter((word) => !old.includes(word));
-  const areOpposite = (a: string, b: string): boolean =>
-    ["un", "de", "dis"].some((prefix) => a === prefix + b || b === prefix + a) ||
-    RIVALS.some((group) => has(` ${group} `, a) && has(` ${group} `, b));
   const numbers = (words: string[]): string => words.filter((word) => /\d/.test(word)).join();
   if (numbers(old) !== numbers(now) || differsDecisively(new Set(old), new Set(now))) return "rival";
   if (DESTRUCTIVE.test(before) !== DESTRUCTIVE.test(after)) return "rival";
-  if (lost.some((a) => gained.some((b) => areOpposite(a, b)))) return "rival";
+  if (swapsRivals(old, now)) return "rival";
+  // "Save" and "Save and send".
+  if (lost.length === 0 ? gained.includes("and") : gained.length === 0 && lost.includes("and")) return "rival";
   // "USD to EUR" and "EUR to USD".
   if (lost.length + gained.length === 0 && old.join() !== now.join()) return "rival";
   if (old.join() === now.join() && fold(before).replaceAll("/", "") !== fold(after).replaceAll("/", "")) return "synonym";
