@@ -51,6 +51,13 @@ class LookAlikesTest(HealingTest):
     def test_namesakes_in_nested_branches(self):
         self.record(f"<ul><li><a href=#>src</a><ul><li><a it href=#>main.js</a></li>{folder('lib', 'main.js')}</ul></ul>")
 
+    def test_a_name_that_counts_rows(self):
+        row = "<tr><td>{}<td><input {} aria-label='Row {}, quantity'>"
+        old = "<table>" + row.format("Bolt", "it", 1) + row.format("Nut", "", 2)
+        self.agrees(old, "<table>" + row.format("Nut", "", 1) + row.format("Bolt", "it", 2))
+        row = "<tr><td><input value={}><td><input {} aria-label='Row {}, quantity'>"
+        self.refuses("<table>" + row.format("Bolt", "it", 1) + row.format("Nut", "", 2), "<table>" + row.format("Nut", "", 1))
+
     def test_a_toggle_belongs_to_its_node(self):
         node = "<li><button {} class=toggle>.</button><a href=#>{}</a><ul><li><button class=toggle>.</button><a href=#>{}</a></ul></li>"
         old = node.format("it", "src", "lib") + node.format("", "test", "data")

@@ -65,7 +65,8 @@ function collect(node: Node, source: Piece["source"], pieces: Piece[], depth = 0
   }
   if (!(node instanceof Element) || !isRendered(node)) return;
   if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) pieces.push(...valueOf(node));
-  const chosen = node instanceof HTMLSelectElement ? node.selectedOptions[0]?.text : undefined;
+  // A choice that lies deep in a neighbour is about the neighbour.
+  const chosen = node instanceof HTMLSelectElement && depth < 2 ? node.selectedOptions[0]?.text : undefined;
   if (chosen) pieces.push({ text: clip(chosen), source: "value" });
   // The rows of a list nearby are about other things.
   if (matches(node, FIELD) || (depth > 0 && matches(node, `:is(${ROW}):not(:only-child)`) && hasControl(node))) return;

@@ -113,6 +113,12 @@ function withBadgesMarked(element: Element, name: string): string {
   return badges.reduce((text, badge) => text.replace(new RegExp(`(?<![\\d(])${badge}(?!\\d)`), `(${badge})`), name);
 }
 
+/** "Row 2, quantity" names a position, which passes on to the next row. */
+function withoutRowNumber(element: Element, name: string): string {
+  const rest = name.replace(/\brow \d{1,3}\b[,:]?/i, "");
+  return rest !== name && isTelling(rest) && matches(element, ":is(tr,[role=row]) *") ? rest : name;
+}
+
 function namesOf(element: Element, role: string): string[] {
   const isField = matches(element, FIELD);
   const holdsField = !isField && select(element, FIELD).length > 0;
@@ -130,7 +136,9 @@ function namesOf(element: Element, role: string): string[] {
   const tooltip = ["title", "data-tooltip", "data-bs-original-title", "data-original-title"]
     .map((one) => attribute(element, one))
     .find(Boolean);
-  const names = [name, text, placeholder, caption, tooltip ?? ""].map((one) => clip(withBadgesMarked(element, collapse(one))));
+  const names = [name, text, placeholder, caption, tooltip ?? ""].map((one) =>
+    clip(withBadgesMarked(element, collapse(withoutRowNumber(element, one)))),
+  );
   return [...new Set(names)].filter(Boolean);
 }
 
