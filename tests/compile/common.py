@@ -29,7 +29,7 @@ class CompileTest(HagTest):
     def page(self, html, name="index.html"):
         self.write(name, "<!doctype html><title>Start</title>" + html)
 
-    def learn(self, script, *moves, env=None, **params):
+    def learn(self, script, *moves, env=None, flags=(), **params):
         """Runs `script` and gives the lines of its lock. A move is an answer, or makes one of the page; the last repeats."""
         waiting = list(moves)
 
@@ -41,7 +41,7 @@ class CompileTest(HagTest):
         lock = self.folder / "script.hag.lock"
         lock.unlink(missing_ok=True)
         with StandIn("compatible", answer) as model:
-            self.first = self.run_with([], params, env=model.env() | (env or {}))
+            self.first = self.run_with(list(flags), params, env=model.env() | (env or {}))
             self.requests = model.requests
         self.lock = lock.read_text()
         return [line.strip() for line in self.lock.splitlines() if line.startswith(" ") and not line.strip().startswith("@")]

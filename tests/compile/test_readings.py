@@ -98,7 +98,8 @@ class Induced(CompileTest):
             with self.subTest(question):
                 self.page(yes)
                 self.page(no, "no.html")
-                self.learn(f'{START}for path in ["/", "/no.html"] {{\n  open base + path\n  print ask "{question}"\n}}', says(True), says(False))
+                self.learn(f'{START}for path in ["/", "/no.html"] {{\n  open base + path\n  print ask "{question}"\n}}', says(True), says(False),
+                           flags=["--timeout", "3s"])
                 self.assertEqual(len(self.requests), 2, self.lock)
                 self.page(no)
                 self.page(yes.replace("Ada", "Grace"), "no.html")

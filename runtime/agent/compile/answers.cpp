@@ -20,7 +20,8 @@ constexpr size_t most_frames_searched = 8;
 // The order of an object's fields does not count.
 Result<void> agree(const Value& read, const Value& answer, const std::string& path) {
   if (read.is(Value::Type::object) && answer.is(Value::Type::object)) {
-    for (const auto& [name, field] : answer.as_object()) HAG_TRY(agree(read[name], field, path + "." + name));
+    for (const auto& [name, field] : answer.as_object())
+      HAG_TRY(agree(read[name], field, fmt::format("{}.{}", path, name)));
   } else if (read.is(Value::Type::list) && answer.is(Value::Type::list)) {
     const Value::List& items = answer.as_list();
     if (read.as_list().size() != items.size())

@@ -44,7 +44,8 @@ Value reply_form(bool is_ask) {
 
 void add_paths(const Value& answer, const std::string& path, std::vector<std::string>& paths) {
   if (answer.is(Value::Type::object)) {
-    for (const auto& [name, field] : answer.as_object()) add_paths(field, path + "." + name, paths);
+    for (const auto& [name, field] : answer.as_object())
+      add_paths(field, fmt::format("{}.{}", path, name), paths);
     return;
   }
   if (std::ranges::find(paths, path) == paths.end()) paths.push_back(path);
