@@ -133,6 +133,14 @@ class RulesTest(HealingTest):
         fingerprint = self.record("<button it id=ship>Ship lamp</button>", ["lamp"])
         self.assertEqual(self.replay("<button id=ship>Ship desk</button>", fingerprint), ([], None))
 
+    def test_the_rest_of_a_line_varies_with_its_variable(self):
+        def lamps(it):
+            return "".join(f"<li><span>Lamp {n}, ${n + 9}</span><button {'it' * (n == it)}>Choose</button>" for n in (1, 3, 17))
+
+        fingerprint = json.dumps(self.record(lamps(17), ["Lamp 17"]))
+        self.assertEqual(self.replay(lamps(1), json.loads(fingerprint.replace("Lamp 17", "Lamp 1"))), (["it"], "it"))
+        self.assertEqual(self.replay(lamps(1), json.loads(fingerprint.replace("Lamp 17", "Lamp 2"))), ([], None))
+
     def test_nothing_typed_is_kept(self):
         self.browser.show("""<li><input id=a><label><input it type=checkbox> Other <input id=b></label>
                              <li><input><label><input type=checkbox> Other <input></label>""")

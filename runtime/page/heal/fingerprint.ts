@@ -2,7 +2,7 @@
 import { withCache } from "../aria/names";
 import { attribute, closest, contains, isVisible, matches, parentOf, renderedText, select, tagOf } from "../dom";
 import { byCss } from "../search";
-import { asKey, isFleeting, isLasting, isTelling, withoutCounts, withoutTimes } from "./steady";
+import { asKey, clausesOf, isFleeting, isLasting, isTelling, withoutCounts, withoutTimes } from "./steady";
 import { type Level, type Piece, piecesOf, shows, Surroundings } from "./surroundings";
 import { branchOf, topicOf } from "./topics";
 import { classesOf, CONTROL, kindOf, markOf, peersOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
@@ -77,6 +77,11 @@ function doubtOf({ text, source }: Piece, rank: number): number {
   return source === "value" ? 1 : 0;
 }
 
+function variableKey(text: string, variables: string[]): string {
+  if (variables.includes(text)) return text;
+  return clausesOf(text).find((clause) => variables.some((variable) => clause.includes(variable))) ?? asKey(text);
+}
+
 function contextOf(element: Element, traits: Traits, twins: Element[], variables: string[]): Context {
   const surroundings = new Surroundings(twins);
   const rowLevels = surroundings.rowOf(element);
@@ -113,7 +118,7 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
   const picked = inRow.filter((piece) => variables.some((variable) => piece.text.includes(variable)));
   const isPicked = picked.length > 0 && (isItem || rivals.length > 0);
   const title = inRow.find((piece) => doubtOf(piece, rank) === 0);
-  if (isPicked) picked.slice(0, 2).forEach((piece) => take(variables.includes(piece.text) ? piece.text : asKey(piece.text)));
+  if (isPicked) picked.slice(0, 2).forEach(({ text }) => take(variableKey(text, variables)));
   else if (isItem && title && !isOwn(title) && !isTitle(element, rowLevels, title)) {
     const text = asKey(title.text);
     if (rivals.length === 0 || sharing(text).length < rivals.length) take(text);

@@ -22,6 +22,12 @@ export function withoutTimes(text: string): string {
   return withoutCounts(/\d/.test(text) ? text.replace(new RegExp(CLOCK, "gi"), "") : text).trim();
 }
 
+/** "Lamp 17, $26" as "Lamp 17 etc." and "$26 etc.": keys for a row whose other parts vary with the one that picks it. */
+export function clausesOf(text: string): string[] {
+  const clauses = text.split(/[,;:] | [-–—|·(]/).map(collapse);
+  return clauses.length > 1 ? clauses.map((clause) => `${clause} etc.`) : [];
+}
+
 /** What a row is known by. A date or an amount inside a title stays: "Report 2024-01-05" is not the next day's. */
 export function asKey(text: string): string {
   return /\d|ago|now/.test(text)

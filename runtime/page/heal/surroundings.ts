@@ -1,6 +1,6 @@
 // The texts that say which row or section a control belongs to.
 import { attribute, childrenOf, collapse, matches, nextSiblingOf, parentOf, select, tagOf, textContentOf } from "../dom";
-import { asKey, isTelling } from "./steady";
+import { asKey, clausesOf, isTelling } from "./steady";
 import { clip, CONTROL, FIELD } from "./traits";
 import { fold } from "./words";
 
@@ -223,6 +223,7 @@ function readingsOf(pieces: Piece[]): Set<string> {
   if (found) return found;
   found = new Set();
   for (let start = 0; start < pieces.length; start++) {
+    for (const clause of clausesOf(pieces[start]?.text ?? "")) found.add(fold(clause));
     let text = "";
     for (const piece of pieces.slice(start, start + 4)) {
       text += ` ${piece.text}`;
