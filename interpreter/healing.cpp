@@ -186,7 +186,7 @@ Result<void> Evaluator::perform_for_model(const Step& step, browser::Recalls& re
   Replay replay = new_replay({}, {});
   replay.aims_at_top = recalls.begin()->second.fingerprint["framed"].is_null();
   HAG_TRY(guard_page(replay, true));
-  const Result<void> done = browser::perform(*page_, step, recalls);
+  Result<void> done = browser::perform(*page_, step, recalls);
   if (replay.is_guarded) HAG_TRY(browser::set_guard(*page_, {}));
   return done;
 }
