@@ -239,6 +239,8 @@ Outcome<Value> Evaluator::ask_model(AiRequest& request) {
     if (asked->times > 0 && version == asked->page_version) return asked->answer;
     asked->page_version = std::move(version);
     ++asked->times;
+    // The check counts its calls, and a "no" is seldom its last word.
+    if (task.verb == agent::Task::Verb::ask) task.max_steps = 1;
   }
 
   HAG_TRY(check_time(span));
