@@ -82,7 +82,8 @@ Result<Value> extract(Session& session) {
     const bool is_empty_list = reply["answer"] == Value(Value::List{});
     if (reply["found"] == false && !is_empty_list) return Value::Object{};
     if (reply.find("answer") == nullptr) return failure("`answer` is missing");
-    return Value::Object{{"answer", HAG_TRY(session.accept(reply["answer"]))}};
+    const Value answer = HAG_TRY(session.accept(reply["answer"]));
+    return Value::Object{{"answer", answer}};
   };
   const Value schema = object_schema({{"answer", type}, {"found", field_schema("boolean")}});
   const Value result = HAG_TRY(read_page(session, {prompts::extract, schema, read}));

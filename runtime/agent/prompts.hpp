@@ -27,7 +27,7 @@ If nothing on the page fits, the action is "none" and `text` says why.)";
 
 inline constexpr std::string_view extract =
     R"(Read the data that the task asks for from the page, and reply in JSON with it as `answer`.
-Copy text exactly, without refs. Invent nothing: leave an optional field null, and set `found` to false if the page does not have the data.)";
+Copy text exactly, without refs. Invent nothing: leave an optional field null. Set `found` to true if the page has the data.)";
 
 inline constexpr std::string_view ask =
     R"(Decide whether the task's statement or question is true of the page. Reply in JSON, with a short `reason` and then the `answer`.)";

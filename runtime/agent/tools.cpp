@@ -146,7 +146,10 @@ Result<Step> step_for(const std::string& tool, const Value& arguments, const Sna
     return Step{"select", {options.size() == 1 ? options.front() : arguments["options"], target}};
   }
   if (tool == "check") return Step{arguments["checked"].is_true() ? "check" : "uncheck", {target}};
-  if (tool == "drag") return Step{"drag", {target, HAG_TRY(element(arguments["to"]))}};
+  if (tool == "drag") {
+    const Locator destination = HAG_TRY(element(arguments["to"]));
+    return Step{"drag", {target, destination}};
+  }
   if (tool == "scroll") return Step{"scroll " + arguments["direction"].text_or_empty(), {target}};
   if (tool == "click_at") return Step{"click at", {arguments["x"], arguments["y"]}};
   if (tool == "tab") return tab_step(arguments, snapshot);
