@@ -46,7 +46,9 @@ void add_parts(const std::string& expression, const Value& value,
     add_parts(fmt::format("{}[{}]", expression, at), items[at], parts);
   if (!value.is(Value::Type::object)) return;
   for (const auto& [name, field] : value.as_object())
-    add_parts(expression + (is_plain_name(name) ? "." + name : "[" + quote(name) + "]"), field, parts);
+    add_parts(is_plain_name(name) ? fmt::format("{}.{}", expression, name)
+                                  : fmt::format("{}[{}]", expression, quote(name)),
+              field, parts);
 }
 
 class BodyWriter {

@@ -1,5 +1,7 @@
 #include "codegen/body_variables.hpp"
 
+#include <fmt/format.h>
+
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -153,7 +155,7 @@ recording::Term BodyVariables::text_term(const std::string& text, Use use) {
     in_locator_.insert(name);
     is_bare &= std::ranges::none_of(sources,
                                     [&](const Candidate* one) { return one->name == name && !one->is_text; });
-    if (use == Use::address) name = "url_encode(" + name + ")";
+    if (use == Use::address) name = fmt::format("url_encode({})", name);
   }
   return is_bare && use != Use::address ? term : recording::Term{std::move(joined)};
 }

@@ -95,7 +95,8 @@ tl::expected<LockFile, grammar::Diagnostic> read_lock(const fs::path& path) {
   Result<std::string> text = read_file(path);
   if (!text) return tl::unexpected(grammar::Diagnostic{text.error().message});
   const auto source = std::make_shared<const grammar::Source>(path, std::move(*text));
-  return LockFile{source, HAG_TRY(parse_lock(source))};
+  auto lock = HAG_TRY(parse_lock(source));
+  return LockFile{source, std::move(lock)};
 }
 
 Result<void> update_lock(const fs::path& path, const std::function<void(LockEntries&)>& change) {

@@ -96,8 +96,7 @@ Result<Value> arithmetic(Operator op, Value left, const Value& right) {
     return with_durations(op, left, right);
   if (op == Operator::add && left.is(Value::Type::text) && right.is(Value::Type::text)) {
     HAG_TRY(check_text_size(left.as_text().size() + right.as_text().size()));
-    // `left` is ours, and no copy shares its text.
-    const_cast<std::string&>(left.as_text()) += right.as_text();
+    left.edit_text() += right.as_text();
     return left;
   }
   if (op == Operator::add && left.is(Value::Type::list) && right.is(Value::Type::list)) {

@@ -4,7 +4,7 @@ hag_sources(hag_runtime)
 target_include_directories(hag_runtime PUBLIC include PRIVATE ${VALIJSON_INCLUDE_DIR})
 target_link_libraries(hag_runtime
   PUBLIC tl::expected
-  PRIVATE Boost::url OpenSSL::SSL PkgConfig::re2 PkgConfig::utf8proc)
+  PRIVATE Boost::headers OpenSSL::SSL PkgConfig::re2 PkgConfig::utf8proc)
 
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS page/*.ts)
 function(hag_bundle name entry)

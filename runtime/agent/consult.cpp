@@ -17,6 +17,13 @@ struct Question {
   std::function<Result<Value>(const Value& reply)> read;
 };
 
+// A server that ignores the schema lets a model give its answer bare.
+Result<Value> reply_in(const std::string& text) {
+  const Result<Value> bare = parse_value(text);
+  if (bare && !bare->is(Value::Type::object)) return Value::Object{{"answer", *bare}};
+  return object_in(text);
+}
+
 // Nothing if `body` is too long for the model.
 Result<std::optional<Value>> pose(Session& session, const Question& question, const std::string& body,
                                   const std::string& notes) {
@@ -33,7 +40,7 @@ Result<std::optional<Value>> pose(Session& session, const Question& question, co
     if (reply.stop == llm::Reply::Stop::too_long) return std::nullopt;
     const std::string complaint = complaint_about(reply);
     const Result<Value> result =
-        complaint.empty() ? object_in(reply.text).and_then(question.read) : failure(complaint);
+        complaint.empty() ? reply_in(reply.text).and_then(question.read) : failure(complaint);
     if (result) return *result;
     if (attempt == max_bad_replies) {
       return failure(
@@ -81,8 +88,10 @@ Result<Value> extract(Session& session) {
   const auto read = [&](const Value& reply) -> Result<Value> {
     const bool is_empty_list = reply["answer"] == Value(Value::List{});
     if (reply["found"] == false && !is_empty_list) return Value::Object{};
-    if (reply.find("answer") == nullptr) return failure("`answer` is missing");
-    const Value answer = HAG_TRY(session.accept(reply["answer"]));
+    const bool is_bare = reply.find("answer") == nullptr;
+    if (is_bare && (reply.find("found") != nullptr || type["type"] != "object"))
+      return failure("`answer` is missing");
+    const Value answer = HAG_TRY(session.accept(is_bare ? reply : reply["answer"]));
     return Value::Object{{"answer", answer}};
   };
   const Value schema = object_schema({{"answer", type}, {"found", field_schema("boolean")}});

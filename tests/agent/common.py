@@ -29,8 +29,9 @@ class AgentTest(HagTest):
 
         with StandIn(provider, answer, **settings) as self.model:
             self.requests = self.model.requests
-            return self.run_script(f'open "{start or self.site.url + "/"}"\n{script}', status=status,
-                                   env=self.model.env() | (env or {}))
+            # Only a .hag file has a lock, so every step goes to the model and nothing is compiled.
+            self.write("script.hag.txt", f'open "{start or self.site.url + "/"}"\n{script}')
+            return self.hag("run", "script.hag.txt", status=status, env=self.model.env() | (env or {}))
 
     def page(self, index=-1):
         return read_page(self.requests[index].text)

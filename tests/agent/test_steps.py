@@ -99,6 +99,11 @@ class Questions(AgentTest):
         self.assertEqual(self.page(0).text, "Lamp: $12")
         self.assertIn('`[0].price` must be a number, not "$12"', self.requests[1].text)
 
+    def test_a_bare_answer_is_taken_if_it_fits(self):
+        self.assertEqual(self.play(SHOP, 'print extract number "the price"', "12").stdout, "12\n")
+        self.assertEqual(self.play(SHOP, 'output extract {price: number} "it"', {"price": 12}).stdout, '{"price":12}\n')
+        self.assertEqual(self.play(SHOP, 'print ask "there is a lamp"', "true").stdout, "true\n")
+
     def test_extract_fails_naming_the_field(self):
         done = self.play(SHOP, 'extract {lamp: {price: number}} "it"', {"answer": {"lamp": {}}, "found": True},
                          status=1)

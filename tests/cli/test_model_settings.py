@@ -136,7 +136,7 @@ class Running(SettingsTest):
     def test_an_inventory_item_is_not_typed_on_a_host_that_nothing_names(self):
         self.settings(inventory=INVENTORY)
         for _, model in self.both([Call("navigate", {"to": self.site.other_url}), SIGNING_IN[1], DONE]):
-            self.assertIn("a secret may not be typed on http://localhost", model.requests[-1].text)
+            self.assertIn("a secret may not be typed on http://localhost", model.requests[2].text)
 
     def test_limits(self):
         notes = [Call("note", {"text": str(number)}) for number in range(9)]
@@ -152,7 +152,7 @@ class Running(SettingsTest):
     def test_a_runs_limit_spans_its_tests_and_its_totals_end_it(self):
         self.settings(max_run_steps=1)
         model = self.model()
-        done = self.run_script("".join(f'test "{name}" {{ {TASK} }}\n' for name in "abc"), "--max-run-steps", "2",
+        done = self.run_script("".join(f'test "{name}" {{ ai "sign in" }}\n' for name in "abc"), "--max-run-steps", "2",
                                env=model.env(), status=1)
         first, second = model.usages
         self.assertRegex(done.stderr.splitlines()[-1],

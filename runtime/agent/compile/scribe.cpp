@@ -286,7 +286,8 @@ Result<Routine> Scribe::finish(const Value& answer) {
   if (is_ai ? task.type || task.uses_answer : task.verb != Task::Verb::perform) {
     const auto is_told = [&](const std::string& text) { return has_words(told_, text); };
     const bool is_from_tools = !told_.empty() && std::ranges::all_of(spellings_in(answer), is_told);
-    Result<Reading> reading = compile_answer(session_, answer, !is_from_tools);
+    const bool is_passing_no = task.verb == Task::Verb::ask && task.max_steps == 1 && answer == Value(false);
+    Result<Reading> reading = compile_answer(session_, answer, !is_from_tools && !is_passing_no);
     if (reading) {
       routine_.answer = std::move(*reading);
     } else {

@@ -54,6 +54,7 @@ T take(tl::expected<T, E>& result) {
 }  // namespace hag
 
 // Gives the value of a tl::expected, or returns its error from the calling function.
+// Do not use it inside a braced list: on return, GCC does not destroy the items before it.
 #define HAG_TRY(...) HAG_DETAIL_TRY(HAG_DETAIL_JOIN(hag_tried_, __COUNTER__), __VA_ARGS__)
 #define HAG_DETAIL_JOIN(a, b) HAG_DETAIL_PASTE(a, b)
 #define HAG_DETAIL_PASTE(a, b) a##b

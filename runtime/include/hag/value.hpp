@@ -57,6 +57,7 @@ class Value {
   const Locator& as_locator() const { return std::get<Locator>(data_); }
   const List& as_list() const { return *std::get<std::shared_ptr<List>>(data_); }
   const Object& as_object() const { return *std::get<std::shared_ptr<Object>>(data_); }
+  std::string& edit_text() { return std::get<std::string>(data_); }
   List& edit_list();
   Object& edit_object();
 
