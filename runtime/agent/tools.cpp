@@ -147,7 +147,7 @@ Result<Step> step_for(const std::string& tool, const Value& arguments, const Sna
   }
   if (tool == "check") return Step{arguments["checked"].is_true() ? "check" : "uncheck", {target}};
   if (tool == "drag") {
-    const Locator destination = HAG_TRY(element(arguments["to"]));
+    const Value destination = HAG_TRY(element(arguments["to"]));
     return Step{"drag", {target, destination}};
   }
   if (tool == "scroll") return Step{"scroll " + arguments["direction"].text_or_empty(), {target}};
