@@ -47,6 +47,7 @@ struct World {
   int confirmed_ref = 1;
   std::string owner_ref;         // Its own element in the parent.
   std::optional<Locator> owner;  // How a script would name that element.
+  Value owner_state;             // Whether that element is hidden or disabled.
 };
 
 struct Input {

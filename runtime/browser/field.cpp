@@ -6,6 +6,7 @@ namespace hag::browser {
 
 Result<void> enter_into(StepRun& run, Search& search, const Entry& entry) {
   int blocked_times = 0;
+  bool has_slipped = false;
   return search.retry([&]() -> Attempt<void> {
     const Local target = HAG_TRY(search.local());
     Delivery delivery(run, target.frame);
@@ -24,10 +25,12 @@ Result<void> enter_into(StepRun& run, Search& search, const Entry& entry) {
     }
     HAG_TRY(delivery.check_current());
     if (ready["next"] == "direct") return apply_plan(run, target.frame);
-    if (takes_keys && HAG_TRY(delivery.finish(entry.send(*target.frame.tab))) != Delivery::Fate::delivered) {
-      return delivery.missed(search.subject());
-    }
-    return {};
+    if (!takes_keys) return {};
+    const auto& send = has_slipped && entry.send_rest ? entry.send_rest : entry.send;
+    const Delivery::Fate fate = HAG_TRY(delivery.finish(send(*target.frame.tab)));
+    if (fate == Delivery::Fate::delivered) return {};
+    has_slipped = has_slipped || fate == Delivery::Fate::slipped;
+    return delivery.missed(search.subject());
   });
 }
 

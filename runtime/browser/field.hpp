@@ -14,8 +14,9 @@ namespace hag::browser {
 struct Entry {
   std::string operation;  // The page's, which gets the control ready: "prepareKeys" or "prepareSelect".
   Params details;
-  std::vector<std::string> texts;                  // What the page's guard is asked about.
-  std::function<Calls(const cdp::Tab& tab)> send;  // For when the page wants real input.
+  std::vector<std::string> texts;                       // What the page's guard is asked about.
+  std::function<Calls(const cdp::Tab& tab)> send;       // For when the page wants real input.
+  std::function<Calls(const cdp::Tab& tab)> send_rest;  // For when a key arrived, but its character did not.
 };
 
 Result<void> enter_into(StepRun& run, Search& search, const Entry& entry);

@@ -148,6 +148,7 @@ Attempt<ScriptCall> Search::start(const Local& local, std::string_view operation
                            : crosses_frames_                            ? Duration(500)
                                                                         : deadline_.remaining();
   if (local.locator) arguments.emplace_back("locator", to_wire(*local.locator));
+  if (!local.frame.is_top()) arguments.emplace_back("frame", context_.worlds[local.frame.id].owner_state);
   arguments.insert(arguments.end(), {{"verb", verb_},
                                      {"subject", subject_},
                                      {"place", place_of(local.frame)},

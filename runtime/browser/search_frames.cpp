@@ -144,7 +144,13 @@ Attempt<std::vector<Local>> Search::enter(const Local& scope) {
     World& world = context_.worlds[child.id];
     world.owner_ref = reference;
     world.owner = locator_from_wire(frame["locator"]);
-    HAG_TRY(await_loaded(context_, child, deadline_));
+    world.owner_state = frame["state"];
+    // One frame that never loads must not hide what the others have.
+    const bool has_others = !inner.empty() || &frame != &frames.back();
+    const Attempt<void> loaded =
+        await_loaded(context_, child, has_others ? deadline_.at_most(std::chrono::seconds(1)) : deadline_);
+    if (!loaded && has_others && loaded.error().cause == Cause::late) continue;
+    HAG_TRY(loaded);
     inner.push_back({child});
   }
   return inner;

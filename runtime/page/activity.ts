@@ -9,6 +9,7 @@ let changes = 0;
 let lastChange = 0;
 let lastUnpromptedChange = -Infinity;
 let inputUnderWay = false;
+let isScrolling = false;
 
 // Timer and frame ids come from counters that the page shares with us, so a gap between two of ours shows
 // that the page has scheduled something.
@@ -39,6 +40,9 @@ export function watch(root: Document | ShadowRoot): void {
   const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   lastChange = load?.domContentLoadedEventEnd ?? performance.now();
   addEventListener("input", noteChange, true);
+  // Only a smooth scroll leaves time between the two.
+  addEventListener("scroll", () => (isScrolling = true), true);
+  addEventListener("scrollend", () => (isScrolling = false), true);
 }
 
 /** A number that grows whenever the page changes. */
@@ -76,8 +80,8 @@ export function hasEverScheduled(): boolean {
 /** Whether nothing can be moving, so that there is no need to watch for a few frames. */
 export function isCalm(): boolean {
   version();
-  const stirred = hasScheduled();
-  scheduled = false;
+  const stirred = hasScheduled() || isScrolling;
+  scheduled = isScrolling = false;
   return (
     !stirred &&
     performance.now() - lastUnpromptedChange > 100 &&

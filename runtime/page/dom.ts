@@ -78,7 +78,7 @@ export function isFrame(element: Element): element is HTMLIFrameElement {
   return tag === "iframe" || tag === "frame";
 }
 
-function hasArea(box: DOMRect): boolean {
+export function hasArea(box: DOMRect): boolean {
   return box.width > 0 && box.height > 0;
 }
 
@@ -88,9 +88,22 @@ export function boxOfText(text: Text): DOMRect {
   return range.getBoundingClientRect();
 }
 
+/** The image that an <area> is drawn on. Any other element stands for itself. */
+export function surfaceOf(element: Element): Element {
+  const map = element instanceof HTMLAreaElement ? element.closest("map") : null;
+  return (map && select(rootOf(map), `img[usemap="#${CSS.escape(map.name || map.id)}"]`)[0]) ?? element;
+}
+
+/** A link or a dialog whose content floats, or is positioned, shows that content and has no size itself. */
+function showsOverflow(element: Element): boolean {
+  if (!matches(element, "a[href], button, label, [role]") || getComputedStyle(element).overflow !== "visible") return false;
+  return childrenOf(element).some((child) => child instanceof Element && isVisible(child));
+}
+
 /** It has a box and is not `visibility: hidden`. Opacity does not count. */
 export function isVisible(element: Element): boolean {
-  if (Element.prototype.checkVisibility.call(element, { checkVisibilityCSS: true })) return hasArea(boxOf(element));
+  const surface = surfaceOf(element);
+  if (Element.prototype.checkVisibility.call(surface, { checkVisibilityCSS: true })) return hasArea(boxOf(surface)) || showsOverflow(element);
   const style = getComputedStyle(element);
   if (style.display !== "contents" || style.visibility !== "visible") return false;
   return childrenOf(element).some((child) =>
@@ -113,10 +126,16 @@ function crossesShadow(element: Element): boolean {
   return isBoundary(element) || Array.prototype.some.call(select(element, "*"), isBoundary);
 }
 
+/** `content-visibility: auto` puts off the layout of what is out of view. */
+function isSkipped(element: Element): boolean {
+  return !Element.prototype.checkVisibility.call(element, { contentVisibilityAuto: true }) && Element.prototype.checkVisibility.call(element, { checkVisibilityCSS: true });
+}
+
 // innerText knows about layout, but stops at shadow roots and slots.
 function rawText(element: Element): string {
   if (!crossesShadow(element)) {
-    return element instanceof HTMLElement ? innerTextOf(element) : (textContentOf(element) ?? "");
+    const text = element instanceof HTMLElement ? innerTextOf(element) : null;
+    return text === null || (text === "" && isSkipped(element)) ? (textContentOf(element) ?? "") : text;
   }
   const pieces = childrenOf(element).map((child) => {
     if (!(child instanceof Element)) return child instanceof Text ? child.data : "";

@@ -1,7 +1,7 @@
 // Points on elements: which ones a pointer could reach, and where a frame's lie in its parent.
 import { labelElementsOf } from "./aria/labels";
 import { isInteractive } from "./aria/states";
-import { boxOf, closest, contains, matches, parentOf, shadowOf } from "./dom";
+import { boxOf, closest, contains, hasArea, matches, parentOf, shadowOf, surfaceOf } from "./dom";
 
 export interface Point {
   x: number;
@@ -37,25 +37,60 @@ export function isInViewport({ x, y }: Point): boolean {
 const shares = [0.5, 0.2, 0.8];
 
 /** Points to try on the parts of `element` that are in the viewport: the middle of each part first. */
-export function pointsOn(element: Element): Point[] {
-  const rectangles = [...Element.prototype.getClientRects.call(element)];
-  const parts = (rectangles.length > 0 ? rectangles : [contentsBox(element)])
-    .map(({ left, top, right, bottom }) => {
-      const [x, y] = [Math.max(left, 0), Math.max(top, 0)];
-      return { x, y, width: Math.min(right, innerWidth) - x, height: Math.min(bottom, innerHeight) - y };
-    })
-    .filter(({ width, height }) => width > 0 && height > 0)
+export function pointsOn(element: Element, view = viewport()): Point[] {
+  const parts = partsOf(element)
+    .map((part) => overlap(part, view))
+    .filter(hasArea)
     .slice(0, 8);
   return shares.flatMap((down) =>
     shares.flatMap((across) => parts.map(({ x, y, width, height }) => ({ x: x + width * across, y: y + height * down }))),
   );
 }
 
-/** An element with `display: contents` has no box of its own. */
-function contentsBox(element: Element): DOMRect {
+/** Points for what those miss: a shape that is only an outline, or the little that panels leave in view. */
+export function lastPointsOn(element: Element): Point[] {
+  let view = viewport();
+  for (let one = parentOf(element); one && one !== document.body; one = parentOf(one)) {
+    if (getComputedStyle(one).overflow !== "visible") view = overlap(view, boxOf(one));
+  }
+  const points = pointsOn(element, view);
+  if (!(element instanceof SVGGeometryElement)) return points;
+  const along = (share: number): Point => {
+    const { x, y } = element.getPointAtLength(element.getTotalLength() * share).matrixTransform(element.getScreenCTM() ?? undefined);
+    return { x, y };
+  };
+  return [...points, ...shares.map(along).filter(isInViewport)];
+}
+
+function viewport(): DOMRect {
+  return new DOMRect(0, 0, innerWidth, innerHeight);
+}
+
+function overlap(a: DOMRect, b: DOMRect): DOMRect {
+  const [x, y] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
+  return new DOMRect(x, y, Math.max(Math.min(a.right, b.right) - x, 0), Math.max(Math.min(a.bottom, b.bottom) - y, 0));
+}
+
+function partsOf(element: Element): DOMRect[] {
+  if (element instanceof HTMLAreaElement) return [boxOfArea(element)];
+  const own = [...Element.prototype.getClientRects.call(element)];
+  if (own.some(hasArea)) return own;
+  // With `display: contents`, or with no size, it is where its content is.
   const range = new Range();
   range.selectNodeContents(element);
-  return range.getBoundingClientRect();
+  return [...range.getClientRects()];
+}
+
+function boxOfArea(area: HTMLAreaElement): DOMRect {
+  const image = boxOf(surfaceOf(area));
+  const numbers = (area.coords.match(/-?[\d.]+/g) ?? []).map(Number);
+  if (numbers.length < 3) return image;
+  const [x = 0, y = 0, radius = 0] = numbers;
+  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const xs = corners.filter((_, index) => index % 2 === 0);
+  const ys = corners.filter((_, index) => index % 2 === 1);
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top);
 }
 
 /** `offset` counts from the top left of the padding box. */

@@ -1,13 +1,14 @@
 // Watches real input on its way in, and stops what another element would get.
 import { delay, hasScheduled, nextTask, runsCallbacks, setInputUnderWay, version } from "./activity";
 import { isInteractive } from "./aria/states";
-import { closest, contains, isConnected } from "./dom";
+import { closest, contains, isConnected, isVisible, parentOf } from "./dom";
 import { elementAt, reaches } from "./geometry";
 import { hooks } from "./hooks";
 import { placeOf } from "./motion";
 import { describe } from "./source";
+import { controlOf, whyDisabled } from "./target";
 
-/** "slipped": the press arrived, but the target was no longer there for the release. */
+/** "slipped": the press arrived, but the target was no longer there for the click or the character. */
 type Fate = "unseen" | "delivered" | "stopped" | "slipped";
 
 export interface Verdict {
@@ -99,11 +100,41 @@ export function guardHover(element: Element, current: () => Element | null): voi
   });
 }
 
+/**
+ * A press takes the focus from a field, and the page may then rebuild, cover or disable the target, which
+ * gets no click. That differs from its answer to the press itself, which is over by then.
+ */
+function followPress(press: MouseEvent, pressed: Element, target: () => Element | null): (release: MouseEvent) => boolean {
+  const receiver = receiverOf(press) ?? pressed;
+  const before = version();
+  const isOpen = (): boolean => whyDisabled(pressed) === null && reaches(elementAt({ x: press.clientX, y: press.clientY }), pressed);
+  let hasSurvived = false;
+  let hasCommitted = false;
+  const noteAnswer = (): void => {
+    hasSurvived = version() === before || (isConnected(receiver) && isOpen());
+  };
+  const noteCommit = (): void => {
+    hasCommitted = true;
+  };
+  addEventListener("mousedown", noteAnswer, { once: true });
+  addEventListener("change", noteCommit, { once: true, capture: true });
+  return (release) => {
+    removeEventListener("change", noteCommit, true);
+    if (!hasSurvived || version() === before) return false;
+    if (!isConnected(receiver) && target()) return true;
+    return hasCommitted && isConnected(pressed) && isVisible(pressed) && (whyDisabled(pressed) !== null || !isOver(release, pressed));
+  };
+}
+
 /** The press decides. With `last`, the events up to the one of that type must arrive too. */
 export function guardPointer(element: Element, current: () => Element | null, last?: string): void {
   const target = follower(element, current);
   let pressed = element;
   let pressedAt = "";
+  let holder: Element | null = null;
+  let hasMenu = false;
+  let isLost = false;
+  let wasClickLost: ((release: MouseEvent) => boolean) | undefined;
   arm((event) => {
     if (!(event instanceof MouseEvent) || event.type === "pointermove") return;
     if (fate === "unseen" && event.type === "pointerdown") {
@@ -111,9 +142,16 @@ export function guardPointer(element: Element, current: () => Element | null, la
       decide(isOver(event, now), receiverOf(event));
       pressed = now ?? element;
       pressedAt = placeOf(pressed);
+      holder = parentOf(pressed);
     }
-    if (fate === "unseen" || fate === "stopped") {
+    hasMenu ||= event.type === "contextmenu";
+    if (last === "click" && event.type === "mousedown") wasClickLost = followPress(event, pressed, target);
+    if (event.type === "pointerup" && fate === "delivered" && wasClickLost?.(event)) [fate, isLost] = ["slipped", true];
+
+    if (fate === "unseen" || fate === "stopped" || isLost) {
       stop(event);
+    } else if (event.type === "click" && event.type !== last && receiverOf(event) === controlOf(pressed)) {
+      // A label passes each click on to its control.
     } else if (last === undefined || (isConnected(pressed) ? isOver(event, pressed) : isOver(event, target()))) {
       if (last === undefined || event.type === last) end();
     } else {
@@ -121,15 +159,19 @@ export function guardPointer(element: Element, current: () => Element | null, la
       const control = closest(receiverOf(event), isInteractive);
       if (!event.type.endsWith("up") || (control && !contains(control, pressed))) stop(event);
       const now = target();
-      if (now && placeOf(now) !== pressedAt) fate = "slipped";
+      const wasAnswered = hasMenu || (isConnected(pressed) && parentOf(pressed) !== holder);
+      if (now && !wasAnswered && placeOf(now) !== pressedAt) fate = "slipped";
     }
   });
 }
 
 const releasedElsewhere = /^(Tab|Shift|Control|Alt|Meta)$/;
 
-/** With `needsText`, a key counts as delivered only if its character is not sent elsewhere either. */
-export function guardKeys(element: Element, needsText: boolean): void {
+/**
+ * With `needsText`, a key counts as delivered only if its character is not sent elsewhere either.
+ * `onArrival` runs just before the page hears of the input.
+ */
+export function guardKeys(element: Element, needsText: boolean, onArrival?: () => void): void {
   let isKeyDown = false;
   arm((event) => {
     if (event instanceof MouseEvent) return;
@@ -137,7 +179,13 @@ export function guardKeys(element: Element, needsText: boolean): void {
     const receiver = receiverOf(event);
     const isRight = contains(element, receiver);
     if (event.type === "keyup" && releasedElsewhere.test((event as KeyboardEvent).key)) return;
-    if (fate === "unseen" || (needsText && !isRight && event.type !== "keyup")) decide(isRight, receiver);
+    if (fate === "unseen") {
+      if (isRight) onArrival?.();
+      decide(isRight, receiver);
+    } else if (fate === "delivered" && needsText && !isRight && event.type !== "keyup") {
+      decide(false, receiver);
+      fate = "slipped";
+    }
     if (!isRight || fate === "stopped") stop(event);
     // Inserted text has no keys; `textInput` follows `beforeinput` unless the page takes over.
     if (fate === "delivered" && event.type === (isKeyDown ? "keyup" : "textInput")) end();

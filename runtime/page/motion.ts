@@ -1,6 +1,6 @@
 // Decides when an element has come to rest.
 import { isCalm, runsCallbacks } from "./activity";
-import { boxOf, closest } from "./dom";
+import { boxOf, closest, surfaceOf } from "./dom";
 import { Obstacle } from "./outcome";
 
 const movesBoxes =
@@ -23,7 +23,7 @@ export function isAnimated(element: Element): boolean {
 }
 
 export function placeOf(element: Element): string {
-  const { x, y, width, height } = boxOf(element);
+  const { x, y, width, height } = boxOf(surfaceOf(element));
   return [x, y, width, height].join();
 }
 

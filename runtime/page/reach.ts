@@ -1,7 +1,7 @@
 // Brings an element into view, and finds a point at which nothing covers it.
 import { isInteractive } from "./aria/states";
-import { closest, contains, parentOf } from "./dom";
-import { elementAt, isInViewport, type Point, pointAt, pointsOn, reaches } from "./geometry";
+import { closest, contains, matches, parentOf, renderedText, select, surfaceOf } from "./dom";
+import { elementAt, isInViewport, lastPointsOn, type Point, pointAt, pointsOn, reaches } from "./geometry";
 import { placeOf } from "./motion";
 import { Obstacle } from "./outcome";
 import { describe } from "./source";
@@ -18,7 +18,7 @@ export interface Approach {
 const alignments: ScrollLogicalPosition[] = ["center", "end", "start", "center"];
 
 export function scrollIntoView(element: Element, block: ScrollLogicalPosition): void {
-  const boxed = closest(element, (one) => getComputedStyle(one).display !== "contents") ?? element;
+  const boxed = closest(surfaceOf(element), (one) => getComputedStyle(one).display !== "contents") ?? element;
   Element.prototype.scrollIntoView.call(boxed, { block, inline: block === "center" ? "nearest" : block, behavior: "instant" });
 }
 
@@ -31,12 +31,22 @@ function candidates(element: Element, { position }: Approach): Point[] {
   return position ? [pointAt(element, position)].filter(isInViewport) : pointsOn(element);
 }
 
-function freePoint(element: Element, approach: Approach): Point | undefined {
-  return candidates(element, approach).find((point) => {
+const commands = "button, a[href], [role=button], [role=link]";
+
+/** A card that is a button may hold a smaller one, which does something else. */
+function isOnInnerCommand(point: Point, element: Element): boolean {
+  const inner = closest(elementAt(point), (one) => one === element || matches(one, commands));
+  return inner !== null && inner !== element && contains(element, inner) && renderedText(inner) !== renderedText(element);
+}
+
+function freePoint(element: Element, approach: Approach, points = candidates(element, approach)): Point | undefined {
+  const isFree = (point: Point): boolean => {
     const hit = elementAt(point);
     if (!reaches(hit, element)) return hit !== null && (approach.excuses?.(hit) ?? false);
     return !approach.avoidsControls || closest(hit, (one) => one === element || (isInteractive(one) && !(one instanceof HTMLInputElement))) === element;
-  });
+  };
+  const holdsCommands = matches(element, commands) && select(element, commands).length > 0;
+  return (holdsCommands ? points.find((point) => isFree(point) && !isOnInnerCommand(point, element)) : undefined) ?? points.find(isFree);
 }
 
 /** The outermost part of a cover that does not also hold the target says most about it. */
@@ -66,6 +76,7 @@ export function reachablePoint(subject: string, element: Element, approach: Appr
     }
     point = freePoint(element, approach);
   }
+  if (!approach.position) point ??= freePoint(element, approach, lastPointsOn(element));
   if (point) return point;
   if (!isHopeless) hopeless.set(element, { place: placeOf(element), time: performance.now() });
   const [first] = candidates(element, approach);

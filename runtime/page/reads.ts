@@ -10,7 +10,7 @@ import { byCss } from "./search";
 import { describe } from "./source";
 import { checkableOf } from "./steps/pointer";
 import { fieldOf, focusedElement } from "./steps/typing";
-import { controlOf, matchesOf, theOne, whyDisabled } from "./target";
+import { controlOf, isEnabled, matchesOf, theOne, visibleAmong } from "./target";
 
 type OfOne = keyof typeof readsOfOne;
 
@@ -36,7 +36,7 @@ const readsOfOne = {
   value: valueOf,
   html: (element: Element) => Reflect.get(Element.prototype, "innerHTML", element),
   attribute: (element: Element, request: ReadRequest) => attribute(element, request.argument),
-  enabled: (element: Element) => whyDisabled(element) === null,
+  enabled: (element: Element, request: Request) => isEnabled(request, element),
   focused: (element: Element) => {
     const holder = focusedElement();
     return [element, controlOf(element)].some((one) => one === holder || (one.shadowRoot !== null && contains(one, holder)));
@@ -54,9 +54,9 @@ function readNow(request: ReadRequest): unknown {
   readAt = version();
   const all = matchesOf(request);
   const { kind } = request;
-  if (kind === "count") return all.filter(isVisible).length;
-  if (kind === "visible") return all.some(isVisible);
-  if (kind === "all") return bind(all.filter(isVisible));
+  if (kind === "count") return visibleAmong(request, all).length;
+  if (kind === "visible") return !request.frame?.isHidden && all.some(isVisible);
+  if (kind === "all") return bind(visibleAmong(request, all));
   if (all.length === 0 && request.ifMissing === "give_null") return null;
   return readsOfOne[kind](theOne(request, () => true, all), request);
 }

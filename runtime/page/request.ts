@@ -4,6 +4,12 @@ import type { Locator } from "./locator";
 import { Obstacle } from "./outcome";
 import type { Recall } from "./recall";
 
+/** What a document cannot see of the frame elements around it. */
+export interface FrameState {
+  isHidden: boolean;
+  isDisabled: boolean;
+}
+
 export interface Request {
   locator: Locator;
   /** The step or read, and the whole of its locator, as the script has them. */
@@ -19,6 +25,7 @@ export interface Request {
   isLast: boolean;
   /** The runtime sees the network, and how long the step has waited. */
   settled: "no" | "if quiet" | "yes";
+  frame?: FrameState;
   recall?: Recall;
 }
 

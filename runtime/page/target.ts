@@ -3,6 +3,7 @@ import { roleOf } from "./aria/roles";
 import { isDisabled } from "./aria/states";
 import { closest, contains, isVisible, matches, select } from "./dom";
 import { explainAbsence, listRivals } from "./explain";
+import { elementAt } from "./geometry";
 import { locate } from "./locate";
 import { Obstacle } from "./outcome";
 import { noteFound, recognise } from "./recall";
@@ -46,12 +47,23 @@ export function controlOf(element: Element): Element {
 export function whyDisabled(element: Element): string | null {
   const control = closest(element, (one) => matches(one, "button, input, select, textarea, option")) ?? controlOf(element);
   if (isDisabled(element) || isDisabled(control)) return "is disabled";
-  if (closest(element, (one) => matches(one, "[inert]"))) return "is inert";
+  // A modal escapes the inertness of what holds it.
+  const barrier = closest(element, (one) => matches(one, "[inert], dialog:modal"));
+  if (barrier && matches(barrier, "[inert]")) return "is inert";
   const modals = [...select(document, "dialog:modal")];
   const front = modals.at(-1);
   // A modal in a shadow root is not in the list, but an element inside one is in front all the same.
-  const isInFront = modals.some((modal) => contains(modal, element)) || closest(element, (one) => matches(one, "dialog:modal"));
-  return front && !isInFront ? `is behind the modal ${describe(front)}` : null;
+  return front && !barrier ? `is behind the modal ${describe(front)}` : null;
+}
+
+/** A step finds a modal's backdrop over its target. A read has to look for the one in front. */
+export function isEnabled(request: Request, element: Element): boolean {
+  const front = closest(elementAt({ x: 0, y: 0 }), (one) => matches(one, "dialog:modal"));
+  return !request.frame?.isDisabled && whyDisabled(element) === null && (!front || contains(front, element));
+}
+
+export function visibleAmong(request: Request, elements: Element[]): Element[] {
+  return request.frame?.isHidden ? [] : elements.filter(isVisible);
 }
 
 export function requireEnabled(request: Request, element: Element): void {

@@ -49,6 +49,7 @@ Result<void> type(StepRun& run) {
   const std::string text = run.text(0);
   const Value& delay = run.option("delay");
   const std::vector<std::string_view> characters = code_points(text);
+  const TabPtr first_tab = HAG_TRY(run.context.tab());
   for (size_t index = 0; index < characters.size(); ++index) {
     const std::string_view character = characters[index];
     if (character == "\n" && index > 0 && characters[index - 1] == "\r") continue;
@@ -57,15 +58,18 @@ Result<void> type(StepRun& run) {
     if (run.step.options.within && index > 0 && run.deadline.is_over()) {
       return failure("the text was not all typed within " + to_string(Value(run.deadline.limit())));
     }
+    if (index > 0 && HAG_TRY(run.context.tab()) != first_tab)
+      return failure("the tab closed before the text was all typed");
     // A long text may take longer than the default limit, which then holds for each key.
     StepRun fresh(run.context, run.step, run.recalls, false);
     StepRun& stroke = run.step.options.within ? run : fresh;
 
     const Key key = HAG_TRY(key_named(character));
+    const auto insert = [&](const cdp::Tab& tab) { return send_text(run.context, tab, character); };
     const auto send = [&](const cdp::Tab& tab) {
       // A tab would move the focus, and a key event cannot carry a surrogate pair.
       const bool has_key = character != "\t" && character.size() < 4;
-      return has_key ? send_chord(run.context, tab, {key}) : send_text(run.context, tab, character);
+      return has_key ? send_chord(run.context, tab, {key}) : insert(tab);
     };
     if (run.operand(1).is_null()) {
       HAG_TRY(check_unaimed_entry(stroke, text));
@@ -74,7 +78,7 @@ Result<void> type(StepRun& run) {
       Search search(stroke, 1);
       const Params details = {
           {"purpose", "type"}, {"isUnderWay", index > 0}, {"isEnter", key.name == "Enter"}};
-      HAG_TRY(enter_into(stroke, search, {"prepareKeys", details, {text}, send}));
+      HAG_TRY(enter_into(stroke, search, {"prepareKeys", details, {text}, send, insert}));
     }
   }
   return {};

@@ -47,9 +47,11 @@ export function prepareSelect(request: FieldRequest & { choices: string[] }): Pr
     if (!list.multiple && request.choices.length !== 1) throw new Refusal("failure", `${request.subject} takes exactly one choice`);
     requireEnabled(request, list);
     const point = approach(request, isVisible(list) ? list : found);
+    // A page may answer this by loading the options, or by rebuilding the list.
+    list.focus({ preventScroll: true });
     const chosen = request.choices.map((choice) => optionFor(request, list, choice));
     plan(list, () => {
-      list.focus({ preventScroll: true });
+      if (!chosen.every((option) => list.contains(option))) throw new Obstacle(`the options of ${request.subject} kept being replaced`);
       list.selectedIndex = -1;
       for (const option of chosen) option.selected = true;
     });

@@ -1,7 +1,7 @@
 // Gets an element ready for keys.
 import { nextFrame, runsCallbacks } from "../activity";
 import { isReadOnly } from "../aria/states";
-import { boxOf, closest, contains, isConnected, isVisible, parentOf, shadowOf } from "../dom";
+import { boxOf, closest, contains, isVisible, parentOf, renderedText, shadowOf } from "../dom";
 import type { Point } from "../geometry";
 import { guardKeys } from "../guard";
 import { isAnimated, moving } from "../motion";
@@ -64,11 +64,12 @@ function keyReceiver(field: Element): Element {
   return isEditable(field) ? (closest(field, (one) => !isEditable(parentOf(one)) || one === document.body) ?? field) : field;
 }
 
-/** A placeholder or an icon that a field's own widget draws over it. */
+/** A placeholder that a field's own widget draws over it: bare text, unlike a veil. */
 function isDecoration(cover: Element, field: Element): boolean {
   const widget = closest(field, (one) => contains(one, cover));
   const isSmall = widget && widget !== document.body && boxOf(widget).height < 2.5 * boxOf(field).height;
-  return Boolean(isSmall) && boxOf(cover).height < 2.5 * boxOf(field).height;
+  if (!isSmall || boxOf(cover).height >= 2.5 * boxOf(field).height || renderedText(cover) === "") return false;
+  return closest(cover, (one) => one === widget || getComputedStyle(one).backgroundColor !== "rgba(0, 0, 0, 0)") === widget;
 }
 
 /** Keys are not aimed at the point, so a field is not watched for frames. */
@@ -102,6 +103,12 @@ function selectContents(field: Element, part: "all" | "end"): void {
   if (part === "end") getSelection()?.collapseToEnd();
 }
 
+/** Masks place the caret a moment after the focus, which would leave the old value in. */
+function keepSelected(field: Element): void {
+  const isWhole = isTextField(field) ? field.value === "" || (field.selectionStart === 0 && field.selectionEnd === field.value.length) : !getSelection()?.isCollapsed || renderedText(field) === "";
+  if (!isWhole) selectContents(field, "all");
+}
+
 function checkFillable(request: Request, field: Element, text: string): void {
   const { subject } = request;
   if (!isTextField(field) && !isEditable(field)) {
@@ -120,7 +127,7 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready> {
   const entersText = purpose === "fill" || purpose === "type";
 
   const { field, ready } = await keepTrying(request, () => {
-    const resumed = request.isUnderWay && lastReady && isConnected(lastReady.field) ? lastReady : undefined;
+    const resumed = request.isUnderWay && lastReady && isVisible(lastReady.field) ? lastReady : undefined;
     const found = resumed?.field ?? (entersText ? fieldOf : controlOf)(theOne(request));
     if (purpose === "fill") checkFillable(request, found, text);
     if (resumed) requireEnabled(request, found);
@@ -129,6 +136,7 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready> {
 
     const hadFocus = contains(keyReceiver(found), focusedElement());
     takeFocus(request, keyReceiver(found));
+    if (entersText && isReadOnly(found)) throw new Obstacle(`${request.subject} became read-only as it took the focus`);
     let next: Ready["next"] = purpose === "focus" ? "nothing" : "keys";
     if (purpose === "fill" && found instanceof HTMLInputElement && setDirectly.test(found.type)) {
       planValue(request, found, text);
@@ -143,7 +151,7 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready> {
 
   // Editors keep a selection of their own, which follows the real one a moment later.
   if (isEditable(field) && !request.isUnderWay && runsCallbacks()) await nextFrame();
-  if (ready.next === "keys") guardKeys(keyReceiver(field), entersText && !request.isEnter);
+  if (ready.next === "keys") guardKeys(keyReceiver(field), entersText && !request.isEnter, purpose === "fill" ? keepSelected.bind(null, field) : undefined);
   lastReady = { field, ready };
   return ready;
 }
