@@ -68,6 +68,8 @@ class Context {
   cdp::Connection& connection() { return instance_->connection(); }
   cdp::Profile& profile() { return *profile_; }
   const PageOptions& options() const { return options_; }
+  // For a page that serves one caller after another.
+  PageOptions& options() { return options_; }
 
   // The latest one chosen that is still open.
   Result<TabPtr> tab();
