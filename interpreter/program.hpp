@@ -39,9 +39,10 @@ struct Module {
   std::map<std::string_view, Declared<grammar::Schema>> schemas;
   std::map<std::string_view, Declared<grammar::McpServer>> servers;
 
-  // The checker fills in these two.
+  // The checker fills in these three.
   std::unordered_map<const grammar::Type*, Value> json_schemas;  // For AI steps and actions' parameters.
   std::set<std::string_view> names_used_by_functions;
+  std::set<void (*)(Page&)> preparations;  // Those of the built-in functions that it calls.
 
   const grammar::Source& source() const { return *script.source; }
 };

@@ -18,6 +18,9 @@ using Calls = std::vector<cdp::Connection::Call>;
 using Cause = cdp::Fault::Cause;
 using TabPtr = std::shared_ptr<cdp::Tab>;
 
+struct Guise;
+struct Logs;
+
 struct Point {
   double x = 0;
   double y = 0;
@@ -67,6 +70,7 @@ class Context {
   Instance& instance() { return *instance_; }
   cdp::Connection& connection() { return instance_->connection(); }
   cdp::Profile& profile() { return *profile_; }
+  const std::shared_ptr<cdp::Profile>& shared_profile() { return profile_; }
   const PageOptions& options() const { return options_; }
   // For a page that serves one caller after another.
   PageOptions& options() { return options_; }
@@ -88,7 +92,9 @@ class Context {
   std::map<int, std::string> ref_owners;  // The frame of each run of references, by its first.
   int next_ref = 1;
   std::optional<FrameRef> last_read;
-  bool is_hung = false;  // The last call to the page got no answer.
+  bool is_hung = false;          // The last call to the page got no answer.
+  std::shared_ptr<Logs> logs;    // Null until some are asked for.
+  std::shared_ptr<Guise> guise;  // Null until something is emulated.
 
  private:
   std::shared_ptr<Instance> instance_;

@@ -2,44 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <csignal>
-#include <cstdlib>
-
 #include "runtime/browser/context.hpp"
-#include "runtime/browser/launch.hpp"
+#include "runtime/browser/hosts/host.hpp"
 
 namespace hag {
 namespace browser {
-namespace {
 
-Result<std::filesystem::path> make_temporary_folder() {
-  std::error_code problem;
-  std::string pattern = std::filesystem::temp_directory_path(problem) / "hag-XXXXXX";
-  if (!problem && ::mkdtemp(pattern.data()) != nullptr) return pattern;
-  return unavailable("cannot make a temporary folder for the browser: " +
-                         (problem ? problem.message() : std::generic_category().message(errno)),
-                     {"set TMPDIR to a folder that has room"});
-}
-
-// A process that is being killed may still add a file.
-void remove_folder(const std::filesystem::path& folder) {
-  std::error_code problem;
-  for (int attempt = 0; attempt < 20; ++attempt) {
-    std::filesystem::remove_all(folder, problem);
-    if (!problem) return;
-    std::this_thread::sleep_for(Duration(5));
-  }
-}
-
-}  // namespace
-
-Instance::Instance(std::unique_ptr<net::Channel> channel, net::Process* process, std::filesystem::path folder,
-                   Cancellation cancellation)
-    : process_(process),
-      folder_(std::move(folder)),
-      cancellation_(std::move(cancellation)),
+Instance::Instance(std::shared_ptr<Host> host, std::unique_ptr<net::Channel> channel)
+    : host_(std::move(host)),
       connection_(std::move(channel)),
-      targets_(connection_, download_folder().string()) {
+      targets_(connection_, {.download_folder = download_folder().string()}) {
   connection_.start(
       [this](const cdp::Message& message) {
         has_spoken_ = true;
@@ -48,13 +20,17 @@ Instance::Instance(std::unique_ptr<net::Channel> channel, net::Process* process,
       [this] { return explain_end(); });
 }
 
-// Nothing of a browser that we launched is worth saving, so it gets no time to shut down.
 Instance::~Instance() {
   is_ending_ = true;
-  if (process_ != nullptr) process_->signal(SIGKILL);
-  connection_.stop();
-  if (process_ != nullptr) process_->wait(std::chrono::seconds(1));
-  remove_folder(folder_);
+  host_->hang_up(connection_);
+}
+
+const BrowserOptions& Instance::options() const {
+  return host_->options();
+}
+
+std::filesystem::path Instance::download_folder() const {
+  return host_->download_folder();
 }
 
 void Instance::prepare_profile() {
@@ -77,7 +53,7 @@ Result<std::shared_ptr<cdp::Profile>> Instance::take_profile() {
 Result<std::shared_ptr<cdp::Profile>> Instance::await_profile() {
   auto profile = connection_.locked(
       [&] { return prepared_ ? std::exchange(prepared_, nullptr) : targets_.open_profile(); });
-  const Deadline deadline(std::chrono::seconds(30), cancellation_);
+  const Deadline deadline(std::chrono::seconds(30), options().cancellation);
   const auto waited = connection_.wait_until(
       [&] { return profile->error || (!profile->tabs.empty() && profile->tabs.front()->is_set_up); },
       deadline);
@@ -93,11 +69,12 @@ Result<std::shared_ptr<cdp::Profile>> Instance::await_profile() {
 
 Error Instance::explain_end() {
   Error error{ErrorKind::unavailable, "the connection to the browser was lost"};
-  if (process_ == nullptr || is_ending_) return error;
-  const std::string how = process_->wait(Duration(500)).value_or("closed its pipe");
+  net::Process* process = host_->process();
+  if (process == nullptr || is_ending_) return error;
+  const std::string how = process->wait(Duration(500)).value_or("closed its pipe");
   error.message =
       fmt::format(fmt::runtime(has_spoken_ ? "the browser {}" : "the browser did not start: it {}"), how);
-  const std::string said = process_->last_words();
+  const std::string said = process->last_words();
   std::vector<std::string>& hints = error.hints;
   for (size_t start = 0, end = 0; start < said.size(); start = end + 1) {
     end = std::min(said.find('\n', start), said.size());
@@ -116,20 +93,9 @@ Error Instance::explain_end() {
 Browser::Browser(std::shared_ptr<browser::Instance> instance) : instance_(std::move(instance)) {}
 
 Result<Browser> Browser::start(const BrowserOptions& options) {
-  const std::filesystem::path folder = HAG_TRY(browser::make_temporary_folder());
-  net::Process* process = nullptr;
-  const auto as_channel = [&](std::unique_ptr<net::Process> started) -> std::unique_ptr<net::Channel> {
-    process = started.get();
-    return started;
-  };
-  auto channel =
-      options.cdp_url.empty() ? browser::launch(options, folder).map(as_channel) : browser::connect(options);
-  if (!channel) {
-    browser::remove_folder(folder);
-    return tl::unexpected(channel.error());
-  }
-  const Browser started(
-      std::make_shared<browser::Instance>(std::move(*channel), process, folder, options.cancellation));
+  const std::shared_ptr<browser::Host> host = HAG_TRY(browser::choose_host(options));
+  auto channel = HAG_TRY(host->connect());
+  const Browser started(std::make_shared<browser::Instance>(host, std::move(channel)));
   started.prepare_page();
   return started;
 }

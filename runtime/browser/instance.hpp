@@ -1,4 +1,4 @@
-// One browser, with its connection and its temporary folder.
+// One connection to a browser, with the contexts that it has made.
 #pragma once
 
 #include <filesystem>
@@ -11,11 +11,11 @@
 
 namespace hag::browser {
 
-class Instance {
+class Host;
+
+class Instance : public std::enable_shared_from_this<Instance> {
  public:
-  // `process` is the channel itself if the browser is ours, and null if it runs elsewhere.
-  Instance(std::unique_ptr<net::Channel> channel, net::Process* process, std::filesystem::path folder,
-           Cancellation cancellation);
+  Instance(std::shared_ptr<Host> host, std::unique_ptr<net::Channel> channel);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
@@ -26,15 +26,15 @@ class Instance {
 
   cdp::Connection& connection() { return connection_; }
   cdp::Targets& targets() { return targets_; }
-  std::filesystem::path download_folder() const { return folder_ / "downloads"; }
+  const std::shared_ptr<Host>& host() const { return host_; }
+  const BrowserOptions& options() const;
+  std::filesystem::path download_folder() const;
 
  private:
   Result<std::shared_ptr<cdp::Profile>> await_profile();
   Error explain_end();
 
-  net::Process* process_;
-  std::filesystem::path folder_;
-  Cancellation cancellation_;
+  std::shared_ptr<Host> host_;
   std::atomic<bool> has_spoken_ = false;
   std::atomic<bool> is_ending_ = false;
   cdp::Connection connection_;

@@ -76,11 +76,6 @@ std::vector<std::string> browser_flags(const BrowserOptions& options, const std:
   }
   // Chromium refuses to start as root with its sandbox on.
   if (::geteuid() == 0 || environment_variable("HAG_NO_SANDBOX") == "1") flags.emplace_back("--no-sandbox");
-  for (std::string extra = environment_variable("XFLAGS"); !extra.empty();) {
-    const size_t end = extra.find(' ');
-    flags.push_back(extra.substr(0, end));
-    extra.erase(0, end == std::string::npos ? end : end + 1);
-  }
   return flags;
 }
 

@@ -15,6 +15,9 @@
 
 namespace hag::cdp {
 
+struct Observer;
+struct Traffic;
+
 struct Frame {
   enum class Navigation { none, requested, started };
 
@@ -75,12 +78,15 @@ struct DialogAnswer {
 
 // A browser context.
 struct Profile {
-  std::string id;
-  std::optional<Error> error;              // Why it could not be made.
+  std::string id;              // Empty for the browser's own context, which several profiles may share.
+  std::optional<Error> error;  // Why it could not be made.
   std::vector<std::shared_ptr<Tab>> tabs;  // The open ones, oldest first.
   int width = 1280;
   int height = 720;
-  bool hides_new_tabs = false;  // For a tab of the driver's own.
+  double scale = 1;
+  bool is_mobile = false;
+  std::optional<std::pair<int, int>> screen;  // If it is not just the viewport.
+  bool hides_new_tabs = false;                // For a tab of the driver's own.
   std::shared_ptr<Tab> hidden_tab;
 
   std::optional<DialogAnswer> next_answer;
@@ -92,6 +98,15 @@ struct Profile {
 
   std::function<bool(const std::string& url)> may_load;
   std::optional<std::string> refused_url;
+
+  std::shared_ptr<Traffic> traffic;  // Stubs, headers and credentials; null until there are any.
+  std::vector<std::shared_ptr<Observer>> observers;
+
+  // The parameters of a command to the browser, aimed at this context.
+  Value::Object within(Value::Object params = {}) const {
+    if (!id.empty()) params.emplace_back("browserContextId", id);
+    return params;
+  }
 };
 
 }  // namespace hag::cdp

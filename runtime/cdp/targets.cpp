@@ -1,7 +1,7 @@
 #include "runtime/cdp/targets.hpp"
 
 #include "embedded/page_hooks.hpp"
-#include "runtime/cdp/events.hpp"
+#include "runtime/cdp/observer.hpp"
 
 namespace hag::cdp {
 namespace {
@@ -14,23 +14,35 @@ Params auto_attach_to(std::string_view type) {
           {"filter", Value::List{Params{{"type", type}}}}};
 }
 
+Connection::Call intercept_documents(Connection& connection, const std::string& session) {
+  return connection.send(session, "Fetch.enable",
+                         {{"patterns", Value::List{Params{{"resourceType", "Document"}}}}});
+}
+
+void tell_observers(const TabEvent& event, std::function<void(const TabEvent&)> Observer::*handler) {
+  if (&event.tab == event.profile.hidden_tab.get()) return;
+  for (const auto& observer : event.profile.observers) {
+    if (*observer.*handler) (*observer.*handler)(event);
+  }
+}
+
 }  // namespace
 
-Targets::Targets(Connection& connection, std::string download_folder)
-    : connection_(connection), download_folder_(std::move(download_folder)) {}
+Targets::Targets(Connection& connection, ContextPlan plan)
+    : connection_(connection), plan_(std::move(plan)) {}
 
 std::shared_ptr<Profile> Targets::open_profile() {
   if (!std::exchange(is_attaching_, true))
     connection_.send("", "Target.setAutoAttach", auto_attach_to("page"));
-  auto profile = std::make_shared<Profile>();
+  auto profile = std::make_shared<Profile>(plan_.first);
   const auto note_error = [profile](const Attempt<Value>& reply) {
     if (!reply) profile->error = Error{ErrorKind::unavailable, "cannot open a tab: " + reply.error().message};
   };
-  const auto open_tab = [this, profile, note_error](const Attempt<Value>& reply) {
+  const auto furnish = [this, profile, note_error](const Attempt<Value>& reply) {
     note_error(reply);
     if (!reply) return;
     profile->id = (*reply)["browserContextId"].text_or_empty();
-    profiles_[profile->id] = profile;
+    profiles_.push_back(profile);
     connection_.send("", "Target.createTarget",
                      {{"url", "about:blank"},
                       {"browserContextId", profile->id},
@@ -41,16 +53,16 @@ std::shared_ptr<Profile> Targets::open_profile() {
     connection_.send("", "Browser.setDownloadBehavior",
                      {{"behavior", "allowAndName"},
                       {"browserContextId", profile->id},
-                      {"downloadPath", download_folder_},
+                      {"downloadPath", plan_.download_folder},
                       {"eventsEnabled", true}});
   };
-  connection_.send("", "Target.createBrowserContext", {{"disposeOnDetach", true}}, open_tab);
+  connection_.send("", "Target.createBrowserContext", {{"disposeOnDetach", true}}, furnish);
   return profile;
 }
 
 void Targets::close_profile(const Profile& profile) {
   connection_.send("", "Target.disposeBrowserContext", {{"browserContextId", profile.id}});
-  profiles_.erase(profile.id);
+  std::erase_if(profiles_, [&](const auto& one) { return one.get() == &profile; });
 }
 
 Connection::Call Targets::apply_viewport(const Profile& profile, const Tab& tab) {
@@ -67,15 +79,22 @@ std::vector<Connection::Call> Targets::apply_guard(const Profile& profile) {
   std::vector<Connection::Call> calls;
   for (const auto& [session, owner] : sessions_) {
     if (owner.profile.get() != &profile) continue;
-    calls.push_back(profile.may_load ? intercept_documents(session)
+    calls.push_back(profile.may_load ? intercept_documents(connection_, session)
                                      : connection_.send(session, "Fetch.disable"));
   }
   return calls;
 }
 
-Connection::Call Targets::intercept_documents(const std::string& session) {
-  return connection_.send(session, "Fetch.enable",
-                          {{"patterns", Value::List{Params{{"resourceType", "Document"}}}}});
+void Targets::observe(Profile& profile, std::shared_ptr<Observer> observer) {
+  if (observer->on_session) each_session(profile, observer->on_session);
+  profile.observers.push_back(std::move(observer));
+}
+
+void Targets::each_session(const Profile& profile, const std::function<void(const TabEvent&)>& visit) {
+  for (const auto& [session, owner] : sessions_) {
+    if (owner.profile.get() == &profile && owner.tab != profile.hidden_tab)
+      visit({connection_, *owner.profile, *owner.tab, {session}});
+  }
 }
 
 void Targets::on_event(const Message& message) {
@@ -98,6 +117,7 @@ void Targets::on_event(const Message& message) {
   } else {
     const TabEvent event{connection_, *owner->second.profile, *owner->second.tab, message};
     (method.starts_with("Page.") ? on_page_event : on_network_event)(event);
+    tell_observers(event, &Observer::on_event);
   }
 }
 
@@ -106,13 +126,13 @@ void Targets::on_attached(const Message& message) {
   const Value& target = message.params["targetInfo"];
   const std::string& id = target["targetId"].text_or_empty();
   const auto parent = sessions_.find(message.session);
-  const auto profile = profiles_.find(target["browserContextId"].text_or_empty());
+  const auto profile = std::ranges::find(profiles_, target["browserContextId"].text_or_empty(), &Profile::id);
 
   Owner owner;
   if (target["type"] == "iframe" && parent != sessions_.end()) {
     owner = parent->second;
   } else if (target["type"] == "page" && profile != profiles_.end() && !target.find("subtype")) {
-    owner = {profile->second, std::make_shared<Tab>(Tab{.id = id, .session = session})};
+    owner = {*profile, std::make_shared<Tab>(Tab{.id = id, .session = session})};
     if (std::exchange(owner.profile->hides_new_tabs, false)) {
       owner.profile->hidden_tab = owner.tab;
     } else {
@@ -146,11 +166,13 @@ void Targets::set_up(const std::string& session, const Owner& owner) {
                    {{"source", embedded::page_hooks}, {"worldName", world_name}});
   connection_.send(session, "Network.enable", {{"maxPostDataSize", 0}});
   connection_.send(session, "Target.setAutoAttach", auto_attach_to("iframe"));
-  if (owner.profile->may_load || owner.tab == owner.profile->hidden_tab) intercept_documents(session);
+  if (owner.profile->may_load || owner.tab == owner.profile->hidden_tab)
+    intercept_documents(connection_, session);
   if (session == owner.tab->session) {
     connection_.send(session, "Emulation.setFocusEmulationEnabled", {{"enabled", true}});
     apply_viewport(*owner.profile, *owner.tab);
   }
+  tell_observers({connection_, *owner.profile, *owner.tab, {session}}, &Observer::on_session);
 }
 
 void Targets::on_detached(const std::string& session) {
@@ -180,7 +202,7 @@ void Targets::on_detached(const std::string& session) {
 void Targets::on_download(const Message& message) {
   const std::string& id = message.params["guid"].text_or_empty();
   const std::string& frame = message.params["frameId"].text_or_empty();
-  for (const auto& [profile_id, profile] : profiles_) {
+  for (const auto& profile : profiles_) {
     const auto known = std::ranges::find(profile->downloads, id, &Download::id);
     if (known != profile->downloads.end()) {
       known->state = message.params["state"].text_or_empty();

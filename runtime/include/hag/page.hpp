@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <hag/cancellation.hpp>
+#include <hag/emulation.hpp>
 #include <hag/error.hpp>
 #include <hag/events.hpp>
 #include <hag/query.hpp>
@@ -11,12 +12,27 @@
 #include <hag/step.hpp>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace hag {
 
 namespace browser {
 class Context;
 }
+
+// An `origin` is such as "https://example.com". An empty one is that of the base URL or, with none, of the
+// first address that is opened. No other origin gets the header or the password.
+struct ExtraHeader {
+  std::string name;
+  std::string value;
+  std::string origin;
+};
+
+struct HttpCredentials {
+  std::string user;
+  std::string password;
+  std::string origin;
+};
 
 struct PageOptions {
   std::string base_url;                                  // What `open "/path"` is relative to.
@@ -26,6 +42,11 @@ struct PageOptions {
   Listener listener;
   Secrets secrets;
   Cancellation cancellation;
+
+  Emulation emulation;
+  std::vector<ExtraHeader> headers;
+  std::vector<HttpCredentials> credentials;
+  bool ignore_https_errors = false;  // Accepts any certificate, such as a self-signed one.
 };
 
 // For one thread at a time. Every call blocks until it is done or its time is up.
