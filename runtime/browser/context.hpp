@@ -12,6 +12,8 @@
 
 namespace hag::browser {
 
+class Onlooker;
+
 using cdp::Attempt;
 using cdp::Params;
 using Calls = std::vector<cdp::Connection::Call>;
@@ -88,6 +90,7 @@ class Context {
 
   Input input;
   Guard guard;
+  std::shared_ptr<Onlooker> onlooker;     // May be null.
   std::map<std::string, World> worlds;    // By frame.
   std::map<int, std::string> ref_owners;  // The frame of each run of references, by its first.
   int next_ref = 1;
