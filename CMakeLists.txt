@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(hag VERSION 0.1.0 DESCRIPTION "Browser workflows that pay a model once" LANGUAGES CXX)
 
 option(HAG_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HAG_INSTALL "Install the program and the library" ${PROJECT_IS_TOP_LEVEL})
 option(HAG_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 include(cmake/dependencies.cmake)
@@ -13,6 +14,10 @@ add_subdirectory(codegen)
 add_subdirectory(interpreter)
 add_subdirectory(stdlib)
 add_subdirectory(cli)
+
+if(HAG_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(HAG_BUILD_TESTS)
   enable_testing()

@@ -1,8 +1,8 @@
 // Which model the settings name, and which key may go where.
 #pragma once
 
+#include <hag/model.hpp>
 #include "cli/choices.hpp"
-#include "runtime/llm/model.hpp"
 
 namespace hag::cli {
 

@@ -32,7 +32,7 @@ target_precompile_headers(hag_precompiled PRIVATE
 function(hag_sources target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   target_sources(${target} PRIVATE ${sources})
-  target_link_libraries(${target} PRIVATE hag_options)
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:hag_options>)
   target_precompile_headers(${target} REUSE_FROM hag_precompiled)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)

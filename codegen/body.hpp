@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runtime/agent/agent.hpp"
+#include "runtime/recording/fingerprints.hpp"
 
 namespace hag::codegen {
 
@@ -32,9 +33,7 @@ struct Body {
 // `outcome` is that of a task with `compile` set.
 Body write_body(const agent::Task& task, const agent::Outcome& outcome, const Secrets& secrets);
 
-// A stored fingerprint has ${name} for the value of each variable and secret.
-Value blank_fingerprint(const Value& seen, const std::vector<std::pair<std::string, Value>>& variables,
-                        const Secrets& secrets);
-Value fill_fingerprint(const Value& stored, const std::vector<std::pair<std::string, Value>>& variables);
+using recording::blank_fingerprint;
+using recording::fill_fingerprint;
 
 }  // namespace hag::codegen

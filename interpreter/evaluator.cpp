@@ -102,7 +102,7 @@ std::optional<Duration> Evaluator::time_allowed(Duration by_default) const {
 }
 
 Outcome<void> Evaluator::check_time(Span span) const {
-  if (host_.page_options.cancellation.is_cancelled()) return fault(span, interrupted().value());
+  if (!host_.page_options.cancellation.wait_while_paused()) return fault(span, interrupted().value());
   if (limit_ && now() > limit_->end) {
     return fault(span,
                  {.message = fmt::format("the time limit of {} is up", to_string(Value(limit_->total)))});

@@ -149,7 +149,9 @@ class Evaluator {
   Outcome<void> as_caller(const std::string& test, const std::function<Outcome<void>()>& work);
   Outcome<void> in_group(GroupStarted::Kind kind, const std::string& name, Span span,
                          const std::function<Outcome<void>()>& work);
-  Clock::time_point now() const { return Clock::now() - launch_time_; }
+  Clock::time_point now() const {
+    return Clock::now() - launch_time_ - host_.page_options.cancellation.time_paused();
+  }
   Duration time_until(Clock::time_point end) const;
   Outcome<std::optional<Limit>> limit_from(const grammar::Child& within);
   std::optional<Duration> time_allowed(Duration by_default) const;

@@ -4,10 +4,10 @@
 #include <hag/browser.hpp>
 #include <span>
 
+#include <hag/model.hpp>
 #include "interpreter/inputs.hpp"
 #include "interpreter/program.hpp"
 #include "interpreter/servers.hpp"
-#include "runtime/llm/model.hpp"
 
 namespace hag::interpreter {
 

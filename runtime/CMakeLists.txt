@@ -1,10 +1,12 @@
 add_library(hag_runtime STATIC)
 add_library(hag::runtime ALIAS hag_runtime)
 hag_sources(hag_runtime)
-target_include_directories(hag_runtime PUBLIC include PRIVATE ${VALIJSON_INCLUDE_DIR})
+target_include_directories(hag_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                           PRIVATE ${VALIJSON_INCLUDE_DIR})
+target_compile_features(hag_runtime PUBLIC cxx_std_20)
 target_link_libraries(hag_runtime
   PUBLIC tl::expected
-  PRIVATE Boost::headers OpenSSL::SSL PkgConfig::re2 PkgConfig::utf8proc)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt Threads::Threads OpenSSL::SSL PkgConfig::re2 PkgConfig::utf8proc)
 
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS page/*.ts)
 function(hag_bundle name entry)

@@ -10,9 +10,10 @@
 #include <variant>
 #include <vector>
 
+#include <hag/model.hpp>
 #include "runtime/agent/routine.hpp"
+#include "runtime/core/deadline.hpp"
 #include "runtime/core/tool.hpp"
-#include "runtime/llm/model.hpp"
 
 namespace hag::agent {
 
@@ -36,7 +37,8 @@ struct Task {
   // The hosts that the script has opened by name. Secrets may go to these.
   std::vector<std::string> named_hosts;
 
-  bool compile = false;  // Work out Outcome::routine.
+  bool compile = false;       // Work out Outcome::routine.
+  bool skips_answer = false;  // Compile the moves alone.
   bool uses_answer =
       false;  // Whether the text that an `ai` without a type answers in has to be compiled too.
   std::vector<std::pair<std::string, Value>>
@@ -64,6 +66,9 @@ struct Settings {
 
   // Added to the built-in system message.
   std::string system_message;
+  // If set, these give what the model gets in place of the system message, and of a snapshot's lines.
+  std::function<std::string(const std::string&)> rewrite_system_message;
+  std::function<Result<std::string>(Page&, const std::string&)> rewrite_snapshot;
   // If there are any, a model can load pages only from these. "*.example.com" stands for its subdomains.
   std::vector<std::string> allowed_hosts;
   // If set, gets each call's prompt, reply, snapshot and screenshot.

@@ -57,6 +57,7 @@ Session::Session(Agent::State& run, llm::Model& model, Page& driven, const Task&
 }
 
 Result<void> Session::look(const Value::List& tags) {
+  HAG_TRY(deadline.cancellation().wait_while_paused());
   // Some pages never go quiet, and the model still needs its time.
   const Duration patience = std::min(settling_time, deadline.remaining() / 8);
   HAG_TRY(browser::wait_until_settled(page, deadline.at_most(patience)));
@@ -80,6 +81,8 @@ Result<void> Session::look(const Value::List& tags) {
     }
     if (line.value_has_secret) secret_fields_.insert(line.ref);
   }
+  if (settings().rewrite_snapshot)
+    snapshot.reword(concealed(HAG_TRY(settings().rewrite_snapshot(page, snapshot.text()))));
   return {};
 }
 
@@ -103,6 +106,7 @@ Result<void> Session::set_guard() {
 llm::Request Session::begin_request(std::string_view instructions) const {
   std::string system = fmt::format("{}{}", prompts::reading, instructions);
   if (!settings().system_message.empty()) system += "\n\n" + concealed(settings().system_message);
+  if (settings().rewrite_system_message) system = concealed(settings().rewrite_system_message(system));
 
   std::string text = "# Task\n" + concealed(task.instruction) + "\n";
   const bool acts = task.verb == Task::Verb::ai || task.verb == Task::Verb::perform;
@@ -128,7 +132,7 @@ Result<void> Session::add_page(llm::Request& request, const std::string& body) {
 }
 
 Result<void> Session::check_limits() const {
-  if (deadline.is_cancelled()) return interrupted();
+  HAG_TRY(deadline.cancellation().wait_while_paused());
   if (deadline.is_over()) {
     return failure("the model did not finish within " + to_string(Value(task.within)),
                    {"allow more time with `within`"});
@@ -224,6 +228,7 @@ Result<void> Session::check_keys(const Step& step) const {
 }
 
 Result<void> Session::perform(const Step& step) {
+  HAG_TRY(deadline.cancellation().wait_while_paused());
   HAG_TRY(check_keys(step));
   const bool opens = (step.verb == "open" || step.verb == "new tab") && !step.operands.empty();
   const bool enters = step.verb == "fill" || step.verb == "type" || step.verb == "select";
@@ -255,6 +260,7 @@ Result<void> Session::perform(const Step& step) {
 
 // The arguments keep their stand-ins: there is no telling where a tool sends what it is given.
 Result<Value> Session::call(const Tool& tool, const Value& arguments) {
+  HAG_TRY(deadline.cancellation().wait_while_paused());
   Scribe::Draft draft = scribe ? scribe->draft(arguments) : Scribe::Draft();
   version_.clear();
   // An action is the script's own code, and types its secrets where it likes.

@@ -4,6 +4,8 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/json.hpp"
@@ -162,6 +164,21 @@ std::vector<std::string> Snapshot::parts(size_t bytes) const {
     pieces.back() += added;
   }
   return pieces;
+}
+
+void Snapshot::reword(std::string_view text) {
+  static const RE2 piece(R"(( *)([^\n]*?)(?: ?\[(e\d+)\]([^\n]*))?(?:\n|$))");
+  std::map<std::string, Line> known;
+  for (const Line& line : std::exchange(lines, {})) known.emplace(line.ref, line);
+  re2::StringPiece left(text.data(), text.size());
+  for (std::string indent, label, ref, rest;
+       !left.empty() && RE2::FindAndConsume(&left, piece, &indent, &label, &ref, &rest);) {
+    Line line = ref.empty() ? Line() : known[ref];
+    line.depth = static_cast<int>(indent.size());
+    line.label = label;
+    line.rest = rest;
+    lines.push_back(std::move(line));
+  }
 }
 
 Snapshot Snapshot::search(std::string_view wanted) const {

@@ -43,6 +43,8 @@ struct Snapshot {
   std::vector<std::string> parts(size_t bytes) const;
   // The lines that have `wanted` in any case, each with its neighbours and what it is inside.
   Snapshot search(std::string_view wanted) const;
+  // Replaces the lines. Only the references that `text` has, in their square brackets, stay usable.
+  void reword(std::string_view text);
 };
 
 // `text` with secrets concealed, as a JSON string on one line.

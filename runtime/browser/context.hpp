@@ -4,6 +4,7 @@
 #include <hag/page.hpp>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,8 @@ struct Input {
   int modifiers = 0;  // Likewise.
 };
 
+struct Watch;
+
 // Used by the step's thread alone; profile() is shared with the connection's.
 class Context {
  public:
@@ -95,9 +98,11 @@ class Context {
   std::map<int, std::string> ref_owners;  // The frame of each run of references, by its first.
   int next_ref = 1;
   std::optional<FrameRef> last_read;
-  bool is_hung = false;          // The last call to the page got no answer.
-  std::shared_ptr<Logs> logs;    // Null until some are asked for.
-  std::shared_ptr<Guise> guise;  // Null until something is emulated.
+  bool is_hung = false;               // The last call to the page got no answer.
+  std::shared_ptr<Logs> logs;         // Null until some are asked for.
+  std::shared_ptr<Guise> guise;       // Null until something is emulated.
+  std::set<std::string> named_hosts;  // Those that a program, and not a model, has opened.
+  Watch* watch = nullptr;             // The Page::expect that is under way.
 
  private:
   std::shared_ptr<Instance> instance_;

@@ -32,11 +32,7 @@ Result<Value> observe_frame(Page& page, const Locator& frame, std::string_view o
 // The viewport as a PNG file's bytes.
 Result<std::string> capture_viewport(Page& page, const Deadline& deadline);
 
-struct TabSummary {
-  std::string url;
-  std::string title;
-  bool is_current = false;
-};
+using TabSummary = hag::Tab;
 
 // In the order that `switch tab` counts them.
 Result<std::vector<TabSummary>> list_tabs(Page& page, const Deadline& deadline);

@@ -1,15 +1,17 @@
 #include <hag/page.hpp>
 
-#include "runtime/browser/reads.hpp"
+#include <hag/json.hpp>
+#include "runtime/agent/compile/wording.hpp"
 #include "runtime/browser/step_run.hpp"
 #include "runtime/browser/verbs.hpp"
+#include "runtime/net/url.hpp"
+#include "runtime/recording/fingerprints.hpp"
 
 namespace hag {
 namespace {
 
 Result<void> run_step(browser::Context& context, const Step& step, browser::Recalls& recalls) {
   const browser::Verb* verb = HAG_TRY(browser::validate(step));
-  if (context.options().cancellation.is_cancelled()) return interrupted();
   browser::StepRun run(context, step, recalls, verb->loads_page);
   Result<void> done = verb->perform(run);
   const auto refused =
@@ -17,6 +19,27 @@ Result<void> run_step(browser::Context& context, const Step& step, browser::Reca
   if (refused && (done || done.error().kind == ErrorKind::failure))
     return failure(*refused + " is not allowed");
   return done;
+}
+
+void name_host(browser::Context& context, const std::string& address) {
+  const std::optional<net::Url> url = address.starts_with('/') ? std::nullopt : net::parse_typed_url(address);
+  if (url && !url->host.empty()) context.named_hosts.insert(url->host);
+}
+
+Result<browser::Recalls> recalls_of(const Step& step) {
+  browser::Recalls recalls;
+  auto given = step.options.fingerprints.begin();
+  for (size_t at = 0; at < step.operands.size() && given != step.options.fingerprints.end(); ++at) {
+    if (!step.operands[at].is(Value::Type::locator)) continue;
+    const Fingerprint& fingerprint = *given++;
+    if (fingerprint.json.empty()) continue;
+    const Result<Value> stored = parse_value(fingerprint.json);
+    if (!stored || !stored->is(Value::Type::object))
+      return usage_error("the fingerprint of `" + step.verb + "` is not a JSON object");
+    recalls[at] = {recording::fill_fingerprint(*stored, fingerprint.variables),
+                   agent::spellings_in(fingerprint.variables)};
+  }
+  return recalls;
 }
 
 }  // namespace
@@ -28,6 +51,7 @@ Page::~Page() = default;
 
 Result<void> browser::perform(Page& page, const Step& step, Recalls& recalls) {
   Context& context = page.context();
+  HAG_TRY(context.options().cancellation.wait_while_paused());
   const auto start = Clock::now();
   Result<void> done = run_step(context, step, recalls).map_error([&](Error error) {
     return context.masked(std::move(error));
@@ -38,80 +62,21 @@ Result<void> browser::perform(Page& page, const Step& step, Recalls& recalls) {
 }
 
 Result<void> Page::perform(const Step& step) {
-  browser::Recalls none;
-  return browser::perform(*this, step, none);
-}
-
-Result<Value> Page::read(const Query& query) {
-  Result<Value> value = browser::answer(*context_, query).map_error([&](Error error) {
-    return context_->masked(std::move(error));
-  });
-  context_->emit();
-  return value;
+  browser::Recalls recalls = HAG_TRY(recalls_of(step));
+  HAG_TRY(browser::perform(*this, step, recalls));
+  if ((step.verb == "open" || step.verb == "new tab") && !step.operands.empty() && !context_->guard.may_load)
+    name_host(*context_, step.operands.front().text_or_empty());
+  const PageOptions& given = options();
+  for (const auto& [operand, recall] : recalls) {
+    if (!recall.is_healed || !recall.portrait || !given.listener) continue;
+    given.listener(Healed{Healed::By::fingerprint, given.secrets.mask(to_string(step.operands[operand])),
+                          given.secrets.mask(to_string(recall.portrait->locator)), step.place});
+  }
+  return {};
 }
 
 const PageOptions& Page::options() const {
   return context_->options();
-}
-
-Result<void> Page::open(std::string url, StepOptions options) {
-  return perform({"open", {std::move(url)}, std::move(options)});
-}
-
-Result<void> Page::click(Locator target, StepOptions options) {
-  return perform({"click", {std::move(target)}, std::move(options)});
-}
-
-Result<void> Page::hover(Locator target, StepOptions options) {
-  return perform({"hover", {std::move(target)}, std::move(options)});
-}
-
-Result<void> Page::fill(Locator target, std::string text, StepOptions options) {
-  return perform({"fill", {std::move(target), std::move(text)}, std::move(options)});
-}
-
-Result<void> Page::type(std::string text, Locator target, StepOptions options) {
-  return perform({"type", {std::move(text), std::move(target)}, std::move(options)});
-}
-
-Result<void> Page::press(std::string key, StepOptions options) {
-  return perform({"press", {std::move(key)}, std::move(options)});
-}
-
-Result<void> Page::press(std::string key, Locator target, StepOptions options) {
-  return perform({"press", {std::move(key), std::move(target)}, std::move(options)});
-}
-
-Result<void> Page::select(Value choice, Locator target, StepOptions options) {
-  return perform({"select", {std::move(choice), std::move(target)}, std::move(options)});
-}
-
-Result<void> Page::check(Locator target, StepOptions options) {
-  return perform({"check", {std::move(target)}, std::move(options)});
-}
-
-Result<void> Page::uncheck(Locator target, StepOptions options) {
-  return perform({"uncheck", {std::move(target)}, std::move(options)});
-}
-
-Result<void> Page::scroll_to(Locator target, StepOptions options) {
-  return perform({"scroll to", {std::move(target)}, std::move(options)});
-}
-
-Result<void> Page::reload(StepOptions options) {
-  return perform({"reload", {}, std::move(options)});
-}
-
-Result<void> Page::wait(Duration duration) {
-  return perform({"wait", {duration}});
-}
-
-Result<std::string> Page::text_of(Locator target) {
-  return HAG_TRY(read({Query::Kind::text, std::move(target)})).as_text();
-}
-
-Result<std::string> Page::url() {
-  return HAG_TRY(read({Query::Kind::url})).as_text();
 }
 
 }  // namespace hag

@@ -88,6 +88,7 @@ struct Profile {
   std::optional<std::pair<int, int>> screen;  // If it is not just the viewport.
   bool hides_new_tabs = false;                // For a tab of the driver's own.
   std::shared_ptr<Tab> hidden_tab;
+  bool is_attended = false;  // A person answers its dialogs.
 
   std::optional<DialogAnswer> next_answer;
   std::optional<std::string> last_dialog;

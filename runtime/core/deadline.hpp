@@ -1,44 +1,12 @@
-// When a wait must end: at a time, or on cancellation.
+// The clock that deadlines and timings use.
 #pragma once
 
-#include <algorithm>
 #include <chrono>
-#include <hag/cancellation.hpp>
-#include <hag/error.hpp>
-#include <hag/value.hpp>
+#include <hag/deadline.hpp>
 
 namespace hag {
 
 using Clock = std::chrono::steady_clock;
-
-class Deadline {
- public:
-  Deadline(Duration limit, Cancellation cancellation)
-      : limit_(limit), end_(Clock::now() + limit), cancellation_(std::move(cancellation)) {}
-
-  // The time that was allowed, for messages.
-  Duration limit() const { return limit_; }
-  Duration remaining() const {
-    return std::max(Duration::zero(), std::chrono::ceil<Duration>(end_ - Clock::now()));
-  }
-  bool is_cancelled() const { return cancellation_.is_cancelled(); }
-  bool is_over() const { return Clock::now() >= end_ || is_cancelled(); }
-  const Cancellation& cancellation() const { return cancellation_; }
-
-  // How long to block before looking at is_over() again.
-  Duration slice() const { return std::min(remaining(), Duration(25)); }
-
-  Deadline at_most(Duration limit) const { return {std::min(limit, remaining()), cancellation_}; }
-  Deadline at_least(Duration limit) const { return {std::max(limit, remaining()), cancellation_}; }
-
-  // Sleeps until the deadline. Fails only if cancelled.
-  Result<void> sleep() const;
-
- private:
-  Duration limit_;
-  Clock::time_point end_;
-  Cancellation cancellation_;
-};
 
 inline Duration elapsed_since(Clock::time_point start) {
   return std::chrono::round<Duration>(Clock::now() - start);

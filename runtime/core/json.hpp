@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hag/error.hpp>
+#include <hag/json.hpp>
 #include <hag/value.hpp>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
@@ -18,10 +19,6 @@ Result<Json> parse_json(std::string_view text, bool allow_comments = false);
 
 // Never throws: bytes that are not UTF-8 become U+FFFD. A negative indent gives one line.
 std::string dump_json(const Json& json, int indent = -1);
-
-// The same two for code that works with Values, and so need not compile nlohmann/json.hpp.
-Result<Value> parse_value(std::string_view text, bool allow_comments = false);
-std::string dump_value(const Value& value, int indent = -1);
 
 Value to_value(const Json& json);
 

@@ -20,9 +20,6 @@ std::string lower_ascii(std::string_view text);
 // The code points of `text`, each as its own bytes.
 std::vector<std::string_view> code_points(std::string_view text);
 
-// Whether `haystack` has the text, or a match of the pattern, anywhere in it.
-bool includes(std::string_view haystack, const Text& wanted);
-
 // The candidate that `word` is most likely a misspelling of, for "did you mean".
 std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates);
 

@@ -4,7 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "runtime/llm/model.hpp"
+#include <hag/model.hpp>
+#include "runtime/core/deadline.hpp"
 #include "runtime/llm/wire.hpp"
 #include "runtime/net/url.hpp"
 

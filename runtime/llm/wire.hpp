@@ -3,7 +3,8 @@
 
 #include <string>
 
-#include "runtime/llm/model.hpp"
+#include <hag/model.hpp>
+#include "runtime/core/deadline.hpp"
 #include "runtime/net/http.hpp"
 
 namespace hag::llm {

@@ -4,9 +4,9 @@
 #include <iterator>
 #include <thread>
 
+#include <hag/model.hpp>
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
-#include "runtime/llm/model.hpp"
 #include "runtime/mcp/client.hpp"
 #include "runtime/net/channel.hpp"
 

@@ -283,7 +283,8 @@ Result<Routine> Scribe::finish(const Value& answer) {
     while (!routine_.end_check.empty() && !routine_.moves.empty() && is_pause(routine_.moves.back()))
       routine_.moves.pop_back();
   }
-  if (is_ai ? task.type || task.uses_answer : task.verb != Task::Verb::perform) {
+  const bool has_answer = is_ai ? task.type || task.uses_answer : task.verb != Task::Verb::perform;
+  if (has_answer && !task.skips_answer) {
     const auto is_told = [&](const std::string& text) { return has_words(told_, text); };
     const bool is_from_tools = !told_.empty() && std::ranges::all_of(spellings_in(answer), is_told);
     const bool is_passing_no = task.verb == Task::Verb::ask && task.max_steps == 1 && answer == Value(false);

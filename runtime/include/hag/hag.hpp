@@ -3,9 +3,12 @@
 
 #include <hag/browser.hpp>
 #include <hag/cancellation.hpp>
+#include <hag/deadline.hpp>
 #include <hag/error.hpp>
 #include <hag/events.hpp>
+#include <hag/json.hpp>
 #include <hag/locator.hpp>
+#include <hag/model.hpp>
 #include <hag/page.hpp>
 #include <hag/query.hpp>
 #include <hag/secrets.hpp>

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -19,6 +20,9 @@ struct Pattern {
 
 // Text that matches whole, or a pattern that matches anywhere.
 using Text = std::variant<std::string, Pattern>;
+
+// Whether `haystack` has the text, or a match of the pattern, anywhere in it.
+bool includes(std::string_view haystack, const Text& wanted);
 
 // Immutable, and cheap to copy.
 class Locator {

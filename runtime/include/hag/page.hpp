@@ -11,6 +11,7 @@
 #include <hag/secrets.hpp>
 #include <hag/step.hpp>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -49,10 +50,18 @@ struct PageOptions {
   bool ignore_https_errors = false;  // Accepts any certificate, such as a self-signed one.
 };
 
-// For one thread at a time. Every call blocks until it is done or its time is up.
+struct Tab {
+  std::string url;
+  std::string title;
+  bool is_current = false;
+};
+
+// For one thread at a time. Every call blocks until it is done or its time is up. A step has the name, the
+// operands and the options of the script's; see docs/language.md. The tabs close when the Page goes.
 class Page {
  public:
   using Action = std::function<Result<void>()>;
+  using Condition = std::function<Result<bool>()>;
 
   explicit Page(std::unique_ptr<browser::Context> context);
   Page(Page&& other) noexcept;
@@ -68,21 +77,87 @@ class Page {
   // Runs `action` and waits for the first response whose URL has `url`: {url, status, headers, body}.
   Result<Value> response(const Text& url, const Action& action, std::optional<Duration> within = {});
 
+  // Going somewhere.
   Result<void> open(std::string url, StepOptions options = {});
+  Result<void> back(StepOptions options = {});
+  Result<void> forward(StepOptions options = {});
+  Result<void> reload(StepOptions options = {});
+  Result<void> viewport(int width, int height, StepOptions options = {});
+
+  // The pointer.
   Result<void> click(Locator target, StepOptions options = {});
+  Result<void> click_at(double x, double y, StepOptions options = {});
+  Result<void> doubleclick(Locator target, StepOptions options = {});
+  Result<void> rightclick(Locator target, StepOptions options = {});
   Result<void> hover(Locator target, StepOptions options = {});
+  Result<void> drag(Locator target, Locator destination, StepOptions options = {});
+  Result<void> mouse_down(Locator target, StepOptions options = {});
+  Result<void> mouse_up(Locator target, StepOptions options = {});
+  Result<void> mouse_move(Locator target, StepOptions options = {});
+
+  // Keys and forms. A choice, and the files of an upload, are a text or a list of texts.
   Result<void> fill(Locator target, std::string text, StepOptions options = {});
+  Result<void> type(std::string text, StepOptions options = {});
   Result<void> type(std::string text, Locator target, StepOptions options = {});
   Result<void> press(std::string key, StepOptions options = {});
   Result<void> press(std::string key, Locator target, StepOptions options = {});
+  Result<void> key_down(std::string key, StepOptions options = {});
+  Result<void> key_up(std::string key, StepOptions options = {});
+  Result<void> focus(Locator target, StepOptions options = {});
   Result<void> select(Value choice, Locator target, StepOptions options = {});
   Result<void> check(Locator target, StepOptions options = {});
   Result<void> uncheck(Locator target, StepOptions options = {});
+  Result<void> upload(Value files, Locator target, StepOptions options = {});
+
+  // Scrolling: of the page, or of a panel in it.
   Result<void> scroll_to(Locator target, StepOptions options = {});
-  Result<void> reload(StepOptions options = {});
+  Result<void> scroll_down(std::optional<Locator> panel = {}, StepOptions options = {});
+  Result<void> scroll_up(std::optional<Locator> panel = {}, StepOptions options = {});
+  Result<void> scroll_top(std::optional<Locator> panel = {}, StepOptions options = {});
+  Result<void> scroll_bottom(std::optional<Locator> panel = {}, StepOptions options = {});
+
+  // Tabs. One is named by its number from 1, or by text or a pattern in its title or address.
+  Result<void> new_tab(std::optional<std::string> url = {}, StepOptions options = {});
+  Result<void> switch_tab(Value tab, StepOptions options = {});
+  Result<void> close_tab(StepOptions options = {});
+
+  // These answer the next dialog, so they come before the step that opens it.
+  Result<void> dialog_accept(std::optional<std::string> text = {}, StepOptions options = {});
+  Result<void> dialog_dismiss(StepOptions options = {});
+
+  // Files.
+  Result<void> screenshot(std::string path, std::optional<Locator> target = {}, StepOptions options = {});
+  Result<void> pdf(std::string path, StepOptions options = {});
+  Result<void> save_session(std::string path, StepOptions options = {});
+  Result<void> load_session(std::string path, StepOptions options = {});
+
   Result<void> wait(Duration duration);
+
+  // Reads. Those of one element wait for it to be there; the others answer at once.
   Result<std::string> text_of(Locator target);
+  Result<std::string> value_of(Locator target);
+  Result<std::string> html_of(Locator target);
+  Result<std::optional<std::string>> attribute_of(std::string name, Locator target);
+  Result<bool> is_enabled(Locator target);
+  Result<bool> is_checked(Locator target);
+  Result<bool> is_focused(Locator target);
+  Result<bool> is_visible(Locator target);
+  Result<int> count_of(Locator target);
+  Result<std::vector<Locator>> all(Locator target);  // Each is bound to one visible match.
   Result<std::string> url();
+  Result<std::string> title();
+  Result<std::optional<std::string>> last_dialog();
+  Result<std::vector<Tab>> tabs();  // Oldest first.
+  // The value of JavaScript, run as the page's own, which sees `bindings` by name.
+  Result<Value> js(std::string code, Value::Object bindings = {});
+
+  // Checks. Each looks again whenever the page changes, until it holds or its time is up. In a condition,
+  // reads do not wait, and a failure counts as "not yet". `what` follows "expected" in the error.
+  Result<void> expect(const std::string& what, const Condition& condition,
+                      std::optional<Duration> within = {});
+  Result<void> expect_visible(const Locator& target, std::optional<Duration> within = {});
+  // That the element's text includes `text`.
+  Result<void> expect_text(const Locator& target, const Text& text, std::optional<Duration> within = {});
 
   const PageOptions& options() const;
 

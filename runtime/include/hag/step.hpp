@@ -4,6 +4,7 @@
 #include <hag/value.hpp>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace hag {
 
@@ -14,10 +15,18 @@ struct Place {
   int column = 0;
 };
 
+// What an element looked like when a step was recorded. With it the step heals when its locator no longer
+// leads to that element, and never acts on another.
+struct Fingerprint {
+  std::string json;         // As a lock file holds it. Empty if there is none.
+  Value::Object variables;  // The value of each ${name} in it.
+};
+
 // What any step may end in.
 struct StepOptions {
-  Value::Object with;              // A script's `using {…}`.
-  std::optional<Duration> within;  // The time limit, if not the page's default.
+  Value::Object with;                     // A script's `using {…}`.
+  std::optional<Duration> within;         // The time limit, if not the page's default.
+  std::vector<Fingerprint> fingerprints;  // For the step's locators, in order.
 };
 
 struct Step {

@@ -1,4 +1,4 @@
-// One request type for every provider.
+// Models: one request type for every provider, and for a model of your own.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-#include "runtime/core/deadline.hpp"
+#include <hag/deadline.hpp>
 
 namespace hag::llm {
 

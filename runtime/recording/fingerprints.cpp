@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <functional>
 
-#include "codegen/body.hpp"
 #include "runtime/agent/compile/wording.hpp"
 #include "runtime/core/secrets.hpp"
+#include "runtime/recording/fingerprints.hpp"
 #include "runtime/recording/term.hpp"
 
-namespace hag::codegen {
+namespace hag::recording {
 namespace {
 
 using Rewrite = std::function<std::optional<std::string>(const std::string&)>;
@@ -41,9 +41,8 @@ std::string with_openings_escaped(std::string text) {
 
 }  // namespace
 
-Value blank_fingerprint(const Value& seen, const std::vector<std::pair<std::string, Value>>& variables,
-                        const Secrets& secrets) {
-  std::vector<recording::Known> known;
+Value blank_fingerprint(const Value& seen, const Value::Object& variables, const Secrets& secrets) {
+  std::vector<Known> known;
   known.reserve(variables.size());
   for (const auto& [name, value] : variables) known.push_back({name, conceal_value(secrets, value)});
   for (const std::string& name : secret_names(secrets)) known.push_back({name, stand_in(name), true});
@@ -51,13 +50,13 @@ Value blank_fingerprint(const Value& seen, const std::vector<std::pair<std::stri
   return with_texts(seen, [&](const std::string& shown) -> std::optional<std::string> {
     const std::string text = conceal(secrets, shown);
     if (text != shown && text.find("***") != std::string::npos) return std::nullopt;
-    const recording::Term term = recording::term_of(text, known);
-    if (const auto* whole = std::get_if<recording::Variable>(&term.form)) return "${" + whole->name + "}";
-    const auto* joined = std::get_if<recording::Interpolation>(&term.form);
+    const Term term = term_of(text, known);
+    if (const auto* whole = std::get_if<Variable>(&term.form)) return "${" + whole->name + "}";
+    const auto* joined = std::get_if<Interpolation>(&term.form);
     if (joined == nullptr) return with_openings_escaped(text);
     std::string blanked;
     for (const auto& piece : joined->pieces) {
-      const auto* variable = std::get_if<recording::Variable>(&piece);
+      const auto* variable = std::get_if<Variable>(&piece);
       blanked += variable != nullptr ? "${" + variable->name + "}"
                                      : with_openings_escaped(std::get<std::string>(piece));
     }
@@ -65,7 +64,7 @@ Value blank_fingerprint(const Value& seen, const std::vector<std::pair<std::stri
   });
 }
 
-Value fill_fingerprint(const Value& stored, const std::vector<std::pair<std::string, Value>>& variables) {
+Value fill_fingerprint(const Value& stored, const Value::Object& variables) {
   return with_texts(stored, [&](const std::string& text) -> std::optional<std::string> {
     std::string filled;
     size_t done = 0;
@@ -82,4 +81,4 @@ Value fill_fingerprint(const Value& stored, const std::vector<std::pair<std::str
   });
 }
 
-}  // namespace hag::codegen
+}  // namespace hag::recording

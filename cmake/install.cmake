@@ -1,0 +1,19 @@
+# Installs the program, and the library with what find_package(hag) needs.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+install(TARGETS hag COMPONENT program)
+
+# hag::codegen needs hag::grammar to link, which has no headers of its own to offer.
+foreach(part IN ITEMS grammar runtime codegen)
+  set_target_properties(hag_${part} PROPERTIES EXPORT_NAME ${part})
+  install(TARGETS hag_${part} EXPORT hag-targets ARCHIVE COMPONENT library
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+endforeach()
+install(DIRECTORY runtime/include/hag TYPE INCLUDE COMPONENT library)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/hag)
+write_basic_package_version_file(hag-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT hag-targets NAMESPACE hag:: DESTINATION ${package_folder} COMPONENT library)
+install(FILES cmake/hag-config.cmake ${PROJECT_BINARY_DIR}/hag-config-version.cmake
+        DESTINATION ${package_folder} COMPONENT library)
