@@ -14,6 +14,10 @@
 #include "grammar/syntax.hpp"
 #include "interpreter/library.hpp"
 
+namespace hag {
+class Page;
+}
+
 namespace hag::interpreter {
 
 using grammar::Diagnostic;
