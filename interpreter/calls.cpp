@@ -93,6 +93,7 @@ Outcome<Value> Evaluator::call_function(const Declared<grammar::Function>& funct
 
 Outcome<Value> Evaluator::call_builtin(const Builtin& builtin, Values& arguments, const Expression& whole) {
   using Effect = Builtin::Effect;
+  using Reach = Builtin::Reach;
   const std::vector<grammar::Child>& written = whole.as<grammar::Call>()->arguments;
   Redactor& redactor = host_.redactor;
   bool is_secret = false;
@@ -105,7 +106,7 @@ Outcome<Value> Evaluator::call_builtin(const Builtin& builtin, Values& arguments
         error.hints = {"to read a locator, write `text of` or `count of` before it"};
       return fault(written[at]->span, std::move(error), argument.is_null());
     }
-    if (!redactor.has_secrets()) continue;
+    if (!redactor.has_secrets() || builtin.effect == Effect::describes) continue;
     if (builtin.effect == Effect::writes && holds_secret(redactor.noticed(argument))) {
       return fault(written[at]->span,
                    {ErrorKind::usage, fmt::format("`{}` cannot write a secret", builtin.name)});
@@ -114,10 +115,25 @@ Outcome<Value> Evaluator::call_builtin(const Builtin& builtin, Values& arguments
                                                                    : holds_secret(argument));
   }
   if (builtin.effect == Effect::reads) ++contacts_;
-  if (builtin.effect == Effect::writes) note_action();
+  if (builtin.effect == Effect::writes || builtin.effect == Effect::acts) note_action();
 
   arguments.resize(builtin.parameters.size());
-  Value result = HAG_TRY(at(whole.span, builtin.call({arguments, frame_.module->folder})));
+  const PageOptions& options = host_.page_options;
+  BuiltinCall call{arguments, frame_.module->folder, options, options.timeout};
+  if (builtin.reach == Reach::browser) call.page = HAG_TRY(page(whole.span));
+  if (builtin.reach == Reach::network) {
+    call.may_request = [this](const std::string& url, bool has_secret) {
+      return may_request(url, has_secret);
+    };
+  }
+  if (builtin.reach != Reach::nothing) {
+    const Duration usual = builtin.reach == Reach::network ? options.load_timeout : options.timeout;
+    call.time_allowed = time_allowed(usual).value_or(usual);
+  }
+  Value result = HAG_TRY(at(whole.span, builtin.call(call)));
+  // What comes from outside is not made from the secrets that were sent there.
+  if (builtin.reach == Reach::network || builtin.reach == Reach::browser)
+    return redactor.noticed(std::move(result));
   if (is_secret) return redactor.computed(std::move(result));
   return builtin.effect == Effect::reads ? redactor.noticed(std::move(result)) : std::move(result);
 }

@@ -204,6 +204,9 @@ class Evaluator {
   Outcome<Value> call_action(const std::string& name, const Value& arguments, Span span);
   std::vector<Tool> action_tools(std::optional<Fault>& fatal);
 
+  // requests.cpp
+  Result<void> may_request(const std::string& address, bool has_secret) const;
+
   // tool_calls.cpp
   // Calls an action, or a server's tool, by the name that a script uses and with an object of arguments.
   Outcome<Value> call_tool(const std::string& name, const Value& arguments, Span span);
@@ -268,7 +271,8 @@ class Evaluator {
                                             const browser::Recall& recall);
   Result<void> perform_for_model(const Step& step, browser::Recalls& recalls);
   void conclude_healing(const Target& target, const Step& step, const browser::Recall& recall);
-  void report_heal(Healed::By by, const Value& before, const Locator& after, const Place& place) const;
+  void report_heal(Healed::By by, const Value& before, const Value& old_look, const browser::Portrait& after,
+                   const Place& place) const;
   Value look_of(const Target& target, const browser::Portrait& seen) const;
   void learn(const Target& target, const browser::Portrait& seen);
   Outcome<void> save_locks();

@@ -56,10 +56,11 @@ struct Evaluator::Target {
   }
 };
 
-void Evaluator::report_heal(Healed::By by, const Value& before, const Locator& after,
-                            const Place& place) const {
+void Evaluator::report_heal(Healed::By by, const Value& before, const Value& old_look,
+                            const browser::Portrait& after, const Place& place) const {
   const Secrets& secrets = host_.redactor.secrets();
-  emit(Healed{by, secrets.mask(to_string(before)), secrets.mask(to_string(after)), place});
+  emit(Healed{by, secrets.mask(to_string(before)), secrets.mask(to_string(after.locator)), place,
+              host_.redactor.masked(old_look), host_.redactor.masked(after.fingerprint)});
 }
 
 // Nothing for a locator that cannot heal.
@@ -203,7 +204,10 @@ void Evaluator::conclude_healing(const Target& target, const Step& step, const b
   const bool is_healed = recall.is_healed || is_by_model;
   std::optional<std::string> repair;
   if (is_healed) {
-    report_heal(is_by_model ? Healed::By::model : Healed::By::fingerprint, target.written, used, step.place);
+    report_heal(
+        is_by_model ? Healed::By::model : Healed::By::fingerprint, target.written,
+        target.known ? codegen::fill_fingerprint(target.known->entry.fingerprint, target.variables) : Value(),
+        recall.portrait.value_or(browser::Portrait{used}), step.place);
     Variables as_written = target.variables;
     std::vector<std::string> needed;
     for (size_t at = 0; at < as_written.size(); ++at) {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <hag/error.hpp>
+#include <hag/page.hpp>
 #include <hag/value.hpp>
 #include <map>
 #include <string_view>
@@ -13,6 +15,13 @@ namespace hag::interpreter {
 struct BuiltinCall {
   Value::List& arguments;               // Of the declared types; null for one that is left out.
   const std::filesystem::path& folder;  // What the paths that it reads are relative to.
+  const PageOptions& options;
+  Duration time_allowed;
+
+  Page* page = nullptr;  // For a function that reaches the browser.
+
+  // For one that reaches the network: whether it may ask for this URL, perhaps with a secret.
+  std::function<Result<void>(const std::string& url, bool has_secret)> may_request;
 };
 
 struct Builtin {
@@ -27,13 +36,19 @@ struct Builtin {
     rearranges,  // It does not look into items, so those that are secret just stay so.
     reads,       // As `computes`, and it may give another result the next time.
     writes,      // It refuses secrets.
+    acts,        // It changes something outside, and may be given secrets.
+    describes,   // Its result tells nothing of what a secret holds.
   };
+
+  // What it touches besides its arguments and the clock. A host may withhold functions by this.
+  enum class Reach { nothing, files, environment, network, browser };
 
   std::string_view name;
   std::vector<Parameter> parameters;
   std::string_view summary;
   Result<Value> (*call)(const BuiltinCall& call);
   Effect effect = Effect::computes;
+  Reach reach = Reach::nothing;
 };
 
 struct Library {

@@ -62,7 +62,8 @@ bool LockedCode::evidence_for() const {
 }
 
 bool is_pure(const Builtin& builtin) {
-  return builtin.effect == Builtin::Effect::computes || builtin.effect == Builtin::Effect::rearranges;
+  return builtin.effect == Builtin::Effect::computes || builtin.effect == Builtin::Effect::rearranges ||
+         builtin.effect == Builtin::Effect::describes;
 }
 
 Result<std::unique_ptr<LockedCode>> read_locked_code(const std::string& source, const Module& script,

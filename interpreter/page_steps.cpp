@@ -88,6 +88,7 @@ Outcome<void> Evaluator::perform(const grammar::StepStatement& statement, Span s
   HAG_TRY(frame_.replay != nullptr ? at(blamed, perform_locked(statement, step))
           : may_heal               ? perform_healing(statement, step, blamed)
                                    : at(blamed, current->perform(step)));
+  if (step.verb == "screenshot") emit(ScreenshotSaved{step.operands[0].as_text()});
   for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) {
     if (watch->is_body) watch->steps_done.push_back(options.secrets.mask(to_string(step)));
   }

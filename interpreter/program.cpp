@@ -17,6 +17,11 @@ namespace fs = std::filesystem;
 
 constexpr size_t max_import_depth = 100;
 
+// Such a module keeps to itself the names that start with an underscore.
+bool is_standard(const std::string& path) {
+  return path.starts_with("std/") && !path.ends_with(".hag");
+}
+
 class Loader {
  public:
   explicit Loader(const Library& library) : library_(library) {}
@@ -101,7 +106,8 @@ class Loader {
       }
       const auto take = [&](auto& table, const auto& offered) {
         for (const auto& [name, declared] : offered) {
-          if (declared.module != *imported) continue;
+          if (declared.module != *imported || (is_standard(import->path.text) && name.starts_with('_')))
+            continue;
           const Module* owner = table.insert({name, declared}).first->second.module;
           if (owner == &module || owner == *imported) continue;
           report(fmt::format("`{}` is also imported from {}", name, owner->source().name()),
@@ -116,9 +122,8 @@ class Loader {
   }
 
   Result<const Module*> resolve(const Module& importer, const std::string& path) {
-    const bool is_standard = path.starts_with("std/") && !path.ends_with(".hag");
-    const fs::path file = is_standard ? fs::path(path) : (importer.folder / path).lexically_normal();
-    const std::string identity = is_standard ? path : identity_of(file);
+    const fs::path file = is_standard(path) ? fs::path(path) : (importer.folder / path).lexically_normal();
+    const std::string identity = is_standard(path) ? path : identity_of(file);
 
     const auto first = std::ranges::find(importers_, identity, &Importer::identity);
     if (first != importers_.end()) {
@@ -131,7 +136,7 @@ class Loader {
     if (importers_.size() >= max_import_depth) {
       return usage_error(fmt::format("imports are nested more than {} deep", max_import_depth));
     }
-    return load(file, identity, HAG_TRY(is_standard ? standard_text(path) : file_text(file, path)));
+    return load(file, identity, HAG_TRY(is_standard(path) ? standard_text(path) : file_text(file, path)));
   }
 
   Result<std::string> standard_text(const std::string& path) const {

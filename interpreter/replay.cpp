@@ -237,7 +237,8 @@ Result<void> Evaluator::perform_locked(const grammar::StepStatement& statement, 
     const auto recall = recalls.find(operands[at]);
     if (recall == recalls.end() || !recall->second.is_healed || !recall->second.portrait) continue;
     const browser::Portrait& found = *recall->second.portrait;
-    report_heal(Healed::By::fingerprint, step.operands[operands[at]], found.locator, step.place);
+    report_heal(Healed::By::fingerprint, step.operands[operands[at]], recall->second.fingerprint, found,
+                step.place);
     const grammar::Expression& written = *statement.operands[operands[at]];
     const Variables& variables = variables_at[at];
     const auto source = locator_source(found.locator, variables, names_in(written), secrets);

@@ -10,6 +10,7 @@ using interpreter::Builtin;
 
 std::vector<Builtin> define_functions() {
   using enum Builtin::Effect;
+  using Reach = Builtin::Reach;
   using Type = Value::Type;
   const Builtin::Parameter value{"value"};
   const Builtin::Parameter text{"text", {Type::text}};
@@ -44,14 +45,14 @@ std::vector<Builtin> define_functions() {
       {"range", {{"start", {Type::number}}, {"end", {Type::number}, true}, {"step", {Type::number}, true}},
        "The numbers from `start` up to but not including `end`; `range(3)` is `[0, 1, 2]`.", range},
       {"env", {{"name", {Type::text}}, {"default", {}, true}},
-       "An environment variable, or else the default or `null`.", env, reads},
-      {"read_text", {path}, "A file's text.", read_text, reads},
-      {"read_json", {path}, "The value in a JSON file.", read_json, reads},
-      {"read_csv", {path}, "A CSV file's rows, as objects whose fields are named by the first row.", read_csv, reads},
-      {"write_text", {path, text}, "Replaces a file with the text.", write_text, writes},
-      {"write_json", {path, value}, "Replaces a file with the value as JSON.", write_json, writes},
+       "An environment variable, or else the default or `null`.", env, reads, Reach::environment},
+      {"read_text", {path}, "A file's text.", read_text, reads, Reach::files},
+      {"read_json", {path}, "The value in a JSON file.", read_json, reads, Reach::files},
+      {"read_csv", {path}, "A CSV file's rows, as objects whose fields are named by the first row.", read_csv, reads, Reach::files},
+      {"write_text", {path, text}, "Replaces a file with the text.", write_text, writes, Reach::files},
+      {"write_json", {path, value}, "Replaces a file with the value as JSON.", write_json, writes, Reach::files},
       {"write_csv", {path, {"rows", {Type::list}}},
-       "Replaces a file with the rows, which are objects or lists, as CSV.", write_csv, writes},
+       "Replaces a file with the rows, which are objects or lists, as CSV.", write_csv, writes, Reach::files},
   };
   // clang-format on
 }

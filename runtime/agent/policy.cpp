@@ -7,24 +7,9 @@
 
 #include "runtime/core/secrets.hpp"
 #include "runtime/core/text.hpp"
-#include "runtime/net/url.hpp"
 
 namespace hag::agent {
 namespace {
-
-// An entry is a host, perhaps with "*." before it, a port after it, or written as a URL.
-bool is_listed(const net::Url& url, const std::vector<std::string>& hosts) {
-  return std::ranges::any_of(hosts, [&](std::string_view entry) {
-    static const RE2 has_port(R"(:\d+/?$)");
-    const bool is_wild = entry.starts_with("*.");
-    entry.remove_prefix(is_wild ? 2 : 0);
-    const auto listed = net::parse_url(
-        entry.find("://") == std::string_view::npos ? "http://" + std::string(entry) : std::string(entry));
-    if (!listed || (RE2::PartialMatch(std::string(entry), has_port) && listed->port != url.port))
-      return false;
-    return is_wild ? url.host.ends_with("." + listed->host) : url.host == listed->host;
-  });
-}
 
 bool is_web(const net::Url& url) {
   return url.scheme == "http" || url.scheme == "https";
@@ -47,6 +32,19 @@ bool is_local_page(const net::Url& url, const std::filesystem::path& folder) {
 }
 
 }  // namespace
+
+bool is_listed(const net::Url& url, const std::vector<std::string>& hosts) {
+  return std::ranges::any_of(hosts, [&](std::string_view entry) {
+    static const RE2 has_port(R"(:\d+/?$)");
+    const bool is_wild = entry.starts_with("*.");
+    entry.remove_prefix(is_wild ? 2 : 0);
+    const auto listed = net::parse_url(
+        entry.find("://") == std::string_view::npos ? "http://" + std::string(entry) : std::string(entry));
+    if (!listed || (RE2::PartialMatch(std::string(entry), has_port) && listed->port != url.port))
+      return false;
+    return is_wild ? url.host.ends_with("." + listed->host) : url.host == listed->host;
+  });
+}
 
 void Policy::start_on(std::string_view url) {
   const auto start = net::parse_url(url);

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/net/url.hpp"
+
 namespace hag::agent {
 
 struct Policy {
@@ -22,6 +24,9 @@ struct Policy {
   Result<void> may_load(std::string_view url) const;
   Result<void> may_enter(std::string_view origin, std::string_view text) const;
 };
+
+// An entry is a host, perhaps with "*." before it, a port after it, or written as a URL.
+bool is_listed(const net::Url& url, const std::vector<std::string>& hosts);
 
 // Whether a key pastes. The clipboard could carry a secret from one host to another.
 bool is_paste(std::string_view key);

@@ -42,6 +42,32 @@ Value with_whole_secrets(const Secrets& secrets, Value value) {
   return value;
 }
 
+std::string text_in(const llm::Request& request) {
+  std::string prompt;
+  for (const llm::Part& part : request.parts) {
+    if (const auto* text = std::get_if<llm::TextPart>(&part))
+      prompt += (prompt.empty() ? "" : "\n") + text->text;
+  }
+  return prompt;
+}
+
+// Empty if the request has none.
+std::string image_in(const llm::Request& request) {
+  for (const llm::Part& part : request.parts) {
+    if (const auto* image = std::get_if<llm::ImagePart>(&part)) return image->bytes;
+  }
+  return "";
+}
+
+std::string text_in(const llm::Reply& reply) {
+  std::string said = reply.text + "\n";
+  for (const llm::ToolCall& made : reply.calls) {
+    said += fmt::format("{} {}\n", made.name,
+                        made.arguments ? dump_value(*made.arguments) : made.arguments.error().message);
+  }
+  return said;
+}
+
 }  // namespace
 
 Session::Session(Agent::State& run, llm::Model& model, Page& driven, const Task& given)
@@ -163,7 +189,8 @@ Result<llm::Reply> Session::complete(const llm::Request& request) {
   run_.tokens += usage.input_tokens + usage.output_tokens;
   if (const Listener& listener = page.options().listener) {
     listener(ModelCalled{model_.name(), elapsed_since(start), usage.input_tokens, usage.cached_tokens,
-                         usage.output_tokens});
+                         usage.output_tokens, secrets().mask(text_in(request)),
+                         secrets().mask(text_in(reply)), image_in(request)});
   }
   if (!settings().debug_folder.empty()) HAG_TRY(write_debug(request, reply));
 
@@ -191,20 +218,11 @@ Result<void> Session::write_debug(const llm::Request& request, const llm::Reply&
     prompt += fmt::format("\ntool {}: {} {}\n", tool.name, tool.description, dump_value(tool.parameters));
   }
   if (request.reply_schema) prompt += "\nreply schema: " + dump_value(*request.reply_schema) + "\n";
-  Result<std::string> image = failure("none was sent");
-  for (const llm::Part& part : request.parts) {
-    if (const auto* text = std::get_if<llm::TextPart>(&part)) prompt += "\n" + text->text;
-    if (const auto* sent = std::get_if<llm::ImagePart>(&part)) image = sent->bytes;
-  }
-  std::string said = reply.text + "\n";
-  for (const llm::ToolCall& made : reply.calls) {
-    said += fmt::format("{} {}\n", made.name,
-                        made.arguments ? dump_value(*made.arguments) : made.arguments.error().message);
-  }
-  HAG_TRY(write_file(folder / "prompt.txt", secrets().mask(prompt)));
-  HAG_TRY(write_file(folder / "reply.txt", secrets().mask(said)));
+  HAG_TRY(write_file(folder / "prompt.txt", secrets().mask(prompt + "\n" + text_in(request))));
+  HAG_TRY(write_file(folder / "reply.txt", secrets().mask(text_in(reply))));
   HAG_TRY(write_file(folder / "snapshot.txt", snapshot.head + snapshot.text()));
-  if (!image) image = screenshot(Marks::none);
+  Result<std::string> image = image_in(request);
+  if (image->empty()) image = screenshot(Marks::none);
   // A page that cannot be pictured just now must not fail a task that would pass without debugging.
   return image ? write_file(folder / "screenshot.png", *image) : Result<void>();
 }

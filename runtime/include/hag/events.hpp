@@ -45,6 +45,9 @@ struct ModelCalled {
   std::int64_t input_tokens = 0;
   std::int64_t cached_tokens = 0;  // Part of the input tokens.
   std::int64_t output_tokens = 0;
+  std::string prompt;  // Without the system message and the tools.
+  std::string reply;
+  std::string image;  // The PNG file that went with the prompt, if one did.
 };
 
 // A step's locator no longer led to its element, and the step was done on that element all the same.
@@ -55,10 +58,19 @@ struct Healed {
   std::string old_locator;
   std::string new_locator;
   Place place;
+  // The element's fingerprint as it was kept and as it is now; null where it is not known.
+  Value old_element;
+  Value new_element;
+};
+
+// A script's `screenshot` step has written this file, in which secrets are not hidden.
+struct ScreenshotSaved {
+  std::string path;
 };
 
 // Secrets are masked in all of these. Later releases may add kinds.
-using Event = std::variant<GroupStarted, GroupFinished, StepFinished, Note, ModelCalled, Healed>;
+using Event =
+    std::variant<GroupStarted, GroupFinished, StepFinished, Note, ModelCalled, Healed, ScreenshotSaved>;
 
 // Called on the thread that runs the step.
 using Listener = std::function<void(const Event&)>;
