@@ -101,7 +101,8 @@ Result<Step> tab_step(const Value& arguments, const Snapshot& snapshot) {
   if (arguments["action"] == "switch") return Step{"switch tab", {arguments["number"]}};
   const std::string& url = arguments["url"].text_or_empty();
   if (url.empty()) return Step{"new tab"};
-  return Step{"new tab", {HAG_TRY(web_address(url, snapshot))}};
+  const auto address = HAG_TRY(web_address(url, snapshot));
+  return Step{"new tab", {address}};
 }
 
 }  // namespace
@@ -156,7 +157,8 @@ Result<Step> step_for(const std::string& tool, const Value& arguments, const Sna
   if (tool == "navigate") {
     const std::string& to = arguments["to"].text_or_empty();
     if (to == "back" || to == "forward" || to == "reload") return Step{to};
-    return Step{"open", {HAG_TRY(web_address(to, snapshot))}};
+    const auto address = HAG_TRY(web_address(to, snapshot));
+    return Step{"open", {address}};
   }
   if (tool == "dialog") {
     return arguments["accept"].is_true() ? Step{"dialog accept", {arguments["text"]}}

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "runtime/browser/loading.hpp"
+#include "runtime/browser/pointer.hpp"
 #include "runtime/browser/search.hpp"
 
 namespace hag::browser {
@@ -18,6 +19,7 @@ Attempt<void> Delivery::begin() {
   witness_ =
       HAG_TRY(start_call(run_.context, frame_, "witness", {{"isEarly", !frame_.is_top()}}, run_.deadline));
   moves_ = HAG_TRY(run_.context.state_of(top_of(frame_.tab))).moves;
+  dialogs_ = dialogs_opened();
   for (FrameRef outer = frame_; !outer.is_top(); around_.push_back(outer)) {
     outer.id = HAG_TRY(run_.context.state_of(outer)).parent;
   }
@@ -67,13 +69,34 @@ Attempt<Value> Delivery::await_verdict(bool is_watched) {
   return Params{{"fate", "unseen"}};
 }
 
-Attempt<Delivery::Fate> Delivery::finish(const Calls& input, bool is_watched) {
+int Delivery::dialogs_opened() const {
+  return run_.context.connection().locked([&] { return run_.context.profile().dialogs; });
+}
+
+Attempt<void> Delivery::await_input(const Calls& input) {
   Context& context = run_.context;
   for (const auto& call : input) {
     const Attempt<Value> sent = context.connection().await(call, with_grace(run_.deadline));
     context.is_hung = !sent && sent.error().cause == Cause::late;
     if (!sent && sent.error().cause != Cause::gone) return tl::unexpected(sent.error());
   }
+  return {};
+}
+
+// The browser drops input while a dialog is open, so a press that opens one may lose its release.
+Attempt<void> Delivery::release_held_button() {
+  const Value button =
+      HAG_TRY(answer_to(follow_up(run_.context, *witness_, "heldButton"), with_grace(run_.deadline)));
+  if (button.is_null()) return {};
+  Calls release;
+  send_button(run_.context, *frame_.tab, button.text_or_empty(), false, 1, release);
+  return await_input(release);
+}
+
+Attempt<Delivery::Fate> Delivery::finish(const Calls& input, bool is_watched) {
+  Context& context = run_.context;
+  HAG_TRY(await_input(input));
+  if (dialogs_opened() != dialogs_) HAG_TRY(release_held_button());
   const Value verdict = HAG_TRY(await_verdict(is_watched));
   // With no word from the page at all, the input may have arrived, so it must not be sent again.
   const std::string fate = verdict.is_null() ? "delivered" : verdict["fate"].text_or_empty();

@@ -34,7 +34,10 @@ class Delivery {
  private:
   bool has_left() const;
   Attempt<Value> answer_to(const ScriptCall& call, const Deadline& deadline);
+  Attempt<void> await_input(const Calls& input);
+  Attempt<void> release_held_button();
   Attempt<Value> await_verdict(bool is_watched);
+  int dialogs_opened() const;
 
   StepRun& run_;
   FrameRef frame_;
@@ -42,6 +45,7 @@ class Delivery {
   std::optional<ScriptCall> witness_;
   bool is_disarmed_ = false;
   int moves_ = 0;
+  int dialogs_ = 0;
   std::string instead_;
 };
 

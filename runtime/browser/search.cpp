@@ -67,7 +67,8 @@ Result<Found> Search::run(std::string_view operation, const Params& arguments) {
   Found found;
   HAG_TRY(retry([&]() -> Attempt<void> {
     const Local where = HAG_TRY(local());
-    found = {where.frame, HAG_TRY(call(where, operation, arguments))};
+    Value answer = HAG_TRY(call(where, operation, arguments));
+    found = {where.frame, std::move(answer)};
     return {};
   }));
   return found;

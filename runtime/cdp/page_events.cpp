@@ -60,6 +60,7 @@ void answer_dialog(const TabEvent& event) {
                          {"promptText", answer.text.value_or(dialog["defaultPrompt"].text_or_empty())}});
 
   event.profile.last_dialog = message;
+  ++event.profile.dialogs;
   constexpr size_t most_notes = 100;
   if (!given && event.profile.notes.size() < most_notes) {
     event.profile.notes.push_back(

@@ -92,6 +92,7 @@ struct Profile {
 
   std::optional<DialogAnswer> next_answer;
   std::optional<std::string> last_dialog;
+  int dialogs = 0;                 // How many have opened.
   std::vector<std::string> notes;  // For the step's thread to pass on.
   std::vector<Download> downloads;
   std::vector<std::shared_ptr<ResponseWatch>> watches;

@@ -3,6 +3,7 @@
 declare const scheduler: { postTask(task: () => void, options: { priority: string }): Promise<void> };
 
 const watched = new WeakSet<Node>();
+const restyles = new WeakMap<Node, number>();
 const waiters = new Set<() => void>();
 let observer: MutationObserver | undefined;
 let changes = 0;
@@ -30,11 +31,24 @@ function noteChange(): void {
   for (const wake of waiters) wake();
 }
 
+function noteRecords(records: MutationRecord[]): void {
+  if (records.length === 0) return;
+  noteChange();
+  for (const { attributeName, target } of records) {
+    if (attributeName === "style") restyles.set(target, lastChange);
+  }
+}
+
+/** When a script last set the element's inline style, as one that animates it does. */
+export function restyledAt(element: Element): number {
+  return restyles.get(element) ?? -Infinity;
+}
+
 /** Changes in `root` count from now on. */
 export function watch(root: Document | ShadowRoot): void {
   if (watched.has(root)) return;
   watched.add(root);
-  observer ??= new MutationObserver(noteChange);
+  observer ??= new MutationObserver(noteRecords);
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   if (root !== document) return;
   const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
@@ -47,7 +61,7 @@ export function watch(root: Document | ShadowRoot): void {
 
 /** A number that grows whenever the page changes. */
 export function version(): number {
-  if (observer?.takeRecords().length) noteChange();
+  noteRecords(observer?.takeRecords() ?? []);
   return changes;
 }
 

@@ -21,6 +21,7 @@ export interface Verdict {
 let fate: Fate = "unseen";
 let instead: Element | null = null;
 let arming = 0;
+let held: number | undefined;
 let onDecision: (() => void) | undefined;
 let onEnd: (() => void) | undefined;
 
@@ -49,6 +50,7 @@ function arm(guard: (event: Event) => void): void {
   arming++;
   fate = "unseen";
   instead = null;
+  held = undefined;
   hooks.listen();
   hooks.guard = guard;
   setInputUnderWay(true);
@@ -144,6 +146,8 @@ export function guardPointer(element: Element, current: () => Element | null, la
       pressedAt = placeOf(pressed);
       holder = parentOf(pressed);
     }
+    if (last !== undefined && event.type === "pointerdown") held = event.button;
+    if (event.type === "pointerup") held = undefined;
     hasMenu ||= event.type === "contextmenu";
     if (last === "click" && event.type === "mousedown") wasClickLost = followPress(event, pressed, target);
     if (event.type === "pointerup" && fate === "delivered" && wasClickLost?.(event)) [fate, isLost] = ["slipped", true];
@@ -163,6 +167,11 @@ export function guardPointer(element: Element, current: () => Element | null, la
       if (now && !wasAnswered && placeOf(now) !== pressedAt) fate = "slipped";
     }
   });
+}
+
+/** The button of a click whose press has come, and whose release has not. */
+export function heldButton(): string | null {
+  return held === undefined ? null : (["left", "middle", "right"][held] ?? null);
 }
 
 const releasedElsewhere = /^(Tab|Shift|Control|Alt|Meta)$/;

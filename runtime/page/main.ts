@@ -2,7 +2,7 @@
 import { delay, nextFrame, runsCallbacks, watch } from "./activity";
 import { survey } from "./frames";
 import { ownLocator } from "./generate";
-import { disarm, guardNothing, verdict, witness } from "./guard";
+import { disarm, guardNothing, heldButton, verdict, witness } from "./guard";
 import { observers } from "./observers";
 import { EntersFrame, Obstacle, Refusal } from "./outcome";
 import { changeSinceRead, read, state } from "./reads";
@@ -34,6 +34,7 @@ const operations = {
   changeSinceRead,
   disarm,
   guardNothing,
+  heldButton,
   observe,
   passThrough,
   prepareKeys,
@@ -59,7 +60,7 @@ interface Envelope extends Partial<Request> {
   operation: keyof typeof operations;
   firstRef: number;
   confirmedRef: number;
-  }
+}
 
 function replyTo(error: unknown, isLast: boolean): object {
   if (error instanceof EntersFrame) return { entersFrame: true };

@@ -1,5 +1,5 @@
 // Decides when an element has come to rest.
-import { isCalm, runsCallbacks } from "./activity";
+import { isCalm, restyledAt, runsCallbacks } from "./activity";
 import { boxOf, closest, surfaceOf } from "./dom";
 import { Obstacle } from "./outcome";
 
@@ -27,6 +27,9 @@ export function placeOf(element: Element): string {
   return [x, y, width, height].join();
 }
 
+/** A timer may move an element less often than frames come. */
+const longestTick = 80;
+
 /** Follows one target over a step's attempts. Frames are waited for only when something could be moving. */
 export class Rest {
   private place: string | undefined;
@@ -42,10 +45,11 @@ export class Rest {
     if (this.place === undefined) {
       // The first frame of a scripted animation often shows it where it was.
       this.framesToWatch = this.isKnownStill || isCalm() ? 0 : 2;
+      const restyled = this.framesToWatch > 0 && closest(element, (one) => restyledAt(one) > performance.now() - longestTick);
+      if (restyled) this.restsAt = restyledAt(restyled) + longestTick;
     } else if (place !== this.place) {
-      // A timer may move it less often than frames come.
       this.framesToWatch = 2;
-      this.restsAt = performance.now() + 80;
+      this.restsAt = performance.now() + longestTick;
     } else if (afterFrame) {
       this.framesToWatch--;
     }
