@@ -21,6 +21,7 @@ struct Setting {
   std::string alias;  // Its key in @hdr/browser's config.json.
   std::string variable;
   Flag flag;
+  Audience audience = Audience::all;
 };
 
 const std::vector<Setting>& settings_table() {
@@ -50,6 +51,12 @@ const std::vector<Setting>& settings_table() {
     {"mcpServers", Kind::object},
     {"objective", Kind::text},
     {"startUrl", Kind::text},
+    {"retries", Kind::count, "", "", {"--retries", "N", "Try a test that fails this many times more"}, Audience::suite},
+    {"test_timeout", Kind::duration, "", "", {"--test-timeout", "DURATION", "The time limit of each test"}, Audience::suite},
+    {"serve", Kind::text, "", "", {"--serve", "FOLDER", "Serve this folder, and make it the base URL"}, Audience::suite},
+    {"start", Kind::text, "", "", {"--start", "COMMAND", "Start the application with this, and stop it afterwards"}, Audience::suite},
+    {"wait_for", Kind::text, "", "", {"--wait-for", "URL", "Run no test until this answers (default: the base URL)"}, Audience::suite},
+    {"start_timeout", Kind::duration, "", "", {"--start-timeout", "DURATION", "How long to wait for it (default 1m)"}, Audience::suite},
   };
   // clang-format on
   return table;
@@ -122,10 +129,10 @@ Result<Value> said_by(Origin origin, const Setting& setting, const Arguments& ar
 
 }  // namespace
 
-std::vector<Flag> choice_flags() {
+std::vector<Flag> choice_flags(Audience audience) {
   std::vector<Flag> flags;
   for (const Setting& setting : settings_table()) {
-    if (!setting.flag.names.empty()) flags.push_back(setting.flag);
+    if (!setting.flag.names.empty() && setting.audience == audience) flags.push_back(setting.flag);
   }
   return flags;
 }

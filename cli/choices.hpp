@@ -12,8 +12,11 @@ namespace hag::cli {
 enum class Origin { flag, environment, file };
 inline constexpr std::array origins = {Origin::flag, Origin::environment, Origin::file};
 
+// Which commands take a setting's flag: any that drives a browser, or `hag run` alone.
+enum class Audience { all, suite };
+
 // The flags of the table's settings.
-std::vector<Flag> choice_flags();
+std::vector<Flag> choice_flags(Audience audience = Audience::all);
 
 class Choices {
  public:

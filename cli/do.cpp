@@ -86,6 +86,7 @@ Result<int> run_errand(const Arguments& arguments) {
   if (Result<void> done = fulfil(errand, run, redactor); !done) {
     Error& error = done.error();
     for (std::string& hint : error.hints) hint = run.page.secrets.mask(hint_for_flags(hint));
+    verdict.status = interpreter::Verdict::Status::failed;
     verdict.exit_status = error.exit_status();
     verdict.problems = {{.message = run.page.secrets.mask(error.message), .hints = error.hints}};
   }

@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/scripts.hpp"
 #include "cli/settings.hpp"
+#include "cli/suite/listing.hpp"
 #include "interpreter/lock_edits.hpp"
 #include "interpreter/progress.hpp"
 #include "runtime/core/text.hpp"
@@ -61,27 +62,81 @@ int write_repairs(const std::vector<Batch>& batches) {
   return status;
 }
 
+// Scripts under different settings files may share an application, or have two that want the same port.
+Result<std::string> switch_application(std::optional<Application>& application,
+                                       const ApplicationSettings& wanted, const Cancellation& cancellation) {
+  if (!application || application->settings() != wanted) {
+    const Result<void> started = application.emplace(wanted).start(cancellation);
+    if (!started) application.reset();
+    HAG_TRY(started);
+  }
+  return application->base_url();
+}
+
+// Gives the exit status.
+int run_batches(const std::vector<Batch>& batches, const interpreter::RunPolicy& policy,
+                const Arguments& arguments, interpreter::Reporter& reporter) {
+  interpreter::Runner runner(policy, reporter, arguments.interruption);
+  std::optional<Application> application;
+  int status = 0;
+  for (const Batch& batch : batches) {
+    Result<interpreter::RunOptions> options = start_run(batch.settings);
+    if (!options) {
+      status = std::max(status, report(options.error()));
+      continue;
+    }
+    const SuiteSettings& suite = batch.settings.suite;
+    options->retries = suite.retries;
+    options->test_timeout = suite.test_timeout;
+    options->start_application = [&](const Cancellation& cancellation) {
+      return switch_application(application, suite.application, cancellation);
+    };
+    runner.run(batch.programs, batch.library, *options);
+    if (std::optional<Error> end = application ? application->early_end() : std::nullopt) {
+      for (std::string& hint : end->hints) hint = options->page.secrets.mask(hint);
+      if (runner.exit_status() != 0) report(*end);
+      application.reset();
+    }
+  }
+  status = std::max(status, runner.exit_status());
+  if (status != 0 || runner.has_found_tests()) return status;
+  const bool is_filtered = std::ranges::any_of(std::array{"--grep", "--grep-invert", "--tag", "--skip-tag"},
+                                               [&](const char* flag) { return arguments.has(flag); });
+  return report({ErrorKind::usage,
+                 "found no tests",
+                 {is_filtered ? "the filters leave none; without them, --list names the tests and their tags"
+                              : "these files only declare things for others to import"}});
+}
+
+int list_tests(const std::vector<Batch>& batches, const interpreter::RunPolicy& policy,
+               const Arguments& arguments) {
+  Listing listing(arguments.interruption);
+  const int status = run_batches(batches, policy, arguments, listing);
+  const Result<size_t> count = listing.outcome();
+  if (!count) return std::max(status, report(count.error()));
+  if (status == 0 && !arguments.has("--quiet"))
+    interpreter::write_error_output(fmt::format("{} test{}\n", *count, *count == 1 ? "" : "s"));
+  return status;
+}
+
 int run_scripts(const Arguments& arguments) {
   // Mistakes in the flags come before those in any file.
   const Result<Settings> settings = read_settings(arguments, {});
   if (!settings) return report(settings.error());
+  const Result<interpreter::RunPolicy> policy = policy_from(arguments);
+  if (!policy) return report(policy.error());
   const std::vector<Batch>* batches = load_scripts(arguments);
   if (batches == nullptr) return static_cast<int>(ErrorKind::usage);
   if (const Result<void> spare = check_spare_params(*batches, *settings); !spare)
     return report(spare.error());
+  if (policy->only_plans) return list_tests(*batches, *policy, arguments);
 
   interpreter::Progress progress({.quiet = settings->quiet,
                                   .names_files = batches->size() > 1 || batches->front().programs.size() > 1,
                                   .parallel = settings->run.jobs > 1});
-  int status = 0;
-  for (const Batch& batch : *batches) {
-    if (arguments.interruption.is_cancelled()) status = static_cast<int>(ErrorKind::interrupted);
-    if (status == static_cast<int>(ErrorKind::interrupted)) break;
-    const Result<interpreter::RunOptions> options = start_run(batch.settings);
-    status = std::max(status,
-                      options ? interpreter::run_programs(batch.programs, batch.library, *options, progress)
-                              : report(options.error()));
-  }
+  interpreter::Reporters reporters;
+  reporters.add(progress);
+  int status = run_batches(*batches, *policy, arguments, reporters);
   if (arguments.has("--write") && !arguments.interruption.is_cancelled())
     status = std::max(status, write_repairs(*batches));
   progress.summarize();
@@ -99,6 +154,7 @@ Command run_command() {
       {"--heal", "", "Hold written locators to the elements that they found before, and find those again"},
       {"--write", "", "With --heal, put the repairs into the scripts"},
   };
+  std::ranges::move(suite_flags(), std::back_inserter(flags));
   std::ranges::move(settings_flags(), std::back_inserter(flags));
   return {.name = "run",
           .summary = "Run scripts and their tests",

@@ -191,6 +191,7 @@ Result<Settings> read_settings(const Arguments& arguments, const std::filesystem
   if (arguments.has("--write") && !run.heal)
     return usage_error("--write needs --heal, whose repairs it writes");
   run.jobs = HAG_TRY(jobs_from(arguments.last("--jobs").value_or("1")));
+  settings.suite = HAG_TRY(suite_from(choices, written, arguments));
   return settings;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/suite/suite_settings.hpp"
 #include "interpreter/runner.hpp"
 
 namespace hag::cli {
@@ -9,6 +10,7 @@ namespace hag::cli {
 struct Settings {
   std::filesystem::path file;  // Empty if there is none.
   interpreter::RunOptions run;
+  SuiteSettings suite;
   bool quiet = false;
   bool debug = false;
   // For `hag do`.

@@ -32,6 +32,7 @@ class Builder {
   Statement statement(const Match& match) {
     last_with_options_ = nullptr;
     Statement built{match.span, statement_form(match)};
+    if (match.tag == Tag::test) return built;
     for (const Match& part : match.parts) {
       if (part.tag == Tag::options) attach_options(built, part);
     }
@@ -109,8 +110,12 @@ class Builder {
         return Try{block(parts[0]), parts.size() == 3 ? name(parts[1]) : Name(), block(parts.back())};
       case Tag::task:
         return Task{expression(parts[0]), block(parts[1])};
+      case Tag::session:
+        return Session{expression(parts[0]), block(parts[1])};
       case Tag::test:
-        return Test{expression(parts[0]), block(parts[1])};
+        return test(match);
+      case Tag::hook:
+        return Hook{spelt(match).starts_with("after"), block(parts[0])};
       case Tag::param:
         return Param{name(parts[0]), optional_part(match, 1)};
       case Tag::secret:
@@ -150,6 +155,18 @@ class Builder {
       throw SyntaxError{"there is no step here for `using` to belong to", options.span};
     }
     *owner = expression(options.parts[0]);
+  }
+
+  Test test(const Match& match) {
+    Test built{.name = expression(match.parts[0])};
+    if (const Match* rows = part_tagged(match, Tag::rows)) {
+      built.row = name(rows->parts[0]);
+      built.rows = expression(rows->parts[1]);
+    }
+    built.options = wrapped(match, Tag::options);
+    built.within = wrapped(match, Tag::within);
+    built.block = block(match.parts.back());
+    return built;
   }
 
   If branches(const Match& match) {

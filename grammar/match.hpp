@@ -16,7 +16,7 @@ enum class Tag {
   selector, role, operators, unary, state, read, javascript, each, awaited, ai_step,
   named_type, choice_type, list_type, object_type, file_type, type_field, type, scope, options, within,
   block, absent, step, expression_statement, let, assignment, if_, for_, while_, break_, continue_, return_,
-  retry, try_, task, test, param, secret, import_, schema, function, action, mcp,
+  retry, try_, task, session, test, rows, hook, param, secret, import_, schema, function, action, mcp,
 };
 // clang-format on
 

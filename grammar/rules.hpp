@@ -274,7 +274,11 @@ struct retry : node<Tag::retry, word<"retry">, then_term, head, a_block> {};
 struct try_ : node<Tag::try_, word<"try">, a_block, line_goes_on, need<word<"catch">, "`catch`">,
                    opt<gap, name>, a_block> {};
 struct task : node<Tag::task, word<"task">, then_term, a_term, a_block> {};
-struct test : node<Tag::test, word<"test">, then_term, a_term, a_block> {};
+struct session : node<Tag::session, word<"session">, then_term, a_term, a_block> {};
+struct rows : node<Tag::rows, word<"for">, a_name, gap, need<word<"in">, "`in`">, head> {};
+struct test : node<Tag::test, word<"test">, then_term, a_term, opt<gap, rows>, ending, a_block> {};
+struct hook : node<Tag::hook, word<"before", "after">, space, at<word<"each", "all">>,
+                   need<word<"each">, "`each`">, a_block> {};
 
 // `param to` declares a name, though `param contains "x"` does not.
 template <Spelling Keyword>
@@ -297,8 +301,8 @@ struct action
 struct expression_statement : node<Tag::expression_statement, expression, ending> {};
 struct statement
     : seq<remember<&Trail::statement, peg::success>,
-          sor<step, let, if_, for_, while_, break_, continue_, return_, retry, try_, task, test, param,
-              secret, import_, schema, function, action, mcp, assignment, expression_statement>,
+          sor<step, let, if_, for_, while_, break_, continue_, return_, retry, try_, task, session, test,
+              hook, param, secret, import_, schema, function, action, mcp, assignment, expression_statement>,
           blanks, need<end_of_line, "the end of the line">> {};
 
 struct line : seq<statement, line_goes_on> {};

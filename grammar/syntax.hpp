@@ -291,10 +291,27 @@ struct Task {
   Block block;
 };
 
+// The block signs in, once in a run for each name.
+struct Session {
+  Child name;
+  Block block;
+};
+
 // Declarations, which are the statements that may stand only at the top level
 
 struct Test {
   Child name;
+  Block block;
+  // These are optional.
+  Name row;
+  Child rows;
+  Child options;
+  Child within;
+};
+
+// `before each` or `after each`.
+struct Hook {
+  bool is_after = false;
   Block block;
 };
 
@@ -333,7 +350,7 @@ struct McpServer {
 struct Statement {
   Span span;
   std::variant<StepStatement, ExpressionStatement, Let, Assignment, If, For, While, Break, Continue, Return,
-               Retry, Try, Task, Test, Param, Secret, Import, Schema, Function, McpServer>
+               Retry, Try, Task, Session, Test, Hook, Param, Secret, Import, Schema, Function, McpServer>
       form;
   Child within;  // Optional.
 

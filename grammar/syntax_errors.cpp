@@ -50,9 +50,10 @@ std::vector<std::string> suggestions(const Trail& trail, std::string_view word,
 // For a statement that starts with a word which was then read as a name.
 SyntaxError not_a_step(const Trail& trail, std::string_view word, std::string_view next) {
   if (step_forms_starting(word).empty()) {
-    std::vector<std::string> verbs = {
-        "let",  "param",  "secret", "import", "schema", "fn",  "for", "while",   "return",  "retry",   "task",
-        "test", "action", "mcp",    "if",     "ai",     "ask", "js",  "extract", "perform", "download"};
+    std::vector<std::string> verbs = {"let",     "param",   "secret",   "import",  "schema", "fn",
+                                      "for",     "while",   "return",   "retry",   "task",   "test",
+                                      "action",  "mcp",     "if",       "ai",      "ask",    "js",
+                                      "extract", "perform", "download", "session", "before", "after"};
     for (const StepForm& form : step_forms()) verbs.emplace_back(leading_word(form.verb));
     if (std::ranges::find(verbs, word) != verbs.end()) {
       return {fmt::format("`{}` cannot be followed by `{}`", word, next), trail.variable};

@@ -58,6 +58,7 @@ std::vector<StepForm> define_step_forms() {
       {"print", {operand}, "print VALUE"},
       {"output", {operand}, "output VALUE"},
       {"fail", {operand}, "fail MESSAGE"},
+      {"skip", {operand}, "skip REASON"},
   };
 }
 

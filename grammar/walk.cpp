@@ -65,7 +65,9 @@ class Walker {
   void enter(const Retry& retry) { parts(retry.attempts, retry.block); }
   void enter(const Try& attempt) { parts(attempt.block, attempt.handler); }
   void enter(const Task& task) { parts(task.name, task.block); }
-  void enter(const Test& test) { parts(test.name, test.block); }
+  void enter(const Session& session) { parts(session.name, session.block); }
+  void enter(const Test& test) { parts(test.name, test.rows, test.options, test.within, test.block); }
+  void enter(const Hook& hook) { parts(hook.block); }
   void enter(const Param& param) { parts(param.fallback); }
   void enter(const Function& function) { parts(function.block); }
   void enter(const McpServer& server) { parts(server.settings); }

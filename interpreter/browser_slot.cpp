@@ -8,13 +8,19 @@ void BrowserSlot::start_early() {
 }
 
 Result<Page> BrowserSlot::new_page(const PageOptions& options, bool prepare_another) {
-  has_failed_ = true;
-  if (has_worked_ && browser_ && !browser_->is_connected()) browser_.reset();
+  // If it has died or hung since its last page, that is no fault of the test which comes next.
+  const bool deserves_replacing = has_served_;
+  Result<Page> page = take_page(options);
+  if (!page && deserves_replacing && page.error().kind == ErrorKind::unavailable) page = take_page(options);
+  if (page && prepare_another) browser_->prepare_page();
+  return page;
+}
+
+Result<Page> BrowserSlot::take_page(const PageOptions& options) {
   if (!browser_) browser_ = HAG_TRY(Browser::start(options_));
-  Page page = HAG_TRY(browser_->new_page(options));
-  has_failed_ = false;
-  has_worked_ = true;
-  if (prepare_another) browser_->prepare_page();
+  Result<Page> page = browser_->new_page(options);
+  has_served_ = page.has_value();
+  if (!page) close();
   return page;
 }
 

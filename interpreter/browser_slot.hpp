@@ -16,14 +16,14 @@ class BrowserSlot {
   // With `prepare_another`, the next page is made while this one is in use.
   Result<Page> new_page(const PageOptions& options, bool prepare_another);
 
-  // Whether a page was wanted and no browser has ever given one, so that trying again is pointless.
-  bool is_hopeless() const { return has_failed_ && !has_worked_; }
+  void close() { browser_.reset(); }
 
  private:
+  Result<Page> take_page(const PageOptions& options);
+
   BrowserOptions options_;
   std::optional<Browser> browser_;
-  bool has_worked_ = false;
-  bool has_failed_ = false;
+  bool has_served_ = false;
 };
 
 }  // namespace hag::interpreter

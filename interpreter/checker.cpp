@@ -42,12 +42,13 @@ class Checker {
     };
     const auto is_input = [](const Statement& one) { return one.as<Param>() || one.as<Secret>(); };
     const auto is_later = [](const Statement& one) {
-      return one.as<Function>() || one.as<Test>() || one.as<McpServer>();
+      return one.as<Function>() || one.as<Test>() || one.as<Hook>() || one.as<McpServer>();
     };
     each_statement(is_input);
     each_statement([&](const Statement& one) { return !is_input(one) && !is_later(one); });
     top_level_names_ = names_.size();
     each_statement(is_later);
+    check_hooks_have_tests();
   }
 
  private:
@@ -58,6 +59,18 @@ class Checker {
     bool in_function = false;
     bool describes_server = false;
   };
+
+  void check_hooks_have_tests() {
+    const std::vector<Statement>& statements = module_.script.statements;
+    if (std::ranges::any_of(statements, &Statement::as<Test>)) return;
+    for (const Statement& statement : statements) {
+      if (const auto* hook = statement.as<Hook>()) {
+        report({statement.span.begin, hook->block.span.begin + 1}, "this file has no tests",
+               {"`before each` and `after each` serve the tests of their own file; to share one, import a "
+                "`fn`"});
+      }
+    }
+  }
 
   void report(Span span, std::string message, std::vector<std::string> hints = {}) {
     problems_.push_back({std::move(message), module_.script.source, span, std::move(hints)});
@@ -71,8 +84,8 @@ class Checker {
   void declare(std::string_view name) { names_.declare(name, names_.size()); }
 
   void check_statement(const Statement& statement, bool is_top_level = false) {
-    const bool is_declaration = statement.as<Test>() || statement.as<Param>() || statement.as<Secret>() ||
-                                statement.as<Import>() || statement.as<Schema>() ||
+    const bool is_declaration = statement.as<Test>() || statement.as<Hook>() || statement.as<Param>() ||
+                                statement.as<Secret>() || statement.as<Import>() || statement.as<Schema>() ||
                                 statement.as<Function>() || statement.as<McpServer>();
     const std::string_view keyword = leading_word(module_.source().slice(statement.span));
     const Span keyword_span{statement.span.begin,
@@ -155,6 +168,10 @@ class Checker {
 
   void check_form(const Assignment& assignment) {
     check(assignment.value);
+    if (const size_t* rank = names_.find(assignment.name.text); rank != nullptr && *rank < session_floor_) {
+      report(assignment.name.span, fmt::format("a `session` cannot change `{}`", assignment.name.text),
+             {"it runs for one test only, and the others get just its cookies and storage"});
+    }
     check_variable(assignment.name.text, assignment.name.span,
                    fmt::format("to make a variable, write `let {} = …`", assignment.name.text));
   }
@@ -197,8 +214,24 @@ class Checker {
     check_block(task.block);
   }
 
+  void check_form(const Session& session) {
+    check(session.name);
+    const Override setting(setting_, {.in_function = setting_.in_function});
+    const Override floor(session_floor_, names_.size());
+    check_block(session.block);
+  }
+
+  void check_form(const Hook& hook) {
+    const Override setting(setting_, {.can_return = true});
+    check_block(hook.block);
+  }
+
   void check_form(const Test& test) {
-    check(test.name);
+    check(test.rows);
+    const Scopes<size_t>::Block scope(names_);
+    if (test.rows) declare(test.row.text);
+    check_parts(test.name, test.within);
+    if (test.options) check_options(test.options, "test", test_option_names());
     const auto* name = test.name->as<TextLiteral>();
     if (name != nullptr && !test_names_.insert(name->value).second) {
       report(test.name->span, "another test in this file has the same name");
@@ -431,6 +464,7 @@ class Checker {
   TypeTranslator types_;
   Scopes<size_t> names_;  // Each with how many came before it.
   size_t top_level_names_ = 0;
+  size_t session_floor_ = 0;  // How many names came before the `session` that is being checked.
   Setting setting_;
   Span span_;  // Of the expression being checked.
   std::unordered_set<std::string_view> inputs_;

@@ -8,6 +8,13 @@
 #include "runtime/core/text.hpp"
 
 namespace hag::interpreter {
+namespace {
+
+std::string caller_for(const grammar::Test& test, const Program& program) {
+  return ", test " + on_one_line(program.main().script, test.name->span);
+}
+
+}  // namespace
 
 Evaluator::Evaluator(const Program& program, const Host& host, Globals globals)
     : program_(program), host_(host), globals_(std::move(globals)), frame_{&program.main()} {}
@@ -20,9 +27,28 @@ Outcome<void> Evaluator::run_top_level() {
   });
 }
 
-Outcome<void> Evaluator::run_test(const grammar::Test& test) {
-  return as_caller(", test " + on_one_line(program_.main().script, test.name->span),
-                   [&] { return execute(test.block).map([](Flow /*flow*/) {}); });
+Outcome<void> Evaluator::run_test(const grammar::Test& test, const Value& row) {
+  return as_caller(caller_for(test, program_), [&]() -> Outcome<void> {
+    for (const grammar::Statement& statement : program_.main().script.statements) {
+      const auto* hook = statement.as<grammar::Hook>();
+      if (hook != nullptr && !hook->is_after) HAG_TRY(execute(hook->block));
+    }
+    const Scopes<Slot>::Block scope(locals_);
+    if (test.rows) locals_.declare(test.row.text, {row});
+    HAG_TRY(execute(test.block));
+    return {};
+  });
+}
+
+Outcome<void> Evaluator::clean_up_after(const grammar::Test& test, const grammar::Hook& hook) {
+  return as_caller(caller_for(test, program_), [&] { return execute(hook.block).map([](Flow /*flow*/) {}); });
+}
+
+Outcome<Value> Evaluator::evaluate_for_row(const grammar::Test& test, const Value& row,
+                                           const Expression& part) {
+  const Scopes<Slot>::Block scope(locals_);
+  if (test.rows) locals_.declare(test.row.text, {row});
+  return evaluate(part);
 }
 
 // What has been learnt is kept even if the work fails.
@@ -75,8 +101,9 @@ Outcome<void> Evaluator::in_group(GroupStarted::Kind kind, const std::string& na
   const auto start = now();
   emit(group);
   Outcome<void> done = work();
-  emit(GroupFinished{group, std::chrono::round<Duration>(now() - start),
-                     done ? std::nullopt : std::optional(masked(done.error().error))});
+  emit(
+      GroupFinished{group, std::chrono::round<Duration>(now() - start),
+                    done || done.error().is_skip ? std::nullopt : std::optional(masked(done.error().error))});
   return done;
 }
 

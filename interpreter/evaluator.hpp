@@ -28,6 +28,7 @@ struct Fault {
   bool is_about_null = false;  // A null stood where it cannot be used.
   bool ends_run = false;       // Nothing may catch it, and no other test should start.
   int callers_named = 0;
+  bool is_skip = false;  // Not an error at all: the message is why the test does not go on.
 
   // Only these are tried again, caught, or passed to a model.
   bool is_failure() const { return error.kind == ErrorKind::failure && !ends_run; }
@@ -46,6 +47,7 @@ struct Slot {
 using Globals = std::map<const Module*, std::unordered_map<std::string_view, Slot>>;
 
 class Servers;
+class Sessions;
 
 // The world outside the script.
 struct Host {
@@ -62,6 +64,7 @@ struct Host {
   std::function<Result<void>()> check_model;  // Whether one is set; makes no request.
   std::function<Result<void>(std::string_view line)> write_line;
   bool writes_to_terminal;
+  Sessions* sessions = nullptr;
 };
 
 class Evaluator {
@@ -69,7 +72,12 @@ class Evaluator {
   Evaluator(const Program& program, const Host& host, Globals globals);
 
   Outcome<void> run_top_level();
-  Outcome<void> run_test(const grammar::Test& test);
+  // With the file's `before each` blocks first. `row` matters only to a test that has rows.
+  Outcome<void> run_test(const grammar::Test& test, const Value& row);
+  Outcome<void> clean_up_after(const grammar::Test& test, const grammar::Hook& hook);
+  // Evaluates a part of the test's first line.
+  Outcome<Value> evaluate_for_row(const grammar::Test& test, const Value& row,
+                                  const grammar::Expression& part);
   // Evaluates at the top level of `module`.
   Outcome<Value> evaluate_in(const Module& module, const grammar::Expression& expression);
 
@@ -177,6 +185,10 @@ class Evaluator {
   Outcome<Flow> execute_form(const grammar::Task& task, Span span);
   Outcome<Value> evaluate_replacing(Slot& slot, const grammar::Assignment& assignment);
   Outcome<void> write_result(const grammar::StepStatement& step, Span span);
+
+  // sessions.cpp
+  Outcome<Flow> execute_form(const grammar::Session& session, Span span);
+  Outcome<Value> sign_in(const grammar::Session& session, Span span);
 
   // expressions.cpp
   Outcome<Value> evaluate(const Expression& expression);
@@ -296,6 +308,7 @@ class Evaluator {
   std::optional<Limit> limit_;
   Watch* watch_ = nullptr;
   bool in_each_ = false;
+  bool in_session_ = false;
   size_t null_reads_ = 0;
   size_t contacts_ = 0;  // With anything that may differ next time: the page, a file, an outer variable.
 };

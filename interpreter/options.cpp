@@ -28,6 +28,10 @@ std::vector<std::string> option_names(const grammar::StepForm& step) {
   return names;
 }
 
+std::vector<std::string> test_option_names() {
+  return {"tags", "retries"};
+}
+
 Result<void> check_option(std::string_view verb, const std::string& name,
                           const std::vector<std::string>& known) {
   if (std::ranges::find(known, name) != known.end()) return {};

@@ -112,16 +112,17 @@ void Progress::on_event(int lane_number, const Event& event) {
 
 void Progress::on_verdict(int lane, const Verdict& verdict) {
   std::string text = std::exchange(lanes_[lane].held, "");
+  const std::string& name = verdict.test.name;
   for (Diagnostic problem : verdict.problems) {
     if (verdict.exit_status == static_cast<int>(ErrorKind::interrupted)) problem.hints.clear();
-    if (options_.quiet && !verdict.test.empty()) problem.hints.push_back("in test " + quote(verdict.test));
+    if (options_.quiet && !name.empty()) problem.hints.push_back("in test " + quote(name));
     text += (options_.quiet || !has_started_ ? "" : "\n") + grammar::render(problem, colour_) + "\n";
   }
   write_error_output(text);
   if (verdict.exit_status == 0) {
-    ++passed_;
+    if (verdict.status == Verdict::Status::passed || verdict.status == Verdict::Status::flaky) ++passed_;
   } else {
-    failed_.push_back(verdict.file + (verdict.test.empty() ? "" : ": test " + quote(verdict.test)));
+    failed_.push_back(verdict.test.file + (name.empty() ? "" : ": test " + quote(name)));
   }
 }
 

@@ -7,9 +7,12 @@
 #include <hag/model.hpp>
 #include "interpreter/inputs.hpp"
 #include "interpreter/program.hpp"
+#include "interpreter/reporter.hpp"
 #include "interpreter/servers.hpp"
 
 namespace hag::interpreter {
+
+inline constexpr int max_retries = 100;
 
 struct RunOptions {
   BrowserOptions browser;
@@ -22,29 +25,61 @@ struct RunOptions {
   bool update = false;  // As asked for in so many words, and not merely for want of --frozen.
   bool heal = false;
   int jobs = 1;
+  int retries = 0;
+  std::optional<Duration> test_timeout;
+
+  // These may be empty.
+
+  // Takes the lines of `print` and `output` in place of standard output, one at a time.
+  std::function<Result<void>(std::string_view line)> write_line;
+  // Called once, before the first code runs, if any does. Gives the base URL, or "" to leave it.
+  std::function<Result<std::string>(const Cancellation&)> start_application;
+  // Called before each attempt.
+  std::function<void(Host& host, const TestCase& test)> adjust_host;
 };
 
-// How a test ended, or a script that has no tests or that failed before them.
-struct Verdict {
-  std::string file;
-  std::string test;  // Empty for a script.
-  Duration elapsed{};
-  int exit_status = 0;
-  Diagnostics problems;  // With secrets masked.
+// Which tests run. An empty list leaves none out.
+struct Selection {
+  std::vector<Pattern> patterns;
+  std::vector<Pattern> unwanted_patterns;
+  std::vector<std::string> tags;
+  std::vector<std::string> unwanted_tags;
+  Shard shard;
 };
 
-// Follows a run. Calls come one at a time; `lane` tells apart the threads of a parallel run.
-class Reporter {
+// What holds for a whole run, whatever settings its scripts have.
+struct RunPolicy {
+  Selection selection;
+  int repeat = 1;
+  bool fails_fast = false;
+  bool only_plans = false;  // No test runs, and none gets a verdict.
+  std::optional<Duration> time_limit;
+};
+
+struct RunState;
+
+class Runner {
  public:
-  virtual ~Reporter() = default;
-  virtual void on_event(int lane, const Event& event) = 0;
-  virtual void on_verdict(int lane, const Verdict& verdict) = 0;
+  Runner(RunPolicy policy, Reporter& reporter, const Cancellation& interruption);
+  ~Runner();
+
+  // Runs scripts that share their settings. Nothing of them runs unless every param and secret that their
+  // selected tests need has a value.
+  void run(std::span<const Program> programs, const Library& library, const RunOptions& options);
+
+  // The highest of any verdict.
+  int exit_status() const;
+  // Whether the selection has any test, in this shard or another.
+  bool has_found_tests() const;
+
+ private:
+  std::unique_ptr<RunState> state_;
 };
 
 // Writes to standard output, and fails if that is closed or full.
 Result<void> write_output_line(std::string_view line, const Cancellation& cancellation);
 
-// Gives the exit status: the highest of any verdict. Nothing runs unless every param and secret has a value.
+// Runs every test, and gives the exit status.
 int run_programs(std::span<const Program> programs, const Library& library, const RunOptions& options,
                  Reporter& reporter);
 

@@ -54,6 +54,11 @@ Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::StepStatement& s
   if (verb == "fail") {
     return fault(span, {.message = host_.redactor.shown(HAG_TRY(evaluate(*step.operands[0])))});
   }
+  if (verb == "skip") {
+    auto skip = fault(span, {ErrorKind::usage, host_.redactor.shown(HAG_TRY(evaluate(*step.operands[0])))});
+    skip.value().is_skip = true;
+    return skip;
+  }
   HAG_TRY(verb == "expect" || verb == "wait until" ? expect(step, span)
           : verb == "print" || verb == "output"    ? write_result(step, span)
                                                    : perform(step, span));

@@ -1,4 +1,6 @@
 // Saves and loads cookies and local storage, in the form of Playwright's storage state.
+#include "runtime/browser/session.hpp"
+
 #include <fmt/format.h>
 
 #include "runtime/browser/navigate.hpp"
@@ -15,21 +17,21 @@ constexpr int session_version = 1;
 
 // Storage can be reached only from a document of its origin, so a hidden tab visits each, off the network.
 // `origins` are objects with an `origin`; the operation gets each as its arguments.
-Result<Value::List> in_each_origin(StepRun& run, const Value::List& origins, std::string_view operation) {
+Result<Value::List> in_each_origin(Context& context, const Value::List& origins, std::string_view operation,
+                                   const Deadline& deadline) {
   if (origins.empty()) return {};
-  const TabPtr tab = HAG_TRY(open_tab(run.context, true, run.deadline));
-  run.context.connection().send(tab->session, "Network.setBypassServiceWorker", {{"bypass", true}});
+  const TabPtr tab = HAG_TRY(open_tab(context, true, deadline));
+  context.connection().send(tab->session, "Network.setBypassServiceWorker", {{"bypass", true}});
   const auto visit_all = [&]() -> Result<Value::List> {
     Value::List results;
     for (const Value& origin : origins) {
-      HAG_TRY(navigate(run.context, tab, origin["origin"].as_text() + "/", run.deadline));
-      results.push_back(
-          HAG_TRY(call_script(run.context, top_of(tab), operation, origin.as_object(), run.deadline)));
+      HAG_TRY(navigate(context, tab, origin["origin"].as_text() + "/", deadline));
+      results.push_back(HAG_TRY(call_script(context, top_of(tab), operation, origin.as_object(), deadline)));
     }
     return results;
   };
   Result<Value::List> results = visit_all();
-  HAG_TRY(close_tab(run.context, tab, with_grace(run.deadline)));
+  HAG_TRY(close_tab(context, tab, with_grace(deadline)));
   return results;
 }
 
@@ -47,18 +49,7 @@ Value::List portable_cookies(const Value& cookies) {
 }
 
 Result<void> save_session(StepRun& run) {
-  auto& connection = run.context.connection();
-  const cdp::Profile& profile = run.context.profile();
-  Value::List origins;
-  for (const std::string& origin : connection.locked([&] { return profile.origins; })) {
-    origins.emplace_back(Params{{"origin", origin}});
-  }
-  Value::List stored = HAG_TRY(in_each_origin(run, origins, "readStorage"));
-  std::erase_if(stored, [](const Value& one) { return one["localStorage"].list_or_empty().empty(); });
-  const Value jar =
-      HAG_TRY(connection.call("", "Storage.getCookies", {{"browserContextId", profile.id}}, run.deadline));
-  const Params session = {
-      {"version", session_version}, {"cookies", portable_cookies(jar["cookies"])}, {"origins", stored}};
+  const Value session = HAG_TRY(capture_session(run.context, run.deadline));
   return write_file(run.text(0), dump_value(session, 2) + "\n", Readers::owner);
 }
 
@@ -85,14 +76,33 @@ Result<Value> read_session(const std::filesystem::path& path) {
 
 Result<void> load_session(StepRun& run) {
   const Value session = HAG_TRY(read_session(run.input_path(run.text(0))));
-  const Params cookies = {{"cookies", portable_cookies(session["cookies"])},
-                          {"browserContextId", run.context.profile().id}};
-  HAG_TRY(run.context.connection().call("", "Storage.setCookies", cookies, run.deadline));
-  HAG_TRY(in_each_origin(run, session["origins"].list_or_empty(), "writeStorage"));
-  return {};
+  return restore_session(run.context, session, run.deadline);
 }
 
 }  // namespace
+
+Result<Value> capture_session(Context& context, const Deadline& deadline) {
+  auto& connection = context.connection();
+  const cdp::Profile& profile = context.profile();
+  Value::List origins;
+  for (const std::string& origin : connection.locked([&] { return profile.origins; })) {
+    origins.emplace_back(Params{{"origin", origin}});
+  }
+  Value::List stored = HAG_TRY(in_each_origin(context, origins, "readStorage", deadline));
+  std::erase_if(stored, [](const Value& one) { return one["localStorage"].list_or_empty().empty(); });
+  const Value jar =
+      HAG_TRY(connection.call("", "Storage.getCookies", {{"browserContextId", profile.id}}, deadline));
+  return Params{
+      {"version", session_version}, {"cookies", portable_cookies(jar["cookies"])}, {"origins", stored}};
+}
+
+Result<void> restore_session(Context& context, const Value& session, const Deadline& deadline) {
+  const Params cookies = {{"cookies", portable_cookies(session["cookies"])},
+                          {"browserContextId", context.profile().id}};
+  HAG_TRY(context.connection().call("", "Storage.setCookies", cookies, deadline));
+  HAG_TRY(in_each_origin(context, session["origins"].list_or_empty(), "writeStorage", deadline));
+  return {};
+}
 
 std::vector<Verb> session_verbs() {
   return {
