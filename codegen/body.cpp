@@ -8,6 +8,7 @@
 #include <span>
 
 #include "codegen/body_variables.hpp"
+#include "codegen/hag_terms.hpp"
 #include "codegen/writers.hpp"
 #include "grammar/vocabulary.hpp"
 #include "runtime/agent/compile/wording.hpp"
@@ -29,10 +30,6 @@ std::string statement_source(recording::Statement statement) {
   std::string source = hag_statements({std::move(statement)});
   source.pop_back();
   return source;
-}
-
-std::string term_source(recording::Term term) {
-  return statement_source({recording::Act{.operands = {std::move(term)}}}).substr(1);
 }
 
 // An expression for each part of `value`, the whole first.
@@ -141,7 +138,7 @@ class BodyWriter {
 
   // An MCP server's tool takes an object, and an action its parameters in order.
   void add(const agent::ToolMove& move) {
-    recording::ToolCall call{move.name};
+    recording::Call call{move.name};
     const auto tool = std::ranges::find(task_.tools, move.name, &Tool::name);
     const size_t dot = move.name.find('.');
     if (dot != std::string::npos || tool == task_.tools.end()) {
@@ -238,7 +235,7 @@ class BodyWriter {
   }
 
   std::string target_source(const Reading& reading) {
-    return reading.target ? term_source({variables_.locator(*reading.target)}) : "it";
+    return reading.target ? hag_expression({variables_.locator(*reading.target)}) : "it";
   }
 
   std::string read_source(const Reading& reading, bool is_negated) {

@@ -93,6 +93,7 @@ std::string cpp_literal(std::string_view text) {
 
 struct CppTermPrinter {
   std::string operator()(const Term& term) const { return std::visit(*this, term.form); }
+  std::string operator()(const auto& /*refused by cpp_statement*/) const { return ""; }
   std::string operator()(const Variable& variable) const { return cpp_name(variable.name); }
   std::string operator()(const ListTerm& list) const {
     return "hag::Value::List{" + joined(list.items) + "}";
@@ -190,8 +191,20 @@ Result<std::string> cpp_statement(const Statement& statement) {
   if (const auto* step = std::get_if<AiStep>(&statement.form)) {
     return usage_error(fmt::format("`{}` needs a model, and has no equivalent in C++", step->verb), hints);
   }
-  if (const auto* call = std::get_if<ToolCall>(&statement.form)) {
+  if (const auto* call = std::get_if<Call>(&statement.form)) {
     return usage_error(fmt::format("the call to `{}` has no equivalent in C++", call->name), hints);
+  }
+  const auto is_computed = [](const Term& term) {
+    return term.as<Read>() != nullptr || term.as<Operation>() != nullptr || term.as<Call>() != nullptr;
+  };
+  bool is_plain = statement.as<Act>() != nullptr
+                      ? !is_script_only(statement.as<Act>()->verb)
+                      : statement.as<Fail>() != nullptr || statement.form.index() == 0;
+  for_each_term(statement, [&](const Term& term) { is_plain = is_plain && !has_part(term, is_computed); });
+  if (!is_plain) {
+    const std::string source = hag_statements({statement});
+    return usage_error(fmt::format("`{}` has no equivalent in C++", source.substr(0, source.find('\n'))),
+                       hints);
   }
   const std::string comment = comment_text(statement.comment);
   std::string source = comment.empty() ? "" : "  // " + comment + "\n";
@@ -211,8 +224,9 @@ std::string cpp_inputs(const std::vector<Input>& inputs) {
     std::ranges::transform(variable, variable.begin(), [](char c) {
       return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
     });
-    source += fmt::format("  const std::string {} = HAG_TRY(setting({}{}));\n", cpp_name(input.name),
-                          cpp_literal(variable), input.fallback ? ", " + cpp_literal(*input.fallback) : "");
+    source +=
+        fmt::format("  const std::string {} = HAG_TRY(setting({}{}));\n", cpp_name(input.name),
+                    cpp_literal(variable), input.fallback ? ", " + CppTermPrinter()(*input.fallback) : "");
     if (input.is_secret) {
       secrets +=
           fmt::format("  options.secrets.add({}, {});\n", cpp_literal(input.name), cpp_name(input.name));

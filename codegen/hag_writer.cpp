@@ -3,10 +3,9 @@
 
 #include <algorithm>
 
+#include "codegen/hag_terms.hpp"
 #include "codegen/writers.hpp"
 #include "grammar/vocabulary.hpp"
-#include "runtime/browser/verbs.hpp"
-#include "runtime/core/locators.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::codegen {
@@ -14,116 +13,156 @@ namespace {
 
 using namespace recording;
 
-struct HagPrinter {
-  std::string operator()(const Term& term) const { return std::visit(*this, term.form); }
-  std::string operator()(const Value& value) const { return to_string(value); }
-  std::string operator()(const ListTerm& list) const { return "[" + joined(list.items) + "]"; }
-  std::string operator()(const ObjectTerm& object) const { return "{" + joined(object.fields) + "}"; }
+// A `using` or a `{` after the term would be read as a part of it, or a `{` in it as the block's.
+std::string closed_expression(const Term& term) {
+  const bool is_open = has_part(term, [](const Term& part) {
+    const auto* read = part.as<Read>();
+    return part.as<ObjectTerm>() != nullptr || (read != nullptr && read->kind == Query::Kind::script);
+  });
+  return is_open ? hag_term(term) : hag_expression(term);
+}
 
-  std::string operator()(const Variable& variable) const {
-    return grammar::is_joining_word(variable.name) ? "(" + variable.name + ")" : variable.name;
-  }
+std::string within_source(const std::optional<Duration>& within) {
+  return within ? " within " + to_string(Value(*within)) : "";
+}
 
-  std::string operator()(const Field& field) const {
-    const bool is_bare = !field.name.empty() && std::ranges::all_of(field.name, [](char c) {
-      return (c >= 'a' && c <= 'z') || c == '_';
-    });
-    return (is_bare ? field.name : quote(field.name)) + ": " + (*this)(field.value);
-  }
+std::string lead_of(const std::string& verb, size_t operand) {
+  const auto forms = grammar::step_forms();
+  const auto form = std::ranges::find(forms, verb, &grammar::StepForm::verb);
+  const std::string lead(form != forms.end() && operand < form->slots.size() ? form->slots[operand].lead
+                                                                             : "");
+  return lead.empty() || lead == "," ? lead : " " + lead;
+}
 
-  std::string operator()(const Interpolation& text) const {
-    std::string source = "\"";
-    for (const auto& piece : text.pieces) {
-      if (const auto* variable = std::get_if<Variable>(&piece)) {
-        source += "${" + variable->name + "}";
-      } else {
-        const std::string literal = quote(std::get<std::string>(piece));
-        source.append(literal, 1, literal.size() - 2);
-      }
+// A frame that both are in is named once.
+LocatorTerm either_of(const LocatorTerm& first, const LocatorTerm& second) {
+  using enum Locator::Kind;
+  if (first.kind == inside && second.kind == inside &&
+      hag_expression({first.parts[1]}) == hag_expression({second.parts[1]}))
+    return {.kind = inside, .parts = {either_of(first.parts[0], second.parts[0]), first.parts[1]}};
+  return {.kind = either, .parts = {first, second}};
+}
+
+// One fallback is all that a line can hold and still be read.
+Term with_fallback(const Act& act, size_t operand) {
+  const Term& chosen = act.operands[operand];
+  if (operand >= act.clues.size() || act.clues[operand].fallbacks.empty()) return chosen;
+  const auto* first = chosen.as<LocatorTerm>();
+  const auto* second = act.clues[operand].fallbacks[0].as<LocatorTerm>();
+  if (first == nullptr || second == nullptr) return chosen;
+  return {either_of(*first, *second)};
+}
+
+class StatementPrinter {
+ public:
+  explicit StatementPrinter(std::string indent) : indent_(std::move(indent)) {}
+
+  std::string print(const Flow& flow) {
+    std::string source;
+    bool after_declaration = false;
+    for (const Statement& statement : flow) {
+      const auto* block = statement.as<Block>();
+      const bool is_declaration =
+          statement.as<Function>() != nullptr || (block != nullptr && block->kind == Block::Kind::test);
+      if (!source.empty() && (is_declaration || after_declaration)) source += '\n';
+      after_declaration = is_declaration;
+
+      std::string lines = std::visit(*this, statement.form);
+      const auto* act = statement.as<Act>();
+      const std::string comment =
+          comment_text(statement.comment.empty() && act != nullptr ? act->sentence : statement.comment);
+      if (!comment.empty())
+        lines.insert(std::min(lines.find('\n'), lines.size()), (lines.empty() ? "# " : "  # ") + comment);
+      source += indent_ + lines + '\n';
     }
-    return source + "\"";
-  }
-
-  std::string operator()(const LocatorTerm& locator) const {
-    const std::string text = locator.text.empty() ? "" : (*this)(locator.text[0]);
-    switch (locator.kind) {
-      case Locator::Kind::role:
-        if (text.empty()) return "role " + locator.role;
-        // The short form is for ARIA's roles before a literal.
-        if (grammar::is_aria_role(locator.role) && (text[0] == '"' || text[0] == '/')) {
-          return locator.role + " " + text;
-        }
-        return fmt::format("role {} {}", locator.role, text);
-      case Locator::Kind::containing:
-        return tight(locator.parts[0]) + " containing " + text;
-      case Locator::Kind::nth:
-        if (locator.index == 1) return tight(locator.parts[0]) + " first";
-        if (locator.index == -1) return tight(locator.parts[0]) + " last";
-        return fmt::format("{} nth {}", tight(locator.parts[0]), locator.index);
-      case Locator::Kind::inside:
-        return tight(locator.parts[0]) + " in " +
-               (locator.parts[1].kind == Locator::Kind::inside ? (*this)(locator.parts[1])
-                                                               : tight(locator.parts[1]));
-      case Locator::Kind::either:
-        return (*this)(locator.parts[0]) + " | " + (*this)(locator.parts[1]);
-      default:
-        return fmt::format("{} {}", name_of(locator.kind), text);
-    }
+    return source;
   }
 
   std::string operator()(std::monostate /*comment*/) const { return ""; }
   std::string operator()(const Fail& fail) const { return "fail " + quote(fail.message); }
-  std::string operator()(const ToolCall& call) const {
-    return call.name + "(" + joined(call.arguments) + ")";
-  }
+  std::string operator()(const Call& call) const { return hag_expression({call}); }
 
   std::string operator()(const AiStep& step) const {
     // After `extract`, a bare name would be read as a type.
-    const auto* variable = std::get_if<Variable>(&step.instruction.form);
-    return fmt::format("{}{} {}", step.outputs_answer ? "output " : "", step.verb,
-                       variable != nullptr ? (*this)(Interpolation{{*variable}}) : (*this)(step.instruction));
+    const bool is_text =
+        step.instruction.as<Value>() != nullptr || step.instruction.as<Interpolation>() != nullptr;
+    return fmt::format(
+        "{}{} {}", step.outputs_answer ? "output " : "", step.verb,
+        is_text ? hag_term(step.instruction) : "\"${" + hag_expression(step.instruction) + "}\"");
   }
 
   std::string operator()(const Act& act) const {
-    const browser::Verb* verb = browser::find_verb(act.verb);
+    const bool is_script_verb = is_script_only(act.verb);
     std::string line = act.verb;
     for (size_t index = 0; index < act.operands.size(); ++index) {
-      if (act.operands[index].is_null()) continue;
-      const bool is_known = verb != nullptr && index < verb->operands.size();
-      const std::string_view lead = is_known ? verb->operands[index].lead : "";
-      line +=
-          fmt::format("{}{} {}", lead.empty() || lead == "," ? "" : " ", lead, (*this)(act.operands[index]));
+      if (act.operands[index].is_null() && !is_script_verb) continue;
+      const Term operand = with_fallback(act, index);
+      line += lead_of(act.verb, index) + " " +
+              (act.with.fields.empty() ? hag_expression(operand) : closed_expression(operand));
     }
-    if (!act.with.fields.empty()) line += " using " + (*this)(act.with);
-    if (act.within) line += " within " + to_string(Value(*act.within));
-    return line;
+    if (!act.with.fields.empty()) line += " using " + hag_expression({act.with});
+    return line + within_source(act.within);
   }
 
-  std::string tight(const LocatorTerm& locator) const {
-    const bool is_loose = locator.kind == Locator::Kind::inside || locator.kind == Locator::Kind::either;
-    return is_loose ? "(" + (*this)(locator) + ")" : (*this)(locator);
+  std::string operator()(const Let& let) const {
+    const std::string start = let.name.empty() ? "" : (let.declares ? "let " : "") + let.name + " = ";
+    return start + hag_expression(let.value) + within_source(let.within);
   }
 
-  template <class Item>
-  std::string joined(const std::vector<Item>& items) const {
+  std::string operator()(const If& choice) const {
     std::string source;
-    for (const Item& item : items) source += (source.empty() ? "" : ", ") + (*this)(item);
+    for (const If::Branch& branch : choice.branches) {
+      if (!source.empty()) source += " else ";
+      if (branch.condition) source += "if " + closed_expression(*branch.condition) + " ";
+      source += braces(branch.flow);
+    }
     return source;
   }
+
+  std::string operator()(const Block& block) const { return head_of(block) + " " + braces(block.flow); }
+
+  std::string operator()(const Try& attempt) const {
+    return fmt::format("try {} catch {}{}", braces(attempt.flow),
+                       attempt.error.empty() ? "" : attempt.error + " ", braces(attempt.handler));
+  }
+
+  std::string operator()(const Jump& jump) const {
+    return jump.value.is_null() ? jump.word : jump.word + " " + hag_expression(jump.value);
+  }
+
+  std::string operator()(const Function& function) const {
+    return fmt::format("fn {}({}) {}", function.name, fmt::join(function.parameters, ", "),
+                       braces(function.flow));
+  }
+
+ private:
+  static std::string head_of(const Block& block) {
+    const std::string let = block.name.empty() ? "" : "let " + block.name + " = ";
+    switch (block.kind) {
+      case Block::Kind::while_loop:
+        return "while " + closed_expression(block.head);
+      case Block::Kind::for_loop:
+        return fmt::format("for {} in {}", block.name, closed_expression(block.head));
+      case Block::Kind::download:
+        return let + "download";
+      case Block::Kind::response:
+        return let + "response " + hag_term(block.head);
+      default:
+        return fmt::format("{} {}", name_of(block.kind), hag_term(block.head));
+    }
+  }
+
+  std::string braces(const Flow& flow) const {
+    return flow.empty() ? "{}" : "{\n" + StatementPrinter(indent_ + "  ").print(flow) + indent_ + "}";
+  }
+
+  std::string indent_;
 };
 
 }  // namespace
 
 std::string hag_statements(const Flow& flow, std::string_view indent) {
-  std::string source;
-  for (const Statement& statement : flow) {
-    std::string line = std::visit(HagPrinter(), statement.form);
-    if (const std::string comment = comment_text(statement.comment); !comment.empty()) {
-      line += (line.empty() ? "# " : "  # ") + comment;
-    }
-    source += fmt::format("{}{}\n", indent, line);
-  }
-  return source;
+  return StatementPrinter(std::string(indent)).print(flow);
 }
 
 Result<std::string> write_hag(const Recording& recording) {
@@ -131,7 +170,7 @@ Result<std::string> write_hag(const Recording& recording) {
   if (!recording.description.empty()) source += fmt::format("# {}\n", comment_text(recording.description));
   for (const Input& input : recording.inputs) {
     source += fmt::format("{} {}{}\n", input.is_secret ? "secret" : "param", input.name,
-                          input.fallback ? " = " + quote(*input.fallback) : "");
+                          input.fallback ? " = " + hag_expression(*input.fallback) : "");
   }
   return source + (source.empty() ? "" : "\n") + hag_statements(recording.flow);
 }

@@ -57,6 +57,7 @@ Result<void> Importer::hide_password(const std::string& password) {
   if (password.empty() || std::ranges::any_of(passwords_, is_same)) return {};
   HAG_TRY(check_room(imported_.recording.inputs));
   const std::string name = declare("password", true);
+  imported_.secrets[name] = password;
   for (const std::string& spelling : std::set{password, net::percent_encode(password)}) {
     passwords_.push_back({name, spelling, true});
     known_.push_back(passwords_.back());
@@ -136,7 +137,7 @@ void Importer::note(const std::string& text) {
 Imported Importer::finish(std::string description) && {
   Recording& result = imported_.recording;
   result.description = std::move(description);
-  result.inputs.insert(result.inputs.begin(), {.name = "base", .fallback = origin_});
+  result.inputs.insert(result.inputs.begin(), {.name = "base", .fallback = Term{Value(origin_)}});
   const std::set<std::string> used = variables_in(result.flow);
   std::erase_if(result.inputs, [&](const Input& input) { return !used.contains(input.name); });
   return std::move(imported_);

@@ -55,9 +55,11 @@ struct LockEntry {
 
   // For a locator.
   Value fingerprint;
-  std::string replacement;   // The locator of the element that a model chose in its place.
-  bool repeats = false;      // It holds for later visits too.
-  bool is_recorded = false;  // It heals without --heal.
+  std::string replacement;             // The locator of the element that a model chose in its place.
+  bool repeats = false;                // It holds for later visits too.
+  bool is_recorded = false;            // It heals without --heal.
+  std::vector<std::string> fallbacks;  // Other locators that its recording had, the best first.
+  std::string sentence;                // What its recording said of the step.
 
   bool operator==(const LockEntry&) const = default;
 };

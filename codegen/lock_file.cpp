@@ -71,6 +71,8 @@ std::string print_entry(const LockKey& key, const LockEntry& entry) {
   note(key.visit != 1, "visit", std::to_string(key.visit));
   note(entry.repeats, "repeats");
   note(entry.is_recorded, "recorded");
+  for (const std::string& fallback : entry.fallbacks) note(true, "or", fallback);
+  note(!entry.sentence.empty(), "said", dump_value(entry.sentence));
   note(!entry.needs_model.empty(), "needs-model", dump_value(entry.needs_model));
   note(!entry.replacement.empty(), "now", entry.replacement);
   note(!entry.fingerprint.is_null(), "element", lock_json(entry.fingerprint));

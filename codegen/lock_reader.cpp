@@ -109,6 +109,10 @@ class LockReader {
       (name == "@rank" ? key.rank : key.visit) = *count;
     } else if (name == "@only") {
       key.values = lock_json(HAG_TRY(read_data(number, rest, Value::Type::object)));
+    } else if (name == "@or" && !rest.empty()) {
+      entry.fallbacks.emplace_back(rest);
+    } else if (name == "@said") {
+      entry.sentence = HAG_TRY(read_data(number, rest, Value::Type::text)).text_or_empty();
     } else if (name == "@needs-model") {
       entry.needs_model = HAG_TRY(read_data(number, rest, Value::Type::text)).text_or_empty();
     } else if (name == "@element" && !key.is_ai_step()) {
@@ -138,7 +142,7 @@ class LockReader {
         HAG_TRY(read_note(number, name, rest, key, entry));
       }
     }
-    if (!key.is_ai_step() && (has_code || entry.fingerprint.is_null()))
+    if (!key.is_ai_step() && (has_code || (entry.fingerprint.is_null() && !entry.is_recorded)))
       return wrong(heading, "this is the entry of neither an AI step nor a locator");
     if (has_code) entry.body = HAG_TRY(read_body(heading, std::move(code), fingerprints));
     return std::pair(std::move(key), std::move(entry));

@@ -4,6 +4,7 @@
 
 #include "codegen/hyperagent.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/recording/file.hpp"
 
 namespace hag::codegen {
 namespace {
@@ -14,7 +15,13 @@ struct Reader {
   Result<Imported> (*read)(const Value& file, const ReadOptions& options);
 };
 
+Result<Imported> read_own_recording(const Value& file, const ReadOptions& /*options*/) {
+  return recording::parse_recording(file).map(
+      [](recording::Recording own) { return Imported{std::move(own)}; });
+}
+
 constexpr std::array readers = {
+    Reader{"its own recordings", recording::is_hag_recording, read_own_recording},
     Reader{"HyperAgent action caches", is_hyperagent_cache, read_hyperagent_cache},
 };
 

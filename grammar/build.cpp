@@ -19,8 +19,8 @@ constexpr auto operator_words =
                                      "+", "-", "*", "/", "%", "|", "in", "containing", "nth"});
 constexpr auto selector_words =
     std::to_array<std::string_view>({"css", "xpath", "text", "label", "placeholder", "alt", "testid"});
-constexpr auto state_words =
-    std::to_array<std::string_view>({"visible", "hidden", "enabled", "disabled", "checked", "focused"});
+constexpr auto state_words = std::to_array<std::string_view>(
+    {"visible", "hidden", "enabled", "disabled", "checked", "focused", "present"});
 constexpr auto read_words =
     std::to_array<std::string_view>({"text", "value", "html", "count", "attr", "all"});
 constexpr auto ai_words = std::to_array<std::string_view>({"ai", "perform", "extract", "ask"});

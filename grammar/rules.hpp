@@ -197,9 +197,10 @@ struct product : chain<Tag::operators, signed_value, star<infix<one<'*', '/', '%
 struct sum : chain<Tag::operators, product, star<infix<one<'+', '-'>, product>>> {};
 
 struct comparator : sor<symbol<"==", "!=", "<=", ">=", "<", ">">, word<"contains", "matches">> {};
-struct state : node<Tag::state, word<"is">, line_goes_on, opt<kept<word<"not">>, line_goes_on>,
-                    need<kept<word<"visible", "hidden", "enabled", "disabled", "checked", "focused">>,
-                         "visible, hidden, enabled, disabled, checked or focused">> {};
+struct state
+    : node<Tag::state, word<"is">, line_goes_on, opt<kept<word<"not">>, line_goes_on>,
+           need<kept<word<"visible", "hidden", "enabled", "disabled", "checked", "focused", "present">>,
+                "visible, hidden, enabled, disabled, checked, focused or present">> {};
 struct comparison : chain<Tag::operators, sum, opt<sor<infix<comparator, sum>, seq<gap, state>>>> {};
 
 struct negation : sor<prefix<word<"not">, negation>, comparison> {};

@@ -168,7 +168,7 @@ struct Selector {
 
 // `L is [not] STATE`
 struct StateTest {
-  enum class State { visible, hidden, enabled, disabled, checked, focused };
+  enum class State { visible, hidden, enabled, disabled, checked, focused, present };
   Child locator;
   State state;
   bool negated;

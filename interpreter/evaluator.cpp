@@ -54,7 +54,12 @@ Outcome<Value> Evaluator::evaluate_for_row(const grammar::Test& test, const Valu
 // What has been learnt is kept even if the work fails.
 Outcome<void> Evaluator::as_caller(const std::string& test, const std::function<Outcome<void>()>& work) {
   caller_ = quote(std::filesystem::path(program_.main().source().name()).filename().string()) + test;
-  const Outcome<void> done = work();
+  Outcome<void> done = work();
+  if (const std::vector<Fault> failures = std::exchange(soft_failures_, {}); done && !failures.empty()) {
+    done = tl::unexpected(failures.front());
+    if (failures.size() > 1)
+      done.error().error.hints.push_back(fmt::format("{} soft checks failed in all", failures.size()));
+  }
   const Outcome<void> saved = save_locks();
   return done ? saved : done;
 }

@@ -298,6 +298,7 @@ class Evaluator {
   bool is_top_level_ = false;  // Whether `let` makes a global.
   int call_depth_ = 0;
   Value returned_;
+  std::vector<Fault> soft_failures_;  // Of checks that let the test go on.
 
   std::string caller_;  // The test or script that is running, as a lock names it.
   std::map<std::pair<const LocatorSite*, std::string>, Visits> visits_;  // By site and values.

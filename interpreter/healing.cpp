@@ -88,6 +88,12 @@ Outcome<std::optional<Evaluator::Target>> Evaluator::recall_target(const Express
     if (found && (found->key.visit == key.visit || (found->entry.repeats && !visits.is_learning)))
       target.known = std::move(found);
   }
+  // A recorded function means the same element for all of its callers.
+  if (!target.known && !target.key.caller.empty()) {
+    LockKey key = target.key_for_any_values();
+    key.caller.clear();
+    if (auto found = lock.find_visit(key); found && found->entry.is_recorded) target.known = std::move(found);
+  }
   if (!host_.heals && !(target.known && target.known->entry.is_recorded)) return std::nullopt;
   return target;
 }
@@ -99,12 +105,22 @@ Outcome<void> Evaluator::aim(const Target& target, Step& step, browser::Recall& 
   const LockEntry& entry = target.known->entry;
   Replay replay = new_replay(target.site.locator->span, target.variables);
   recall.fingerprint = codegen::fill_fingerprint(entry.fingerprint, replay.variables);
-  if (entry.replacement.empty()) return {};
-  step.operands[target.operand] = HAG_TRY(apart(replay, [&] {
-    return with_code("return " + entry.replacement, [&](const LockedCode& code) {
-      return evaluate_as(code.expression(), "`@now`", {Value::Type::locator});
+  const auto locator_in = [&](const std::string& source, std::string_view note) {
+    return apart(replay, [&] {
+      return with_code("return " + source, [&](const LockedCode& code) {
+        return evaluate_as(code.expression(), note, {Value::Type::locator});
+      });
     });
-  }));
+  };
+  Value& operand = step.operands[target.operand];
+  if (!entry.replacement.empty()) {
+    operand = HAG_TRY(locator_in(entry.replacement, "`@now`"));
+  } else if (entry.fingerprint.is_null()) {
+    for (const std::string& source : entry.fallbacks) {
+      const Value fallback = HAG_TRY(locator_in(source, "`@or`"));
+      operand = operand.as_locator() | fallback.as_locator();
+    }
+  }
   return {};
 }
 
@@ -122,6 +138,8 @@ Result<browser::Portrait> Evaluator::ask_for_element(const Target& target, const
       step.verb, secrets.mask(to_string(target.written)),
       recall.fingerprint.is_null() ? ""
                                    : " That element was: " + codegen::lock_json(recall.fingerprint) + ".");
+  if (const std::string& sentence = target.known->entry.sentence; !sentence.empty())
+    task.instruction += " The step was recorded as: " + secrets.mask(quote(sentence));
   task.within = time_allowed(task.within).value_or(task.within);
   const agent::Outcome outcome = HAG_TRY(host_.agent.run(*page_, task));
   static const RE2 spelling(R"(\W*(?:ref\W*)?e?(\d+)\W*)");
@@ -142,7 +160,7 @@ Outcome<void> Evaluator::perform_healing(const grammar::StepStatement& statement
     HAG_TRY(aim(*target, step, recalls[operand]));
     targets.push_back(std::move(*target));
   }
-  // Without a fingerprint there is no telling what the locator meant.
+  // Without an entry there is no telling what the locator meant.
   const auto may_ask_about = [&](const Target& target) { return target.known && !target.is_chosen_by_model; };
   const bool may_ask = std::ranges::any_of(targets, may_ask_about) && can_ask_model();
   if (may_ask && step.options.within) *step.options.within /= 2;
@@ -222,7 +240,8 @@ void Evaluator::conclude_healing(const Target& target, const Step& step, const b
 
   // A heal by fingerprint leaves the lock alone, so that each run is held to the element that was first seen.
   if (host_.frozen || !recall.portrait) return;
-  if (!target.known || target.is_chosen_by_model) {
+  if (!target.known || target.is_chosen_by_model ||
+      (host_.heals && target.known->entry.fingerprint.is_null())) {
     learn(target, *recall.portrait);
   } else {
     lock.note_new_look(target.known->key, look_of(target, *recall.portrait));

@@ -6,6 +6,9 @@ namespace hag::interpreter {
 
 Lock::Lock(const Module& module) : module_(module), path_(codegen::lock_path(module.source().name())) {}
 
+Lock::Lock(const Module& module, codegen::LockEntries recorded)
+    : module_(module), has_recorded_locators_(!recorded.empty()), entries_(std::move(recorded)) {}
+
 tl::expected<void, Diagnostic> Lock::load(const Library& library) {
   codegen::LockFile file = HAG_TRY(codegen::read_lock(path_));
   for (const auto& [key, entry] : file.entries) {
@@ -23,6 +26,7 @@ tl::expected<void, Diagnostic> Lock::load(const Library& library) {
 
 void Lock::refresh() {
   const std::lock_guard lock(mutex_);
+  if (path_.empty()) return;
   auto file = codegen::read_lock(path_);
   if (!file) return;  // Saving will report it.
   entries_ = std::move(file->entries);
@@ -86,7 +90,7 @@ void Lock::apply_changes(codegen::LockEntries& entries) const {
 
 Result<void> Lock::save() {
   const std::lock_guard lock(mutex_);
-  if (changes_.empty()) return {};
+  if (changes_.empty() || path_.empty()) return {};
   Result<void> saved =
       codegen::update_lock(path_, [&](codegen::LockEntries& entries) { apply_changes(entries); });
   changes_.clear();

@@ -21,6 +21,8 @@ struct Locked {
 class Lock {
  public:
   explicit Lock(const Module& module);
+  // One that has no file.
+  Lock(const Module& module, codegen::LockEntries recorded);
 
   // Reads the file, and checks all of its code.
   tl::expected<void, Diagnostic> load(const Library& library);

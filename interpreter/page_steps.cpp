@@ -99,7 +99,7 @@ Outcome<Value> Evaluator::read(Query query, Span span) {
   Page* current = HAG_TRY(page(span));
   query.within = time_allowed(host_.page_options.timeout);
   if (watch_ != nullptr && watch_->looks_again()) {
-    query.if_missing = Query::IfMissing::fail;
+    if (query.if_missing == Query::IfMissing::wait) query.if_missing = Query::IfMissing::fail;
     query.within = time_until(limit_ ? std::min(limit_->end, watch_->end) : watch_->end);
   }
   if (query.within) query.within = std::max(*query.within, shortest_look);
@@ -139,6 +139,13 @@ Outcome<Value> Evaluator::evaluate_form(const grammar::Read& read, const Express
 
 Outcome<Value> Evaluator::evaluate_form(const grammar::StateTest& test, const Expression& /*whole*/) {
   using enum grammar::StateTest::State;
+  if (test.state == present) {
+    const Value target = scoped(HAG_TRY(evaluate_as(*test.locator, "`is`", {Value::Type::locator})));
+    const Query query{.kind = Query::Kind::html,
+                      .target = target.as_locator().first(),
+                      .if_missing = Query::IfMissing::give_null};
+    return HAG_TRY(read(query, test.locator->span)).is_null() == test.negated;
+  }
   const Query::Kind kind = test.state == visible || test.state == hidden     ? Query::Kind::visible
                            : test.state == enabled || test.state == disabled ? Query::Kind::enabled
                            : test.state == checked                           ? Query::Kind::checked

@@ -16,6 +16,8 @@ Outcome<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
   const Expression& condition = *step.operands[0];
   const std::string subject = fmt::format("`{}`", step.step->verb);
   const Override outside_each(in_each_, false);
+  const Value options =
+      step.options ? HAG_TRY(evaluate_as(*step.options, "`using`", {Value::Type::object})) : Value();
   const auto start = now();
   Watch watch;
   const Outcome<Value> outcome = keep_trying(watch, span, [&]() -> Outcome<Value> {
@@ -35,6 +37,10 @@ Outcome<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
     emit(StepFinished{fmt::format("{} {}", step.step->verb, excerpt(condition.span)), place_of(span),
                       std::chrono::round<Duration>(now() - start),
                       outcome ? std::nullopt : std::optional(masked(outcome.error().error))});
+  }
+  if (!outcome && outcome.error().is_failure() && options["soft"].is_true()) {
+    soft_failures_.push_back(outcome.error());
+    return {};
   }
   HAG_TRY(outcome);
   return {};

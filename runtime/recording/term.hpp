@@ -1,7 +1,10 @@
-// Values with variables in them.
+// Expressions as plain data: values with variables, reads and operators in them.
 #pragma once
 
+#include <functional>
+#include <hag/query.hpp>
 #include <hag/value.hpp>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -15,12 +18,13 @@ struct Variable {
   std::string name;
 };
 
-// Text with variables in it. No two constant pieces are neighbours.
+// Text with variables, or other terms, in it. No two constant pieces are neighbours.
 struct Interpolation {
-  std::vector<std::variant<std::string, Variable>> pieces;
+  std::vector<std::variant<std::string, Variable, Term>> pieces;
 };
 
-// A Locator::Node whose text may vary.
+// A Locator::Node whose text may vary. For `nth`, a text is the index, if that varies. Kind::element stands
+// for the locator that its text gives, such as a loop's variable.
 struct LocatorTerm {
   Locator::Kind kind = Locator::Kind::css;
   std::string role;
@@ -37,9 +41,36 @@ struct ObjectTerm {
   std::vector<Field> fields;
 };
 
+// A Query whose parts may vary. `L is hidden` and `L is disabled` are `not` of a read.
+struct Read {
+  Query::Kind kind = Query::Kind::text;
+  std::vector<Term> target;    // One or none.
+  std::vector<Term> argument;  // One or none: the attribute's name, or the JavaScript.
+  ObjectTerm bindings;
+};
+
+// An operator, as a script spells it. "not" and "-" take one operand; "-" and the others take two: or and
+// == != < <= > >= contains matches + * / %. "[]" takes an item or a field; "each" a locator and an object;
+// "present" a locator alone, for `L is present`.
+struct Operation {
+  std::string op;
+  std::vector<Term> operands;
+};
+
+// A call to a built-in function, a script's function or action, or an MCP server's tool.
+struct Call {
+  std::string name;  // As a script spells it: "len", "files.read_file".
+  std::vector<Term> arguments;
+};
+
 // A Value here is never a locator, a list or an object: term_of() takes those apart.
 struct Term {
-  std::variant<Value, Variable, Interpolation, LocatorTerm, ListTerm, ObjectTerm> form;
+  std::variant<Value, Variable, Interpolation, LocatorTerm, ListTerm, ObjectTerm, Read, Operation, Call> form;
+
+  template <class Form>
+  const Form* as() const {
+    return std::get_if<Form>(&form);
+  }
 
   bool is_null() const {
     const auto* value = std::get_if<Value>(&form);
@@ -63,5 +94,23 @@ struct Known {
 // only as whole words, so "Ada" is not found in "Adam"; a secret too long to be there by chance is found
 // anywhere. CSS and XPath are left alone, since a value put into them would be read as syntax.
 Term term_of(const Value& value, const std::vector<Known>& known = {});
+
+// The terms, one after another, as text: a constant if they all are text, else an Interpolation.
+Term joined_text(std::vector<Term> terms);
+// The reverse: an Interpolation's pieces, or else the term alone.
+std::vector<Term> pieces_of(const Term& term);
+
+// Whether `holds` is true of the term, or of one anywhere inside it.
+bool has_part(const Term& term, const std::function<bool(const Term&)>& holds);
+
+// As a script spells it, and "attribute" and "script".
+std::string_view name_of(Query::Kind kind);
+
+// The value of a term that has only constants, locators, lists and objects in it.
+std::optional<Value> constant_of(const Term& term);
+
+// Calls `visit` for each term directly inside this one. A Variable in an Interpolation is not a term.
+void for_each_child(Term& term, const std::function<void(Term&)>& visit);
+void for_each_child(const Term& term, const std::function<void(const Term&)>& visit);
 
 }  // namespace hag::recording

@@ -12,6 +12,7 @@ import { byCss } from "../search";
 import { describe } from "../source";
 import { controlOf, requireEnabled, theOne } from "../target";
 import { planValue } from "./direct";
+import { planChoices } from "./options";
 
 export interface FieldRequest extends Request {
   blockedTimes?: number;
@@ -111,8 +112,8 @@ function keepSelected(field: Element): void {
 
 function checkFillable(request: Request, field: Element, text: string): void {
   const { subject } = request;
-  if (!isTextField(field) && !isEditable(field)) {
-    const step = field instanceof HTMLSelectElement ? "select" : field instanceof HTMLInputElement ? { checkbox: "check", radio: "check", file: "upload" }[field.type] : undefined;
+  if (!isTextField(field) && !isEditable(field) && !(field instanceof HTMLSelectElement)) {
+    const step = field instanceof HTMLInputElement ? { checkbox: "check", radio: "check", file: "upload" }[field.type] : undefined;
     throw new Refusal("failure", `${subject} is ${describe(field)}, which takes no text`, step ? [`use \`${step}\` for it`] : []);
   }
   if (field instanceof HTMLInputElement && field.type === "number" && Number.isNaN(Number(text))) {
@@ -140,6 +141,9 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready> {
     let next: Ready["next"] = purpose === "focus" ? "nothing" : "keys";
     if (purpose === "fill" && found instanceof HTMLInputElement && setDirectly.test(found.type)) {
       planValue(request, found, text);
+      next = "direct";
+    } else if (purpose === "fill" && found instanceof HTMLSelectElement) {
+      planChoices(request, found, [text]);
       next = "direct";
     } else if (purpose === "fill") {
       selectContents(found, "all");
