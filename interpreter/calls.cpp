@@ -68,6 +68,15 @@ Outcome<Value> Evaluator::evaluate_form(const grammar::Call& call, const Express
   }
   if (own->second.declaration->is_action)
     HAG_TRY(at(whole.span, check_action_arguments(own->second, arguments)));
+  // What a standard module does belongs to the line that called it, and its paths to that script.
+  if (host_.library.modules.contains(own->second.module->source().name())) {
+    const Override place(standard_call_, std::optional(place_of(whole.span)));
+    return call_function(own->second, std::move(arguments)).map_error([&](Fault problem) {
+      problem.module = frame_.module;
+      problem.span = whole.span;
+      return problem;
+    });
+  }
   Outcome<Value> result = call_function(own->second, std::move(arguments));
   if (!result && result.error().callers_named < max_callers_named) {
     const Place place = place_of(whole.span);

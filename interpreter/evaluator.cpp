@@ -75,6 +75,7 @@ tl::unexpected<Fault> Evaluator::fault(Span span, Error error, bool is_about_nul
 
 Place Evaluator::place_of(Span span) const {
   if (frame_.replay != nullptr) return frame_.replay->place;
+  if (standard_call_) return *standard_call_;
   const auto [line, column] = frame_.module->source().position(span.begin);
   return {frame_.module->source().name(), line, column};
 }

@@ -297,6 +297,7 @@ class Evaluator {
   Frame frame_;
   bool is_top_level_ = false;  // Whether `let` makes a global.
   int call_depth_ = 0;
+  std::optional<Place> standard_call_;  // While a standard module runs, the place of the script's call.
   Value returned_;
   std::vector<Fault> soft_failures_;  // Of checks that let the test go on.
 

@@ -33,7 +33,7 @@ Outcome<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
     }
     return fault(condition.span, std::move(error));
   });
-  if (watch_ == nullptr || outcome || !watch_->looks_again()) {
+  if (!standard_call_ && (watch_ == nullptr || outcome || !watch_->looks_again())) {
     emit(StepFinished{fmt::format("{} {}", step.step->verb, excerpt(condition.span)), place_of(span),
                       std::chrono::round<Duration>(now() - start),
                       outcome ? std::nullopt : std::optional(masked(outcome.error().error))});

@@ -1,5 +1,8 @@
 add_library(hag_stdlib STATIC)
 hag_sources(hag_stdlib)
-target_link_libraries(hag_stdlib PUBLIC hag_interpreter PRIVATE PkgConfig::re2 PkgConfig::utf8proc ${CSV_LIBRARY})
+target_link_libraries(hag_stdlib PUBLIC hag_interpreter PRIVATE PkgConfig::re2 PkgConfig::utf8proc ${CSV_LIBRARY}
+                      ${CCTZ_LIBRARY} OpenSSL::Crypto)
 
-hag_embed(hag_stdlib std_forms ${CMAKE_CURRENT_SOURCE_DIR}/std/forms.hag)
+foreach(name IN ITEMS consent forms paging tables)
+  hag_embed(hag_stdlib std_${name} ${CMAKE_CURRENT_SOURCE_DIR}/std/${name}.hag)
+endforeach()

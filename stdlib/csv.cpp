@@ -40,8 +40,10 @@ Result<std::vector<Cells>> split_rows(std::string_view text, char separator) {
     int last_ending = 0;
   } table;
   const auto on_cell = [](void* bytes, size_t size, void* data) {
-    static_cast<Table*>(data)->rows.back().emplace_back(
+    std::string& cell = static_cast<Table*>(data)->rows.back().emplace_back(
         std::string_view(static_cast<const char*>(bytes), size));
+    static const RE2 line_break("\r\n?");
+    if (cell.find('\r') != std::string::npos) RE2::GlobalReplace(&cell, line_break, "\n");
   };
   const auto on_row = [](int ending, void* data) {
     auto& [rows, last_ending] = *static_cast<Table*>(data);

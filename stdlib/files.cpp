@@ -25,7 +25,11 @@ Result<std::filesystem::path> path_in(const Call& call) {
 template <class Parse>
 Result<Value> read_parsed(const Call& call, Parse parse) {
   const std::filesystem::path path = call.folder / HAG_TRY(path_in(call));
-  Result<Value> value = parse(HAG_TRY(read_text_file(path)));
+  const bool takes_encoding = call.arguments.size() > 1;
+  Result<std::string> text = read_text_file(path, takes_encoding ? call.arguments[1].text_or_empty() : "");
+  if (!text && takes_encoding && text.error().hints == std::vector<std::string>{"save it as UTF-8"})
+    text.error().hints[0] += ", or give its encoding after the path, such as \"windows-1252\"";
+  Result<Value> value = parse(HAG_TRY(std::move(text)));
   if (!value) value.error().message = fmt::format("cannot read {}: {}", path.string(), value.error().message);
   return value;
 }

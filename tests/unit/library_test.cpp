@@ -8,13 +8,21 @@
 
 namespace hag::stdlib {
 
-TEST_CASE("the reference has the table's row for each built-in function") {
-  const Result<std::string> page = read_file("docs/functions.md");
-  REQUIRE(page);
-  for (const interpreter::Builtin& builtin : library().functions) {
-    const std::string row = fmt::format("| `{}` | {} |", signature(builtin), builtin.summary);
-    INFO(row);
-    CHECK(page->find(row) != std::string::npos);
+// With HAG_REGENERATE=1 this writes the page's table.
+TEST_CASE("the reference lists the table of built-in functions") {
+  const char* path = "docs/functions.md";
+  const std::string page = read_file(path).value_or("");
+  std::string table = "| function | gives or does |\n";
+  const size_t begin = page.find(table);
+  REQUIRE(begin != std::string::npos);
+  const size_t size = page.find("\n\n", begin) + 1 - begin;
+  table += "| --- | --- |\n";
+  for (const interpreter::Builtin& builtin : library().functions)
+    table += fmt::format("| `{}` | {} |\n", signature(builtin), builtin.summary);
+  if (environment_variable("HAG_REGENERATE").empty()) {
+    CHECK(page.substr(begin, size) == table);
+  } else {
+    CHECK(write_file(path, std::string(page).replace(begin, size, table)));
   }
 }
 
