@@ -11,7 +11,7 @@ export default defineConfig(
   { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["**/*.ts"], extends: [typescript.configs.strict] },
   {
-    files: ["runtime/**/*.ts"],
+    files: ["runtime/**/*.ts", "interpreter/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

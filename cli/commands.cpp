@@ -3,6 +3,7 @@
 namespace hag::cli {
 
 Command run_command();
+Command report_command();
 Command do_command();
 Command check_command();
 Command lock_command();
@@ -10,7 +11,7 @@ Command gen_command();
 
 std::vector<Command> commands() {
   return {
-      run_command(), do_command(), check_command(), lock_command(), gen_command(),
+      run_command(), report_command(), do_command(), check_command(), lock_command(), gen_command(),
   };
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "cli/report_files.hpp"
 #include "cli/scripts.hpp"
 #include "cli/settings.hpp"
 #include "cli/suite/listing.hpp"
@@ -75,7 +76,7 @@ Result<std::string> switch_application(std::optional<Application>& application,
 
 // Gives the exit status.
 int run_batches(const std::vector<Batch>& batches, const interpreter::RunPolicy& policy,
-                const Arguments& arguments, interpreter::Reporter& reporter) {
+                const Arguments& arguments, interpreter::Reporter& reporter, RunReports* reports = nullptr) {
   interpreter::Runner runner(policy, reporter, arguments.interruption);
   std::optional<Application> application;
   int status = 0;
@@ -92,6 +93,7 @@ int run_batches(const std::vector<Batch>& batches, const interpreter::RunPolicy&
       return switch_application(application, suite.application, cancellation);
     };
     runner.run(batch.programs, batch.library, *options);
+    if (reports != nullptr) reports->add_sources(batch, options->page.secrets);
     if (std::optional<Error> end = application ? application->early_end() : std::nullopt) {
       for (std::string& hint : end->hints) hint = options->page.secrets.mask(hint);
       if (runner.exit_status() != 0) report(*end);
@@ -125,10 +127,14 @@ int run_scripts(const Arguments& arguments) {
   if (!settings) return report(settings.error());
   const Result<interpreter::RunPolicy> policy = policy_from(arguments);
   if (!policy) return report(policy.error());
-  const std::vector<Batch>* batches = load_scripts(arguments);
-  if (batches == nullptr) return static_cast<int>(ErrorKind::usage);
+  if (const Result<void> paths = check_report_paths(arguments); !paths) return report(paths.error());
+  RunReports reports(arguments, policy->selection.shard, settings->run.jobs);
+  interpreter::Diagnostics mistakes;
+  const std::vector<Batch>* batches = load_scripts(arguments, &mistakes);
+  reports.add_problems(mistakes);
+  if (batches == nullptr) return reports.finish(static_cast<int>(ErrorKind::usage));
   if (const Result<void> spare = check_spare_params(*batches, *settings); !spare)
-    return report(spare.error());
+    return reports.finish(report(spare.error()));
   if (policy->only_plans) return list_tests(*batches, *policy, arguments);
 
   interpreter::Progress progress({.quiet = settings->quiet,
@@ -136,11 +142,12 @@ int run_scripts(const Arguments& arguments) {
                                   .parallel = settings->run.jobs > 1});
   interpreter::Reporters reporters;
   reporters.add(progress);
-  int status = run_batches(*batches, *policy, arguments, reporters);
+  reports.follow(reporters);
+  int status = run_batches(*batches, *policy, arguments, reporters, &reports);
   if (arguments.has("--write") && !arguments.interruption.is_cancelled())
     status = std::max(status, write_repairs(*batches));
   progress.summarize();
-  return status;
+  return reports.finish(status);
 }
 
 }  // namespace
@@ -155,6 +162,7 @@ Command run_command() {
       {"--write", "", "With --heal, put the repairs into the scripts"},
   };
   std::ranges::move(suite_flags(), std::back_inserter(flags));
+  std::ranges::move(report_flags(), std::back_inserter(flags));
   std::ranges::move(settings_flags(), std::back_inserter(flags));
   return {.name = "run",
           .summary = "Run scripts and their tests",

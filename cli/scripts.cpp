@@ -70,7 +70,7 @@ Result<void> add_script(const fs::path& file, const Arguments& arguments, std::v
 
 }  // namespace
 
-const std::vector<Batch>* load_scripts(const Arguments& arguments) {
+const std::vector<Batch>* load_scripts(const Arguments& arguments, interpreter::Diagnostics* mistakes) {
   static auto* const kept = new std::deque<std::vector<Batch>>();
   std::vector<Batch>& batches = kept->emplace_back();
   interpreter::Diagnostics problems;
@@ -91,6 +91,7 @@ const std::vector<Batch>* load_scripts(const Arguments& arguments) {
   if (const Result<void> ran = interpreter::run_on_threads(1, load_all); !ran)
     problems.push_back({ran.error().message});
   print_problems(problems);
+  if (mistakes != nullptr) *mistakes = problems;
   return problems.empty() ? &batches : nullptr;
 }
 

@@ -15,7 +15,8 @@ struct Batch {
 
 // Prints every error in any of them, and then gives null. A folder stands for the .hag files below it.
 // The programs last until the process ends, which is quicker than taking their trees apart.
-const std::vector<Batch>* load_scripts(const Arguments& arguments);
+const std::vector<Batch>* load_scripts(const Arguments& arguments,
+                                       interpreter::Diagnostics* mistakes = nullptr);
 
 // Prints an error that has no place in a script, and gives its exit status.
 int report(const Error& error);

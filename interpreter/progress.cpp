@@ -1,38 +1,21 @@
 #include "interpreter/progress.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 
-#include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::interpreter {
 namespace {
 
-constexpr size_t longest_line = 200;
+using report::one_line;
+using report::time_text;
+
 constexpr size_t deepest_indent = 20;
-
-std::string one_line(std::string_view text) {
-  const auto characters = code_points(text.substr(0, 4 * (longest_line + 1)));
-  const bool is_cut = characters.size() > longest_line;
-  std::string line =
-      grammar::printable(is_cut ? std::string_view(text.data(), characters[longest_line].data()) : text);
-  std::ranges::replace(line, '\n', ' ');
-  return is_cut ? line + "…" : line;
-}
-
-std::string time_text(Duration elapsed) {
-  if (elapsed.count() < 1000) return fmt::format("{}ms", elapsed.count());
-  return fmt::format("{:.1f}s", std::chrono::duration<double>(elapsed).count());
-}
-
-std::string tokens_text(const ModelCalled& call) {
-  const std::string cached = call.cached_tokens > 0 ? fmt::format(" ({} cached)", call.cached_tokens) : "";
-  return fmt::format("{} tokens in{}, {} out", call.input_tokens, cached, call.output_tokens);
-}
+constexpr size_t steps_before_failure = 12;
+constexpr size_t most_lanes_shown = 8;
+constexpr Duration redraw_pause{100};
 
 std::string heading_of(const GroupStarted& group) {
   if (group.kind == GroupStarted::Kind::test) return "test " + quote(group.name);
@@ -42,111 +25,190 @@ std::string heading_of(const GroupStarted& group) {
 
 }  // namespace
 
-bool wants_colour() {
-  return ::isatty(STDERR_FILENO) != 0 && environment_variable("NO_COLOR").empty() &&
-         environment_variable("TERM") != "dumb";
-}
-
-void write_error_output(std::string_view text) {
-  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
-}
-
-std::string Progress::paint(std::string_view style, const std::string& text) const {
-  return colour_ ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : text;
-}
-
 std::string Progress::outcome_line(const std::string& what, Duration elapsed, bool failed) const {
   return fmt::format("{} {}  {}", failed ? paint("31", "✗") : paint("32", "✓"), one_line(what),
                      paint("2", time_text(elapsed)));
 }
 
+std::string Progress::name_of(const TestCase& test) const {
+  const std::string name = test.name.empty()      ? test.file
+                           : options_.names_files ? fmt::format("{}: test {}", test.file, quote(test.name))
+                                                  : "test " + quote(test.name);
+  return test.repeat > 0 ? fmt::format("{} (repeat {})", name, test.repeat) : name;
+}
+
 void Progress::add_line(Lane& lane, const std::string& text) const {
-  const auto indent = [](size_t depth) { return std::string(2 * std::min(depth, deepest_indent), ' '); };
-  for (; lane.headings_shown < lane.headings.size(); ++lane.headings_shown) {
-    lane.held +=
-        indent(lane.headings_shown) + paint("1", one_line(lane.headings[lane.headings_shown])) + "\n";
-  }
-  lane.held += indent(lane.headings.size()) + text + "\n";
+  const auto indent = [&](size_t depth) {
+    return std::string(2 * std::min(depth + (is_brief_ ? 1 : 0), deepest_indent), ' ');
+  };
+  for (; lane.headings_shown < lane.headings.size(); ++lane.headings_shown)
+    lane.held.push_back(indent(lane.headings_shown) +
+                        paint("1", one_line(lane.headings[lane.headings_shown])) + "\n");
+  lane.held.push_back(indent(lane.headings.size()) + text + "\n");
+  while (is_brief_ && lane.held.size() > steps_before_failure) lane.held.pop_front();
+}
+
+std::string Progress::release(Lane& lane) {
+  return fmt::format("{}", fmt::join(std::exchange(lane.held, {}), ""));
+}
+
+void Progress::on_plan(const Plan& plan) {
+  const std::lock_guard lock(mutex_);
+  planned_ += std::ssize(plan.tests);
+  has_started_ = has_started_ || (!options_.quiet && plan.shard.count > 1);
+  is_brief_ = is_live_ && planned_ > 1;
+  if (is_live_ && !ticker_.joinable())
+    ticker_ = std::jthread([this](const std::stop_token& stop) { keep_status_up(stop); });
+}
+
+void Progress::on_attempt_started(int lane_number, const TestCase& test, const Attempt& attempt) {
+  const std::lock_guard lock(mutex_);
+  collector_.on_attempt_started(lane_number, test, attempt);
+  lanes_[lane_number] = {.test = one_line(name_of(test)), .start = Clock::now()};
 }
 
 void Progress::on_event(int lane_number, const Event& event) {
   if (options_.quiet) return;
+  const std::lock_guard lock(mutex_);
+  collector_.on_event(lane_number, event);
   has_started_ = true;
   Lane& lane = lanes_[lane_number];
+  const auto has_heading = [&](const GroupStarted& group) {
+    return group.kind != GroupStarted::Kind::script && !(is_brief_ && group.kind == GroupStarted::Kind::test);
+  };
   if (const auto* step = std::get_if<StepFinished>(&event)) {
     add_line(lane, outcome_line(step->description, step->elapsed, step->error.has_value()));
+    if (is_brief_) lane.last_step = one_line(step->description);
   } else if (const auto* note = std::get_if<Note>(&event)) {
     add_line(lane, paint("33", "· " + one_line(note->text)));
   } else if (const auto* heal = std::get_if<Healed>(&event)) {
-    const std::string change =
-        fmt::format("{} → {}", one_line(heal->old_locator), one_line(heal->new_locator));
     const char* stage = heal->by == Healed::By::model ? "the model" : "its fingerprint";
-    add_line(lane, paint("33", fmt::format("· healed by {}: {}", stage, change)));
-    heals_.insert({{heal->place.file, heal->place.line}, change});
+    add_line(lane, paint("33", fmt::format("· healed by {}: {} → {}", stage, one_line(heal->old_locator),
+                                           one_line(heal->new_locator))));
   } else if (const auto* call = std::get_if<ModelCalled>(&event)) {
-    ++model_calls_;
-    model_totals_.input_tokens += call->input_tokens;
-    model_totals_.cached_tokens += call->cached_tokens;
-    model_totals_.output_tokens += call->output_tokens;
-    add_line(lane, paint("2", fmt::format("· {}: {}  {}", one_line(call->model), tokens_text(*call),
+    const std::string tokens =
+        report::tokens_text({1, call->input_tokens, call->cached_tokens, call->output_tokens});
+    add_line(lane, paint("2", fmt::format("· {}: {}  {}", one_line(call->model), tokens,
                                           time_text(call->elapsed))));
   } else if (const auto* started = std::get_if<GroupStarted>(&event)) {
-    if (started->kind != GroupStarted::Kind::script) {
-      lane.headings.push_back(heading_of(*started));
-    } else if (options_.names_files) {
+    if (has_heading(*started)) {
+      const bool names_file =
+          started->kind == GroupStarted::Kind::test && options_.parallel && !lane.test.empty();
+      lane.headings.push_back(names_file ? lane.test : heading_of(*started));
+    } else if (options_.names_files && !is_brief_) {
       add_line(lane, paint("1;4", one_line(started->name)));
     }
   } else if (const auto* finished = std::get_if<GroupFinished>(&event)) {
-    if (finished->group.kind != GroupStarted::Kind::script && !lane.headings.empty()) {
+    if (has_heading(finished->group) && !lane.headings.empty()) {
+      const std::string heading = std::move(lane.headings.back());
       lane.headings.pop_back();
       lane.headings_shown = std::min(lane.headings_shown, lane.headings.size());
-      add_line(lane,
-               outcome_line(heading_of(finished->group), finished->elapsed, finished->error.has_value()));
+      // Whether a test was skipped is known only with its verdict.
+      if (finished->group.kind != GroupStarted::Kind::test)
+        add_line(lane, outcome_line(heading, finished->elapsed, finished->error.has_value()));
     }
   }
-  // A script that has tests gets no verdict of its own, which would have let its lines out.
-  const auto* ended = std::get_if<GroupFinished>(&event);
-  const bool ends_script = ended != nullptr && ended->group.kind == GroupStarted::Kind::script;
-  if (!options_.parallel || ends_script) write_error_output(std::exchange(lane.held, ""));
+  if (!options_.parallel && !is_brief_) write_error_output(release(lane));
+}
+
+std::string Progress::errors_of(const Diagnostics& problems, const TestCase& test, int exit_status) const {
+  std::string text;
+  for (grammar::Diagnostic problem : problems) {
+    if (exit_status == static_cast<int>(ErrorKind::interrupted)) problem.hints.clear();
+    if (options_.quiet && !test.name.empty()) problem.hints.push_back("in test " + quote(test.name));
+    text += (options_.quiet || !has_started_ ? "" : "\n") + grammar::render(problem, colour_) + "\n";
+  }
+  return text;
+}
+
+void Progress::on_attempt_ended(int lane_number, const TestCase& test, const Attempt& attempt) {
+  const std::lock_guard lock(mutex_);
+  collector_.on_attempt_ended(lane_number, test, attempt);
+  Lane& lane = lanes_[lane_number];
+  lane.test.clear();
+  if (options_.quiet) return;
+  if (attempt.will_retry) {
+    const std::string steps = release(lane);
+    const std::string line = fmt::format(
+        "{} {}  {}\n", paint("33", "↻"), one_line(name_of(test)),
+        paint("2", fmt::format("attempt {} failed after {}", attempt.number, time_text(attempt.elapsed))));
+    write_error_output((is_brief_ ? line + steps : steps + line) +
+                       errors_of(attempt.problems, test, attempt.exit_status));
+  } else if (test.is_set_up && attempt.exit_status == 0 && !is_brief_) {
+    write_error_output(release(lane));
+  }
+}
+
+std::string Progress::verdict_line(const Verdict& verdict) const {
+  using enum Verdict::Status;
+  const std::string name = name_of(verdict.test);
+  if (verdict.status == not_run) return "";
+  if (verdict.status == skipped)
+    return paint("2", fmt::format("- {}  skipped{}{}", one_line(name), verdict.reason.empty() ? "" : ": ",
+                                  one_line(verdict.reason))) +
+           "\n";
+  // A script's steps have said it all.
+  if (verdict.test.name.empty() && !is_brief_) return "";
+  const std::string remark =
+      verdict.status == flaky
+          ? paint("33", fmt::format("  flaky: passed on attempt {}", verdict.attempts.size()))
+          : "";
+  return outcome_line(name, verdict.elapsed, verdict.status != passed && verdict.status != flaky) + remark +
+         "\n";
 }
 
 void Progress::on_verdict(int lane, const Verdict& verdict) {
-  std::string text = std::exchange(lanes_[lane].held, "");
-  const std::string& name = verdict.test.name;
-  for (Diagnostic problem : verdict.problems) {
-    if (verdict.exit_status == static_cast<int>(ErrorKind::interrupted)) problem.hints.clear();
-    if (options_.quiet && !name.empty()) problem.hints.push_back("in test " + quote(name));
-    text += (options_.quiet || !has_started_ ? "" : "\n") + grammar::render(problem, colour_) + "\n";
-  }
-  write_error_output(text);
-  if (verdict.exit_status == 0) {
-    if (verdict.status == Verdict::Status::passed || verdict.status == Verdict::Status::flaky) ++passed_;
-  } else {
-    failed_.push_back(verdict.test.file + (name.empty() ? "" : ": test " + quote(name)));
-  }
+  const std::lock_guard lock(mutex_);
+  collector_.on_verdict(lane, verdict);
+  ended_ += verdict.test.is_set_up ? 0 : 1;
+  has_started_ = has_started_ || (!options_.quiet && verdict.status == Verdict::Status::skipped);
+  const std::string steps = release(lanes_[lane]);
+  const std::string line = options_.quiet || !has_started_ ? "" : verdict_line(verdict);
+  const std::string errors = errors_of(verdict.problems, verdict.test, verdict.exit_status);
+  write_error_output((is_brief_ ? line + (errors.empty() ? "" : steps) : steps + line) + errors);
 }
 
-void Progress::summarize() const {
-  if (!has_started_) return;
-  std::string text;
-  for (const auto& [place, change] : heals_)
-    text +=
-        fmt::format("{} {}:{}: {}\n", paint("33", "healed:"), one_line(place.first), place.second, change);
-  if (passed_ > 0 || failed_.size() > 1) {
-    for (const std::string& name : failed_)
-      text += fmt::format("{} {}\n", paint("31", "failed:"), one_line(name));
+std::vector<std::string> Progress::status_lines() const {
+  constexpr std::array frames = {"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"};
+  constexpr report::Count bar_width = 20;
+  const Duration elapsed = elapsed_since(start_);
+  const std::string spinner =
+      paint("36", frames.at(static_cast<size_t>(elapsed / redraw_pause) % frames.size()));
+  if (!is_brief_) return {fmt::format("{} {}", spinner, paint("2", time_text(elapsed)))};
+
+  std::vector<std::string> lines(1);
+  for (const auto& [number, lane] : lanes_) {
+    if (lane.test.empty() || lines.size() > most_lanes_shown) continue;
+    const std::string step = lane.last_step.empty() ? "" : "  after " + lane.last_step;
+    lines.push_back(fmt::format("{} {}  {}", spinner, lane.test,
+                                paint("2", time_text(elapsed_since(lane.start)) + step)));
   }
-  std::vector<std::string> counts;
-  if (!failed_.empty()) counts.push_back(paint("1;31", fmt::format("{} failed", failed_.size())));
-  if (passed_ > 0 || failed_.empty()) counts.push_back(paint("1;32", fmt::format("{} passed", passed_)));
-  text += fmt::format("{} in {}", fmt::join(counts, ", "), time_text(elapsed_since(start_)));
-  if (!heals_.empty())
-    text += fmt::format("; {} locator{} healed", heals_.size(), heals_.size() == 1 ? "" : "s");
-  if (model_calls_ > 0) {
-    text += fmt::format("; {} model call{}, {}", model_calls_, model_calls_ == 1 ? "" : "s",
-                        tokens_text(model_totals_));
-  }
-  write_error_output(text + "\n");
+  std::string bar;
+  for (report::Count cell = 0; cell < bar_width; ++cell)
+    bar += cell < ended_ * bar_width / planned_ ? "━" : "┄";
+  const report::Count failed = summary_.count(Verdict::Status::failed);
+  lines.push_back(fmt::format("{} {}/{}{}  {}", paint(failed > 0 ? "31" : "32", bar), ended_, planned_,
+                              failed > 0 ? paint("1;31", fmt::format("  {} failed", failed)) : "",
+                              paint("2", time_text(elapsed))));
+  return lines;
+}
+
+void Progress::keep_status_up(const std::stop_token& stop) {
+  std::condition_variable_any sleeper;
+  std::unique_lock lock(mutex_);
+  while (!sleeper.wait_for(lock, stop, redraw_pause, [&] { return stop.stop_requested(); }))
+    show_status(status_lines());
+  show_status({});
+}
+
+void Progress::stop_status() {
+  ticker_ = {};
+}
+
+void Progress::summarize() {
+  stop_status();
+  if (has_started_)
+    write_error_output((is_brief_ ? "\n" : "") + summary_.text(elapsed_since(start_), colour_));
 }
 
 }  // namespace hag::interpreter

@@ -1,21 +1,21 @@
-// Shows a run on standard error: a line for each step, each error in full, and a summary.
+// Shows a run on standard error. A log gets a line for each step. A terminal gets a line for each test of a
+// suite, above a live view of those that are running. Both get each error in full, and a summary.
 #pragma once
 
+#include <condition_variable>
+#include <deque>
 #include <map>
-#include <set>
+#include <mutex>
 #include <string>
+#include <thread>
 #include <vector>
 
+#include "interpreter/report/collector.hpp"
+#include "interpreter/report/summary.hpp"
 #include "interpreter/runner.hpp"
-#include "runtime/core/deadline.hpp"
+#include "interpreter/terminal.hpp"
 
 namespace hag::interpreter {
-
-// Whether standard error is a terminal that wants colour.
-bool wants_colour();
-
-// Writes to standard error. If that fails, there is nowhere left to say so.
-void write_error_output(std::string_view text);
 
 class Progress : public Reporter {
  public:
@@ -26,32 +26,53 @@ class Progress : public Reporter {
   };
 
   explicit Progress(Options options) : options_(options) {}
+  ~Progress() override { stop_status(); }
 
+  void on_plan(const Plan& plan) override;
+  void on_attempt_started(int lane, const TestCase& test, const Attempt& attempt) override;
   void on_event(int lane, const Event& event) override;
+  void on_attempt_ended(int lane, const TestCase& test, const Attempt& attempt) override;
   void on_verdict(int lane, const Verdict& verdict) override;
-  void summarize() const;
+  void summarize();
 
  private:
   struct Lane {
-    std::string held;
+    std::deque<std::string> held;
     std::vector<std::string> headings;  // Of the groups that are open.
     size_t headings_shown = 0;          // A group with nothing in it gets one line, not two.
+    std::string test;                   // Empty between attempts.
+    std::string last_step;
+    Clock::time_point start;
   };
 
   void add_line(Lane& lane, const std::string& text) const;
+  static std::string release(Lane& lane);
+  std::string errors_of(const Diagnostics& problems, const TestCase& test, int exit_status) const;
   std::string outcome_line(const std::string& what, Duration elapsed, bool failed) const;
-  std::string paint(std::string_view style, const std::string& text) const;
+  std::string verdict_line(const Verdict& verdict) const;
+  std::string name_of(const TestCase& test) const;
+  std::string paint(std::string_view style, const std::string& text) const {
+    return painted(colour_, style, text);
+  }
+  std::vector<std::string> status_lines() const;
+  void keep_status_up(const std::stop_token& stop);
+  void stop_status();
 
   Options options_;
   bool colour_ = wants_colour();
+  bool is_live_ = !options_.quiet && is_live_terminal();
+  bool is_brief_ = false;  // Steps show only for a test that fails.
   Clock::time_point start_ = Clock::now();
-  std::map<int, Lane> lanes_;
   bool has_started_ = false;
-  int passed_ = 0;
-  std::vector<std::string> failed_;
-  std::set<std::pair<std::pair<std::string, int>, std::string>> heals_;  // By file and line.
-  int model_calls_ = 0;
-  ModelCalled model_totals_;
+  report::Count planned_ = 0;
+  report::Count ended_ = 0;
+  std::map<int, Lane> lanes_;
+  report::Summary summary_;
+  report::Collector collector_{report::Collector::Detail::outcomes,
+                               [this](const report::Test& test) { summary_.add(test); }};
+
+  std::mutex mutex_;  // Against the thread that redraws the status.
+  std::jthread ticker_;
 };
 
 }  // namespace hag::interpreter

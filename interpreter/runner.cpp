@@ -1,7 +1,5 @@
 #include "interpreter/runner.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "interpreter/running/group.hpp"
@@ -30,19 +28,6 @@ int Runner::exit_status() const {
 
 bool Runner::has_found_tests() const {
   return state_->has_found_tests;
-}
-
-Result<void> write_output_line(std::string_view line, const Cancellation& cancellation) {
-  const std::string bytes = std::string(line) + '\n';
-  for (size_t done = 0; done < bytes.size();) {
-    if (cancellation.is_cancelled()) return interrupted();
-    const ssize_t count = ::write(STDOUT_FILENO, bytes.data() + done, bytes.size() - done);
-    if (count < 0 && errno != EINTR) {
-      return failure("cannot write to standard output: " + std::generic_category().message(errno));
-    }
-    done += static_cast<size_t>(std::max<ssize_t>(count, 0));
-  }
-  return {};
 }
 
 int run_programs(std::span<const Program> programs, const Library& library, const RunOptions& options,

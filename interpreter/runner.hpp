@@ -76,9 +76,6 @@ class Runner {
   std::unique_ptr<RunState> state_;
 };
 
-// Writes to standard output, and fails if that is closed or full.
-Result<void> write_output_line(std::string_view line, const Cancellation& cancellation);
-
 // Runs every test, and gives the exit status.
 int run_programs(std::span<const Program> programs, const Library& library, const RunOptions& options,
                  Reporter& reporter);

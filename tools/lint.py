@@ -37,7 +37,8 @@ def check_includes(files: list[Path]) -> bool:
 
 
 def check_types(_files: list[Path]) -> bool:
-    return succeeds("node_modules/.bin/tsc", "--project", "runtime/page")
+    return all(succeeds("node_modules/.bin/tsc", "--project", project.parent)
+               for project in listed_files(("*/tsconfig.json",)) if project.parts[0] in includes.LAYERS)
 
 
 CHECKS: dict[str, tuple[tuple[str, ...], Check]] = {
@@ -46,7 +47,7 @@ CHECKS: dict[str, tuple[tuple[str, ...], Check]] = {
     "shellcheck": (("dev", ".ci/run", "*.sh"), program("shellcheck")),
     "mypy": (("tools/*.py", "bench/*.py"),
              program("mypy", "--strict", "--no-error-summary", "--cache-dir=build/lint/mypy")),
-    "tsc": (("runtime/page/*.ts",), check_types),
+    "tsc": (("runtime/*.ts", "interpreter/*.ts"), check_types),
     "eslint": (("*.ts", "*.js", "*.mjs"), program("node_modules/.bin/eslint", "--max-warnings=0")),
     "clang-tidy": (("*.cpp",), tidy.check),
 }

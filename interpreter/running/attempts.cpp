@@ -2,17 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "interpreter/report/evidence.hpp"
 #include "runtime/browser/context.hpp"
-#include "runtime/browser/observe.hpp"
 #include "runtime/core/files.hpp"
 
 namespace hag::interpreter {
 namespace {
 
 using Status = Verdict::Status;
-
-// The tab may be hung.
-constexpr Duration screenshot_limit{1500};
 
 // One attempt, from its fresh context to the end of its clean-up.
 class Trial {
@@ -134,8 +131,7 @@ class Trial {
     Page* page = evaluator_.page_in_use();
     if (page == nullptr) return;
     const std::filesystem::path path = attempt_.results_folder / "failure.png";
-    const Result<std::string> picture =
-        browser::capture_viewport(*page, {screenshot_limit, host_.page_options.cancellation});
+    const Result<std::string> picture = report::picture_of(*page);
     const Result<void> saved = picture ? write_file(path, *picture) : tl::unexpected(picture.error());
     if (saved) attempt_.screenshot = path;
     hints.push_back(saved ? "screenshot: " + path.string() : "no screenshot: " + saved.error().message);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "interpreter/terminal.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::interpreter {

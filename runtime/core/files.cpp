@@ -19,8 +19,8 @@ tl::unexpected<Error> file_error(std::string_view action, const fs::path& path, 
       fmt::format("cannot {} {}: {}", action, path.string(), std::generic_category().message(code)));
 }
 
-// Writes and closes. Gives the error number, or 0.
-int write_and_close(int descriptor, std::string_view bytes) {
+// Gives the error number, or 0.
+int write_all(int descriptor, std::string_view bytes) {
   int code = 0;
   while (!bytes.empty() && code == 0) {
     const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
@@ -30,7 +30,7 @@ int write_and_close(int descriptor, std::string_view bytes) {
       code = errno;
     }
   }
-  return ::close(descriptor) != 0 && code == 0 ? errno : code;
+  return code;
 }
 
 }  // namespace
@@ -54,6 +54,16 @@ Result<std::string> read_file(const fs::path& path) {
 }
 
 Result<void> write_file(const fs::path& path, std::string_view bytes, Readers readers) {
+  const auto produce = [&](const ByteSink& write) {
+    write(bytes);
+    return Result<void>();
+  };
+  return write_file_in_pieces(path, produce, readers);
+}
+
+Result<void> write_file_in_pieces(const fs::path& path,
+                                  const std::function<Result<void>(const ByteSink&)>& produce,
+                                  Readers readers) {
   std::error_code problem;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), problem);
   if (problem) return file_error("write", path, problem.value());
@@ -72,11 +82,14 @@ Result<void> write_file(const fs::path& path, std::string_view bytes, Readers re
   const int descriptor =
       ::open(draft.c_str(), O_WRONLY | O_CLOEXEC | (in_place ? 0 : O_CREAT | O_EXCL), mode);
   if (descriptor < 0) return file_error("write", path, errno);
-  int code = write_and_close(descriptor, bytes);
-  if (!in_place && code == 0 && ::rename(draft.c_str(), target.c_str()) != 0) code = errno;
-  if (code == 0) return {};
+  int code = 0;
+  Result<void> produced =
+      produce([&](std::string_view bytes) { code = code != 0 ? code : write_all(descriptor, bytes); });
+  if (::close(descriptor) != 0 && code == 0) code = errno;
+  if (!in_place && produced && code == 0 && ::rename(draft.c_str(), target.c_str()) != 0) code = errno;
+  if (produced && code == 0) return {};
   if (!in_place) ::unlink(draft.c_str());
-  return file_error("write", path, code);
+  return produced ? file_error("write", path, code) : produced;
 }
 
 std::string environment_variable(const std::string& name) {

@@ -23,7 +23,7 @@ class Flags(HagTest):
         self.write("suite/node_modules/d.hag", "not a script")
         done = self.hag("run", "suite", "suite/b.hag", status=1)
         self.assertEqual(done.stdout, "a\nb\nc\n")
-        self.assertIn("failed: suite/a.hag\n1 failed, 2 passed in ", done.stderr)
+        self.assertIn("failed: suite/a.hag\n  suite/a.hag:2:1: no\n1 failed, 2 passed in ", done.stderr)
 
     def test_nothing_runs_unless_every_file_is_right(self):
         self.write("a.hag", 'print "a"')

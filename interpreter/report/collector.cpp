@@ -1,0 +1,203 @@
+#include "interpreter/report/collector.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "runtime/browser/logs.hpp"
+#include "runtime/core/files.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::report {
+namespace {
+
+constexpr size_t moments_at_each_end = 500;
+constexpr size_t most_heals = 1000;
+constexpr size_t longest_moment = 4000;
+constexpr size_t longest_exchange = 200'000;
+
+Test test_from(const interpreter::TestCase& about) {
+  return {.file = about.file,
+          .name = about.name,
+          .line = about.line,
+          .rank = about.rank,
+          .repeat = about.repeat,
+          .is_set_up = about.is_set_up,
+          .tags = about.tags};
+}
+
+std::vector<Problem> problems_from(const interpreter::Diagnostics& diagnostics) {
+  std::vector<Problem> problems;
+  std::ranges::transform(diagnostics, std::back_inserter(problems), problem_from);
+  return problems;
+}
+
+std::optional<std::string> message_of(const std::optional<Error>& error) {
+  return error ? std::optional(shortened(error->message, longest_moment)) : std::nullopt;
+}
+
+Usage usage_of(const ModelCalled& call) {
+  return {1, call.input_tokens, call.cached_tokens, call.output_tokens};
+}
+
+// A test's or script's own group is the attempt itself.
+bool is_inner(const GroupStarted& group) {
+  return group.kind == GroupStarted::Kind::task || group.kind == GroupStarted::Kind::ai;
+}
+
+auto find_heal(std::vector<Heal>& heals, const Healed& event) {
+  return std::ranges::find_if(heals, [&](const Heal& heal) {
+    return heal.line == event.place.line && heal.file == event.place.file &&
+           heal.before == event.old_locator && heal.after == event.new_locator;
+  });
+}
+
+}  // namespace
+
+void Collector::Draft::add(Moment moment, Duration elapsed) {
+  moment.text = shortened(std::move(moment.text), longest_moment);
+  moment.depth = std::ssize(open_groups);
+  moment.duration_ms = elapsed.count();
+  moment.start_ms = std::max<Count>(0, (elapsed_since(start) - elapsed).count());
+  timeline.emplace(moments++, std::move(moment));
+  if (timeline.size() > 2 * moments_at_each_end) timeline.erase(timeline.lower_bound(moments_at_each_end));
+}
+
+void Collector::Draft::end_attempt() {
+  if (moments > timeline.size())
+    attempt.left_out.push_back(
+        fmt::format("{} lines from the middle of the timeline", moments - timeline.size()));
+  for (auto& [serial, moment] : timeline) attempt.timeline.push_back(std::move(moment));
+  ended.push_back(std::move(attempt));
+  *this = {.ended = std::move(ended)};
+}
+
+Collector::Draft& Collector::draft_of(int lane) {
+  const std::lock_guard lock(mutex_);
+  return drafts_[lane];
+}
+
+void Collector::on_attempt_started(int lane, const interpreter::TestCase& /*test*/,
+                                   const interpreter::Attempt& attempt) {
+  Draft& draft = draft_of(lane);
+  if (attempt.number == 1) draft.ended.clear();
+  draft.start = Clock::now();
+  draft.attempt.started_ms = std::chrono::floor<Duration>(attempt.started.time_since_epoch()).count();
+}
+
+void Collector::on_event(int lane, const Event& event) {
+  Draft& draft = draft_of(lane);
+  std::vector<Heal>& heals = draft.attempt.heals;
+  if (const auto* call = std::get_if<ModelCalled>(&event)) draft.attempt.model.add(usage_of(*call));
+  if (const auto* heal = std::get_if<Healed>(&event);
+      heal != nullptr && heals.size() < most_heals && find_heal(heals, *heal) == heals.end()) {
+    heals.push_back({heal->by == Healed::By::model ? "model" : "fingerprint", heal->place.file,
+                     heal->place.line, heal->old_locator, heal->new_locator, heal->old_element,
+                     heal->new_element});
+  }
+  if (detail_ == Detail::evidence) add_to_timeline(draft, event);
+}
+
+void Collector::add_to_timeline(Draft& draft, const Event& event) {
+  if (const auto* step = std::get_if<StepFinished>(&event)) {
+    draft.add({.kind = "step",
+               .text = step->description,
+               .file = step->place.file,
+               .line = step->place.line,
+               .error = message_of(step->error)},
+              step->elapsed);
+  } else if (const auto* note = std::get_if<Note>(&event)) {
+    draft.add({.kind = "note", .text = note->text});
+  } else if (const auto* heal = std::get_if<Healed>(&event)) {
+    draft.add({.kind = "heal",
+               .text = fmt::format("{} → {}", heal->old_locator, heal->new_locator),
+               .file = heal->place.file,
+               .line = heal->place.line});
+  } else if (const auto* call = std::get_if<ModelCalled>(&event)) {
+    const auto kept = [&](const std::string& text) {
+      return of_steps_.admit(shortened(text, longest_exchange), draft.attempt);
+    };
+    Moment moment{.kind = "model",
+                  .text = call->model,
+                  .exchange = Exchange{usage_of(*call), kept(call->prompt), kept(call->reply)}};
+    if (!call->image.empty()) moment.image = of_steps_.admit_image(call->image, draft.attempt);
+    draft.add(std::move(moment), call->elapsed);
+  } else if (const auto* group = std::get_if<GroupStarted>(&event); group != nullptr && is_inner(*group)) {
+    draft.add({.kind = "group",
+               .text = group->kind == GroupStarted::Kind::task ? "task " + quote(group->name) : group->name,
+               .file = group->place.file,
+               .line = group->place.line});
+    draft.open_groups.push_back(draft.moments - 1);
+  } else if (const auto* done = std::get_if<GroupFinished>(&event);
+             done != nullptr && is_inner(done->group) && !draft.open_groups.empty()) {
+    if (const auto opened = draft.timeline.find(draft.open_groups.back()); opened != draft.timeline.end()) {
+      opened->second.duration_ms = done->elapsed.count();
+      opened->second.error = message_of(done->error);
+    }
+    draft.open_groups.pop_back();
+  }
+}
+
+void Collector::on_output(int lane, std::string_view line) {
+  if (detail_ != Detail::outcomes) draft_of(lane).add({.kind = "output", .text = std::string(line)});
+}
+
+void Collector::on_attempt_ended(int lane, const interpreter::TestCase& test,
+                                 const interpreter::Attempt& attempt) {
+  Draft& draft = draft_of(lane);
+  Attempt& kept = draft.attempt;
+  kept.duration_ms = attempt.elapsed.count();
+  kept.problems = problems_from(attempt.problems);
+  kept.screenshot = attempt.screenshot;
+  if (detail_ == Detail::evidence && !attempt.screenshot.empty())
+    kept.image = of_failures_.admit_image(read_file(attempt.screenshot).value_or(""), kept);
+  draft.end_attempt();
+  // No verdict follows, and what it spent and healed still counts.
+  if (test.is_set_up && attempt.exit_status == 0) {
+    Test set_up = test_from(test);
+    set_up.attempts = std::exchange(draft.ended, {});
+    for (const Attempt& made : set_up.attempts) set_up.duration_ms += made.duration_ms;
+    take_(set_up);
+  }
+}
+
+void Collector::on_verdict(int lane, const interpreter::Verdict& verdict) {
+  Draft& draft = draft_of(lane);
+  // A lone task has events and no attempts.
+  if (draft.attempt.model.calls > 0 || !draft.attempt.heals.empty()) draft.end_attempt();
+  Test test = test_from(verdict.test);
+  test.status = verdict.status;
+  test.reason = verdict.reason;
+  test.exit_status = verdict.exit_status;
+  test.duration_ms = verdict.elapsed.count();
+  test.problems = problems_from(verdict.problems);
+  test.attempts = std::exchange(draft.ended, {});
+  if (test.counts()) take_(test);
+}
+
+void Collector::on_page_opened(int /*lane*/, Page& page) {
+  if (detail_ == Detail::evidence) browser::keep_logs(page, {.console = true, .network = true});
+}
+
+void Collector::on_page_event(int lane, Page& page, const Event& event) {
+  if (detail_ != Detail::evidence) return;
+  Draft& draft = draft_of(lane);
+  if (const auto* saved = std::get_if<ScreenshotSaved>(&event)) {
+    std::string image = of_steps_.saved_picture(page, saved->path, draft.attempt);
+    draft.add(
+        {.kind = "screenshot", .text = page.options().secrets.mask(saved->path), .image = std::move(image)});
+  } else if (const auto* healed = std::get_if<Healed>(&event)) {
+    const auto heal = find_heal(draft.attempt.heals, *healed);
+    if (heal != draft.attempt.heals.end() && heal->image.empty())
+      heal->image = of_steps_.picture(page, draft.attempt);
+  }
+}
+
+void Collector::on_page_done(int lane, Page& page, bool failed) {
+  if (detail_ != Detail::evidence) return;
+  Attempt& attempt = draft_of(lane).attempt;
+  if (failed) of_failures_.take_snapshot(page, attempt);
+  (failed ? of_failures_ : of_steps_).take_logs(page, attempt);
+}
+
+}  // namespace hag::report

@@ -1,0 +1,58 @@
+// Follows a run, and hands on each test as plain data as soon as it has ended.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+
+#include "interpreter/report/evidence.hpp"
+#include "interpreter/report/model.hpp"
+#include "runtime/core/deadline.hpp"
+
+namespace hag::report {
+
+class Collector : public interpreter::Reporter {
+ public:
+  // Each level has what those before it have. Only the last asks anything of the browser.
+  enum class Detail { outcomes, output, evidence };
+
+  Collector(Detail detail, std::function<void(const Test&)> take) : detail_(detail), take_(std::move(take)) {}
+
+  void on_attempt_started(int lane, const interpreter::TestCase& test,
+                          const interpreter::Attempt& attempt) override;
+  void on_event(int lane, const Event& event) override;
+  void on_output(int lane, std::string_view line) override;
+  void on_attempt_ended(int lane, const interpreter::TestCase& test,
+                        const interpreter::Attempt& attempt) override;
+  void on_verdict(int lane, const interpreter::Verdict& verdict) override;
+  void on_page_opened(int lane, Page& page) override;
+  void on_page_event(int lane, Page& page, const Event& event) override;
+  void on_page_done(int lane, Page& page, bool failed) override;
+
+ private:
+  // A test that is under way.
+  struct Draft {
+    std::vector<Attempt> ended;
+    Attempt attempt;
+    Clock::time_point start = Clock::now();
+    std::map<size_t, Moment> timeline;  // By serial number; a long one loses its middle.
+    size_t moments = 0;
+    std::vector<size_t> open_groups;
+
+    void add(Moment moment, Duration elapsed = {});
+    void end_attempt();
+  };
+
+  Draft& draft_of(int lane);
+  void add_to_timeline(Draft& draft, const Event& event);
+
+  Detail detail_;
+  std::function<void(const Test&)> take_;
+  // Apart, so that what passes cannot crowd out what explains a failure.
+  Evidence of_failures_{size_t{96} << 20};
+  Evidence of_steps_{size_t{48} << 20};
+  std::mutex mutex_;
+  std::map<int, Draft> drafts_;
+};
+
+}  // namespace hag::report

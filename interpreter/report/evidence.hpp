@@ -1,0 +1,39 @@
+// What a report keeps of a page: pictures, a snapshot, and its console and network logs.
+#pragma once
+
+#include <atomic>
+#include <hag/page.hpp>
+
+#include "interpreter/report/model.hpp"
+
+namespace hag::report {
+
+// The viewport as a PNG file's bytes, blank wherever it shows a secret. It gives up soon on a tab that hangs.
+Result<std::string> picture_of(Page& page);
+
+// Holds a run's bulky evidence to a size at which its report still opens. May be used from several threads.
+class Evidence {
+ public:
+  explicit Evidence(size_t room) : room_(room) {}
+
+  // Each of these gives "" once there is no more room, and says so in the attempt.
+  std::string admit(std::string text, Attempt& attempt);
+  std::string admit_image(std::string_view bytes, Attempt& attempt);
+
+  std::string picture(Page& page, Attempt& attempt);
+  // The file that a `screenshot` step wrote, or a new picture if that one might show a secret.
+  std::string saved_picture(Page& page, const std::filesystem::path& file, Attempt& attempt);
+  void take_logs(Page& page, Attempt& attempt);
+  void take_snapshot(Page& page, Attempt& attempt);
+
+ private:
+  bool has_room(size_t bytes, Attempt& attempt);
+
+  size_t room_;
+  std::atomic<size_t> used_ = 0;
+};
+
+// With its middle left out if it is longer than `bytes`.
+std::string shortened(std::string text, size_t bytes);
+
+}  // namespace hag::report

@@ -1,0 +1,127 @@
+// Reads the JSON reports of several runs, such as a suite's shards, into one.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "interpreter/report/codec.hpp"
+#include "interpreter/report/report.hpp"
+#include "runtime/core/files.hpp"
+#include "runtime/core/json.hpp"
+
+namespace hag::report {
+namespace {
+
+struct Part {
+  std::vector<Run> runs;
+  std::vector<std::string> errors;
+  std::vector<Test> tests;
+  std::vector<Test> set_ups;
+  std::vector<Source> sources;
+
+  static void fields(auto& self, auto&& visit) {
+    visit("runs", self.runs);
+    visit("errors", self.errors);
+    visit("tests", self.tests);
+    visit("set_ups", self.set_ups);
+    visit("sources", self.sources);
+  }
+};
+
+Result<Part> read_part(const std::filesystem::path& file) {
+  const std::string name = file.string();
+  const Result<std::string> text = read_file(file);
+  if (!text) return usage_error(text.error().message);
+  const Result<Value> json = parse_value(*text);
+  const std::vector<std::string> hints = {"hag run --json FILE writes one"};
+  if (!json)
+    return usage_error(fmt::format("{} is not a JSON report: {}", name, json.error().message), hints);
+  if ((*json)["format"] != "hag-report")
+    return usage_error(fmt::format("{} is not a report of hag's", name), hints);
+  if (const Value& version = (*json)["version"]; version != json_version) {
+    return usage_error(fmt::format("{} has version {} of the format, and this hag reads version {}", name,
+                                   to_string(version), json_version),
+                       {"merge it with the hag that wrote it"});
+  }
+  Part part;
+  std::optional<std::string> wrong = decode(*json, part);
+  if (!wrong && json->find("tests") == nullptr) wrong = ".tests";
+  const auto is_impossible = [](const Run& run) { return run.shard < 1 || run.shard > run.shards; };
+  if (!wrong && (part.runs.empty() || std::ranges::any_of(part.runs, is_impossible))) wrong = ".runs";
+  for (size_t at = 0; !wrong && at < part.tests.size(); ++at) {
+    if ((*json)["tests"].as_list()[at]["status"].is_null()) wrong = fmt::format(".tests[{}].status", at);
+  }
+  if (wrong)
+    return usage_error(
+        fmt::format("{} is damaged: {} is not what a report has there", name, wrong->substr(1)));
+  return part;
+}
+
+class Merger {
+ public:
+  explicit Merger(Report& into) : into_(into) {}
+
+  void add(const std::string& file, const Part& part) {
+    const Origin origin{file, part.runs.back()};
+    for (const Run& run : part.runs) add_run({file, run});
+    std::map<std::string, int> shared;  // How many tests each other file has too.
+    for (const auto* tests : {&part.tests, &part.set_ups}) {
+      for (const Test& test : *tests) {
+        const auto [known, is_new] =
+            tests_.try_emplace({test.file, test.name, test.repeat}, origin, test.counts());
+        if (!is_new && !test.is_set_up) ++shared[known->second.first.file];
+        if (!is_new && !replaces(test, origin, known->second)) continue;
+        known->second = {origin, test.counts()};
+        into_.add(test);
+      }
+    }
+    for (const auto& [other, count] : shared)
+      warnings.push_back(fmt::format("{} and {} share {} of their tests; the later result of each counts",
+                                     other, file, count));
+    for (const Source& source : part.sources) into_.sources.emplace(source.file, source.text);
+    for (const std::string& error : part.errors) {
+      if (std::ranges::find(into_.errors, error) == into_.errors.end()) into_.errors.push_back(error);
+    }
+  }
+
+  std::vector<std::string> warnings;
+
+ private:
+  struct Origin {
+    std::string file;
+    Run run;
+  };
+
+  // Each shard runs a file's top level, and its failure in one is not undone by another.
+  static bool replaces(const Test& test, const Origin& origin, const std::pair<Origin, bool>& known) {
+    const auto& [other, was_counted] = known;
+    if (test.is_set_up && origin.run.shard != other.run.shard && test.counts() != was_counted)
+      return test.counts();
+    return origin.run.started_ms > other.run.started_ms;
+  }
+
+  void add_run(const Origin& origin) {
+    const Run& run = origin.run;
+    const auto [first, is_new] = shards_.try_emplace({run.shard, run.shards}, origin);
+    if (!is_new && run.shards > 1)
+      warnings.push_back(fmt::format("shard {}/{} is repeated: it is in {} and in {}", run.shard, run.shards,
+                                     first->second.file, origin.file));
+    if (is_new || first->second.run.started_ms != run.started_ms) into_.runs.push_back(run);
+  }
+
+  Report& into_;
+  std::map<std::pair<Count, Count>, Origin> shards_;
+  std::map<std::tuple<std::string, std::string, Count>, std::pair<Origin, bool>>
+      tests_;  // And whether it counts.
+};
+
+}  // namespace
+
+Result<std::vector<std::string>> merge(const std::vector<std::filesystem::path>& files, Report& into) {
+  Merger merger(into);
+  for (const std::filesystem::path& file : files) merger.add(file.string(), HAG_TRY(read_part(file)));
+  into.is_merged = true;
+  std::ranges::stable_sort(into.runs, {}, &Run::shard);
+  return std::move(merger.warnings);
+}
+
+}  // namespace hag::report
