@@ -27,7 +27,9 @@ MOST_MEGABYTES = 30
 MOST_CHECK_SECONDS = 1
 MOST_GROWTH = 11  # For ten times the work; the rest is room for noise.
 MOST_REPLAY_COST = 1.2  # Beside the same steps written by hand.
-EXTRAS = ["check", "scaling", "replay"]
+LEAST_RUNNER_SPEEDUP = 2  # Beside Playwright Test.
+MOST_MEMORY_GROWTH = 1.2  # From the second fifth of a long suite to the last.
+EXTRAS = ["check", "scaling", "replay", "runner", "memory"]
 
 Command = list[str]
 
@@ -42,9 +44,9 @@ class Setup:
     def peer_command(self, peer: str, workload: str) -> Command:
         return ["node", str(HERE / "peer.mjs"), peer, workload, self.base, self.browser]
 
-    def hag_command(self, workload: str, *params: str) -> Command:
-        return [self.hag, "run", str(HERE / "scripts" / f"{workload}.hag"), "--browser", self.browser, "--jobs", "1",
-                *(f"--param={param}" for param in (f"base={self.base}", *params))]
+    def hag_command(self, workload: str, *params: str, jobs: int = 1) -> Command:
+        return [self.hag, "run", str(HERE / "scripts" / f"{workload}.hag"), "--browser", self.browser,
+                f"--jobs={jobs}", *(f"--param={param}" for param in (f"base={self.base}", *params))]
 
     def medians(self, commands: list[Command]) -> list[float]:
         """The commands take turns, so that a busy moment costs each of them alike."""
@@ -145,6 +147,52 @@ def time_replay(setup: Setup) -> Iterator[str]:
         yield f"replay: takes over {MOST_REPLAY_COST} times as long as the same steps written by hand"
 
 
+def time_runner(setup: Setup) -> Iterator[str]:
+    playwright = ["env", f"BENCH_BASE={setup.base}", f"BENCH_BROWSER={setup.browser}",
+                  str(HERE / "node_modules/.bin/playwright"), "test", "--config", str(HERE / "playwright")]
+    print()
+    for workers in 1, 2:
+        rival, own = setup.medians([[*playwright, f"--workers={workers}"], setup.hag_command("runner", jobs=workers)])
+        print(f"60 tests, {workers} at a time: Playwright Test {rival:.2f} s, hag {own:.2f} s, {rival / own:.2f} times")
+        if rival / own < LEAST_RUNNER_SPEEDUP:
+            yield f"runner: not {LEAST_RUNNER_SPEEDUP} times as fast as Playwright Test, {workers} at a time"
+
+
+def family_megabytes(pid: int) -> float:
+    """Of a process and all below it, with each shared page counted once."""
+    with contextlib.suppress(OSError):
+        own = re.search(r"Pss:\s*(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())
+        children = [child for task in Path(f"/proc/{pid}/task").iterdir() for child in children_of(task)]
+        return (int(own[1]) * 1024 / 1e6 if own else 0) + sum(map(family_megabytes, children))
+    return 0
+
+
+def children_of(task: Path) -> list[int]:
+    with contextlib.suppress(OSError):
+        return [int(child) for child in (task / "children").read_text().split()]
+    return []
+
+
+def measure_memory(setup: Setup) -> Iterator[str]:
+    samples: dict[str, list[float]] = {"hag": [], "hag and its browsers": []}
+    command = setup.hag_command("runner", "size=167", jobs=4)
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            if resident := re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+                samples["hag"].append(int(resident[1]) * 1024 / 1e6)
+                samples["hag and its browsers"].append(family_megabytes(process.pid))
+            time.sleep(0.5)
+    if process.returncode != 0:
+        raise SystemExit(f"exit {process.returncode}: {' '.join(command)}")
+    print()
+    for what, megabytes in samples.items():
+        count = len(megabytes)
+        fifths = [statistics.median(megabytes[n * count // 5:(n + 1) * count // 5]) for n in range(5)]
+        print(f"501 tests, 4 at a time, MB of {what} in each fifth: {', '.join(f'{one:.1f}' for one in fifths)}")
+        if fifths[4] / fifths[1] > MOST_MEMORY_GROWTH:
+            yield f"memory: that of {what} grows by over {MOST_MEMORY_GROWTH} times"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     known = [*LEAST_SPEEDUP, *EXTRAS]
@@ -169,6 +217,10 @@ def main() -> int:
             missed += time_scaling(setup)
         if "replay" in options.workloads:
             missed += time_replay(setup)
+        if "runner" in options.workloads:
+            missed += time_runner(setup)
+        if "memory" in options.workloads:
+            missed += measure_memory(setup)
     for target in missed:
         print(f"missed {target}", file=sys.stderr)
     return 1 if missed else 0

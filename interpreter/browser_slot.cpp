@@ -1,6 +1,19 @@
 #include "interpreter/browser_slot.hpp"
 
+#include "runtime/browser/context.hpp"
+
 namespace hag::interpreter {
+namespace {
+
+// A page that was made ahead of time says nothing of how its browser is now.
+Result<void> check_pulse(Page& page) {
+  const Deadline deadline(std::chrono::seconds(10), page.options().cancellation);
+  const auto answer = page.context().connection().call("", "Browser.getVersion", {}, deadline);
+  if (answer || answer.error().cause == browser::Cause::refused) return {};
+  return deadline.is_cancelled() ? interrupted() : unavailable(answer.error().message);
+}
+
+}  // namespace
 
 void BrowserSlot::start_early() {
   if (browser_) return;
@@ -19,6 +32,9 @@ Result<Page> BrowserSlot::new_page(const PageOptions& options, bool prepare_anot
 Result<Page> BrowserSlot::take_page(const PageOptions& options) {
   if (!browser_) browser_ = HAG_TRY(Browser::start(options_));
   Result<Page> page = browser_->new_page(options);
+  if (page && has_served_) {
+    if (const Result<void> alive = check_pulse(*page); !alive) page = tl::unexpected(alive.error());
+  }
   has_served_ = page.has_value();
   if (!page) close();
   return page;

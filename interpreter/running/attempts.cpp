@@ -52,12 +52,14 @@ class Trial {
     run_.tell(&Reporter::on_attempt_ended, lane_.number, about, attempt_);
 
     Verdict& verdict = result.verdict;
+    verdict.elapsed += elapsed;
+    verdict.attempts.push_back(attempt_);
+    // Skipping a retry does not excuse the failure before it.
+    if (status_ == Status::skipped && attempt_.number > 1) return false;
     verdict.status = status_ == Status::passed && attempt_.number > 1 ? Status::flaky : status_;
     verdict.reason = reason_;
-    verdict.elapsed += elapsed;
     verdict.exit_status = attempt_.exit_status;
     verdict.problems = attempt_.problems;
-    verdict.attempts.push_back(attempt_);
     return attempt_.will_retry;
   }
 

@@ -7,17 +7,10 @@ import subprocess
 import time
 from pathlib import Path
 
-from support import HAG, HagTest, environment
+from support import HAG, HagTest, environment, eventually
 from support.site import Site
 
 WAITING = 'open "data:text/html,<h1>Hi</h1>"\nprint "ready"\nclick button "Never" within 5m\n'
-
-
-def eventually(condition, seconds=30):
-    end = time.monotonic() + seconds
-    while not (result := condition()) and time.monotonic() < end:
-        time.sleep(0.02)
-    return result
 
 
 class FaultTest(HagTest):

@@ -1,9 +1,11 @@
 """What the tests of the built program share."""
 
 import os
+import socket
 import subprocess
 import tempfile
 import textwrap
+import time
 import unittest
 from pathlib import Path
 
@@ -16,6 +18,19 @@ KEPT_VARIABLES = ("PATH", "HOME", "LANG", "TMPDIR", "HAG_BROWSER", "ASAN_OPTIONS
 
 def environment(**extra):
     return {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ} | extra
+
+
+def eventually(condition, seconds=30):
+    end = time.monotonic() + seconds
+    while not (result := condition()) and time.monotonic() < end:
+        time.sleep(0.02)
+    return result
+
+
+def free_port():
+    """For a program that cannot be told to take any."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 class HagTest(unittest.TestCase):
