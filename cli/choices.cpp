@@ -13,7 +13,7 @@
 namespace hag::cli {
 namespace {
 
-enum class Kind { text, boolean, duration, count, list, object };
+enum class Kind { text, boolean, duration, count, list, object, texts, fields, headers, numbers };
 
 struct Setting {
   std::string key;
@@ -33,6 +33,27 @@ const std::vector<Setting>& settings_table() {
     {"headless", Kind::boolean, "", "HDR_HEADLESS", {"--headless", "", "Hide the browser's window (the default); may be followed by false"}},
     {"browser", Kind::text, "", "HAG_BROWSER", {"--browser", "PATH", "The browser to launch"}},
     {"cdp_url", Kind::text, "", "", {"--cdp-url", "URL", "Connect to a running browser instead"}},
+    {"grid", Kind::text, "", "SELENIUM_REMOTE_URL", {"--grid", "URL", "Take the browser from a Selenium Grid"}},
+    {"grid_capabilities", Kind::fields, "", "SELENIUM_REMOTE_CAPABILITIES", {"--grid-capability", "NAME=VALUE", "Ask the grid for this too"}},
+    {"hyperbrowser", Kind::boolean, "", "", {"--hyperbrowser", "", "Take the browser from Hyperbrowser, with HYPERBROWSER_API_KEY"}},
+    {"hyperbrowser_options", Kind::fields, "", "", {"--hyperbrowser-option", "NAME=VALUE", "One of its session options, such as useProxy=true"}},
+    {"engine", Kind::text, "", "HAG_ENGINE", {"--engine", "NAME", "chromium (the default) or lightpanda"}},
+    {"browser_args", Kind::texts, "", "", {"--browser-arg", "ARG", "Add this to the browser's command line"}},
+    {"user_data_dir", Kind::text, "", "", {"--user-data-dir", "DIR", "Keep cookies and storage here, from run to run"}},
+    {"window_size", Kind::numbers, "", "", {"--window-size", "WxH", "The size of the window, and by default of the viewport"}},
+    {"stealth", Kind::boolean, "", "", {"--stealth", "", "Turn off the usual signs of automation"}},
+    {"proxy", Kind::text, "", "HAG_PROXY", {"--proxy", "URL", "Load pages through this proxy"}},
+    {"proxy_bypass", Kind::texts, "", "", {"--proxy-bypass", "HOST", "Reach this host directly"}},
+    {"ignore_https_errors", Kind::boolean, "", "", {"--ignore-https-errors", "", "Accept any certificate for pages, such as a self-signed one"}},
+    {"headers", Kind::headers, "", "HAG_HEADERS", {"--header", "'NAME: VALUE'", "Add a header to the requests for the site's own origin"}},
+    {"http_auth", Kind::text, "", "HAG_HTTP_AUTH", {"--http-auth", "USER:PASSWORD", "For when that origin asks for a password"}},
+    {"device", Kind::text, "", "", {"--device", "NAME", "Emulate a device, such as \"Pixel 7\""}},
+    {"viewport", Kind::numbers, "", "", {"--viewport", "WxH", "The size of the page (default 1280x720)"}},
+    {"user_agent", Kind::text, "", "", {"--user-agent", "TEXT", "What the browser calls itself"}},
+    {"locale", Kind::text, "", "", {"--locale", "TAG", "The language and formats, such as de-DE"}},
+    {"time_zone", Kind::text, "", "", {"--time-zone,--timezone", "ZONE", "The time zone, such as Europe/Berlin"}},
+    {"color_scheme", Kind::text, "", "", {"--color-scheme", "SCHEME", "light or dark"}},
+    {"geolocation", Kind::numbers, "", "", {"--geolocation", "LAT,LON", "The position that pages are given"}},
     {"model", Kind::text, "", "HAG_MODEL", {"--model", "PROVIDER/NAME", "The model for AI steps"}},
     {"agentProvider", Kind::text, "", "HDR_AGENT_PROVIDER", {"--agentProvider", "PROVIDER", "The first half of --model"}},
     {"agentModel", Kind::text, "", "HDR_AGENT_MODEL", {"--agentModel", "NAME", "The second half of --model"}},
@@ -84,6 +105,18 @@ std::optional<Value> as_kind(Kind kind, const Value& given) {
       if (count >= 0 && count <= largest_count && count == std::trunc(count)) return count;
       break;
     }
+    case Kind::texts:
+      if (is_text) return Value::List{given};
+      if (given.is(Value::Type::list)) return given;
+      break;
+    case Kind::fields:
+    case Kind::headers: {
+      Value object = is_text ? parse_value(given.as_text()).value_or(Value()) : given;
+      if (object.is(Value::Type::object)) return object;
+      break;
+    }
+    case Kind::numbers:  // Whoever uses it reads it, and says what is wrong.
+      return given;
     case Kind::list:
     case Kind::object:
       if (given.is(kind == Kind::list ? Value::Type::list : Value::Type::object)) return given;
@@ -95,15 +128,34 @@ std::optional<Value> as_kind(Kind kind, const Value& given) {
 // A value from the file is not shown, since it may be a secret.
 Result<Value> typed(Kind kind, const Value& given, const std::string& subject, Origin origin) {
   if (std::optional<Value> value = as_kind(kind, given)) return std::move(*value);
-  constexpr std::array wanted = {"text",           "true or false", "a duration",
-                                 "a whole number", "a list",        "an object"};
+  constexpr std::array wanted = {"text",      "true or false",   "a duration",    "a whole number", "a list",
+                                 "an object", "a list of texts", "a JSON object", "a JSON object"};
   const bool is_in_file = origin == Origin::file;
   std::vector<std::string> hints;
   if (kind == Kind::duration)
     hints = {is_in_file ? R"(write it as "500ms", "5s" or "1m")" : "write it as 500ms, 5s or 1m"};
   return usage_error(fmt::format("{} needs {}{}", subject, wanted.at(static_cast<size_t>(kind)),
-                                 is_in_file ? "" : ", not " + quote(given.text_or_empty())),
+                                 is_in_file || kind == Kind::fields || kind == Kind::headers
+                                     ? ""
+                                     : ", not " + quote(given.text_or_empty())),
                      std::move(hints));
+}
+
+// From every use of a flag that repeats. A field's value is JSON if it can be read so, and else text.
+Result<Value> gathered(Kind kind, const std::string& flag, const std::vector<std::string>& uses) {
+  if (kind == Kind::texts) return Value::List(uses.begin(), uses.end());
+  const bool is_header = kind == Kind::headers;
+  Value::Object fields;
+  for (const std::string& use : uses) {
+    const size_t split = use.find(is_header ? ':' : '=');
+    if (split == 0 || split == std::string::npos)
+      return usage_error(fmt::format("{} needs {}", flag, is_header ? "'NAME: VALUE'" : "NAME=VALUE"));
+    const std::string text = use.substr(std::min(use.find_first_not_of(' ', split + 1), use.size()));
+    // The last use comes first, and so counts.
+    fields.emplace(fields.begin(), use.substr(0, split),
+                   is_header ? Value(text) : parse_value(text).value_or(text));
+  }
+  return fields;
 }
 
 // Null if that origin says nothing.
@@ -111,6 +163,9 @@ Result<Value> said_by(Origin origin, const Setting& setting, const Arguments& ar
                       const SettingsFile& file) {
   if (origin == Origin::flag) {
     const std::string name = setting.flag.names.substr(0, setting.flag.names.find(','));
+    const bool repeats =
+        setting.kind == Kind::texts || setting.kind == Kind::fields || setting.kind == Kind::headers;
+    if (repeats && arguments.has(name)) return gathered(setting.kind, name, arguments.all(name));
     const std::optional<std::string> text = arguments.last(name);
     return text ? typed(setting.kind, *text, name, origin) : Value();
   }
@@ -169,6 +224,7 @@ Result<Choices> Choices::read(const Arguments& arguments, const SettingsFile& fi
   HAG_TRY(check_keys(file, "", file.content, known));
 
   Choices choices;
+  choices.file_ = file;
   for (const Origin origin : origins) {
     Value::Object said;
     for (const Setting& setting : settings_table()) {
@@ -184,11 +240,28 @@ const Value& Choices::from(Origin origin, std::string_view key) const {
   return said_.at(static_cast<size_t>(origin))[key];
 }
 
-const Value& Choices::operator[](std::string_view key) const {
+Origin Choices::origin_of(std::string_view key) const {
   for (const Origin origin : {Origin::flag, Origin::environment}) {
-    if (!from(origin, key).is_null()) return from(origin, key);
+    if (!from(origin, key).is_null()) return origin;
   }
-  return from(Origin::file, key);
+  return Origin::file;
+}
+
+const Value& Choices::operator[](std::string_view key) const {
+  return from(origin_of(key), key);
+}
+
+std::string Choices::subject_of(std::string_view key) const {
+  const Setting& setting = *std::ranges::find(settings_table(), key, &Setting::key);
+  if (origin_of(key) == Origin::flag) return setting.flag.names.substr(0, setting.flag.names.find(','));
+  if (origin_of(key) == Origin::environment) return setting.variable;
+  return fmt::format("{}: `{}`", file_.place_of("/" + setting.key), key);
+}
+
+std::string Choices::path(std::string_view key) const {
+  const std::string& given = (*this)[key].text_or_empty();
+  return origin_of(key) == Origin::file && !given.empty() ? (file_.path.parent_path() / given).string()
+                                                          : given;
 }
 
 }  // namespace hag::cli

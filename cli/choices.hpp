@@ -28,7 +28,15 @@ class Choices {
   // What one origin says, or null.
   const Value& from(Origin origin, std::string_view key) const;
 
+  // That of the value in force; the file, if there is none.
+  Origin origin_of(std::string_view key) const;
+  // For a message: the flag, the variable, or the key with its place.
+  std::string subject_of(std::string_view key) const;
+  // One that the file gives is relative to the file.
+  std::string path(std::string_view key) const;
+
  private:
+  SettingsFile file_;
   std::array<Value, origins.size()> said_;
 };
 

@@ -7,6 +7,7 @@
 #include <limits>
 #include <set>
 
+#include "cli/browser_choice.hpp"
 #include "cli/choices.hpp"
 #include "cli/model_choice.hpp"
 #include "cli/secrets_file.hpp"
@@ -122,24 +123,6 @@ Result<agent::Settings> agent_from(const Choices& choices, const SettingsFile& f
   return agent;
 }
 
-// One that the file gives is relative to the file.
-std::string path_from(const Choices& choices, std::string_view key, const SettingsFile& file) {
-  const std::string& path = choices[key].text_or_empty();
-  const bool is_from_file = &choices[key] == &choices.from(Origin::file, key);
-  return is_from_file && !path.empty() ? (file.path.parent_path() / path).string() : path;
-}
-
-BrowserOptions browser_from(const Choices& choices, const SettingsFile& file, const Arguments& arguments) {
-  const std::string& browser = choices["browser"].text_or_empty();
-  const bool is_on_path = browser.find('/') == std::string::npos;
-  // Asking for a browser to launch overrides the file's wish to connect to one.
-  const Value& cdp_url = choices.from(arguments.has("--browser") ? Origin::flag : Origin::file, "cdp_url");
-  return {.executable = is_on_path ? browser : path_from(choices, "browser", file),
-          .cdp_url = arguments.last("--cdp-url").value_or(cdp_url.text_or_empty()),
-          .headed = arguments.has("--headed") || choices["headless"] == Value(false),
-          .cancellation = arguments.interruption};
-}
-
 }  // namespace
 
 Flag config_flag() {
@@ -173,14 +156,15 @@ Result<Settings> read_settings(const Arguments& arguments, const std::filesystem
                     .objective = choices["objective"].text_or_empty(),
                     .start_url = choices["startUrl"].text_or_empty()};
   interpreter::RunOptions& run = settings.run;
-  run.browser = browser_from(choices, written, arguments);
+  run.browser = HAG_TRY(choose_browser(choices, arguments, run.page.secrets));
+  HAG_TRY(choose_page_setup(choices, run.page));
   run.page.base_url = choices["base_url"].text_or_empty();
   run.page.cancellation = arguments.interruption;
   if (const Value& limit = choices["timeout"]; !limit.is_null()) run.page.timeout = limit.as_duration();
   const Value& load_limit = choices["load_timeout"];
   run.page.load_timeout = load_limit.is_null() ? 3 * run.page.timeout : load_limit.as_duration();
   run.model = choose_model(choices, run.page.secrets);
-  run.model.ca_file = path_from(choices, "ca_file", written);
+  run.model.ca_file = choices.path("ca_file");
   run.agent = HAG_TRY(agent_from(choices, written));
   run.servers = HAG_TRY(servers_from(choices, written));
   run.inputs = HAG_TRY(inputs_from(arguments));
@@ -192,6 +176,9 @@ Result<Settings> read_settings(const Arguments& arguments, const std::filesystem
     return usage_error("--write needs --heal, whose repairs it writes");
   run.jobs = HAG_TRY(jobs_from(arguments.last("--jobs").value_or("1")));
   settings.suite = HAG_TRY(suite_from(choices, written, arguments));
+  if (run.jobs > 1 && !run.browser.user_data_dir.empty())
+    return usage_error("one browser at a time can use --user-data-dir",
+                       {"leave out --jobs, or share a session file"});
   return settings;
 }
 

@@ -1,6 +1,7 @@
 #include "interpreter/browser_slot.hpp"
 
 #include "runtime/browser/context.hpp"
+#include "runtime/browser/hosts/host.hpp"
 
 namespace hag::interpreter {
 namespace {
@@ -16,7 +17,8 @@ Result<void> check_pulse(Page& page) {
 }  // namespace
 
 void BrowserSlot::start_early() {
-  if (browser_) return;
+  // A remote one may be billed, or be wanted by others.
+  if (browser_ || browser::is_remote(options_)) return;
   if (Result<Browser> started = Browser::start(options_)) browser_ = std::move(*started);
 }
 

@@ -392,6 +392,7 @@ class Checker {
         problems_.back().hints = {"it hides the built-in function, so rename the variable"};
     } else if (const Builtin* builtin = library_.find(name)) {
       check_arity(call, builtin->parameters, [&] { return signature(*builtin); });
+      if (builtin->prepare != nullptr) module_.preparations.insert(builtin->prepare);
     } else {
       report(call.function.span, fmt::format("there is no function `{}`", name), function_hints(name));
     }

@@ -163,6 +163,9 @@ Outcome<Page*> Evaluator::page(Span span) {
   if (!page_) {
     const auto start = Clock::now();
     page_ = HAG_TRY(at(span, host_.new_page()));
+    for (const auto& module : program_.modules) {
+      for (const auto prepare : module->preparations) prepare(*page_);
+    }
     launch_time_ += Clock::now() - start;
   }
   return &*page_;

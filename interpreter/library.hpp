@@ -49,6 +49,8 @@ struct Builtin {
   Result<Value> (*call)(const BuiltinCall& call);
   Effect effect = Effect::computes;
   Reach reach = Reach::nothing;
+  // Done to each new page of a script that has a call of it anywhere.
+  void (*prepare)(Page& page) = nullptr;
 };
 
 struct Library {

@@ -4,6 +4,7 @@
 #include "embedded/std_forms.hpp"
 #include "embedded/std_paging.hpp"
 #include "embedded/std_tables.hpp"
+#include "stdlib/browser/functions.hpp"
 #include "stdlib/functions.hpp"
 
 namespace hag::stdlib {
@@ -30,7 +31,7 @@ std::vector<Builtin> define_functions() {
   const Builtin::Parameter ordered{"list", {Type::list, Type::number, Type::duration, Type::text}};
   const std::vector<Type> text_or_pattern = {Type::text, Type::pattern};
   // clang-format off
-  return {
+  std::vector<Builtin> table = {
       {"len", {{"value", {Type::text, Type::list, Type::object}}},
        "The number of characters, items or fields.", len, rearranges},
       {"number", {{"text", {Type::text, Type::number}}},
@@ -108,6 +109,8 @@ std::vector<Builtin> define_functions() {
        "Replaces a file with the rows, which are objects or lists, as CSV.", write_csv, writes, Reach::files},
   };
   // clang-format on
+  std::ranges::move(browser_functions(), std::back_inserter(table));
+  return table;
 }
 
 }  // namespace

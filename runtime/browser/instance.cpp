@@ -4,14 +4,13 @@
 
 #include "runtime/browser/context.hpp"
 #include "runtime/browser/hosts/host.hpp"
+#include "runtime/browser/setup/setup.hpp"
 
 namespace hag {
 namespace browser {
 
 Instance::Instance(std::shared_ptr<Host> host, std::unique_ptr<net::Channel> channel)
-    : host_(std::move(host)),
-      connection_(std::move(channel)),
-      targets_(connection_, {.download_folder = download_folder().string()}) {
+    : host_(std::move(host)), connection_(std::move(channel)), targets_(connection_, host_->context_plan()) {
   connection_.start(
       [this](const cdp::Message& message) {
         has_spoken_ = true;
@@ -34,6 +33,7 @@ std::filesystem::path Instance::download_folder() const {
 }
 
 void Instance::prepare_profile() {
+  if (host_->keeps_state() || options().engine == Engine::lightpanda) return;
   connection_.locked([&] {
     if (!prepared_) prepared_ = targets_.open_profile();
   });
@@ -101,8 +101,16 @@ Result<Browser> Browser::start(const BrowserOptions& options) {
 }
 
 Result<Page> Browser::new_page(PageOptions options) const {
-  auto profile = HAG_TRY(instance_->take_profile());
-  return Page(std::make_unique<browser::Context>(instance_, std::move(profile), std::move(options)));
+  std::shared_ptr<browser::Instance> instance = instance_;
+  // Lightpanda has one tab for each connection.
+  if (instance->options().engine == Engine::lightpanda) {
+    auto channel = HAG_TRY(instance->host()->connect());
+    instance = std::make_shared<browser::Instance>(instance->host(), std::move(channel));
+  }
+  auto profile = HAG_TRY(instance->take_profile());
+  Page page(std::make_unique<browser::Context>(instance, std::move(profile), std::move(options)));
+  HAG_TRY(browser::set_up(page.context()));
+  return page;
 }
 
 void Browser::prepare_page() const {

@@ -104,12 +104,17 @@ tl::unexpected<Error> did_not_load(const std::string& url, bool has_come, const 
 
 Result<void> check_load(const std::string& url, const std::string& code) {
   if (code.empty() || code == "net::ERR_HTTP_RESPONSE_CODE_FAILURE") return {};
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> causes = {{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> causes = {{
       {"CONNECTION_REFUSED", "nothing is listening at that address; is the server running?"},
       {"NAME_NOT_RESOLVED", "the host's name is not known"},
       {"EMPTY_RESPONSE", "the server closed the connection without an answer"},
       {"FILE_NOT_FOUND", "there is no such file"},
-      {"ERR_CERT_", "the server's certificate is not trusted"},
+      {"ERR_CERT_", "the server's certificate is not trusted; --ignore-https-errors accepts it"},
+      {"INVALID_AUTH_CREDENTIALS", "the server asks for a password: see --http-auth"},
+      {"BLOCKED_BY_CLIENT", "the script has blocked that address"},
+      {"UnsupportedProtocol", "Lightpanda opens no files; --serve gives their folder an address"},
+      {"PROXY_CONNECTION", "the proxy cannot be reached"},
+      {"TUNNEL_CONNECTION", "the proxy refused, or could not reach the server"},
       {"TOO_MANY_REDIRECTS", "the server's redirects go round in a circle"},
       {"ABORTED", "the server sent no page, or the page that was open refused to be left"},
   }};

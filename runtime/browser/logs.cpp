@@ -10,14 +10,19 @@ namespace hag::browser {
 
 // Under the connection's lock.
 struct Logs {
-  using Entry = std::shared_ptr<NetworkEntry>;
+  struct Request : NetworkEntry {
+    size_t number = 0;
+    bool was_given = false;
+  };
+  using Entry = std::shared_ptr<Request>;
 
   LogChoice choice;
   std::deque<ConsoleEntry> console;
   size_t console_bytes = 0;
   std::deque<Entry> network;
   size_t network_bytes = 0;
-  std::map<std::string, std::weak_ptr<NetworkEntry>> in_flight;  // By request.
+  size_t requests_seen = 0;
+  std::map<std::string, std::weak_ptr<Request>> in_flight;  // By request.
 };
 
 namespace {
@@ -126,7 +131,8 @@ void log_response(NetworkEntry& entry, const Value& response) {
 void log_request(Logs& logs, const cdp::TabEvent& event) {
   const Value& params = event.message.params;
   const Value& request = params["request"];
-  const auto entry = std::make_shared<NetworkEntry>();
+  const auto entry = std::make_shared<Logs::Request>();
+  entry->number = ++logs.requests_seen;
   entry->time = wall_time(params["wallTime"].number_or(0));
   entry->tab = event.tab.id;
   entry->type = params["type"].text_or_empty();
@@ -264,6 +270,44 @@ std::vector<NetworkEntry> network_log(Page& page) {
     mask_headers(entry.response_headers, secrets);
   }
   return entries;
+}
+
+std::vector<NetworkEntry> requests_to(Page& page, const Text& url) {
+  keep_logs(page, {.network = true});
+  std::vector<NetworkEntry> entries;
+  page.context().connection().locked([&] {
+    for (const Logs::Entry& entry : page.context().logs->network) {
+      if (entry->type != "Preflight" && includes(entry->url, url)) entries.push_back(*entry);
+    }
+  });
+  return entries;
+}
+
+Result<std::optional<NetworkEntry>> next_request(Page& page, const Text& url, const std::string& method,
+                                                 Duration within) {
+  keep_logs(page, {.network = true});
+  Context& context = page.context();
+  std::optional<NetworkEntry> found;
+  size_t last_seen = 0;
+  const auto has_come = [&] {
+    auto& log = context.logs->network;
+    for (auto at = std::ranges::upper_bound(log, last_seen, {}, &Logs::Request::number); at != log.end();
+         ++at) {
+      Logs::Request& request = **at;
+      last_seen = request.number;
+      if (request.was_given || request.type == "Preflight" || (!method.empty() && request.method != method) ||
+          !includes(request.url, url)) {
+        continue;
+      }
+      request.was_given = true;
+      found = request;
+      return true;
+    }
+    return false;
+  };
+  const Attempt<void> waited = context.connection().wait_until(has_come, context.deadline(within));
+  if (!waited && waited.error().cause != Cause::late) return tl::unexpected<Error>(waited.error());
+  return found;
 }
 
 }  // namespace hag::browser

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "runtime/browser/loading.hpp"
+#include "runtime/browser/remote.hpp"
+#include "runtime/browser/setup/requests.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 
@@ -57,6 +59,8 @@ void revive(Context& context, cdp::Tab& tab) {
 
 Result<void> navigate(Context& context, const TabPtr& tab, const std::string& url, const Deadline& deadline) {
   auto& connection = context.connection();
+  if (tab != connection.locked([&] { return context.profile().hidden_tab; }))
+    HAG_TRY(note_opening(context, url));
   revive(context, *tab);
   const int moves = HAG_TRY(context.state_of(top_of(tab))).moves;
   const Attempt<Value> reply = connection.call(tab->session, "Page.navigate", {{"url", url}}, deadline);
@@ -69,7 +73,9 @@ Result<void> navigate(Context& context, const TabPtr& tab, const std::string& ur
   const Value result = HAG_TRY(reply);
   if (result["isDownload"].is_true()) return {};
   const std::string& error = result["errorText"].text_or_empty();
-  if (error == "net::ERR_ABORTED") return check_load(url, error);
+  // No document follows these, nor an error of Lightpanda's.
+  if (error == "net::ERR_ABORTED" || (!error.empty() && !error.starts_with("net::")))
+    return check_load(url, error);
 
   // The reply can come before the news of the document. With no loader, only the fragment has changed.
   const std::string& loader = result["loaderId"].text_or_empty();
@@ -79,6 +85,9 @@ Result<void> navigate(Context& context, const TabPtr& tab, const std::string& ur
     return loader.empty() ? top.moves != moves : std::ranges::find(top.loaders, loader) != top.loaders.end();
   };
   const Attempt<void> arrived = connection.wait_until(has_arrived, deadline);
+  if (error == "net::ERR_FILE_NOT_FOUND" && is_remote(context))
+    return failure("the remote browser's machine has no " + url,
+                   {"serve the file from an address that it can reach"});
   HAG_TRY(check_load(url, error));
   HAG_TRY(arrived);
   return finish_navigation(context, top_of(tab), moves, deadline);

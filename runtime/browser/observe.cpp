@@ -1,6 +1,7 @@
 #include "runtime/browser/observe.hpp"
 
 #include "runtime/browser/loading.hpp"
+#include "runtime/browser/no_layout.hpp"
 #include "runtime/browser/script.hpp"
 #include "runtime/browser/search.hpp"
 #include "runtime/browser/tabs.hpp"
@@ -95,6 +96,7 @@ Result<Portrait> portray(Page& page, const Locator& target, const std::vector<st
 
 Result<std::string> capture_viewport(Page& page, const Deadline& deadline) {
   Context& context = page.context();
+  HAG_TRY(check_supported(context, "screenshot"));
   const TabPtr tab = HAG_TRY(context.tab());
   HAG_TRY(context.state_of(top_of(tab)));
   const Params fast = {{"optimizeForSpeed", true}};

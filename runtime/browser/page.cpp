@@ -2,6 +2,8 @@
 
 #include <hag/json.hpp>
 #include "runtime/agent/compile/wording.hpp"
+#include "runtime/browser/no_layout.hpp"
+#include "runtime/browser/remote.hpp"
 #include "runtime/browser/step_run.hpp"
 #include "runtime/browser/verbs.hpp"
 #include "runtime/net/url.hpp"
@@ -12,6 +14,7 @@ namespace {
 
 Result<void> run_step(browser::Context& context, const Step& step, browser::Recalls& recalls) {
   const browser::Verb* verb = HAG_TRY(browser::validate(step));
+  HAG_TRY(browser::check_supported(context, step.verb));
   browser::StepRun run(context, step, recalls, verb->loads_page);
   Result<void> done = verb->perform(run);
   const auto refused =
@@ -54,7 +57,7 @@ Result<void> browser::perform(Page& page, const Step& step, Recalls& recalls) {
   HAG_TRY(context.options().cancellation.wait_while_paused());
   const auto start = Clock::now();
   Result<void> done = run_step(context, step, recalls).map_error([&](Error error) {
-    return context.masked(std::move(error));
+    return context.masked(blame_connection(context, std::move(error)));
   });
   context.emit(StepFinished{to_string(step), step.place, elapsed_since(start),
                             done ? std::nullopt : std::optional(done.error())});

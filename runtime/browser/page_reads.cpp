@@ -5,6 +5,7 @@
 
 #include "runtime/browser/observe.hpp"
 #include "runtime/browser/reads.hpp"
+#include "runtime/browser/remote.hpp"
 
 namespace hag {
 
@@ -52,7 +53,7 @@ Result<Value> Page::read(const Query& query) {
     asked.within = watch->deadline.at_least(shortest_watching_look).limit();
   }
   Result<Value> value = browser::answer(*context_, asked).map_error([&](Error error) {
-    return context_->masked(std::move(error));
+    return context_->masked(blame_connection(*context_, std::move(error)));
   });
   context_->emit();
   if (watch != nullptr && value) {
@@ -137,7 +138,7 @@ Result<void> Page::expect(const std::string& what, const Condition& condition,
   };
   const std::unique_ptr<browser::Context, decltype(restore)> watching(context_.get(), restore);
   Result<void> held = look_until_true(*this, watch, what, condition).map_error([&](Error error) {
-    return context_->masked(std::move(error));
+    return context_->masked(blame_connection(*context_, std::move(error)));
   });
   context_->emit(StepFinished{
       "expect " + what, {}, elapsed_since(start), held ? std::nullopt : std::optional(held.error())});

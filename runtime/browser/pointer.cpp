@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "runtime/browser/no_layout.hpp"
+
 namespace hag::browser {
 namespace {
 
@@ -114,6 +116,7 @@ void send_click(Context& context, const cdp::Tab& tab, Point point, std::string_
 }
 
 Result<bool> make_gesture(StepRun& run, Search& search, const Gesture& gesture) {
+  if (!has_layout(run.context)) return make_gesture_in_page(run, search, gesture);
   GestureRun attempts(run, search, gesture);
   HAG_TRY(search.retry([&] { return attempts.attempt(); }));
   return attempts.is_made;

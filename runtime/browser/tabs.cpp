@@ -20,9 +20,11 @@ Attempt<std::vector<TitledTab>> titled_tabs(Context& context, const Deadline& de
 Result<TabPtr> open_tab(Context& context, bool is_hidden, const Deadline& deadline) {
   auto& connection = context.connection();
   cdp::Profile& profile = context.profile();
-  connection.locked([&] { profile.hides_new_tabs = is_hidden; });
-  const Params blank = {{"url", "about:blank"}, {"browserContextId", profile.id}};
-  const Value made = HAG_TRY(connection.call("", "Target.createTarget", blank, deadline));
+  const auto opening = connection.locked([&] {
+    profile.hides_new_tabs = is_hidden;
+    return context.instance().targets().open_tab(context.shared_profile());
+  });
+  const Value made = HAG_TRY(connection.await(opening, deadline));
   TabPtr tab;
   const auto is_attached = [&] {
     const auto found = std::ranges::find(profile.tabs, made["targetId"].text_or_empty(), &cdp::Tab::id);
@@ -37,6 +39,14 @@ Result<void> close_tab(Context& context, const TabPtr& tab, const Deadline& dead
   context.connection().send("", "Target.closeTarget", {{"targetId", tab->id}});
   HAG_TRY(context.connection().wait_until([&] { return tab->is_closed; }, deadline));
   return {};
+}
+
+Result<void> in_hidden_tab(Context& context, const Deadline& deadline,
+                           const std::function<Result<void>(const TabPtr&)>& job) {
+  const TabPtr tab = HAG_TRY(open_tab(context, true, deadline));
+  Result<void> done = job(tab);
+  HAG_TRY(close_tab(context, tab, with_grace(deadline)));
+  return done;
 }
 
 }  // namespace hag::browser

@@ -21,4 +21,8 @@ Result<TabPtr> open_tab(Context& context, bool is_hidden, const Deadline& deadli
 
 Result<void> close_tab(Context& context, const TabPtr& tab, const Deadline& deadline);
 
+// Opens a hidden tab for `job`, and closes it whatever comes of that.
+Result<void> in_hidden_tab(Context& context, const Deadline& deadline,
+                           const std::function<Result<void>(const TabPtr&)>& job);
+
 }  // namespace hag::browser

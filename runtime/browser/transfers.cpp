@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 
 #include "runtime/browser/context.hpp"
+#include "runtime/browser/no_layout.hpp"
+#include "runtime/browser/remote.hpp"
 
 namespace hag {
 namespace {
@@ -13,8 +15,6 @@ Result<fs::path> keep_download(const fs::path& source, const fs::path& folder, c
   fs::path name = fs::path(suggested).filename();
   if (name.empty() || name == "." || name == "..") name = "download";
   std::error_code problem;
-  if (!exists(source, problem))
-    return failure("the download is on the browser's own machine, and cannot be fetched from there");
   create_directories(folder, problem);
   for (int number = 1; !problem || problem == std::errc::file_exists; ++number) {
     const fs::path path = folder / (number == 1 ? name.string()
@@ -40,6 +40,7 @@ Result<void> await_or(browser::Context& context, const std::function<bool()>& is
 
 Result<Value> Page::download(const Action& action, std::optional<Duration> within) {
   browser::Context& context = *context_;
+  HAG_TRY(browser::check_supported(context, "download"));
   const auto& downloads = context.profile().downloads;
   const size_t index = context.connection().locked([&] { return downloads.size(); });
   HAG_TRY(action());
@@ -53,9 +54,13 @@ Result<Value> Page::download(const Action& action, std::optional<Duration> withi
   const cdp::Download done = context.connection().locked([&] { return downloads[index]; });
   if (done.state != "completed")
     return failure(options().secrets.mask(fmt::format("the download of {} broke off", done.name)));
-  const fs::path path =
-      HAG_TRY(keep_download(context.instance().download_folder() / done.id,
-                            options().results_folder / "downloads", options().secrets.mask(done.name)));
+  const fs::path source = browser::is_remote(context)
+                              ? HAG_TRY(browser::fetch_download(context, done.id, deadline))
+                              : context.instance().download_folder() / done.id;
+  const fs::path path = HAG_TRY(
+      keep_download(source, options().results_folder / "downloads", options().secrets.mask(done.name)));
+  std::error_code ignored;
+  remove(source, ignored);
   return Value::Object{{"path", path.string()}, {"name", done.name}};
 }
 

@@ -1,4 +1,5 @@
 #include "runtime/cdp/events.hpp"
+#include "runtime/cdp/traffic.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::cdp {
@@ -51,23 +52,6 @@ void on_request_end(const TabEvent& event) {
   }
 }
 
-void decide_on_request(const TabEvent& event) {
-  const Value& params = event.message.params;
-  const std::string& url = params["request"]["url"].text_or_empty();
-  const Params request = {{"requestId", params["requestId"]}};
-  if (&event.tab == event.profile.hidden_tab.get()) {
-    event.connection.send(event.message.session, "Fetch.fulfillRequest",
-                          {request[0], {"responseCode", 200}, {"body", to_base64("<!doctype html>")}});
-  } else if (!event.profile.may_load || event.profile.may_load(url)) {
-    event.connection.send(event.message.session, "Fetch.continueRequest", request);
-  } else {
-    // This reason shows no error page.
-    event.connection.send(event.message.session, "Fetch.failRequest",
-                          {request[0], {"errorReason", "Aborted"}});
-    if (params["frameId"] == event.tab.id) event.profile.refused_url = url;
-  }
-}
-
 }  // namespace
 
 void on_network_event(const TabEvent& event) {
@@ -83,8 +67,8 @@ void on_network_event(const TabEvent& event) {
     if (params["type"] != "Preflight") offer_response(event, params["response"], true);
   } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
     on_request_end(event);
-  } else if (method == "Fetch.requestPaused") {
-    decide_on_request(event);
+  } else if (method.starts_with("Fetch.")) {
+    on_intercepted(event);
   }
 }
 

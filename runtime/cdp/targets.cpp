@@ -2,21 +2,20 @@
 
 #include "embedded/page_hooks.hpp"
 #include "runtime/cdp/observer.hpp"
+#include "runtime/cdp/traffic.hpp"
 
 namespace hag::cdp {
 namespace {
 
-// Workers are left alone, so they are never paused.
-Params auto_attach_to(std::string_view type) {
-  return {{"autoAttach", true},
-          {"waitForDebuggerOnStart", true},
-          {"flatten", true},
-          {"filter", Value::List{Params{{"type", type}}}}};
+Params auto_attach_to(std::initializer_list<std::string_view> types) {
+  Value::List filter;
+  for (const std::string_view type : types) filter.emplace_back(Params{{"type", type}});
+  return {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}, {"filter", filter}};
 }
 
-Connection::Call intercept_documents(Connection& connection, const std::string& session) {
-  return connection.send(session, "Fetch.enable",
-                         {{"patterns", Value::List{Params{{"resourceType", "Document"}}}}});
+Connection::Call intercept(Connection& connection, const std::string& session, const Value::List& patterns) {
+  if (patterns.empty()) return connection.send(session, "Fetch.disable");
+  return connection.send(session, "Fetch.enable", {{"patterns", patterns}, {"handleAuthRequests", true}});
 }
 
 void tell_observers(const TabEvent& event, std::function<void(const TabEvent&)> Observer::*handler) {
@@ -33,54 +32,82 @@ Targets::Targets(Connection& connection, ContextPlan plan)
 
 std::shared_ptr<Profile> Targets::open_profile() {
   if (!std::exchange(is_attaching_, true))
-    connection_.send("", "Target.setAutoAttach", auto_attach_to("page"));
+    connection_.send("", "Target.setAutoAttach", auto_attach_to({"page"}));
   auto profile = std::make_shared<Profile>(plan_.first);
   const auto note_error = [profile](const Attempt<Value>& reply) {
     if (!reply) profile->error = Error{ErrorKind::unavailable, "cannot open a tab: " + reply.error().message};
   };
-  const auto furnish = [this, profile, note_error](const Attempt<Value>& reply) {
+  const auto furnish = [this, profile, note_error] {
+    profiles_.push_back(profile);
+    open_tab(profile, {{"newWindow", true}, {"width", profile->width}, {"height", profile->height}},
+             note_error);
+    connection_.send("", "Browser.setDownloadBehavior",
+                     profile->within({{"behavior", "allowAndName"},
+                                      {"downloadPath", plan_.download_folder},
+                                      {"eventsEnabled", true}}));
+  };
+  const auto on_made = [profile, note_error, furnish](const Attempt<Value>& reply) {
     note_error(reply);
     if (!reply) return;
     profile->id = (*reply)["browserContextId"].text_or_empty();
-    profiles_.push_back(profile);
-    connection_.send("", "Target.createTarget",
-                     {{"url", "about:blank"},
-                      {"browserContextId", profile->id},
-                      {"newWindow", true},
-                      {"width", profile->width},
-                      {"height", profile->height}},
-                     note_error);
-    connection_.send("", "Browser.setDownloadBehavior",
-                     {{"behavior", "allowAndName"},
-                      {"browserContextId", profile->id},
-                      {"downloadPath", plan_.download_folder},
-                      {"eventsEnabled", true}});
+    furnish();
   };
-  connection_.send("", "Target.createBrowserContext", {{"disposeOnDetach", true}}, furnish);
+  if (plan_.is_shared) {
+    // By the reply, the tabs that were open already have been announced, and cannot pass for the new one.
+    connection_.send("", "Target.getBrowserContexts", {}, [furnish](const Attempt<Value>&) { furnish(); });
+  } else {
+    connection_.send("", "Target.createBrowserContext", plan_.creation, on_made);
+  }
   return profile;
 }
 
+Connection::Call Targets::open_tab(const std::shared_ptr<Profile>& profile, Params params,
+                                   Connection::OnReply on_reply) {
+  if (plan_.is_shared) awaiting_tab_.push_back(profile);
+  params.emplace_back("url", "about:blank");
+  return connection_.send("", "Target.createTarget", profile->within(std::move(params)), std::move(on_reply));
+}
+
 void Targets::close_profile(const Profile& profile) {
-  connection_.send("", "Target.disposeBrowserContext", {{"browserContextId", profile.id}});
+  if (plan_.is_shared) {
+    for (const auto& tab : profile.tabs) connection_.send("", "Target.closeTarget", {{"targetId", tab->id}});
+  } else {
+    connection_.send("", "Target.disposeBrowserContext", profile.within());
+  }
   std::erase_if(profiles_, [&](const auto& one) { return one.get() == &profile; });
 }
 
+// In the shared context, a tab belongs with its opener, or else to whoever asked for one.
+std::shared_ptr<Profile> Targets::profile_of(const Value& target) {
+  const auto owns = [&](const std::shared_ptr<Profile>& profile) {
+    if (!plan_.is_shared) return target["browserContextId"] == profile->id;
+    return std::ranges::any_of(profile->tabs, [&](const auto& tab) { return target["openerId"] == tab->id; });
+  };
+  if (const auto owner = std::ranges::find_if(profiles_, owns); owner != profiles_.end()) return *owner;
+  if (!plan_.is_shared || profiles_.empty()) return nullptr;
+  if (awaiting_tab_.empty()) return profiles_.back();
+  std::shared_ptr<Profile> first = std::move(awaiting_tab_.front());
+  awaiting_tab_.pop_front();
+  return first;
+}
+
 Connection::Call Targets::apply_viewport(const Profile& profile, const Tab& tab) {
+  const auto [screen_width, screen_height] = profile.screen.value_or(std::pair(0, 0));
   return connection_.send(tab.session, "Emulation.setDeviceMetricsOverride",
                           {{"width", profile.width},
                            {"height", profile.height},
-                           {"screenWidth", profile.width},
-                           {"screenHeight", profile.height},
-                           {"deviceScaleFactor", 1},
-                           {"mobile", false}});
+                           {"screenWidth", std::max(screen_width, profile.width)},
+                           {"screenHeight", std::max(screen_height, profile.height)},
+                           {"deviceScaleFactor", profile.scale},
+                           {"mobile", profile.is_mobile}});
 }
 
 std::vector<Connection::Call> Targets::apply_guard(const Profile& profile) {
   std::vector<Connection::Call> calls;
   for (const auto& [session, owner] : sessions_) {
     if (owner.profile.get() != &profile) continue;
-    calls.push_back(profile.may_load ? intercept_documents(connection_, session)
-                                     : connection_.send(session, "Fetch.disable"));
+    calls.push_back(
+        intercept(connection_, session, patterns_to_intercept(profile, owner.tab == profile.hidden_tab)));
   }
   return calls;
 }
@@ -126,13 +153,13 @@ void Targets::on_attached(const Message& message) {
   const Value& target = message.params["targetInfo"];
   const std::string& id = target["targetId"].text_or_empty();
   const auto parent = sessions_.find(message.session);
-  const auto profile = std::ranges::find(profiles_, target["browserContextId"].text_or_empty(), &Profile::id);
+  const auto profile = target["type"] == "page" && !target.find("subtype") ? profile_of(target) : nullptr;
 
   Owner owner;
   if (target["type"] == "iframe" && parent != sessions_.end()) {
     owner = parent->second;
-  } else if (target["type"] == "page" && profile != profiles_.end() && !target.find("subtype")) {
-    owner = {*profile, std::make_shared<Tab>(Tab{.id = id, .session = session})};
+  } else if (profile) {
+    owner = {profile, std::make_shared<Tab>(Tab{.id = id, .session = session})};
     if (std::exchange(owner.profile->hides_new_tabs, false)) {
       owner.profile->hidden_tab = owner.tab;
     } else {
@@ -165,9 +192,10 @@ void Targets::set_up(const std::string& session, const Owner& owner) {
   connection_.send(session, "Page.addScriptToEvaluateOnNewDocument",
                    {{"source", embedded::page_hooks}, {"worldName", world_name}});
   connection_.send(session, "Network.enable", {{"maxPostDataSize", 0}});
-  connection_.send(session, "Target.setAutoAttach", auto_attach_to("iframe"));
-  if (owner.profile->may_load || owner.tab == owner.profile->hidden_tab)
-    intercept_documents(connection_, session);
+  // Workers are paused whatever the filter, and only a session can let them run.
+  connection_.send(session, "Target.setAutoAttach", auto_attach_to({"iframe", "worker", "worklet"}));
+  const Value::List patterns = patterns_to_intercept(*owner.profile, owner.tab == owner.profile->hidden_tab);
+  if (!patterns.empty()) intercept(connection_, session, patterns);
   if (session == owner.tab->session) {
     connection_.send(session, "Emulation.setFocusEmulationEnabled", {{"enabled", true}});
     apply_viewport(*owner.profile, *owner.tab);

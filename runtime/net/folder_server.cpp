@@ -1,32 +1,15 @@
 #include "runtime/net/folder_server.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/gate.hpp"
+#include "runtime/net/media_types.hpp"
 #include "runtime/net/url.hpp"
 
 namespace hag::net {
 namespace {
-
-std::string media_type_of(const std::filesystem::path& file) {
-  // clang-format off
-  static const std::map<std::string, std::string> types = {
-    {".html", "text/html"}, {".htm", "text/html"}, {".css", "text/css"}, {".js", "text/javascript"},
-    {".mjs", "text/javascript"}, {".txt", "text/plain"}, {".md", "text/plain"}, {".csv", "text/csv"},
-    {".json", "application/json"}, {".map", "application/json"}, {".webmanifest", "application/manifest+json"},
-    {".xml", "application/xml"}, {".xhtml", "application/xhtml+xml"}, {".wasm", "application/wasm"},
-    {".pdf", "application/pdf"}, {".svg", "image/svg+xml"}, {".png", "image/png"}, {".jpg", "image/jpeg"},
-    {".jpeg", "image/jpeg"}, {".gif", "image/gif"}, {".webp", "image/webp"}, {".avif", "image/avif"},
-    {".ico", "image/x-icon"}, {".woff", "font/woff"}, {".woff2", "font/woff2"}, {".ttf", "font/ttf"},
-    {".mp3", "audio/mpeg"}, {".mp4", "video/mp4"}, {".webm", "video/webm"}};
-  // clang-format on
-  const auto found = types.find(lower_ascii(file.extension().string()));
-  if (found == types.end()) return "application/octet-stream";
-  return found->second + (found->second.starts_with("text/") ? "; charset=utf-8" : "");
-}
 
 // This covers `..`, as well as .env and .git.
 bool is_hidden_part(const std::filesystem::path& part) {
@@ -60,7 +43,7 @@ Reply reply_from_folder(const std::filesystem::path& folder, const HttpRequest& 
     }
     Result<std::string> content = read_file(file);
     if (!content) return plain_reply(500, content.error().message);
-    return {.headers = {{"Content-Type", media_type_of(file)}, {"Cache-Control", "no-cache"}},
+    return {.headers = {{"Content-Type", content_type(file)}, {"Cache-Control", "no-cache"}},
             .body = std::move(*content)};
   }
   return plain_reply(404, "not found");

@@ -6,6 +6,7 @@ import { elementAt, reaches } from "./geometry";
 import { hooks } from "./hooks";
 import { placeOf } from "./motion";
 import { describe } from "./source";
+import { focusedElement } from "./steps/typing";
 import { controlOf, whyDisabled } from "./target";
 
 /** "slipped": the press arrived, but the target was no longer there for the click or the character. */
@@ -43,6 +44,8 @@ function end(): void {
 }
 
 function receiverOf(event: Event): Element | null {
+  // Lightpanda's events name elements of the page's world. Its only real input is keys, which follow the focus.
+  if ("hagHasNoLayout" in globalThis) return focusedElement();
   return event.composedPath().find((one) => one instanceof Element) ?? null;
 }
 

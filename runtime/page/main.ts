@@ -1,5 +1,6 @@
 // The entry point. The runtime calls `hag.call` in the isolated world of a frame; see runtime/browser/script.hpp.
 import { delay, nextFrame, runsCallbacks, watch } from "./activity";
+import { makeFileHolder, readHeldFile, receiveFiles } from "./files";
 import { survey } from "./frames";
 import { ownLocator } from "./generate";
 import { disarm, guardNothing, heldButton, verdict, witness } from "./guard";
@@ -14,7 +15,8 @@ import { apply } from "./steps/direct";
 import { aim, awaitChecked, passThrough } from "./steps/pointer";
 import { reveal, scrollPanel } from "./steps/scroll";
 import { prepareKeys } from "./steps/typing";
-import { readStorage, writeStorage } from "./storage";
+import { makeGesture, planGesture } from "./steps/unplaced";
+import { readSessionStorage, readStorage, writeStorage } from "./storage";
 import { theOne } from "./target";
 
 function findOne(request: Request): Promise<Element> {
@@ -35,12 +37,17 @@ const operations = {
   disarm,
   guardNothing,
   heldButton,
+  makeFileHolder,
+  makeGesture,
   observe,
   passThrough,
+  planGesture,
   prepareKeys,
   prepareSelect,
   prepareUpload,
   read,
+  readHeldFile,
+  readSessionStorage,
   readStorage,
   reveal,
   scrollPanel,
@@ -84,4 +91,4 @@ async function call(text: string): Promise<string> {
   return JSON.stringify({ ...reply, nextRef: nextNumber() });
 }
 
-Object.assign(globalThis, { hag: { call, elementOf } });
+Object.assign(globalThis, { hag: { call, elementOf, receiveFiles } });

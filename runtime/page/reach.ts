@@ -64,6 +64,7 @@ export function coveredBy(subject: string, element: Element, hit: Element | null
 const hopeless = new WeakMap<Element, { place: string; time: number }>();
 
 export function reachablePoint(subject: string, element: Element, approach: Approach): Point {
+  if ("hagHasNoLayout" in globalThis) return { x: 0, y: 0 };
   const tried = hopeless.get(element);
   const isHopeless = tried?.place === placeOf(element) && performance.now() - tried.time < 1000;
   let point = freePoint(element, approach);

@@ -1,16 +1,31 @@
-// An origin's local storage, as a saved session has it.
+// An origin's local and session storage, as a saved session has them.
 
-interface Stored {
+interface Item {
+  name: string;
+  value: string;
+}
+
+export interface Stored {
   origin: string;
-  localStorage?: { name: string; value: string }[];
+  localStorage?: Item[];
+  sessionStorage?: Item[];
+}
+
+function itemsOf(storage: Storage): Item[] {
+  const names = Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "");
+  return names.sort().map((name) => ({ name, value: storage.getItem(name) ?? "" }));
 }
 
 export function readStorage(): Stored {
-  const names = Array.from({ length: localStorage.length }, (_, index) => localStorage.key(index) ?? "");
-  return { origin, localStorage: names.sort().map((name) => ({ name, value: localStorage.getItem(name) ?? "" })) };
+  return { origin, localStorage: itemsOf(localStorage) };
+}
+
+export function readSessionStorage(): Item[] {
+  return itemsOf(sessionStorage);
 }
 
 export function writeStorage(stored: Stored): null {
   for (const { name, value } of stored.localStorage ?? []) localStorage.setItem(name, value);
+  for (const { name, value } of stored.sessionStorage ?? []) sessionStorage.setItem(name, value);
   return null;
 }

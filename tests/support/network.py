@@ -86,7 +86,8 @@ class Proxy(TcpServer):
         head, body = read_request(stream)
         self.heads.append(head)
         if self.authorization and f"Proxy-Authorization: {self.authorization}\r\n" not in head:
-            client.sendall(b"HTTP/1.1 407 Proxy Authentication Required\r\nContent-Length: 0\r\n\r\n")
+            client.sendall(b"HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: Basic realm=proxy\r\n"
+                           b"Connection: close\r\nContent-Length: 0\r\n\r\n")
             return
         with socket.create_connection(("127.0.0.1", self.target)) as server:
             if head.startswith("CONNECT"):

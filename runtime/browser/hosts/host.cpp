@@ -1,9 +1,12 @@
 #include "runtime/browser/hosts/host.hpp"
 
-#include <csignal>
+#include <fmt/format.h>
+#include <unistd.h>
+
 #include <cstdlib>
 
-#include "runtime/browser/launch.hpp"
+#include "runtime/browser/hosts/flags.hpp"
+#include "runtime/core/text.hpp"
 
 namespace hag::browser {
 namespace {
@@ -17,35 +20,35 @@ Result<std::filesystem::path> make_temporary_folder() {
                      {"set TMPDIR to a folder that has room"});
 }
 
-class LocalChromium : public Host {
- public:
-  using Host::Host;
-
-  Result<std::unique_ptr<net::Channel>> connect() override {
-    std::unique_ptr<net::Process> started = HAG_TRY(launch(options(), folder()));
-    process_ = started.get();
-    return started;
+Result<void> check_proxy(const BrowserOptions& options) {
+  const Proxy& proxy = options.proxy;
+  if (proxy.server.empty()) return {};
+  if (!includes(proxy.server, Pattern{R"(^(https?|socks[45])://[\w.:\[\]-]+$)", ""})) {
+    return usage_error("a proxy's address is written http://HOST:PORT",
+                       {"it may also start with https://, socks4:// or socks5://"});
   }
-
-  // Nothing of it is worth saving, so it gets no time to shut down.
-  void hang_up(cdp::Connection& connection) override {
-    process_->signal(SIGKILL);
-    connection.stop();
-    process_->wait(std::chrono::seconds(1));
+  if (proxy.server.starts_with("socks") && !proxy.user.empty())
+    return usage_error("Chromium cannot give a password to a SOCKS proxy");
+  if (options.hyperbrowser) {
+    return usage_error("Hyperbrowser sets its browsers' proxy itself",
+                       {"give it the session options useProxy and proxyServer"});
   }
+  return {};
+}
 
-  net::Process* process() override { return process_; }
-
- private:
-  net::Process* process_ = nullptr;  // The connection owns it.
-};
-
-class RunningBrowser : public Host {
- public:
-  using Host::Host;
-
-  Result<std::unique_ptr<net::Channel>> connect() override { return browser::connect(options()); }
-};
+Result<void> check_arguments(const BrowserOptions& options) {
+  for (const std::string& argument : options.arguments) {
+    if (includes(argument, Pattern{"^--?(user-data-dir|remote-debugging-pipe)", ""})) {
+      return usage_error(
+          fmt::format("hag sets the browser's {} itself", argument.substr(0, argument.find('='))),
+          {"to keep a profile, give --user-data-dir to hag"});
+    }
+  }
+  const char* launching = !options.user_data_dir.empty() ? "--user-data-dir" : "--browser-arg";
+  const bool is_launched = options.arguments.empty() || options.cdp_url.empty();
+  if (is_launched && (options.user_data_dir.empty() || !is_remote(options))) return {};
+  return usage_error(fmt::format("{} is for a browser that hag launches", launching));
+}
 
 }  // namespace
 
@@ -55,6 +58,8 @@ Host::Host(BrowserOptions options, std::filesystem::path folder)
 // A process that is being killed may still add a file.
 Host::~Host() {
   std::error_code problem;
+  if (is_remote(options_))
+    std::filesystem::remove_all(download_folder(), problem);  // It may be here after all.
   for (int attempt = 0; attempt < 20; ++attempt) {
     std::filesystem::remove_all(folder_, problem);
     if (!problem) return;
@@ -62,10 +67,61 @@ Host::~Host() {
   }
 }
 
+std::filesystem::path Host::download_folder() const {
+  if (!is_remote(options_)) return folder_ / "downloads";
+  return "/tmp/" + folder_.filename().string() + "-downloads";
+}
+
+cdp::ContextPlan Host::context_plan() const {
+  cdp::ContextPlan plan{download_folder().string(), {{"disposeOnDetach", true}}, keeps_state()};
+  if (const Proxy& proxy = options_.proxy; !proxy.server.empty()) {
+    plan.creation.emplace_back("proxyServer", proxy.server);
+    plan.creation.emplace_back("proxyBypassList", bypass_list(proxy));
+  }
+  if (const auto& size = options_.window_size) {
+    plan.first.width = size->width;
+    plan.first.height = size->height;
+  }
+  return plan;
+}
+
+bool is_remote(const BrowserOptions& options) {
+  return !options.cdp_url.empty() || !options.grid_url.empty() || options.hyperbrowser;
+}
+
+Result<void> check_options(const BrowserOptions& options) {
+  const std::array places = {!options.cdp_url.empty(), !options.grid_url.empty(),
+                             options.hyperbrowser.has_value()};
+  if (std::ranges::count(places, true) > 1)
+    return usage_error("--cdp-url, --grid and --hyperbrowser each name a browser", {"give only one of them"});
+  if (!options.grid_url.empty() && !includes(options.grid_url, Pattern{"^https?://[^/]", "i"}))
+    return usage_error("a grid's address must start with http:// or https://");
+  if (options.engine == Engine::lightpanda &&
+      (places[1] || places[2] || options.headed || options.stealth || !options.user_data_dir.empty())) {
+    return usage_error(
+        "Lightpanda goes with none of --grid, --hyperbrowser, --headed, --stealth and --user-data-dir");
+  }
+  HAG_TRY(check_proxy(options));
+  return check_arguments(options);
+}
+
 Result<std::shared_ptr<Host>> choose_host(const BrowserOptions& options) {
+  HAG_TRY(check_options(options));
   const std::filesystem::path folder = HAG_TRY(make_temporary_folder());
-  if (!options.cdp_url.empty()) return std::make_shared<RunningBrowser>(options, folder);
-  return std::make_shared<LocalChromium>(options, folder);
+  if (options.hyperbrowser) return hyperbrowser_host(options, folder);
+  if (!options.grid_url.empty()) return grid_host(options, folder);
+  if (!options.cdp_url.empty()) return running_host(options, folder);
+  return options.engine == Engine::lightpanda ? lightpanda_host(options, folder)
+                                              : chromium_host(options, folder);
+}
+
+std::vector<std::string> browser_environment(const std::filesystem::path& folder) {
+  std::vector<std::string> variables = {"TMPDIR=" + folder.string()};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view variable = *entry;
+    if (!variable.starts_with("TMPDIR=") && !variable.starts_with("HAG_")) variables.emplace_back(variable);
+  }
+  return variables;
 }
 
 }  // namespace hag::browser

@@ -5,7 +5,7 @@
 #include <hag/browser.hpp>
 #include <memory>
 
-#include "runtime/cdp/connection.hpp"
+#include "runtime/cdp/targets.hpp"
 #include "runtime/net/process.hpp"
 
 namespace hag::browser {
@@ -22,17 +22,40 @@ class Host {
   virtual void hang_up(cdp::Connection& connection) { connection.stop(); }
   // Null if the browser runs elsewhere.
   virtual net::Process* process() { return nullptr; }
+  // Whether pages use the browser's own context, whose cookies and storage outlast the run.
+  virtual bool keeps_state() const { return false; }
 
   const BrowserOptions& options() const { return options_; }
   const std::filesystem::path& folder() const { return folder_; }
   // On the browser's machine.
-  std::filesystem::path download_folder() const { return folder_ / "downloads"; }
+  std::filesystem::path download_folder() const;
+  cdp::ContextPlan context_plan() const;
 
  private:
   BrowserOptions options_;
   std::filesystem::path folder_;
 };
 
+// Whether the browser may be on another machine, with another disk.
+bool is_remote(const BrowserOptions& options);
+
+// A usage error for options that contradict each other, or that no browser could take.
+Result<void> check_options(const BrowserOptions& options);
+
 Result<std::shared_ptr<Host>> choose_host(const BrowserOptions& options);
+
+// Each is defined in the file that bears its name.
+std::shared_ptr<Host> chromium_host(const BrowserOptions& options, const std::filesystem::path& folder);
+std::shared_ptr<Host> running_host(const BrowserOptions& options, const std::filesystem::path& folder);
+std::shared_ptr<Host> grid_host(const BrowserOptions& options, const std::filesystem::path& folder);
+std::shared_ptr<Host> hyperbrowser_host(const BrowserOptions& options, const std::filesystem::path& folder);
+std::shared_ptr<Host> lightpanda_host(const BrowserOptions& options, const std::filesystem::path& folder);
+
+// To the browser at an http, https, ws or wss address.
+Result<std::unique_ptr<net::Channel>> connect_to(const std::string& address,
+                                                 const Cancellation& cancellation);
+
+// Ours, without hag's secrets, and with a temporary folder that goes when the browser does.
+std::vector<std::string> browser_environment(const std::filesystem::path& folder);
 
 }  // namespace hag::browser

@@ -4,6 +4,7 @@
 #include "runtime/browser/field.hpp"
 #include "runtime/browser/loading.hpp"
 #include "runtime/browser/pointer.hpp"
+#include "runtime/browser/remote.hpp"
 #include "runtime/browser/verbs.hpp"
 
 namespace hag::browser {
@@ -47,9 +48,13 @@ Result<Value::List> files_to_upload(const StepRun& run) {
 Attempt<void> give_files(StepRun& run, const FrameRef& frame, const std::string& session, const Value& node,
                          const Value::List& files) {
   const int moves = HAG_TRY(run.context.state_of(top_of(frame.tab))).moves;
-  HAG_TRY(run.context.connection().call(session, "DOM.setFileInputFiles",
-                                        {{"files", files}, {"backendNodeId", node["backendNodeId"]}},
-                                        with_grace(run.deadline)));
+  if (is_remote(run.context)) {
+    HAG_TRY(send_files(run.context, frame, node, files, run.load_deadline()));
+  } else {
+    HAG_TRY(run.context.connection().call(session, "DOM.setFileInputFiles",
+                                          {{"files", files}, {"backendNodeId", node["backendNodeId"]}},
+                                          with_grace(run.deadline)));
+  }
   HAG_TRY(finish_navigation(run.context, frame, moves, run.load_deadline()));
   return {};
 }

@@ -14,7 +14,7 @@ import { describe } from "../source";
 import { controlOf, requireEnabled, theOne } from "../target";
 import { focusedElement } from "./typing";
 
-interface AimRequest extends Request {
+export interface AimRequest extends Request {
   /** "hover" and "drop" only move the pointer there. */
   gesture: "hover" | "drop" | "press" | "click" | "dblclick" | "auxclick";
   /** Only check that the pointer's arrival is seen, before the gesture itself. */
@@ -58,7 +58,7 @@ let pointer: Point | undefined;
 let toggled: { found: Element; box: Element } | undefined;
 
 /** The elements that could take the gesture, best first; none if it has nothing to do. */
-function receivers(request: AimRequest): Element[] {
+export function receivers(request: AimRequest): Element[] {
   const { gesture, checked, subject } = request;
   if (checked === undefined) {
     const element = theOne(request);

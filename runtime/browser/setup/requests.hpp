@@ -1,0 +1,26 @@
+// Changes what is done to a context's requests. Each change holds in all of its tabs and frames.
+#pragma once
+
+#include "runtime/browser/context.hpp"
+#include "runtime/cdp/traffic.hpp"
+
+namespace hag::browser {
+
+Result<void> add_stub(Context& context, cdp::Stub stub);
+// Those that were added with this very text or pattern, or all. Gives their number.
+Result<size_t> remove_stubs(Context& context, const std::optional<Text>& url);
+
+// A header replaces one of the same name and origin; with an empty value it only removes that.
+Result<void> set_headers(Context& context, const std::vector<ExtraHeader>& headers);
+Result<void> add_credentials(Context& context, HttpCredentials credentials);
+Result<void> add_proxy_credentials(Context& context, const Proxy& proxy);
+
+// The first address that is opened, unless by a model, says what an empty origin means.
+Result<void> note_opening(Context& context, const std::string& url);
+
+// A usage error, which does not quote the value, unless these can be one line of a request or a response.
+Result<void> check_header(const std::string& name, const std::string& value);
+// The same, and that a request may be given it.
+Result<void> check_extra_header(const ExtraHeader& header);
+
+}  // namespace hag::browser

@@ -1,0 +1,79 @@
+#include "stdlib/browser/functions.hpp"
+
+#include <fmt/format.h>
+
+#include "interpreter/values.hpp"
+#include "runtime/browser/logs.hpp"
+#include "runtime/browser/search.hpp"
+#include "stdlib/functions.hpp"
+
+namespace hag::stdlib {
+
+std::vector<interpreter::Builtin> browser_functions() {
+  using interpreter::Builtin;
+  using enum Builtin::Effect;
+  using namespace browsing;
+  using Type = Value::Type;
+  const Builtin::Parameter url{"url", {Type::text, Type::pattern}};
+  const Builtin::Parameter any_url{"url", url.types, true};
+  const Builtin::Parameter origin{"origin", {Type::text}, true};
+  constexpr auto reach = Builtin::Reach::browser;
+  const auto log_console = [](Page& page) { browser::keep_logs(page, {.console = true}); };
+  const auto log_network = [](Page& page) { browser::keep_logs(page, {.network = true}); };
+  // clang-format off
+  return {
+      {"stub", {url, {"response", {Type::object}}},
+       "Answers the requests whose URL has that text or pattern, in place of their server.", stub, acts, reach},
+      {"block", {url}, "Makes those requests fail.", block, acts, reach},
+      {"unstub", {any_url}, "Takes back the stubs and blocks that were made with that `url`, or all.", unstub, acts, reach},
+      {"requests", {any_url}, "The test's requests so far, or those whose URL has that text or pattern.",
+       requests, reads, reach, log_network},
+      {"wait_for_request", {url, {"method", {Type::text}, true}},
+       "The first such request that no earlier call has given; waits for it to be sent.",
+       wait_for_request, acts, reach, log_network},
+      {"throttle", {{"conditions", {Type::object}}}, "Slows or cuts the network; `{}` restores it.", throttle, acts, reach},
+      {"set_headers", {{"headers", {Type::object}}, origin}, "Adds the headers to the requests for one origin.",
+       set_headers, acts, reach},
+      {"http_auth", {{"user", {Type::text}}, {"password", {Type::text}}, origin},
+       "Gives the password when that origin asks for one.", http_auth, acts, reach},
+      {"cookies", {}, "The test's cookies, by name.", cookies, reads, reach},
+      {"set_cookie", {{"name", {Type::text}}, {"value", {Type::text, Type::number}}, {"options", {Type::object}, true}},
+       "Sets a cookie, by default for the current page's site.", set_cookie, acts, reach},
+      {"clear_cookies", {{"name", {Type::text}, true}}, "Removes the cookies of that name, or all.", clear_cookies, acts, reach},
+      {"emulate", {{"settings", {Type::object}}},
+       "Changes the device, viewport, user agent, locale, time zone, colour scheme or position.", emulate, acts, reach},
+      {"console_errors", {}, "The text of each uncaught exception and `console.error` of the test so far.",
+       console_errors, reads, reach, log_console},
+      {"console_messages", {}, "All that the test's pages have logged, as `{level, text, url, line}`.",
+       console_messages, reads, reach, log_console},
+  };
+  // clang-format on
+}
+
+Result<void> browsing::check_fields(std::string_view function, const Value& options,
+                                    const std::vector<interpreter::Builtin::Parameter>& known) {
+  if (options.is_null()) return {};
+  std::vector<std::string> names;
+  names.reserve(known.size());
+  for (const auto& one : known) names.emplace_back(one.name);
+  HAG_TRY(check_options(options, names));
+  for (const auto& [name, value] : options.as_object()) {
+    const auto field = std::ranges::find(known, name, &interpreter::Builtin::Parameter::name);
+    if (!field->types.empty() && std::ranges::find(field->types, value.type()) == field->types.end()) {
+      return usage_error(fmt::format("the `{}` of `{}` must be {}, not {}", name, function,
+                                     interpreter::type_names(field->types),
+                                     interpreter::type_name(value.type())));
+    }
+  }
+  return {};
+}
+
+Result<void> browsing::catch_up(const Call& call) {
+  browser::Context& context = call.page->context();
+  const auto done = browser::call_top(context, "nextTask", {}, context.deadline(call.time_allowed));
+  // The logs of a page that has crashed or closed are still worth reading.
+  if (!done && done.error().kind != ErrorKind::failure) return tl::unexpected<Error>(done.error());
+  return {};
+}
+
+}  // namespace hag::stdlib

@@ -1,0 +1,41 @@
+// The built-in functions that change how the browser behaves, or tell what it has done.
+#pragma once
+
+#include "interpreter/library.hpp"
+
+namespace hag::stdlib {
+
+std::vector<interpreter::Builtin> browser_functions();
+
+// The code behind that table.
+namespace browsing {
+
+using Call = interpreter::BuiltinCall;
+
+// requests.cpp
+Result<Value> stub(const Call& call);
+Result<Value> block(const Call& call);
+Result<Value> unstub(const Call& call);
+Result<Value> requests(const Call& call);
+Result<Value> wait_for_request(const Call& call);
+Result<Value> throttle(const Call& call);
+Result<Value> set_headers(const Call& call);
+Result<Value> http_auth(const Call& call);
+
+// surroundings.cpp
+Result<Value> emulate(const Call& call);
+Result<Value> cookies(const Call& call);
+Result<Value> set_cookie(const Call& call);
+Result<Value> clear_cookies(const Call& call);
+Result<Value> console_messages(const Call& call);
+Result<Value> console_errors(const Call& call);
+
+// A usage error unless each field of `options`, which may be null, is among `known` and has one of its types.
+Result<void> check_fields(std::string_view function, const Value& options,
+                          const std::vector<interpreter::Builtin::Parameter>& known);
+
+// Lets the page finish what it is doing, so that the logs hold all that came before.
+Result<void> catch_up(const Call& call);
+
+}  // namespace browsing
+}  // namespace hag::stdlib

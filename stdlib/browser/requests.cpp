@@ -1,0 +1,166 @@
+// Built-in functions that stub, block, watch and add to a page's requests.
+#include "runtime/browser/setup/requests.hpp"
+
+#include <fmt/format.h>
+
+#include "interpreter/values.hpp"
+#include "runtime/browser/logs.hpp"
+#include "runtime/browser/setup/setup.hpp"
+#include "runtime/core/files.hpp"
+#include "runtime/core/json.hpp"
+#include "runtime/core/text.hpp"
+#include "runtime/net/media_types.hpp"
+#include "stdlib/browser/functions.hpp"
+#include "stdlib/functions.hpp"
+
+namespace hag::stdlib::browsing {
+namespace {
+
+using Type = Value::Type;
+using interpreter::as_text_or_pattern;
+
+constexpr size_t max_stub_bytes = size_t{50} << 20;
+
+std::string method_in(const Value& given) {
+  std::string method = given.text_or_empty();
+  for (char& letter : method) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  return method;
+}
+
+// Null gives an empty text.
+Result<std::string> header_text(const std::string& name, const Value& value) {
+  if (value.is(Type::number)) return format_number(value.as_number());
+  if (value.is_null() || value.is(Type::text)) return value.text_or_empty();
+  return usage_error(
+      fmt::format("the header {} must be text, not {}", name, interpreter::type_name(value.type())));
+}
+
+// Gives the body's media type.
+Result<std::string> read_stub_body(const Call& call, cdp::Stub& stub) {
+  const Value& response = call.arguments[1];
+  const std::array sources = {response.find("body"), response.find("json"), response.find("file")};
+  if (std::ranges::count(sources, nullptr) < 2)
+    return usage_error("a stub takes only one of `body`, `json` and `file`");
+  if (const Value* json = response.find("json")) {
+    HAG_TRY(interpreter::check_depth(*json));
+    stub.body = dump_value(*json);
+    return "application/json";
+  }
+  if (const Value* file = response.find("file")) {
+    stub.body = HAG_TRY(read_file(call.folder / file->as_text()));
+    return net::content_type(file->as_text());
+  }
+  stub.body = response["body"].text_or_empty();
+  return includes(stub.body, Pattern{R"(^\s*<[a-z!])", "i"}) ? "text/html; charset=utf-8"
+                                                             : "text/plain; charset=utf-8";
+}
+
+Value described(const browser::NetworkEntry& entry) {
+  Value::Object headers;
+  for (const auto& [name, value] : entry.request_headers) headers.emplace_back(lower_ascii(name), value);
+  return Value::Object{{"method", entry.method},
+                       {"url", entry.url},
+                       {"type", lower_ascii(entry.type)},
+                       {"headers", headers},
+                       {"body", entry.request_body},
+                       {"status", entry.status != 0 ? Value(entry.status) : Value()},
+                       {"error", entry.error.empty() ? Value() : Value(entry.error)}};
+}
+
+}  // namespace
+
+Result<Value> stub(const Call& call) {
+  const Value& response = call.arguments[1];
+  HAG_TRY(check_fields("stub", response,
+                       {{"status", {Type::number}},
+                        {"headers", {Type::object}},
+                        {"body", {Type::text}},
+                        {"json"},
+                        {"file", {Type::text}},
+                        {"method", {Type::text}},
+                        {"times", {Type::number}}}));
+  cdp::Stub made{as_text_or_pattern(call.arguments[0]), method_in(response["method"])};
+  if (const Value* status = response.find("status"))
+    made.status = HAG_TRY(whole_number(*status, "the `status` of a stub", 200, 599));
+  if (const Value* times = response.find("times"))
+    made.times_left = HAG_TRY(whole_number(*times, "the `times` of a stub", 1, 1'000'000));
+  const std::string type = HAG_TRY(read_stub_body(call, made));
+  if (made.body.size() > max_stub_bytes)
+    return usage_error(fmt::format("a stub's body may have {} MiB at most", max_stub_bytes >> 20));
+  if (const Value* headers = response.find("headers")) {
+    for (const auto& [name, value] : headers->as_object()) {
+      const std::string text = HAG_TRY(header_text(name, value));
+      HAG_TRY(browser::check_header(name, text));
+      made.headers.emplace_back(lower_ascii(name), text);
+    }
+  }
+  if (net::header_value(made.headers, "content-type").empty())
+    made.headers.emplace_back("content-type", type);
+  HAG_TRY(browser::add_stub(call.page->context(), std::move(made)));
+  return Value();
+}
+
+Result<Value> block(const Call& call) {
+  HAG_TRY(browser::add_stub(call.page->context(),
+                            {.url = as_text_or_pattern(call.arguments[0]), .blocks = true}));
+  return Value();
+}
+
+Result<Value> unstub(const Call& call) {
+  const Value& url = call.arguments[0];
+  const auto wanted = url.is_null() ? std::nullopt : std::optional(as_text_or_pattern(url));
+  if (HAG_TRY(browser::remove_stubs(call.page->context(), wanted)) > 0 || !wanted) return Value();
+  return usage_error(fmt::format("nothing is stubbed or blocked with {}", interpreter::describe(url)));
+}
+
+Result<Value> requests(const Call& call) {
+  HAG_TRY(catch_up(call));
+  const Text url = call.arguments[0].is_null() ? Text("") : as_text_or_pattern(call.arguments[0]);
+  Value::List found;
+  std::ranges::transform(browser::requests_to(*call.page, url), std::back_inserter(found), described);
+  return found;
+}
+
+Result<Value> wait_for_request(const Call& call) {
+  const std::string method = method_in(call.arguments[1]);
+  const auto found = HAG_TRY(
+      browser::next_request(*call.page, as_text_or_pattern(call.arguments[0]), method, call.time_allowed));
+  if (found) return described(*found);
+  return failure(fmt::format("no {}request for {} was sent within {}", method.empty() ? "" : method + " ",
+                             interpreter::describe(call.arguments[0]), to_string(Value(call.time_allowed))));
+}
+
+Result<Value> throttle(const Call& call) {
+  const Value& given = call.arguments[0];
+  HAG_TRY(check_fields("throttle", given,
+                       {{"offline", {Type::boolean}},
+                        {"latency", {Type::duration}},
+                        {"download", {Type::number}},
+                        {"upload", {Type::number}}}));
+  const Duration latency = given["latency"].is_null() ? Duration() : given["latency"].as_duration();
+  HAG_TRY(browser::tell_every_session(call.page->context(), "Network.emulateNetworkConditions",
+                                      {{"offline", given["offline"].is_true()},
+                                       {"latency", latency.count()},
+                                       {"downloadThroughput", given["download"].number_or(-1)},
+                                       {"uploadThroughput", given["upload"].number_or(-1)}}));
+  return Value();
+}
+
+Result<Value> set_headers(const Call& call) {
+  std::vector<ExtraHeader> headers;
+  for (const auto& [name, value] : call.arguments[0].as_object()) {
+    const std::string text = HAG_TRY(header_text(name, value));
+    headers.push_back({name, text, call.arguments[1].text_or_empty()});
+  }
+  HAG_TRY(browser::set_headers(call.page->context(), headers));
+  return Value();
+}
+
+Result<Value> http_auth(const Call& call) {
+  const HttpCredentials credentials{call.arguments[0].as_text(), call.arguments[1].as_text(),
+                                    call.arguments[2].text_or_empty()};
+  HAG_TRY(browser::add_credentials(call.page->context(), credentials));
+  return Value();
+}
+
+}  // namespace hag::stdlib::browsing
