@@ -3,6 +3,7 @@
 #include <hag/json.hpp>
 #include "runtime/agent/compile/wording.hpp"
 #include "runtime/browser/no_layout.hpp"
+#include "runtime/browser/onlooker.hpp"
 #include "runtime/browser/remote.hpp"
 #include "runtime/browser/step_run.hpp"
 #include "runtime/browser/verbs.hpp"
@@ -12,15 +13,18 @@
 namespace hag {
 namespace {
 
-Result<void> run_step(browser::Context& context, const Step& step, browser::Recalls& recalls) {
+Result<void> run_step(Page& page, const Step& step, browser::Recalls& recalls) {
+  browser::Context& context = page.context();
   const browser::Verb* verb = HAG_TRY(browser::validate(step));
   HAG_TRY(browser::check_supported(context, step.verb));
+  if (context.onlooker) context.onlooker->before_step(page, step, recalls);
   browser::StepRun run(context, step, recalls, verb->loads_page);
   Result<void> done = verb->perform(run);
   const auto refused =
       context.connection().locked([&] { return std::exchange(context.profile().refused_url, {}); });
   if (refused && (done || done.error().kind == ErrorKind::failure))
     return failure(*refused + " is not allowed");
+  if (done && context.onlooker) context.onlooker->after_step(page, step, recalls);
   return done;
 }
 
@@ -56,7 +60,7 @@ Result<void> browser::perform(Page& page, const Step& step, Recalls& recalls) {
   Context& context = page.context();
   HAG_TRY(context.options().cancellation.wait_while_paused());
   const auto start = Clock::now();
-  Result<void> done = run_step(context, step, recalls).map_error([&](Error error) {
+  Result<void> done = run_step(page, step, recalls).map_error([&](Error error) {
     return context.masked(blame_connection(context, std::move(error)));
   });
   context.emit(StepFinished{to_string(step), step.place, elapsed_since(start),

@@ -1,0 +1,39 @@
+// Writes down what is done to live pages, whether by a script, a model or a person at a shell.
+#pragma once
+
+#include <filesystem>
+#include <hag/page.hpp>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "runtime/recording/flow.hpp"
+
+namespace hag::codegen {
+
+class Track;
+
+// May be used from several threads, and may outlive its pages.
+class Journal {
+ public:
+  // Keeps each step that succeeds on `page` from now on. Pages with one name add to the same steps. If
+  // there are several names, each becomes a test.
+  void follow(Page& page, const std::string& name = {});
+  // Forgets the steps under that name, as for a test that starts again.
+  void forget(const std::string& name = {});
+
+  // The steps so far, with lasting locators, their fingerprints and `param base`. Secrets are variables, and
+  // so is whatever was typed into a password field. Files are named as seen from `folder`.
+  recording::Recording recording(const std::string& description,
+                                 const std::filesystem::path& folder = ".") const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::vector<std::pair<std::string, std::shared_ptr<Track>>> tracks_;
+};
+
+// Which of two locators for one element to write down: the one that a step was given, or the page's own.
+const Locator& lasting_locator(const Locator& given, const Locator& portrayed);
+
+}  // namespace hag::codegen
