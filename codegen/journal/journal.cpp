@@ -101,6 +101,8 @@ class Transcriber {
     return {std::move(act)};
   }
 
+  static Statement statement_of(const Statement& statement) { return statement; }
+
   static Statement statement_of(const Query& query) {
     Read read{.kind = Query::Kind::script, .argument = {Term{Value(query.argument)}}};
     for (const auto& [name, value] : query.bindings) read.bindings.fields.push_back({name, term_of(value)});
@@ -171,6 +173,13 @@ void Journal::follow(Page& page, const std::string& name) {
   if (found == tracks_.end())
     found = tracks_.emplace(found, name, std::make_shared<Track>(page.options().secrets));
   page.context().onlooker = found->second;
+}
+
+void Journal::add(const Statement& statement) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [owner, track] : tracks_) {
+    if (owner.empty()) track->add(statement);
+  }
 }
 
 void Journal::forget(const std::string& name) {

@@ -20,6 +20,8 @@ class Journal {
   // Keeps each step that succeeds on `page` from now on. Pages with one name add to the same steps. If
   // there are several names, each becomes a test.
   void follow(Page& page, const std::string& name = {});
+  // Adds what is no step, such as a wait or a comment, to the pages that have no name.
+  void add(const recording::Statement& statement);
   // Forgets the steps under that name, as for a test that starts again.
   void forget(const std::string& name = {});
 

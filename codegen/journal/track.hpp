@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/browser/onlooker.hpp"
+#include "runtime/recording/flow.hpp"
 
 namespace hag::codegen {
 
@@ -22,7 +23,7 @@ struct CallDone {
   Value::List arguments;
 };
 
-using Deed = std::variant<StepDone, Query, CallDone>;
+using Deed = std::variant<StepDone, Query, CallDone, recording::Statement>;
 
 // Both are about the first operand.
 inline bool reads_files(std::string_view verb) {
@@ -44,11 +45,10 @@ class Track : public browser::Onlooker {
 
   const Secrets& secrets() const { return secrets_; }
   std::vector<Deed> deeds() const;
+  void add(Deed deed);
   void clear();
 
  private:
-  void add(Deed deed);
-
   Secrets secrets_;
   bool has_password_focus_ = false;
   mutable std::mutex mutex_;
