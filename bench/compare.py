@@ -17,6 +17,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from verbs import time_verbs
+
 HERE = Path(__file__).resolve().parent
 RIVALS = ["playwright", "puppeteer"]
 PEERS = [*RIVALS, "floor"]
@@ -29,7 +31,7 @@ MOST_GROWTH = 11  # For ten times the work; the rest is room for noise.
 MOST_REPLAY_COST = 1.2  # Beside the same steps written by hand.
 LEAST_RUNNER_SPEEDUP = 2  # Beside Playwright Test.
 MOST_MEMORY_GROWTH = 1.2  # From the second fifth of a long suite to the last.
-EXTRAS = ["check", "scaling", "replay", "runner", "memory"]
+EXTRAS = ["check", "scaling", "replay", "runner", "memory", "verbs"]
 
 Command = list[str]
 
@@ -221,6 +223,8 @@ def main() -> int:
             missed += time_runner(setup)
         if "memory" in options.workloads:
             missed += measure_memory(setup)
+        if "verbs" in options.workloads:
+            missed += time_verbs(setup.hag, setup.browser, setup.base, setup.runs)
     for target in missed:
         print(f"missed {target}", file=sys.stderr)
     return 1 if missed else 0

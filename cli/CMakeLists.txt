@@ -1,7 +1,12 @@
-add_executable(hag)
-hag_sources(hag)
-hag_embed(hag supervise ${CMAKE_CURRENT_SOURCE_DIR}/suite/supervise.sh)
-target_link_libraries(hag PRIVATE hag_stdlib hag_interpreter hag_codegen hag_grammar hag_runtime CLI11::CLI11)
-set_target_properties(hag PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(hag_main)
+hag_sources(hag_main)
+hag_embed(hag_main live_view ${CMAKE_CURRENT_SOURCE_DIR}/shell/live_view.html)
+hag_embed(hag_main supervise ${CMAKE_CURRENT_SOURCE_DIR}/suite/supervise.sh)
+target_link_libraries(hag_main PRIVATE hag_stdlib hag_interpreter hag_codegen hag_grammar hag_runtime CLI11::CLI11)
+set_target_properties(hag_main PROPERTIES OUTPUT_NAME hag-main RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # CLI11 is slow to compile and runs once.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+
+# That is a program of its own.
+set_source_files_properties(front/main.cpp PROPERTIES HEADER_FILE_ONLY ON)
+add_subdirectory(front)

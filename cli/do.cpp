@@ -5,22 +5,12 @@
 #include "cli/errand.hpp"
 #include "cli/kept_script.hpp"
 #include "cli/scripts.hpp"
-#include "interpreter/names.hpp"
 #include "interpreter/progress.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
 
 namespace hag::cli {
 namespace {
-
-// With no script to declare them, every secret that the user has given is for this task.
-void declare_secrets(const interpreter::Inputs& inputs, interpreter::Redactor& redactor) {
-  for (const auto& [name, text] : interpreter::inventory_of(inputs)) redactor.declared(name, text);
-  for (const auto& [name, text] : inputs.secrets) {
-    constexpr std::string_view prefix = "HAG_SECRET_";
-    redactor.declared(interpreter::as_name(name.substr(name.starts_with(prefix) ? prefix.size() : 0)), text);
-  }
-}
 
 // Gives the task the tools of the settings' servers, which live as long as it does.
 Result<agent::Outcome> carry_out(Errand& errand, const interpreter::RunOptions& run) {
@@ -30,10 +20,7 @@ Result<agent::Outcome> carry_out(Errand& errand, const interpreter::RunOptions& 
   const Browser browser = HAG_TRY(Browser::start(run.browser));
 
   interpreter::Servers servers(run.servers, run.page.secrets, run.page.cancellation);
-  for (const interpreter::Server& server : run.servers) {
-    for (Tool& tool : HAG_TRY(servers.tools_of(server)))
-      errand.task.tools.push_back(interpreter::for_a_model(std::move(tool)));
-  }
+  HAG_TRY(add_tools(errand.task, servers));
   Page page = HAG_TRY(browser.new_page(run.page));
   if (!errand.url.empty()) HAG_TRY(page.open(errand.url));
   return agent::Agent(settings).run(page, errand.task);

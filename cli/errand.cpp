@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "grammar/parse.hpp"
+#include "interpreter/names.hpp"
 #include "interpreter/progress.hpp"
 #include "runtime/agent/schema.hpp"
 #include "runtime/core/json.hpp"
@@ -25,6 +26,13 @@ Result<std::string> answer_to(std::string_view question, const Cancellation& int
   return std::string(stdlib::trimmed(line));
 }
 
+Result<Duration> limit_in(const std::string& text) {
+  if (const auto limit = grammar::parse_duration(text); limit && *limit > Duration::zero()) return *limit;
+  return usage_error("--within needs a duration, not " + quote(text), {"write it as 30s or 10m"});
+}
+
+}  // namespace
+
 Result<Value> schema_in(const std::string& file) {
   const Result<std::string> text = stdlib::read_text_file(file);
   if (!text) return usage_error(text.error().message, text.error().hints);
@@ -35,11 +43,6 @@ Result<Value> schema_in(const std::string& file) {
   return schema;
 }
 
-Result<Duration> limit_in(const std::string& text) {
-  if (const auto limit = grammar::parse_duration(text); limit && *limit > Duration::zero()) return *limit;
-  return usage_error("--within needs a duration, not " + quote(text), {"write it as 30s or 10m"});
-}
-
 Result<void> check_replaceable(const std::filesystem::path& script, bool is_forced) {
   std::error_code ignored;
   if (is_directory(script, ignored)) return usage_error(script.string() + " is a folder");
@@ -48,7 +51,21 @@ Result<void> check_replaceable(const std::filesystem::path& script, bool is_forc
   return {};
 }
 
-}  // namespace
+void declare_secrets(const interpreter::Inputs& inputs, interpreter::Redactor& redactor) {
+  for (const auto& [name, text] : interpreter::inventory_of(inputs)) redactor.declared(name, text);
+  for (const auto& [name, text] : inputs.secrets) {
+    constexpr std::string_view prefix = "HAG_SECRET_";
+    redactor.declared(interpreter::as_name(name.substr(name.starts_with(prefix) ? prefix.size() : 0)), text);
+  }
+}
+
+Result<void> add_tools(agent::Task& task, interpreter::Servers& servers) {
+  for (const interpreter::Server& server : servers.configured()) {
+    for (Tool& tool : HAG_TRY(servers.tools_of(server)))
+      task.tools.push_back(interpreter::for_a_model(std::move(tool)));
+  }
+  return {};
+}
 
 Result<Errand> read_errand(const Arguments& arguments, const Settings& settings) {
   Errand errand{.url = arguments.last("--url").value_or(settings.start_url),

@@ -15,4 +15,13 @@ struct Errand {
 // Refuses what it can before a model is paid.
 Result<Errand> read_errand(const Arguments& arguments, const Settings& settings);
 
+// The parts of an errand that the shell verbs have too.
+
+Result<Value> schema_in(const std::string& file);
+Result<void> check_replaceable(const std::filesystem::path& script, bool is_forced);
+// With no script to declare them, every secret that the user has given is for this task.
+void declare_secrets(const interpreter::Inputs& inputs, interpreter::Redactor& redactor);
+// Those of the settings' servers.
+Result<void> add_tools(agent::Task& task, interpreter::Servers& servers);
+
 }  // namespace hag::cli

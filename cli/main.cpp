@@ -8,6 +8,9 @@
 #include <span>
 
 #include "cli/command.hpp"
+#include "cli/shell/client.hpp"
+#include "cli/shell/daemon.hpp"
+#include "cli/shell/words.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::cli {
@@ -72,6 +75,7 @@ int refuse(const std::string& message, const std::vector<std::string>& hints) {
 int refuse_unknown(const std::string& word, const Command* command, const std::vector<Command>& table) {
   std::vector<std::string> known;
   if (command == nullptr) {
+    known = shell::verb_words();
     for (const Command& other : table) known.push_back(other.name);
   } else {
     for (const Flag& flag : command->flags) known.push_back(main_spelling(flag));
@@ -100,11 +104,19 @@ std::vector<std::string> words_of(int argc, char** argv) {
 }
 
 int run_program(int argc, char** argv) {
+  const shell::Words given(argv + 1, argv + argc);
+  if (given.size() == 2 && given[0] == shell::daemon_flag) {
+    handle_signals();
+    return shell::run_daemon(given[1], interruption);
+  }
+  if (shell::is_for_a_verb(given)) return shell::send_to_session(given);
+
   const std::vector<Command> table = commands();
   CLI::App app("Browser workflows that pay a model once.", "hag");
   app.set_version_flag("--version", "hag " HAG_VERSION);
   app.allow_extras()->require_subcommand(0, 1);
   for (const Command& command : table) declare(app, command);
+  app.footer(shell::verb_overview());
   try {
     app.parse(words_of(argc, argv));
   } catch (const CLI::Success& request) {

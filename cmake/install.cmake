@@ -2,7 +2,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-install(TARGETS hag COMPONENT program)
+install(TARGETS hag hag_main COMPONENT program)
 
 # hag::codegen needs hag::grammar to link, which has no headers of its own to offer.
 foreach(part IN ITEMS grammar runtime codegen)

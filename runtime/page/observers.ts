@@ -4,6 +4,7 @@ import { evidence } from "./compile/evidence";
 import { induce } from "./compile/induce";
 import { targetAt } from "./compile/point";
 import { outline, shownTexts } from "./compile/texts";
+import { signReferences, takesPassword } from "./shell";
 import { dress } from "./snapshot/dress";
 import { snapshot } from "./snapshot/walk";
 
@@ -17,6 +18,8 @@ export const observers: Record<string, Observer> = {
   induce,
   outline,
   shownTexts,
+  signReferences,
   snapshot,
+  takesPassword,
   targetAt,
 };

@@ -31,7 +31,7 @@ Result<void> scroll_panel(StepRun& run, const Params& amount) {
 
 template <int Screens>
 Result<void> scroll_screens(StepRun& run) {
-  return scroll_panel(run, {{"screens", Screens}});
+  return scroll_panel(run, {{"screens", Screens}, {"pixels", run.option("pixels")}});
 }
 
 template <int Percent>
@@ -66,8 +66,8 @@ std::vector<Verb> scroll_verbs() {
   const Operand panel{"target", Accepts::locator, "in", true};
   return {
       {"scroll to", {target_operand}, {}, scroll_to},
-      {"scroll down", {panel}, {}, scroll_screens<1>},
-      {"scroll up", {panel}, {}, scroll_screens<-1>},
+      {"scroll down", {panel}, {{"pixels", Accepts::number}}, scroll_screens<1>},
+      {"scroll up", {panel}, {{"pixels", Accepts::number}}, scroll_screens<-1>},
       {"scroll top", {panel}, {{"percent", Accepts::number}}, scroll_end<0>},
       {"scroll bottom", {panel}, {}, scroll_end<100>},
       {"viewport", {{"width", Accepts::number}, {"height", Accepts::number, ","}}, {}, viewport},

@@ -38,6 +38,8 @@ async function afterScroll(): Promise<null> {
 
 interface ScrollRequest extends Partial<Request> {
   screens?: number;
+  /** In place of a screenful. */
+  pixels?: number | null;
   percent?: number;
 }
 
@@ -47,7 +49,7 @@ export async function scrollPanel(request: ScrollRequest): Promise<"frame" | nul
   if (target && isFrame(target)) return "frame";
   const panel = panelFor(target);
   const { screens = 0, percent } = request;
-  const top = percent === undefined ? panel.scrollTop + screens * panel.clientHeight : ((panel.scrollHeight - panel.clientHeight) * percent) / 100;
+  const top = percent === undefined ? panel.scrollTop + screens * (request.pixels ?? panel.clientHeight) : ((panel.scrollHeight - panel.clientHeight) * percent) / 100;
   Element.prototype.scrollTo.call<Element, [ScrollToOptions], unknown>(panel, { top, behavior: "instant" });
   return afterScroll();
 }

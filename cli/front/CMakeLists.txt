@@ -1,0 +1,5 @@
+add_executable(hag main.cpp ../shell/wire.cpp)
+add_dependencies(hag hag_main)
+target_link_libraries(hag PRIVATE hag_options)
+target_link_options(hag PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+set_target_properties(hag PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD OFF)

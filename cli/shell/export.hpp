@@ -1,0 +1,14 @@
+// hag export: the session so far as a script, and the reads that become lines of it.
+#pragma once
+
+#include "cli/shell/session.hpp"
+
+namespace hag::cli::shell {
+
+Flag keep_flag();
+
+// The read, with a locator in place of a reference. That does not go by `found`, which may be other text in
+// another run.
+Result<recording::Term> lasting_read(Session& session, const Query& query, const std::string& found = {});
+
+}  // namespace hag::cli::shell

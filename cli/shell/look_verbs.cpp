@@ -1,0 +1,179 @@
+// The verbs that show the page: snapshots, reads, pictures and the list of tabs.
+#include <fmt/format.h>
+
+#include "cli/shell/export.hpp"
+#include "cli/shell/session.hpp"
+#include "runtime/agent/snapshot.hpp"
+#include "runtime/browser/context.hpp"
+#include "runtime/browser/observe.hpp"
+#include "runtime/core/files.hpp"
+#include "runtime/core/json.hpp"
+#include "runtime/core/locators.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::cli::shell {
+namespace {
+
+const Flag selector_flag = {"--selector,-s", "SELECTOR", "Only this element"};
+
+Result<std::optional<Locator>> chosen_element(const Call& call) {
+  const std::optional<std::string> selector = call.arguments.last("--selector");
+  if (!selector) return std::nullopt;
+  return HAG_TRY(call.session.locate(*selector));
+}
+
+// A control's reference carries a signature, so that it fails once a list has given its element to another
+// row.
+Result<void> keep_references(Session& session, const agent::Snapshot& snapshot, const Deadline& deadline) {
+  Value::List controls;
+  for (const agent::Line& line : snapshot.lines) {
+    if (line.ref.empty()) continue;
+    session.add_reference(referenced(line.ref));
+    if (line.is_control) controls.emplace_back(line.ref);
+  }
+  const auto keep = [&](const Value& signatures) {
+    for (const Value& pair : signatures.list_or_empty()) {
+      session.add_reference(Locator({.kind = Locator::Kind::element,
+                                     .name = pair.as_list()[0].as_text(),
+                                     .text = pair.as_list()[1].as_text()}));
+    }
+  };
+  keep(HAG_TRY(browser::observe(session.page(), std::nullopt, "signReferences", controls, deadline)));
+  for (const std::string& frame : snapshot.frames) {
+    keep(browser::observe_frame(session.page(), referenced(frame), "signReferences", controls,
+                                deadline.at_most(std::chrono::seconds(2)))
+             .value_or(Value()));
+  }
+  return {};
+}
+
+// A line's label is a role, then perhaps a name as a JSON string.
+Value described(const agent::Line& line) {
+  const size_t name = std::min(line.label.find('"'), line.label.size());
+  return Value::Object{{"role", line.label.substr(0, std::min(name, line.label.find(' ')))},
+                       {"name", parse_value(line.label.substr(name)).value_or("")}};
+}
+
+Result<Answer> list_elements(Session& session, const std::optional<Locator>& scope, bool only_controls) {
+  constexpr int deepest_indent = 24;
+  // A huge page takes as long to read as to load.
+  const Deadline deadline = session.page().context().deadline(session.page().options().load_timeout);
+  const agent::Snapshot snapshot =
+      HAG_TRY(agent::take_snapshot(session.page(), {.scope = scope}, scope ? session.deadline() : deadline));
+  HAG_TRY(keep_references(session, snapshot, deadline));
+  std::vector<std::string> lines;
+  Value::Object references;
+  for (const agent::Line& line : snapshot.lines) {
+    if (only_controls && !line.is_control) continue;
+    const int indent = only_controls ? 0 : 2 * std::min(line.depth, deepest_indent);
+    const std::string mark = line.ref.empty() ? "" : fmt::format(" [ref={}]", line.ref);
+    lines.push_back(fmt::format("{:{}}- {}{}{}", "", indent, line.label, mark, line.rest));
+    if (!line.ref.empty()) references.emplace_back(line.ref, described(line));
+  }
+  const std::string text = fmt::format("{}", fmt::join(lines, "\n"));
+  return Answer{text, {{"url", snapshot.url}, {"snapshot", text}, {"refs", std::move(references)}}};
+}
+
+Result<Answer> show_snapshot(const Call& call) {
+  return list_elements(call.session, HAG_TRY(chosen_element(call)), call.arguments.has("--interactive"));
+}
+
+template <Query::Kind Kind>
+Result<Answer> get(const Call& call) {
+  const std::vector<std::string>& operands = call.operands();
+  Query query{.kind = Kind, .argument = operands.size() > 1 ? operands[1] : ""};
+  if (!operands.empty()) {
+    query.target = HAG_TRY(call.session.locate(operands[0]));
+  } else if (Kind == Query::Kind::text || Kind == Query::Kind::html) {
+    query.target = css(Kind == Query::Kind::text ? "body" : ":root");
+  }
+  const Value value = HAG_TRY(call.session.page().read(query));
+  if (call.arguments.has("--keep")) {
+    const recording::Term read = HAG_TRY(lasting_read(call.session, query, value.text_or_empty()));
+    call.session.journal().add({recording::Act{"print", {read}}});
+  }
+  const std::string field = Kind == Query::Kind::attribute ? "value" : call.verb.name.substr(sizeof "get");
+  return Answer{value.is(Value::Type::text) ? value.as_text() : dump_value(value), {{field, value}}};
+}
+
+template <Query::Kind Kind>
+Verb read_verb(const std::string& name, std::string operands, std::string summary) {
+  return {"get " + name, std::move(operands), std::move(summary), get<Kind>, Needs::page, {keep_flag()}};
+}
+
+Result<Answer> annotate(const Call& call, const std::filesystem::path& file) {
+  if (call.arguments.has("--selector") || call.arguments.has("--full"))
+    return usage_error("--annotate shows the viewport, so it takes neither --selector nor --full");
+  if (includes(file.extension().string(), Pattern{R"(^\.(jpe?g|webp)$)", "i"}))
+    return usage_error("--annotate writes a PNG file", {"end its name in .png"});
+  Answer legend = HAG_TRY(list_elements(call.session, std::nullopt, true));
+  const std::string picture = HAG_TRY(
+      agent::take_screenshot(call.session.page(), agent::Marks::on_controls, {}, call.session.deadline()));
+  HAG_TRY(write_file(file, picture));
+  legend.data.emplace_back("path", file.string());
+  return legend;
+}
+
+Result<Answer> take_picture(const Call& call) {
+  const std::string& file = call.operands().front();
+  if (call.arguments.has("--annotate")) return annotate(call, file);
+  Step step{"screenshot", {file}};
+  if (const std::optional<Locator> element = HAG_TRY(chosen_element(call)))
+    step.operands.emplace_back(*element);
+  if (call.arguments.has("--full")) step.options.with = {{"full_page", true}};
+  HAG_TRY(call.session.perform(std::move(step)));
+  return Answer{.data = {{"path", file}}};
+}
+
+Result<Answer> show_tabs(const Call& call) {
+  std::vector<std::string> lines;
+  Value::List tabs;
+  for (const browser::TabSummary& tab :
+       HAG_TRY(browser::list_tabs(call.session.page(), call.session.deadline()))) {
+    const size_t number = tabs.size() + 1;
+    lines.push_back(
+        fmt::format("{} {} {} {}", tab.is_current ? '*' : ' ', number, dump_value(tab.title), tab.url));
+    tabs.emplace_back(Value::Object{
+        {"number", number}, {"title", tab.title}, {"url", tab.url}, {"active", tab.is_current}});
+  }
+  return Answer{fmt::format("{}", fmt::join(lines, "\n")), {{"tabs", std::move(tabs)}}};
+}
+
+Result<Answer> show_or_switch_tab(const Call& call) {
+  if (call.operands().empty()) return show_tabs(call);
+  const Verb& switcher = *std::ranges::find(verbs(), "tab switch", &Verb::name);
+  return switcher.run({call.session, switcher, call.arguments});
+}
+
+}  // namespace
+
+std::vector<Verb> look_verbs() {
+  using enum Query::Kind;
+  return {
+      {"snapshot",
+       "",
+       "List what the page shows, with references such as [ref=e2]",
+       show_snapshot,
+       Needs::page,
+       {{"--interactive,-i", "", "Only the controls"}, selector_flag}},
+      read_verb<url>("url", "", "Print the page's address"),
+      read_verb<title>("title", "", "Print its title"),
+      read_verb<Query::Kind::text>("text", "[SELECTOR]", "Print the text of an element, or of the page"),
+      read_verb<html>("html", "[SELECTOR]", "Print its inner HTML"),
+      read_verb<value>("value", "SELECTOR", "Print the value of a field"),
+      read_verb<attribute>("attr", "SELECTOR NAME", "Print an attribute"),
+      read_verb<count>("count", "SELECTOR", "Print the number of visible matches"),
+      {"screenshot",
+       "FILE",
+       "Keep a picture of the page",
+       take_picture,
+       Needs::page,
+       {selector_flag,
+        {"--full", "", "The whole page"},
+        {"--annotate", "", "Mark each control with its reference, and list them"}}},
+      {"tab list", "", "List the tabs", show_tabs, Needs::page},
+      {"tab", "[TAB]", "Short for `tab list` and `tab switch`", show_or_switch_tab, Needs::page},
+  };
+}
+
+}  // namespace hag::cli::shell
