@@ -1,4 +1,4 @@
-// What all readers share: building a Recording whose origin is a param and whose passwords are secrets.
+// What all readers share: names, inputs, notes, and the last pass, which tidies and hides passwords.
 #pragma once
 
 #include <map>
@@ -16,34 +16,38 @@ bool mentions_secret(std::string_view text);
 
 class Importer {
  public:
-  // These two say what in the recording's texts stands for a variable. Call them before all else.
-  Result<void> hide_password(const std::string& password);
-  Result<void> add_placeholder(const std::string& spelling, std::string_view name, bool is_secret);
+  // A name like `wanted` that a script can use, and that nothing else in it has.
+  std::string fresh_name(std::string_view wanted);
 
-  // Hides the password in `url`, if it has one.
-  Result<void> hide_credentials(std::string_view url);
+  // A param or a secret for something that the recording lacks.
+  recording::Term add_input(std::string_view wanted, bool is_secret = false,
+                            std::optional<recording::Term> fallback = {});
+  // The same, under a name from fresh_name().
+  void declare_input(recording::Input input);
+  bool has_input(const std::string& name) const { return inputs_.contains(name); }
 
-  recording::Term text(const std::string& text) const;
-  // The first origin becomes `param base`.
-  recording::Term url(const std::string& url);
-  // A param for something that the recording lacks.
-  recording::Term required_param(std::string_view name);
+  // The step that opens --url, or else a param.
+  recording::Statement missing_start(const ReadOptions& options);
 
-  void add(recording::Statement statement);
-  void note(const std::string& text);
+  // For a password that finish() would not find, since no step of the flow types it.
+  void hide_password(const std::string& password);
 
-  Imported finish(std::string description) &&;
+  // `origin` is as in a Statement, and may be empty.
+  void note(const std::string& origin, const std::string& text);
+  // Notes the problem, and gives a line that fails when it is reached.
+  recording::Statement cannot_convert(const std::string& origin, const std::string& problem);
+
+  // `<<name>>` becomes a param, passwords become secrets, and the first origin becomes `param base`.
+  Result<Imported> finish(recording::Flow flow, const std::string& description) &&;
 
  private:
-  std::string declare(std::string_view wanted, bool is_secret);
-  std::string masked(const std::string& text) const;
-
   Imported imported_;
-  std::vector<recording::Known> known_;
-  std::vector<recording::Known> passwords_;
-  std::map<std::string, size_t> placeholders_;  // Each spelling's place among the inputs.
-  std::set<std::string> names_ = {"base", "page", "it"};
-  std::string origin_;
+  std::vector<std::string> passwords_;
+  std::set<std::string> inputs_;
+  std::optional<recording::Term> start_;
+  std::map<std::string, int> ranks_;  // The last one tried for each stem.
+  std::set<std::string> names_ = {"base", "page",   "it",    "append", "emulate",
+                                  "len",  "number", "range", "split",  "throttle"};
 };
 
 }  // namespace hag::codegen

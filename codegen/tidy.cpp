@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "codegen/formats/shorthand.hpp"
 #include "codegen/hag_terms.hpp"
 #include "runtime/browser/verbs.hpp"
 #include "runtime/core/text.hpp"
@@ -48,10 +49,27 @@ std::optional<Term> typed_by(const Act& act) {
 
 // The element whose coming the step waits for, as source.
 std::string awaited_by(const Act& act) {
+  const auto* test = act.verb == "wait until" ? act.operands[0].as<Operation>() : nullptr;
+  if (test != nullptr && test->op == "present") return hag_expression(test->operands[0]);
   const auto* read = act.verb == "wait until" ? act.operands[0].as<Read>() : nullptr;
   const bool is_readiness =
       read != nullptr && (read->kind == Query::Kind::visible || read->kind == Query::Kind::enabled);
   return is_readiness ? hag_expression(read->target[0]) : "";
+}
+
+// Whether the flow ends in keys that only changed the text of that field.
+bool edits_field(const Flow& flow, const std::string& field) {
+  static const RE2 editing_key(
+      R"(Shift|CapsLock|(Shift\+|Control\+|Meta\+|Alt\+)*(Backspace|Delete|Arrow(Left|Right)|Home|End)|(Control|Meta)\+[avzAVZ]|Shift\+.)");
+  constexpr size_t farthest = 200;
+  for (size_t back = 1; back <= std::min(flow.size(), farthest); ++back) {
+    const Act* act = flow[flow.size() - back].as<Act>();
+    if (act == nullptr) return false;
+    if (const std::string subject = subject_of(*act); !subject.empty()) return back > 1 && subject == field;
+    if (!typed_by(*act) && !(act->verb == "press" && RE2::FullMatch(text_in(act->operands[0]), editing_key)))
+      return false;
+  }
+  return false;
 }
 
 class Tidier {
@@ -65,7 +83,6 @@ class Tidier {
         const std::string subject = subject_of(*act);
         while (const char* reason = absorb(kept, *act, subject)) {
           origins_[reason].push_back(kept.back().origin);
-          if (statement.comment.empty()) statement.comment = std::move(kept.back().comment);
           kept.pop_back();
         }
       }
@@ -75,15 +92,9 @@ class Tidier {
   }
 
   std::vector<std::string> notes() const {
-    constexpr size_t most_shown = 20;
     std::vector<std::string> lines;
-    for (auto [reason, origins] : origins_) {
-      std::erase(origins, "");
-      const size_t more = origins.size() - std::min(origins.size(), most_shown);
-      origins.resize(origins.size() - more);
-      lines.push_back(fmt::format("{}{}{}{}", reason, origins.empty() ? "" : ": ", fmt::join(origins, ", "),
-                                  more > 0 ? fmt::format(" and {} more", more) : ""));
-    }
+    lines.reserve(origins_.size());
+    for (const auto& [reason, origins] : origins_) lines.push_back(listed(reason, origins));
     return lines;
   }
 
@@ -94,6 +105,7 @@ class Tidier {
     if (last == nullptr) return nullptr;
     if (outwaits(kept, *last, act, subject))
       return "dropped waits, since the next step waits for its element";
+    if (act.verb == "fill" && edits_field(kept, subject)) return "merged keystrokes into the next";
     if (subject != subject_of(*last) || std::ranges::any_of(act.operands, reads_page)) return nullptr;
 
     if (typed_by(act) && typed_by(*last) && act.within == last->within) {
@@ -128,7 +140,8 @@ class Tidier {
           before != nullptr && is_among(before->verb, {"fill", "type", "press", "select"});
       if (pause == nullptr || !pause->is(Value::Type::duration) || after_typing) return false;
       time = pause->as_duration() * 2;
-    } else if (awaited_by(last) == subject) {
+    } else if (const std::string awaited = awaited_by(last);
+               awaited == subject || awaited + " first" == subject) {
       time = last.within.value_or(time);
     } else {
       return false;
@@ -171,6 +184,15 @@ bool declares_base(const Flow& flow) {
 }
 
 }  // namespace
+
+std::string listed(const std::string& reason, std::vector<std::string> origins) {
+  constexpr size_t most_shown = 20;
+  std::erase(origins, "");
+  const size_t more = origins.size() - std::min(origins.size(), most_shown);
+  origins.resize(origins.size() - more);
+  return fmt::format("{}{}{}{}", reason, origins.empty() ? "" : ": ", fmt::join(origins, ", "),
+                     more > 0 ? fmt::format(" and {} more", more) : "");
+}
 
 std::vector<std::string> tidy(Recording& recording) {
   Tidier tidier;

@@ -12,4 +12,7 @@ namespace hag::codegen {
 // that is opened `param base`, unless there is one. Gives a line for each kind of step that it took out.
 std::vector<std::string> tidy(recording::Recording& recording);
 
+// The reason, and the first of the steps that it holds for.
+std::string listed(const std::string& reason, std::vector<std::string> origins);
+
 }  // namespace hag::codegen

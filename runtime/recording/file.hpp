@@ -15,5 +15,6 @@ std::string dump_recording(const Recording& recording);
 
 bool is_hag_recording(const Value& file);
 Result<Recording> parse_recording(const Value& file);
+Result<Term> parse_term(const Value& value);
 
 }  // namespace hag::recording

@@ -168,7 +168,9 @@ Result<Clues> decode_clues(const Value& value) {
 }
 
 Result<Act> decode_act(const Value& value) {
-  Act act{.verb = value["verb"].text_or_empty(), .sentence = value["sentence"].text_or_empty()};
+  Act act{.verb = value["verb"].text_or_empty(),
+          .sentence = value["sentence"].text_or_empty(),
+          .may_select = value["may_select"].is_true()};
   act.operands = HAG_TRY(decode_all(value["operands"], decode_term));
   act.with = HAG_TRY(decode_fields(value["using"]));
   act.within = HAG_TRY(decode_duration(value["within"]));
@@ -268,6 +270,10 @@ Result<Input> decode_input(const Value& value) {
 }
 
 }  // namespace
+
+Result<Term> parse_term(const Value& value) {
+  return decode_term(value);
+}
 
 bool is_hag_recording(const Value& file) {
   return file["format"].text_or_empty() == "hag recording";

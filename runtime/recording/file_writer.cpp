@@ -101,6 +101,7 @@ struct Encoder {
                    {"using", fields(act.with)},
                    {"within", maybe(act.within)},
                    {"sentence", act.sentence},
+                   {"may_select", act.may_select ? Value(true) : Value()},
                    {"clues", all(act.clues)}});
   }
 

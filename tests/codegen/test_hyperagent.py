@@ -119,7 +119,7 @@ class HyperAgent(HagTest):
 
     def test_bad_input_is_refused_with_its_place(self):
         for content, message in [(b'{"steps": [\n,', "line 2"), (b'{"a": 1}', "not a recording in a known format"),
-                                 ("{}".encode("utf-16"), "UTF-16"),
+                                 ('{"a": "é"}'.encode("cp1252"), "save it again as UTF-8"),
                                  (b'{"taskId": "1", "steps": [3]}', "steps[0]: it has no `actionType`")]:
             (self.folder / "bad.json").write_bytes(content)
             self.assertIn(message, self.hag("gen", "bad.json", status=2).stderr)

@@ -1,11 +1,14 @@
-#include "codegen/hyperagent.hpp"
-
+// Reads HyperAgent's action cache: the steps that it writes down while a model does a task.
 #include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "codegen/formats/fields.hpp"
+#include "codegen/formats/formats.hpp"
+#include "codegen/formats/selectors.hpp"
+#include "codegen/formats/shorthand.hpp"
 #include "codegen/importer.hpp"
 #include "runtime/core/text.hpp"
 
@@ -26,31 +29,10 @@ struct CachedStep {
   Value params;
 };
 
-const Value& steps_of(const Value& file) {
-  return file.is(Value::Type::list) ? file : file["steps"];
-}
-
-// People who edit a file write numbers and booleans as text, and the other way round.
-std::optional<std::string> scalar_text(const Value& value) {
-  if (value.is(Value::Type::text)) return value.as_text();
-  if (value.is(Value::Type::number) || value.is(Value::Type::boolean)) return to_string(value);
-  return std::nullopt;
-}
-
 Result<int> count_field(const Value& step, std::string_view name, int fallback) {
-  if (step[name].is_null()) return fallback;
-  static const RE2 digits(R"(\s*(\d{1,9})\s*)");
-  int count = 0;
-  if (RE2::FullMatch(scalar_text(step[name]).value_or(""), digits, &count)) return count;
+  const double count = HAG_TRY(number_field(step, name, fallback));
+  if (count >= 0 && count == std::trunc(count)) return static_cast<int>(count);
   return usage_error(fmt::format("`{}` must be a whole number", name));
-}
-
-Result<bool> success_field(const Value& object) {
-  if (object["success"].is_null()) return true;
-  const std::string word = lower_ascii(scalar_text(object["success"]).value_or(""));
-  if (word == "true" || word == "1") return true;
-  if (word == "false" || word == "0") return false;
-  return usage_error("`success` must be true or false");
 }
 
 Result<CachedStep> parse_cached_step(const Value& entry, int fallback_index) {
@@ -66,7 +48,7 @@ Result<CachedStep> parse_cached_step(const Value& entry, int fallback_index) {
   if (step.action.empty()) return usage_error("it has no `actionType`");
   step.index = HAG_TRY(count_field(entry, "stepIndex", fallback_index));
   step.frame = HAG_TRY(count_field(entry, "frameIndex", 0));
-  step.succeeded = HAG_TRY(success_field(entry));
+  step.succeeded = HAG_TRY(flag_field(entry, "success", true));
 
   const Value& arguments = field("arguments");
   step.argument = scalar_text(arguments.list_or_empty().empty() ? arguments : arguments.as_list()[0]);
@@ -93,22 +75,9 @@ Result<std::vector<CachedStep>> parse_cached_steps(const Value& file) {
   return steps;
 }
 
-// Only the sentence can show that a field is a password.
-Result<void> find_variables(const CachedStep& step, Importer& importer) {
-  static const RE2 placeholder(R"((<<\s*([\pL\pN_][\pL\pN_ .-]*)>>))");
-  const std::string argument = step.argument.value_or("");
-  const bool is_password = (step.method == "fill" || step.method == "type") &&
-                           (mentions_secret(step.instruction) || mentions_secret(step.path));
-  for (const std::string* text : {&argument, &step.instruction}) {
-    re2::StringPiece rest(*text);
-    for (std::string spelling, name; RE2::FindAndConsume(&rest, placeholder, &spelling, &name);) {
-      const bool is_secret = mentions_secret(name) || (is_password && text == &argument);
-      HAG_TRY(importer.add_placeholder(spelling, name, is_secret));
-    }
-  }
-  if (step.action == "goToUrl") return importer.hide_credentials(argument);
-  if (is_password && !RE2::PartialMatch(argument, placeholder)) return importer.hide_password(argument);
-  return {};
+// Only the sentence can show that a field is a password. The step may be one that is dropped.
+bool enters_password(const CachedStep& step) {
+  return (step.method == "fill" || step.method == "type") && (mentions_secret(step.instruction) || mentions_secret(step.path));
 }
 
 // The path of the form in which this step presses Enter in a field, if it does.
@@ -126,16 +95,16 @@ bool clicks_button_of(const CachedStep& step, const std::string& form) {
 
 class CacheConverter {
  public:
-  CacheConverter(Importer& importer, const CachedStep& step) : importer_(importer), step_(step) {}
+  CacheConverter(Importer& importer, Flow& flow, const CachedStep& step) : importer_(importer), flow_(flow), step_(step), origin_(fmt::format("step {}", step.index)) {}
 
   // `next` is the next step that did anything, if there is one.
   Result<void> convert(const CachedStep* next) {
     const std::string& action = step_.action;
     const std::string direction = step_.params["direction"].text_or_empty();
     if (action == "complete") {
-      if (!step_.succeeded || !HAG_TRY(success_field(step_.params))) {
+      if (!step_.succeeded || !HAG_TRY(flag_field(step_.params, "success", true))) {
         note("the recorded task gave up: “" + step_.params["text"].text_or_empty() + "”");
-        importer_.add({.comment = "The recorded task gave up here."});
+        flow_.push_back({.comment = "The recorded task gave up here."});
       }
     } else if (!step_.succeeded) {
       note(fmt::format("dropped, since it failed when recorded: {}", summary()));
@@ -143,7 +112,7 @@ class CacheConverter {
       return convert_element_step(next);
     } else if (action == "goToUrl") {
       if (step_.argument.value_or("").empty()) return usage_error("`goToUrl` has no URL");
-      act("open", {importer_.url(*step_.argument)});
+      act("open", {argument()});
     } else if (action == "refreshPage") {
       act("reload");
     } else if (action == "pageBack") {
@@ -154,7 +123,7 @@ class CacheConverter {
       act("scroll " + direction);
     } else if (action == "wait") {
       const Duration duration(step_.argument ? std::llround(HAG_TRY(amount())) : 1000);
-      importer_.add({Act{"wait", {term_of(duration)}}, step_.params["reason"].text_or_empty()});
+      flow_.push_back({Act{"wait", {term_of(duration)}}, step_.params["reason"].text_or_empty(), origin_});
     } else if (action == "thinking") {
       note("dropped, since `thinking` does nothing to the page");
     } else {
@@ -219,15 +188,13 @@ class CacheConverter {
 
   void leave_to_model(const std::string& verb) {
     if (step_.instruction.empty()) {
-      const std::string problem = fmt::format("{} has no equivalent and no instruction", summary());
-      note(problem + ", so the script fails there");
-      importer_.add({Fail{fmt::format("step {} of the recording: {}", step_.index, problem)}});
+      flow_.push_back(importer_.cannot_convert(origin_, summary() + " has no equivalent and no instruction"));
       return;
     }
     // The sentence need not repeat the value.
     const std::string value = step_.argument ? fmt::format(" (value: {})", *step_.argument) : "";
     note(fmt::format("needs a model: {} {}", verb, summary()));
-    importer_.add({AiStep{verb, importer_.text(step_.instruction + value), verb == "extract"}});
+    flow_.push_back({AiStep{verb, literal(step_.instruction + value), verb == "extract"}, "", origin_});
   }
 
   // Milliseconds, or a percentage.
@@ -238,14 +205,14 @@ class CacheConverter {
     return usage_error("its argument must be a number");
   }
 
-  Term argument() const { return importer_.text(*step_.argument); }
+  Term argument() const { return literal(*step_.argument); }
 
   Term target() {
     if (step_.frame == 0) return term_of(xpath(step_.path));
     // Frames are numbered across the whole page, which the top document's own count matches unless they nest.
     if (step_.frame > 1)
       note(fmt::format("takes frame {} to be in the top document, not nested", step_.frame));
-    return term_of(xpath(step_.path).in(xpath(fmt::format("(//iframe|//frame)[{}]", step_.frame))));
+    return {inside(located(xpath(step_.path)), frame_at(step_.frame - 1))};
   }
 
   // Scrolling the top document itself takes no operand.
@@ -256,7 +223,7 @@ class CacheConverter {
   }
 
   void act(std::string verb, std::vector<Term> operands = {}, ObjectTerm with = {}) {
-    importer_.add({Act{std::move(verb), std::move(operands), std::move(with)}, step_.instruction});
+    flow_.push_back({Act{.verb = std::move(verb), .operands = std::move(operands), .with = std::move(with), .sentence = step_.instruction}, "", origin_});
   }
 
   // Not escaped, so that a password in it can still be found and hidden.
@@ -264,10 +231,12 @@ class CacheConverter {
     return step_.instruction.empty() ? "`" + step_.action + "`" : "“" + step_.instruction + "”";
   }
 
-  void note(const std::string& text) { importer_.note(fmt::format("step {}: {}", step_.index, text)); }
+  void note(const std::string& text) { importer_.note(origin_, text); }
 
   Importer& importer_;
+  Flow& flow_;
   const CachedStep& step_;
+  std::string origin_;
 };
 
 bool did_something(const CachedStep& step) {
@@ -275,19 +244,14 @@ bool did_something(const CachedStep& step) {
 }
 
 // A page that was opened before the task began is not in the cache.
-void settle_start(std::vector<CachedStep>& steps, const ReadOptions& options, Importer& importer) {
+Flow settle_start(std::vector<CachedStep>& steps, const ReadOptions& options, Importer& importer) {
   const auto first = std::ranges::find_if(steps, [](const CachedStep& step) {
     return did_something(step) || (step.succeeded && step.action == "extract");
   });
   const bool has_start = first != steps.end() && first->action == "goToUrl";
-  if (has_start) {
-    if (!options.start_url.empty()) first->argument = options.start_url;
-  } else if (!options.start_url.empty()) {
-    importer.add({Act{"open", {importer.url(options.start_url)}}});
-  } else {
-    importer.note("the recording has no start page: give --url, or the script's param `start_url`");
-    importer.add({Act{"open", {importer.required_param("start_url")}}});
-  }
+  if (!has_start) return {importer.missing_start(options)};
+  if (!options.start_url.empty()) first->argument = options.start_url;
+  return {};
 }
 
 }  // namespace
@@ -302,21 +266,22 @@ Result<Imported> read_hyperagent_cache(const Value& file, const ReadOptions& opt
   std::vector<CachedStep> steps = HAG_TRY(parse_cached_steps(file));
   if (steps.empty()) return usage_error("the recording has no steps");
   Importer importer;
-  for (const CachedStep& step : steps) HAG_TRY(find_variables(step, importer));
-  HAG_TRY(importer.hide_credentials(options.start_url));
-  settle_start(steps, options, importer);
+  for (const CachedStep& step : steps) {
+    if (enters_password(step)) importer.hide_password(step.argument.value_or(""));
+  }
+  Flow flow = settle_start(steps, options, importer);
 
   auto next = steps.begin();
   for (auto step = steps.begin(); step != steps.end(); ++step) {
     if (next <= step) next = std::find_if(step + 1, steps.end(), did_something);
-    const Result<void> done = CacheConverter(importer, *step).convert(next != steps.end() ? &*next : nullptr);
+    const Result<void> done = CacheConverter(importer, flow, *step).convert(next != steps.end() ? &*next : nullptr);
     if (!done) return usage_error(fmt::format("step {}: {}", step->index, done.error().message));
   }
   if (const std::string status = lower_ascii(file["status"].text_or_empty());
       !status.empty() && status != "completed") {
-    importer.note(fmt::format("the recorded task did not finish: its status is {}", quote(status)));
+    importer.note("", fmt::format("the recorded task did not finish: its status is {}", quote(status)));
   }
-  return std::move(importer).finish("Converted from a HyperAgent action cache.");
+  return std::move(importer).finish(std::move(flow), "Converted from a HyperAgent action cache.");
 }
 
 }  // namespace hag::codegen
