@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "cli/errand.hpp"
 #include "cli/kept_script.hpp"
+#include "cli/recordings/run_recording.hpp"
 #include "cli/scripts.hpp"
 #include "interpreter/progress.hpp"
 #include "runtime/core/files.hpp"
@@ -13,7 +14,8 @@ namespace hag::cli {
 namespace {
 
 // Gives the task the tools of the settings' servers, which live as long as it does.
-Result<agent::Outcome> carry_out(Errand& errand, const interpreter::RunOptions& run) {
+Result<agent::Outcome> carry_out(Errand& errand, const interpreter::RunOptions& run,
+                                 RunRecording& recording) {
   std::shared_ptr<llm::Model> model = HAG_TRY(llm::open_model(run.model));
   agent::Settings settings = run.agent;
   settings.open_model = [&] { return model; };
@@ -22,6 +24,7 @@ Result<agent::Outcome> carry_out(Errand& errand, const interpreter::RunOptions& 
   interpreter::Servers servers(run.servers, run.page.secrets, run.page.cancellation);
   HAG_TRY(add_tools(errand.task, servers));
   Page page = HAG_TRY(browser.new_page(run.page));
+  recording.on_page_opened(0, page);
   if (!errand.url.empty()) HAG_TRY(page.open(errand.url));
   return agent::Agent(settings).run(page, errand.task);
 }
@@ -33,12 +36,15 @@ std::string answer_line(const Value& answer, bool is_typed) {
   return is_terminal ? grammar::printable(text) : text;
 }
 
-Result<void> fulfil(Errand errand, const interpreter::RunOptions& run, interpreter::Redactor& redactor) {
-  const agent::Outcome outcome = HAG_TRY(carry_out(errand, run));
+Result<void> fulfil(Errand errand, const interpreter::RunOptions& run, interpreter::Redactor& redactor,
+                    RunRecording& recording) {
+  const Result<agent::Outcome> done = carry_out(errand, run, recording);
+  const Result<void> saved = recording.save("Recorded by hag do: " + errand.task.instruction, !done);
+  const agent::Outcome outcome = HAG_TRY(done);
   const Value answer = redactor.masked(redactor.noticed(outcome.answer));
   HAG_TRY(interpreter::write_output_line(answer_line(answer, errand.task.type.has_value()),
                                          run.page.cancellation));
-  if (errand.script.empty()) return {};
+  if (errand.script.empty()) return saved;
 
   // The script is checked where it will stand. If its folder cannot be made, write_file says so.
   std::error_code ignored;
@@ -50,7 +56,7 @@ Result<void> fulfil(Errand errand, const interpreter::RunOptions& run, interpret
     const std::string warning = "warning: " + errand.script.string() + " " + kept.shortfall;
     interpreter::write_error_output(grammar::printable(run.page.secrets.mask(warning)) + "\n");
   }
-  return {};
+  return saved;
 }
 
 // The agent words its advice for a script.
@@ -63,6 +69,8 @@ std::string hint_for_flags(const std::string& hint) {
 Result<int> run_errand(const Arguments& arguments) {
   const Settings settings = HAG_TRY(read_settings(arguments, HAG_TRY(settings_file_for(".", arguments))));
   const Errand errand = HAG_TRY(read_errand(arguments, settings));
+  RunRecording recording(arguments);
+  HAG_TRY(recording.check());
   interpreter::RunOptions run = HAG_TRY(start_run(settings));
   interpreter::Redactor redactor(run.page.secrets);
   declare_secrets(run.inputs, redactor);
@@ -70,7 +78,7 @@ Result<int> run_errand(const Arguments& arguments) {
   interpreter::Progress progress({.quiet = settings.quiet});
   run.page.listener = [&](const Event& event) { progress.on_event(0, event); };
   interpreter::Verdict verdict;
-  if (Result<void> done = fulfil(errand, run, redactor); !done) {
+  if (Result<void> done = fulfil(errand, run, redactor, recording); !done) {
     Error& error = done.error();
     for (std::string& hint : error.hints) hint = run.page.secrets.mask(hint_for_flags(hint));
     verdict.status = interpreter::Verdict::Status::failed;
@@ -97,6 +105,7 @@ Command do_command() {
       {"--within", "DURATION", "The time limit of the task (default 5m)"},
       {"--output,-o", "FILE", "Keep what was done as a script"},
       {"--force", "", "Replace that file if it exists"},
+      record_flag(),
   };
   std::ranges::move(settings_flags(), std::back_inserter(flags));
   return {.name = "do",

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "cli/recordings/run_recording.hpp"
 #include "cli/report_files.hpp"
 #include "cli/scripts.hpp"
 #include "cli/settings.hpp"
@@ -143,7 +144,12 @@ int run_scripts(const Arguments& arguments) {
   interpreter::Reporters reporters;
   reporters.add(progress);
   reports.follow(reporters);
+  RunRecording recording(arguments);
+  if (const Result<void> usable = recording.check(); !usable) return report(usable.error());
+  reporters.add(recording);
   int status = run_batches(*batches, *policy, arguments, reporters, &reports);
+  if (const Result<void> saved = recording.save("Recorded by hag run.", status != 0); !saved)
+    status = std::max(status, report(saved.error()));
   if (arguments.has("--write") && !arguments.interruption.is_cancelled())
     status = std::max(status, write_repairs(*batches));
   progress.summarize();
@@ -160,6 +166,7 @@ Command run_command() {
       {"--update", "", "Allow both, in CI too"},
       {"--heal", "", "Hold written locators to the elements that they found before, and find those again"},
       {"--write", "", "With --heal, put the repairs into the scripts"},
+      record_flag(),
   };
   std::ranges::move(suite_flags(), std::back_inserter(flags));
   std::ranges::move(report_flags(), std::back_inserter(flags));

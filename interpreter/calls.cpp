@@ -9,6 +9,8 @@
 #include "interpreter/types.hpp"
 #include "interpreter/values.hpp"
 #include "runtime/agent/schema.hpp"
+#include "runtime/browser/context.hpp"
+#include "runtime/browser/onlooker.hpp"
 
 namespace hag::interpreter {
 namespace {
@@ -139,7 +141,13 @@ Outcome<Value> Evaluator::call_builtin(const Builtin& builtin, Values& arguments
     const Duration usual = builtin.reach == Reach::network ? options.load_timeout : options.timeout;
     call.time_allowed = time_allowed(usual).value_or(usual);
   }
+  // A function may take its arguments apart.
+  const bool is_noted =
+      call.page != nullptr && builtin.effect == Effect::acts && call.page->context().onlooker;
+  const Values given =
+      is_noted ? Values(arguments.begin(), arguments.begin() + std::ssize(written)) : Values();
   Value result = HAG_TRY(at(whole.span, builtin.call(call)));
+  if (is_noted) call.page->context().onlooker->after_call(std::string(builtin.name), given);
   // What comes from outside is not made from the secrets that were sent there.
   if (builtin.reach == Reach::network || builtin.reach == Reach::browser)
     return redactor.noticed(std::move(result));

@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include <array>
+#include <hag/text.hpp>
 #include <span>
 
 #include "grammar/characters.hpp"
@@ -31,11 +32,6 @@ bool is_white_space(std::string_view character) {
   const utf8proc_category_t category = utf8proc_category(code);
   return (code >= '\t' && code <= '\r') || code == 0x85 || code == 0xfeff ||
          (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP);
-}
-
-bool is_letter(std::string_view character) {
-  const utf8proc_category_t category = utf8proc_category(code_of(character));
-  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
 }
 
 // Calls `visit(text before the match, groups)` for each match, and gives the text after the last.
@@ -87,14 +83,7 @@ Result<Value> trim(const Call& call) {
 }
 
 Result<Value> lower(const Call& call) {
-  const auto characters = code_points(call.arguments[0].as_text());
-  std::string result;
-  for (size_t at = 0; at < characters.size(); ++at) {
-    const bool is_final_sigma = characters[at] == "Σ" && at > 0 && is_letter(characters[at - 1]) &&
-                                (at + 1 == characters.size() || !is_letter(characters[at + 1]));
-    result += is_final_sigma ? "ς" : encoded(utf8proc_tolower(code_of(characters[at])));
-  }
-  return result;
+  return hag::lower(call.arguments[0].as_text());
 }
 
 Result<Value> upper(const Call& call) {

@@ -4,6 +4,7 @@
 #include <hag/page.hpp>
 
 #include "runtime/browser/observe.hpp"
+#include "runtime/browser/onlooker.hpp"
 #include "runtime/browser/reads.hpp"
 #include "runtime/browser/remote.hpp"
 
@@ -56,6 +57,9 @@ Result<Value> Page::read(const Query& query) {
     return context_->masked(blame_connection(*context_, std::move(error)));
   });
   context_->emit();
+  if (value && context_->onlooker && asked.kind == Query::Kind::script &&
+      asked.if_missing == Query::IfMissing::wait)
+    context_->onlooker->after_script(asked);
   if (watch != nullptr && value) {
     const std::string subject = query.target ? to_string(*query.target) : "the page";
     watch->findings.push_back(fmt::format("{} gave {}", subject, to_string(*value)));

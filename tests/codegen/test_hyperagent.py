@@ -106,11 +106,6 @@ class HyperAgent(HagTest):
         self.assertIn("param start_url\n\nopen start_url\n", done.stdout)
         self.assertIn("--url", done.stderr)
 
-    def test_cpp_refuses_a_step_that_needs_a_model(self):
-        done = self.gen(START, {"actionType": "extract", "instruction": "x"}, arguments=("-o", "out.cpp"), status=2)
-        self.assertIn("`extract` needs a model", done.stderr)
-        self.assertFalse((self.folder / "out.cpp").exists())
-
     def test_a_file_that_was_saved_again_gives_the_same(self):
         text = CHECKOUT.read_text(encoding="utf-8")
         for edited in "\ufeff// saved\r\n" + text.replace("\n", "\r\n"), json.dumps(json.loads(text)["steps"]):
@@ -124,5 +119,5 @@ class HyperAgent(HagTest):
             (self.folder / "bad.json").write_bytes(content)
             self.assertIn(message, self.hag("gen", "bad.json", status=2).stderr)
         self.assertIn("step 7: `fill` has no argument", self.gen(START, act("fill", stepIndex=7), status=2).stderr)
-        self.assertIn("--to takes hag or cpp", self.gen(START, arguments=("--to", "go"), status=2).stderr)
+        self.assertIn("--to takes one of hag, cpp", self.gen(START, arguments=("--to", "go"), status=2).stderr)
         self.assertIn("the recording itself", self.gen(START, arguments=("-o", "./cache.json"), status=2).stderr)

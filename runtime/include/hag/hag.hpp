@@ -13,4 +13,5 @@
 #include <hag/query.hpp>
 #include <hag/secrets.hpp>
 #include <hag/step.hpp>
+#include <hag/text.hpp>
 #include <hag/value.hpp>

@@ -1,0 +1,88 @@
+// Turns a syntax tree into a Flow.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "codegen/readers.hpp"
+#include "interpreter/lock.hpp"
+#include "interpreter/program.hpp"
+
+namespace hag::interpreter {
+
+class Exporter {
+ public:
+  Exporter(const Program& program, const Library& library) : program_(program), library_(library) {}
+
+  codegen::Imported run() &&;
+
+ private:
+  using Flow = recording::Flow;
+  using Term = recording::Term;
+  using Expression = grammar::Expression;
+
+  // statements.cpp
+  void add_inputs(const Module& module, Flow& flow);
+  void add_test(const grammar::Statement& statement, Flow& flow);
+  void add_functions(Flow& flow);
+  Flow flow_of(const grammar::Block& block);
+  void add(const grammar::Statement& statement, Flow& flow);
+  void add_form(const grammar::Statement& statement, Flow& flow);
+  void add_step(const grammar::StepStatement& step, Flow& flow);
+  void add_value(const std::string& name, bool declares, const Expression& value, Flow& flow);
+  void add_clues(const Expression& locator, size_t operand, recording::Act& act, Flow& flow);
+  void add_comments(std::uint32_t before, Flow& flow);
+  template <class Form>
+  void append(Flow& flow, Form form) {
+    flow.push_back({std::move(form), "", origin_});
+  }
+  void move_to(const Module& module, std::uint32_t offset);
+  std::optional<Duration> limit_of(const grammar::Child& within, Flow& flow);
+
+  // expressions.cpp
+  Term term(const Expression& expression);
+  // For an expression that is evaluated exactly once: an AI step in it may add its own steps to `flow`.
+  Term term_after(Flow& flow, const Expression& expression);
+  Term term_of(const grammar::Binary& binary);
+  Term term_of(const grammar::Selector& selector);
+  Term term_of(const grammar::StateTest& test);
+  Term term_of(const grammar::FieldAccess& access);
+  Term term_of(const grammar::Call& call);
+  Term term_of(const grammar::Read& read);
+  Term term_of(const grammar::ObjectLiteral& object);
+  Term term_of(const grammar::Interpolation& text);
+  recording::LocatorTerm locator(const Expression& expression);
+  // Inside the scope of the AI step whose body this is.
+  Term scoped(Term target) const;
+  static Term unsupported(std::string name) { return {recording::Call{std::move(name)}}; }
+
+  // ai_steps.cpp
+  struct Body;
+  Term term_of(const grammar::AiStep& step, bool is_negated = false);
+  std::optional<Body> written_body(const grammar::AiStep& step);
+  std::optional<Body> locked_body(const grammar::AiStep& step);
+  std::optional<Term> inlined(const grammar::AiStep& step, const Body& body, bool is_negated);
+  Term answer_of(const grammar::AiStep& step, const Body& body, Flow* before, bool is_negated);
+  Term model_call(const grammar::AiStep& step);
+  Value schema_of(const grammar::AiStep& step) const;
+  std::optional<Term> locked_locator(const std::string& source);
+
+  const Program& program_;
+  const Library& library_;
+  codegen::Imported imported_;
+  std::vector<Declared<grammar::Function>> called_;
+
+  const Module* module_ = nullptr;
+  size_t next_comment_ = 0;
+  std::string origin_;
+  std::optional<Duration> within_;  // Of the statement.
+  Flow* before_ = nullptr;          // See term_after().
+  bool is_in_check_ = false;
+  bool is_in_each_ = false;
+  const codegen::LockLine* locked_line_ = nullptr;  // Set while the code is a lock's.
+  std::map<std::string, Term> blanks_;              // What the names of a lock's code stand for.
+  std::optional<Term> scope_;
+  int answers_ = 0;
+};
+
+}  // namespace hag::interpreter

@@ -1,0 +1,175 @@
+// The exporter's expressions.
+#include <algorithm>
+#include <array>
+
+#include "codegen/hag_terms.hpp"
+#include "interpreter/export/exporter.hpp"
+#include "interpreter/scopes.hpp"
+
+namespace hag::interpreter {
+
+using recording::LocatorTerm;
+using recording::Operation;
+using recording::Read;
+using recording::Term;
+
+Term Exporter::term_after(Flow& flow, const Expression& expression) {
+  const Override before(before_, &flow);
+  return term(expression);
+}
+
+Term Exporter::term(const Expression& expression) {
+  return std::visit(
+      [&]<class Form>(const Form& form) -> Term {
+        if constexpr (requires { this->term_of(form); }) {
+          return this->term_of(form);
+        } else if constexpr (requires { Value(form.value); }) {
+          return {Value(form.value)};
+        } else if constexpr (std::is_same_v<Form, grammar::NullLiteral>) {
+          return {};
+        } else if constexpr (std::is_same_v<Form, grammar::PatternLiteral>) {
+          return {Value(Pattern{form.source, form.flags})};
+        } else if constexpr (std::is_same_v<Form, grammar::Variable>) {
+          if (form.name == "it" && scope_ && !is_in_each_) return *scope_;
+          return blanks_.contains(form.name) ? blanks_.at(form.name) : Term{recording::Variable{form.name}};
+        } else if constexpr (std::is_same_v<Form, grammar::Parenthesized>) {
+          return term(*form.inner);
+        } else if constexpr (std::is_same_v<Form, grammar::IndexAccess>) {
+          return {Operation{"[]", {term(*form.object), term(*form.index)}}};
+        } else if constexpr (std::is_same_v<Form, grammar::EndOf>) {
+          return {LocatorTerm{
+              .kind = Locator::Kind::nth, .index = form.is_last ? -1 : 1, .parts = {locator(*form.locator)}}};
+        } else if constexpr (std::is_same_v<Form, grammar::Awaited>) {
+          return unsupported(form.url ? "response (inside an expression)"
+                                      : "download (inside an expression)");
+        } else if constexpr (std::is_same_v<Form, grammar::ListLiteral>) {
+          recording::ListTerm list;
+          for (const grammar::Child& item : form.items) list.items.push_back(term(*item));
+          return {std::move(list)};
+        } else if constexpr (std::is_same_v<Form, grammar::Unary>) {
+          if (form.op == grammar::Unary::Operator::negate) return {Operation{"-", {term(*form.operand)}}};
+          const auto* asked = form.operand->template as<grammar::AiStep>();
+          return asked != nullptr ? term_of(*asked, true) : Term{Operation{"not", {term(*form.operand)}}};
+        } else if constexpr (std::is_same_v<Form, grammar::JavaScript>) {
+          const Term bindings = form.bindings ? term(*form.bindings) : Term{recording::ObjectTerm()};
+          const auto* object = bindings.as<recording::ObjectTerm>();
+          if (object == nullptr) return unsupported("js … using (…)");
+          return {Read{Query::Kind::script, {}, {term(*form.code)}, *object}};
+        } else {
+          static_assert(std::is_same_v<Form, grammar::Each>);
+          Term rows = scoped(term(*form.locator));
+          const Override in_each(is_in_each_, true);
+          const Override before(before_, nullptr);
+          return {Operation{"each", {std::move(rows), term_of(form.fields)}}};
+        }
+      },
+      expression.form);
+}
+
+LocatorTerm Exporter::locator(const Expression& expression) {
+  Term whole = term(expression);
+  if (const auto* plain = whole.as<LocatorTerm>()) return *plain;
+  return {.kind = Locator::Kind::element, .text = {std::move(whole)}};
+}
+
+Term Exporter::scoped(Term target) const {
+  const auto* plain = target.as<LocatorTerm>();
+  if (!scope_ || is_in_each_ || plain == nullptr) return target;
+  const auto& scope = std::get<LocatorTerm>(scope_->form);
+  const std::string written = codegen::hag_expression(*scope_);
+  // One that is `it`, or is in `it`, is there already.
+  for (const LocatorTerm* part = plain; part != nullptr;
+       part = part->parts.empty() ? nullptr : &part->parts.back()) {
+    if (codegen::hag_expression({*part}) == written) return target;
+  }
+  return {LocatorTerm{.kind = Locator::Kind::inside, .parts = {*plain, scope}}};
+}
+
+Term Exporter::term_of(const grammar::Interpolation& text) {
+  std::vector<Term> pieces;
+  for (size_t at = 0; at < text.texts.size(); ++at) {
+    pieces.push_back({Value(text.texts[at])});
+    if (at < text.values.size()) pieces.push_back(term(*text.values[at]));
+  }
+  return recording::joined_text(std::move(pieces));
+}
+
+Term Exporter::term_of(const grammar::ObjectLiteral& object) {
+  recording::ObjectTerm fields;
+  for (const auto& [name, value] : object.fields) fields.fields.push_back({name.text, term(*value)});
+  return {std::move(fields)};
+}
+
+Term Exporter::term_of(const grammar::FieldAccess& access) {
+  const auto* variable = access.object->as<grammar::Variable>();
+  if (variable != nullptr && variable->name == "page") {
+    for (const Query::Kind kind : {Query::Kind::url, Query::Kind::title, Query::Kind::dialog}) {
+      if (access.field.text == recording::name_of(kind)) return {Read{kind}};
+    }
+  }
+  return {Operation{"[]", {term(*access.object), {Value(access.field.text)}}}};
+}
+
+Term Exporter::term_of(const grammar::Call& call) {
+  recording::Call made{call.function.text};
+  for (const grammar::Child& argument : call.arguments) made.arguments.push_back(term(*argument));
+  if (const auto found = module_->functions.find(made.name); found != module_->functions.end()) {
+    const auto* declaration = found->second.declaration;
+    if (std::ranges::count(called_, declaration, &Declared<grammar::Function>::declaration) == 0)
+      called_.push_back(found->second);
+    made.arguments.resize(declaration->parameters.size());
+  }
+  return {std::move(made)};
+}
+
+Term Exporter::term_of(const grammar::Read& read) {
+  using enum Query::Kind;
+  constexpr std::array kinds = {text, value, html, count, attribute, all};
+  Read made{kinds.at(static_cast<size_t>(read.what)), {scoped(term(*read.locator))}};
+  if (read.attribute) made.argument.push_back(term(*read.attribute));
+  return {std::move(made)};
+}
+
+Term Exporter::term_of(const grammar::StateTest& test) {
+  using enum grammar::StateTest::State;
+  const Query::Kind kind = test.state == visible || test.state == hidden     ? Query::Kind::visible
+                           : test.state == enabled || test.state == disabled ? Query::Kind::enabled
+                           : test.state == checked                           ? Query::Kind::checked
+                                                                             : Query::Kind::focused;
+  const Term target = scoped(term(*test.locator));
+  Term state = test.state == present ? Term{Operation{"present", {target}}} : Term{Read{kind, {target}}};
+  const bool is_opposite = (test.state == hidden || test.state == disabled) != test.negated;
+  return is_opposite ? Term{Operation{"not", {std::move(state)}}} : state;
+}
+
+Term Exporter::term_of(const grammar::Selector& selector) {
+  using enum Locator::Kind;
+  constexpr std::array kinds = {css, xpath, text, label, placeholder, alt, testid, role};
+  LocatorTerm made{kinds.at(static_cast<size_t>(selector.by)), selector.role.text};
+  if (selector.operand) made.text.push_back(term(*selector.operand));
+  return {std::move(made)};
+}
+
+Term Exporter::term_of(const grammar::Binary& binary) {
+  using enum grammar::Operator;
+  if (binary.op == either || binary.op == inside) {
+    return {LocatorTerm{.kind = binary.op == either ? Locator::Kind::either : Locator::Kind::inside,
+                        .parts = {locator(*binary.left), locator(*binary.right)}}};
+  }
+  if (binary.op == containing || binary.op == nth) {
+    LocatorTerm made{.kind = binary.op == nth ? Locator::Kind::nth : Locator::Kind::containing,
+                     .parts = {locator(*binary.left)}};
+    const auto* rank = binary.op == nth ? binary.right->as<grammar::NumberLiteral>() : nullptr;
+    if (rank != nullptr && rank->value < 1e9) {
+      made.index = static_cast<int>(rank->value);
+    } else {
+      made.text.push_back(term(*binary.right));
+    }
+    return {std::move(made)};
+  }
+  Term left = term(*binary.left);
+  const Override before(before_, binary.op == logical_and || binary.op == logical_or ? nullptr : before_);
+  return {Operation{std::string(spelling(binary.op)), {std::move(left), term(*binary.right)}}};
+}
+
+}  // namespace hag::interpreter

@@ -1,0 +1,13 @@
+// A script as a Recording, from which it can be written in another language.
+#pragma once
+
+#include "codegen/readers.hpp"
+#include "interpreter/program.hpp"
+
+namespace hag::interpreter {
+
+// An AI step becomes its body, written or locked, and locators bring their fingerprints. What a Recording has
+// no form for becomes a call of that name, which a writer then refuses with its line.
+codegen::Imported recording_of(const Program& program, const Library& library);
+
+}  // namespace hag::interpreter

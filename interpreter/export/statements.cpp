@@ -1,0 +1,256 @@
+// The exporter's statements and declarations.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grammar/characters.hpp"
+#include "interpreter/export/exporter.hpp"
+#include "interpreter/export/script_recording.hpp"
+#include "interpreter/scopes.hpp"
+
+namespace hag::interpreter {
+
+using recording::Act;
+using recording::Block;
+using recording::Call;
+
+codegen::Imported recording_of(const Program& program, const Library& library) {
+  return Exporter(program, library).run();
+}
+
+codegen::Imported Exporter::run() && {
+  Flow flow;
+  for (const auto& module : program_.modules) add_inputs(*module, flow);
+  const Module& main = program_.main();
+  move_to(main, 0);
+  // The comment that opens the file describes it.
+  std::string& description = imported_.recording.description;
+  for (const grammar::Span comment : main.script.comments) {
+    if (main.source().position(comment.begin).line != static_cast<int>(next_comment_) + 1 ||
+        main.source().position(comment.begin).column != 1) {
+      break;
+    }
+    description.append(" ").append(main.source().slice(comment).substr(1));
+    ++next_comment_;
+  }
+  for (const grammar::Statement& statement : main.script.statements) {
+    if (statement.as<grammar::Test>() != nullptr) {
+      add_test(statement, flow);
+    } else if (statement.as<grammar::Function>() != nullptr || statement.as<grammar::Hook>() != nullptr) {
+      move_to(main, statement.span.end);
+    } else {
+      add(statement, flow);
+    }
+  }
+  add_functions(flow);
+  imported_.recording.flow = std::move(flow);
+  return std::move(imported_);
+}
+
+// Comments before `offset` are passed over.
+void Exporter::move_to(const Module& module, std::uint32_t offset) {
+  module_ = &module;
+  const std::vector<grammar::Span>& comments = module.script.comments;
+  next_comment_ = static_cast<size_t>(std::ranges::lower_bound(comments, offset, {}, &grammar::Span::begin) -
+                                      comments.begin());
+  origin_ = fmt::format("{}:{}", module.source().name(), module.source().position(offset).line);
+}
+
+void Exporter::add_inputs(const Module& module, Flow& flow) {
+  std::vector<recording::Input>& inputs = imported_.recording.inputs;
+  for (const grammar::Statement& statement : module.script.statements) {
+    const auto* param = statement.as<grammar::Param>();
+    const auto* secret = statement.as<grammar::Secret>();
+    if (param == nullptr && secret == nullptr) continue;
+    move_to(module, statement.span.begin);
+    recording::Input input{param != nullptr ? param->name.text : secret->name.text, secret != nullptr};
+    if (&module != &program_.main() && !module.names_used_by_functions.contains(input.name)) continue;
+    if (param != nullptr && param->fallback) input.fallback = term(*param->fallback);
+    const auto namesake = std::ranges::find(inputs, input.name, &recording::Input::name);
+    if (namesake == inputs.end()) {
+      inputs.push_back(std::move(input));
+    } else if (namesake->is_secret != input.is_secret || constant_of(namesake->fallback.value_or(Term())) !=
+                                                             constant_of(input.fallback.value_or(Term()))) {
+      append(flow, Call{fmt::format("param {} (with two defaults)", input.name)});
+    }
+  }
+}
+
+void Exporter::add_test(const grammar::Statement& statement, Flow& flow) {
+  const grammar::Test& test = *statement.as<grammar::Test>();
+  const Module& main = program_.main();
+  Block block{.kind = Block::Kind::test, .head = term(*test.name)};
+  for (const grammar::Statement& other : main.script.statements) {
+    const auto* hook = other.as<grammar::Hook>();
+    if (hook == nullptr) continue;
+    move_to(main, other.span.begin);
+    if (hook->is_after) {
+      append(block.flow, Call{"after each"});
+    } else {
+      append(block.flow, Block{Block::Kind::task, "", {Value("before each")}, flow_of(hook->block)});
+    }
+  }
+  move_to(main, statement.span.begin);
+  const auto* options = test.options ? test.options->as<grammar::ObjectLiteral>() : nullptr;
+  const bool has_only_tags =
+      options != nullptr && options->fields.size() == 1 && options->fields[0].name.text == "tags";
+  if (test.rows) append(block.flow, Call{"test … for"});
+  if (test.within) append(block.flow, Call{"test … within"});
+  if (test.options && !has_only_tags) append(block.flow, Call{"test … using"});
+  std::ranges::move(flow_of(test.block), std::back_inserter(block.flow));
+  append(flow, std::move(block));
+}
+
+// Only those that are called, which may call more.
+void Exporter::add_functions(Flow& flow) {
+  std::set<std::string> names;
+  for (size_t at = 0; at < called_.size(); ++at) {
+    const auto [declared, module] = called_[at];
+    move_to(*module, declared->name.span.begin);
+    recording::Function function{declared->name.text};
+    for (const grammar::TypeField& parameter : declared->parameters)
+      function.parameters.push_back(parameter.name.text);
+    if (!names.insert(function.name).second)
+      append(function.flow, Call{"fn " + function.name + " (in two files)"});
+    std::ranges::move(flow_of(declared->block), std::back_inserter(function.flow));
+    append(flow, std::move(function));
+  }
+}
+
+recording::Flow Exporter::flow_of(const grammar::Block& block) {
+  const Override origin(origin_, origin_);
+  Flow flow;
+  for (const grammar::Statement& statement : block.statements) add(statement, flow);
+  return flow;
+}
+
+void Exporter::add_comments(std::uint32_t before, Flow& flow) {
+  const std::vector<grammar::Span>& comments = module_->script.comments;
+  for (; next_comment_ < comments.size() && comments[next_comment_].begin < before; ++next_comment_)
+    flow.push_back(
+        {std::monostate(), std::string(module_->source().slice(comments[next_comment_]).substr(1))});
+}
+
+std::optional<Duration> Exporter::limit_of(const grammar::Child& within, Flow& flow) {
+  if (!within) return std::nullopt;
+  if (const auto* literal = within->as<grammar::DurationLiteral>()) return literal->value;
+  append(flow, Call{"within (…)"});
+  return std::nullopt;
+}
+
+void Exporter::add(const grammar::Statement& statement, Flow& flow) {
+  if (locked_line_ == nullptr) {
+    const grammar::Source& source = module_->source();
+    const int line = source.position(statement.span.begin).line;
+    add_comments(source.line(line).end, flow);
+    origin_ = fmt::format("{}:{}", source.name(), line);
+  }
+  const Override within(within_, limit_of(statement.within, flow));
+  const Override before(before_, nullptr);
+  const Override check(is_in_check_, false);
+  add_form(statement, flow);
+}
+
+void Exporter::add_form(const grammar::Statement& statement, Flow& flow) {
+  const auto add_block = [&](Block::Kind kind, std::string name, Term head, const grammar::Block& block) {
+    append(flow, Block{kind, std::move(name), std::move(head), flow_of(block)});
+  };
+  if (const auto* step = statement.as<grammar::StepStatement>()) {
+    add_step(*step, flow);
+  } else if (const auto* alone = statement.as<grammar::ExpressionStatement>()) {
+    add_value("", true, *alone->expression, flow);
+  } else if (const auto* let = statement.as<grammar::Let>()) {
+    add_value(let->name.text, true, *let->value, flow);
+  } else if (const auto* assignment = statement.as<grammar::Assignment>()) {
+    add_value(assignment->name.text, false, *assignment->value, flow);
+  } else if (const auto* choice = statement.as<grammar::If>()) {
+    recording::If branches;
+    for (const auto& [condition, block] : choice->branches) {
+      std::optional<Term> test;
+      if (condition) test = branches.branches.empty() ? term_after(flow, *condition) : term(*condition);
+      branches.branches.push_back({std::move(test), flow_of(block)});
+    }
+    append(flow, std::move(branches));
+  } else if (const auto* loop = statement.as<grammar::For>()) {
+    add_block(Block::Kind::for_loop, loop->name.text, term_after(flow, *loop->items), loop->block);
+  } else if (const auto* repeat = statement.as<grammar::While>()) {
+    add_block(Block::Kind::while_loop, "", term(*repeat->condition), repeat->block);
+  } else if (const auto* retry = statement.as<grammar::Retry>()) {
+    add_block(Block::Kind::retry, "", term(*retry->attempts), retry->block);
+  } else if (const auto* task = statement.as<grammar::Task>()) {
+    add_block(Block::Kind::task, "", term(*task->name), task->block);
+  } else if (const auto* attempt = statement.as<grammar::Try>()) {
+    append(flow, recording::Try{flow_of(attempt->block), attempt->error.text, flow_of(attempt->handler)});
+  } else if (const auto* given = statement.as<grammar::Return>()) {
+    append(flow, recording::Jump{"return", given->value ? term_after(flow, *given->value) : Term()});
+  } else if (statement.as<grammar::Break>() != nullptr || statement.as<grammar::Continue>() != nullptr) {
+    append(flow, recording::Jump{statement.as<grammar::Break>() != nullptr ? "break" : "continue"});
+  } else if (!statement.as<grammar::Param>() && !statement.as<grammar::Secret>() &&
+             !statement.as<grammar::Import>() && !statement.as<grammar::Schema>() &&
+             !statement.as<grammar::McpServer>()) {
+    append(flow, Call{std::string(grammar::leading_word(module_->source().slice(statement.span)))});
+  }
+}
+
+void Exporter::add_value(const std::string& name, bool declares, const Expression& value, Flow& flow) {
+  if (const auto* awaited = value.as<grammar::Awaited>(); awaited != nullptr && declares) {
+    return append(flow, Block{awaited->url ? Block::Kind::response : Block::Kind::download, name,
+                              awaited->url ? term(*awaited->url) : Term(), flow_of(awaited->block)});
+  }
+  Term result = term_after(flow, value);
+  if (name.empty() && result.is_null()) return;
+  const bool is_ai = value.as<grammar::AiStep>() != nullptr;
+  append(flow, recording::Let{name, std::move(result), declares, is_ai ? std::nullopt : within_});
+}
+
+void Exporter::add_step(const grammar::StepStatement& step, Flow& flow) {
+  Act act{.verb = std::string(step.step->verb), .within = within_};
+  is_in_check_ = act.verb == "expect" || act.verb == "wait until";
+  for (const grammar::Child& operand : step.operands)
+    act.operands.push_back(!operand ? Term() : is_in_check_ ? term(*operand) : term_after(flow, *operand));
+  if (step.options) {
+    const Term options = term(*step.options);
+    if (const auto* object = options.as<recording::ObjectTerm>()) act.with = *object;
+    if (options.as<recording::ObjectTerm>() == nullptr) append(flow, Call{"using (…)"});
+  }
+  size_t rank = 0;
+  for (const size_t at : locator_operands(act.verb)) {
+    if (!step.operands[at]) continue;
+    act.clues.resize(at + 1);
+    if (locked_line_ == nullptr) add_clues(*step.operands[at], at, act, flow);
+    if (locked_line_ != nullptr && rank < locked_line_->fingerprints.size())
+      act.clues[at].fingerprint = locked_line_->fingerprints[rank++];
+    act.operands[at] = scoped(std::move(act.operands[at]));
+  }
+  append(flow, std::move(act));
+}
+
+// Only from an entry that holds whenever the step is reached.
+void Exporter::add_clues(const Expression& locator, size_t operand, Act& act, Flow& flow) {
+  if (!module_->lock) return;
+  const LocatorSite& site = module_->lock->sites().of(locator);
+  const std::vector<Locked> found = module_->lock->find_all(site.key);
+  if (found.empty()) return;
+  const LockEntry& entry = found[0].entry;
+  if (std::ranges::any_of(found,
+                          [&](const Locked& one) { return !one.key.values.empty() || one.entry != entry; })) {
+    imported_.notes.push_back(origin_ +
+                              ": the fingerprints are left out, since each is for some occasions only");
+    return;
+  }
+  // A fingerprint finds its variables by name.
+  for (const Blank& blank : site.blanks) {
+    const auto* variable = blank.expression->as<grammar::Variable>();
+    if (variable == nullptr || variable->name != blank.name)
+      append(flow, recording::Let{blank.name, term(*blank.expression)});
+  }
+  act.clues[operand].fingerprint = entry.fingerprint;
+  if (!entry.replacement.empty())
+    act.operands[operand] = locked_locator(entry.replacement).value_or(act.operands[operand]);
+  for (const std::string& source : entry.fallbacks) {
+    if (std::optional<Term> fallback = locked_locator(source))
+      act.clues[operand].fallbacks.push_back(std::move(*fallback));
+  }
+}
+
+}  // namespace hag::interpreter
