@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <cmath>
+#include <span>
 
 #include "runtime/browser/setup/devices.hpp"
 #include "runtime/browser/setup/emulation.hpp"
