@@ -8,12 +8,13 @@ Command do_command();
 Command check_command();
 Command lock_command();
 Command gen_command();
+Command record_command();
 Command replay_command();
 
 std::vector<Command> commands() {
   return {
       run_command(),  report_command(), do_command(),     check_command(),
-      lock_command(), gen_command(),    replay_command(),
+      lock_command(), gen_command(),    record_command(), replay_command(),
   };
 }
 

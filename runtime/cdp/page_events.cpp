@@ -124,7 +124,7 @@ void on_page_event(const TabEvent& event) {
   if (method == "Page.frameNavigated") {
     on_commit(event, params["frame"]);
   } else if (method == "Page.javascriptDialogOpening") {
-    answer_dialog(event);
+    if (!event.profile.is_attended) answer_dialog(event);
   } else if (method == "Page.fileChooserOpened") {
     event.tab.file_chooser = params;
   } else if (method == "Page.frameAttached") {
