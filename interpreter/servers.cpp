@@ -24,21 +24,6 @@ std::vector<Tool> with_script_names(std::vector<Tool> tools, const std::string& 
   return tools;
 }
 
-Value without_base64(Value value) {
-  if (value.is(Value::Type::list)) {
-    for (Value& item : value.edit_list()) item = without_base64(std::move(item));
-  } else if (value.is(Value::Type::object)) {
-    const bool is_media = value.find("mimeType") != nullptr && value.find("type") != nullptr;
-    const bool is_resource = value.find("uri") != nullptr;
-    for (auto& [name, field] : value.edit_object()) {
-      const bool is_binary = (is_media && name == "data") || (is_resource && name == "blob");
-      field = is_binary ? fmt::format("(about {} bytes, not shown)", field.text_or_empty().size() * 3 / 4)
-                        : without_base64(std::move(field));
-    }
-  }
-  return value;
-}
-
 }  // namespace
 
 Result<Server> describe_server(const std::string& name, const Value& entry,
@@ -61,18 +46,10 @@ Result<std::vector<Tool>> Servers::tools_of(const Server& server) {
   Connection& connection = connections_[server.identity];
   lock.unlock();
   std::call_once(connection.tried, [&] {
-    // The server's own limit holds for each request.
-    connection.tools = mcp::connect(server.config, secrets_, {std::chrono::hours(24), cancellation_});
+    connection.tools = mcp::connect(server.config, secrets_, {mcp::longest_wait, cancellation_});
     if (connection.tools) connection.tools = with_script_names(*connection.tools, server.config.name);
   });
   return connection.tools;
-}
-
-Tool for_a_model(Tool tool) {
-  tool.call = [call = std::move(tool.call)](const Value& arguments, const Deadline& deadline) {
-    return call(arguments, deadline).map(without_base64);
-  };
-  return tool;
 }
 
 }  // namespace hag::interpreter

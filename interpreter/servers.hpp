@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "runtime/core/tool.hpp"
-#include "runtime/mcp/config.hpp"
+#include "runtime/mcp/client.hpp"
 
 namespace hag::interpreter {
 
@@ -50,7 +50,6 @@ class Servers {
   std::map<std::string, Connection> connections_;
 };
 
-// The same tool, with the size of each image, sound or binary file in place of its base64.
-Tool for_a_model(Tool tool);
+using mcp::for_a_model;
 
 }  // namespace hag::interpreter

@@ -7,26 +7,9 @@
 #include "interpreter/operators.hpp"
 #include "interpreter/servers.hpp"
 #include "interpreter/values.hpp"
-#include "runtime/core/text.hpp"
+#include "runtime/core/tool_names.hpp"
 
 namespace hag::interpreter {
-namespace {
-
-// The server's own limit comes long before this.
-constexpr Duration longest_tool_call = std::chrono::hours(24);
-
-Result<const Tool*> tool_named(const std::string& name, const std::vector<Tool>& tools) {
-  std::vector<std::string> names;
-  for (const Tool& tool : tools) {
-    if (tool.name == name) return &tool;
-    names.push_back(tool.name);
-  }
-  std::vector<std::string> hints = did_you_mean(name, names);
-  if (hints.empty() && !names.empty()) hints = {fmt::format("there are: {}", fmt::join(names, ", "))};
-  return usage_error(fmt::format("there is no tool `{}`", name), std::move(hints));
-}
-
-}  // namespace
 
 // A block beats an entry of the settings that has the same name.
 Outcome<std::vector<Tool>> Evaluator::server_tools(std::string_view name, Span span) {
@@ -78,7 +61,7 @@ Outcome<Value> Evaluator::call_tool(const std::string& name, const Value& argume
   note_action();
   Redactor& redactor = host_.redactor;
   const auto start = Clock::now();
-  Result<Value> result = tool->call(arguments, {time_allowed(longest_tool_call).value_or(longest_tool_call),
+  Result<Value> result = tool->call(arguments, {time_allowed(mcp::longest_wait).value_or(mcp::longest_wait),
                                                 host_.page_options.cancellation});
 
   const std::string description = fmt::format("{}({})", name, to_string(redactor.masked(arguments)));

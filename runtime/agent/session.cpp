@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/agent/elements_in_words.hpp"
 #include "runtime/agent/prompts.hpp"
 #include "runtime/agent/schema.hpp"
 #include "runtime/browser/observe.hpp"
@@ -265,6 +266,7 @@ Result<void> Session::perform(const Step& step) {
   aims_at_local_file_ = target != nullptr && target->is_in_local_file;
   const bool has_secret = std::ranges::any_of(real.operands, &Value::is_secret);
   if (enters && has_secret) secret_fields_.insert(target_of(step));
+  const ElementsInWords readable(page, step, snapshot);
   // What is a mistake in a script is only a failed attempt for a model.
   HAG_TRY(page.perform(real).map_error([](Error error) {
     if (error.kind == ErrorKind::usage) error.kind = ErrorKind::failure;

@@ -20,4 +20,10 @@ namespace hag::mcp {
 // reports is a `failure`. A server that dies, hangs or cannot be reached is `unavailable`.
 Result<std::vector<Tool>> connect(const Config& config, const Secrets& secrets, const Deadline& deadline);
 
+// For a caller with no limit of its own. The server's, for each request, comes long before this.
+inline constexpr Duration longest_wait = std::chrono::hours(24);
+
+// The same tool, with the size of each image, sound or binary file in place of its base64.
+Tool for_a_model(Tool tool);
+
 }  // namespace hag::mcp

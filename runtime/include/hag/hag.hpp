@@ -1,17 +1,22 @@
-// The whole public API.
+// All that hag::runtime offers.
 #pragma once
 
+#include <hag/agent.hpp>
 #include <hag/browser.hpp>
 #include <hag/cancellation.hpp>
 #include <hag/deadline.hpp>
 #include <hag/error.hpp>
 #include <hag/events.hpp>
+#include <hag/fields.hpp>
 #include <hag/json.hpp>
 #include <hag/locator.hpp>
+#include <hag/log.hpp>
 #include <hag/model.hpp>
 #include <hag/page.hpp>
 #include <hag/query.hpp>
+#include <hag/recording.hpp>
 #include <hag/secrets.hpp>
 #include <hag/step.hpp>
+#include <hag/task.hpp>
 #include <hag/text.hpp>
 #include <hag/value.hpp>

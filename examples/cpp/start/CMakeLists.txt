@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(start CXX)
+find_package(hag REQUIRED)
+add_executable(start main.cpp)
+target_link_libraries(start PRIVATE hag::runtime hag::codegen)
