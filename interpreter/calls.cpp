@@ -146,7 +146,15 @@ Outcome<Value> Evaluator::call_builtin(const Builtin& builtin, Values& arguments
       call.page != nullptr && builtin.effect == Effect::acts && call.page->context().onlooker;
   const Values given =
       is_noted ? Values(arguments.begin(), arguments.begin() + std::ssize(written)) : Values();
-  Value result = HAG_TRY(at(whole.span, builtin.call(call)));
+  const auto start = builtin.reach == Reach::network ? Clock::now() : Clock::time_point();
+  Result<Value> outcome = builtin.call(call);
+  // A check that looks again would fill the log with its requests.
+  if (builtin.reach == Reach::network && watch_ == nullptr) {
+    const std::string status = outcome ? " → " + to_string((*outcome)["status"]) : "";
+    emit(StepFinished{excerpt(whole.span) + status, place_of(whole.span), elapsed_since(start),
+                      outcome ? std::nullopt : std::optional(masked(outcome.error()))});
+  }
+  Value result = HAG_TRY(at(whole.span, std::move(outcome)));
   if (is_noted) call.page->context().onlooker->after_call(std::string(builtin.name), given);
   // What comes from outside is not made from the secrets that were sent there.
   if (builtin.reach == Reach::network || builtin.reach == Reach::browser)

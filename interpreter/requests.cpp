@@ -1,21 +1,26 @@
 // Where a script's own HTTP requests may go, and where they may take a secret.
 #include <fmt/format.h>
 #include <re2/re2.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "interpreter/evaluator.hpp"
 #include "runtime/agent/policy.hpp"
+#include "runtime/core/files.hpp"
 
 namespace hag::interpreter {
 namespace {
 
-// Whether the user wrote the host down: in a script, a param, a secret or the environment.
+// Whether the user wrote the host down: in a script, a param, a secret, or a variable that a script reads.
 bool is_spelled_out(const std::string& host, const Program& program, const Globals& globals) {
   const RE2 whole(fmt::format(R"((?i)(?:^|//|[@"'=]){}(?:$|[:/?#"'$]))", RE2::QuoteMeta(host)));
   for (const auto& module : program.modules) {
     if (RE2::PartialMatch(module->source().text(), whole)) return true;
+    static const RE2 reading(R"(\benv\(\s*["'](\w+)["'])");
+    re2::StringPiece rest(module->source().text());
+    for (std::string name; RE2::FindAndConsume(&rest, reading, &name);) {
+      if (RE2::PartialMatch(environment_variable(name), whole)) return true;
+    }
     const auto variables = globals.find(module.get());
     if (variables == globals.end()) continue;
     for (const grammar::Statement& statement : module->script.statements) {
@@ -28,9 +33,6 @@ bool is_spelled_out(const std::string& host, const Program& program, const Globa
         return true;
       }
     }
-  }
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (RE2::PartialMatch(*variable, whole)) return true;
   }
   return false;
 }

@@ -8,6 +8,7 @@
 #include "grammar/diagnostic.hpp"
 #include "interpreter/evaluator.hpp"
 #include "interpreter/operators.hpp"
+#include "interpreter/terminal.hpp"
 #include "interpreter/values.hpp"
 #include "runtime/core/json.hpp"
 
@@ -69,9 +70,10 @@ Outcome<void> Evaluator::write_result(const grammar::StepStatement& step, Span s
   const Value value = HAG_TRY(evaluate(*step.operands[0]));
   HAG_TRY(at(span, check_depth(value)));
   note_action();
-  const std::string line = step.step->verb == "print"
-                               ? host_.redactor.shown(value)
-                               : dump_value(host_.redactor.masked(value), host_.writes_to_terminal ? 2 : -1);
+  const std::string line =
+      step.step->verb == "print"
+          ? host_.redactor.shown(value)
+          : inert_json(dump_value(host_.redactor.masked(value), host_.writes_to_terminal ? 2 : -1));
   Outcome<void> written =
       at(span, host_.write_line(host_.writes_to_terminal ? grammar::printable(line) : line));
   if (!written) written.error().ends_run = true;

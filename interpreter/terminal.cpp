@@ -92,6 +92,13 @@ Result<void> write_output_line(std::string_view line, const Cancellation& cancel
   return write_output(without_workflow_commands(line) + '\n', cancellation);
 }
 
+std::string inert_json(std::string json) {
+  if (!is_on_github_actions()) return json;
+  static const RE2 command(R"(##\[)");
+  RE2::GlobalReplace(&json, command, R"(##\\u005b)");
+  return json;
+}
+
 Result<void> write_output(std::string_view bytes, const Cancellation& cancellation) {
   const auto write_all = [&]() -> Result<void> {
     for (size_t done = 0; done < bytes.size();) {

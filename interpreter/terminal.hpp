@@ -25,6 +25,9 @@ void write_error_output(std::string_view text);
 // Writes to standard output, and fails if that is closed or full.
 Result<void> write_output_line(std::string_view line, const Cancellation& cancellation);
 
+// The same JSON value, spelled so that write_output_line has nothing to change.
+std::string inert_json(std::string json);
+
 // Writes to standard output as it is.
 Result<void> write_output(std::string_view bytes, const Cancellation& cancellation);
 

@@ -46,9 +46,11 @@ std::optional<Time> time_by(const std::string& format, const std::string& text, 
 Result<Time> time_in(const Value& given, const cctz::time_zone& zone) {
   static const RE2 weekday(R"((?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?)");
   static const RE2 filler(R"((?i)(\d)(?:st|nd|rd|th)\b|([a-z])\.|,|\bat\b|\bof\b|\pZ)");
+  static const RE2 british_september(R"((?i)\bsept\b)");
   static const RE2 universal(R"((?:GMT|UTC)\s*$)");
   std::string text(trimmed(given.as_text()));
   RE2::Replace(&text, weekday, "");
+  RE2::Replace(&text, british_september, "Sep");
   RE2::GlobalReplace(&text, filler, R"(\1\2 )");
   RE2::Replace(&text, universal, "Z");
   constexpr std::array days = {"%Y-%m-%d", "%Y/%m/%d", "%d %b %Y", "%b %d %Y", "%d-%b-%Y"};

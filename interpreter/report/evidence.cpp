@@ -40,17 +40,6 @@ void thin_out(std::vector<Entry>& log, std::string_view noun, Attempt& attempt, 
 
 }  // namespace
 
-std::string shortened(std::string text, size_t bytes) {
-  if (text.size() <= bytes) return text;
-  const auto whole_character = [&](size_t at) {
-    while (at > 0 && (static_cast<unsigned char>(text[at]) & 0xc0) == 0x80) --at;
-    return at;
-  };
-  const size_t head = whole_character(bytes * 3 / 4);
-  const size_t tail = whole_character(text.size() - bytes / 4);
-  return fmt::format("{} … ({} bytes left out) … {}", text.substr(0, head), tail - head, text.substr(tail));
-}
-
 Result<std::string> picture_of(Page& page) {
   const Duration limit = has_secrets(page.options().secrets) ? reading_limit : plain_picture_limit;
   return agent::take_screenshot(page, agent::Marks::none, {}, {limit, page.options().cancellation});

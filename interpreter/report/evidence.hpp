@@ -33,7 +33,4 @@ class Evidence {
   std::atomic<size_t> used_ = 0;
 };
 
-// With its middle left out if it is longer than `bytes`.
-std::string shortened(std::string text, size_t bytes);
-
 }  // namespace hag::report

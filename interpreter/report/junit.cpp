@@ -12,6 +12,9 @@
 namespace hag::report {
 namespace {
 
+// CI servers refuse a large file.
+constexpr size_t longest_output = 20'000;
+
 // XML has no way to write control characters or these two.
 std::string for_xml(std::string_view text) {
   static const RE2 forbidden(R"([\x{fffe}\x{ffff}])");
@@ -96,6 +99,7 @@ void add_output(pugi::xml_node node, const Test& test) {
   for (const Moment& moment : test.attempts.back().timeline) {
     if (moment.kind == "output") text += moment.text + "\n";
   }
+  text = shortened(std::move(text), longest_output);
   for (const Heal& heal : test.attempts.back().heals)
     text += fmt::format("healed: {}:{}: {} → {}\n", heal.file, heal.line, heal.before, heal.after);
   // A page's text must not have the CI server attach a file.

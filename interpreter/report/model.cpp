@@ -8,6 +8,7 @@
 namespace hag::report {
 namespace {
 
+constexpr size_t longest_problem = 20'000;
 constexpr std::array<std::string_view, 6> status_names = {"passed",  "flaky",       "failed",
                                                           "skipped", "interrupted", "not_run"};
 
@@ -30,9 +31,21 @@ std::string title_of(const Test& test) {
   return test.repeat > 0 ? fmt::format("{} (repeat {})", name, test.repeat) : name;
 }
 
+std::string shortened(std::string text, size_t bytes) {
+  if (text.size() <= bytes) return text;
+  const auto whole_character = [&](size_t at) {
+    while (at > 0 && (static_cast<unsigned char>(text[at]) & 0xc0) == 0x80) --at;
+    return at;
+  };
+  const size_t head = whole_character(bytes * 3 / 4);
+  const size_t tail = whole_character(text.size() - bytes / 4);
+  return fmt::format("{} … ({} bytes left out) … {}", text.substr(0, head), tail - head, text.substr(tail));
+}
+
 Problem problem_from(const grammar::Diagnostic& diagnostic) {
-  Problem problem{
-      .message = diagnostic.message, .hints = diagnostic.hints, .text = grammar::render(diagnostic)};
+  Problem problem{.message = shortened(diagnostic.message, longest_problem),
+                  .text = shortened(grammar::render(diagnostic), longest_problem)};
+  for (const std::string& hint : diagnostic.hints) problem.hints.push_back(shortened(hint, longest_problem));
   if (const grammar::Source* source = diagnostic.source.get()) {
     const auto [line, column] = source->position(diagnostic.span.begin);
     problem.file = source->name();

@@ -258,6 +258,9 @@ std::optional<Status> status_named(std::string_view name);
 // What the test is called within its file.
 std::string title_of(const Test& test);
 
+// With its middle left out if it is longer than `bytes`.
+std::string shortened(std::string text, size_t bytes);
+
 Problem problem_from(const grammar::Diagnostic& diagnostic);
 
 }  // namespace hag::report

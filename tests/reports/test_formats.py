@@ -1,5 +1,6 @@
 """--json, --junit and annotations."""
 
+import json
 import os
 import signal
 import subprocess
@@ -47,6 +48,10 @@ class Formats(ReportTest):
         self.assertIn("100%25%0A::error::x", commands[2])
         self.assertRegex(commands[3], rf"^::warning {file},line=10,.*title=flaky%3A is flaky::first time$")
         self.assertNotIn("##[", "".join(line for line in (done.stdout + done.stderr).splitlines() if line not in commands))
+
+    def test_output_keeps_its_value_under_github(self):
+        line = self.run_script('output ["##[error]"]', env={"GITHUB_ACTIONS": "true"}).stdout
+        self.assertEqual((json.loads(line), "##[" in line), (["##[error]"], False))
 
     def test_a_mistake_in_a_script_is_reported(self):
         done = self.run_script("print 1\nprint nothing", "--junit", "junit.xml", "--github", status=2)

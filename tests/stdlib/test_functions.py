@@ -83,6 +83,7 @@ class Functions(HagTest):
         self.gives({
             'parse_time("2026-03-01")': "2026-03-01",
             'parse_time("Sunday, March 1st, 2026")': "2026-03-01",
+            'parse_time("26 Sept 2026")': "2026-09-26",
             'parse_time("1 Mar. 2026 at 2:05 pm")': "2026-03-01T13:05:00.000Z",
             'parse_time("Sun, 01 Mar 2026 14:30:00 GMT")': "2026-03-01T14:30:00.000Z",
             'parse_time("2026-03-01T14:30:00.25-05:00")': "2026-03-01T19:30:00.250Z",

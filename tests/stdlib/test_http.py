@@ -55,6 +55,7 @@ class Requests(HagTest):
             http_request("put", "/d", {body: "<a/>", headers: {"content-type": "text/xml"}})
         """)
         self.assertEqual(done.stdout, '[404, "application/json", "GET", true]\n')
+        self.assertIn('✓ http_post("/b", {json: {n: [1]}}) → 200', done.stderr)
         self.assertEqual([(one["method"], one["path"], one["type"], one["body"]) for one in self.seen], [
             ("GET", "/a?x=1&q=b%20c&status=404", None, ""),
             ("POST", "/b", "application/json", '{"n":[1]}'),
@@ -90,9 +91,10 @@ class Requests(HagTest):
         self.assertRegex(done.stdout, r"^\[200, .*\*\*\*")
         self.assertNotIn("4711", done.stdout + done.stderr)
         self.run_script("param api\n" + send.format("api"), "--param", f"api={self.other}", env=SECRET)
+        self.go(send.format('env("API")'), env=SECRET | {"API": self.other})
         self.seen.clear()
 
-        done = self.go(send.format('http_get("/").json.other'), env=SECRET, status=2)
+        done = self.go(send.format('http_get("/").json.other'), env=SECRET | {"API": self.other}, status=2)
         self.assertIn("a secret may not be sent to localhost", done.stderr)
         self.go('secret token\nhttp_post("/", {query: {status: 307, to: http_get("/").json.other}, json: [token]})', env=SECRET, status=2)
         self.assertEqual({one["host"] for one in self.seen}, {"127.0.0.1"})
