@@ -26,9 +26,10 @@ class Recording(HagTest):
         self.site = self.enterContext(Site(self.pages))
         self.script = self.folder / "made.hag"
 
-    def record(self, page, title):
-        self.recorder = subprocess.Popen([HAG, "record", f"{self.site.url}/{page}", "-o", self.script.name], cwd=self.folder,
-                                         env=environment(DISPLAY=self.screen.display, HOME=str(self.folder), TMPDIR=str(self.folder)),
+    def record(self, page, title, *flags):
+        self.recorder = subprocess.Popen([HAG, "record", f"{self.site.url}/{page}", "-o", self.script.name, *flags],
+                                         cwd=self.folder, env=environment(DISPLAY=self.screen.display, HOME=str(self.folder),
+                                                                          TMPDIR=str(self.folder)),
                                          stderr=subprocess.PIPE, encoding="utf-8")
         self.enterContext(self.recorder)
         self.addCleanup(self.recorder.terminate)
@@ -114,7 +115,7 @@ class Recording(HagTest):
         self.assertIn('label "Full name"', self.assert_replays(env={"HAG_SECRET_PASSWORD": "correct-horse"}).stderr)
 
     def test_frames_up_to_closing_the_window(self):
-        person = self.record("frames.html", "Frames")
+        person = self.record("frames.html", "Frames", "--user-data-dir", "profile")
         for frame in ("near", "far"):
             person.click_into(f"{frame}-code")
             person.type(frame[0] + "1")
