@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "runtime/core/text.hpp"
 
 namespace hag::codegen {
@@ -25,6 +28,7 @@ std::optional<double> plain_number(std::string_view text) {
 
 Result<double> number_field(const Value& object, std::string_view name, double fallback) {
   if (object[name].is_null() || object[name] == Value("")) return fallback;
+  if (std::abs(object[name].number_or(1e9)) < 1e9) return object[name].as_number();
   if (const auto number = plain_number(scalar_text(object[name]).value_or(""))) return *number;
   return usage_error(fmt::format("`{}` must be a number", name));
 }
@@ -39,7 +43,9 @@ Result<bool> flag_field(const Value& object, std::string_view name, bool fallbac
 
 std::string collapsed(std::string text) {
   static const RE2 gap(R"([\s\pZ]+)");
-  RE2::GlobalReplace(&text, gap, " ");
+  const bool is_plain = text.find("  ") == std::string::npos &&
+                        std::ranges::all_of(text, [](unsigned char c) { return c >= ' ' && c <= '~'; });
+  if (!is_plain) RE2::GlobalReplace(&text, gap, " ");
   if (text.ends_with(' ')) text.pop_back();
   return text.starts_with(' ') ? text.substr(1) : text;
 }

@@ -80,6 +80,7 @@ class Hider {
   }
 
   void find_placeholders(const Term& term, bool is_password) {
+    if (text_in(term).find("<<") == std::string::npos) return;
     re2::StringPiece rest(text_in(term));
     for (std::string spelling, wanted;
          hidden_.size() <= max_hidden &&

@@ -29,6 +29,39 @@ struct CachedStep {
   Value params;
 };
 
+// HyperAgent's own spelling of an action or a method, if it is one of its own.
+std::string as_spelt(const std::string& written) {
+  static const auto spellings = [] {
+    std::map<std::string, std::string> table;
+    for (const char* name : {"actElement",
+                             "goToUrl",
+                             "refreshPage",
+                             "pageBack",
+                             "pageForward",
+                             "scroll",
+                             "wait",
+                             "extract",
+                             "complete",
+                             "thinking",
+                             "click",
+                             "hover",
+                             "check",
+                             "uncheck",
+                             "fill",
+                             "type",
+                             "press",
+                             "selectOptionFromDropdown",
+                             "scrollToElement",
+                             "nextChunk",
+                             "prevChunk",
+                             "scrollToPercentage"})
+      table[folded(name)] = name;
+    return table;
+  }();
+  const auto found = spellings.find(folded(written));
+  return found != spellings.end() ? found->second : written;
+}
+
 Result<int> count_field(const Value& step, std::string_view name, int fallback) {
   const double count = HAG_TRY(number_field(step, name, fallback));
   if (count >= 0 && count == std::trunc(count)) return static_cast<int>(count);
@@ -40,9 +73,9 @@ Result<CachedStep> parse_cached_step(const Value& entry, int fallback_index) {
   const auto field = [&](std::string_view name) -> const Value& {
     return entry[name].is_null() ? params[name] : entry[name];
   };
-  CachedStep step{.action = entry["actionType"].text_or_empty(),
+  CachedStep step{.action = as_spelt(entry["actionType"].text_or_empty()),
                   .instruction = field("instruction").text_or_empty(),
-                  .method = field("method").text_or_empty(),
+                  .method = as_spelt(field("method").text_or_empty()),
                   .path = entry["xpath"].text_or_empty(),
                   .params = params};
   if (step.action.empty()) return usage_error("it has no `actionType`");
@@ -77,7 +110,8 @@ Result<std::vector<CachedStep>> parse_cached_steps(const Value& file) {
 
 // Only the sentence can show that a field is a password. The step may be one that is dropped.
 bool enters_password(const CachedStep& step) {
-  return (step.method == "fill" || step.method == "type") && (mentions_secret(step.instruction) || mentions_secret(step.path));
+  return (step.method == "fill" || step.method == "type") &&
+         (mentions_secret(step.instruction) || mentions_secret(step.path));
 }
 
 // The path of the form in which this step presses Enter in a field, if it does.
@@ -95,7 +129,8 @@ bool clicks_button_of(const CachedStep& step, const std::string& form) {
 
 class CacheConverter {
  public:
-  CacheConverter(Importer& importer, Flow& flow, const CachedStep& step) : importer_(importer), flow_(flow), step_(step), origin_(fmt::format("step {}", step.index)) {}
+  CacheConverter(Importer& importer, Flow& flow, const CachedStep& step)
+      : importer_(importer), flow_(flow), step_(step), origin_(fmt::format("step {}", step.index)) {}
 
   // `next` is the next step that did anything, if there is one.
   Result<void> convert(const CachedStep* next) {
@@ -223,7 +258,11 @@ class CacheConverter {
   }
 
   void act(std::string verb, std::vector<Term> operands = {}, ObjectTerm with = {}) {
-    flow_.push_back({Act{.verb = std::move(verb), .operands = std::move(operands), .with = std::move(with), .sentence = step_.instruction}, "", origin_});
+    flow_.push_back({Act{.verb = std::move(verb),
+                         .operands = std::move(operands),
+                         .with = std::move(with),
+                         .sentence = step_.instruction},
+                     "", origin_});
   }
 
   // Not escaped, so that a password in it can still be found and hidden.
@@ -274,7 +313,8 @@ Result<Imported> read_hyperagent_cache(const Value& file, const ReadOptions& opt
   auto next = steps.begin();
   for (auto step = steps.begin(); step != steps.end(); ++step) {
     if (next <= step) next = std::find_if(step + 1, steps.end(), did_something);
-    const Result<void> done = CacheConverter(importer, flow, *step).convert(next != steps.end() ? &*next : nullptr);
+    const Result<void> done =
+        CacheConverter(importer, flow, *step).convert(next != steps.end() ? &*next : nullptr);
     if (!done) return usage_error(fmt::format("step {}: {}", step->index, done.error().message));
   }
   if (const std::string status = lower_ascii(file["status"].text_or_empty());

@@ -30,18 +30,18 @@ bool looks_generated(const std::string& selector) {
 Selector css_selector(const std::string& source) {
   static const RE2 test_id(R"re(\[data-testid=(?:([\w-]+)|"([^"\\]+)"|'([^'\\]+)')\])re");
   static const RE2 noise(R"(\\[0-9a-fA-F]{1,6} ?|\\.|"[^"]*"|'[^']*'|\([^)]*\))");
-  static const RE2 last_compound(R"(([a-zA-Z][\w-]*)?([^\s>+~]*)\s*$)");
+
   static const RE2 position(R"(:(nth|first|last)-|^[\w\s>]*$)");
-  if (std::string bare, doubled, single; RE2::FullMatch(source, test_id, &bare, &doubled, &single))
+  if (std::string bare, doubled, single;
+      source.starts_with("[data-testid") && RE2::FullMatch(source, test_id, &bare, &doubled, &single))
     return {located(testid(bare + doubled + single)), Grade::marked};
   std::string outline = source;
   RE2::GlobalReplace(&outline, noise, "_");
-  std::string tag;
-  std::string rest;
-  RE2::PartialMatch(outline, last_compound, &tag, &rest);
+  const std::string last = outline.substr(outline.find_last_of(" >+~", outline.find_last_not_of(' ')) + 1);
+  const std::string tag = last.substr(0, last.find_first_of("#.[:* "));
   const Grade grade = RE2::PartialMatch(outline, position)            ? Grade::positional
                       : looks_generated(source)                       ? Grade::generated
-                      : rest.find_first_of("#[") != std::string::npos ? Grade::marked
+                      : last.find_first_of("#[") != std::string::npos ? Grade::marked
                                                                       : Grade::plain;
   return {located(css(source)), grade, lower_ascii(tag)};
 }

@@ -76,7 +76,7 @@ class EdgeConverter {
       importer_.note(move_->origin, "the key was not stored, so it is a param that is Enter by default");
       add(Act{"press", {importer_.add_input("key", false, literal("Enter"))}});
     } else if (type == "click" || type == "submit") {
-      const bool is_button = action["selector"]["role"] == "button";
+      const bool is_button = folded(action["selector"]["role"].text_or_empty()) == "button";
       if (is_button || type == "submit")
         fill_form(is_button ? std::optional(action["selector"]["name"].text_or_empty()) : std::nullopt);
       Target element = target();
@@ -116,7 +116,7 @@ class EdgeConverter {
     static const RE2 live_count(R"((.+?) \(?[\d.,]+[km]?\+?\)?)");
     static const RE2 prefixed("(?s)(xpath=|text=|css=|)(.*)");
     const Value& selector = (*move_->action)["selector"];
-    const std::string& role_name = selector["role"].text_or_empty();
+    const std::string role_name = folded(selector["role"].text_or_empty());
     const std::string name = collapsed(selector["name"].text_or_empty());
     const std::string& raw = selector["raw"].text_or_empty();
     std::vector<Selector> alternatives;

@@ -37,10 +37,9 @@ AriaPart aria_part(const std::string& source) {
 
 // Nothing for a part that only leads to a nameless piece of the control before it.
 std::optional<Selector> selector_of(const std::string& part, bool is_inner) {
-  static const RE2 prefixed("(?s)(aria|text|xpath|pierce)[/=](.*)");
-  std::string kind;
-  std::string rest;
-  if (!RE2::FullMatch(part, prefixed, &kind, &rest))
+  const std::string kind = part.substr(0, part.find_first_of("/="));
+  const std::string rest = part.substr(std::min(part.size(), kind.size() + 1));
+  if (rest.empty() || (kind != "aria" && kind != "text" && kind != "xpath" && kind != "pierce"))
     return part.starts_with("//") ? xpath_selector(part) : css_selector(part);
   if (kind == "pierce") return css_selector(rest);
   if (kind == "xpath") return xpath_selector(rest);

@@ -31,7 +31,8 @@ Pages::Pages(const Value::List& steps, Importer& importer) : importer_(importer)
 }
 
 Result<Scope> Pages::enter(const Value& step, const std::string& origin, Flow& flow) {
-  const std::string target = step["target"].text_or_empty() == "main" ? "" : step["target"].text_or_empty();
+  const std::string target =
+      folded(step["target"].text_or_empty()) == "main" ? "" : step["target"].text_or_empty();
   // Keys go wherever the focus is, which may be in another target's frame.
   if (step.find("key") != nullptr && scope_ && target.empty()) return scope_;
   if (target != target_) {
