@@ -33,7 +33,7 @@ class Scripts(ReaderTest):
             (["aria/Docs", "nav > a:nth-child(2)"], 'link "Docs" | css "nav > a:nth-child(2)" containing "Docs"'),
             (["aria/Pay", "#pay", "text/Pay"], 'text "Pay" | css "#pay"'),
             (["[data-testid=cart]", "xpath//html/body/a[1]"], 'testid "cart"'),
-            ([["aria/View", 'aria/[role="generic"]']], 'label "View" | text "View"'),
+            ([["aria/View", 'aria/[role="generic"]']], 'label "View" | text "View" | placeholder "View"'),
             ([["#host", "pierce/button.go"]], 'css "button.go" in css "#host"'),
         ]
         self.assertEqual(self.body(flow(*(on("click", *selectors) for selectors, _ in cases))),
