@@ -7,6 +7,12 @@ Context::Context(std::shared_ptr<Instance> instance, std::shared_ptr<cdp::Profil
     : instance_(std::move(instance)), profile_(std::move(profile)), options_(std::move(options)) {}
 
 Context::~Context() {
+  // Chromium may exit before it has written its cookies, but writes them all when asked to delete some.
+  if (const auto last = instance_->options().user_data_dir.empty() ? nullptr : tab().value_or(nullptr)) {
+    std::ignore = connection().call(last->session, "Storage.clearDataForOrigin",
+                                    {{"origin", "https://hag.invalid"}, {"storageTypes", "cookies"}},
+                                    Deadline(std::chrono::seconds(5), {}));
+  }
   connection().locked([&] { instance_->targets().close_profile(*profile_); });
 }
 
