@@ -17,8 +17,9 @@ START = ROOT / "examples/cpp/start"
 def same_toolchain():
     """The libraries of a sanitizer build link only into a program that is built likewise."""
     cache = (BUILD / "CMakeCache.txt").read_text()
-    return ["-G", "Ninja", *(f"-D{line}" for line in re.findall(
-        r"(?m)^CMAKE_(?:CXX_COMPILER|BUILD_TYPE|CXX_FLAGS_RELEASE|EXE_LINKER_FLAGS):.*", cache))]
+    compiler = re.search(r"(?m)^CMAKE_CXX_COMPILER:\w+=(.*)", cache)[1]
+    sanitizers = " ".join(re.findall(r"-fsanitize=\S+", cache))
+    return ["-G", "Ninja", f"-DCMAKE_CXX_COMPILER={compiler}", f"-DCMAKE_CXX_FLAGS={sanitizers}"]
 
 
 class Package(HagTest):

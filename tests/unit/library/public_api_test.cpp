@@ -5,6 +5,7 @@
 #include <cstring>
 #include <hag/codegen.hpp>
 #include <hag/hag.hpp>
+#include <set>
 #include <stdexcept>
 #include <thread>
 
