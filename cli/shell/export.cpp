@@ -2,7 +2,9 @@
 
 #include "cli/errand.hpp"
 #include "codegen/writers.hpp"
+#include "grammar/vocabulary.hpp"
 #include "interpreter/recorded_script.hpp"
+#include "runtime/core/text.hpp"
 
 namespace hag::cli::shell {
 namespace {
@@ -25,6 +27,24 @@ Result<Answer> export_script(const Call& call) {
   return Answer{.data = {{"path", file.string()}}};
 }
 
+Result<Locator> locator_to_read(Session& session, const Locator& element, const std::string& found) {
+  Page& page = session.page();
+  const browser::Portrait portrait = HAG_TRY(browser::portray(page, element, {}, session.deadline()));
+  const Locator::Node& node = portrait.locator.node();
+  if (found.empty() || node.text != Text(found)) return portrait.locator;
+  std::vector<Locator> others;
+  if (const std::string& id = portrait.fingerprint["marks"]["id"].text_or_empty();
+      includes(id, Pattern{R"(^[A-Za-z][\w-]*$)"}))
+    others.push_back(css("#" + id));
+  if (const std::string& kind = portrait.fingerprint["role"].text_or_empty(); grammar::is_aria_role(kind))
+    others.push_back(role(kind));
+  for (const Locator& other : others) {
+    if (HAG_TRY(page.read({Query::Kind::count, other})) == 1 && HAG_TRY(page.text_of(other)) == found)
+      return other;
+  }
+  return portrait.locator;
+}
+
 }  // namespace
 
 Flag keep_flag() {
@@ -35,10 +55,8 @@ Result<recording::Term> lasting_read(Session& session, const Query& query, const
   recording::Read read{.kind = query.kind};
   if (query.kind == Query::Kind::attribute) read.argument = {recording::term_of(query.argument)};
   if (std::optional<Locator> target = query.target) {
-    if (target->node().kind == Locator::Kind::element) {
-      const std::vector<std::string> varying(found.empty() ? 0 : 1, found);
-      target = HAG_TRY(browser::portray(session.page(), *target, varying, session.deadline())).locator;
-    }
+    if (target->node().kind == Locator::Kind::element)
+      target = HAG_TRY(locator_to_read(session, *target, found));
     read.target = {recording::term_of(*target)};
   }
   return recording::Term{std::move(read)};
