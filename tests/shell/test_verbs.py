@@ -152,7 +152,7 @@ class Verbs(ShellTest):
                                 (["snapshot", "--jsn"], "did you mean `--json`"), (["back", "--session"], "needs a NAME"),
                                 (["back", "--session", "../up"], "cannot name a session"),
                                 (["back", "--timeout", "soon"], "--timeout needs a duration"),
-                                (["back", "--engine", "gecko"], "gecko"), (["export"], "is not running"),
+                                (["back", "--engine", "gecko"], "--engine needs"), (["export"], "is not running"),
                                 (["check", "@e2"], "try: hag tick @e2")):
             self.assertIn(said, self.hag(*arguments, status=2).stderr)
         reply = json.loads(self.out("fill", "--json", status=2))
