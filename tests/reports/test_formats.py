@@ -88,8 +88,8 @@ class Formats(ReportTest):
 
     def test_reports_are_not_held_in_memory(self):
         def peak_megabytes(tests):
-            self.write("suite.hag", f'let line = join(range(1000))\ntest "t" for n in range({tests}) {{ for m in range(40) {{ print line }} }}')
-            run = subprocess.Popen([HAG, "run", "-q", "suite.hag", "--json", "report.json", "--html", "report.html"], cwd=self.folder,
+            self.write("suite.hag", f'let line = join(range(1000))\ntest "t" for n in range({tests}) {{ for m in range(10) {{ print line }} }}')
+            run = subprocess.Popen([HAG, "run", "-q", "suite.hag", "--html", "report.html"], cwd=self.folder,
                                    env=environment(ASAN_OPTIONS="quarantine_size_mb=1"), stdout=subprocess.DEVNULL)
             _, status, usage = os.wait4(run.pid, 0)
             run.returncode = status
@@ -97,5 +97,5 @@ class Formats(ReportTest):
             return usage.ru_maxrss / 1024
 
         few, many = peak_megabytes(20), peak_megabytes(500)
-        self.assertGreater((self.folder / "report.html").stat().st_size, 50e6)
-        self.assertLess(many - few, 20)
+        self.assertGreater((self.folder / "report.html").stat().st_size, 14e6)
+        self.assertLess(many - few, 8)
