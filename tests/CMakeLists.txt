@@ -1,6 +1,7 @@
 add_subdirectory(codegen)
 add_subdirectory(library)
 add_subdirectory(probe)
+add_subdirectory(targets)
 add_subdirectory(unit)
 
 # Each tests/AREA/test_NAME.py is one test, named AREA.NAME, that drives the built program.

@@ -1,0 +1,65 @@
+"""`hag gen --verify`."""
+
+import json
+
+from codegen.test_replay import PASSWORD, RECEIPT
+from lock.common import CLICKS
+from targets.common import CHECKOUT, TargetTest
+
+
+def cache(*steps):
+    start = {"actionType": "goToUrl", "arguments": ["http://shop.test/index.html"]}
+    return json.dumps({"taskId": "1", "steps": [step | {"stepIndex": index} for index, step in enumerate([start, *steps])]})
+
+
+def click(xpath, sentence):
+    return {"actionType": "actElement", "method": "click", "xpath": xpath, "instruction": sentence}
+
+
+class Verify(TargetTest):
+    def test_the_checkout_survives_each_drift_with_no_model(self):
+        self.open_shop()
+        # The recording has the password, so only the later runs need it.
+        done = self.hag("gen", CHECKOUT, "--verify", "-o", "checkout.hag", "--param", f"base={self.site.url}")
+        self.assertEqual(self.receipts(), [RECEIPT])
+        script, lock = ((self.folder / name).read_text() for name in ("checkout.hag", "checkout.hag.lock"))
+        self.assertNotIn(PASSWORD, script + lock + done.stderr)
+        self.assertNotIn("xpath", script)
+        self.assertIn('fill label "Password" with password\n', script)
+        self.assertLess(len(script.splitlines()), 40)
+        for name in "sibling", "field", "late", "rename", "wrap":
+            with self.subTest(name):
+                self.drift(name)
+                self.hag("run", "checkout.hag", "--frozen", env=self.settings)
+                self.assertEqual(self.receipts(), [RECEIPT])
+        self.drift("removed")
+        done = self.hag("run", "checkout.hag", "--frozen", "--timeout", "5s", env=self.settings, status=1)
+        self.assertIn('nothing matches button "Place order"', done.stderr)
+        self.assertEqual(self.receipts(), [])
+
+    def verify(self, *steps, arguments=("-o", "out.hag"), status=0):
+        self.write("index.html", f"<!doctype html>{CLICKS}<button data-does=one>One</button><button data-does=two>Two</button>")
+        self.serve(self.folder)
+        self.write("cache.json", cache(*steps))
+        return self.hag("gen", "cache.json", "--verify", "--timeout", "2s", *arguments, env=self.settings, status=status)
+
+    def test_a_step_that_fails_is_reported_and_the_rest_stay_as_recorded(self):
+        done = self.verify(click("//button[1]", "First"), click("//button[3]", "Third"), click("//button[2]", "Second"), status=1)
+        self.assertIn("step 2 failed: Third\nverified 1 step; 1 step not reached, and left as recorded\n", done.stderr)
+        self.assertEqual([line.partition("  #")[0] for line in (self.folder / "out.hag").read_text().splitlines()[-3:]],
+                         ['click button "One"', 'click xpath "//button[3]"', 'click xpath "//button[2]"'])
+
+    def test_standard_output_has_the_script_alone(self):
+        done = self.verify(click("//button[2]", "Second"), arguments=())
+        self.assertIn('\nclick button "Two"', done.stdout)
+        self.assertIn("its fingerprints need a lock", done.stderr)
+        self.hag("check", self.write("out.hag", done.stdout))
+
+    def test_cpp_carries_the_fingerprints(self):
+        source = self.verify(click("//button[2]", "Second"), arguments=("--to", "cpp")).stdout
+        self.assertIn('page.click(hag::role("button", "Two"), {.fingerprints = {seen::two_button}})', source)
+        self.assertIn('"names": ["Two"]', source)
+
+    def test_nothing_is_written_if_the_run_cannot_start(self):
+        self.verify(click("//button[1]", "First"), arguments=("-o", "out.hag", "--browser", "./missing"), status=3)
+        self.assertFalse((self.folder / "out.hag").exists())
