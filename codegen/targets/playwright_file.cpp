@@ -161,6 +161,12 @@ void PlaywrightPrinter::print_case(const Case& one, std::string_view name) {
   }
   out_.space();
   print(one);
+  // Playwright would close a page that the last step has only begun to load.
+  const Statement* last = one.statements.empty() ? nullptr : one.statements.back();
+  if (one.test != nullptr && !one.test->flow.empty()) last = &one.test->flow.back();
+  const Act* act = last != nullptr ? last->as<Act>() : nullptr;
+  if (act != nullptr && (act->verb.ends_with("click") || act->verb == "press"))
+    out_.add("await page.waitForLoadState();");
   out_.close("});");
   leave_scope();
 }

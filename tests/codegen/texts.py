@@ -1,5 +1,6 @@
 """Seeded random texts made of what breaks source code, and a recording that fills a field with each."""
 
+import itertools
 import json
 import random
 import sys
@@ -18,9 +19,10 @@ def texts():
 
 def recording():
     steps = [{"actionType": "goToUrl", "arguments": ["http://127.0.0.1:18100/field.html"]}]
-    for text in texts():
+    # Changes to one path would be merged into the last.
+    for text, path in zip(texts(), itertools.cycle(["/html[1]/body[1]/textarea[1]", "//textarea"])):
         steps.append({"actionType": "actElement", "method": "fill", "arguments": [text], "instruction": text,
-                      "xpath": "/html[1]/body[1]/textarea[1]"})
+                      "xpath": path})
     # Verbs that Page has no method for.
     for method, arguments in ("nextChunk", []), ("scrollToPercentage", ["50%"]):
         steps.append({"actionType": "actElement", "method": method, "arguments": arguments, "xpath": "/html[1]"})

@@ -52,7 +52,7 @@ class Cpp(TargetTest):
                                                         *re.findall(r"^//   (.*)", sources, re.M)]))
         self.execute("cmake", "--install", BUILD, "--prefix", "prefix", "--component", "library")
         self.execute("cmake", "-S", "project", "-B", "built", *same_toolchain(), f"-DCMAKE_PREFIX_PATH={self.folder}/prefix",
-                     "-DCMAKE_CXX_FLAGS=-Wall -Werror")
+                     "-DCMAKE_CXX_EXTENSIONS=OFF", "-DCMAKE_CXX_FLAGS=-Wall -Werror")
         self.execute("cmake", "--build", "built", "--parallel", "2")
 
         self.receipts()
