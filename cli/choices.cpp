@@ -69,6 +69,7 @@ const std::vector<Setting>& settings_table() {
     {"debug", Kind::boolean, "", "", {"--debug,-d", "", "Keep each model call's prompt, reply, snapshot and screenshot"}},
     {"allowed_hosts", Kind::list},
     {"inventory", Kind::list},
+    {"url_patterns", Kind::list},
     {"mcpServers", Kind::object},
     {"objective", Kind::text},
     {"startUrl", Kind::text},

@@ -10,11 +10,13 @@ Command lock_command();
 Command gen_command();
 Command record_command();
 Command replay_command();
+Command map_command();
+Command serve_command();
 
 std::vector<Command> commands() {
   return {
-      run_command(),  report_command(), do_command(),     check_command(),
-      lock_command(), gen_command(),    record_command(), replay_command(),
+      run_command(), report_command(), do_command(),     check_command(), lock_command(),
+      gen_command(), record_command(), replay_command(), map_command(),   serve_command(),
   };
 }
 

@@ -13,22 +13,6 @@
 namespace hag::cli {
 namespace {
 
-// Gives the task the tools of the settings' servers, which live as long as it does.
-Result<agent::Outcome> carry_out(Errand& errand, const interpreter::RunOptions& run,
-                                 RunRecording& recording) {
-  std::shared_ptr<llm::Model> model = HAG_TRY(llm::open_model(run.model));
-  agent::Settings settings = run.agent;
-  settings.open_model = [&] { return model; };
-  const Browser browser = HAG_TRY(Browser::start(run.browser));
-
-  interpreter::Servers servers(run.servers, run.page.secrets, run.page.cancellation);
-  HAG_TRY(add_tools(errand.task, servers));
-  Page page = HAG_TRY(browser.new_page(run.page));
-  recording.on_page_opened(0, page);
-  if (!errand.url.empty()) HAG_TRY(page.open(errand.url));
-  return agent::Agent(settings).run(page, errand.task);
-}
-
 // Text as it is, unless a schema asks for JSON. A model's text must not command a terminal.
 std::string answer_line(const Value& answer, bool is_typed) {
   const bool is_terminal = ::isatty(STDOUT_FILENO) != 0;

@@ -98,4 +98,19 @@ Result<Errand> read_errand(const Arguments& arguments, const Settings& settings)
   return errand;
 }
 
+Result<agent::Outcome> carry_out(Errand& errand, const interpreter::RunOptions& run,
+                                 interpreter::Reporter& reporter) {
+  std::shared_ptr<llm::Model> model = HAG_TRY(llm::open_model(run.model));
+  agent::Settings settings = run.agent;
+  settings.open_model = [&] { return model; };
+  const Browser browser = HAG_TRY(Browser::start(run.browser));
+
+  interpreter::Servers servers(run.servers, run.page.secrets, run.page.cancellation);
+  HAG_TRY(add_tools(errand.task, servers));
+  Page page = HAG_TRY(browser.new_page(run.page));
+  reporter.on_page_opened(0, page);
+  if (!errand.url.empty()) HAG_TRY(page.open(errand.url));
+  return agent::Agent(settings).run(page, errand.task);
+}
+
 }  // namespace hag::cli

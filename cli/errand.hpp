@@ -15,6 +15,10 @@ struct Errand {
 // Refuses what it can before a model is paid.
 Result<Errand> read_errand(const Arguments& arguments, const Settings& settings);
 
+// In a browser of its own, and with the tools of the settings' servers. `reporter` is only told of the page.
+Result<agent::Outcome> carry_out(Errand& errand, const interpreter::RunOptions& run,
+                                 interpreter::Reporter& reporter);
+
 // The parts of an errand that the shell verbs have too.
 
 Result<Value> schema_in(const std::string& file);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "cli/map/run_mapper.hpp"
 #include "cli/recordings/run_recording.hpp"
 #include "cli/report_files.hpp"
 #include "cli/scripts.hpp"
@@ -147,7 +148,12 @@ int run_scripts(const Arguments& arguments) {
   RunRecording recording(arguments);
   if (const Result<void> usable = recording.check(); !usable) return report(usable.error());
   reporters.add(recording);
+  map::RunMapper mapper;
+  if (const auto added = mapper.join(reporters, arguments, batches->front().settings.file); !added)
+    return reports.finish(report(added.error()));
   int status = run_batches(*batches, *policy, arguments, reporters, &reports);
+  if (const Result<void> mapped = mapper.write(settings->quiet); !mapped)
+    status = std::max(status, report(mapped.error()));
   if (const Result<void> saved = recording.save("Recorded by hag run.", status != 0); !saved)
     status = std::max(status, report(saved.error()));
   if (arguments.has("--write") && !arguments.interruption.is_cancelled())
@@ -166,6 +172,7 @@ Command run_command() {
       {"--update", "", "Allow both, in CI too"},
       {"--heal", "", "Hold written locators to the elements that they found before, and find those again"},
       {"--write", "", "With --heal, put the repairs into the scripts"},
+      {"--map", "FILE", "Write a map of the states that the pages went through"},
       record_flag(),
   };
   std::ranges::move(suite_flags(), std::back_inserter(flags));

@@ -64,6 +64,8 @@ struct Host {
   std::function<Result<void>()> check_model;  // Whether one is set; makes no request.
   std::function<Result<void>(std::string_view line)> write_line;
   bool writes_to_terminal;
+  // If set, takes the value of each `print` and `output`, masked, in place of write_line.
+  std::function<void(std::string_view verb, const Value& value)> keep_result;
   Sessions* sessions = nullptr;
 };
 

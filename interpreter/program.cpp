@@ -7,6 +7,7 @@
 #include "grammar/parse.hpp"
 #include "interpreter/checker.hpp"
 #include "interpreter/lock.hpp"
+#include "runtime/core/confinement.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
 
@@ -149,6 +150,7 @@ class Loader {
   }
 
   static Result<std::string> file_text(const fs::path& file, const fs::path& written) {
+    HAG_TRY(require_access(file));
     Result<std::string> text = read_file(file);
     if (text) return text;
     std::vector<std::string> neighbours;

@@ -70,6 +70,10 @@ Outcome<void> Evaluator::write_result(const grammar::StepStatement& step, Span s
   const Value value = HAG_TRY(evaluate(*step.operands[0]));
   HAG_TRY(at(span, check_depth(value)));
   note_action();
+  if (const std::string_view verb = step.step->verb; host_.keep_result) {
+    host_.keep_result(verb, verb == "print" ? host_.redactor.shown(value) : host_.redactor.masked(value));
+    return {};
+  }
   const std::string line =
       step.step->verb == "print"
           ? host_.redactor.shown(value)

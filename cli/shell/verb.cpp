@@ -19,7 +19,7 @@ std::span<const Verb> verbs() {
   static const std::vector<Verb> table = [] {
     std::vector<Verb> all;
     for (const auto define :
-         {step_verbs, wait_verbs, look_verbs, ai_verbs, export_verbs, trace_verbs, stream_verbs})
+         {step_verbs, wait_verbs, look_verbs, ai_verbs, export_verbs, trace_verbs, stream_verbs, map_verbs})
       std::ranges::move(define(), std::back_inserter(all));
     all.push_back({"close", "", "End the session and its browser", close_session, Needs::nothing});
     return all;

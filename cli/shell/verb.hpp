@@ -56,6 +56,7 @@ std::vector<Verb> ai_verbs();
 std::vector<Verb> export_verbs();
 std::vector<Verb> trace_verbs();
 std::vector<Verb> stream_verbs();
+std::vector<Verb> map_verbs();  // In cli/map.
 
 std::span<const Verb> verbs();
 

@@ -141,6 +141,11 @@ std::vector<Deed> Track::deeds() const {
   return deeds_;
 }
 
+size_t Track::size() const {
+  const std::lock_guard lock(mutex_);
+  return deeds_.size();
+}
+
 void Track::clear() {
   const std::lock_guard lock(mutex_);
   deeds_.clear();

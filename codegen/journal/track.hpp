@@ -45,6 +45,7 @@ class Track : public browser::Onlooker {
 
   const Secrets& secrets() const { return secrets_; }
   std::vector<Deed> deeds() const;
+  size_t size() const;
   void add(Deed deed);
   void clear();
 

@@ -5,6 +5,7 @@
 #include "runtime/browser/loading.hpp"
 #include "runtime/browser/remote.hpp"
 #include "runtime/browser/setup/requests.hpp"
+#include "runtime/core/confinement.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 
@@ -32,7 +33,8 @@ Result<std::string> address_of(const StepRun& run, const std::string& given) {
   const std::filesystem::path file = run.input_path(given.substr(0, suffix));
   const std::string& base = run.context.options().base_url;
   std::error_code problem;
-  if (is_regular_file(file, problem) && (base.empty() || !given.starts_with('/'))) {
+  if (require_privilege(Privilege::file_urls) && is_regular_file(file, problem) &&
+      (base.empty() || !given.starts_with('/'))) {
     return net::file_url(file) + given.substr(suffix);
   }
   if (const auto typed = starts_with_host(given) ? net::parse_typed_url(given) : std::nullopt)
@@ -58,6 +60,7 @@ void revive(Context& context, cdp::Tab& tab) {
 }
 
 Result<void> navigate(Context& context, const TabPtr& tab, const std::string& url, const Deadline& deadline) {
+  HAG_TRY(require_loadable(url));
   auto& connection = context.connection();
   if (tab != connection.locked([&] { return context.profile().hidden_tab; }))
     HAG_TRY(note_opening(context, url));

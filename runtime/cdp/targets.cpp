@@ -3,6 +3,7 @@
 #include "embedded/page_hooks.hpp"
 #include "runtime/cdp/observer.hpp"
 #include "runtime/cdp/traffic.hpp"
+#include "runtime/core/confinement.hpp"
 
 namespace hag::cdp {
 namespace {
@@ -41,10 +42,11 @@ std::shared_ptr<Profile> Targets::open_profile() {
     profiles_.push_back(profile);
     open_tab(profile, {{"newWindow", true}, {"width", profile->width}, {"height", profile->height}},
              note_error);
-    connection_.send("", "Browser.setDownloadBehavior",
-                     profile->within({{"behavior", "allowAndName"},
-                                      {"downloadPath", plan_.download_folder},
-                                      {"eventsEnabled", true}}));
+    connection_.send(
+        "", "Browser.setDownloadBehavior",
+        profile->within({{"behavior", require_privilege(Privilege::files) ? "allowAndName" : "deny"},
+                         {"downloadPath", plan_.download_folder},
+                         {"eventsEnabled", true}}));
   };
   const auto on_made = [profile, note_error, furnish](const Attempt<Value>& reply) {
     note_error(reply);

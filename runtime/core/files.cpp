@@ -9,6 +9,8 @@
 #include <cerrno>
 #include <cstdlib>
 
+#include "runtime/core/confinement.hpp"
+
 namespace hag {
 namespace {
 
@@ -36,6 +38,7 @@ int write_all(int descriptor, std::string_view bytes) {
 }  // namespace
 
 Result<std::string> read_file(const fs::path& path) {
+  HAG_TRY(require_access(path));
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return file_error("read", path, errno);
   std::string bytes;
@@ -64,6 +67,7 @@ Result<void> write_file(const fs::path& path, std::string_view bytes, Readers re
 Result<void> write_file_in_pieces(const fs::path& path,
                                   const std::function<Result<void>(const ByteSink&)>& produce,
                                   Readers readers) {
+  HAG_TRY(require_access(path));
   std::error_code problem;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), problem);
   if (problem) return file_error("write", path, problem.value());

@@ -147,6 +147,8 @@ class Child final : public Process {
     stop_reading();
   }
 
+  int id() const override { return id_; }
+
   void signal(int number) override { kill(-id_, number); }
 
   std::optional<std::string> wait(Duration at_most) override {

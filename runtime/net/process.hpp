@@ -30,6 +30,8 @@ class Process : public Channel {
  public:
   static Result<std::unique_ptr<Process>> start(const Command& command);
 
+  virtual int id() const = 0;
+
   // Sends a signal to the child and all that it started.
   virtual void signal(int number) = 0;
 

@@ -44,12 +44,14 @@ def lay_out_wiki(folder):
 
 
 @contextlib.contextmanager
-def dokuwiki():
-    """Debian's DokuWiki under PHP's own server, with settings and pages in a scratch folder."""
+def dokuwiki(files=None):
+    """Debian's DokuWiki under PHP's own server, with settings, pages and `files` in a scratch folder."""
     require(DOKUWIKI)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         lay_out_wiki(folder)
+        for name, text in (files or {}).items():
+            (folder / name).write_text(text)
         log = folder / "server.log"
         command = ["php", "-d", f"auto_prepend_file={folder}/prepend.php", "-d", f"session.save_path={folder}",
                    "-S", "127.0.0.1:0", "-t", DOKUWIKI]

@@ -71,7 +71,18 @@ class Walk {
     }
     const auto [begin, end] =
         HAG_TRY((*task)["edges"].is(Value::Type::list) ? listed_stretch(*task) : shortest_stretch(*task));
-    return Route{start_url(), slice(0, begin), slice(begin, end)};
+    // What was done in another browser, as by an earlier test, is no part of the way there.
+    size_t first = 0;
+    std::string url = start_url();
+    for (size_t at = 0; at <= begin && at < end; ++at) {
+      const Value& action = *moves_[at].action;
+      if (!action["fresh"].is_true()) continue;
+      const bool opens = action["action_type"] == "navigate" && action["value"].is(Value::Type::text) &&
+                         action["secrets"].is_null();
+      url = opens ? action["value"].as_text() : start_url();
+      first = opens ? at + 1 : at;
+    }
+    return Route{url, slice(std::min(first, begin), begin), slice(std::max(first, begin), end)};
   }
 
   Result<Route> path(const std::string& written) const {

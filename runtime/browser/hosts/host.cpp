@@ -6,19 +6,11 @@
 #include <cstdlib>
 
 #include "runtime/browser/hosts/flags.hpp"
+#include "runtime/core/temporary.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::browser {
 namespace {
-
-Result<std::filesystem::path> make_temporary_folder() {
-  std::error_code problem;
-  std::string pattern = std::filesystem::temp_directory_path(problem) / "hag-XXXXXX";
-  if (!problem && ::mkdtemp(pattern.data()) != nullptr) return pattern;
-  return unavailable("cannot make a temporary folder for the browser: " +
-                         (problem ? problem.message() : std::generic_category().message(errno)),
-                     {"set TMPDIR to a folder that has room"});
-}
 
 Result<void> check_proxy(const BrowserOptions& options) {
   const Proxy& proxy = options.proxy;
@@ -57,14 +49,8 @@ Host::Host(BrowserOptions options, std::filesystem::path folder)
 
 // A process that is being killed may still add a file.
 Host::~Host() {
-  std::error_code problem;
-  if (is_remote(options_))
-    std::filesystem::remove_all(download_folder(), problem);  // It may be here after all.
-  for (int attempt = 0; attempt < 20; ++attempt) {
-    std::filesystem::remove_all(folder_, problem);
-    if (!problem) return;
-    std::this_thread::sleep_for(Duration(5));
-  }
+  if (is_remote(options_)) remove_folder(download_folder());  // It may be here after all.
+  remove_folder(folder_);
 }
 
 std::filesystem::path Host::download_folder() const {

@@ -6,6 +6,7 @@
 #include "runtime/browser/pointer.hpp"
 #include "runtime/browser/remote.hpp"
 #include "runtime/browser/verbs.hpp"
+#include "runtime/core/confinement.hpp"
 
 namespace hag::browser {
 namespace {
@@ -35,6 +36,7 @@ Result<Value::List> files_to_upload(const StepRun& run) {
   Value::List files;
   for (const std::string& name : texts_of(run.operand(0))) {
     const std::filesystem::path path = run.input_path(name);
+    HAG_TRY(require_access(path));
     std::error_code problem;
     if (!exists(path, problem)) {
       return failure(fmt::format("cannot upload {}: there is no such file", path.string()),

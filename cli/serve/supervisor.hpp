@@ -1,0 +1,14 @@
+// Runs a job in a process of its own, and holds it to its limits of time and memory.
+#pragma once
+
+#include "cli/command.hpp"
+#include "cli/serve/job_store.hpp"
+#include "runtime/core/confinement.hpp"
+
+namespace hag::cli::serve {
+
+// `arguments` are those of `hag serve`, from which each worker reads the settings.
+Executor worker_executor(const Arguments& arguments, const std::set<Privilege>& allowed,
+                         const Limits& limits);
+
+}  // namespace hag::cli::serve

@@ -1,0 +1,15 @@
+// Folders for the files of child processes.
+#pragma once
+
+#include <filesystem>
+#include <hag/error.hpp>
+
+namespace hag {
+
+// A new one under TMPDIR, which only this user can enter.
+Result<std::filesystem::path> make_temporary_folder();
+
+// With all that is in it.
+void remove_folder(const std::filesystem::path& folder);
+
+}  // namespace hag
