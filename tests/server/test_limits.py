@@ -93,7 +93,7 @@ class Limits(ServerTest):
         def attempt(number):
             # Every twentieth has a browser.
             value = f'js "{number}"' if number % 20 == 0 else number
-            with server.open("POST", "/jobs", {"script": f"#{' ' * 100_000}\noutput {value}"}) as response:
+            with server.open("POST", "/jobs", {"script": f"#{' ' * 2000}\noutput {value}"}) as response:
                 answer = json.load(response)
             if response.status == 429:
                 return answer["message"]
