@@ -22,8 +22,8 @@ std::string answer_line(const Value& answer, bool is_typed) {
 
 Result<void> fulfil(Errand errand, const interpreter::RunOptions& run, interpreter::Redactor& redactor,
                     RunRecording& recording) {
-  const Result<agent::Outcome> done = carry_out(errand, run, recording);
-  const Result<void> saved = recording.save("Recorded by hag do: " + errand.task.instruction, !done);
+  Result<agent::Outcome> done = carry_out(errand, run, recording);
+  Result<void> saved = recording.save("Recorded by hag do: " + errand.task.instruction, !done);
   const agent::Outcome outcome = HAG_TRY(done);
   const Value answer = redactor.masked(redactor.noticed(outcome.answer));
   HAG_TRY(interpreter::write_output_line(answer_line(answer, errand.task.type.has_value()),

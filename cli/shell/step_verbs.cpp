@@ -90,8 +90,9 @@ Result<Answer> scroll_by(const Call& call) {
 }
 
 // `step` is the verb as a script spells it, if that differs.
-Verb step_verb(std::string name, std::string operands, std::string summary, const std::string& step = {},
-               Result<Answer> (*run)(const Call&) = do_step, Needs needs = Needs::same_page) {
+Verb step_verb(const std::string& name, std::string operands, std::string summary,
+               const std::string& step = {}, Result<Answer> (*run)(const Call&) = do_step,
+               Needs needs = Needs::same_page) {
   Verb verb{name, std::move(operands), std::move(summary), run, needs, {}, step.empty() ? name : step};
   if (name == "fill" || name == "type")
     verb.flags = {{"--secret", "", "TEXT is the name of a secret, such as that of HAG_SECRET_NAME"}};

@@ -1,6 +1,8 @@
 // A whole file of C++: a program, or tests for Catch2.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "codegen/targets/cpp_printer.hpp"
 #include "codegen/writers.hpp"
 #include "embedded/cpp_helpers.hpp"

@@ -120,7 +120,8 @@ class Group {
       if (!is_selected(job.about, policy_.selection)) continue;
       run_.has_found_tests = true;
       if (static_cast<int>(turn++ % shard.count) != shard.index - 1) continue;
-      if ((planned_ += policy_.repeat) > max_planned_tests) {
+      planned_ += policy_.repeat;
+      if (planned_ > max_planned_tests) {
         run_.stop(fmt::format("a run can have {} tests at most", max_planned_tests));
         conclude_refused(file.top, ErrorKind::usage, {{run_.reason_to_stop()}});
         file.tests.clear();

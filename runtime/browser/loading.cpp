@@ -66,7 +66,7 @@ Attempt<void> await_loaded(Context& context, const FrameRef& frame, const Deadli
       return tl::unexpected(cdp::Fault(did_not_load(url, is_parsing, deadline).value(), Cause::late));
     }
     if (!waited || requested.empty()) return waited;
-    const auto resolved = resolve_request(context, {frame.tab, requested}, deadline);
+    auto resolved = resolve_request(context, {frame.tab, requested}, deadline);
     if (!resolved && (resolved.error().cause != Cause::gone || deadline.is_over())) return resolved;
   }
 }

@@ -37,7 +37,7 @@ Result<void> look_until_true(Page& page, browser::Watch& watch, const std::strin
       last = Error{ErrorKind::failure, "expected " + what, holds ? watch.findings : holds.error().hints};
       if (!holds) last->hints.insert(last->hints.begin(), holds.error().message);
     }
-    const Result<void> waited = browser::wait_for_change(page, watch.deadline);
+    Result<void> waited = browser::wait_for_change(page, watch.deadline);
     if (!waited && waited.error().kind != ErrorKind::failure) return waited;
     if (watch.deadline.is_cancelled()) return interrupted();
     if (watch.deadline.is_over()) return tl::unexpected(std::move(*last));

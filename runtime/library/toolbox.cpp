@@ -45,7 +45,7 @@ Result<void> Toolbox::add_action(llm::ToolSpec spec, Agent::Action action) {
     return usage_error(
         fmt::format("the action `{}` needs a function, and an object for its parameters", name));
   const std::lock_guard lock(mutex_);
-  if (actions_.try_emplace(name, std::move(spec), std::move(action)).second) return {};
+  if (actions_.try_emplace(name, std::pair(std::move(spec), std::move(action))).second) return {};
   return usage_error(fmt::format("there is an action `{}` already", name));
 }
 

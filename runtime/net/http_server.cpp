@@ -80,7 +80,8 @@ class Visit final : ReplyStream {
     }
     const size_t gained = reader.request().body.size() - held_;
     held_ += gained;
-    if (gained > 0 && (service_.held_body_bytes += gained) > options_.max_held_body_bytes) {
+    const size_t held_by_all = service_.held_body_bytes += gained;
+    if (gained > 0 && held_by_all > options_.max_held_body_bytes) {
       return tl::unexpected(Refusal{429, "too many large requests are in hand"});
     }
     return {};

@@ -25,8 +25,9 @@ void add_properties(const std::string& path, const Value& value, std::vector<Wan
   const std::string access = path == "element" ? "" : "?.";
   if (value.is(Value::Type::object)) {
     for (const auto& [name, field] : value.as_object()) {
-      add_properties(RE2::FullMatch(name, word) ? path + (access.empty() ? "." : access) + name
-                                                : fmt::format("{}{}[{}]", path, access, dump_value(name)),
+      add_properties(RE2::FullMatch(name, word)
+                         ? fmt::format("{}{}{}", path, access.empty() ? "." : access, name)
+                         : fmt::format("{}{}[{}]", path, access, dump_value(name)),
                      field, wanted);
     }
   } else if (value.is(Value::Type::list)) {

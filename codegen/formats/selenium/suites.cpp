@@ -44,6 +44,7 @@ class ProjectConverter {
     if (!options_.start_url.empty() && (entries.size() > 1 || run_.base_url.empty()))
       run_.base_url = options_.start_url;
     std::vector<const Test*> all;
+    all.reserve(project_.tests.size());
     for (const Test& test : project_.tests) all.push_back(&test);
     if (!shared_.empty()) variables_.study(all);
 

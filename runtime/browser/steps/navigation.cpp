@@ -47,7 +47,7 @@ Result<void> traverse(StepRun& run) {
     return {};
   }));
   const Value::List& entries = history["entries"].list_or_empty();
-  const auto index = static_cast<size_t>(static_cast<int>(history["currentIndex"].number_or(0)) + Direction);
+  const auto index = static_cast<size_t>(static_cast<long>(history["currentIndex"].number_or(0)) + Direction);
   if (index >= entries.size()) return failure("there is no page to go " + run.step.verb + " to");
   return command_navigation(run, tab, "Page.navigateToHistoryEntry", {{"entryId", entries[index]["id"]}});
 }

@@ -19,7 +19,7 @@ Result<void> save_session(StepRun& run) {
 // Never quotes the file: it holds live credentials.
 Result<Value> read_session(const std::filesystem::path& path) {
   const std::string text = HAG_TRY(read_file(path));
-  const Result<Value> session = parse_value(text);
+  Result<Value> session = parse_value(text);
   const auto refuse = [&](std::string_view cause) {
     return failure(fmt::format("{} is not a saved session: {}", path.string(), cause));
   };
