@@ -17,6 +17,7 @@ struct StepForm {
   std::string_view verb;  // One word or two.
   std::vector<Slot> slots;
   std::string_view usage;  // For messages and editors.
+  std::string_view summary;
 };
 
 std::span<const StepForm> step_forms();
