@@ -25,7 +25,8 @@ bool is_standard(const std::string& path) {
 
 class Loader {
  public:
-  explicit Loader(const Library& library) : library_(library) {}
+  Loader(const Library& library, ReadImport read_import)
+      : library_(library), read_import_(std::move(read_import)) {}
 
   tl::expected<Program, Diagnostics> load_main(const fs::path& file, std::string text) {
     load(file, identity_of(file), std::move(text));
@@ -149,9 +150,9 @@ class Loader {
                        did_you_mean(path, names));
   }
 
-  static Result<std::string> file_text(const fs::path& file, const fs::path& written) {
+  Result<std::string> file_text(const fs::path& file, const fs::path& written) const {
     HAG_TRY(require_access(file));
-    Result<std::string> text = read_file(file);
+    Result<std::string> text = read_import_(file);
     if (text) return text;
     std::vector<std::string> neighbours;
     std::error_code ignored;
@@ -166,6 +167,7 @@ class Loader {
   }
 
   const Library& library_;
+  ReadImport read_import_;
   Program program_;
   Diagnostics problems_;
   std::map<std::string, const Module*> loaded_;
@@ -181,8 +183,8 @@ tl::expected<Program, Diagnostics> load_program(const fs::path& file, const Libr
 }
 
 tl::expected<Program, Diagnostics> load_program(const fs::path& file, std::string text,
-                                                const Library& library) {
-  return Loader(library).load_main(file, std::move(text));
+                                                const Library& library, const ReadImport& read_import) {
+  return Loader(library, read_import ? read_import : read_file).load_main(file, std::move(text));
 }
 
 }  // namespace hag::interpreter

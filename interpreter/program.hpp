@@ -60,8 +60,10 @@ struct Program {
 // Gives every error that can be found without running anything, in the order of the text.
 tl::expected<Program, Diagnostics> load_program(const std::filesystem::path& file, const Library& library);
 
-// The same, for text that need not be what the file holds.
+using ReadImport = std::function<Result<std::string>(const std::filesystem::path&)>;
+
+// The same, for text that need not be what the file holds. With `read_import`, neither need its imports.
 tl::expected<Program, Diagnostics> load_program(const std::filesystem::path& file, std::string text,
-                                                const Library& library);
+                                                const Library& library, const ReadImport& read_import = {});
 
 }  // namespace hag::interpreter
