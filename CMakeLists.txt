@@ -17,6 +17,7 @@ add_subdirectory(cli)
 
 if(HAG_INSTALL)
   include(cmake/install.cmake)
+  include(cmake/package.cmake)
 endif()
 
 if(HAG_BUILD_TESTS)

@@ -62,11 +62,14 @@ Result<const Provider*> provider_with_key(const ModelSettings& settings) {
     return unavailable("a model's key or base URL is set, but not whose it is",
                        {"name the provider, as in --model anthropic"});
   }
+  std::vector<std::string_view> variables;
   for (const Provider& provider : providers) {
-    if (provider.is_hosted() && !key_variable_of(provider).empty()) return &provider;
+    if (!provider.is_hosted()) continue;
+    if (!key_variable_of(provider).empty()) return &provider;
+    variables.push_back(provider.key_variables.front());
   }
   return unavailable("this step needs a model, and none is set",
-                     {"set one of OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY and DEEPSEEK_API_KEY",
+                     {fmt::format("set one of {}", fmt::join(variables, ", ")),
                       "or, for a server of your own, pass --model ollama/NAME, or --model compatible/NAME "
                       "with OPENAI_BASE_URL"});
 }
