@@ -42,5 +42,5 @@ class Shop(HagTest):
 
     def test_every_example_is_run_by_some_test(self):
         tests = "".join(file.read_text() for file in (ROOT / "tests").glob("*/test_*.py"))
-        for example in SHOP.parent.glob("*.hag"):
-            self.assertTrue(f'"{example.name}"' in tests, f"no test names {example.name}")
+        for example in SHOP.parent.rglob("*.hag"):
+            self.assertTrue(f'{example.name}"' in tests, f"no test names {example.name}")

@@ -17,4 +17,8 @@ def return_item(page, item):
 
 
 def customer(request):
-    return return_item(read_page(request.text), re.search(r"return the (.*?) as damaged", request.text)[1])
+    page = read_page(request.text)
+    if not request.tools:
+        rows = [cells for row in page.all("row") if (cells := row.all("cell"))]
+        return {"answer": [{"item": cells[1].name, "state": cells[3].name} for cells in rows], "found": True}
+    return return_item(page, re.search(r"return the (.*?) as damaged", request.text)[1])
