@@ -89,6 +89,7 @@ class Agent {
   // Calls an action, or a server's tool, with no model.
   Result<Value> call(Page& page, const std::string& name, const Value::Object& arguments = {}) const;
 
+  // For the runtime's own use.
   struct State;
 
  private:

@@ -64,10 +64,10 @@ class Browser {
   // A tab in a fresh context, which shares no cookies or storage with any other.
   Result<Page> new_page(PageOptions options = {}) const;
 
-  // Has a context made in the background, for a later new_page() to take.
-  void prepare_page() const;
-
   bool is_connected() const;
+
+  // For the runtime's own use: has a context made in the background, for a later new_page() to take.
+  void prepare_page() const;
 
  private:
   explicit Browser(std::shared_ptr<browser::Instance> instance);

@@ -26,7 +26,8 @@ class Cancellation {
 
   // What work calls between its steps. Fails only if cancelled.
   Result<void> wait_while_paused() const;
-  // The time spent in that wait, which counts against no time limit.
+
+  // For the runtime's own use: the time spent in that wait, which counts against no time limit.
   std::chrono::nanoseconds time_paused() const;
 
  private:

@@ -20,14 +20,13 @@ class Deadline {
   bool is_over() const { return remaining() == Duration::zero() || is_cancelled(); }
   const Cancellation& cancellation() const { return cancellation_; }
 
-  // How long to block before looking at is_over() again.
-  Duration slice() const { return std::min(remaining(), Duration(25)); }
-
-  Deadline at_most(Duration limit) const { return {std::min(limit, remaining()), cancellation_}; }
-  Deadline at_least(Duration limit) const { return {std::max(limit, remaining()), cancellation_}; }
-
   // Sleeps until the deadline. Fails only if cancelled.
   Result<void> sleep() const;
+
+  // For the runtime's own use. A slice is how long to block before looking at is_over() again.
+  Duration slice() const { return std::min(remaining(), Duration(25)); }
+  Deadline at_most(Duration limit) const { return {std::min(limit, remaining()), cancellation_}; }
+  Deadline at_least(Duration limit) const { return {std::max(limit, remaining()), cancellation_}; }
 
  private:
   Duration limit_;

@@ -5,8 +5,8 @@
 //     std::optional<double> price;
 //
 //     static auto fields() {
-//       return std::tuple(hag::field("name", &Product::name), hag::field("price", &Product::price, "In
-//       euros"));
+//       return std::tuple(hag::field("name", &Product::name),
+//                         hag::field("price", &Product::price, "In euros"));
 //     }
 //   };
 //

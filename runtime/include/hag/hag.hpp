@@ -1,10 +1,12 @@
-// All that hag::runtime offers.
+// All that hag::runtime offers. What is in a namespace `detail`, or is marked for the runtime's own use, may
+// change in any release.
 #pragma once
 
 #include <hag/agent.hpp>
 #include <hag/browser.hpp>
 #include <hag/cancellation.hpp>
 #include <hag/deadline.hpp>
+#include <hag/emulation.hpp>
 #include <hag/error.hpp>
 #include <hag/events.hpp>
 #include <hag/fields.hpp>

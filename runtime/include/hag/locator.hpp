@@ -27,6 +27,7 @@ bool includes(std::string_view haystack, const Text& wanted);
 // Immutable, and cheap to copy.
 class Locator {
  public:
+  // For the runtime's own use, as far as node().
   enum class Kind {
     css,
     xpath,
@@ -54,6 +55,7 @@ class Locator {
   };
 
   explicit Locator(Node node);
+  const Node& node() const { return *node_; }
 
   Locator containing(Text text) const;
   Locator nth(int index) const;
@@ -64,7 +66,6 @@ class Locator {
   // This whenever it matches; `fallback` only once the page has settled without it.
   Locator operator|(Locator fallback) const;
 
-  const Node& node() const { return *node_; }
   bool operator==(const Locator& other) const;
 
  private:

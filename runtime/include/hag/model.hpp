@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <hag/deadline.hpp>
 #include <hag/error.hpp>
 #include <hag/secrets.hpp>
 #include <hag/value.hpp>
@@ -10,8 +11,6 @@
 #include <string>
 #include <variant>
 #include <vector>
-
-#include <hag/deadline.hpp>
 
 namespace hag::llm {
 

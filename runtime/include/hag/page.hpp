@@ -63,7 +63,6 @@ class Page {
   using Action = std::function<Result<void>()>;
   using Condition = std::function<Result<bool>()>;
 
-  explicit Page(std::unique_ptr<browser::Context> context);
   Page(Page&& other) noexcept;
   Page& operator=(Page&& other) noexcept;
   ~Page();
@@ -162,6 +161,7 @@ class Page {
   const PageOptions& options() const;
 
   // For the runtime's own use.
+  explicit Page(std::unique_ptr<browser::Context> context);
   browser::Context& context() { return *context_; }
 
  private:

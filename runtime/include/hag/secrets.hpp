@@ -18,6 +18,7 @@ class Secrets {
   // `text` with *** for every secret in it, whether plain or percent-, JSON- or HTML-encoded.
   std::string mask(std::string_view text) const;
 
+  // For the runtime's own use.
   struct State;
   State& state() const { return *state_; }
 

@@ -72,7 +72,7 @@ class Value {
   const std::string& text_or_empty() const;
   const List& list_or_empty() const;
 
-  // A secret shows as *** wherever the value is described.
+  // For the runtime's own use: a secret shows as *** wherever the value is described.
   bool is_secret() const { return secret_; }
   void mark_secret() { secret_ = true; }
 
