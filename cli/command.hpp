@@ -20,6 +20,14 @@ struct Positional {
   std::string help;
   bool required = true;
   bool repeats = false;
+  std::vector<std::string> words;  // What the first one can be, if it is one of a few.
+};
+
+// Whole command lines, one to a line. It has no default, so a command that lacks one does not compile.
+struct Example {
+  Example(const char* text) : lines(text) {}  // NOLINT(google-explicit-constructor)
+
+  std::string lines;
 };
 
 // What the user gave.
@@ -40,7 +48,7 @@ struct Arguments {
 struct Command {
   std::string name;
   std::string summary;
-  std::string example;
+  Example example;
   Positional positional;
   std::vector<Flag> flags;
   int (*run)(const Arguments& arguments) = nullptr;  // Gives the exit status.

@@ -41,7 +41,7 @@ std::string main_spelling(const Flag& flag) {
 
 void declare(CLI::App& app, const Command& command) {
   CLI::App* parser = app.add_subcommand(command.name, command.summary);
-  parser->footer("Example:\n  " + command.example);
+  parser->footer("Example:\n  " + command.example.lines);
   if (const Positional& operand = command.positional; !operand.name.empty()) {
     CLI::Option* option = parser->add_option(operand.name, operand.help)->required(operand.required);
     if (operand.repeats) option->expected(1, -1)->allow_extra_args();

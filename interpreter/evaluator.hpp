@@ -20,6 +20,12 @@ namespace hag::interpreter {
 
 inline constexpr int max_call_depth = 10000;
 
+// What a statement could see, besides the top level of its file.
+struct Scene {
+  const Module* module;
+  std::map<std::string_view, Value> locals;
+};
+
 // An error, and where in a script it arose.
 struct Fault {
   Error error;
@@ -28,7 +34,8 @@ struct Fault {
   bool is_about_null = false;  // A null stood where it cannot be used.
   bool ends_run = false;       // Nothing may catch it, and no other test should start.
   int callers_named = 0;
-  bool is_skip = false;  // Not an error at all: the message is why the test does not go on.
+  bool is_skip = false;                // Not an error at all: the message is why the test does not go on.
+  std::shared_ptr<const Scene> scene;  // Of the statement, if the host keeps scenes.
 
   // Only these are tried again, caught, or passed to a model.
   bool is_failure() const { return error.kind == ErrorKind::failure && !ends_run; }
@@ -67,6 +74,7 @@ struct Host {
   // If set, takes the value of each `print` and `output`, masked, in place of write_line.
   std::function<void(std::string_view verb, const Value& value)> keep_result;
   Sessions* sessions = nullptr;
+  bool keeps_scenes = false;
 };
 
 class Evaluator {
@@ -82,10 +90,14 @@ class Evaluator {
                                   const grammar::Expression& part);
   // Evaluates at the top level of `module`.
   Outcome<Value> evaluate_in(const Module& module, const grammar::Expression& expression);
+  // Runs what was entered at a prompt, and gives the value of an expression that ends it.
+  Outcome<std::optional<Value>> run_entry(const Module& entry);
 
   Globals& globals() { return globals_; }
   // Null unless the code has used the browser.
   Page* page_in_use() { return page_ ? &*page_ : nullptr; }
+  // The next step gets a new one.
+  void drop_page() { page_.reset(); }
 
  private:
   using Expression = grammar::Expression;
@@ -152,6 +164,7 @@ class Evaluator {
       return std::move(*result);
     }
   }
+  Fault with_scene(Fault problem) const;
   Place place_of(Span span) const;
   std::string excerpt(Span span) const;
   Error masked(Error error) const;

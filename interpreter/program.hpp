@@ -48,7 +48,13 @@ struct Module {
   std::set<std::string_view> names_used_by_functions;
   std::set<void (*)(Page&)> preparations;  // Those of the built-in functions that it calls.
 
+  // Only for an entry at a prompt: the file whose top level it adds to, and the variables that are there.
+  const Module* home = nullptr;
+  std::vector<std::string_view> inherited_names;
+
   const grammar::Source& source() const { return *script.source; }
+  // Whose top-level variables its code sees.
+  const Module* top_level() const { return home != nullptr ? home : this; }
 };
 
 struct Program {
@@ -65,5 +71,10 @@ using ReadImport = std::function<Result<std::string>(const std::filesystem::path
 // The same, for text that need not be what the file holds. With `read_import`, neither need its imports.
 tl::expected<Program, Diagnostics> load_program(const std::filesystem::path& file, std::string text,
                                                 const Library& library, const ReadImport& read_import = {});
+
+// The same for an entry at a prompt. It knows `variables`, and all that `previous` declares or knows.
+tl::expected<Program, Diagnostics> load_entry(std::string text, const Module& previous,
+                                              std::vector<std::string_view> variables,
+                                              const Library& library);
 
 }  // namespace hag::interpreter

@@ -23,6 +23,7 @@ class Progress : public Reporter {
     bool quiet = false;        // Only errors.
     bool names_files = false;  // For a run of several.
     bool parallel = false;     // Each test's lines are held until it ends, so that they stay together.
+    bool may_pause = false;    // A prompt may need the terminal, so nothing is redrawn.
   };
 
   explicit Progress(Options options) : options_(options) {}
@@ -60,7 +61,7 @@ class Progress : public Reporter {
 
   Options options_;
   bool colour_ = wants_colour();
-  bool is_live_ = !options_.quiet && is_live_terminal();
+  bool is_live_ = !options_.quiet && !options_.may_pause && is_live_terminal();
   bool is_brief_ = false;  // Steps show only for a test that fails.
   Clock::time_point start_ = Clock::now();
   bool has_started_ = false;

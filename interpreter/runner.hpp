@@ -12,6 +12,8 @@
 
 namespace hag::interpreter {
 
+class Console;
+
 inline constexpr int max_retries = 100;
 
 struct RunOptions {
@@ -36,6 +38,8 @@ struct RunOptions {
   std::function<Result<std::string>(const Cancellation&)> start_application;
   // Called before each attempt.
   std::function<void(Host& host, const TestCase& test)> adjust_host;
+  // Called when a test has failed for good, before its clean-up. Gives whether more tests may start.
+  std::function<bool(Console& console, const Diagnostic& problem)> pause_on_failure;
 };
 
 // Which tests run. An empty list leaves none out.
