@@ -68,9 +68,9 @@ Result<Value> param_value(const grammar::Param& param, const Value& fallback, co
 
 }  // namespace
 
-tl::expected<Globals, Diagnostics> bind_inputs(const Program& program, const Inputs& inputs,
-                                               const Host& host) {
-  Evaluator evaluator(program, host, {});
+tl::expected<Globals, Diagnostics> bind_inputs(const Program& program, const Inputs& inputs, const Host& host,
+                                               Globals known) {
+  Evaluator evaluator(program, host, std::move(known));
   Diagnostics problems;
   for (const auto& module : program.modules) {
     bool has_gap = false;
@@ -98,7 +98,7 @@ tl::expected<Globals, Diagnostics> bind_inputs(const Program& program, const Inp
                                              : secret_value(name.text, inputs, host.redactor);
       has_gap = has_gap || !value;
       if (value) {
-        evaluator.globals()[module.get()][name.text] = {std::move(*value)};
+        evaluator.globals()[module->top_level()][name.text] = {std::move(*value)};
       } else if (is_needed) {
         problems.push_back({value.error().message, module->script.source, name.span, value.error().hints});
       }

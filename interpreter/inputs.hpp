@@ -20,8 +20,9 @@ struct Inputs {
 std::map<std::string, std::string> inventory_of(const Inputs& inputs);
 
 // The variables that the program starts with, or an error for each value that is missing or does not fit.
-tl::expected<Globals, Diagnostics> bind_inputs(const Program& program, const Inputs& inputs,
-                                               const Host& host);
+// They are added to `known`, which defaults may use.
+tl::expected<Globals, Diagnostics> bind_inputs(const Program& program, const Inputs& inputs, const Host& host,
+                                               Globals known = {});
 
 std::vector<std::string> param_names(const Program& program);
 
