@@ -6,6 +6,7 @@ Command run_command();
 Command report_command();
 Command do_command();
 Command check_command();
+Command fmt_command();
 Command lock_command();
 Command gen_command();
 Command record_command();
@@ -15,7 +16,7 @@ Command serve_command();
 
 std::vector<Command> commands() {
   return {
-      run_command(), report_command(), do_command(),     check_command(), lock_command(),
+      run_command(), report_command(), do_command(),     check_command(), fmt_command(),   lock_command(),
       gen_command(), record_command(), replay_command(), map_command(),   serve_command(),
   };
 }

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include "codegen/body.hpp"
+#include "grammar/format.hpp"
 #include "runtime/core/secrets.hpp"
 #include "runtime/core/text.hpp"
 #include "stdlib/library.hpp"
@@ -79,7 +80,7 @@ Result<KeptScript> write_script(const Errand& errand, const agent::Outcome& outc
     std::erase(others, name);
     if (interpreter::load_program(errand.script, declaring(others), library)) needed = std::move(others);
   }
-  kept.source = declaring(needed);
+  kept.source = grammar::laid_out(declaring(needed));
   if (const auto program = interpreter::load_program(errand.script, kept.source, library); !program)
     return failure("the task is done, but cannot be kept as a script: " + program.error().front().message);
   return kept;

@@ -112,10 +112,8 @@ void RunReports::add_sources(const Batch& batch, const Secrets& secrets) {
 void RunReports::add_problems(const interpreter::Diagnostics& problems) {
   if (!is_wanted()) return;
   std::map<std::string, report::Test> files;
-  std::set<std::string> told;  // A file that several others import has its errors told for each.
   for (const grammar::Diagnostic& diagnostic : problems) {
     const report::Problem problem = report::problem_from(diagnostic);
-    if (!told.insert(problem.text).second) continue;
     if (problem.file.empty()) {
       report_.errors.push_back(problem.message);
       continue;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <deque>
 #include <set>
+#include <span>
+#include <tuple>
 
 #include "interpreter/progress.hpp"
 #include "interpreter/stack.hpp"
@@ -16,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t max_errors_shown = 50;
+constexpr size_t max_problems_shown = 50;
 
 Result<std::vector<fs::path>> scripts_under(const fs::path& path) {
   std::error_code problem;
@@ -38,17 +40,22 @@ Result<std::vector<fs::path>> scripts_under(const fs::path& path) {
   return files;
 }
 
-void print_problems(const interpreter::Diagnostics& problems) {
-  // A file that several others import would have its errors told for each.
-  std::set<std::string> told;
-  for (const grammar::Diagnostic& problem : problems) {
-    const std::string text = grammar::render(problem, interpreter::wants_colour());
-    if (told.insert(text).second) interpreter::write_error_output(text + "\n");
-    if (told.size() == max_errors_shown && &problem != &problems.back()) {
-      interpreter::write_error_output(fmt::format("and {} more errors\n", &problems.back() - &problem));
-      break;
-    }
-  }
+template <class Problem>
+void print_first(const std::vector<Problem>& problems, std::string_view kind) {
+  for (const Problem& problem : std::span(problems).first(std::min(problems.size(), max_problems_shown)))
+    interpreter::write_error_output(grammar::render(problem, interpreter::wants_colour()) + "\n");
+  if (problems.size() > max_problems_shown)
+    interpreter::write_error_output(
+        fmt::format("and {} more {}\n", problems.size() - max_problems_shown, kind));
+}
+
+// A file that several others import has its errors found for each.
+void remove_repeats(interpreter::Diagnostics& problems) {
+  std::set<std::tuple<std::string, std::uint32_t, std::string>> seen;
+  std::erase_if(problems, [&](const grammar::Diagnostic& problem) {
+    return !seen.emplace(problem.source ? problem.source->name() : "", problem.span.begin, problem.message)
+                .second;
+  });
 }
 
 Result<void> add_script(const fs::path& file, const Arguments& arguments, std::vector<Batch>& batches,
@@ -70,29 +77,50 @@ Result<void> add_script(const fs::path& file, const Arguments& arguments, std::v
 
 }  // namespace
 
-const std::vector<Batch>* load_scripts(const Arguments& arguments, interpreter::Diagnostics* mistakes) {
+std::vector<fs::path> script_files(const Arguments& arguments, interpreter::Diagnostics& problems) {
+  std::vector<fs::path> all;
+  std::set<fs::path> seen;
+  for (const std::string& path : arguments.positional) {
+    const Result<std::vector<fs::path>> files = scripts_under(path);
+    if (!files) problems.push_back({files.error().message});
+    for (const fs::path& file : files.value_or(std::vector<fs::path>())) {
+      if (seen.insert(file.lexically_normal()).second) all.push_back(file);
+    }
+  }
+  return all;
+}
+
+const std::vector<Batch>& read_scripts(const Arguments& arguments, interpreter::Diagnostics& problems) {
   static auto* const kept = new std::deque<std::vector<Batch>>();
   std::vector<Batch>& batches = kept->emplace_back();
-  interpreter::Diagnostics problems;
   const auto load_all = [&](int /*thread*/) {
-    std::set<fs::path> seen;
-    for (const std::string& path : arguments.positional) {
-      const Result<std::vector<fs::path>> files = scripts_under(path);
-      if (!files) problems.push_back({files.error().message});
-      for (const fs::path& file : files.value_or(std::vector<fs::path>())) {
-        if (!seen.insert(file.lexically_normal()).second) continue;
-        if (const Result<void> added = add_script(file, arguments, batches, problems); !added) {
-          problems.push_back({.message = added.error().message, .hints = added.error().hints});
-          return;
-        }
+    for (const fs::path& file : script_files(arguments, problems)) {
+      if (const Result<void> added = add_script(file, arguments, batches, problems); !added) {
+        problems.push_back({.message = added.error().message, .hints = added.error().hints});
+        return;
       }
     }
   };
   if (const Result<void> ran = interpreter::run_on_threads(1, load_all); !ran)
     problems.push_back({ran.error().message});
+  remove_repeats(problems);
+  return batches;
+}
+
+const std::vector<Batch>* load_scripts(const Arguments& arguments, interpreter::Diagnostics* mistakes) {
+  interpreter::Diagnostics problems;
+  const std::vector<Batch>& batches = read_scripts(arguments, problems);
   print_problems(problems);
   if (mistakes != nullptr) *mistakes = problems;
   return problems.empty() ? &batches : nullptr;
+}
+
+void print_problems(const interpreter::Diagnostics& problems) {
+  print_first(problems, "errors");
+}
+
+void print_problems(const std::vector<grammar::Warning>& warnings) {
+  print_first(warnings, "warnings");
 }
 
 int report(const Error& error) {

@@ -72,7 +72,7 @@ class BodyWriter {
     // The end check decides nothing, so it has no say in which variables are used.
     for (const Reading& check : routine.end_check) {
       const BodyVariables before = variables_;
-      const std::string line = "expect " + source(check, "");
+      const std::string line = "expect " + source(check);
       if (!variables_.has_stray_secret() && !holds_secret(secrets_, line)) body_.end_check.push_back({line});
       variables_ = before;
     }
@@ -129,7 +129,7 @@ class BodyWriter {
 
   void add(const agent::CopyMove& move) {
     const std::string name = fresh_name("copied");
-    const std::string reading = source(move.reading, "");
+    const std::string reading = source(move.reading);
     // A replay gets here sooner than the model did, and a `let` does not look again.
     body_.steps.push_back({fmt::format(R"(expect {} != "")", reading)});
     body_.steps.push_back({fmt::format("let {} = {}", name, reading)});
@@ -218,7 +218,7 @@ class BodyWriter {
   void add_answer() {
     const agent::Routine& routine = outcome_.routine;
     if (routine.answer) {
-      body_.answer = source(*routine.answer, "");
+      body_.answer = source(*routine.answer);
     } else if (!routine.answer_obstacle.empty()) {
       body_.answer = from_tools(outcome_.answer);
     }
@@ -257,15 +257,15 @@ class BodyWriter {
                        target);
   }
 
-  std::string object_source(const Reading& object, const std::string& indent) {
+  std::string object_source(const Reading& object) {
     std::string fields;
     for (const Reading& part : object.parts)
-      fields += fmt::format("{}  {}: {},\n", indent, key_source(part.field), source(part, indent + "  "));
-    return "{\n" + fields + indent + "}";
+      fields += fmt::format("{}: {},\n", key_source(part.field), source(part));
+    return "{\n" + fields + "}";
   }
 
-  std::string source(const Reading& reading, const std::string& indent) {
-    const auto part = [&] { return source(reading.parts[0], indent); };
+  std::string source(const Reading& reading) {
+    const auto part = [&] { return source(reading.parts[0]); };
     switch (reading.kind) {
       case Reading::Kind::read:
         return read_source(reading, false);
@@ -285,9 +285,9 @@ class BodyWriter {
         if (reading.parts[0].kind == Reading::Kind::read) return read_source(reading.parts[0], true);
         return fmt::format("not ({})", part());
       case Reading::Kind::either:
-        return part() + " or " + source(reading.parts[1], indent);
+        return part() + " or " + source(reading.parts[1]);
       case Reading::Kind::object:
-        return object_source(reading, indent);
+        return object_source(reading);
       case Reading::Kind::each:
         break;
     }

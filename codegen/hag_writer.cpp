@@ -1,10 +1,11 @@
-// Prints a Recording as a .hag script.
+// Prints a Recording as a .hag script. It chooses the words and the lines, and the grammar lays them out.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "codegen/hag_terms.hpp"
 #include "codegen/writers.hpp"
+#include "grammar/format.hpp"
 #include "grammar/vocabulary.hpp"
 #include "runtime/core/text.hpp"
 
@@ -55,9 +56,7 @@ Term with_fallback(const Act& act, size_t operand) {
 
 class StatementPrinter {
  public:
-  explicit StatementPrinter(std::string indent) : indent_(std::move(indent)) {}
-
-  std::string print(const Flow& flow) {
+  std::string print(const Flow& flow) const {
     std::string source;
     bool after_declaration = false;
     for (const Statement& statement : flow) {
@@ -71,9 +70,8 @@ class StatementPrinter {
       const auto* act = statement.as<Act>();
       const std::string comment =
           comment_text(statement.comment.empty() && act != nullptr ? act->sentence : statement.comment);
-      if (!comment.empty())
-        lines.insert(std::min(lines.find('\n'), lines.size()), (lines.empty() ? "# " : "  # ") + comment);
-      source += indent_ + lines + '\n';
+      if (!comment.empty()) lines.insert(std::min(lines.find('\n'), lines.size()), " # " + comment);
+      source.append(lines) += '\n';
     }
     return source;
   }
@@ -152,17 +150,13 @@ class StatementPrinter {
     }
   }
 
-  std::string braces(const Flow& flow) const {
-    return flow.empty() ? "{}" : "{\n" + StatementPrinter(indent_ + "  ").print(flow) + indent_ + "}";
-  }
-
-  std::string indent_;
+  std::string braces(const Flow& flow) const { return flow.empty() ? "{}" : "{\n" + print(flow) + "}"; }
 };
 
 }  // namespace
 
-std::string hag_statements(const Flow& flow, std::string_view indent) {
-  return StatementPrinter(std::string(indent)).print(flow);
+std::string hag_statements(const Flow& flow) {
+  return grammar::laid_out(StatementPrinter().print(flow));
 }
 
 Result<std::string> write_hag(const Recording& recording) {
@@ -172,7 +166,7 @@ Result<std::string> write_hag(const Recording& recording) {
     source += fmt::format("{} {}{}\n", input.is_secret ? "secret" : "param", input.name,
                           input.fallback ? " = " + hag_expression(*input.fallback) : "");
   }
-  return source + (source.empty() ? "" : "\n") + hag_statements(recording.flow);
+  return grammar::laid_out(source + "\n" + StatementPrinter().print(recording.flow));
 }
 
 }  // namespace hag::codegen

@@ -28,7 +28,7 @@ std::span<const Writer> writers();
 Result<std::string> write_hag(const recording::Recording& recording);
 
 // Statements alone, a line each, as for the body of an AI step.
-std::string hag_statements(const recording::Flow& flow, std::string_view indent = {});
+std::string hag_statements(const recording::Flow& flow);
 
 // Each of these refuses, by name, what its language has no equivalent of.
 Result<std::string> write_cpp(const recording::Recording& recording, std::string_view name);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "grammar/characters.hpp"
+#include "grammar/warning.hpp"
 
 namespace hag::grammar {
 namespace {
@@ -56,6 +57,40 @@ Excerpt excerpt(const Source& source, Span line, Span span) {
           shown({end, to}) + (to < line.end ? "…" : "")};
 }
 
+// With no `accent`, there is no colour at all.
+std::string render_as(const std::string& label, std::string_view accent, const Diagnostic& diagnostic,
+                      bool shows_line) {
+  const auto paint = [&](std::string_view style, const std::string& text) {
+    return accent.empty() ? text : fmt::format("\x1b[{}m{}\x1b[0m", style, text);
+  };
+  // Later lines are indented, so that text from a page cannot pass for a line of the log.
+  const auto indented = [](std::string_view text) {
+    return replace_each(printable(text), '\n', "\n       ");
+  };
+
+  std::string text = fmt::format("{} {}\n", paint(accent, label), paint("1", indented(diagnostic.message)));
+  std::string margin = " ";
+  if (const Source* source = diagnostic.source.get()) {
+    const auto [line, column] = source->position(diagnostic.span.begin);
+    const std::string number = fmt::format("{:>2}", line);
+    margin.assign(number.size(), ' ');
+    text +=
+        fmt::format("{}{} {}:{}:{}\n", margin, paint("34", "-->"), printable(source->name()), line, column);
+    if (shows_line) {
+      const auto [before, marked, after] = excerpt(*source, source->line(line), diagnostic.span);
+      const std::string bar = paint("34", "|");
+      text += fmt::format("{} {}\n", margin, bar);
+      text += fmt::format("{} {} {}{}{}\n", paint("34", number), bar, before, marked, after);
+      text += fmt::format("{} {} {}{}\n", margin, bar, std::string(display_width(before), ' '),
+                          paint(accent, std::string(std::max<size_t>(1, display_width(marked)), '^')));
+    }
+  }
+  for (const std::string& hint : diagnostic.hints) {
+    text += fmt::format("{} {} {}\n", margin, paint("34", "="), indented(hint));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -75,34 +110,12 @@ std::string printable(std::string_view text) {
 }
 
 std::string render(const Diagnostic& diagnostic, bool colour) {
-  const auto paint = [&](std::string_view style, const std::string& text) {
-    return colour ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : text;
-  };
-  // Later lines are indented, so that text from a page cannot pass for a line of the log.
-  const auto indented = [](std::string_view text) {
-    return replace_each(printable(text), '\n', "\n       ");
-  };
+  return render_as("error:", colour ? "1;31" : "", diagnostic, true);
+}
 
-  std::string text =
-      fmt::format("{} {}\n", paint("1;31", "error:"), paint("1", indented(diagnostic.message)));
-  std::string margin = " ";
-  if (const Source* source = diagnostic.source.get()) {
-    const auto [line, column] = source->position(diagnostic.span.begin);
-    const auto [before, marked, after] = excerpt(*source, source->line(line), diagnostic.span);
-    const std::string number = fmt::format("{:>2}", line);
-    const std::string bar = paint("34", "|");
-    margin.assign(number.size(), ' ');
-    text +=
-        fmt::format("{}{} {}:{}:{}\n", margin, paint("34", "-->"), printable(source->name()), line, column);
-    text += fmt::format("{} {}\n", margin, bar);
-    text += fmt::format("{} {} {}{}{}\n", paint("34", number), bar, before, marked, after);
-    text += fmt::format("{} {} {}{}\n", margin, bar, std::string(display_width(before), ' '),
-                        paint("1;31", std::string(std::max<size_t>(1, display_width(marked)), '^')));
-  }
-  for (const std::string& hint : diagnostic.hints) {
-    text += fmt::format("{} {} {}\n", margin, paint("34", "="), indented(hint));
-  }
-  return text;
+std::string render(const Warning& warning, bool colour) {
+  return render_as(fmt::format("warning[{}]:", warning.name), colour ? "1;33" : "", warning,
+                   warning.shows_line);
 }
 
 }  // namespace hag::grammar

@@ -12,6 +12,12 @@
 namespace hag::grammar {
 namespace {
 
+size_t indent_of(std::string_view line) {
+  return line.find_first_not_of(" \t");
+}
+
+}  // namespace
+
 std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines;
   for (size_t end = 0; (end = text.find_first_of("\r\n")) != std::string_view::npos;) {
@@ -21,12 +27,6 @@ std::vector<std::string_view> lines_of(std::string_view text) {
   lines.push_back(text);
   return lines;
 }
-
-size_t indent_of(std::string_view line) {
-  return line.find_first_not_of(" \t");
-}
-
-}  // namespace
 
 double decode_number(const Source& source, Span span) {
   const std::string_view text = source.slice(span);

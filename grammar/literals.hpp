@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "grammar/source.hpp"
 
@@ -9,6 +10,9 @@ namespace hag::grammar {
 
 double decode_number(const Source& source, Span span);
 std::string decode_escape(const Source& source, Span span);
+
+// Without their endings, which may be of any kind.
+std::vector<std::string_view> lines_of(std::string_view text);
 
 // The inside of """…""", without its first and last line breaks or its common indent.
 std::string decode_long_text(std::string_view inside);

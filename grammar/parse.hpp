@@ -20,6 +20,9 @@ using Suggest = std::vector<std::string> (*)(std::string_view word,
 // Stops at the first error.
 tl::expected<Script, Diagnostic> parse(std::shared_ptr<const Source> source, Suggest suggest = nullptr);
 
+// In the order of the text. It reads on after a wrong statement where the layout shows its end.
+std::vector<Diagnostic> find_syntax_errors(std::shared_ptr<const Source> source, Suggest suggest = nullptr);
+
 // A duration as a script writes it, such as "250ms" or "1.5s".
 std::optional<std::chrono::milliseconds> parse_duration(std::string_view text);
 

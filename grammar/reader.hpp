@@ -6,6 +6,7 @@
 #include <tao/pegtl/memory_input.hpp>
 #include <tao/pegtl/parse.hpp>
 #include <tao/pegtl/rules.hpp>
+#include <tuple>
 #include <utility>
 
 #include "grammar/characters.hpp"
@@ -49,6 +50,7 @@ struct Reader : peg::memory_input<peg::tracking_mode::lazy, peg::eol::lf_crlf, c
   std::vector<Match> matches;
   Mode mode = Mode::lines;
   int nesting = 0;
+  std::vector<SyntaxError>* skipped = nullptr;  // If null, the first error ends the reading.
 
  private:
   std::string_view word_;
@@ -180,6 +182,27 @@ struct enclosed {
     const bool matched = read<nested<with_mode<Inner, Rules...>>>(in);
     in.trail.open_bracket = outer;
     return matched;
+  }
+};
+
+// Rules, which start with a statement. If that is wrong and its end is plain to see, it is passed over.
+template <class... Rules>
+struct skippable {
+  static bool match(Reader& in) {
+    if (in.skipped == nullptr) return read<Rules...>(in);
+    const std::uint32_t begin = in.offset();
+    const size_t first = in.matches.size();
+    const auto before = std::tuple(in.mode, in.nesting, in.trail.open_bracket);
+    try {
+      return read<Rules...>(in);
+    } catch (SyntaxError& error) {
+      const std::optional<std::uint32_t> end = end_of_wrong_statement(in.trail.source, begin);
+      if (!end || error.span.begin > *end || in.skipped->size() >= max_syntax_errors) throw;
+      in.skipped->push_back(std::move(error));
+      in.matches.resize(first);
+      std::tie(in.mode, in.nesting, in.trail.open_bracket) = before;
+      return in.skip(*end - in.offset());
+    }
   }
 };
 

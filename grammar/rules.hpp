@@ -306,7 +306,7 @@ struct statement
               hook, param, secret, import_, schema, function, action, mcp, assignment, expression_statement>,
           blanks, need<end_of_line, "the end of the line">> {};
 
-struct line : seq<statement, line_goes_on> {};
+struct line : seq<skippable<statement>, line_goes_on> {};
 struct block
     : node<Tag::block,
            enclosed<"{", Mode::lines, line_goes_on, star<line>, need<one<'}'>, "a statement or `}`">>> {};

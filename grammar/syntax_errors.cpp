@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "grammar/characters.hpp"
@@ -127,6 +128,36 @@ SyntaxError too_deep(std::uint32_t at) {
   return {fmt::format("this is nested more than {} deep", max_nesting),
           {at, at},
           {"give the inner parts names, with `let` or `fn`"}};
+}
+
+std::optional<std::uint32_t> end_of_wrong_statement(const Source& source, std::uint32_t begin) {
+  const std::string_view text = source.text();
+  const auto line_end = [&](size_t at) { return std::min(text.find_first_of("\r\n", at), text.size()); };
+  const size_t margin = source.line(source.position(begin).line).begin;
+  if (text.find_first_not_of(" \t", margin) != begin) return std::nullopt;
+
+  size_t end = line_end(begin);
+  for (size_t at = end; at < text.size(); at = line_end(at)) {
+    at = text.find_first_not_of(" \t\r\n", at);
+    if (at == std::string_view::npos) break;
+    if (text[at] == '#') continue;
+    const size_t indent = at - text.find_last_of("\r\n", at) - 1;
+    const std::string_view word = leading_word(text.substr(at));
+    const bool closes = text[at] == ')' || text[at] == ']' || text[at] == '}';
+    const bool goes_on =
+        indent > begin - margin || word == "else" || word == "catch" || (closes && indent == begin - margin);
+    if (!goes_on) {
+      if (text[at] != '}' && (word.empty() || is_joining_word(word))) return std::nullopt;
+      break;
+    }
+    end = line_end(at);
+  }
+
+  const std::string_view whole = text.substr(begin, end - begin);
+  const auto count = [&](char bracket) { return std::ranges::count(whole, bracket); };
+  const bool is_closed = count('(') == count(')') && count('[') == count(']') && count('{') == count('}');
+  if (!is_closed || whole.find(R"(""")") != std::string_view::npos) return std::nullopt;
+  return static_cast<std::uint32_t>(end);
 }
 
 void check_encoding(const Source& source) {

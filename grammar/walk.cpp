@@ -29,7 +29,10 @@ class Walker {
     for (const Node& node : nodes) visit(node);
   }
 
-  void visit(const Block& block) { visit(block.statements); }
+  void visit(const Block& block) {
+    if (!visitor_.block || visitor_.block(block)) visit(block.statements);
+  }
+
   void visit(const If::Branch& branch) { parts(branch.condition, branch.block); }
   void visit(const ObjectLiteral::Field& field) { visit(field.value); }
   void parts(const auto&... nodes) { (visit(nodes), ...); }

@@ -7,10 +7,11 @@
 
 namespace hag::grammar {
 
-// Each is called before the parts of its node, which are skipped if it gives false. Either may be empty.
+// Each is called before the parts of its node, which are skipped if it gives false. Any may be empty.
 struct Visitor {
   std::function<bool(const Statement&)> statement;
   std::function<bool(const Expression&)> expression;
+  std::function<bool(const Block&)> block;
 };
 
 void walk(const Statement& statement, const Visitor& visitor);

@@ -6,7 +6,8 @@
 namespace hag::grammar {
 
 struct Warning : Diagnostic {
-  std::string_view name;  // Such as "fixed-wait". It never changes.
+  std::string_view name;   // Such as "fixed-wait". It never changes.
+  bool shows_line = true;  // Not if the line may hold a password.
 };
 
 std::string render(const Warning& warning, bool colour = false);

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "grammar/format.hpp"
 #include "interpreter/ai_request.hpp"
 #include "interpreter/values.hpp"
 #include "runtime/core/text.hpp"
@@ -11,7 +12,7 @@ namespace hag::interpreter {
 namespace {
 
 std::string caller_for(const grammar::Test& test, const Program& program) {
-  return ", test " + on_one_line(program.main().script, test.name->span);
+  return ", test " + grammar::on_one_line(program.main().script, *test.name);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "codegen/body.hpp"
+#include "grammar/format.hpp"
 #include "interpreter/ai_request.hpp"
 #include "interpreter/values.hpp"
 #include "runtime/browser/guard.hpp"
@@ -229,7 +230,7 @@ void Evaluator::conclude_healing(const Target& target, const Step& step, const b
     Variables as_written = target.variables;
     std::vector<std::string> needed;
     for (size_t at = 0; at < as_written.size(); ++at) {
-      as_written[at].first = on_one_line(frame_.module->script, target.site.blanks[at].expression->span);
+      as_written[at].first = grammar::on_one_line(frame_.module->script, *target.site.blanks[at].expression);
       needed.push_back(as_written[at].first);
     }
     repair = target.site.is_plain

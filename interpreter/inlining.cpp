@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "grammar/format.hpp"
 #include "grammar/walk.hpp"
 
 namespace hag::interpreter {
@@ -102,11 +103,11 @@ Result<std::string> Inliner::body_for(const AiSite& site, const LockEntry& entry
 
   std::string lets;
   for (const Blank& blank : site.blanks) {
-    const std::string source = on_one_line(module_.script, blank.expression->span);
+    const std::string source = grammar::on_one_line(module_.script, *blank.expression);
     if (free.erase(blank.name) > 0 && source != blank.name)
       lets += fmt::format("\nlet {} = {}", blank.name, source);
   }
-  if (site.step->scope) lets += "\nlet it = " + on_one_line(module_.script, site.step->scope->span);
+  if (site.step->scope) lets += "\nlet it = " + grammar::on_one_line(module_.script, *site.step->scope);
   std::ranges::set_difference(free, declared_secrets_,
                               std::inserter(missing_secrets_, missing_secrets_.end()));
   return lets + lines;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "grammar/format.hpp"
 #include "interpreter/inlining.hpp"
 #include "interpreter/lock.hpp"
 #include "runtime/core/files.hpp"
@@ -47,7 +48,10 @@ Result<Program> edited_program(const Module& module, std::vector<Edit> edits, co
   const grammar::Source& source = module.source();
   if (read_file(source.name()) != source.text())
     return usage_error(fmt::format("{} has changed since it was read, so it was left alone", source.name()));
-  auto program = load_program(source.name(), with_edits(source.text(), std::move(edits)), library);
+  std::string text = with_edits(source.text(), std::move(edits));
+  // A formatted script stays so, and any other keeps its own layout.
+  if (grammar::format(module.script) == source.text()) text = grammar::laid_out(std::move(text));
+  auto program = load_program(source.name(), std::move(text), library);
   if (program) return std::move(*program);
   return usage_error(fmt::format("{} was left alone, because the change would break it: {}", source.name(),
                                  program.error().front().message));
@@ -104,7 +108,7 @@ std::string show_lock(const Module& module) {
     const grammar::Span head = site.step->head;
     if (site.step->body || in_order.contains(head.begin)) continue;
     in_order.emplace(head.begin, fmt::format("# {}: no entry yet\n{}\n", place_in(module, head),
-                                             on_one_line(module.script, head)));
+                                             grammar::on_one_line(module.script, *site.step)));
   }
   std::string text;
   for (const auto& [offset, shown] : in_order) text += (text.empty() ? "" : "\n") + shown;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "codegen/body.hpp"
+#include "grammar/format.hpp"
 #include "interpreter/ai_request.hpp"
 #include "runtime/agent/compile/reading.hpp"
 #include "runtime/agent/compile/wording.hpp"
@@ -93,7 +94,8 @@ Result<std::vector<LockLine>> lines_of(const codegen::Body& body, const agent::T
     written.push_back({"return " + *body.answer});
   }
   std::vector<LockLine> lines;
-  for (const codegen::BodyLine& line : written) {
+  for (codegen::BodyLine& line : written) {
+    line.source = grammar::laid_out_statement(std::move(line.source));
     const Result<const LockedCode*> code = lock.code(line.source, library);
     if (!code) return failure("what the model did cannot be written as code: " + code.error().message);
     lines.push_back(line_for(line, **code));

@@ -49,9 +49,10 @@ class Loader {
   // Null if the file, or one that it imports, cannot be read as a script.
   const Module* load(const fs::path& file, const std::string& identity, std::string text) {
     loaded_[identity] = nullptr;
-    auto script = grammar::parse(std::make_shared<grammar::Source>(file, std::move(text)), did_you_mean);
+    const auto source = std::make_shared<const grammar::Source>(file, std::move(text));
+    auto script = grammar::parse(source);
     if (!script) {
-      problems_.push_back(std::move(script.error()));
+      std::ranges::move(grammar::find_syntax_errors(source, did_you_mean), std::back_inserter(problems_));
       return nullptr;
     }
     auto module =

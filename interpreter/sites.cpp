@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "grammar/format.hpp"
 #include "grammar/walk.hpp"
 #include "interpreter/program.hpp"
 #include "interpreter/scopes.hpp"
@@ -63,8 +64,8 @@ class TypeSpeller {
       case Kind::object:
         for (const grammar::TypeField& field : type.fields) {
           const bool is_described = expands_ && !field.description.empty();
-          parts.push_back(fmt::format("{}{}: {}{}", on_one_line(module.script, field.name.span),
-                                      field.optional ? "?" : "", spell(*field.type, module),
+          parts.push_back(fmt::format("{}{}: {}{}", spell(field.name, module), field.optional ? "?" : "",
+                                      spell(*field.type, module),
                                       is_described ? " " + quote(field.description) : ""));
         }
         return fmt::format("{{{}}}", fmt::join(parts, ", "));
@@ -76,6 +77,11 @@ class TypeSpeller {
   }
 
  private:
+  static std::string spell(const grammar::Name& field, const Module& module) {
+    const std::string_view written = module.source().slice(field.span);
+    return written.starts_with(R"(""")") ? quote(field.text) : std::string(written);
+  }
+
   bool expands_;
   bool has_file_ = false;
   std::set<const grammar::Schema*> seen_;
@@ -99,7 +105,7 @@ class SiteFinder {
 
  private:
   std::string source_of(const grammar::Expression& expression) const {
-    return on_one_line(module_.script, expression.span);
+    return grammar::on_one_line(module_.script, expression);
   }
 
   // The same however the text is quoted.
@@ -287,30 +293,6 @@ std::vector<size_t> locator_operands(std::string_view verb) {
     if (found->operands[at].accepts == browser::Accepts::locator) indexes.push_back(at);
   }
   return indexes;
-}
-
-std::string on_one_line(const grammar::Script& script, grammar::Span span) {
-  const std::string& text = script.source->text();
-  auto comment = std::ranges::lower_bound(script.comments, span.begin, {}, &grammar::Span::begin);
-  std::string line;
-  char open_quote = 0;
-  for (size_t at = span.begin; at < span.end; ++at) {
-    const char c = text[at];
-    const bool is_break = c == '\n' || c == '\r';
-    if (comment != script.comments.end() && at == comment->begin) {
-      at = (comment++)->end - 1;
-    } else if (is_break || (open_quote == 0 && (c == ' ' || c == '\t'))) {
-      if (!line.ends_with(' ')) line += ' ';
-    } else {
-      line += c;
-      if (c == '\\' && open_quote == '"' && (text[at + 1] == '"' || text[at + 1] == '\\')) {
-        line += text[++at];
-      } else if (c == open_quote || (open_quote == 0 && (c == '"' || c == '\''))) {
-        open_quote = open_quote == 0 ? c : '\0';
-      }
-    }
-  }
-  return line;
 }
 
 }  // namespace hag::interpreter

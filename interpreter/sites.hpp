@@ -51,7 +51,4 @@ Sites find_sites(const Module& module);
 // The indexes of the operands that are locators; none for a step that does not act on a page.
 std::vector<size_t> locator_operands(std::string_view verb);
 
-// Source text with single spaces between its words, and no comments.
-std::string on_one_line(const grammar::Script& script, grammar::Span span);
-
 }  // namespace hag::interpreter

@@ -20,6 +20,7 @@ class Kept(SettingsTest):
         """Gives the outcome of `hag do`, the script, and the outcome of its replay."""
         done = self.hag("do", task, "-o", script, *arguments, env=model.env())
         self.hag("check", script)
+        self.hag("fmt", "--check", script)
         return done, (self.folder / script).read_text(), self.hag("run", script, "--frozen")
 
     def test_it_declares_the_secrets_that_it_uses_and_reads_the_answer(self):

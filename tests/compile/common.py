@@ -44,7 +44,9 @@ class CompileTest(HagTest):
             self.first = self.run_with(list(flags), params, env=model.env() | (env or {}))
             self.requests = model.requests
         self.lock = lock.read_text()
-        return [line.strip() for line in self.lock.splitlines() if line.startswith(" ") and not line.strip().startswith("@")]
+        code = [line[2:] for line in self.lock.splitlines() if line.startswith(" ") and not line.strip().startswith("@")]
+        self.hag("fmt", "--check", self.write("bodies.hag", "".join(line + "\n" for line in code)))
+        return [line.strip() for line in code]
 
     def replay(self, status=0, env=None, **params):
         return self.run_with(["--frozen", "--timeout", "2s" if status else "10s"], params, status=status, env=env)

@@ -47,6 +47,7 @@ class Recording(HagTest):
             self.assertIn("wrote made.hag", self.recorder.stderr.read())
         lines = [line for line in self.script.read_text().replace(self.site.url, "SITE").splitlines() if line]
         self.assertEqual(lines, ['param base = "SITE"', *textwrap.dedent(expected).strip().splitlines()])
+        self.hag("fmt", "--check", self.script)
         self.lived = told(self.site, "event")
 
     def assert_replays(self, **options):

@@ -16,6 +16,7 @@ class ReaderTest(HagTest):
         if status == 0 and not arguments:
             (self.folder / "out.hag").write_text(done.stdout, encoding="utf-8")
             self.hag("check", "out.hag")
+            self.hag("fmt", "--check", "out.hag")
         return done
 
     def body(self, recording):

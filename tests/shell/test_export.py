@@ -37,6 +37,7 @@ class Checkout(ShellTest):
         self.hag("export", "-o", "out/checkout.hag")
         script = (self.folder / "out/checkout.hag").read_text()
         self.assertEqual(self.out("export") + "\n", script)
+        self.hag("fmt", "--check", "out/checkout.hag")
         self.assertIn("--force", self.hag("export", "-o", "out/checkout.hag", status=2).stderr)
         self.hag("close")
 

@@ -30,8 +30,7 @@ TEST_CASE("a tool call prints as a script's call, and is refused in C++") {
   const hag::Value arguments = hag::Value::Object{{"path", "a.txt"}, {"odd key", true}};
   const hag::recording::Flow flow = {
       {hag::recording::Call{"files.read", {hag::recording::term_of(arguments, {{"name", "a"}})}}}};
-  CHECK(hag::codegen::hag_statements(flow, "  ") ==
-        "  files.read({path: \"${name}.txt\", \"odd key\": true})\n");
+  CHECK(hag::codegen::hag_statements(flow) == "files.read({path: \"${name}.txt\", \"odd key\": true})\n");
   CHECK(hag::codegen::write_cpp({.flow = flow}, "flow").error().message ==
         "`files.read` has no equivalent in C++");
 }

@@ -1,0 +1,130 @@
+// Warns of passwords that are written into a script.
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "interpreter/warnings/rules.hpp"
+
+namespace hag::interpreter {
+namespace {
+
+// Fewer than an importer hides, since a false alarm costs more here than a needless secret there.
+const char* const password_words =
+    "pass[ _-]?(word|code|phrase)|passwd|passwort|pwd|api[ _-]?key|(api|access|auth)[ _-]?token"
+    "|client[ _-]?secret"
+    "|kennwort|contraseña|mot de passe|wachtwoord|hasło|пароль|密码|密碼|パスワード|비밀번호";
+
+// `admin_password` does, and `password_field` does not.
+bool names_password(const std::string& name) {
+  static const RE2 ending(std::string("(?i)(") + password_words + R"()[\d\W_]*$)");
+  return RE2::PartialMatch(name, ending);
+}
+
+bool describes_password_field(const std::string& text) {
+  static const RE2 words(std::string("(?i)") + password_words);
+  static const RE2 other_field(R"((?i)hint|e-?mail|user ?name|search|length|question|(key|token) name)");
+  return RE2::PartialMatch(text, words) && !RE2::PartialMatch(text, other_field);
+}
+
+// Of the element itself, not of what it is in or beside.
+bool finds_password_field(const grammar::Expression& locator) {
+  if (const auto* group = locator.as<grammar::Parenthesized>()) return finds_password_field(*group->inner);
+  if (const auto* end = locator.as<grammar::EndOf>()) return finds_password_field(*end->locator);
+  if (const auto* binary = locator.as<grammar::Binary>()) {
+    return finds_password_field(*binary->left) ||
+           (binary->op == grammar::Operator::either && finds_password_field(*binary->right));
+  }
+  if (const auto* variable = locator.as<grammar::Variable>()) return describes_password_field(variable->name);
+  const auto* selector = locator.as<grammar::Selector>();
+  if (selector == nullptr || !selector->operand) return false;
+  if (!selector->role.text.empty() && selector->role.text != "textbox") return false;
+  if (const auto* pattern = selector->operand->as<grammar::PatternLiteral>())
+    return describes_password_field(pattern->source);
+  const auto* literal = selector->operand->as<grammar::TextLiteral>();
+  return literal != nullptr && describes_password_field(literal->value);
+}
+
+bool is_written_out(const grammar::Expression* value) {
+  const auto* literal = value != nullptr ? value->as<grammar::TextLiteral>() : nullptr;
+  return literal != nullptr && !literal->value.empty();
+}
+
+// Whether the pattern is in one of the stretches between a text's `${…}`.
+bool is_in_text(const grammar::Expression& text, const RE2& pattern) {
+  const auto has_it = [&](const std::string& stretch) { return RE2::PartialMatch(stretch, pattern); };
+  if (const auto* literal = text.as<grammar::TextLiteral>()) return has_it(literal->value);
+  const auto* joined = text.as<grammar::Interpolation>();
+  return joined != nullptr && std::ranges::any_of(joined->texts, has_it);
+}
+
+class PasswordRule {
+ public:
+  explicit PasswordRule(Findings& findings) : findings_(findings) {}
+
+  bool visit(const grammar::Statement& statement) {
+    if (const auto* step = statement.as<grammar::StepStatement>()) check_step(*step);
+    if (const auto* let = statement.as<grammar::Let>()) check_named(let->name, let->value);
+    if (const auto* change = statement.as<grammar::Assignment>()) check_named(change->name, change->value);
+    if (const auto* param = statement.as<grammar::Param>()) check_named(param->name, param->fallback);
+    return true;
+  }
+
+  bool visit(const grammar::Expression& part) {
+    static const RE2 in_address(R"(^\s*\w+://[^/?#:\s]*:[^/?#@\s]+@)");
+    // After the word comes something that is in quotes, or has both letters and digits.
+    static const RE2 in_sentence(
+        R"((?i)\bpass(word|code|phrase)( is|:| =)?\s+(["']\S+["']|\S*(\pL\S*\d|\d\S*\pL)))");
+    if (is_in_text(part, in_address)) warn(part);
+    const auto* step = part.as<grammar::AiStep>();
+    if (step != nullptr && step->instruction && is_in_text(*step->instruction, in_sentence))
+      warn(*step->instruction);
+    if (const auto* object = part.as<grammar::ObjectLiteral>()) {
+      for (const auto& field : object->fields) check_named(field.name, field.value);
+    }
+    if (const auto* call = part.as<grammar::Call>()) check_arguments(*call);
+    return true;
+  }
+
+ private:
+  void warn(const grammar::Expression& literal) {
+    findings_.add(
+        "literal-password", literal.span, "a password or a key is written in the script",
+        "declare `secret password` and use that name, which keeps the value out of logs and from models");
+  }
+
+  void check_named(const grammar::Name& name, const grammar::Child& value) {
+    if (is_written_out(value.get()) && names_password(name.text)) warn(*value);
+  }
+
+  void check_arguments(const grammar::Call& call) {
+    const auto function = findings_.module.functions.find(call.function.text);
+    if (function == findings_.module.functions.end()) return;
+    for (size_t at = 0; at < call.arguments.size(); ++at)
+      check_named(function->second.declaration->parameters.at(at).name, call.arguments[at]);
+  }
+
+  void check_step(const grammar::StepStatement& step) {
+    const std::string_view verb = step.step->verb;
+    const bool fills = verb == "fill";
+    if (fills || verb == "type") {
+      if (const grammar::Child& field = step.operands[fills ? 0 : 1]) focused_ = field.get();
+      const grammar::Expression* entered = step.operands[fills ? 1 : 0].get();
+      if (focused_ != nullptr && is_written_out(entered) && finds_password_field(*focused_)) warn(*entered);
+    } else {
+      focused_ = verb == "click" || verb == "focus" ? step.operands[0].get() : nullptr;
+    }
+  }
+
+  Findings& findings_;
+  const grammar::Expression* focused_ = nullptr;  // The locator to which the last step gave the focus.
+};
+
+}  // namespace
+
+void warn_of_passwords(Findings& findings) {
+  PasswordRule rule(findings);
+  const auto visit = [&](const auto& node) { return rule.visit(node); };
+  findings.walk({visit, visit});
+}
+
+}  // namespace hag::interpreter
