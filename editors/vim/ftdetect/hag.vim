@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.hag setlocal filetype=hag
