@@ -5,8 +5,15 @@ hag_embed(hag_main supervise ${CMAKE_CURRENT_SOURCE_DIR}/suite/supervise.sh)
 hag_embed(hag_main openapi ${CMAKE_CURRENT_SOURCE_DIR}/serve/openapi.json)
 hag_embed(hag_main doc_style ${CMAKE_CURRENT_SOURCE_DIR}/serve/doc.css)
 hag_embed(hag_main map_style ${CMAKE_CURRENT_SOURCE_DIR}/map/page.css)
-target_link_libraries(hag_main PRIVATE hag_stdlib hag_interpreter hag_codegen hag_grammar hag_runtime CLI11::CLI11)
+target_link_libraries(hag_main PRIVATE hag_stdlib hag_interpreter hag_codegen hag_grammar hag_runtime CLI11::CLI11
+                      ${EDIT_LIBRARY})
 set_target_properties(hag_main PROPERTIES OUTPUT_NAME hag-main RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+hag_embed(hag_main first_test ${CMAKE_CURRENT_SOURCE_DIR}/init/example.hag)
+hag_embed(hag_main first_page ${CMAKE_CURRENT_SOURCE_DIR}/init/example.html)
+hag_embed(hag_main first_settings ${CMAKE_CURRENT_SOURCE_DIR}/init/settings.json)
+foreach(form IN ITEMS man bash zsh fish)
+  hag_embed(hag_main ${form}_template ${CMAKE_CURRENT_SOURCE_DIR}/manual/hag.${form})
+endforeach()
 # CLI11 is slow to compile and runs once.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 

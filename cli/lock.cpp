@@ -12,6 +12,10 @@
 namespace hag::cli {
 namespace {
 
+std::vector<std::string> lock_actions() {
+  return {"show", "prune", "inline"};
+}
+
 Result<void> act_on_lock(const std::string& action, const interpreter::Module& module,
                          const interpreter::Library& library, const Cancellation& interruption) {
   if (!module.lock)
@@ -28,7 +32,7 @@ Result<void> act_on_lock(const std::string& action, const interpreter::Module& m
 }
 
 int manage_locks(const Arguments& arguments) {
-  const std::vector<std::string> actions = {"show", "prune", "inline"};
+  const std::vector<std::string> actions = lock_actions();
   const std::string& action = arguments.positional.front();
   if (std::ranges::find(actions, action) == actions.end()) {
     std::vector<std::string> hints = did_you_mean(action, actions);
@@ -60,7 +64,7 @@ Command lock_command() {
       .summary = "Show lock files, prune their stale entries, or inline their bodies",
       .example = "hag lock show checkout.hag",
       .positional = {"ACTION", "show, prune or inline, and then scripts or folders (by default, this one)",
-                     true, true},
+                     true, true, lock_actions()},
       .flags = {config_flag()},
       .run = manage_locks};
 }

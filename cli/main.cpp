@@ -8,6 +8,7 @@
 #include <span>
 
 #include "cli/command.hpp"
+#include "cli/manual/manual.hpp"
 #include "cli/shell/client.hpp"
 #include "cli/shell/daemon.hpp"
 #include "cli/shell/words.hpp"
@@ -41,7 +42,7 @@ std::string main_spelling(const Flag& flag) {
 
 void declare(CLI::App& app, const Command& command) {
   CLI::App* parser = app.add_subcommand(command.name, command.summary);
-  parser->footer("Example:\n  " + command.example.lines);
+  parser->footer(manual::example_section(command.example));
   if (const Positional& operand = command.positional; !operand.name.empty()) {
     CLI::Option* option = parser->add_option(operand.name, operand.help)->required(operand.required);
     if (operand.repeats) option->expected(1, -1)->allow_extra_args();
@@ -109,6 +110,10 @@ int run_program(int argc, char** argv) {
     handle_signals();
     return shell::run_daemon(given[1], interruption);
   }
+  if (given.size() == 2 && given[0] == manual::writing_flag) {
+    const Result<void> written = manual::write_files(given[1]);
+    return written ? 0 : refuse(written.error().message, {});
+  }
   if (shell::is_for_a_verb(given)) return shell::send_to_session(given);
 
   const std::vector<Command> table = commands();
@@ -116,7 +121,8 @@ int run_program(int argc, char** argv) {
   app.set_version_flag("--version", "hag " HAG_VERSION);
   app.allow_extras()->require_subcommand(0, 1);
   for (const Command& command : table) declare(app, command);
-  app.footer(shell::verb_overview());
+  app.footer(manual::example_section("hag init shop-tests\nhag run shop-tests") + "\n\n" +
+             shell::verb_overview());
   try {
     app.parse(words_of(argc, argv));
   } catch (const CLI::Success& request) {

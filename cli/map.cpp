@@ -65,15 +65,18 @@ int work_on_maps(const Arguments& arguments) {
 }  // namespace
 
 Command map_command() {
-  return {
-      .name = "map",
-      .summary = "Compare or draw maps of a site's states",
-      .example = "hag map diff before.json after.json\n  hag map show shop.json -o shop.html",
-      .positional = {"WORDS", "`diff OLD NEW` or `show MAP`; see also `hag map start --help`", true, true},
-      .flags = {{"--to", "html|mermaid|dot",
-                 "What `show` draws; by default, what the output's name ends in, or html"},
-                {"--output,-o", "FILE", "Where to write it, if not to standard output"}},
-      .run = work_on_maps};
+  return {.name = "map",
+          .summary = "Compare or draw maps of a site's states",
+          .example = "hag map diff before.json after.json\nhag map show shop.json -o shop.html",
+          .positional = {"WORDS",
+                         "`diff OLD NEW` or `show MAP`; see also `hag map start --help`",
+                         true,
+                         true,
+                         {"diff", "show"}},
+          .flags = {{"--to", "html|mermaid|dot",
+                     "What `show` draws; by default, what the output's name ends in, or html"},
+                    {"--output,-o", "FILE", "Where to write it, if not to standard output"}},
+          .run = work_on_maps};
 }
 
 }  // namespace hag::cli

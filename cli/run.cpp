@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/map/run_mapper.hpp"
 #include "cli/recordings/run_recording.hpp"
+#include "cli/repl/prompt.hpp"
 #include "cli/report_files.hpp"
 #include "cli/scripts.hpp"
 #include "cli/settings.hpp"
@@ -91,6 +92,7 @@ int run_batches(const std::vector<Batch>& batches, const interpreter::RunPolicy&
     const SuiteSettings& suite = batch.settings.suite;
     options->retries = suite.retries;
     options->test_timeout = suite.test_timeout;
+    if (arguments.has("--pause-on-failure") && !policy.only_plans) options->pause_on_failure = repl::pause_at;
     options->start_application = [&](const Cancellation& cancellation) {
       return switch_application(application, suite.application, cancellation);
     };
@@ -127,6 +129,9 @@ int run_scripts(const Arguments& arguments) {
   // Mistakes in the flags come before those in any file.
   const Result<Settings> settings = read_settings(arguments, {});
   if (!settings) return report(settings.error());
+  const bool may_pause = arguments.has("--pause-on-failure");
+  if (may_pause && settings->run.jobs > 1)
+    return report({ErrorKind::usage, "--pause-on-failure runs one test at a time", {"leave out --jobs"}});
   const Result<interpreter::RunPolicy> policy = policy_from(arguments);
   if (!policy) return report(policy.error());
   if (const Result<void> paths = check_report_paths(arguments); !paths) return report(paths.error());
@@ -141,7 +146,8 @@ int run_scripts(const Arguments& arguments) {
 
   interpreter::Progress progress({.quiet = settings->quiet,
                                   .names_files = batches->size() > 1 || batches->front().programs.size() > 1,
-                                  .parallel = settings->run.jobs > 1});
+                                  .parallel = settings->run.jobs > 1,
+                                  .may_pause = may_pause});
   interpreter::Reporters reporters;
   reporters.add(progress);
   reports.follow(reporters);
@@ -173,6 +179,7 @@ Command run_command() {
       {"--heal", "", "Hold written locators to the elements that they found before, and find those again"},
       {"--write", "", "With --heal, put the repairs into the scripts"},
       {"--map", "FILE", "Write a map of the states that the pages went through"},
+      {"--pause-on-failure", "", "When a test fails, open a prompt on its page and with its names"},
       record_flag(),
   };
   std::ranges::move(suite_flags(), std::back_inserter(flags));

@@ -14,6 +14,7 @@ pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(CCTZ_LIBRARY cctz REQUIRED)
+find_library(EDIT_LIBRARY edit REQUIRED)
 find_package(pugixml REQUIRED)
 
 find_program(ESBUILD esbuild REQUIRED)

@@ -3,6 +3,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS hag hag_main COMPONENT program)
+include(${CMAKE_CURRENT_LIST_DIR}/manual.cmake)
 
 # hag::codegen needs hag::grammar to link, which has no headers of its own to offer.
 foreach(part IN ITEMS grammar runtime codegen)

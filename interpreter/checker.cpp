@@ -44,6 +44,7 @@ class Checker {
     const auto is_later = [](const Statement& one) {
       return one.as<Function>() || one.as<Test>() || one.as<Hook>() || one.as<McpServer>();
     };
+    for (const std::string_view name : module_.inherited_names) declare(name);
     each_statement(is_input);
     each_statement([&](const Statement& one) { return !is_input(one) && !is_later(one); });
     top_level_names_ = names_.size();
@@ -98,6 +99,7 @@ class Checker {
       report(keyword_span, "`return` can end only a function, a test or the body of an AI step");
     }
     check(statement.within);
+    shows_value_ = is_top_level && module_.home != nullptr;
     std::visit([&](const auto& form) { check_form(form); }, statement.form);
   }
 
@@ -154,7 +156,9 @@ class Checker {
       return;
     }
     const size_t problems_before = problems_.size();
+    const bool is_shown = shows_value_;
     check(statement.expression);
+    if (is_shown) return;
     if (value.as<Call>() || value.as<JavaScript>() || value.as<Awaited>() || value.as<AiStep>()) return;
     if (value.as<Variable>() && problems_.size() > problems_before) return;
     report(value.span, "nothing is done with this value",
@@ -467,7 +471,8 @@ class Checker {
   size_t top_level_names_ = 0;
   size_t session_floor_ = 0;  // How many names came before the `session` that is being checked.
   Setting setting_;
-  Span span_;  // Of the expression being checked.
+  bool shows_value_ = false;  // The statement stands alone at a prompt.
+  Span span_;                 // Of the expression being checked.
   std::unordered_set<std::string_view> inputs_;
   std::unordered_set<std::string_view> test_names_;
 };

@@ -52,6 +52,26 @@ Outcome<Value> Evaluator::evaluate_for_row(const grammar::Test& test, const Valu
   return evaluate(part);
 }
 
+Outcome<std::optional<Value>> Evaluator::run_entry(const Module& entry) {
+  const Override frame(frame_, {&entry, locals_.size()});
+  const Override top_level(is_top_level_, true);
+  std::optional<Value> last;
+  HAG_TRY(as_caller("", [&]() -> Outcome<void> {
+    for (const grammar::Statement& statement : entry.script.statements) {
+      last.reset();
+      if (const auto* alone = statement.as<grammar::ExpressionStatement>()) {
+        const Override limit(limit_, HAG_TRY(limit_from(statement.within)));
+        last = HAG_TRY(evaluate(*alone->expression));
+        HAG_TRY(at(statement.span, check_depth(*last)));
+      } else {
+        HAG_TRY(execute(statement));
+      }
+    }
+    return {};
+  }));
+  return last;
+}
+
 // What has been learnt is kept even if the work fails.
 Outcome<void> Evaluator::as_caller(const std::string& test, const std::function<Outcome<void>()>& work) {
   caller_ = quote(std::filesystem::path(program_.main().source().name()).filename().string()) + test;
@@ -72,6 +92,16 @@ Outcome<Value> Evaluator::evaluate_in(const Module& module, const Expression& ex
 
 tl::unexpected<Fault> Evaluator::fault(Span span, Error error, bool is_about_null) const {
   return tl::unexpected(Fault{std::move(error), frame_.module, span, is_about_null});
+}
+
+// The innermost statement that the user wrote counts, and not one of a lock or a standard module.
+Fault Evaluator::with_scene(Fault problem) const {
+  if (!host_.keeps_scenes || problem.scene || standard_call_ || frame_.replay != nullptr) return problem;
+  Scene scene{frame_.module};
+  for (size_t rank = frame_.floor; rank < locals_.size(); ++rank)
+    scene.locals[locals_.entries()[rank].name] = locals_.entries()[rank].item.value;
+  problem.scene = std::make_shared<const Scene>(std::move(scene));
+  return problem;
 }
 
 Place Evaluator::place_of(Span span) const {
@@ -146,7 +176,7 @@ Outcome<void> Evaluator::check_time(Span span) const {
 
 Slot* Evaluator::find_variable(std::string_view name) {
   if (Slot* local = locals_.find(name, frame_.floor)) return local;
-  auto& globals = globals_[frame_.module];
+  auto& globals = globals_[frame_.module->top_level()];
   const auto found = globals.find(name);
   return found != globals.end() ? &found->second : nullptr;
 }

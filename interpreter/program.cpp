@@ -34,6 +34,13 @@ class Loader {
     return std::move(program_);
   }
 
+  tl::expected<Program, Diagnostics> load_after(const Module& previous, std::string text,
+                                                std::vector<std::string_view> variables) {
+    previous_ = &previous;
+    variables_ = std::move(variables);
+    return load_main(previous.folder / "<repl>", std::move(text));
+  }
+
  private:
   struct Importer {
     std::string identity;
@@ -61,6 +68,7 @@ class Loader {
     importers_.push_back({identity, file});
     const bool is_whole = take_imports(*module, found);
     importers_.pop_back();
+    if (previous_ != nullptr && importers_.empty()) inherit(*module);
     // Without its imports, a file would seem full of unknown names.
     if (is_whole) check_module(*module, library_, found);
     std::ranges::stable_sort(found, {}, [](const Diagnostic& problem) { return problem.span.begin; });
@@ -73,6 +81,15 @@ class Loader {
     }
     program_.modules.push_back(std::move(module));
     return loaded_[identity] = program_.modules.back().get();
+  }
+
+  // What the entry itself declares or imports replaces what was there.
+  void inherit(Module& entry) {
+    entry.home = previous_->top_level();
+    entry.inherited_names = std::move(variables_);
+    entry.functions.insert(previous_->functions.begin(), previous_->functions.end());
+    entry.schemas.insert(previous_->schemas.begin(), previous_->schemas.end());
+    entry.servers.insert(previous_->servers.begin(), previous_->servers.end());
   }
 
   static Diagnostics declare_own_names(Module& module) {
@@ -173,6 +190,9 @@ class Loader {
   Diagnostics problems_;
   std::map<std::string, const Module*> loaded_;
   std::vector<Importer> importers_;
+  // For an entry at a prompt.
+  const Module* previous_ = nullptr;
+  std::vector<std::string_view> variables_;
 };
 
 }  // namespace
@@ -186,6 +206,12 @@ tl::expected<Program, Diagnostics> load_program(const fs::path& file, const Libr
 tl::expected<Program, Diagnostics> load_program(const fs::path& file, std::string text,
                                                 const Library& library, const ReadImport& read_import) {
   return Loader(library, read_import ? read_import : read_file).load_main(file, std::move(text));
+}
+
+tl::expected<Program, Diagnostics> load_entry(std::string text, const Module& previous,
+                                              std::vector<std::string_view> variables,
+                                              const Library& library) {
+  return Loader(library, read_file).load_after(previous, std::move(text), std::move(variables));
 }
 
 }  // namespace hag::interpreter

@@ -21,7 +21,7 @@ bool is_spelled_out(const std::string& host, const Program& program, const Globa
     for (std::string name; RE2::FindAndConsume(&rest, reading, &name);) {
       if (RE2::PartialMatch(environment_variable(name), whole)) return true;
     }
-    const auto variables = globals.find(module.get());
+    const auto variables = globals.find(module->top_level());
     if (variables == globals.end()) continue;
     for (const grammar::Statement& statement : module->script.statements) {
       const auto* param = statement.as<grammar::Param>();

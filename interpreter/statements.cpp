@@ -25,7 +25,9 @@ bool is_variable_named(const grammar::Expression& expression, const std::string&
 Outcome<Evaluator::Flow> Evaluator::execute(const grammar::Statement& statement) {
   const auto run = [&]<class Form>(const Form& form) -> Outcome<Flow> {
     if constexpr (requires { execute_form(form, statement.span); }) {
-      return execute_form(form, statement.span);
+      Outcome<Flow> flow = execute_form(form, statement.span);
+      if (!flow) flow.error() = with_scene(std::move(flow.error()));
+      return flow;
     } else if constexpr (std::is_same_v<Form, grammar::Break>) {
       return Flow::break_loop;
     } else if constexpr (std::is_same_v<Form, grammar::Continue>) {
@@ -95,7 +97,7 @@ Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::ExpressionStatem
 Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::Let& let, Span /*span*/) {
   Slot slot{HAG_TRY(evaluate(*let.value))};
   if (is_top_level_) {
-    globals_[frame_.module][let.name.text] = std::move(slot);
+    globals_[frame_.module->top_level()][let.name.text] = std::move(slot);
   } else {
     locals_.declare(let.name.text, std::move(slot));
   }

@@ -39,7 +39,7 @@ Outcome<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
                       outcome ? std::nullopt : std::optional(masked(outcome.error().error))});
   }
   if (!outcome && outcome.error().is_failure() && options["soft"].is_true()) {
-    soft_failures_.push_back(outcome.error());
+    soft_failures_.push_back(with_scene(outcome.error()));
     return {};
   }
   HAG_TRY(outcome);

@@ -44,7 +44,7 @@ def check_types(_files: list[Path]) -> bool:
 CHECKS: dict[str, tuple[tuple[str, ...], Check]] = {
     "clang-format": (CPP, program("clang-format-14", "--dry-run", "--Werror")),
     "includes": (CPP, check_includes),
-    "shellcheck": (("dev", ".ci/run", "*.sh"), program("shellcheck")),
+    "shellcheck": (("dev", ".ci/run", "*.sh", "*.bash"), program("shellcheck")),
     "mypy": (("tools/*.py", "bench/*.py"),
              program("mypy", "--strict", "--no-error-summary", "--cache-dir=build/lint/mypy")),
     "tsc": (("runtime/*.ts", "interpreter/*.ts"), check_types),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/manual/manual.hpp"
 #include "cli/settings.hpp"
 #include "grammar/parse.hpp"
 #include "runtime/core/text.hpp"
@@ -11,42 +12,8 @@
 namespace hag::cli::shell {
 namespace {
 
-Words split_at(std::string_view text, char separator) {
-  Words pieces;
-  for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = std::min(text.find(separator, start), text.size());
-    pieces.emplace_back(text.substr(start, end - start));
-  }
-  return pieces;
-}
-
 std::string first_of(const std::string& text, char separator) {
   return text.substr(0, text.find(separator));
-}
-
-const std::vector<Flag>& common_flags() {
-  static const std::vector<Flag> flags = {
-      {"--session", "NAME", "Which session (default: HAG_SESSION, or `default`)"},
-      {"--json", "", "Print the result or the error as one JSON object"},
-      {"--timeout", "DURATION", "The time limit of this verb; a bare number is milliseconds"},
-      {"--quiet,-q", "", "Show only results and errors"},
-      {"--help,-h", "", "Show this"},
-  };
-  return flags;
-}
-
-// Any verb may be the one that starts the session.
-const std::vector<Flag>& starting_flags() {
-  static const std::vector<Flag> flags = [] {
-    std::vector<Flag> all = settings_flags();
-    std::erase_if(all, [](const Flag& flag) {
-      return std::ranges::count(common_flags(), flag.names, &Flag::names) > 0;
-    });
-    all.push_back(
-        {"--idle-timeout", "DURATION", "End the session after this long without a verb (default 60m)"});
-    return all;
-  }();
-  return flags;
 }
 
 const Flag* flag_spelt(const std::string& spelling, const Verb* verb) {
@@ -127,6 +94,7 @@ std::string help_for(const std::string& word) {
         "name=Issues',\n"
         "or a locator such as 'button \"Save\"'.\n";
   }
+  help += "\n" + manual::example_section(manual::example_of_verb(word)) + "\n";
   help += "\nOptions:\n" + flag_lines(common_flags(), "  ");
   if (word != "open") return help + "\n`hag open --help` lists the options that start a session.\n";
   return help + "\nOptions that start a session:\n" + flag_lines(starting_flags(), "  ");
@@ -197,6 +165,39 @@ bool has_flag_word(const Words& words, std::string_view spelling) {
 }
 
 }  // namespace
+
+Words split_at(std::string_view text, char separator) {
+  Words pieces;
+  for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find(separator, start), text.size());
+    pieces.emplace_back(text.substr(start, end - start));
+  }
+  return pieces;
+}
+
+const std::vector<Flag>& common_flags() {
+  static const std::vector<Flag> flags = {
+      {"--session", "NAME", "Which session (default: HAG_SESSION, or `default`)"},
+      {"--json", "", "Print the result or the error as one JSON object"},
+      {"--timeout", "DURATION", "The time limit of this verb; a bare number is milliseconds"},
+      {"--quiet,-q", "", "Show only results and errors"},
+      {"--help,-h", "", "Show this"},
+  };
+  return flags;
+}
+
+const std::vector<Flag>& starting_flags() {
+  static const std::vector<Flag> flags = [] {
+    std::vector<Flag> all = settings_flags();
+    std::erase_if(all, [](const Flag& flag) {
+      return std::ranges::count(common_flags(), flag.names, &Flag::names) > 0;
+    });
+    all.push_back(
+        {"--idle-timeout", "DURATION", "End the session after this long without a verb (default 60m)"});
+    return all;
+  }();
+  return flags;
+}
 
 bool is_for_a_verb(const Words& words) {
   const size_t at = verb_position(words);

@@ -7,6 +7,13 @@
 
 namespace hag::cli::shell {
 
+Words split_at(std::string_view text, char separator);
+
+// The flags that every verb takes.
+const std::vector<Flag>& common_flags();
+// Those that a session starts with. Any verb may be the one that starts it.
+const std::vector<Flag>& starting_flags();
+
 // Whether the line is a verb's, if perhaps a wrong one.
 bool is_for_a_verb(const Words& words);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "interpreter/console.hpp"
 #include "interpreter/report/evidence.hpp"
 #include "runtime/browser/context.hpp"
 #include "runtime/core/files.hpp"
@@ -25,6 +26,7 @@ class Trial {
         evaluator_(*job.program, host_, *job.globals) {
     host_.new_page = [this] { return open_page(); };
     host_.page_options.listener = [this](const Event& event) { relay(event); };
+    host_.keeps_scenes = static_cast<bool>(stage.options().pause_on_failure);
     if (stage.options().adjust_host) stage.options().adjust_host(host_, job.about);
   }
 
@@ -41,12 +43,11 @@ class Trial {
       return job_.test != nullptr ? evaluator_.run_test(*job_.test, job_.row) : run_top_level(result);
     });
     clean_up();
-    const Duration elapsed = elapsed_since(start);
+    const Duration elapsed = elapsed_since(start) - time_at_prompt_;
     show_page(false);
     host_.page_options.listener(GroupFinished{group, elapsed, first_error_});
     attempt_.elapsed = elapsed;
-    attempt_.will_retry = status_ == Status::failed && may_pass_again_ && attempt_.number <= job_.retries &&
-                          run_.reason_to_stop().empty();
+    attempt_.will_retry = deserves_retry();
     if (!attempt_.will_retry && lacked_page_ && !stage_.has_had_page)
       run_.stop("the browser could not be used");
     run_.tell(&Reporter::on_attempt_ended, lane_.number, about, attempt_);
@@ -64,6 +65,11 @@ class Trial {
   }
 
  private:
+  bool deserves_retry() const {
+    return status_ == Status::failed && may_pass_again_ && attempt_.number <= job_.retries &&
+           run_.reason_to_stop().empty();
+  }
+
   Outcome<void> run_top_level(JobResult& result) {
     HAG_TRY(evaluator_.run_top_level());
     if (!job_.about.is_set_up) return {};
@@ -124,9 +130,24 @@ class Trial {
       may_pass_again_ = fault.error.kind != ErrorKind::usage;
       if (fault.is_failure() && !is_cut_short) save_screenshot(problem.hints);
       show_page(true);
+      if (!is_cut_short && !fault.ends_run && !lacked_page_ && !deserves_retry()) pause(fault, problem);
     }
     if (fault.ends_run) run_.stop(problem.message);
     attempt_.problems.push_back(std::move(problem));
+  }
+
+  // The clean-up gets the variables as they were, and the page as the user leaves it.
+  void pause(const Fault& fault, const Diagnostic& problem) {
+    const auto& prompt = stage_.options().pause_on_failure;
+    if (!prompt) return;
+    const auto start = Clock::now();
+    const Scene scene = fault.scene ? *fault.scene : Scene{&job_.program->main()};
+    Program entries;
+    const Override variables(evaluator_.globals(), evaluator_.globals());
+    for (const auto& [name, value] : scene.locals) evaluator_.globals()[scene.module][name] = {value};
+    Console console(stage_, host_, evaluator_, lane_.browser, *scene.module, entries);
+    if (!prompt(console, problem)) run_.stop("the run was stopped at the prompt");
+    time_at_prompt_ = elapsed_since(start);
   }
 
   void save_screenshot(std::vector<std::string>& hints) {
@@ -179,6 +200,7 @@ class Trial {
   Status status_ = Status::passed;
   std::string reason_;
   std::optional<Error> first_error_;
+  Duration time_at_prompt_{};
   bool may_pass_again_ = false;
   bool has_shown_page_ = false;
   bool lacked_page_ = false;

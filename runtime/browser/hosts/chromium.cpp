@@ -1,4 +1,6 @@
 // A Chromium that hag finds on this machine, starts, and speaks to over a pipe.
+#include "runtime/browser/hosts/chromium.hpp"
+
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
@@ -13,29 +15,6 @@
 
 namespace hag::browser {
 namespace {
-
-Result<std::string> find_browser(const BrowserOptions& options) {
-  const std::string wanted =
-      options.executable.empty() ? environment_variable("HAG_BROWSER") : options.executable;
-  if (!wanted.empty()) {
-    if (auto path = net::find_program(wanted)) return *path;
-    return unavailable(fmt::format("cannot find the browser {}", quote(wanted)),
-                       {"give --browser or HAG_BROWSER the path of a Chromium, or its name on PATH"});
-  }
-  std::vector<std::string> names = {
-      "chromium-headless-shell", "chrome-headless-shell", "chromium",
-      "chromium-browser",        "google-chrome",         "google-chrome-stable"};
-  // The shells lack plug-ins and `window.chrome`, which pages look for.
-  if (options.stealth) std::rotate(names.begin(), names.begin() + 2, names.end());
-  for (const std::string& name : names) {
-    if (options.headed && name.ends_with("shell")) continue;
-    if (auto path = net::find_program(name)) return *path;
-  }
-  return unavailable("cannot find a browser on PATH",
-                     {fmt::format("install Chromium; on Debian: apt-get install {}",
-                                  options.headed ? "chromium" : "chromium-headless-shell"),
-                      "or name one with --browser or HAG_BROWSER"});
-}
 
 // Two browsers would spoil one profile, and the headless shell does not look for another.
 Result<net::Descriptor> claim_profile(const std::filesystem::path& folder) {
@@ -101,6 +80,29 @@ class LocalChromium final : public Host {
 };
 
 }  // namespace
+
+Result<std::string> find_browser(const BrowserOptions& options) {
+  const std::string wanted =
+      options.executable.empty() ? environment_variable("HAG_BROWSER") : options.executable;
+  if (!wanted.empty()) {
+    if (auto path = net::find_program(wanted)) return *path;
+    return unavailable(fmt::format("cannot find the browser {}", quote(wanted)),
+                       {"give --browser or HAG_BROWSER the path of a Chromium, or its name on PATH"});
+  }
+  std::vector<std::string> names = {
+      "chromium-headless-shell", "chrome-headless-shell", "chromium",
+      "chromium-browser",        "google-chrome",         "google-chrome-stable"};
+  // The shells lack plug-ins and `window.chrome`, which pages look for.
+  if (options.stealth) std::rotate(names.begin(), names.begin() + 2, names.end());
+  for (const std::string& name : names) {
+    if (options.headed && name.ends_with("shell")) continue;
+    if (auto path = net::find_program(name)) return *path;
+  }
+  return unavailable("cannot find a browser on PATH",
+                     {fmt::format("install Chromium; on Debian: apt-get install {}",
+                                  options.headed ? "chromium" : "chromium-headless-shell"),
+                      "or name one with --browser or HAG_BROWSER"});
+}
 
 std::shared_ptr<Host> chromium_host(const BrowserOptions& options, const std::filesystem::path& folder) {
   return std::make_shared<LocalChromium>(options, folder);

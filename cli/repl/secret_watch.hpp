@@ -1,0 +1,28 @@
+// Learns the secrets that no entry has declared, so that they are hidden like those that one has.
+#pragma once
+
+#include "interpreter/inputs.hpp"
+#include "runtime/browser/onlooker.hpp"
+
+namespace hag::cli::repl {
+
+// They are those that the user has given to hag, and whatever a step puts into a password field.
+class SecretWatch final : public browser::Onlooker {
+ public:
+  SecretWatch(interpreter::Redactor& redactor, const interpreter::Inputs& inputs);
+
+  void before_step(Page& page, const Step& step, browser::Recalls& recalls) override;
+  void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override;
+
+  // Whether a password field got text too short to be masked, such as one key.
+  bool has_seen_keystrokes() const { return has_seen_keystrokes_; }
+  bool take_keystrokes() { return std::exchange(has_seen_keystrokes_, false); }
+
+ private:
+  void look_at(Page& page, Step step);
+
+  interpreter::Redactor& redactor_;
+  bool has_seen_keystrokes_ = false;
+};
+
+}  // namespace hag::cli::repl
