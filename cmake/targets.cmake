@@ -42,6 +42,13 @@ function(hag_sources target)
   endforeach()
 endfunction()
 
+# `mode` is INCLUDE or EXCLUDE.
+function(hag_filter_sources target mode pattern)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources ${mode} REGEX ${pattern})
+  set_property(TARGET ${target} PROPERTY SOURCES ${sources})
+endfunction()
+
 # Compiles a file into a target as `const std::string_view hag::embedded::<name>`, declared in
 # "embedded/<name>.hpp".
 function(hag_embed target name file)

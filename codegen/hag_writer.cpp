@@ -6,6 +6,7 @@
 #include "codegen/hag_terms.hpp"
 #include "codegen/writers.hpp"
 #include "grammar/format.hpp"
+#include "grammar/parse.hpp"
 #include "grammar/vocabulary.hpp"
 #include "runtime/core/text.hpp"
 
@@ -166,7 +167,11 @@ Result<std::string> write_hag(const Recording& recording) {
     source += fmt::format("{} {}{}\n", input.is_secret ? "secret" : "param", input.name,
                           input.fallback ? " = " + hag_expression(*input.fallback) : "");
   }
-  return grammar::laid_out(source + "\n" + StatementPrinter().print(recording.flow));
+  source += "\n" + StatementPrinter().print(recording.flow);
+  // A recording can hold what a script cannot, such as deeper nesting or a reserved word for a name.
+  const auto script = grammar::parse(std::make_shared<const grammar::Source>("", std::move(source)));
+  if (!script) return usage_error("the recording does not make a script: " + script.error().message);
+  return grammar::format(*script);
 }
 
 }  // namespace hag::codegen

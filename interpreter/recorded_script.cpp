@@ -56,7 +56,9 @@ tl::expected<RecordedScript, Diagnostic> split_recording(recording::Recording re
                                                          const std::filesystem::path& file) {
   std::vector<codegen::LockEntry> entries;
   take_entries(recording.flow, entries);
-  RecordedScript script{codegen::write_hag(recording).value_or("")};
+  Result<std::string> source = codegen::write_hag(recording);
+  if (!source) return tl::unexpected(Diagnostic{source.error().message});
+  RecordedScript script{std::move(*source)};
   Module module;
   module.script = HAG_TRY(grammar::parse(std::make_shared<const grammar::Source>(file, script.source)));
   const Sites sites = find_sites(module);
@@ -76,7 +78,7 @@ Result<void> save_script(const recording::Recording& recording, const std::files
   if (file.extension() != ".hag" || (exists(file, ignored) && !is_regular_file(file, ignored)))
     return write_file(file, HAG_TRY(codegen::write_hag(recording)));
   const auto script = split_recording(recording, file);
-  if (!script) return usage_error("the recording does not make a script: " + script.error().message);
+  if (!script) return usage_error(script.error().message);
   const std::filesystem::path lock = codegen::lock_path(file);
   if (const auto before = codegen::read_lock(lock); !before)
     return usage_error(lock.string() + ": " + before.error().message, before.error().hints);

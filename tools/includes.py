@@ -1,4 +1,4 @@
-"""What the project's C++ files include, and the rules for what they may."""
+"""What the project's C++ files include, and the rules for what they may include and call."""
 
 import functools
 import re
@@ -18,6 +18,15 @@ LAYERS: dict[str, set[str]] = {
     "cli": {"grammar", "runtime", "codegen", "interpreter", "stdlib"},
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+
+PLATFORM = Path("runtime/platform")
+# Linux's own headers, files and calls, and others that POSIX.1-2017 lacks.
+LINUX_ONLY = re.compile(
+    r'<(linux/|asm/|sys/(prctl|syscall|epoll|inotify|\w+fd|sendfile|sysinfo|auxv|random)\.h|malloc\.h)'
+    r'|"/(proc|sys|dev/shm)\b'
+    r"|\b(prctl|syscall|pidfd_\w+|eventfd|signalfd|timerfd_\w+|memfd_create|epoll_\w+|inotify_\w+|landlock_\w+"
+    r"|close_range|closefrom|pipe2|accept4|dup3|ppoll|execvpe|renameat2|statx|getrandom|sched_[gs]etaffinity|\w+_np)\("
+    r"|\b(SO_PEERCRED|SOCK_CLOEXEC|SOCK_NONBLOCK|POLLRDHUP|O_PATH|O_TMPFILE|POSIX_SPAWN_SETSID|__linux__)\b")
 
 
 @functools.cache
@@ -70,3 +79,7 @@ def violations(files: Iterable[Path]) -> Iterator[str]:
         for line, name in included_names(file):
             if reason := objection(file, name):
                 yield f"{file}:{line}: error: includes {name}, but {reason}"
+        if file.parts[0] in LAYERS and not file.is_relative_to(PLATFORM):
+            for line, text in enumerate((ROOT / file).read_text(encoding="utf-8").splitlines(), 1):
+                if match := LINUX_ONLY.search(text):
+                    yield f"{file}:{line}: error: has `{match[0]}`, but only {PLATFORM} may go beyond POSIX"

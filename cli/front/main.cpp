@@ -2,10 +2,10 @@
 // this one has none: it passes a verb to the session's daemon, and becomes hag-main for anything else.
 #include <algorithm>
 #include <array>
-#include <climits>
 #include <cstdio>
 
 #include "cli/shell/wire.hpp"
+#include "runtime/platform/platform.hpp"
 
 namespace hag::cli::shell {
 namespace {
@@ -33,8 +33,7 @@ std::optional<int> pass_to_daemon(const Words& words) {
 
 int become_main_program(char** argv) {
   constexpr int unavailable_status = 3;
-  std::array<char, PATH_MAX> own{};
-  std::string path = ::readlink("/proc/self/exe", own.data(), own.size() - 1) > 0 ? own.data() : "";
+  std::string path = platform::own_program();
   path = path.substr(0, path.rfind('/') + 1) + "hag-main";
   ::execv(path.c_str(), argv);
   std::perror(("error: cannot run " + path).c_str());

@@ -1,4 +1,4 @@
-// A process with all that descend from it, as /proc shows them.
+// A process with all that descend from it.
 #pragma once
 
 #include <vector>

@@ -11,6 +11,7 @@
 #include "runtime/core/json.hpp"
 #include "runtime/core/temporary.hpp"
 #include "runtime/net/process.hpp"
+#include "runtime/platform/platform.hpp"
 
 namespace hag::cli::serve {
 namespace {
@@ -105,7 +106,7 @@ Executor worker_executor(const Arguments& arguments, const std::set<Privilege>& 
   Value::Object flags;
   for (const auto& [name, values] : arguments.flags)
     flags.emplace_back(name, Value::List(values.begin(), values.end()));
-  const net::Command common{.program = "/proc/self/exe",
+  const net::Command common{.program = platform::running_program(),
                             .arguments = {"serve"},
                             .environment = environment_for_workers(allowed.contains(Privilege::environment)),
                             .reads_from = worker_input,

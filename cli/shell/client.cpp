@@ -7,11 +7,10 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
-#include <filesystem>
-
 #include "cli/scripts.hpp"
 #include "cli/shell/daemon.hpp"
 #include "cli/shell/words.hpp"
+#include "runtime/platform/platform.hpp"
 
 namespace hag::cli::shell {
 namespace {
@@ -32,8 +31,7 @@ Result<net::Descriptor> private_folder() {
 
 // It shares no terminal and no pipe with us, and its command line has nothing that was typed.
 Result<void> spawn_daemon(const net::Descriptor& listener, std::string session) {
-  std::error_code ignored;
-  std::string program = std::filesystem::read_symlink("/proc/self/exe", ignored);
+  std::string program = platform::own_program();
   std::string flag(daemon_flag);
   const std::array<char*, 4> arguments = {program.data(), flag.data(), session.data(), nullptr};
 
@@ -42,10 +40,10 @@ Result<void> spawn_daemon(const net::Descriptor& listener, std::string session) 
   posix_spawn_file_actions_adddup2(&actions, listener.number(), STDIN_FILENO);
   for (const int output : {STDOUT_FILENO, STDERR_FILENO})
     posix_spawn_file_actions_addopen(&actions, output, "/dev/null", O_WRONLY, 0);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  platform::add_close_from(actions, STDERR_FILENO + 1);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+  platform::set_new_session(attributes);
   const int problem =
       ::posix_spawn(nullptr, program.c_str(), &actions, &attributes, arguments.data(), environ);
   posix_spawnattr_destroy(&attributes);
@@ -63,7 +61,7 @@ Result<net::Descriptor> reach_daemon(const std::string& session) {
   if (net::Descriptor running = connect_to(address); running.is_open()) return running;
 
   ::unlink(address.sun_path);
-  const net::Descriptor listener(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const net::Descriptor listener = platform::stream_socket(AF_UNIX, platform::Blocking::yes);
   if (::bind(listener.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
       ::chmod(address.sun_path, S_IRUSR | S_IWUSR) != 0 || ::listen(listener.number(), SOMAXCONN) != 0) {
     return unavailable(fmt::format("cannot listen at {}/{}: {}", socket_folder_path(), socket_file(session),

@@ -14,6 +14,7 @@
 #include "grammar/diagnostic.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/platform/platform.hpp"
 
 namespace hag::cli::shell {
 namespace {
@@ -51,19 +52,12 @@ bool tell(const net::Descriptor& caller, std::string_view kind, std::string_view
   return send_message(caller, std::array{kind, text});
 }
 
-bool is_our_user(const net::Descriptor& caller) {
-  ucred peer = {};
-  socklen_t size = sizeof peer;
-  return ::getsockopt(caller.number(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == ::geteuid();
-}
-
 // Cancels a verb whose caller has gone, as after Ctrl-C.
 class HangUpWatch {
  public:
   HangUpWatch(const net::Descriptor& caller, const Cancellation& stop)
       : socket_(caller.number()), thread_([this, stop] {
-          pollfd watched = {.fd = socket_, .events = POLLRDHUP};
-          while (!stop.is_cancelled() && ::poll(&watched, 1, glance_ms) <= 0) continue;
+          while (!stop.is_cancelled() && !platform::await_hang_up(socket_, glance_ms)) continue;
           gone_.cancel();
         }) {}
   HangUpWatch(const HangUpWatch&) = delete;
@@ -90,7 +84,7 @@ class Daemon {
     for (Clock::time_point last_verb = Clock::now(); !stop_.is_cancelled() && has_its_socket();) {
       pollfd watched = {.fd = STDIN_FILENO, .events = POLLIN};
       if (::poll(&watched, 1, glance_ms) > 0) {
-        serve(net::Descriptor(::accept4(STDIN_FILENO, nullptr, nullptr, SOCK_CLOEXEC)));
+        serve(platform::accept_from(STDIN_FILENO));
         last_verb = Clock::now();
       } else if (!session_.is_running() || elapsed_since(last_verb) > session_.idle_limit()) {
         break;
@@ -118,7 +112,7 @@ class Daemon {
 
   void serve(const net::Descriptor& caller) {
     constexpr timeval patience = {.tv_sec = 10};
-    if (!is_our_user(caller)) return;
+    if (!platform::is_peer_our_user(caller.number())) return;
     for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
       ::setsockopt(caller.number(), SOL_SOCKET, option, &patience, sizeof patience);
     const std::optional<Words> fields = receive_message(caller);

@@ -12,6 +12,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "runtime/platform/platform.hpp"
+
 namespace hag::cli::shell {
 namespace {
 
@@ -106,13 +108,13 @@ std::string socket_file(const std::string& session) {
 
 sockaddr_un socket_address(const net::Descriptor& folder, const std::string& session) {
   sockaddr_un address = {.sun_family = AF_UNIX};
-  const std::string path = "/proc/self/fd/" + std::to_string(folder.number()) + "/" + socket_file(session);
+  const std::string path = platform::short_path_to(folder) + "/" + socket_file(session);
   path.copy(address.sun_path, sizeof address.sun_path - 1);
   return address;
 }
 
 net::Descriptor connect_to(const sockaddr_un& address) {
-  net::Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  net::Descriptor socket = platform::stream_socket(AF_UNIX, platform::Blocking::yes);
   const bool is_connected =
       ::connect(socket.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
   return is_connected ? std::move(socket) : net::Descriptor();

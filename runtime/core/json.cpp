@@ -39,6 +39,10 @@ bool nests_too_deeply(std::string_view text) {
     if (c == '"') in_string = !in_string;
     if (in_string) {
       if (c == '\\') ++at;
+    } else if (c == '/') {
+      // A comment's quotes and brackets must not hide the real ones.
+      at = text.substr(at, 2) == "/*" ? std::min(text.find("*/", at + 2), text.size()) + 1
+                                      : std::min(text.find_first_of("\r\n", at), text.size());
     } else if (c == '[' || c == '{') {
       if (++depth > max_json_depth) return true;
     } else if (c == ']' || c == '}') {

@@ -17,6 +17,7 @@
 #include "runtime/net/request_reader.hpp"
 #include "runtime/net/socket.hpp"
 #include "runtime/net/url.hpp"
+#include "runtime/platform/platform.hpp"
 
 namespace hag::net {
 namespace {
@@ -172,7 +173,7 @@ class Listener final : public HttpServer {
       visits.remove_if(
           [](const auto& visit) { return visit.wait_for(Duration(0)) == std::future_status::ready; });
       // Telling a client that there is no room takes a thread too. Past that, clients wait in the backlog.
-      Descriptor client(visits.size() < 2 * limit ? accept4(watched.fd, nullptr, nullptr, SOCK_CLOEXEC) : -1);
+      Descriptor client = visits.size() < 2 * limit ? platform::accept_from(watched.fd) : Descriptor();
       if (!client.is_open()) {
         std::this_thread::sleep_for(Duration(5));
         continue;
@@ -207,7 +208,7 @@ Result<std::unique_ptr<HttpServer>> HttpServer::start(ServerOptions options, Han
   if (code != 0) return cannot(gai_strerror(code));
   const std::shared_ptr<addrinfo> address(found, freeaddrinfo);
 
-  Descriptor descriptor(socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  Descriptor descriptor = platform::stream_socket(address->ai_family, platform::Blocking::no);
   const int on = 1;
   if (!descriptor.is_open() ||
       setsockopt(descriptor.number(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||

@@ -14,6 +14,7 @@
 
 #include "runtime/core/files.hpp"
 #include "runtime/net/outbox.hpp"
+#include "runtime/platform/platform.hpp"
 
 namespace hag::net {
 namespace {
@@ -39,13 +40,13 @@ Result<Link> link_from(int status, const std::array<int, 2>& ends, int lowest) {
 // Messages go by socket pairs, as Node's do: unlike pipes, those can be shut down, and need raise no SIGPIPE.
 Result<Link> message_link(int lowest) {
   std::array<int, 2> ends{};
-  return link_from(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), ends, lowest);
+  return link_from(platform::make_socket_pair(ends), ends, lowest);
 }
 
 // A true pipe, since shell scripts open /dev/stderr, which a socket does not allow.
 Result<Link> log_link(int lowest) {
   std::array<int, 2> ends{};
-  return link_from(pipe2(ends.data(), O_CLOEXEC), ends, lowest);
+  return link_from(platform::make_pipe(ends), ends, lowest);
 }
 
 // Reads a child's standard error, lest it fill up, and keeps the end.
@@ -246,9 +247,8 @@ Result<pid_t> spawn(const std::string& path, Command command, const std::vector<
       posix_spawn_file_actions_addopen(&actions, number, "/dev/null", O_RDWR, 0);
     }
   }
-  posix_spawn_file_actions_addclosefrom_np(&actions, static_cast<int>(copies.size()));
-  if (!command.working_folder.empty())
-    posix_spawn_file_actions_addchdir_np(&actions, command.working_folder.c_str());
+  platform::add_close_from(actions, static_cast<int>(copies.size()));
+  if (!command.working_folder.empty()) platform::add_change_folder(actions, command.working_folder);
 
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);

@@ -2,19 +2,17 @@
 
 #include <fmt/format.h>
 
-#include <boost/beast/http/basic_parser.hpp>
 #include <boost/beast/http/status.hpp>
+
+#include "runtime/net/beast_parser.hpp"
 
 namespace hag::net {
 
-class RequestReader::Parser final : public boost::beast::http::basic_parser<true> {
+class RequestReader::Parser final : public BeastParser<true> {
  public:
   HttpRequest request;
 
  private:
-  using Piece = boost::beast::string_view;
-  using Code = boost::beast::error_code;
-
   size_t keep(Piece piece) {
     request.body.append(piece.data(), piece.size());
     return piece.size();

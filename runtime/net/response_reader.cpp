@@ -1,8 +1,9 @@
 #include "runtime/net/response_reader.hpp"
 
 #include <array>
-#include <boost/beast/http/basic_parser.hpp>
 #include <limits>
+
+#include "runtime/net/beast_parser.hpp"
 
 namespace hag::net {
 namespace {
@@ -11,7 +12,7 @@ constexpr uint32_t max_header_bytes = 256 << 10;
 
 }  // namespace
 
-class ResponseReader::Parser final : public boost::beast::http::basic_parser<false> {
+class ResponseReader::Parser final : public BeastParser<false> {
  public:
   explicit Parser(Body wanted) {
     header_limit(max_header_bytes);
@@ -24,9 +25,6 @@ class ResponseReader::Parser final : public boost::beast::http::basic_parser<fal
   std::string body;  // What has not been taken yet.
 
  private:
-  using Piece = boost::beast::string_view;
-  using Code = boost::beast::error_code;
-
   size_t keep(Piece piece) {
     body.append(piece.data(), piece.size());
     return piece.size();

@@ -12,6 +12,7 @@
 
 #include "runtime/core/text.hpp"
 #include "runtime/net/tls.hpp"
+#include "runtime/platform/platform.hpp"
 
 namespace hag::net {
 namespace {
@@ -56,7 +57,7 @@ Result<void> await_ready(const Descriptor& descriptor, short events, const Deadl
 }
 
 Result<Descriptor> connect_to(const addrinfo& address, const Deadline& deadline) {
-  Descriptor descriptor(socket(address.ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  Descriptor descriptor = platform::stream_socket(address.ai_family, platform::Blocking::no);
   if (!descriptor.is_open()) return failure(system_message());
   const int on = 1;
   setsockopt(descriptor.number(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);

@@ -104,5 +104,5 @@ class Limits(ServerTest):
             outcomes = list(pool.map(attempt, range(200)))
         self.assertLessEqual(set(outcomes), {"done", "the queue is full: it holds 100 jobs"})
         self.assertGreaterEqual(outcomes.count("done"), 102)
-        # AddressSanitizer keeps freed memory.
-        self.assertLess(server.peak_megabytes(), 1500 if "sanitize" in HAG.split(os.sep) else 200)
+        # Sanitizers keep freed memory, or a shadow of all memory.
+        self.assertLess(server.peak_megabytes(), 1500 if {"sanitize", "threads"} & set(HAG.split(os.sep)) else 200)

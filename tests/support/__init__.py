@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 HAG = str(Path(os.environ.get("HAG", ROOT / "build" / "hag")).resolve())
 
 # The developer's own keys, settings and proxies must not reach the program under test.
-KEPT_VARIABLES = ("PATH", "HOME", "LANG", "TMPDIR", "HAG_BROWSER", "ASAN_OPTIONS", "UBSAN_OPTIONS")
+KEPT_VARIABLES = ("PATH", "HOME", "LANG", "TMPDIR", "HAG_BROWSER", "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS")
 
 
 def environment(**extra):
