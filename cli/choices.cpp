@@ -51,7 +51,7 @@ const std::vector<Setting>& settings_table() {
     {"viewport", Kind::numbers, "", "", {"--viewport", "WxH", "The size of the page (default 1280x720)"}},
     {"user_agent", Kind::text, "", "", {"--user-agent", "TEXT", "What the browser calls itself"}},
     {"locale", Kind::text, "", "", {"--locale", "TAG", "The language and formats, such as de-DE"}},
-    {"time_zone", Kind::text, "", "", {"--time-zone,--timezone", "ZONE", "The time zone, such as Europe/Berlin"}},
+    {"time_zone", Kind::text, "", "", {"--time-zone", "ZONE", "The time zone, such as Europe/Berlin"}},
     {"color_scheme", Kind::text, "", "", {"--color-scheme", "SCHEME", "light or dark"}},
     {"geolocation", Kind::numbers, "", "", {"--geolocation", "LAT,LON", "The position that pages are given"}},
     {"model", Kind::text, "", "HAG_MODEL", {"--model", "PROVIDER/NAME", "The model for AI steps"}},
@@ -222,6 +222,7 @@ Result<Choices> Choices::read(const Arguments& arguments, const SettingsFile& fi
   }
   // These are for editors and for @hdr/browser's own service, and mean nothing here.
   known.insert(known.end(), {"$schema", "hdrApiKey"});
+  known.emplace_back("version");
   HAG_TRY(check_keys(file, "", file.content, known));
 
   Choices choices;

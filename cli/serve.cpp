@@ -6,7 +6,6 @@
 #include "cli/command.hpp"
 #include "cli/scripts.hpp"
 #include "cli/serve/api.hpp"
-#include "cli/serve/order.hpp"
 #include "cli/serve/supervisor.hpp"
 #include "cli/serve/worker.hpp"
 #include "grammar/parse.hpp"
@@ -73,10 +72,9 @@ Result<void> serve_until_interrupted(const Arguments& arguments) {
                        arguments.all("--allow-host")};
   access.hosts.push_back(options.host);
 
-  // Scripts are checked in this process, and checking reads what they import.
-  confine_process(terms.allowed);
-  serve::JobStore jobs(limits, serve::worker_executor(arguments, terms.allowed, limits));
-  serve::Api api(access, serve::confined_library(terms.server_names), jobs);
+  const serve::Executor executor = serve::worker_executor(arguments, terms.allowed, limits);
+  serve::JobStore jobs(limits, executor);
+  serve::Api api(access, serve::worker_examiner(executor, limits, arguments.interruption), jobs);
   options.screen = [&](const net::HttpRequest& request) { return api.screen(request); };
   const auto server = HAG_TRY(
       net::HttpServer::start(options, [&](const net::HttpRequest& request) { return api.handle(request); }));

@@ -14,6 +14,7 @@
 namespace hag::cli {
 namespace {
 
+constexpr int settings_version = 1;
 constexpr size_t max_settings_bytes = size_t{1} << 20;
 constexpr size_t max_settings_depth = 20;
 
@@ -114,6 +115,18 @@ Result<void> check_owner(const std::filesystem::path& file, const std::filesyste
                      {"if you trust it, name it with --config"});
 }
 
+// A file that gives none has the first.
+Result<void> check_settings_version(const SettingsFile& file) {
+  const Value& version = file.content["version"];
+  if (version.is_null() || version == settings_version) return {};
+  const std::string place = file.place_of("/version");
+  if (version.number_or(0) < settings_version)
+    return usage_error(fmt::format("{}: `version` must be the number {}", place, settings_version));
+  return usage_error(fmt::format("{}: these settings have version {}, which is newer than this hag can read",
+                                 place, version.as_number()),
+                     {"upgrade hag"});
+}
+
 }  // namespace
 
 std::string SettingsFile::place_of(const std::string& way) const {
@@ -146,6 +159,7 @@ Result<SettingsFile> read_settings_file(const std::filesystem::path& path) {
   if (!content) return not_json(path, content.error().message);
   if (!content->is(Value::Type::object)) return usage_error(path.string() + " must hold one JSON object");
   file.content = std::move(*content);
+  HAG_TRY(check_settings_version(file));
   return file;
 }
 

@@ -12,6 +12,8 @@
 namespace hag::interpreter {
 namespace {
 
+constexpr int max_type_depth = 2 * grammar::max_nesting;
+
 // A schema's references start at its root, so they change when it becomes part of another.
 Value moved_under(Value schema, const std::string& pointer) {
   if (schema.is(Value::Type::list)) {
@@ -51,10 +53,17 @@ TypeTranslator::Translation TypeTranslator::report(const Module& owner, grammar:
   return {Value::Object()};
 }
 
+TypeTranslator::Translation TypeTranslator::translate_whole(const grammar::Type& type, const Module& owner) {
+  Translation whole = translate(type, owner);
+  const Result<void> fits = agent::check_schema_size(whole.schema);
+  return fits ? std::move(whole) : report(owner, type.span, fits.error());
+}
+
 TypeTranslator::Translation TypeTranslator::translate(const grammar::Type& type, const Module& owner) {
   const Override deeper(depth_, depth_ + 1);
-  if (depth_ > 2 * grammar::max_nesting) {
-    return report(owner, type.span, {.message = "this type is nested too deeply"});
+  if (depth_ > max_type_depth) {
+    return report(owner, type.span,
+                  {.message = fmt::format("this type is nested more than {} deep", max_type_depth)});
   }
   switch (type.kind) {
     case grammar::Type::Kind::named:
@@ -99,7 +108,7 @@ TypeTranslator::Translation TypeTranslator::translate_name(const grammar::Type& 
 
 TypeTranslator::Translation TypeTranslator::translate_schema(const Declared<grammar::Schema>& schema) {
   std::optional<Translation>& translation = schemas_[schema.declaration];
-  if (!translation) translation = translate(*schema.declaration->type, *schema.module);
+  if (!translation) translation = translate_whole(*schema.declaration->type, *schema.module);
   return *translation;
 }
 

@@ -14,7 +14,7 @@ class TypeTranslator {
   // Reports the errors that lie in `module`.
   TypeTranslator(const Module& module, Diagnostics& problems) : module_(module), problems_(problems) {}
 
-  Value translate(const grammar::Type& type) { return translate(type, module_).schema; }
+  Value translate(const grammar::Type& type) { return translate_whole(type, module_).schema; }
   void check(const grammar::Schema& schema) { translate_schema({&schema, &module_}); }
 
   static bool is_primitive(std::string_view name);
@@ -25,6 +25,7 @@ class TypeTranslator {
     bool is_from_file = false;  // Wholly or in part, so that it may hold references.
   };
 
+  Translation translate_whole(const grammar::Type& type, const Module& owner);
   Translation translate(const grammar::Type& type, const Module& owner);
   Translation translate_name(const grammar::Type& type, const Module& owner);
   Translation translate_schema(const Declared<grammar::Schema>& schema);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "interpreter/operators.hpp"
 #include "interpreter/values.hpp"
@@ -17,8 +18,21 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
+constexpr size_t max_cells = interpreter::max_list_items;
+// Each row's object has its own copy of the names.
+constexpr size_t max_repeated_name_bytes = size_t{1} << 30;
+
+Result<void> check_cell_count(size_t cells) {
+  if (cells <= max_cells) return {};
+  return failure(fmt::format("the table has more than {} cells", max_cells));
+}
+
 bool is_blank(const std::string& cell) {
   return trimmed(cell).empty();
+}
+
+bool is_blank_row(const Cells& cells) {
+  return std::ranges::all_of(cells, is_blank);
 }
 
 char separator_of(std::string_view text) {
@@ -38,29 +52,35 @@ Result<std::vector<Cells>> split_rows(std::string_view text, char separator) {
   struct Table {
     std::vector<Cells> rows{1};
     int last_ending = 0;
+    size_t cells = 0;  // An empty row counts as one.
   } table;
   const auto on_cell = [](void* bytes, size_t size, void* data) {
+    ++static_cast<Table*>(data)->cells;
     std::string& cell = static_cast<Table*>(data)->rows.back().emplace_back(
         std::string_view(static_cast<const char*>(bytes), size));
     static const RE2 line_break("\r\n?");
     if (cell.find('\r') != std::string::npos) RE2::GlobalReplace(&cell, line_break, "\n");
   };
   const auto on_row = [](int ending, void* data) {
-    auto& [rows, last_ending] = *static_cast<Table*>(data);
+    auto& [rows, last_ending, cells] = *static_cast<Table*>(data);
     const bool ends_crlf =
         std::exchange(last_ending, ending) == '\r' && ending == '\n' && rows.back().empty();
-    if (!ends_crlf) rows.emplace_back();
+    if (ends_crlf) return;
+    if (rows.back().empty()) ++cells;
+    rows.emplace_back();
   };
   csv_parser parser{};
   csv_init(&parser, CSV_REPALL_NL);
   csv_set_delim(&parser, static_cast<unsigned char>(separator));
   csv_set_blk_size(&parser, 65536);
+  while (!text.empty() && table.cells <= max_cells && csv_error(&parser) == CSV_SUCCESS)
+    text.remove_prefix(
+        csv_parse(&parser, text.data(), std::min<size_t>(text.size(), 65536), on_cell, on_row, &table));
   // A quote inside a cell, as in 5" nail, is let pass, but one that is never closed is not.
-  const bool is_whole =
-      csv_parse(&parser, text.data(), text.size(), on_cell, on_row, &table) == text.size() &&
-      csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI) == 0 &&
-      csv_fini(&parser, on_cell, on_row, &table) == 0;
+  const bool is_whole = text.empty() && csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI) == 0 &&
+                        csv_fini(&parser, on_cell, on_row, &table) == 0;
   csv_free(&parser);
+  HAG_TRY(check_cell_count(table.cells));
   if (!is_whole) return failure(fmt::format("row {} has a quote that is never closed", table.rows.size()));
   return std::move(table.rows);
 }
@@ -74,6 +94,17 @@ Result<Cells> column_names(Cells cells) {
   }
   while (cells.back().empty()) cells.pop_back();
   return cells;
+}
+
+// Short rows are filled up, so a small file can stand for a vast table.
+Result<void> check_table_size(const Cells& names, std::span<const Cells> rows) {
+  const auto count = static_cast<size_t>(std::ranges::count_if(rows, std::not_fn(is_blank_row)));
+  HAG_TRY(check_cell_count(count * names.size()));
+  size_t name_bytes = 0;
+  for (const std::string& name : names) name_bytes += name.size();
+  if (count * name_bytes <= max_repeated_name_bytes) return {};
+  return failure(fmt::format("the names of the columns, repeated for each row, are over {} MiB",
+                             max_repeated_name_bytes >> 20));
 }
 
 std::string format_cell(const Value& value) {
@@ -107,9 +138,10 @@ Result<Value> parse_csv(std::string_view text) {
   Value::List objects;
   for (size_t index = 0; index < rows.size(); ++index) {
     const Cells& cells = rows[index];
-    if (std::ranges::all_of(cells, is_blank)) continue;
+    if (is_blank_row(cells)) continue;
     if (names.empty()) {
       names = HAG_TRY(column_names(cells));
+      HAG_TRY(check_table_size(names, std::span(rows).subspan(index)));
       continue;
     }
     Value::Object object;
@@ -140,6 +172,7 @@ Result<std::string> format_csv(const Value::List& rows) {
       if (columns.try_emplace(field.first, names.size()).second) names.emplace_back(field.first);
     }
   }
+  HAG_TRY(check_cell_count(rows.size() * names.size()));
   std::string text = names.empty() ? "" : format_row(names);
   for (const Value& row : rows) {
     Value::List cells = row.list_or_empty();
@@ -148,6 +181,7 @@ Result<std::string> format_csv(const Value::List& rows) {
       for (const auto& [name, value] : row.as_object()) cells[columns.at(name)] = value;
     }
     text += format_row(cells);
+    HAG_TRY(interpreter::check_text_size(text.size()));
   }
   return text;
 }

@@ -1,4 +1,5 @@
 add_subdirectory(codegen)
+add_subdirectory(compat)
 add_subdirectory(fuzz)
 add_subdirectory(library)
 add_subdirectory(probe)

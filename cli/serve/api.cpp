@@ -4,14 +4,10 @@
 #include <re2/re2.h>
 
 #include "cli/serve/openapi.hpp"
-#include "cli/serve/order.hpp"
 #include "cli/serve/problem.hpp"
-#include "codegen/readers.hpp"
-#include "codegen/writers.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/gate.hpp"
-#include "runtime/net/url.hpp"
 
 namespace hag::cli::serve {
 namespace {
@@ -81,30 +77,6 @@ OrRefusal<size_t> number_in(const std::optional<std::string>& text, std::string_
   return refused(422, fmt::format("`{}` must be a whole number from 0 to {}", name, most));
 }
 
-OrRefusal<Reply> code_for(std::string_view recording, const codegen::ReadOptions& options,
-                          std::string_view to) {
-  const auto writer = std::ranges::find(codegen::writers(), to, &codegen::Writer::name);
-  const codegen::Imported imported = HAG_TRY(or_refuse(422, codegen::read_recording(recording, options)));
-  const std::string source = HAG_TRY(or_refuse(422, writer->write(imported.recording)));
-  const Value::List notes(imported.notes.begin(), imported.notes.end());
-  return json_reply(200, Value::Object{{"source", source}, {"notes", notes}});
-}
-
-OrRefusal<Reply> convert(const net::HttpRequest& request) {
-  const Value body = HAG_TRY(body_of(request));
-  HAG_TRY(or_refuse(422, check_against("Conversion", body)));
-  codegen::ReadOptions options;
-  options.task = body["task"].text_or_empty();
-  options.path = body["path"].text_or_empty();
-  if (!body["start_url"].is_null()) {
-    const std::optional<net::Url> url = net::parse_typed_url(body["start_url"].as_text());
-    if (!url) return refused(422, "`start_url` is not a URL");
-    options.start_url = url->text();
-  }
-  return code_for(dump_value(body["recording"]), options,
-                  body["to"].is_null() ? "hag" : body["to"].as_text());
-}
-
 OrRefusal<Reply> event_stream(const std::shared_ptr<Job>& job, const net::HttpRequest& request) {
   const std::string given = net::header_value(request.headers, "Last-Event-ID");
   const size_t first = HAG_TRY(number_in(given.empty() ? "0" : given, "Last-Event-ID", 999'999'999));
@@ -162,7 +134,9 @@ Reply Api::handle(const net::HttpRequest& request) {
 Api::Answer Api::operate(std::string_view operation, const net::HttpRequest& request, const std::string& id) {
   if (operation == "getHealth") return json_reply(200, Value::Object{{"version", HAG_VERSION}});
   if (operation == "submitJob") return in_turn([&] { return submit(request); });
-  if (operation == "convertRecording") return in_turn([&] { return convert(request); });
+  if (operation == "convertRecording")
+    return in_turn(
+        [&] { return body_of(request).and_then([&](const Value& body) { return convert(body); }); });
   if (operation == "listJobs") {
     Value::List summaries;
     for (const auto& job : jobs_.all()) summaries.push_back(job->summary());
@@ -207,13 +181,24 @@ Api::Answer Api::operate_on(const std::shared_ptr<Job>& job, std::string_view op
   if (recording.empty())
     return refused(409, "the job left no recording: it took no step, was killed, or took too many");
   if (operation == "getRecording") return reply_with(200, std::move(recording));
-  return in_turn([&] { return code_for(recording, {}, to); });
+  return in_turn([&] {
+    return convert(Value::Object{{"recording", parse_value(recording).value_or(Value())}, {"to", to}});
+  });
+}
+
+tl::expected<Value, Reply> Api::ask(const Value& question) const {
+  Value answer = examiner_(question);
+  if (answer["message"].is_null()) return answer;
+  return tl::unexpected(json_reply(answer["kind"] == "unavailable" ? 503 : 422, answer));
+}
+
+Api::Answer Api::convert(const Value& conversion) const {
+  return json_reply(200, HAG_TRY(ask(Value::Object{{"convert", conversion}})));
 }
 
 Api::Answer Api::submit(const net::HttpRequest& request) {
   const Value order = HAG_TRY(body_of(request));
-  if (const Value problem = find_problem(order, library_); !problem.is_null())
-    return json_reply(422, problem);
+  HAG_TRY(ask(Value::Object{{"check", order}}));
   const Value& seconds = order["max_seconds"];
   const Duration limit = seconds.is_null() ? jobs_.limits().run_time
                                            : std::chrono::seconds(static_cast<int>(seconds.as_number()));

@@ -3,8 +3,8 @@
 
 #include <mutex>
 
+#include "cli/serve/examination.hpp"
 #include "cli/serve/job_store.hpp"
-#include "interpreter/library.hpp"
 #include "runtime/net/http_server.hpp"
 
 namespace hag::cli::serve {
@@ -19,8 +19,8 @@ net::Reply refusal(int status, const std::string& message);
 // May be used from several threads.
 class Api {
  public:
-  Api(Access access, interpreter::Library library, JobStore& jobs)
-      : access_(std::move(access)), library_(std::move(library)), jobs_(jobs) {}
+  Api(Access access, Examiner examiner, JobStore& jobs)
+      : access_(std::move(access)), examiner_(std::move(examiner)), jobs_(jobs) {}
 
   // The reply to a request that may not be handled, judged by its head.
   std::optional<net::Reply> screen(const net::HttpRequest& request) const;
@@ -33,12 +33,14 @@ class Api {
   Answer operate_on(const std::shared_ptr<Job>& job, std::string_view operation,
                     const net::HttpRequest& request);
   Answer submit(const net::HttpRequest& request);
+  Answer convert(const Value& conversion) const;
+  tl::expected<Value, net::Reply> ask(const Value& question) const;
   Answer in_turn(const std::function<Answer()>& work);
 
   Access access_;
-  interpreter::Library library_;
+  Examiner examiner_;
   JobStore& jobs_;
-  // Parsed text takes many times its own size, so one body is parsed at a time.
+  // Parsed text takes many times its own size, so one body is parsed and examined at a time.
   std::mutex parsing_;
 };
 

@@ -16,8 +16,11 @@ std::string time_now() {
 
 }  // namespace
 
-Job::Job(std::string order, Duration time_limit)
-    : id_(net::random_token()), time_limit_(time_limit), order_(std::move(order)) {
+Job::Job(std::string order, Duration time_limit, Cancellation control)
+    : id_(net::random_token()),
+      time_limit_(time_limit),
+      control_(std::move(control)),
+      order_(std::move(order)) {
   times_.emplace_back("created_at", time_now());
   announce();
 }

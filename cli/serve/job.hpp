@@ -25,7 +25,7 @@ class Job {
     bool is_all = false;
   };
 
-  Job(std::string order, Duration time_limit);
+  Job(std::string order, Duration time_limit, Cancellation control = {});
 
   const std::string& id() const { return id_; }
   Duration time_limit() const { return time_limit_; }

@@ -1,4 +1,4 @@
-// How much a server gives its clients. docs/server.md lists these.
+// How much a server gives its clients. docs/limits.md lists these.
 #pragma once
 
 #include <hag/value.hpp>
@@ -18,6 +18,7 @@ struct Limits {
   size_t memory_bytes = size_t{2} << 30;  // Its browser's included.
 };
 
+inline constexpr Duration max_examination_time = std::chrono::seconds(10);
 inline constexpr size_t max_result_bytes = 4 << 20;     // Past it, the job fails.
 inline constexpr size_t max_recording_bytes = 4 << 20;  // Past it, the job has none.
 inline constexpr size_t max_event_bytes = 1 << 20;      // Past it, only changes of status are told.

@@ -11,7 +11,6 @@
 #include "interpreter/names.hpp"
 #include "runtime/agent/schema.hpp"
 #include "runtime/core/confinement.hpp"
-#include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 #include "stdlib/functions.hpp"
@@ -82,9 +81,7 @@ Result<void> check_fields(const Value& order) {
   HAG_TRY(check_address(order, is_script ? "base_url" : "start_url"));
   if (!is_script && stdlib::trimmed(order["objective"].as_text()).empty())
     return usage_error("`objective` is blank");
-  // References can make a small schema cost without bound, so those are left to the job, which has limits.
-  if (!order["schema"].is_null() && dump_value(order["schema"]).find(R"("$ref")") == std::string::npos)
-    HAG_TRY(agent::check_schema(order["schema"]));
+  if (!order["schema"].is_null()) HAG_TRY(agent::check_schema(order["schema"]));
   std::set<std::string> names;
   for (const Value& item : order["inventory"].list_or_empty()) {
     const std::string name = interpreter::as_name(item["name"].as_text());

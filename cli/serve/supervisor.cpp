@@ -128,4 +128,19 @@ Executor worker_executor(const Arguments& arguments, const std::set<Privilege>& 
   };
 }
 
+Examiner worker_examiner(const Executor& executor, const Limits& limits, const Cancellation& stopping) {
+  const Duration limit = std::min(limits.run_time, max_examination_time);
+  return [executor, limit, stopping](const Value& question) -> Value {
+    Job job("", limit, stopping.child());
+    Value problem = executor(job, dump_value(question));
+    if (problem.is_null()) return parse_value(job.result()).value_or(Value())["value"];
+    if (problem["kind"] == "limit") {
+      problem.edit_object().emplace_back(
+          "hints", Value::List{"a request is checked or converted in a short job of its own",
+                               "`hag check` and `hag gen` have no such limit"});
+    }
+    return problem;
+  };
+}
+
 }  // namespace hag::cli::serve

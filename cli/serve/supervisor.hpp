@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/serve/examination.hpp"
 #include "cli/serve/job_store.hpp"
 #include "runtime/core/confinement.hpp"
 
@@ -10,5 +11,8 @@ namespace hag::cli::serve {
 // `arguments` are those of `hag serve`, from which each worker reads the settings.
 Executor worker_executor(const Arguments& arguments, const std::set<Privilege>& allowed,
                          const Limits& limits);
+
+// Has each question answered as a short job, so that no input can hang the server or take its memory.
+Examiner worker_examiner(const Executor& executor, const Limits& limits, const Cancellation& stopping);
 
 }  // namespace hag::cli::serve

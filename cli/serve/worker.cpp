@@ -7,11 +7,11 @@
 #include <thread>
 
 #include "cli/kept_script.hpp"
+#include "cli/serve/examination.hpp"
 #include "cli/serve/order.hpp"
 #include "cli/serve/problem.hpp"
 #include "cli/serve/uplink.hpp"
 #include "interpreter/names.hpp"
-#include "runtime/agent/schema.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
@@ -107,8 +107,6 @@ Value pursue_objective(const Value& order, interpreter::RunOptions run, Uplink& 
           .compile = true,
           .uses_answer = true};
   if (!order["schema"].is_null()) task.type = order["schema"];
-  if (const Result<void> usable = task.type ? agent::check_schema(*task.type) : Result<void>(); !usable)
-    return with_kind(problem_of(usable.error()), ErrorKind::usage);
   if (const auto steps = static_cast<int>(order["max_steps"].number_or(0)); steps > 0)
     task.max_steps = run.agent.max_task_steps > 0 ? std::min(steps, run.agent.max_task_steps) : steps;
   if (const auto url = net::parse_typed_url(order["start_url"].text_or_empty())) {
@@ -164,7 +162,11 @@ int work_on_job(const Cancellation& interruption) {
   Downlink downlink;
   Uplink uplink{net::Descriptor(worker_output)};
   const Result<Value> job = parse_value(downlink.next().value_or(""));
-  if (!job) return static_cast<int>(ErrorKind::usage);
+  if (!job) {
+    // What the server puts around an order can take it past the limit on nesting.
+    uplink.send("end", with_kind(problem_of(job.error()), ErrorKind::usage));
+    return static_cast<int>(ErrorKind::usage);
+  }
   Arguments arguments{.interruption = interruption};
   for (const auto& [name, values] : (*job)["flags"].as_object()) {
     for (const Value& value : values.as_list()) arguments.flags[name].push_back(value.as_text());
@@ -180,9 +182,16 @@ int work_on_job(const Cancellation& interruption) {
   confine_process(terms->allowed, folder);
   const std::jthread listener([&] { downlink.obey(interruption); });
   const Value& order = (*job)["order"];
-  const interpreter::RunOptions run = options_for(*job, *terms, folder);
-  uplink.send("end", order["script"].is_null() ? pursue_objective(order, run, uplink)
-                                               : run_script(order, run, *terms, uplink));
+  if (is_question(order)) {
+    // This work looks at no cancellation, and has nothing to clean up.
+    std::ignore = std::signal(SIGTERM, SIG_DFL);
+    uplink.send("output", examine(order, confined_library(terms->server_names)));
+    uplink.send("end", {});
+  } else {
+    const interpreter::RunOptions run = options_for(*job, *terms, folder);
+    uplink.send("end", order["script"].is_null() ? pursue_objective(order, run, uplink)
+                                                 : run_script(order, run, *terms, uplink));
+  }
   downlink.hang_up();
   return 0;
 }

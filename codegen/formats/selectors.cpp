@@ -112,8 +112,9 @@ Target choose_target(std::vector<Selector> alternatives, const Scope& scope) {
   for (Selector& selector : alternatives) {
     if ((is_best_sound && selector.grade >= Grade::generated) || seen.size() > max_fallbacks) break;
     if (!seen.insert(hag_expression({selector.locator})).second) continue;
-    (seen.size() == 1 ? target.locator
-                      : target.clues.fallbacks.emplace_back()) = {scoped(std::move(selector.locator), scope)};
+    // Not in one expression: g++ 12 miscompiles `(a ? b : c) = {temporary}`.
+    Term& place = seen.size() == 1 ? target.locator : target.clues.fallbacks.emplace_back();
+    place = {scoped(std::move(selector.locator), scope)};
   }
   return target;
 }

@@ -112,6 +112,7 @@ class Group {
   size_t select(File& file, std::vector<Job> tests) {
     const Shard& shard = policy_.selection.shard;
     size_t turn = file.first_turn;
+    std::vector<Job> ours;
     for (Job& job : tests) {
       if (job.test != nullptr) {
         job.results_folder = run_.new_results_folder(
@@ -119,14 +120,15 @@ class Group {
       }
       if (!is_selected(job.about, policy_.selection)) continue;
       run_.has_found_tests = true;
-      if (static_cast<int>(turn++ % shard.count) != shard.index - 1) continue;
-      planned_ += policy_.repeat;
-      if (planned_ > max_planned_tests) {
-        run_.stop(fmt::format("a run can have {} tests at most", max_planned_tests));
-        conclude_refused(file.top, ErrorKind::usage, {{run_.reason_to_stop()}});
-        file.tests.clear();
-        break;
-      }
+      if (static_cast<int>(turn++ % shard.count) == shard.index - 1) ours.push_back(std::move(job));
+    }
+    planned_ += ours.size() * static_cast<size_t>(policy_.repeat);
+    if (!ours.empty() && planned_ > max_planned_tests) {
+      run_.stop(fmt::format("a run can have {} tests at most", max_planned_tests));
+      conclude_refused(file.top, ErrorKind::usage, {{run_.reason_to_stop()}});
+      ours.clear();
+    }
+    for (const Job& job : ours) {
       for (int repeat = 1; repeat <= policy_.repeat; ++repeat) {
         Job& copy = file.tests.emplace_back(job);
         copy.about.repeat = policy_.repeat > 1 ? repeat : 0;

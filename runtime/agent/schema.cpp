@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <set>
 
 #include "runtime/agent/validator.hpp"
 #include "runtime/core/json.hpp"
@@ -15,6 +16,10 @@ namespace hag::agent {
 namespace {
 
 using Type = Value::Type;
+
+constexpr size_t max_schema_values = 100'000;
+constexpr size_t max_referents = 1000;
+constexpr size_t max_applied_schemas = 10'000;
 
 const Value::Object& fields_of(const Value& value) {
   static const Value::Object none;
@@ -56,23 +61,63 @@ std::vector<const Value*> companions_of(const Value& schema, const Value& root) 
   return found;
 }
 
-// Valijson would recurse for ever on a schema that is defined as itself.
-bool is_circular(const Value& schema, const Value& root, std::map<const Value*, bool>& is_open) {
-  const auto [entry, is_new] = is_open.try_emplace(&schema, true);
-  if (!is_new) return entry->second;
-  const auto leads_back = [&](const Value* next) { return is_circular(*next, root, is_open); };
-  entry->second = std::ranges::any_of(companions_of(schema, root), leads_back);
-  return entry->second;
+tl::unexpected<Error> too_deep() {
+  return usage_error(fmt::format("written out, this schema is nested more than {} deep", max_json_depth));
 }
 
-Result<void> check_references(const Value& schema, const Value& root, std::map<const Value*, bool>& is_open) {
-  if (schema["$ref"].is(Type::text) && referent_of(schema, root) == nullptr) {
-    return usage_error(fmt::format("the schema's $ref {} leads nowhere", to_string(schema["$ref"])),
-                       {"a $ref must point into the same file, as in \"#/$defs/Product\""});
+// Valijson follows references by recursion, and goes each way anew.
+class ReferenceCheck {
+ public:
+  explicit ReferenceCheck(const Value& root) : root_(root) {}
+
+  Result<void> check(const Value& schema) {
+    HAG_TRY(count_applied(schema, 0));
+    for (const Value& item : schema.list_or_empty()) HAG_TRY(check(item));
+    for (const auto& [key, field] : fields_of(schema)) HAG_TRY(check(field));
+    return {};
   }
-  if (is_circular(schema, root, is_open)) return usage_error("the schema has a $ref that stands for itself");
-  for (const Value& item : schema.list_or_empty()) HAG_TRY(check_references(item, root, is_open));
-  for (const auto& [key, field] : fields_of(schema)) HAG_TRY(check_references(field, root, is_open));
+
+ private:
+  Result<void> note_reference(const Value& schema) {
+    const Value* referent = referent_of(schema, root_);
+    if (referent == nullptr) {
+      return usage_error(fmt::format("the schema's $ref {} leads nowhere", to_string(schema["$ref"])),
+                         {"a $ref must point into the same file, as in \"#/$defs/Product\""});
+    }
+    referents_.insert(referent);
+    if (referents_.size() <= max_referents) return {};
+    return usage_error(fmt::format("the schema refers to more than {} definitions", max_referents));
+  }
+
+  // How many schemas a value meets when it is held to this one.
+  Result<size_t> count_applied(const Value& schema, int depth) {
+    if (depth > max_json_depth) return too_deep();
+    const auto [entry, is_new] = counts_.try_emplace(&schema, 0);
+    if (!is_new && entry->second == 0) return usage_error("the schema has a $ref that stands for itself");
+    if (!is_new) return entry->second;
+    if (schema["$ref"].is(Type::text)) HAG_TRY(note_reference(schema));
+    size_t count = 1;
+    for (const Value* companion : companions_of(schema, root_))
+      count += HAG_TRY(count_applied(*companion, depth + 1));
+    if (count > max_applied_schemas)
+      return usage_error(
+          fmt::format("the schema holds one value to more than {} schemas", max_applied_schemas));
+    entry->second = count;
+    return count;
+  }
+
+  const Value& root_;
+  std::set<const Value*> referents_;
+  std::map<const Value*, size_t> counts_;  // 0 while under way.
+};
+
+// Parts may be shared, so a schema that takes little memory can be vast once it is written out.
+Result<void> count_values(const Value& part, int depth, size_t& count) {
+  if (++count > max_schema_values)
+    return usage_error(fmt::format("written out, this schema has more than {} values", max_schema_values));
+  if (depth > max_json_depth) return too_deep();
+  for (const Value& item : part.list_or_empty()) HAG_TRY(count_values(item, depth + 1, count));
+  for (const auto& [key, field] : fields_of(part)) HAG_TRY(count_values(field, depth + 1, count));
   return {};
 }
 
@@ -186,11 +231,16 @@ Value rebased(Value schema, std::string_view pointer) {
 
 }  // namespace
 
+Result<void> check_schema_size(const Value& schema) {
+  size_t count = 0;
+  return count_values(schema, 0, count);
+}
+
 Result<void> check_schema(const Value& schema) {
   if (!schema.is(Type::object))
     return usage_error("a JSON Schema must be an object, not " + brief_of(schema));
-  std::map<const Value*, bool> is_open;
-  HAG_TRY(check_references(schema, schema, is_open));
+  HAG_TRY(check_schema_size(schema));
+  HAG_TRY(ReferenceCheck(schema).check(schema));
   HAG_TRY(find_violations(nullptr, schema));
   return {};
 }

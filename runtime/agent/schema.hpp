@@ -10,6 +10,8 @@ namespace hag::agent {
 
 // A usage error unless `schema` is a JSON Schema that conform() can apply.
 Result<void> check_schema(const Value& schema);
+// The part of that which a schema made by hag needs too.
+Result<void> check_schema_size(const Value& schema);
 
 // `value` with null for each absent optional field, or a failure that names the field that does not fit.
 Result<Value> conform(const Value& value, const Value& schema);

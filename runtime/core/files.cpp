@@ -39,6 +39,11 @@ int write_all(int descriptor, std::string_view bytes) {
 
 Result<std::string> read_file(const fs::path& path) {
   HAG_TRY(require_access(path));
+  const auto too_large = [&] {
+    return failure(fmt::format("cannot read {}: it is over {} MiB", path.string(), max_file_bytes >> 20));
+  };
+  std::error_code has_no_size;  // A pipe or a device is measured as it is read.
+  if (fs::file_size(path, has_no_size) > max_file_bytes && !has_no_size) return too_large();
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return file_error("read", path, errno);
   std::string bytes;
@@ -50,9 +55,7 @@ Result<std::string> read_file(const fs::path& path) {
   const int code = errno;
   ::close(descriptor);
   if (count < 0) return file_error("read", path, code);
-  if (bytes.size() > max_file_bytes) {
-    return failure(fmt::format("cannot read {}: it is over {} MiB", path.string(), max_file_bytes >> 20));
-  }
+  if (bytes.size() > max_file_bytes) return too_large();
   return bytes;
 }
 

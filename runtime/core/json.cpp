@@ -30,9 +30,11 @@ std::string without_lone_surrogates(std::string_view text) {
   return mended;
 }
 
-// Copying or converting a tree recurses, so depth is limited before one is built.
-bool nests_too_deeply(std::string_view text) {
+// Before a tree is built: copying one recurses, and an item takes thirty times the text of `0,`.
+Result<void> check_json_size(std::string_view text) {
+  constexpr size_t max_items = 10'000'000;
   int depth = 0;
+  size_t items = 0;
   bool in_string = false;
   for (size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
@@ -43,13 +45,16 @@ bool nests_too_deeply(std::string_view text) {
       // A comment's quotes and brackets must not hide the real ones.
       at = text.substr(at, 2) == "/*" ? std::min(text.find("*/", at + 2), text.size()) + 1
                                       : std::min(text.find_first_of("\r\n", at), text.size());
-    } else if (c == '[' || c == '{') {
-      if (++depth > max_json_depth) return true;
+    } else if (c == '[' || c == '{' || c == ',') {
+      if (c != ',' && ++depth > max_json_depth)
+        return failure(fmt::format("JSON is nested more than {} deep", max_json_depth));
+      if (++items > max_items)
+        return failure(fmt::format("JSON has more than {} items and fields", max_items));
     } else if (c == ']' || c == '}') {
       --depth;
     }
   }
-  return false;
+  return {};
 }
 
 std::string message_of(const Json::exception& error) {
@@ -146,7 +151,7 @@ class ValueReader final : public nlohmann::json_sax<Json> {
 }  // namespace
 
 Result<Json> parse_json(std::string_view text, bool allow_comments) {
-  if (nests_too_deeply(text)) return failure(fmt::format("JSON is nested more than {} deep", max_json_depth));
+  HAG_TRY(check_json_size(text));
   try {
     return Json::parse(without_lone_surrogates(text), nullptr, true, allow_comments);
   } catch (const Json::exception& error) {
@@ -159,7 +164,7 @@ std::string dump_json(const Json& json, int indent) {
 }
 
 Result<Value> parse_value(std::string_view text, bool allow_comments) {
-  if (nests_too_deeply(text)) return failure(fmt::format("JSON is nested more than {} deep", max_json_depth));
+  HAG_TRY(check_json_size(text));
   ValueReader reader;
   Json::sax_parse(without_lone_surrogates(text), &reader, Json::input_format_t::json, true, allow_comments);
   return std::move(reader.result);

@@ -1,5 +1,7 @@
 #include "runtime/net/response_reader.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <limits>
 
@@ -84,6 +86,8 @@ Result<void> ResponseReader::advance(const Deadline& deadline) {
   }
   unparsed_.erase(0, parser_->put(boost::asio::const_buffer(unparsed_.data(), unparsed_.size()), code));
   wants_bytes_ = code == boost::beast::http::error::need_more;
+  if (code == boost::beast::http::error::header_limit)
+    return unavailable(fmt::format("the answer's headers are over {} KiB", max_header_bytes >> 10));
   if (code && !wants_bytes_) return unavailable("the answer is not HTTP (" + code.message() + ")");
   if (unparsed_.size() > max_header_bytes) return unavailable("the answer is not HTTP (a line never ends)");
   return {};

@@ -115,6 +115,12 @@ class Sessions(HagTest):
     def test_files_go_there_and_come_back(self):
         check_transfers(self, "--hyperbrowser", env=self.service.env)
 
+    def test_an_upload_that_is_too_large(self):
+        with open(self.folder / "large.bin", "wb") as file:
+            file.truncate((50 << 20) + 1)
+        done = self.run_there('open "data:text/html,<input type=file>"\nupload "large.bin" into css "input"', status=1)
+        self.assertIn("50 MiB in all", done.stderr)
+
     def test_a_folder_cannot_be_uploaded_and_says_so(self):
         (self.folder / "photos").mkdir()
         done = self.run_there('open "data:text/html,<input type=file webkitdirectory>"\nupload "photos" into css "input"', status=1)

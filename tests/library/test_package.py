@@ -54,4 +54,5 @@ class Package(HagTest):
         self.succeed(*shlex.split(command), "-fsyntax-only")
         targets = self.succeed("ninja", "-C", "out", "-t", "query", "start")
         self.assertRegex(targets, r"(?s)libhag_codegen\.a.*libhag_runtime\.a")
+        self.assertNotIn("hag-main", self.succeed("ninja", "-C", "out", "-t", "commands"))
         self.assertNotIn("hag_unit_tests", self.succeed("ninja", "-C", "out", "-t", "targets", "all"))

@@ -81,7 +81,7 @@ class Plain(HttpTest):
             (OK[:-1], "in the middle"),
             (b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nok\r\n", "in the middle"),
             (b"SSH-2.0-OpenSSH\r\n\r\n", "is not HTTP"),
-            (b"HTTP/1.1 200 OK\r\n" + b"X: y\r\n" * 100_000, "is not HTTP"),
+            (b"HTTP/1.1 200 OK\r\n" + b"X: y\r\n" * 100_000, "headers are over 256 KiB"),
         ]:
             server = self.serve(response, keep_alive=False)
             self.assert_error(fetch(server.url + "/p?key=hidden"), 3, f"cannot reach {server.url}/p: ", phrase)

@@ -113,7 +113,8 @@ class Jobs(ServerTest):
     def test_an_objective_that_cannot_start_says_why(self):
         server = self.serve()
         self.assertIn("model", server.run(objective="look")["error"]["message"])
-        self.assertIn("other.json", server.run(objective="look", schema={"$ref": "other.json"})["error"]["message"])
+        self.assertIn("other.json",
+                      server.call("POST", "/jobs", {"objective": "look", "schema": {"$ref": "other.json"}}, status=422)["message"])
 
     def test_pause_resume_and_cancel(self):
         server, site = self.serve("--max-running", 1), self.site()

@@ -3,11 +3,22 @@
 import contextlib
 import json
 import os
+import select
 import socket
+import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from support import HAG
-from support.server import ServerTest
+from limits.common import doubled
+from support import HAG, ROOT
+from support.server import TOKEN, Server, ServerTest
+
+
+def setUpModule():
+    """Starts the one request that has to be waited for, so that the other tests run meanwhile."""
+    server = Server(ROOT)
+    unittest.addModuleCleanup(server.close)
+    Patience.line = unittest.enterModuleContext(socket.create_connection(("127.0.0.1", server.port), timeout=120))
+    Patience.line.sendall(b"GET /health HTTP/1.1\r\n")
 
 
 class Limits(ServerTest):
@@ -22,6 +33,42 @@ class Limits(ServerTest):
         self.assertEqual(server.run("#" * 10**6 + "\noutput 1")["value"], 1)
         server.call("POST", "/jobs", b"[" * 10**6, status=400)
         server.call("POST", "/jobs", {"script": "print " + "(" * 10**5}, status=422)
+
+    def test_bodies_in_hand(self):
+        server = self.serve("--max-body", 32)
+        head = f"POST /jobs HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {TOKEN}\r\nContent-Length: {2**25}\r\n\r\n"
+        lines = [self.enterContext(socket.create_connection(("127.0.0.1", server.port))) for _ in range(3)]
+        for line in lines:
+            with contextlib.suppress(ConnectionError):
+                line.sendall(head.encode() + b" " * 22 * 2**20)
+        refused = select.select(lines, [], [], 60)[0][0]
+        self.assertIn(b" 429 ", refused.recv(100))
+
+    def test_fields(self):
+        server = self.serve()
+        item = {"name": "a", "value": "b"}
+        for inventory in ([item | {"name": f"n{n}"} for n in range(101)], [item | {"name": "n" * 101}],
+                          [item | {"value": "v" * 10001}]):
+            self.assertIn("inventory", server.call("POST", "/jobs", {"script": "", "inventory": inventory}, status=422)["message"])
+        self.assertIn("0 to 60", server.call("GET", server.submit("") + "?wait=61", status=422)["message"])
+        nested = b'{"script": "", "params": {"a": %s}}' % (b"[" * 498 + b"]" * 498)
+        self.assertIn("500 deep", server.call("POST", "/jobs", nested, status=422)["message"])
+
+    def test_checks_and_conversions_are_held_to_the_limits_of_a_job(self):
+        long_script = {"script": "1+1+1+1\n" * 250_000}
+        long_flow = {"recording": {"steps": [{"type": "click", "selectors": [f"#a{n}"]} for n in range(40_000)]}}
+        server = self.serve("--max-run-time", "50ms")
+        for path, body in ("/jobs", long_script), ("/convert", long_flow):
+            problem = server.call("POST", path, body, status=422)
+            self.assertEqual((problem["kind"], problem["message"]), ("limit", "the job ran for over 50ms"))
+        server = self.serve("--max-memory", 64)
+        self.assertIn("64 MiB", server.call("POST", "/jobs", long_script, status=422)["message"])
+        self.assertLess(server.peak_megabytes(), 1500 if "sanitize" in HAG.split(os.sep) else 64)
+
+    def test_a_check_that_would_never_end(self):
+        os.mkfifo(self.folder / "silent.hag")
+        problem = self.serve("--allow", "files").call("POST", "/jobs", {"script": 'import "silent.hag"'}, status=422)
+        self.assertIn("over 10s", problem["message"])
 
     def test_the_queue_and_how_many_run(self):
         server = self.serve("--max-running", 2, "--max-queued", 1)
@@ -60,6 +107,23 @@ class Limits(ServerTest):
         job = server.submit('let text = join(range(10000), ",")\nfor n in range(40) { print text }')
         self.assertEqual(len(server.result(job)["printed"]), 40)
         self.assertEqual([event["type"] for event in server.events(job)][-3:], ["print", "note", "status"])
+
+    def test_a_recording(self):
+        server = self.serve("--timeout", "1m")
+        job = server.submit(doubled("text", 20) + 'open "about:blank"\nfor n in range(5) { dialog accept text + string(n) }')
+        self.assertEqual(server.result(job)["status"], "succeeded")
+        server.call("GET", job + "/recording", status=409)
+
+    def test_kept_bytes(self):
+        server = self.serve()
+        script = doubled("text", 18) + "for n in range(15) { print text }"
+        for _ in range(35):
+            with server.open("POST", "/jobs", {"script": script}) as response:
+                answer = json.load(response)
+            if response.status != 202:
+                break
+            server.call("GET", f"/jobs/{answer['id']}?wait=60")
+        self.assertEqual((response.status, answer.get("message")), (429, "the server keeps at most 1000 jobs and 128 MiB"))
 
     def test_only_fetched_results_make_room(self):
         server = self.serve("--max-kept", 2)
@@ -106,3 +170,8 @@ class Limits(ServerTest):
         self.assertGreaterEqual(outcomes.count("done"), 102)
         # Sanitizers keep freed memory, or a shadow of all memory.
         self.assertLess(server.peak_megabytes(), 1500 if {"sanitize", "threads"} & set(HAG.split(os.sep)) else 200)
+
+
+class Patience(unittest.TestCase):
+    def test_a_request_that_never_ends(self):
+        self.assertIn(b" 408 ", self.line.recv(100))
