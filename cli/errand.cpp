@@ -23,7 +23,7 @@ Result<std::string> answer_to(std::string_view question, const Cancellation& int
   std::string line;
   if (!std::getline(std::cin, line)) interpreter::write_error_output("\n");
   if (interruption.is_cancelled()) return interrupted();
-  return std::string(stdlib::trimmed(line));
+  return std::string(trimmed(line));
 }
 
 Result<Duration> limit_in(const std::string& text) {
@@ -80,7 +80,7 @@ Result<Errand> read_errand(const Arguments& arguments, const Settings& settings)
   std::vector<std::string> given = arguments.all("--command");
   given.insert(given.end(), arguments.positional.begin(), arguments.positional.end());
   if (given.size() > 1) return usage_error("more than one task is given", {"put the whole task in quotes"});
-  task.instruction = stdlib::trimmed(given.empty() ? settings.objective : given[0]);
+  task.instruction = trimmed(given.empty() ? settings.objective : given[0]);
   if (task.instruction.empty() && ::isatty(STDIN_FILENO) != 0) {
     task.instruction = HAG_TRY(answer_to("Task: ", arguments.interruption));
     if (!task.instruction.empty() && errand.url.empty())

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include "cli/scripts.hpp"
 #include "codegen/body.hpp"
 #include "grammar/format.hpp"
 #include "runtime/core/secrets.hpp"
 #include "runtime/core/text.hpp"
-#include "stdlib/library.hpp"
 
 namespace hag::cli {
 namespace {
@@ -66,8 +66,7 @@ Result<KeptScript> write_script(const Errand& errand, const agent::Outcome& outc
     kept.source.insert(0,
                        fmt::format("open {}\n", literal_of(seen_from(errand.script, errand.url), secrets)));
 
-  interpreter::Library library = stdlib::library();
-  for (const interpreter::Server& server : run.servers) library.servers.push_back(server.config.name);
+  const interpreter::Library library = library_for(run);
   const auto declaring = [&](const std::vector<std::string>& names) {
     std::string source = comment_of(conceal(secrets, errand.task.instruction));
     for (const std::string& name : names) source += fmt::format("secret {}\n", name);

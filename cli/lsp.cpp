@@ -10,7 +10,8 @@ namespace {
 
 int serve_an_editor(const Arguments& arguments) {
   Result<void> served;
-  const Result<void> ran = interpreter::run_on_threads(1, [&](int /*thread*/) { served = lsp::serve(arguments); });
+  const Result<void> ran =
+      interpreter::run_on_threads(1, [&](int /*thread*/) { served = lsp::serve(arguments); });
   if (!ran) return report(ran.error());
   return served ? 0 : report(served.error());
 }

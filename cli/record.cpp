@@ -12,6 +12,7 @@
 #include "interpreter/recorded_script.hpp"
 #include "runtime/browser/hosts/host.hpp"
 #include "runtime/core/files.hpp"
+#include "runtime/core/text.hpp"
 #include "runtime/recorder/recorder.hpp"
 
 namespace hag::cli {
@@ -54,8 +55,7 @@ Result<void> record_script(const Arguments& arguments) {
     kept = std::move(recording);
     return {};
   }));
-  fmt::print(stderr, "wrote {}: {} step{}\n", script.string(), kept->flow.size(),
-             kept->flow.size() == 1 ? "" : "s");
+  fmt::print(stderr, "wrote {}: {}\n", script.string(), counted(kept->flow.size(), "step"));
   for (const recording::Input& input : kept->inputs) {
     std::string name = input.name;
     std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::toupper(letter); });

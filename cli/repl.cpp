@@ -4,7 +4,6 @@
 #include "cli/scripts.hpp"
 #include "interpreter/console.hpp"
 #include "runtime/core/text.hpp"
-#include "stdlib/library.hpp"
 
 namespace hag::cli {
 namespace {
@@ -14,8 +13,7 @@ Result<int> hold_prompt(const Arguments& arguments) {
   const Settings settings = HAG_TRY(read_settings(arguments, HAG_TRY(settings_file_for(".", arguments))));
   interpreter::RunOptions run = HAG_TRY(start_run(settings));
   run.frozen = false;
-  interpreter::Library library = stdlib::library();
-  for (const interpreter::Server& server : run.servers) library.servers.push_back(server.config.name);
+  const interpreter::Library library = library_for(run);
 
   Application application(settings.suite.application);
   HAG_TRY(application.start(arguments.interruption));

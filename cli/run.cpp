@@ -121,7 +121,7 @@ int list_tests(const std::vector<Batch>& batches, const interpreter::RunPolicy& 
   const Result<size_t> count = listing.outcome();
   if (!count) return std::max(status, report(count.error()));
   if (status == 0 && !arguments.has("--quiet"))
-    interpreter::write_error_output(fmt::format("{} test{}\n", *count, *count == 1 ? "" : "s"));
+    interpreter::write_error_output(counted(*count, "test") + "\n");
   return status;
 }
 

@@ -62,8 +62,8 @@ Result<void> add_script(const fs::path& file, const Arguments& arguments, std::v
                         interpreter::Diagnostics& problems) {
   const fs::path settings_file = HAG_TRY(settings_file_for(file, arguments));
   if (batches.empty() || batches.back().settings.file != settings_file) {
-    Batch batch{HAG_TRY(read_settings(arguments, settings_file)), stdlib::library()};
-    for (const auto& server : batch.settings.run.servers) batch.library.servers.push_back(server.config.name);
+    Batch batch{HAG_TRY(read_settings(arguments, settings_file))};
+    batch.library = library_for(batch.settings.run);
     batches.push_back(std::move(batch));
   }
   auto program = interpreter::load_program(file, batches.back().library);
@@ -76,6 +76,12 @@ Result<void> add_script(const fs::path& file, const Arguments& arguments, std::v
 }
 
 }  // namespace
+
+interpreter::Library library_for(const interpreter::RunOptions& run) {
+  interpreter::Library library = stdlib::library();
+  for (const interpreter::Server& server : run.servers) library.servers.push_back(server.config.name);
+  return library;
+}
 
 std::vector<fs::path> script_files(const Arguments& arguments, interpreter::Diagnostics& problems) {
   std::vector<fs::path> all;

@@ -14,6 +14,9 @@ struct Batch {
   std::vector<interpreter::Program> programs;
 };
 
+// The built-ins, and the MCP servers that the settings name.
+interpreter::Library library_for(const interpreter::RunOptions& run);
+
 // Each file once. A folder stands for the .hag files below it.
 std::vector<std::filesystem::path> script_files(const Arguments& arguments,
                                                 interpreter::Diagnostics& problems);

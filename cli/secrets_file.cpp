@@ -9,6 +9,7 @@
 #include "grammar/source.hpp"
 #include "interpreter/values.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/text.hpp"
 #include "stdlib/encoding.hpp"
 #include "stdlib/functions.hpp"
 
@@ -49,17 +50,17 @@ Result<SecretValues> secrets_from_lines(const grammar::Source& source) {
   SecretValues secrets;
   const int lines = source.position(static_cast<std::uint32_t>(source.text().size())).line;
   for (int number = 1; number <= lines; ++number) {
-    std::string_view line = stdlib::trimmed(source.slice(source.line(number)));
+    std::string_view line = trimmed(source.slice(source.line(number)));
     if (line.empty() || line.starts_with('#')) continue;
-    if (line.starts_with("export ")) line = stdlib::trimmed(line.substr(line.find(' ')));
+    if (line.starts_with("export ")) line = trimmed(line.substr(line.find(' ')));
     const std::string_view name = grammar::leading_word(line);
-    const std::string_view rest = stdlib::trimmed(line.substr(name.size()));
+    const std::string_view rest = trimmed(line.substr(name.size()));
     if (name.empty() || !rest.starts_with('=')) {
       return usage_error(
           fmt::format("line {} of {} is not NAME=VALUE", number, source.name()),
           {"a name has letters, digits and `_`; a value with several lines needs a JSON file"});
     }
-    const std::optional<std::string> value = value_in(stdlib::trimmed(rest.substr(1)));
+    const std::optional<std::string> value = value_in(trimmed(rest.substr(1)));
     if (!value) {
       return usage_error(fmt::format("on line {} of {}, `#` may start a comment or be part of the value",
                                      number, source.name()),
@@ -75,7 +76,7 @@ Result<SecretValues> secrets_from_lines(const grammar::Source& source) {
 Result<SecretValues> read_secrets_file(const std::filesystem::path& path) {
   const Result<std::string> text = stdlib::read_text_file(path);
   if (!text) return usage_error(text.error().message, text.error().hints);
-  if (stdlib::trimmed(*text).starts_with('{')) return secrets_from_json(path, *text);
+  if (trimmed(*text).starts_with('{')) return secrets_from_json(path, *text);
   return secrets_from_lines({path, *text});
 }
 

@@ -54,7 +54,7 @@ Result<std::string> operators_token(const Arguments& arguments) {
   const Result<std::string> text =
       file ? stdlib::read_text_file(*file) : environment_variable("HAG_SERVER_TOKEN");
   if (!text) return usage_error(text.error().message, text.error().hints);
-  std::string token(stdlib::trimmed(*text));
+  std::string token(trimmed(*text));
   if ((token.empty() && !file) || includes(token, Pattern{"^[!-~]{16,}$"})) return token;
   return usage_error("the token must be 16 or more ASCII characters, with no space among them",
                      {"make one with: openssl rand -hex 16"});

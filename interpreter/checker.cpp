@@ -24,7 +24,7 @@ using namespace grammar;
 constexpr size_t max_suggestions = 20;
 
 std::string counted_arguments(size_t least, size_t most) {
-  if (least == most) return fmt::format("{} argument{}", most, most == 1 ? "" : "s");
+  if (least == most) return counted(most, "argument");
   return fmt::format("{} {} {} arguments", least, most == least + 1 ? "or" : "to", most);
 }
 

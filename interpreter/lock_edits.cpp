@@ -8,6 +8,7 @@
 #include "interpreter/inlining.hpp"
 #include "interpreter/lock.hpp"
 #include "runtime/core/files.hpp"
+#include "runtime/core/text.hpp"
 
 namespace hag::interpreter {
 namespace {
@@ -17,7 +18,7 @@ std::string place_in(const Module& module, grammar::Span span) {
 }
 
 std::string counted_entries(size_t count) {
-  return fmt::format("{} {}", count, count == 1 ? "entry" : "entries");
+  return counted(count, "entry", "entries");
 }
 
 // Finds the place in the script that an entry is for.

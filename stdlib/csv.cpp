@@ -11,6 +11,7 @@
 
 #include "interpreter/operators.hpp"
 #include "interpreter/values.hpp"
+#include "runtime/core/text.hpp"
 #include "stdlib/functions.hpp"
 
 namespace hag::stdlib {

@@ -29,7 +29,6 @@ Result<Value> join(const Call& call);
 Result<Value> replace(const Call& call);
 Result<Value> capture(const Call& call);
 Result<Value> url_encode(const Call& call);
-std::string_view trimmed(std::string_view text);
 
 // lists.cpp
 Result<Value> len(const Call& call);

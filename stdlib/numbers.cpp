@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "interpreter/values.hpp"
+#include "runtime/core/text.hpp"
 #include "stdlib/functions.hpp"
 
 namespace hag::stdlib {

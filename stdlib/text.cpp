@@ -27,13 +27,6 @@ std::string encoded(utf8proc_int32_t code) {
   return grammar::encode_character(static_cast<char32_t>(code));
 }
 
-bool is_white_space(std::string_view character) {
-  const utf8proc_int32_t code = code_of(character);
-  const utf8proc_category_t category = utf8proc_category(code);
-  return (code >= '\t' && code <= '\r') || code == 0x85 || code == 0xfeff ||
-         (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP);
-}
-
 // Calls `visit(text before the match, groups)` for each match, and gives the text after the last.
 template <class Visit>
 Result<std::string_view> for_each_match(std::string_view text, const Value& wanted, Visit visit) {
@@ -62,17 +55,6 @@ Result<std::string_view> for_each_match(std::string_view text, const Value& want
 }
 
 }  // namespace
-
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_white_space(text)) text.remove_prefix(grammar::first_character(text).size);
-  while (!text.empty()) {
-    size_t last = text.size() - 1;
-    while (last > 0 && (static_cast<unsigned char>(text[last]) & 0xc0) == 0x80) --last;
-    if (!is_white_space(text.substr(last))) break;
-    text = text.substr(0, last);
-  }
-  return text;
-}
 
 Result<Value> string(const Call& call) {
   return interpreter::text_form(call.arguments[0]);

@@ -8,6 +8,7 @@
 #include <array>
 
 #include "interpreter/values.hpp"
+#include "runtime/core/text.hpp"
 #include "stdlib/functions.hpp"
 
 namespace hag::stdlib {

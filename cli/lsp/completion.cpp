@@ -26,8 +26,8 @@ Symbols paths_after(const Document& document, std::string_view typed) {
   for (const auto& entry : stdlib::library().modules) paths.push_back({entry.first, Symbol::Kind::module});
   const std::string folder(typed.substr(0, typed.rfind('/') + 1));
   std::error_code problem;
-  for (fs::directory_iterator entry(document.path_of(folder), problem); !problem && entry != fs::directory_iterator();
-       entry.increment(problem)) {
+  for (fs::directory_iterator entry(document.path_of(folder), problem);
+       !problem && entry != fs::directory_iterator(); entry.increment(problem)) {
     const std::string name = entry->path().filename();
     const std::string path = folder + name;
     // A name that needs an escape cannot be put between the quotes as it is.
@@ -56,7 +56,8 @@ std::optional<grammar::Span> import_path_at(const grammar::Source& source, std::
   const size_t quote = source.slice({line, offset}).find_first_of("\"'");
   if (quote == std::string_view::npos) return std::nullopt;
   const auto begin = static_cast<std::uint32_t>(line + quote + 1);
-  const auto end = static_cast<std::uint32_t>(std::min<size_t>(text.find(text[begin - 1], begin), line_end(text, offset)));
+  const auto end =
+      static_cast<std::uint32_t>(std::min<size_t>(text.find(text[begin - 1], begin), line_end(text, offset)));
   const grammar::Span keyword = word_before(text, begin - 1);
   const bool is_import = source.slice(keyword) == "import" && starts_line(source, keyword);
   return is_import && offset <= end ? std::optional(grammar::Span{begin, end}) : std::nullopt;

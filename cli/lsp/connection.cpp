@@ -19,7 +19,8 @@ namespace {
 constexpr size_t max_header_bytes = 8192;
 
 tl::unexpected<Error> bad_header(std::string message) {
-  return usage_error(std::move(message), {"`hag lsp` is for an editor to start; to check a script, run `hag check`"});
+  return usage_error(std::move(message),
+                     {"`hag lsp` is for an editor to start; to check a script, run `hag check`"});
 }
 
 }  // namespace
@@ -27,7 +28,8 @@ tl::unexpected<Error> bad_header(std::string message) {
 Result<void> Connection::read_more() {
   // A signal may go to another thread, and so not end a read.
   constexpr int milliseconds = 200;
-  for (pollfd input{STDIN_FILENO, POLLIN}; ::poll(&input, 1, milliseconds) == 0 && !interruption_.is_cancelled();) {
+  for (pollfd input{STDIN_FILENO, POLLIN};
+       ::poll(&input, 1, milliseconds) == 0 && !interruption_.is_cancelled();) {
   }
   if (interruption_.is_cancelled()) return interrupted();
   std::array<char, 65536> block{};
@@ -41,9 +43,11 @@ Result<void> Connection::read_more() {
 Result<size_t> Connection::read_header() {
   constexpr std::string_view ending = "\r\n\r\n";
   constexpr std::string_view field = "\ncontent-length:";
-  while (unread_.find(ending) == std::string::npos && unread_.size() <= max_header_bytes) HAG_TRY(read_more());
+  while (unread_.find(ending) == std::string::npos && unread_.size() <= max_header_bytes)
+    HAG_TRY(read_more());
   const size_t size = unread_.find(ending);
-  if (size > max_header_bytes) return bad_header(fmt::format("a header is over {} KiB", max_header_bytes >> 10));
+  if (size > max_header_bytes)
+    return bad_header(fmt::format("a header is over {} KiB", max_header_bytes >> 10));
   const std::string header = '\n' + lower_ascii(unread_.substr(0, size)) + '\r';
   unread_.erase(0, size + ending.size());
 
@@ -79,7 +83,8 @@ bool Connection::has_input() const {
 Result<void> Connection::send(Value::Object message) const {
   message.emplace(message.begin(), "jsonrpc", "2.0");
   const std::string body = dump_value(std::move(message));
-  return interpreter::write_output(fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body), interruption_);
+  return interpreter::write_output(fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body),
+                                   interruption_);
 }
 
 }  // namespace hag::cli::lsp

@@ -5,6 +5,7 @@
 
 #include "cli/lsp/features.hpp"
 #include "cli/lsp/positions.hpp"
+#include "cli/scripts.hpp"
 #include "cli/settings.hpp"
 #include "interpreter/warnings.hpp"
 #include "stdlib/library.hpp"
@@ -27,23 +28,27 @@ Routes routes_from(const Question& question) {
     for (const grammar::Name& import : importer->outline().imports) {
       const grammar::Span start = route.value_or(import.span);
       if (!routes.emplace(identity_of(importer->path_of(import.text)), start).second) continue;
-      if (SharedDocument other = question.workspace.imported(*importer, import.text)) queue.emplace_back(std::move(other), start);
+      if (SharedDocument other = question.workspace.imported(*importer, import.text))
+        queue.emplace_back(std::move(other), start);
     }
   }
   return routes;
 }
 
-Value::Object to_protocol(const Question& question, const Routes& routes, const grammar::Diagnostic& problem, Severity severity) {
+Value::Object to_protocol(const Question& question, const Routes& routes, const grammar::Diagnostic& problem,
+                          Severity severity) {
   const grammar::Source& own = *question.document->source;
   std::string message = problem.message;
   grammar::Span span = problem.source ? problem.span : own.line(1);
   Value::List related;
   if (problem.source && problem.source->name() != own.name()) {
     std::filesystem::path file = problem.source->name();
-    const Value location = Value::Object{{"uri", question.workspace.uri_of(file)}, {"range", range_of(*problem.source, span)}};
+    const Value location =
+        Value::Object{{"uri", question.workspace.uri_of(file)}, {"range", range_of(*problem.source, span)}};
     related.emplace_back(Value::Object{{"location", location}, {"message", grammar::printable(message)}});
-    message = fmt::format("{}:{}: {}", file.lexically_proximate(question.document->path().parent_path()).string(),
-                          problem.source->position(span.begin).line, message);
+    message =
+        fmt::format("{}:{}: {}", file.lexically_proximate(question.document->path().parent_path()).string(),
+                    problem.source->position(span.begin).line, message);
     if (file.extension() == ".lock") file.replace_extension();
     const auto route = routes.find(identity_of(file));
     span = route != routes.end() ? route->second : own.line(1);
@@ -61,16 +66,13 @@ Value::Object to_protocol(const Question& question, const Routes& routes, const 
 
 Checked check(const Question& question) {
   Checked checked;
-  interpreter::Library library = stdlib::library();
   const Result<Settings> settings =
       settings_file_for(question.document->path(), question.arguments).and_then([&](const auto& file) {
         return read_settings(question.arguments, file);
       });
-  if (settings) {
-    for (const auto& server : settings->run.servers) library.servers.push_back(server.config.name);
-  } else {
+  if (!settings)
     checked.errors.push_back({.message = settings.error().message, .hints = settings.error().hints});
-  }
+  const interpreter::Library library = settings ? library_for(settings->run) : stdlib::library();
   if (auto program = question.workspace.load(*question.document, library)) {
     checked.program = std::move(*program);
   } else {

@@ -16,7 +16,8 @@ auto parse_text(std::string text) {
 
 // The first that fits is taken, so those that could fit for ever come last.
 std::vector<std::string> list_endings() {
-  std::vector<std::string> endings = {")", "]", "}", "\"", "'", "}\"", ": _", " {}", " = _", "()", " catch {}"};
+  std::vector<std::string> endings = {")",   "]",   "}",    "\"", "'",        "}\"",
+                                      ": _", " {}", " = _", "()", " catch {}"};
   for (const grammar::StepForm& form : grammar::step_forms()) {
     for (const grammar::Slot& slot : form.slots) {
       std::string ending = fmt::format(" {} _", slot.lead);
@@ -84,7 +85,8 @@ std::optional<grammar::Script> Mender::finish(std::string text) {
       if (!blank_line(text, obstacle->begin)) break;
       continue;
     }
-    const auto fits = std::ranges::find_if(endings, [&](const auto& one) { return !obstacle_in(text + one); });
+    const auto fits =
+        std::ranges::find_if(endings, [&](const auto& one) { return !obstacle_in(text + one); });
     if (fits == endings.end()) break;
     text += *fits;
   }

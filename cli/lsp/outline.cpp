@@ -32,14 +32,17 @@ void add_statement(Outline& outline, const grammar::Statement& statement, gramma
   using enum Declaration::Kind;
   // What lies past the piece's end was made up.
   const auto real = [&](grammar::Span span) {
-    return grammar::Span{std::min(piece.begin + span.begin, piece.end), std::min(piece.begin + span.end, piece.end)};
+    return grammar::Span{std::min(piece.begin + span.begin, piece.end),
+                         std::min(piece.begin + span.end, piece.end)};
   };
   const grammar::Span whole = real(statement.span);
   const auto declare = [&](Declaration::Kind kind, const grammar::Name& name, grammar::Span shown,
                            grammar::Span scope = {}) {
     if (name.text != "_") outline.declarations.push_back({kind, name.text, real(name.span), shown, scope});
   };
-  const auto head = [&](const grammar::Block& block) { return real({statement.span.begin, block.span.begin}); };
+  const auto head = [&](const grammar::Block& block) {
+    return real({statement.span.begin, block.span.begin});
+  };
 
   if (const auto* let = statement.as<grammar::Let>())
     declare(global, let->name, whole, {whole.end + 1, std::numeric_limits<std::uint32_t>::max()});
@@ -54,7 +57,8 @@ void add_statement(Outline& outline, const grammar::Statement& statement, gramma
     outline.imports.push_back({import->path.text, real(import->path.span)});
 
   grammar::walk(statement, {.expression = [&](const grammar::Expression& part) {
-                  if (part.as<grammar::PatternLiteral>() != nullptr) outline.patterns.push_back(real(part.span));
+                  if (part.as<grammar::PatternLiteral>() != nullptr)
+                    outline.patterns.push_back(real(part.span));
                   return true;
                 }});
 }

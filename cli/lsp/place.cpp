@@ -96,8 +96,10 @@ class Descent {
     if (const auto* step = statement.as<grammar::StepStatement>()) look_at(*step);
     if (const auto* function = statement.as<grammar::Function>()) look_at(*function, begin);
     if (const auto* schema = statement.as<grammar::Schema>()) look_at(schema->type.get());
-    if (const auto* test = statement.as<grammar::Test>()) look_at(test->options, interpreter::test_option_names());
-    if (const auto* server = statement.as<grammar::McpServer>()) look_at(server->settings, mcp::config_keys());
+    if (const auto* test = statement.as<grammar::Test>())
+      look_at(test->options, interpreter::test_option_names());
+    if (const auto* server = statement.as<grammar::McpServer>())
+      look_at(server->settings, mcp::config_keys());
     if (const auto* loop = statement.as<grammar::For>(); loop != nullptr && holds(loop->block.span))
       declare(loop->name, {begin, loop->items->span.end});
     const auto* attempt = statement.as<grammar::Try>();
@@ -113,7 +115,8 @@ class Descent {
       place_.wanted = Wanted::field;
     if (const auto* each = part.as<grammar::Each>(); each != nullptr && each->locator->span.end <= offset_)
       declare({"it", each->locator->span}, {part.span.begin, each->locator->span.end});
-    if (const auto* selector = part.as<grammar::Selector>(); selector != nullptr && !selector->role.text.empty()) {
+    if (const auto* selector = part.as<grammar::Selector>();
+        selector != nullptr && !selector->role.text.empty()) {
       if (is_here(selector->role)) place_.wanted = Wanted::role;
       allow_sequel_for(selector->operand);
     }

@@ -109,7 +109,8 @@ class Server {
 
   Result<void> reply(const Value& id, const Answer& answer) const {
     if (answer) return connection_.send({{"id", id}, {"result", *answer}});
-    const Value::Object error{{"code", static_cast<int>(answer.error().code)}, {"message", answer.error().message}};
+    const Value::Object error{{"code", static_cast<int>(answer.error().code)},
+                              {"message", answer.error().message}};
     return connection_.send({{"id", id}, {"error", error}});
   }
 
@@ -133,12 +134,14 @@ class Server {
     // A reply is never answered, or two programs could go on for ever.
     if (method.empty() && (message.find("result") != nullptr || message.find("error") != nullptr)) return {};
     if (method.empty() || (!is_request && !id.is_null())) {
-      return reply(is_request ? id : nullptr,
-                   refusal(Code::invalid_request, "a message needs a `method`, and its `id` is a number or text"));
+      return reply(
+          is_request ? id : nullptr,
+          refusal(Code::invalid_request, "a message needs a `method`, and its `id` is a number or text"));
     }
     if (is_request) return reply(id, answer(method, message["params"]));
     if (stage_ != Stage::serving) return {};
-    if (method == "initialized" && std::exchange(can_watch_files_, false)) return connection_.send(request_to_watch());
+    if (method == "initialized" && std::exchange(can_watch_files_, false))
+      return connection_.send(request_to_watch());
     const Result<void> noted = note(method, message["params"]);
     return noted ? noted : tell_of_loss(fmt::format("{}: {}", method, noted.error().message));
   }
@@ -147,17 +150,20 @@ class Server {
     if (stage_ == Stage::starting) {
       if (method != "initialize") return refusal(Code::not_initialized, "`initialize` must come first");
       stage_ = Stage::serving;
-      can_watch_files_ = params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"].is_true();
+      can_watch_files_ =
+          params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"].is_true();
       return introduction();
     }
-    if (stage_ == Stage::shut_down) return refusal(Code::invalid_request, "only `exit` can follow `shutdown`");
+    if (stage_ == Stage::shut_down)
+      return refusal(Code::invalid_request, "only `exit` can follow `shutdown`");
     if (method == "initialize") return refusal(Code::invalid_request, "`initialize` can come only once");
     if (method == "shutdown") {
       stage_ = Stage::shut_down;
       return nullptr;
     }
     const auto* const feature = std::ranges::find(features, method, &Feature::method);
-    if (feature == features.end()) return refusal(Code::method_not_found, "there is no method " + quote(method));
+    if (feature == features.end())
+      return refusal(Code::method_not_found, "there is no method " + quote(method));
     const std::string& uri = params["textDocument"]["uri"].text_or_empty();
     Question question{workspace_, arguments_, workspace_.find(uri)};
     if (!question.document) return refusal(Code::invalid_params, quote(uri) + " is not open");
@@ -166,7 +172,8 @@ class Server {
       if (!offset) return refusal(Code::invalid_params, offset.error().message);
       question.offset = *offset;
     } else if (buffers_.at(uri).may_be_behind) {
-      return refusal(Code::request_failed, "a change to this file may have been lost; edit it, and try again");
+      return refusal(Code::request_failed,
+                     "a change to this file may have been lost; edit it, and try again");
     }
     return feature->answer(question);
   }

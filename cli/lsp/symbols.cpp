@@ -114,12 +114,13 @@ class Gatherer {
   }
 
   void add_names() {
-    for (const Declaration& variable : place_.variables) symbols_.push_back(declared_symbol(document_, variable));
+    for (const Declaration& variable : place_.variables)
+      symbols_.push_back(declared_symbol(document_, variable));
     add_declared(Declaration::Kind::function);
     add_declared(Declaration::Kind::server);
     for (const interpreter::Builtin& builtin : stdlib::library().functions) {
-      symbols_.push_back(
-          {std::string(builtin.name), Symbol::Kind::function, signature(builtin), std::string(builtin.summary)});
+      symbols_.push_back({std::string(builtin.name), Symbol::Kind::function, signature(builtin),
+                          std::string(builtin.summary)});
     }
   }
 

@@ -40,7 +40,8 @@ grammar::Span word_before(std::string_view text, std::uint32_t offset) {
 }
 
 grammar::Span word_after(std::string_view text, std::uint32_t offset) {
-  const size_t begin = text.substr(offset).starts_with('.') ? offset + 1 : text.find_first_not_of(" \t", offset);
+  const size_t begin =
+      text.substr(offset).starts_with('.') ? offset + 1 : text.find_first_not_of(" \t", offset);
   return offset < begin && begin < text.size() ? word_at(text, static_cast<std::uint32_t>(begin))
                                                : grammar::Span();
 }

@@ -62,9 +62,11 @@ Result<std::string> Workspace::read(const fs::path& path) const {
   if (const SharedDocument buffer = buffer_of(path)) return buffer->source->text();
   std::error_code problem;
   // A pipe would hold up the server for good.
-  if (fs::is_other(path, problem)) return failure(fmt::format("cannot read {}: it is not a file", path.string()));
+  if (fs::is_other(path, problem))
+    return failure(fmt::format("cannot read {}: it is not a file", path.string()));
   if (fs::file_size(path, problem) > max_message_bytes && !problem)
-    return failure(fmt::format("{} is over {} MiB, the limit in an editor", path.string(), max_message_bytes >> 20));
+    return failure(
+        fmt::format("{} is over {} MiB, the limit in an editor", path.string(), max_message_bytes >> 20));
   std::string text = HAG_TRY(read_file(path));
   // An editor that opens the file will not count it.
   if (text.starts_with(grammar::byte_order_mark)) text.erase(0, grammar::byte_order_mark.size());

@@ -172,8 +172,7 @@ Result<void> write_screenshots(const fs::path& file, const Atlas& atlas,
 }  // namespace
 
 std::string Written::text(const fs::path& file) const {
-  return fmt::format("wrote {}: {} state{}, {} edge{}{}", file.string(), states, states == 1 ? "" : "s",
-                     edges, edges == 1 ? "" : "s",
+  return fmt::format("wrote {}: {}, {}{}", file.string(), counted(states, "state"), counted(edges, "edge"),
                      states < max_states ? "" : "; a map has no room for more states");
 }
 

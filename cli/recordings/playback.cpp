@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "cli/scripts.hpp"
 #include "codegen/writers.hpp"
 #include "interpreter/progress.hpp"
 #include "interpreter/recorded_script.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
-#include "stdlib/library.hpp"
 
 namespace hag::cli {
 
@@ -55,9 +55,7 @@ void print_notes(const codegen::Imported& imported) {
 Result<Playback> prepare_playback(const codegen::Imported& imported, const Arguments& arguments) {
   const std::string& path = arguments.positional[0];
   Playback playback{HAG_TRY(read_settings(arguments, HAG_TRY(settings_file_for(path, arguments))))};
-  playback.library = stdlib::library();
-  for (const auto& server : playback.settings.run.servers)
-    playback.library.servers.push_back(server.config.name);
+  playback.library = library_for(playback.settings.run);
   // Errors show the script's lines, which are not the file's.
   auto program = interpreter::load_recorded(imported.recording, path + " (as a script)", playback.library);
   if (!program)

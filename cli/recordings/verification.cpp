@@ -14,6 +14,7 @@
 #include "runtime/browser/context.hpp"
 #include "runtime/browser/onlooker.hpp"
 #include "runtime/core/secrets.hpp"
+#include "runtime/core/text.hpp"
 #include "runtime/recording/fingerprints.hpp"
 
 namespace hag::cli {
@@ -133,10 +134,6 @@ bool improve(const Sighting& sighting, const Secrets& secrets) {
     act.may_select = act.may_select && (role == "combobox" || role == "listbox");
   }
   return is_whole;
-}
-
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace

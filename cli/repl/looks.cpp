@@ -4,6 +4,7 @@
 
 #include "interpreter/values.hpp"
 #include "runtime/agent/snapshot.hpp"
+#include "runtime/core/text.hpp"
 
 namespace hag::cli::repl {
 namespace {
@@ -13,7 +14,7 @@ constexpr int deepest_page_indent = 20;
 
 Result<std::string> matches_of(const Locator& locator, Page& page) {
   const std::vector<Locator> matches = HAG_TRY(page.all(locator));
-  std::string text = fmt::format("{} visible match{}", matches.size(), matches.size() == 1 ? "" : "es");
+  std::string text = counted(matches.size(), "visible match", "visible matches");
   for (size_t at = 0; at < std::min(matches.size(), most_matches_shown); ++at) {
     const std::string content = page.options().secrets.mask(page.text_of(matches[at]).value_or(""));
     if (!content.empty()) text += fmt::format("\n  {}: {}", at + 1, interpreter::describe(content));

@@ -6,7 +6,6 @@
 #include "runtime/browser/context.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
-#include "stdlib/functions.hpp"
 
 namespace hag::cli::shell {
 namespace {
@@ -15,7 +14,7 @@ using TaskVerb = agent::Task::Verb;
 
 Result<agent::Task> task_from(const Call& call, TaskVerb verb) {
   agent::Task task{.verb = verb,
-                   .instruction = std::string(stdlib::trimmed(call.operands().front())),
+                   .instruction = std::string(trimmed(call.operands().front())),
                    .visual = call.arguments.has("--visual")};
   const auto& hosts = call.session.page().context().named_hosts;
   task.named_hosts.assign(hosts.begin(), hosts.end());

@@ -7,7 +7,6 @@
 #include "interpreter/operators.hpp"
 #include "runtime/core/locators.hpp"
 #include "runtime/core/text.hpp"
-#include "stdlib/functions.hpp"
 
 namespace hag::cli::shell {
 namespace {
@@ -110,7 +109,7 @@ Result<Locator> read_selector(const std::string& selector) {
                                                   {"placeholder", By::placeholder},
                                                   {"testid", By::testid}};
 
-  const std::string given(stdlib::trimmed(selector));
+  const std::string given(trimmed(selector));
   std::array<std::string, 5> parts;
   auto& [kind, star, value, bracketed_star, bracketed] = parts;
   if (given.empty()) return usage_error("the selector is empty");

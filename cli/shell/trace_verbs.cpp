@@ -5,6 +5,7 @@
 #include "cli/shell/session.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/text.hpp"
 
 namespace hag::cli::shell {
 namespace {
@@ -44,8 +45,7 @@ Result<Answer> stop_trace(const Call& call) {
   HAG_TRY(write_file(file, dump_value(as_har(entries), 2) + "\n", Readers::owner));
   browser::drop_network_log(call.session.page());
   call.session.detach<Trace>();
-  call.session.tell(
-      fmt::format("wrote {} request{} to {}", entries.size(), entries.size() == 1 ? "" : "s", file));
+  call.session.tell(fmt::format("wrote {} to {}", counted(entries.size(), "request"), file));
   return Answer{.data = {{"path", file}, {"requests", entries.size()}}};
 }
 

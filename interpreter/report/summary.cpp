@@ -12,10 +12,6 @@ namespace {
 
 constexpr size_t longest_line = 200;
 
-std::string counted(Count count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 const char* style_of(Status status) {
   if (status == Status::passed) return "1;32";
   if (status == Status::failed || status == Status::interrupted) return "1;31";

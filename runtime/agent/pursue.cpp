@@ -49,9 +49,8 @@ class Pursuit {
     const int max_steps = session_.task.max_steps.value_or(session_.settings().max_task_steps);
     while (!ending_) {
       if (max_steps > 0 && std::ssize(history_) == max_steps) {
-        return failure(
-            fmt::format("the model did not finish in {} step{}", max_steps, max_steps == 1 ? "" : "s"),
-            {fmt::format("allow more with: using {{max_steps: {}}}", max_steps * 2)});
+        return failure("the model did not finish in " + counted(static_cast<size_t>(max_steps), "step"),
+                       {fmt::format("allow more with: using {{max_steps: {}}}", max_steps * 2)});
       }
       if (!keeps_view_) HAG_TRY(session_.look());
       const llm::Reply reply = HAG_TRY(session_.complete(HAG_TRY(next_request())));

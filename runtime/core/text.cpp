@@ -55,6 +55,23 @@ std::string format_number(double number) {
   return fmt::format("{}", number);
 }
 
+std::string counted(size_t count, std::string_view noun, std::string_view plural) {
+  if (count != 1 && !plural.empty()) return fmt::format("{} {}", count, plural);
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string_view trimmed(std::string_view text) {
+  static const RE2 leading(R"([\pZ\t-\r\x85\x{feff}]*)");
+  re2::StringPiece rest(text.data(), text.size());
+  RE2::Consume(&rest, leading);
+  text.remove_prefix(text.size() - rest.size());
+  // Anchored at the end, so RE2 reads backwards and stops at the first other character.
+  static const RE2 trailing(R"([\pZ\t-\r\x85\x{feff}]+$)");
+  if (re2::StringPiece end; trailing.Match(rest, 0, rest.size(), RE2::UNANCHORED, &end, 1))
+    text.remove_suffix(end.size());
+  return text;
+}
+
 std::string lower_ascii(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) {

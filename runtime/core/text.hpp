@@ -15,7 +15,13 @@ std::string quote(std::string_view text);
 // A number as scripts print it: 3, not 3.0.
 std::string format_number(double number);
 
+// "1 step" or "2 steps". `plural` is for a noun that takes more than an s.
+std::string counted(size_t count, std::string_view noun, std::string_view plural = {});
+
 std::string lower_ascii(std::string_view text);
+
+// Without what JavaScript counts as white space, at either end.
+std::string_view trimmed(std::string_view text);
 
 // The code points of `text`, each as its own bytes.
 std::vector<std::string_view> code_points(std::string_view text);

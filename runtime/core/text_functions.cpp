@@ -54,10 +54,7 @@ Result<std::string> replace(std::string text, const Text& old, std::string_view 
 }
 
 std::string trim(std::string_view text) {
-  static const RE2 ends(R"(^[\pZ\t-\r\x85\x{feff}]+|[\pZ\t-\r\x85\x{feff}]+$)");
-  std::string trimmed(text);
-  RE2::GlobalReplace(&trimmed, ends, "");
-  return trimmed;
+  return std::string(trimmed(text));
 }
 
 std::string lower(std::string_view text) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <hag/text.hpp>
 
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
@@ -39,14 +40,8 @@ constexpr auto providers = std::to_array<Provider>({
 constexpr size_t shortest_real_key = 8;
 
 // Values pasted into settings, or read from files, often bring white space along.
-std::string stripped(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return std::string(text.substr(0, text.find_last_not_of(blanks) + 1));
-}
-
 std::string setting_in(std::string_view variable) {
-  return variable.empty() ? "" : stripped(environment_variable(std::string(variable)));
+  return variable.empty() ? "" : trim(environment_variable(std::string(variable)));
 }
 
 // The variable that holds the provider's key, or "" if none is set.
@@ -122,7 +117,7 @@ bool may_use_key_variable(const Provider& provider, const net::Url& base_url) {
 }  // namespace
 
 Result<std::shared_ptr<Model>> open_model(const ModelSettings& settings) {
-  const std::string written = stripped(settings.model);
+  const std::string written = trim(settings.model);
   const size_t slash = written.find('/');
   const Provider& provider =
       *HAG_TRY(written.empty() ? provider_with_key(settings)
@@ -131,7 +126,7 @@ Result<std::shared_ptr<Model>> open_model(const ModelSettings& settings) {
   Endpoint endpoint{.provider = std::string(provider.name),
                     .model = slash == std::string::npos ? "" : written.substr(slash + 1),
                     .format = *provider.format,
-                    .key = stripped(settings.api_key),
+                    .key = trim(settings.api_key),
                     .key_source = "the key in the settings",
                     .ca_file = settings.ca_file,
                     .secrets = settings.secrets};

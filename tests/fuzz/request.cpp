@@ -77,7 +77,9 @@ bool try_request(std::string_view input) {
   const std::shared_ptr<Job> waiting = add_job("WAITING");
   if (net::query_parameter(*request, "wait")) waiting->cancel();
 
-  Api api({std::string(client_token), {"hag.test"}}, library, jobs);
+  Api api(
+      {std::string(client_token), {"hag.test"}},
+      [](const Value& question) { return examine(question, library); }, jobs);
   const std::optional<net::Reply> barred = api.screen(*request);
   if (barred) check_reply(*barred);
   // Even if it is barred, so that a spoilt header does not waste the rest of the input.

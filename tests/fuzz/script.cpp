@@ -1,4 +1,5 @@
-// Any text gives a syntax tree whose spans lie in it, or an error that is safe to show.
+// Any text gives an error that is safe to show, or a tree whose spans lie in it and whose layout is stable.
+#include "grammar/format.hpp"
 #include "grammar/parse.hpp"
 #include "grammar/walk.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -20,6 +21,14 @@ bool try_script(std::string_view input) {
   const grammar::Visitor visitor{[&](const grammar::Statement& part) { return is_inside(part.span); },
                                  [&](const grammar::Expression& part) { return is_inside(part.span); }};
   for (const grammar::Statement& statement : script->statements) grammar::walk(statement, visitor);
+
+  const auto formatted =
+      grammar::parse(std::make_shared<const grammar::Source>("output", grammar::format(*script)));
+  require(formatted.has_value(), "a formatted script parses",
+          formatted ? "" : grammar::render(formatted.error()));
+  require(formatted->comments.size() == script->comments.size(), "formatting keeps the comments", input);
+  require(grammar::format(*formatted) == formatted->source->text(), "a second formatting changes nothing",
+          input);
   return true;
 }
 
