@@ -9,6 +9,10 @@ PLACE = ORDER.format("<button it id=place>Place order</button>")
 
 
 class RulesTest(HealingTest):
+    def test_an_article_comes_or_goes(self):
+        self.heals("<button it>Create account</button>", "<button it>Create an account</button>")
+        self.refuses("<button it>Choose plan now</button>", "<button>Choose plan A now</button>")
+
     def test_a_sibling_a_wrapper_or_being_disabled_changes_nothing(self):
         self.agrees(PLACE, ORDER.format("<button>Save as draft</button><button it id=place>Place order</button>"))
         self.agrees(PLACE, ORDER.format("<div><button it id=place disabled>Place order</button></div>"))

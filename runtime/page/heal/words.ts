@@ -120,6 +120,9 @@ export function changeOf(before: string, after: string): Change {
   // "USD to EUR" and "EUR to USD".
   if (lost.length + gained.length === 0 && old.join() !== now.join()) return "rival";
   if (old.join() === now.join() && fold(before).replaceAll("/", "") !== fold(after).replaceAll("/", "")) return "synonym";
+  // "Create account" and "Create an account", but not "Plan" and "Plan A".
+  const bare = (name: string): string => fold(name.replace(/ (an?|the)(?= \p{L})/gu, ""));
+  if (lost.length + gained.length > 0 && bare(before) === bare(after)) return "synonym";
   if (lost.length === 0 || gained.length === 0) return "longer or shorter";
   if (old[0] !== now[0]) return "reworded";
   // The verb stays and a proper name changes: "Email Ada" and "Email Grace".
