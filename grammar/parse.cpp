@@ -1,13 +1,19 @@
 #include "grammar/parse.hpp"
 
+#include <fmt/format.h>
+
 #include "grammar/rules.hpp"
 
 namespace hag::grammar {
 
 namespace {
 
+constexpr size_t max_script_bytes = 64 << 20;  // Its tree takes many times as much.
+
 // Throws the error that ends the reading. With `skipped`, that is the first which it cannot get past.
 void read_script(Script& script, Suggest suggest, std::vector<SyntaxError>* skipped) {
+  if (script.source->text().size() > max_script_bytes)
+    throw SyntaxError{fmt::format("this script is over {} MiB", max_script_bytes >> 20), {}};
   check_encoding(*script.source);
   Reader in(script, suggest);
   in.skipped = skipped;

@@ -35,7 +35,8 @@ Phrases locators_on(Page& page) {
     if (frame_depth && line.depth > *frame_depth) continue;
     const std::string role = line.label.substr(0, line.label.find(' '));
     frame_depth = role == "frame" ? std::optional(line.depth) : std::nullopt;
-    if (!grammar::is_aria_role(role)) continue;
+    // What a snapshot shows for other roles may be their text, and no name.
+    if (!grammar::is_aria_role(role) || !(line.is_control || role == "heading" || role == "img")) continue;
     const std::string name = parse_value(line.label.substr(role.size())).value_or(Value()).text_or_empty();
     const std::string literal = quote(name);
     const bool is_concealed = line.shows_secret && includes(name, Pattern{R"(\*\*\*|\{\{)"});

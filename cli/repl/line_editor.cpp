@@ -121,6 +121,8 @@ void LineEditor::recall(const std::vector<std::string>& entries) {
 std::optional<std::string> LineEditor::read(const std::string& prompt, const Cancellation& cancellation) {
   state_->prompt = prompt;
   state_->cancellation = cancellation;
+  // libedit would show the prompt first, and a Ctrl-D that came in between would be lost.
+  el_set(state_->line, EL_PREP_TERM, 1);
   int count = 0;
   const char* entered = el_gets(state_->line, &count);
   if (entered == nullptr || cancellation.is_cancelled()) {

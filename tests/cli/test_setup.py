@@ -51,10 +51,10 @@ class Init(SettingsTest):
 class Doctor(SettingsTest):
     def test_it_names_the_browser_and_the_model_and_calls_none(self):
         model = self.model(provider="anthropic")
-        self.settings(model="anthropic/some-model", mcpServers={"files": {"command": "sh"}})
+        self.settings(mcpServers={"files": {"command": "sh"}})
         done = self.hag("doctor", "--browser", "chromium-headless-shell", env=model.env() | {"ANTHROPIC_API_KEY": KEY})
         self.assertRegex(done.stdout, rf"✓ browser +{shutil.which('chromium-headless-shell')} \(\w+/\d+\.")
-        for line in ["✓ settings +hag.json", "✓ fonts", "✓ model +anthropic/some-model", "- window .*need a display", "✓ mcp +files is /"]:
+        for line in ["✓ settings +hag.json", "✓ fonts", f"✓ model +{model.model}", "- window .*need a full Chromium", "✓ mcp +files is /"]:
             self.assertRegex(done.stdout, line)
         self.assertNotIn(KEY, done.stdout + done.stderr)
         self.assertEqual((model.requests, model.rejections), ([], []))

@@ -11,7 +11,7 @@ from support import HAG, HagTest, environment
 
 class Flags(HagTest):
     def test_check_needs_no_values_and_runs_nothing(self):
-        self.write("a.hag", 'param base\nsecret key\nwrite_text("ran.txt", "")\nopen base\n')
+        self.write("a.hag", 'param base\nsecret key\nwrite_text("ran.txt", key)\nopen base\n')
         done = self.hag("check", "a.hag")
         self.assertEqual((done.stdout, done.stderr), ("", ""))
         self.assertFalse((self.folder / "ran.txt").exists())

@@ -7,7 +7,7 @@ class Scripts(LimitTest):
     def test_size(self):
         name = self.sparse("large.hag", 64 * MIB + 1)
         for command in "check", "run":
-            self.assertIn("large.hag is over 64 MiB", self.hag(command, name, status=2).stderr)
+            self.assertIn("this script is over 64 MiB", self.hag(command, name, status=2).stderr)
 
     def test_imports(self):
         for number in range(101):
@@ -19,7 +19,7 @@ class Scripts(LimitTest):
         def schemas(count, fields):
             return "".join(f"schema S{n} {{ {fields.format(f'S{n + 1}')} }}\n" for n in range(count)) + f"schema S{count} {{ a: string }}"
 
-        self.run_script(schemas(50, "a: {0}"))
+        self.run_script(schemas(50, "a: {0}") + "\nprint 1")
         self.refuses(schemas(110, "a: {0}"), "this type is nested more than 200 deep")
         self.refuses(schemas(60, "a: {0}, b: {0}"), "more than 100000 values")
 

@@ -7,10 +7,14 @@ import select
 import socket
 import unittest
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from limits.common import doubled
 from support import HAG, ROOT
 from support.server import TOKEN, Server, ServerTest
+
+# Sanitizers keep freed memory, or a shadow of all memory.
+IS_SANITIZED = Path(HAG).parent.name in ("sanitize", "threads")
 
 
 def setUpModule():
@@ -55,15 +59,15 @@ class Limits(ServerTest):
         self.assertIn("500 deep", server.call("POST", "/jobs", nested, status=422)["message"])
 
     def test_checks_and_conversions_are_held_to_the_limits_of_a_job(self):
-        long_script = {"script": "1+1+1+1\n" * 250_000}
-        long_flow = {"recording": {"steps": [{"type": "click", "selectors": [f"#a{n}"]} for n in range(40_000)]}}
+        long_script = {"script": "1+1+1+1\n" * 220_000}
+        long_flow = {"recording": {"steps": [{"type": "click", "selectors": [f"#a{n}"]} for n in range(30_000)]}}
         server = self.serve("--max-run-time", "50ms")
         for path, body in ("/jobs", long_script), ("/convert", long_flow):
             problem = server.call("POST", path, body, status=422)
             self.assertEqual((problem["kind"], problem["message"]), ("limit", "the job ran for over 50ms"))
         server = self.serve("--max-memory", 64)
         self.assertIn("64 MiB", server.call("POST", "/jobs", long_script, status=422)["message"])
-        self.assertLess(server.peak_megabytes(), 1500 if "sanitize" in HAG.split(os.sep) else 64)
+        self.assertLess(server.peak_megabytes(), 1500 if IS_SANITIZED else 64)
 
     def test_a_check_that_would_never_end(self):
         os.mkfifo(self.folder / "silent.hag")
@@ -168,8 +172,7 @@ class Limits(ServerTest):
             outcomes = list(pool.map(attempt, range(200)))
         self.assertLessEqual(set(outcomes), {"done", "the queue is full: it holds 100 jobs"})
         self.assertGreaterEqual(outcomes.count("done"), 102)
-        # Sanitizers keep freed memory, or a shadow of all memory.
-        self.assertLess(server.peak_megabytes(), 1500 if {"sanitize", "threads"} & set(HAG.split(os.sep)) else 200)
+        self.assertLess(server.peak_megabytes(), 1500 if IS_SANITIZED else 200)
 
 
 class Patience(unittest.TestCase):
