@@ -25,13 +25,13 @@ class ApplicationsThroughTheGrid(test_examples.Applications):
         before = grid.log.read_text().count("Session created by the Node")
         done = super().hag(*arguments, env=(env or {}) | {"SELENIUM_REMOTE_URL": grid.url}, **options)
         self.assertEqual(grid.log.read_text().count("Session created by the Node"), before + 1)
-        self.assertEqual(grid.sessions(), [])
+        self.assertEqual(grid.sessions_left(), [])
         return done
 
 
 class Sessions(HagTest):
     def tearDown(self):
-        self.assertEqual(grid.sessions(), [])
+        self.assertEqual(grid.sessions_left(), [])
 
     def start(self, source, *arguments):
         self.write("script.hag", GREETING + source)

@@ -76,7 +76,7 @@ def command_for(target, seconds):
             (folder / "corpus" / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
     return [BUILD / "hag_fuzz", f"--target={target}", f"-max_total_time={seconds}", f"-max_len={LONGEST_INPUT}",
             "-timeout=60", f"-dict={folder}/words", f"-artifact_prefix={folder}/", "-verbosity=0",
-            "-print_final_stats=1", folder / "corpus"]
+            "-print_funcs=0", "-print_final_stats=1", folder / "corpus"]
 
 
 def cpu_seconds():

@@ -10,7 +10,7 @@ import time
 import urllib.request
 from pathlib import Path
 
-from . import ROOT, environment
+from . import ROOT, environment, eventually
 from .network import closed_port
 from .watched_site import basic
 
@@ -85,6 +85,11 @@ class Grid:
 
     def sessions(self):
         return [slot["session"] for node in self.status()["nodes"] for slot in node["slots"] if slot["session"]]
+
+    def sessions_left(self):
+        """The status hears of a release a moment late. The wait is too short for a session to end by being idle."""
+        eventually(lambda: not self.sessions(), IDLE_SECONDS / 2)
+        return self.sessions()
 
     def close(self):
         if self.server.poll() is None:
