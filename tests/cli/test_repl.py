@@ -115,6 +115,7 @@ class Piped(PromptTest):
                 done = self.piped(entry + b"\nprint 7\n:quit\nprint 8\n", status=2)
                 self.assertIn(said, done.stderr)
                 self.assertEqual(done.stdout, "7\n")
+        self.assertIn("2000 lines", self.piped(b"if true {" + b"\n" * 2001, status=2).stderr)
         self.assertIn("1 MiB at most", self.piped(b"print '" + b"x" * 2**20 + b"'\n", status=2).stderr)
 
     def test_what_worked_is_saved_as_a_script_that_runs(self):
