@@ -205,6 +205,7 @@ Result<std::string> CppPrinter::file(std::string_view name) {
   }
   for (const Statement* function : outline_.functions) print_function(*function);
   std::vector<std::string> cases;
+  cases.reserve(outline_.cases.size());
   for (const Case& one : outline_.cases)
     cases.push_back(one.test == nullptr ? "run"
                                         : temporary("test_" + plain_name(title_of(one, name), "case")));

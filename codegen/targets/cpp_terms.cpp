@@ -215,6 +215,7 @@ Code CppPrinter::code_for(const Read& read) {
                                                                   {title, "title"},
                                                                   {dialog, "last_dialog"}};
   std::vector<std::string> arguments;
+  arguments.reserve(read.argument.size() + read.target.size());
   for (const Term& name : read.argument) arguments.push_back(code_as(name, Shape::text).text);
   for (const Term& target : read.target) arguments.push_back(target_of(target));
   Code code = tried(fmt::format("page.{}({})", methods.at(read.kind), listed(arguments)));

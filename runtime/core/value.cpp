@@ -37,9 +37,10 @@ std::string pattern_source(const Pattern& pattern) {
   std::string source = "/";
   bool escaped = false;
   for (const char c : pattern.source) {
+    const bool is_control = static_cast<unsigned char>(c) < 0x20 || c == 0x7f;
     // A space straight after the slash would read as division.
-    if (!escaped && (c == '/' || c == '\n' || (c == ' ' && source.size() == 1))) source += '\\';
-    source += c == '\n' ? 'n' : c;
+    if (!escaped && (c == '/' || is_control || (c == ' ' && source.size() == 1))) source += '\\';
+    source += c == '\n' ? "n" : is_control ? fmt::format("x{:02x}", static_cast<int>(c)) : std::string(1, c);
     escaped = !escaped && c == '\\';
   }
   return source + (pattern.source.empty() ? "(?:)/" : "/") + pattern.flags;
