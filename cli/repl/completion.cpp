@@ -1,5 +1,6 @@
 #include "cli/repl/completion.hpp"
 
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <hag/json.hpp>
@@ -43,7 +44,7 @@ Phrases locators_on(Page& page) {
     if (name.empty() || name.size() > longest_offered_name || is_concealed ||
         grammar::printable(literal) != literal)
       continue;
-    found.insert(role + " " + literal);
+    found.insert(fmt::format("{} {}", role, literal));
     if (!deadline.is_over() && is_labelled(page, role, name)) found.insert("label " + literal);
   }
   return found;

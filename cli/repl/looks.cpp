@@ -48,6 +48,7 @@ std::string name_listing(interpreter::Console& console) {
   }
   for (const auto& [name, function] : console.latest().functions) {
     std::vector<std::string_view> parameters;
+    parameters.reserve(function.declaration->parameters.size());
     for (const grammar::TypeField& parameter : function.declaration->parameters)
       parameters.push_back(parameter.name.text);
     lines.push_back(fmt::format("fn {}({})", name, fmt::join(parameters, ", ")));

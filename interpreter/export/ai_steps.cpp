@@ -125,6 +125,7 @@ Term Exporter::answer_of(const grammar::AiStep& step, const Body& body, Flow* be
   };
   if (!body.evidence.empty()) {
     std::vector<Term> signs;
+    signs.reserve(body.evidence.size());
     for (const auto& [answer, condition] : body.evidence) signs.push_back(term(*condition));
     wait_until(signs.size() == 1 ? signs[0] : Term{Operation{"or", signs}});
     return body.evidence.contains(!is_negated) ? term(*body.evidence.at(!is_negated)) : Term{Value(false)};

@@ -104,8 +104,9 @@ void Exporter::add_test(const grammar::Statement& statement, Flow& flow) {
 // Only those that are called, which may call more.
 void Exporter::add_functions(Flow& flow) {
   std::set<std::string> names;
-  for (size_t at = 0; at < called_.size(); ++at) {
-    const auto [declared, module] = called_[at];
+  // The list grows as the functions in it call others.
+  for (size_t done = 0; done < called_.size();) {
+    const auto [declared, module] = called_[done++];
     move_to(*module, declared->name.span.begin);
     recording::Function function{declared->name.text};
     for (const grammar::TypeField& parameter : declared->parameters)

@@ -222,7 +222,7 @@ Result<void> record(const Setup& setup, const Keep& keep) {
     const auto& tabs = context.profile().tabs;
     return !notebook.timeline().empty() && (tabs.empty() || tabs[0]->frames[tabs[0]->id].load_error.empty());
   });
-  if (!opened && !has_begun) return opened;
+  if (!has_begun) HAG_TRY(opened);
   return Sitting(connection, notebook, setup.folder, keep).follow(page.options().cancellation);
 }
 

@@ -113,6 +113,8 @@ Result<Term> decode_operation(const Value& value) {
   if (count != 1 && count != 2) return usage_error("an operator takes one operand or two");
   operation.op =
       HAG_TRY(word_in(value["operator"], count == 1 ? unary : binary, "an operator for these operands"));
+  if (operation.op == "each" && operation.operands[1].as<ObjectTerm>() == nullptr)
+    return usage_error("the second operand of `each` must be an object");
   return Term{std::move(operation)};
 }
 

@@ -11,7 +11,7 @@ namespace hag {
 namespace {
 
 Secrets secrets_of(std::initializer_list<std::pair<const char*, std::string>> entries) {
-  const Secrets secrets;
+  Secrets secrets;
   for (const auto& [name, value] : entries) secrets.add(name, value);
   return secrets;
 }

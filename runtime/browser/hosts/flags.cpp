@@ -48,8 +48,8 @@ std::vector<std::string> chromium_flags(const BrowserOptions& options, bool is_o
       "--disable-ipc-flooding-protection",
       "--disable-renderer-backgrounding",
       // The last three spare a frame drawn for each input, and a new frame object for each document.
-      "--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,Translate,"
-      "DeferRendererTasksAfterInput,UrgentMainFrameForInput,RenderDocument",
+      ("--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,Translate,"
+       "DeferRendererTasksAfterInput,UrgentMainFrameForInput,RenderDocument"),
       "--enable-features=NetworkServiceInProcess2",
       // Containers have little shared memory.
       "--disable-dev-shm-usage",
@@ -59,8 +59,8 @@ std::vector<std::string> chromium_flags(const BrowserOptions& options, bool is_o
     flags.insert(flags.end(),
                  {"--headless", "--disable-gpu", "--hide-scrollbars", "--mute-audio",
                   // Pages are told that there is a mouse, or they would hide their hover menus.
-                  "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,"
-                  "availablePointerTypes=4"});
+                  ("--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,"
+                   "availablePointerTypes=4")});
   }
   // Chromium refuses to start as root with its sandbox on.
   if ((is_on_this_machine && ::geteuid() == 0) || environment_variable("HAG_NO_SANDBOX") == "1")

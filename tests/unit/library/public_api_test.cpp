@@ -239,13 +239,13 @@ TEST_CASE_METHOD(LibraryFixture, "a replay takes new values, heals, and never ac
   will_greet("Ada");
   const Recording made = agent.ai(page, "greet Ada", {.variables = {{"who", "Ada"}}}).value().recording;
   const Recording kept = codegen::read(codegen::to_json(made)).value();
-  CHECK(message_of(agent.replay(page, kept, {.variables = {{"who", "Grace"}}})) == std::string());
+  CHECK(message_of(agent.replay(page, kept, {.variables = {{"who", "Grace"}}})).empty());
   CHECK(greeting() == "Hello, Grace");
   CHECK(message_of(agent.replay(page, kept, {.variables = {{"whom", "x"}}})) ==
         "this recording has no param `whom`");
 
   REQUIRE(page.js("greet.textContent = 'Say hello'"));
-  CHECK(message_of(agent.replay(page, kept, {.starts_here = true})) == std::string());
+  CHECK(message_of(agent.replay(page, kept, {.starts_here = true})).empty());
   CHECK(greeting() == "Hello, Ada");
   CHECK(std::ranges::count_if(events, [](const Event& one) { return std::holds_alternative<Healed>(one); }) ==
         1);
@@ -266,7 +266,7 @@ TEST_CASE_METHOD(LibraryFixture, "a replay calls an action again, and passes its
   will_greet(name);
   const Recording made = agent.ai(page, "greet the customer").value().recording;
   name = "Grace Hopper";
-  CHECK(message_of(agent.replay(page, made)) == std::string());
+  CHECK(message_of(agent.replay(page, made)).empty());
   CHECK(greeting() == "Hello, Grace Hopper");
   CHECK(message_of(Agent().replay(page, made)) ==
         "this recording uses `lookup`, which the agent does not have");
@@ -286,7 +286,7 @@ TEST_CASE_METHOD(LibraryFixture, "a secret reaches the page, and neither the mod
   will_greet("{{pin}}");
   const Result<TaskResult> done = guarded.ai(page, "greet hunter22");
   REQUIRE(message_of(done).empty());
-  CHECK(message_of(guarded.replay(page, done->recording)) == std::string());
+  CHECK(message_of(guarded.replay(page, done->recording)).empty());
   CHECK(greeting() == "Hello, hunter22");
   std::filesystem::remove(file);
 
