@@ -12,7 +12,7 @@ from support import HAG, HagTest, environment
 def promised():
     """Each command's words, and its flags."""
     groups = {}
-    for head, listed in re.findall(r"(?m)^(\w.*?): (.*(?:\n .*)*)", (HERE / "commands.txt").read_text()):
+    for head, listed in re.findall(r"(?m)^(\w.*?):(?= |$)(.*(?:\n .*)*)", (HERE / "commands.txt").read_text()):
         flags = [flag for word in listed.split() for flag in groups.get(word, [word])]
         if head.isupper():
             groups[head] = flags

@@ -6,6 +6,8 @@ import xml.etree.ElementTree as xml
 
 from compat.common import PASSWORD, CompatTest, lacks
 from shell.common import ShellTest
+from support import HAG, environment
+from support.terminal import Terminal
 
 ORDER = ["order,Oslo,hunter2", "Grace", "drop"]
 
@@ -89,6 +91,20 @@ class Formats(CompatTest):
                   ca_file start wait_for start_timeout agentProvider agentModel agentApiKey agentEndpoint maxIterations hdrApiKey"""
         self.write("hag.json", json.dumps(dict.fromkeys(keys.split())))
         self.run_script("")
+
+    def test_the_findings_of_check(self):
+        self.write("formats/weak.hag", "wait 1s\n")
+        self.write("formats/wrong.hag", "print totl\n")
+        self.write("formats/new.json", self.go("check", "--json", "weak.hag", "wrong.hag", status=2).stdout)
+        self.assert_has_fields("check.json", "new.json")
+
+    def test_the_history_of_the_prompt(self):
+        self.write("state/hag/history.json", json.dumps(self.stored("history.json")))
+        terminal = Terminal([HAG, "repl"], self.folder, environment(XDG_STATE_HOME=str(self.folder / "state")))
+        self.addCleanup(terminal.close)
+        terminal.expect("hag> ")
+        terminal.type("\x1b[A\r")
+        self.assertIn("6 * 7", terminal.expect("42\n"))
 
     def test_a_newer_version_of_each_is_refused(self):
         self.write("formats/session.hag", 'load session "session.json"')
