@@ -76,19 +76,20 @@ const Value* Value::find(std::string_view field) const {
   return found != as_object().end() ? &found->second : nullptr;
 }
 
+// These three are never destroyed, since the thread of a static Browser reads messages until the very end.
 const Value& Value::operator[](std::string_view field) const {
-  static const Value null;
+  static const Value& null = *new Value();
   const Value* found = find(field);
   return found != nullptr ? *found : null;
 }
 
 const std::string& Value::text_or_empty() const {
-  static const std::string empty;
+  static const std::string& empty = *new std::string();
   return is(Type::text) ? as_text() : empty;
 }
 
 const Value::List& Value::list_or_empty() const {
-  static const List empty;
+  static const List& empty = *new List();
   return is(Type::list) ? as_list() : empty;
 }
 
