@@ -22,7 +22,9 @@ SCRIPT = """
 for url in read_json("urls.json") {
   open url
   print js read_text("inventory.js")
-  ai "look"
+  # An instruction that is not a literal has a lock entry for each value, so every page goes to the model.
+  let instruction = "look at ${url}"
+  ai instruction
 }
 """
 

@@ -41,7 +41,9 @@ class Snapshot(AgentTest):
 
     def test_an_independent_inventory_finds_nothing_lost(self):
         self.write("form.html", FORM)
-        self.assertEqual(measure(self.folder)["form.html"][1], [])
+        self.write("note.html", "<p>Thank you</p><button>Back</button>")
+        self.assertEqual({name: lost for name, (_, lost) in measure(self.folder).items()},
+                         {"form.html": [], "note.html": []})
 
     def test_frames_and_shadow_roots_are_seen_and_used(self):
         self.write("deep.html", """<button onclick="this.textContent='Paid'">Pay</button>""")
