@@ -14,6 +14,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What hag needs besides the libraries that it links. Chromium draws no text without a font.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "chromium-headless-shell | chromium, fonts-dejavu-core, ca-certificates, tzdata")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS chromium-sandbox)
 # `hag record` and --headed need a browser that has a window.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS chromium)
 set(CPACK_PACKAGE_DESCRIPTION "hag runs scripts that mix exact steps with steps in plain language, over Chromium's
