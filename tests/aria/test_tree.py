@@ -29,6 +29,10 @@ class TreeTest(unittest.TestCase):
         missed = [element for element in elements if not element.passes and not any(mark in element.html for mark in generated)]
         self.assertEqual([element.hag[1] for element in missed], ["Star"])
 
+    def test_svg_text_names_a_control(self):
+        # Not in controls.html, since Chromium's answer depends on its version: 156 agrees, and 150 gives no name.
+        self.assertEqual(self.each('<button class=t><svg><text y="9">T</text></svg></button>', "hag.nameOf(e)"), ["T"])
+
     def test_the_quick_test_rules_out_other_names(self):
         html = """<button class=t>Ship order 60</button><button class=t>Ship order 61</button>
                   <button class=t>Ship <i hidden>the </i>order <img alt=60></button><button class=t aria-label=Cancel></button>"""
