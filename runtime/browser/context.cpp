@@ -17,13 +17,16 @@ Context::~Context() {
 }
 
 Result<TabPtr> Context::tab() {
-  return connection().locked([&]() -> Result<TabPtr> {
+  TabPtr current = connection().locked([&]() -> TabPtr {
     std::erase_if(chosen_, [](const TabPtr& tab) { return tab->is_closed; });
-    if (chosen_.empty() && profile_->tabs.empty())
-      return failure("every tab has been closed", {"try: new tab"});
-    if (chosen_.empty()) chosen_.push_back(profile_->tabs.front());
-    return chosen_.back();
+    if (chosen_.empty() && !profile_->tabs.empty()) chosen_.push_back(profile_->tabs.front());
+    return chosen_.empty() ? nullptr : chosen_.back();
   });
+  if (current) return current;
+  // A browser that shuts down closes its tabs first, and that is no failure of the script.
+  const auto answer = connection().call("", "Browser.getVersion", {}, Deadline(std::chrono::seconds(1), {}));
+  if (!answer && answer.error().kind == ErrorKind::unavailable) return tl::unexpected<Error>(answer.error());
+  return failure("every tab has been closed", {"try: new tab"});
 }
 
 void Context::choose(const TabPtr& tab) {

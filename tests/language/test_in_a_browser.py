@@ -63,12 +63,18 @@ class Contexts(BrowserTest):
         self.assertEqual(done.stderr.count("error:"), 1)
 
     def test_the_test_after_a_lost_browser_gets_another(self):
+        self.lose_the_browser_after('open "/shop.html"')
+
+    def test_a_browser_lost_after_its_last_tab_is_noticed(self):
+        self.lose_the_browser_after('open "/shop.html"\nclose tab')
+
+    def lose_the_browser_after(self, steps):
         browser = environment().get("HAG_BROWSER", "chromium-headless-shell")
         launcher = self.write(Path(browser).name, f'#!/bin/sh\necho $$ > "{self.folder}/pid"\nexec "{browser}" "$@"\n')
         launcher.chmod(0o755)
         self.write("a.hag", """
             test "loses it" {
-              open "/shop.html"
+              STEPS
               print "ready"
               expect css "#none" is visible within 1m
             }
@@ -76,7 +82,7 @@ class Contexts(BrowserTest):
               open "/shop.html"
               print page.title
             }
-        """)
+        """.replace("STEPS", steps))
         with subprocess.Popen([HAG, "run", "a.hag", "--base-url", self.site.url, "--browser", launcher], cwd=self.folder,
                               env=environment(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
             self.assertEqual(process.stdout.readline(), "ready\n")
