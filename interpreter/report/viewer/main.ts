@@ -72,7 +72,7 @@ const KEYS: Record<string, () => void> = {
 
 addEventListener("keydown", (event) => {
   const action = KEYS[event.key];
-  const isBusy = event.target === list.search || document.querySelector("dialog") !== null;
+  const isBusy = event.target === list.search || document.querySelector("dialog[open]") !== null;
   if (!action || isBusy || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();
