@@ -9,9 +9,9 @@ namespace {
 // A page that was made ahead of time says nothing of how its browser is now.
 Result<void> check_pulse(Page& page) {
   const Deadline deadline(std::chrono::seconds(10), page.options().cancellation);
-  const auto answer = page.context().connection().call("", "Browser.getVersion", {}, deadline);
-  if (answer || answer.error().cause == browser::Cause::refused) return {};
-  return deadline.is_cancelled() ? interrupted() : unavailable(answer.error().message);
+  const browser::Attempt<void> pulse = page.context().check_pulse(deadline);
+  if (pulse) return {};
+  return deadline.is_cancelled() ? interrupted() : unavailable(pulse.error().message);
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/errand.hpp"
 #include "cli/shell/selector.hpp"
 #include "cli/shell/words.hpp"
@@ -99,6 +101,12 @@ Result<Answer> Session::attempt(const Verb& verb, const Arguments& arguments) {
                        {"start it with: hag open URL"});
   if (verb.needs != Needs::nothing) {
     HAG_TRY(is_running() ? check_same_start(starting_part(arguments)) : start(starting_part(arguments)));
+    if (verb.needs == Needs::same_page) {
+      // Once it has begun to act, a dead browser would leave it unknown whether it had.
+      const auto limit = std::max<Duration>(limit_.value_or(options_.page.timeout), std::chrono::seconds(1));
+      const browser::Attempt<void> pulse = page_->context().check_pulse({limit, arguments.interruption});
+      if (!pulse && browser_->is_connected()) return tl::unexpected<Error>(pulse.error());
+    }
     if (verb.needs != Needs::session && !browser_->is_connected()) HAG_TRY(recover(verb));
     PageOptions& options = page_->context().options();
     options.cancellation = arguments.interruption;

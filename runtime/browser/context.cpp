@@ -24,9 +24,15 @@ Result<TabPtr> Context::tab() {
   });
   if (current) return current;
   // A browser that shuts down closes its tabs first, and that is no failure of the script.
-  const auto answer = connection().call("", "Browser.getVersion", {}, Deadline(std::chrono::seconds(1), {}));
-  if (!answer && answer.error().kind == ErrorKind::unavailable) return tl::unexpected<Error>(answer.error());
+  const Attempt<void> pulse = check_pulse(Deadline(std::chrono::seconds(1), {}));
+  if (!pulse && pulse.error().kind == ErrorKind::unavailable) return tl::unexpected<Error>(pulse.error());
   return failure("every tab has been closed", {"try: new tab"});
+}
+
+Attempt<void> Context::check_pulse(const Deadline& deadline) {
+  const Attempt<Value> answer = connection().call("", "Browser.getVersion", {}, deadline);
+  if (answer || answer.error().cause == Cause::refused) return {};
+  return tl::unexpected(answer.error());
 }
 
 void Context::choose(const TabPtr& tab) {

@@ -83,6 +83,8 @@ class Context {
   // The latest one chosen that is still open.
   Result<TabPtr> tab();
   void choose(const TabPtr& tab);
+  // Asks the browser, since it may have died with the news still on its way.
+  Attempt<void> check_pulse(const Deadline& deadline);
   // A copy of what is known of the frame now.
   Attempt<cdp::Frame> state_of(const FrameRef& frame);
 

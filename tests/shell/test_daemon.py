@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import stat
+import time
 
 from shell.common import ShellTest, wait_for
 
@@ -56,9 +57,12 @@ class Daemon(ShellTest):
         self.open()
         self.assertIn("no snapshot", self.hag("click", submit, status=1).stderr)
 
+    def signal_browser(self, number):
+        os.killpg(os.getpgid(min(self.processes("--remote-debugging-pipe"))), number)
+
     def kill_browser(self):
         [daemon] = self.processes(DAEMON)
-        os.killpg(os.getpgid(min(self.processes("--remote-debugging-pipe"))), signal.SIGKILL)
+        self.signal_browser(signal.SIGKILL)
         wait_for(lambda: self.processes() == [daemon])
 
     def test_a_dead_browser_is_replaced_and_nothing_acts_unseen(self):
@@ -75,6 +79,15 @@ class Daemon(ShellTest):
         self.assertEqual(self.out("get", "text", "#log"), "ready")
         self.kill_browser()
         self.assertIn("Other", self.open("other.html"))
+
+    def test_a_verb_that_comes_before_the_news_of_a_dead_browser(self):
+        self.open()
+        self.signal_browser(signal.SIGSTOP)
+        client = self.start("click", "text=Submit", "--timeout", "1m")
+        time.sleep(0.5)  # For the verb to arrive. If it comes later, the outcome is the same.
+        self.signal_browser(signal.SIGKILL)
+        self.assertIn("`click` was not done", client.communicate(timeout=60)[1])
+        self.assertEqual(self.out("get", "text", "#log"), "ready")
 
     def test_a_browser_that_cannot_start_leaves_no_session(self):
         reply = json.loads(self.open("index.html", "--browser", "/bin/false", "--json", status=3))
