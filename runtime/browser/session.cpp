@@ -62,8 +62,10 @@ Result<void> preload_storage(Context& context, const Value& stored, const Deadli
     if (is_done || event.message.method != "Page.frameNavigated") return;
     const Value& frame = event.message.params["frame"];
     is_done = frame["id"] == id && frame["securityOrigin"] == origin;
-    if (is_done)
-      event.connection.send(event.tab.session, "Page.removeScriptToEvaluateOnNewDocument", added.as_object());
+    if (!is_done) return;
+    // Chromium puts the preload off until some script runs in the page.
+    event.connection.send(event.tab.session, "Runtime.evaluate", {{"expression", "0"}});
+    event.connection.send(event.tab.session, "Page.removeScriptToEvaluateOnNewDocument", added.as_object());
   };
   context.connection().locked([&] {
     context.profile().observers.push_back(

@@ -117,7 +117,7 @@ class Sessions(SiteTest):
               load session "state.json"
               open other
               expect text of css "p" == "undefined undefined"
-              open site
+              open site + "/_/late-body?file=index.html"
               expect text of css "p" == "ada dark"
               js 'sessionStorage.clear()'
               reload

@@ -1,6 +1,7 @@
 """A web server on loopback: the files of a folder, and routes under /_/ that misbehave on request.
 
 /_/delay?ms=N[&file=PATH]   "ok", or that file, after N ms (every route takes ms)
+/_/late-body?file=PATH      that file, a while after its headers
 /_/hang                     no answer
 /_/drop                     closes the connection
 /_/status/N                 status N
@@ -36,6 +37,8 @@ class Handler(BaseHTTPRequestHandler):
                 self.send_file(query["file"])
             case ["delay"]:
                 self.reply(200, "ok")
+            case ["late-body"]:
+                self.send_file(query["file"], pause=0.3)
             case ["hang"]:
                 self.rfile.read()
                 self.close_connection = True
@@ -58,7 +61,7 @@ class Handler(BaseHTTPRequestHandler):
 
     do_POST = do_GET
 
-    def send_file(self, path):
+    def send_file(self, path, pause=0):
         file = (self.server.root / path.lstrip("/")).resolve()
         if file.is_dir():
             file /= "index.html"
@@ -67,15 +70,16 @@ class Handler(BaseHTTPRequestHandler):
         kind = mimetypes.guess_type(file.name)[0] or "application/octet-stream"
         listed = file.with_name("headers.txt")
         headers = dict(line.split(": ", 1) for line in listed.read_text().splitlines()) if listed.is_file() else {}
-        self.reply(200, file.read_bytes(), Content_Type=kind + "; charset=utf-8" * kind.startswith("text/"), **headers)
+        self.reply(200, file.read_bytes(), pause, Content_Type=kind + "; charset=utf-8" * kind.startswith("text/"), **headers)
 
-    def reply(self, status, body=b"", **headers):
+    def reply(self, status, body=b"", pause=0, **headers):
         body = body.encode() if isinstance(body, str) else body
         self.send_response(status)
         defaults = {"Cache_Control": "no-cache", "Content_Type": "text/html; charset=utf-8", "Content_Length": len(body)}
         for name, value in (defaults | headers).items():
             self.send_header(name.replace("_", "-"), str(value))
         self.end_headers()
+        time.sleep(pause)
         self.wfile.write(body)
 
     def log_message(self, *_):
