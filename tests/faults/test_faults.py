@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from support import HAG, HagTest, environment, eventually
+from support import HAG, HagTest, environment, eventually, is_running
 from support.site import Site
 
 WAITING = 'open "data:text/html,<h1>Hi</h1>"\nprint "ready"\nclick button "Never" within 5m\n'
@@ -51,7 +51,7 @@ class FaultTest(HagTest):
         os.kill(pid, signal.SIGKILL)
 
     def assert_nothing_left(self):
-        self.assertEqual(self.browser_processes(), {})
+        self.assertEqual([command for pid, command in self.browser_processes().items() if is_running(pid)], [])
         self.assertEqual(list(self.temporary.iterdir()), [])
 
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from cli.common import DONE, PASSWORD, SettingsTest
-from support import HAG, environment
+from support import HAG, environment, is_running
 from support.standin import Call
 
 SERVER = str(Path(__file__).parents[1] / "support" / "mcp_server.py")
@@ -17,13 +17,6 @@ ENTRY = {"command": "sh", "args": ["-c", 'echo $$ >> starts; exec "$@"', "sh", s
 
 def block(*fault, extra=""):
     return f"""mcp s {{ command: "sh", args: {json.dumps(ENTRY["args"] + list(fault))}, {extra} }}\n"""
-
-
-def is_running(process_id):
-    try:
-        return Path(f"/proc/{process_id}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
 
 
 class Scripts(SettingsTest):

@@ -1,6 +1,7 @@
 """What the tests of the built program share."""
 
 import os
+import signal
 import socket
 import subprocess
 import tempfile
@@ -25,6 +26,16 @@ def eventually(condition, seconds=30):
     while not (result := condition()) and time.monotonic() < end:
         time.sleep(0.02)
     return result
+
+
+def is_running(process_id):
+    """False from the moment that it is killed, though a busy kernel takes a while to end it."""
+    try:
+        status = dict(line.split(":\t", 1) for line in Path(f"/proc/{process_id}/status").read_text().splitlines())
+    except OSError:
+        return False
+    is_killed = int(status["ShdPnd"], 16) & 1 << (signal.SIGKILL - 1)
+    return not is_killed and status["State"][0] not in "ZX"
 
 
 def free_port():
