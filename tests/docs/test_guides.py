@@ -29,6 +29,8 @@ class Guides(HagTest):
                 commands.append(f"printf %s {shlex.quote(text)} > {file}")
             elif language == "sh":
                 commands.append(f"{text}echo '{END_OF_BLOCK}'")
+                if text.endswith("&\n"):  # It starts a server, which is up before a reader gets to the next block.
+                    commands.append(f"until (: </dev/tcp/127.0.0.1/{port}) 2>/dev/null; do sleep 0.05; done")
                 shown.append("")
             else:
                 shown[-1] = text.strip()
