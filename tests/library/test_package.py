@@ -14,12 +14,12 @@ BUILD = Path(HAG).parent
 START = ROOT / "examples/cpp/start"
 
 
-def same_toolchain():
+def same_toolchain(*flags):
     """The libraries of a sanitizer build link only into a program that is built likewise."""
     cache = (BUILD / "CMakeCache.txt").read_text()
     compiler = re.search(r"(?m)^CMAKE_CXX_COMPILER:\w+=(.*)", cache)[1]
-    sanitizers = " ".join(re.findall(r"-fsanitize=\S+", cache))
-    return ["-G", "Ninja", f"-DCMAKE_CXX_COMPILER={compiler}", f"-DCMAKE_CXX_FLAGS={sanitizers}"]
+    all_flags = " ".join([*re.findall(r"-fsanitize=\S+", cache), *flags])
+    return ["-G", "Ninja", f"-DCMAKE_CXX_COMPILER={compiler}", f"-DCMAKE_CXX_FLAGS={all_flags}"]
 
 
 class Package(HagTest):

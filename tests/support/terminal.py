@@ -9,7 +9,10 @@ import struct
 import subprocess
 import termios
 import time
+from pathlib import Path
 
+KNOWN_LEAKS = Path(__file__).resolve().with_name("libedit-leaks.txt")
+SETTINGS = {"TERM": "xterm", "LSAN_OPTIONS": f"suppressions='{KNOWN_LEAKS}' print_suppressions=0"}
 ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|[=>])|\r")
 
 
@@ -18,7 +21,7 @@ class Terminal:
         self.keyboard, self.device = pty.openpty()
         fcntl.ioctl(self.device, termios.TIOCSWINSZ, struct.pack("4H", 50, 200, 0, 0))
         # setsid makes it the controlling terminal, so that Ctrl-C is a signal.
-        self.process = subprocess.Popen(["setsid", "--ctty", *map(str, command)], cwd=cwd, env={"TERM": "xterm"} | env,
+        self.process = subprocess.Popen(["setsid", "--ctty", *map(str, command)], cwd=cwd, env=SETTINGS | env,
                                         stdin=self.device, stdout=self.device, stderr=self.device)
         self.bytes = b""
         self.seen = 0

@@ -51,8 +51,8 @@ class Cpp(TargetTest):
         self.write("project/CMakeLists.txt", "\n".join(["cmake_minimum_required(VERSION 3.20)", "project(checkout CXX)",
                                                         *re.findall(r"^//   (.*)", sources, re.M)]))
         self.execute("cmake", "--install", BUILD, "--prefix", "prefix", "--component", "library")
-        self.execute("cmake", "-S", "project", "-B", "built", *same_toolchain(), f"-DCMAKE_PREFIX_PATH={self.folder}/prefix",
-                     "-DCMAKE_CXX_EXTENSIONS=OFF", "-DCMAKE_CXX_FLAGS=-Wall -Werror")
+        self.execute("cmake", "-S", "project", "-B", "built", *same_toolchain("-Wall", "-Werror"),
+                     f"-DCMAKE_PREFIX_PATH={self.folder}/prefix", "-DCMAKE_CXX_EXTENSIONS=OFF")
         self.execute("cmake", "--build", "built", "--parallel", "2")
 
         self.receipts()
