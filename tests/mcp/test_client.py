@@ -2,10 +2,8 @@
 
 import json
 import sys
-import time
-from pathlib import Path
 
-from support import mcp_server
+from support import eventually, is_running, mcp_server
 from support.network import TcpServer, read_request
 from support.probe import ProbeTest, call, probe
 
@@ -21,14 +19,7 @@ def results(config, *steps, **job):
 
 
 def has_ended(process):
-    for _ in range(1000):
-        try:
-            if ") Z" in Path(f"/proc/{process}/stat").read_text():
-                return True
-        except OSError:
-            return True
-        time.sleep(0.01)
-    return False
+    return eventually(lambda: not is_running(process), 10)
 
 
 class Settings(ProbeTest):
