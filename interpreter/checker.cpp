@@ -7,9 +7,9 @@
 
 #include "grammar/characters.hpp"
 #include "interpreter/options.hpp"
-#include "interpreter/patterns.hpp"
 #include "interpreter/scopes.hpp"
 #include "interpreter/types.hpp"
+#include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/mcp/config.hpp"
 

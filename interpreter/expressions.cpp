@@ -6,6 +6,7 @@
 #include "interpreter/evaluator.hpp"
 #include "interpreter/operators.hpp"
 #include "interpreter/values.hpp"
+#include "runtime/core/text.hpp"
 
 namespace hag::interpreter {
 namespace {

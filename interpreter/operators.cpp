@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "interpreter/patterns.hpp"
 #include "interpreter/values.hpp"
+#include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::interpreter {

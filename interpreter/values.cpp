@@ -40,11 +40,6 @@ struct Level {
 
 }  // namespace
 
-Result<void> check_text_size(size_t bytes) {
-  if (bytes <= max_text_bytes) return {};
-  return usage_error(fmt::format("this text would be over {} MiB", max_text_bytes >> 20));
-}
-
 Result<void> check_list_size(size_t items) {
   if (items <= max_list_items) return {};
   return usage_error(fmt::format("this list would have more than {} items", max_list_items));

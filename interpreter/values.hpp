@@ -8,11 +8,9 @@
 
 namespace hag::interpreter {
 
-inline constexpr size_t max_text_bytes = size_t{256} << 20;
 inline constexpr size_t max_list_items = 10'000'000;
 inline constexpr int max_value_depth = 500;
 
-Result<void> check_text_size(size_t bytes);
 Result<void> check_list_size(size_t items);
 Result<void> check_depth(const Value& value);
 

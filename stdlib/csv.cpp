@@ -182,7 +182,7 @@ Result<std::string> format_csv(const Value::List& rows) {
       for (const auto& [name, value] : row.as_object()) cells[columns.at(name)] = value;
     }
     text += format_row(cells);
-    HAG_TRY(interpreter::check_text_size(text.size()));
+    HAG_TRY(check_text_size(text.size()));
   }
   return text;
 }

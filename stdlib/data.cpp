@@ -7,9 +7,9 @@
 #include <unordered_map>
 
 #include "interpreter/operators.hpp"
-#include "interpreter/patterns.hpp"
 #include "interpreter/values.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
 #include "stdlib/functions.hpp"
 
@@ -72,7 +72,7 @@ Result<Value> pattern(const Call& call) {
     return usage_error("a pattern's flags are i, m and s");
   // Its source would show wherever the pattern is described.
   if (call.arguments[0].is_secret()) return usage_error("`pattern` cannot take a secret");
-  HAG_TRY(interpreter::compile(made));
+  HAG_TRY(compile(made));
   return made;
 }
 
@@ -89,12 +89,12 @@ Result<Value> to_json(const Call& call) {
   const int indent =
       call.arguments[1].is_null() ? -1 : HAG_TRY(whole_number(call.arguments[1], "the indent", 0, 16));
   std::string text = dump_value(call.arguments[0], indent);
-  HAG_TRY(interpreter::check_text_size(text.size()));
+  HAG_TRY(check_text_size(text.size()));
   return text;
 }
 
 Result<Value> base64_encode(const Call& call) {
-  HAG_TRY(interpreter::check_text_size(call.arguments[0].as_text().size() / 3 * 4));
+  HAG_TRY(check_text_size(call.arguments[0].as_text().size() / 3 * 4));
   return to_base64(call.arguments[0].as_text());
 }
 

@@ -1,6 +1,5 @@
 // Built-in functions on text, which count and convert whole characters.
 #include <fmt/format.h>
-#include <re2/re2.h>
 #include <utf8proc.h>
 
 #include <array>
@@ -8,8 +7,8 @@
 #include <span>
 
 #include "grammar/characters.hpp"
-#include "interpreter/patterns.hpp"
 #include "interpreter/values.hpp"
+#include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 #include "stdlib/functions.hpp"
@@ -17,41 +16,12 @@
 namespace hag::stdlib {
 namespace {
 
-using Groups = std::span<const re2::StringPiece>;
-
 utf8proc_int32_t code_of(std::string_view text) {
   return static_cast<utf8proc_int32_t>(grammar::first_character(text).code);
 }
 
 std::string encoded(utf8proc_int32_t code) {
   return grammar::encode_character(static_cast<char32_t>(code));
-}
-
-// Calls `visit(text before the match, groups)` for each match, and gives the text after the last.
-template <class Visit>
-Result<std::string_view> for_each_match(std::string_view text, const Value& wanted, Visit visit) {
-  const RE2* pattern =
-      wanted.is(Value::Type::pattern) ? HAG_TRY(interpreter::compile(wanted.as_pattern())) : nullptr;
-  std::vector<re2::StringPiece> groups(
-      pattern != nullptr ? static_cast<size_t>(pattern->NumberOfCapturingGroups()) + 1 : 1);
-  size_t done = 0;
-  for (size_t from = 0; from <= text.size();) {
-    if (pattern != nullptr) {
-      if (!pattern->Match({text.data(), text.size()}, from, text.size(), RE2::UNANCHORED, groups.data(),
-                          static_cast<int>(groups.size()))) {
-        break;
-      }
-    } else {
-      const size_t found = text.find(wanted.as_text(), from);
-      if (found == std::string_view::npos) break;
-      groups[0] = {text.data() + found, wanted.as_text().size()};
-    }
-    const auto begin = static_cast<size_t>(groups[0].data() - text.data());
-    HAG_TRY(visit(text.substr(done, begin - done), Groups(groups)));
-    from = done = begin + groups[0].size();
-    if (groups[0].empty()) from += from < text.size() ? grammar::first_character(text.substr(from)).size : 1;
-  }
-  return text.substr(done);
 }
 
 }  // namespace
@@ -97,7 +67,8 @@ Result<Value> split(const Call& call) {
     }
     return interpreter::check_list_size(pieces.size());
   };
-  const std::string_view rest = HAG_TRY(for_each_match(text, call.arguments[1], add_piece));
+  const std::string_view rest =
+      HAG_TRY(for_each_match(text, interpreter::as_text_or_pattern(call.arguments[1]), add_piece));
   if (has_rest) pieces.emplace_back(rest);
   return pieces;
 }
@@ -108,30 +79,14 @@ Result<Value> join(const Call& call) {
   for (const Value& item : items) {
     if (&item != items.data()) result += call.arguments[1].text_or_empty();
     result += interpreter::text_form(item);
-    HAG_TRY(interpreter::check_text_size(result.size()));
+    HAG_TRY(check_text_size(result.size()));
   }
   return result;
 }
 
 Result<Value> replace(const Call& call) {
-  const std::string& replacement = call.arguments[2].as_text();
-  std::string result;
-  const auto add_replacement = [&](std::string_view before, Groups groups) {
-    result += before;
-    for (size_t at = 0; at < replacement.size(); ++at) {
-      const auto group = static_cast<size_t>(replacement[at + 1] - '0');
-      if (replacement[at] == '$' && group >= 1 && group <= 9 && group < groups.size()) {
-        result.append(groups[group].begin(), groups[group].end());
-        ++at;
-      } else {
-        result += replacement[at];
-      }
-    }
-    return interpreter::check_text_size(result.size());
-  };
-  const std::string_view rest =
-      HAG_TRY(for_each_match(call.arguments[0].as_text(), call.arguments[1], add_replacement));
-  return std::move(result.append(rest));
+  return hag::replace(call.arguments[0].as_text(), interpreter::as_text_or_pattern(call.arguments[1]),
+                      call.arguments[2].as_text());
 }
 
 Result<Value> url_encode(const Call& call) {
@@ -141,16 +96,13 @@ Result<Value> url_encode(const Call& call) {
 }
 
 Result<Value> capture(const Call& call) {
-  const std::string& text = call.arguments[0].as_text();
-  const RE2* pattern = HAG_TRY(interpreter::compile(call.arguments[1].as_pattern()));
-  std::array<re2::StringPiece, 2> groups;
-  const int wanted = pattern->NumberOfCapturingGroups() > 0 ? 1 : 0;
-  if (!pattern->Match(text, 0, text.size(), RE2::UNANCHORED, groups.data(), wanted + 1)) {
-    return failure(fmt::format("{} does not match {}", interpreter::describe(call.arguments[0]),
-                               interpreter::describe(call.arguments[1])));
-  }
-  const re2::StringPiece found = groups.at(static_cast<size_t>(wanted));
-  return std::string(found.begin(), found.end());
+  const Pattern& pattern = call.arguments[1].as_pattern();
+  HAG_TRY(compile(pattern));
+  if (Result<std::string> found = hag::capture(call.arguments[0].as_text(), pattern))
+    return std::move(*found);
+  // The library's own message would spell out a secret.
+  return failure(fmt::format("{} does not match {}", interpreter::describe(call.arguments[0]),
+                             interpreter::describe(call.arguments[1])));
 }
 
 }  // namespace hag::stdlib

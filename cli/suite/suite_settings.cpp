@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "grammar/parse.hpp"
-#include "interpreter/patterns.hpp"
+#include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 
@@ -29,7 +29,7 @@ Result<std::vector<Pattern>> patterns_from(const Arguments& arguments, const std
   std::vector<Pattern> patterns;
   for (const std::string& source : arguments.all(flag)) {
     patterns.push_back({source, "i"});
-    if (const auto compiled = interpreter::compile(patterns.back()); !compiled)
+    if (const auto compiled = compile(patterns.back()); !compiled)
       return usage_error(fmt::format("{}: {}", flag, compiled.error().message), compiled.error().hints);
   }
   return patterns;

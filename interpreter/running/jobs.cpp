@@ -9,8 +9,8 @@
 #include "grammar/walk.hpp"
 #include "interpreter/operators.hpp"
 #include "interpreter/options.hpp"
-#include "interpreter/patterns.hpp"
 #include "runtime/browser/verbs.hpp"
+#include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::interpreter {

@@ -80,21 +80,23 @@ std::string lower_ascii(std::string_view text) {
   return lower;
 }
 
+size_t end_of_code_point(std::string_view text, size_t start) {
+  size_t end = start + 1;
+  while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xc0) == 0x80) ++end;
+  return end;
+}
+
 std::vector<std::string_view> code_points(std::string_view text) {
   std::vector<std::string_view> points;
-  for (size_t start = 0, end = 0; start < text.size(); start = end) {
-    end = start + 1;
-    while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xc0) == 0x80) ++end;
-    points.push_back(text.substr(start, end - start));
-  }
+  for (size_t start = 0; start < text.size(); start += points.back().size())
+    points.push_back(text.substr(start, end_of_code_point(text, start) - start));
   return points;
 }
 
-bool includes(std::string_view haystack, const Text& wanted) {
-  const auto* pattern = std::get_if<Pattern>(&wanted);
-  if (pattern == nullptr) return haystack.find(std::get<std::string>(wanted)) != std::string_view::npos;
-  const std::string flags = pattern->flags.empty() ? "" : "(?" + pattern->flags + ")";
-  return RE2::PartialMatch({haystack.data(), haystack.size()}, RE2(flags + pattern->source, RE2::Quiet));
+Result<void> check_text_size(size_t bytes) {
+  constexpr size_t most_mebibytes = 256;
+  if (bytes <= most_mebibytes << 20) return {};
+  return usage_error(fmt::format("this text would be over {} MiB", most_mebibytes));
 }
 
 std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates) {

@@ -1,6 +1,7 @@
 // Small operations on UTF-8 text.
 #pragma once
 
+#include <hag/error.hpp>
 #include <hag/locator.hpp>
 #include <optional>
 #include <string>
@@ -23,8 +24,14 @@ std::string lower_ascii(std::string_view text);
 // Without what JavaScript counts as white space, at either end.
 std::string_view trimmed(std::string_view text);
 
+// Always past `start`, even at the end of the text.
+size_t end_of_code_point(std::string_view text, size_t start);
+
 // The code points of `text`, each as its own bytes.
 std::vector<std::string_view> code_points(std::string_view text);
+
+// Refuses a text that is too long to be a value.
+Result<void> check_text_size(size_t bytes);
 
 // The candidate that `word` is most likely a misspelling of, for "did you mean".
 std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates);

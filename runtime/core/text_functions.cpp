@@ -7,20 +7,11 @@
 #include <hag/text.hpp>
 
 #include "runtime/core/numbers.hpp"
+#include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 
 namespace hag {
-namespace {
-
-Result<std::unique_ptr<RE2>> compiled(const Pattern& pattern) {
-  auto expression = std::make_unique<RE2>(
-      (pattern.flags.empty() ? "" : "(?" + pattern.flags + ")") + pattern.source, RE2::Quiet);
-  if (!expression->ok()) return usage_error("this pattern cannot be used: " + expression->error());
-  return expression;
-}
-
-}  // namespace
 
 Result<double> number(std::string_view text) {
   if (const std::optional<double> found = number_in(trim(text))) return *found;
@@ -28,7 +19,7 @@ Result<double> number(std::string_view text) {
 }
 
 Result<std::string> capture(std::string_view text, const Pattern& pattern) {
-  const std::unique_ptr<RE2> expression = HAG_TRY(compiled(pattern));
+  const auto expression = HAG_TRY(compile(pattern));
   std::array<re2::StringPiece, 2> groups;
   const size_t wanted = expression->NumberOfCapturingGroups() > 0 ? 1 : 0;
   if (!expression->Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, groups.data(),
@@ -37,20 +28,14 @@ Result<std::string> capture(std::string_view text, const Pattern& pattern) {
   return std::string(groups.at(wanted).begin(), groups.at(wanted).end());
 }
 
-Result<std::string> replace(std::string text, const Text& old, std::string_view replacement) {
-  const auto* plain = std::get_if<std::string>(&old);
-  const std::unique_ptr<RE2> expression =
-      HAG_TRY(compiled(plain != nullptr ? Pattern{RE2::QuoteMeta(*plain)} : std::get<Pattern>(old)));
-  std::string rewrite;
-  for (size_t at = 0; at < replacement.size(); ++at) {
-    const int group = at + 1 < replacement.size() ? replacement[at + 1] - '0' : 0;
-    const bool names_group =
-        replacement[at] == '$' && group >= 1 && group <= std::min(9, expression->NumberOfCapturingGroups());
-    if (names_group || replacement[at] == '\\') rewrite += '\\';
-    if (!names_group) rewrite += replacement[at];
-  }
-  RE2::GlobalReplace(&text, *expression, rewrite);
-  return text;
+Result<std::string> replace(std::string_view text, const Text& old, std::string_view replacement) {
+  std::string result;
+  const auto add_replacement = [&](std::string_view before, Groups groups) {
+    result.append(before).append(with_groups(replacement, groups));
+    return check_text_size(result.size());
+  };
+  const std::string_view rest = HAG_TRY(for_each_match(text, old, add_replacement));
+  return std::move(result.append(rest));
 }
 
 std::string trim(std::string_view text) {

@@ -15,7 +15,7 @@ Result<double> number(std::string_view text);
 Result<std::string> capture(std::string_view text, const Pattern& pattern);
 
 // With every match replaced. $1 to $9 stand for a pattern's groups.
-Result<std::string> replace(std::string text, const Text& old, std::string_view replacement);
+Result<std::string> replace(std::string_view text, const Text& old, std::string_view replacement);
 
 std::string trim(std::string_view text);
 std::string lower(std::string_view text);
