@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "cli/map/identity.hpp"
-#include "cli/map/outline.hpp"
+#include "codegen/formats/mapper/items.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
@@ -108,7 +108,7 @@ std::string Control::text() const {
 
 Controls controls_in(std::string_view outline) {
   Controls controls;
-  for (const Item& item : items_in(outline)) {
+  for (const auto& item : codegen::mapper::items_in(outline)) {
     if (item.role == "heading") continue;
     Presence& presence = controls[{item.role, item.name}];
     ++presence.count;

@@ -9,7 +9,8 @@
 #include <set>
 
 #include "cli/choices.hpp"
-#include "cli/map/outline.hpp"
+#include "codegen/formats/mapper/items.hpp"
+#include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 
@@ -39,15 +40,9 @@ std::optional<std::string> name_by(const UrlRule& rule, const net::Url& url) {
       !rule.path.Match(url.path, 0, url.path.size(), RE2::UNANCHORED, groups.data(), most_groups)) {
     return std::nullopt;
   }
-  std::string name;
-  for (const char* at = rule.name.c_str(); *at != '\0'; ++at) {
-    if (*at == '$' && at[1] >= '1' && at[1] <= '9') {
-      name += std::string(groups.at(static_cast<size_t>(*++at - '0')));
-    } else {
-      name += *at;
-    }
-  }
-  return name;
+  std::vector<std::string_view> texts;
+  for (const re2::StringPiece& group : groups) texts.emplace_back(group.data(), group.size());
+  return with_groups(rule.name, texts);
 }
 
 std::string_view bucket_of(int count) {
@@ -66,7 +61,7 @@ std::string structure_of(std::string_view outline) {
                                                            {"listitem", "li"}};
   static const RE2 level(R"(\[level=(\d))");
   std::map<std::string, int> counts;
-  for (const Item& item : items_in(outline)) {
+  for (const auto& item : codegen::mapper::items_in(outline)) {
     std::string kind = kinds.contains(item.role) ? kinds.at(item.role) : item.role;
     if (std::string digit;
         kind == "heading" && item.name.empty() && RE2::PartialMatch(item.rest, level, &digit))

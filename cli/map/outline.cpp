@@ -1,9 +1,8 @@
 #include "cli/map/outline.hpp"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
-#include "runtime/core/json.hpp"
+#include <vector>
 
 namespace hag::cli::map {
 
@@ -30,18 +29,6 @@ std::string outline_of(const agent::Snapshot& snapshot) {
     depths.push_back(line.depth);
   }
   return outline;
-}
-
-std::vector<Item> items_in(std::string_view outline) {
-  static const RE2 line(R"((?m)^[ \t]*- ([\w-]+)(?: ("(?:[^"\\\n]|\\.)*"))?(.*))");
-  std::vector<Item> items;
-  Item item;
-  for (re2::StringPiece rest(outline.data(), outline.size());
-       RE2::FindAndConsume(&rest, line, &item.role, &item.name, &item.rest);) {
-    if (!item.name.empty()) item.name = parse_value(item.name).value_or(item.name).as_text();
-    items.push_back(item);
-  }
-  return items;
 }
 
 }  // namespace hag::cli::map

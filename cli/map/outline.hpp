@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "runtime/agent/snapshot.hpp"
 
@@ -10,13 +9,5 @@ namespace hag::cli::map {
 
 // Leaves out what fields hold.
 std::string outline_of(const agent::Snapshot& snapshot);
-
-struct Item {
-  std::string role;
-  std::string name;
-  std::string rest;  // All that follows the name.
-};
-
-std::vector<Item> items_in(std::string_view outline);
 
 }  // namespace hag::cli::map

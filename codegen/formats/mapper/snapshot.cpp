@@ -3,9 +3,8 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <sstream>
 
-#include "runtime/core/json.hpp"
+#include "codegen/formats/mapper/items.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::codegen::mapper {
@@ -15,18 +14,14 @@ bool Control::takes_text() const {
 }
 
 std::vector<Control> controls_in(const std::string& snapshot) {
-  static const RE2 parts(R"(( *)- (\w+)(?: ("(?:\\.|[^"\\])*"))?(?:(?: \[[^\]]*\]| \w+)*: (.*?)|.*?)\r?)");
+  static const RE2 value(R"((?: \[[^\]]*\]| \w+)*: (.*))");
   std::vector<Control> controls;
   size_t frame_depth = std::string::npos;
-  std::istringstream lines(snapshot);
-  for (std::string line, indent, name; std::getline(lines, line);) {
-    Control control;
-    if (!RE2::FullMatch(line, parts, &indent, &control.role, &name, &control.value)) continue;
-    control.role = lower_ascii(control.role);
-    control.name = parse_value(name).value_or(Value()).text_or_empty();
-    control.depth = indent.size();
-    control.is_framed = control.depth > frame_depth;
-    if (!control.is_framed) frame_depth = control.role == "iframe" ? control.depth : std::string::npos;
+  for (Item& item : items_in(snapshot)) {
+    Control control{.role = lower_ascii(item.role), .name = std::move(item.name)};
+    RE2::FullMatch(item.rest, value, &control.value);
+    control.is_framed = item.depth > frame_depth;
+    if (!control.is_framed) frame_depth = control.role == "iframe" ? item.depth : std::string::npos;
     controls.push_back(std::move(control));
   }
   return controls;

@@ -10,7 +10,6 @@ struct Control {
   std::string role;
   std::string name;
   std::string value;
-  size_t depth = 0;
   bool is_framed = false;
 
   bool takes_text() const;
