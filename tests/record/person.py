@@ -10,18 +10,9 @@ import time
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
-from support import environment
+from support import environment, wait_for
 
 VIEWPORT = (1280, 720)
-
-
-def eventually(look, what, seconds=90):
-    end = time.monotonic() + seconds
-    while not (found := look()):
-        if time.monotonic() > end:
-            raise AssertionError(f"waited in vain for {what() if callable(what) else what}")
-        time.sleep(0.03)
-    return found
 
 
 class Screen:
@@ -34,7 +25,7 @@ class Screen:
             self.display = ":" + number.readline().strip()
         self.manager = subprocess.Popen(["openbox", "--config-file", Path(__file__).with_name("openbox.xml")],
                                         env=environment(DISPLAY=self.display), stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-        eventually(lambda: self.xdotool("get_desktop"), "the window manager")
+        wait_for(lambda: self.xdotool("get_desktop"), "the window manager")
 
     def xdotool(self, *words):
         return subprocess.run(["xdotool", *map(str, words)], env=environment(DISPLAY=self.display, LANG="C.UTF-8"),
@@ -61,16 +52,16 @@ class Person:
         return self.xdotool("getactivewindow", "getwindowname")
 
     def sees_window(self, title):
-        eventually(lambda: title in self.window_title(), lambda: f"the window {title}, not {self.window_title()}")
+        wait_for(lambda: title in self.window_title(), lambda: f"the window {title}, not {self.window_title()}")
 
     def sees(self, *events):
         """Waits until the pages have told of these, after all that was seen before."""
         for event in events:
-            eventually(lambda: event in told(self.site, "event")[self.events_seen:],
+            wait_for(lambda: event in told(self.site, "event")[self.events_seen:],
                        lambda: f"{event}, after {told(self.site, 'event')}")
             self.events_seen = told(self.site, "event").index(event, self.events_seen) + 1
             if event.startswith("at "):
-                eventually(lambda: told(self.site, "drawn").count(event) == told(self.site, "event").count(event), "a frame")
+                wait_for(lambda: told(self.site, "drawn").count(event) == told(self.site, "event").count(event), "a frame")
 
     def corner(self):
         """Of the viewport, which fills the window below the browser's own bars."""
@@ -80,13 +71,13 @@ class Person:
             border = (box.get("WIDTH", 0) - VIEWPORT[0]) // 2
             fits = 0 <= border < 20 and box["HEIGHT"] > VIEWPORT[1] + 30
             return fits and (box["X"] + border, box["Y"] + box["HEIGHT"] - border - VIEWPORT[1])
-        return eventually(fitted, "the window to fit the viewport")
+        return wait_for(fitted, "the window to fit the viewport")
 
     def place_of(self, target):
         if not isinstance(target, str):
             return target
         places = lambda: (json.loads(report).get(target) for report in reversed(told(self.site, "places")))
-        return eventually(lambda: next(filter(None, places()), None), f"#{target} to show")
+        return wait_for(lambda: next(filter(None, places()), None), f"#{target} to show")
 
     def point(self, target):
         (left, top), (x, y) = self.corner(), self.place_of(target)
@@ -100,7 +91,7 @@ class Person:
         """Keys would overtake a click that is on its way to another process."""
         since = len(self.site.requests)
         self.click(field)
-        eventually(lambda: field in told(self.site, "focus", since), f"#{field} to get focus")
+        wait_for(lambda: field in told(self.site, "focus", since), f"#{field} to get focus")
 
     def drag(self, source, destination):
         (x, y), (to_x, to_y) = self.place_of(source), self.place_of(destination)
@@ -126,7 +117,7 @@ class Person:
                 if event in told(self.site, "event")[self.events_seen:]:
                     return True
             return False
-        eventually(pressed, event)
+        wait_for(pressed, event)
         self.sees(event)
 
     def answers(self, key, event, text=""):

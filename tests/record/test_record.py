@@ -7,8 +7,8 @@ import textwrap
 import time
 from pathlib import Path
 
-from record.person import Person, Screen, eventually, told
-from support import HAG, HagTest, environment
+from record.person import Person, Screen, told
+from support import HAG, HagTest, environment, wait_for
 from support.site import Site
 
 CHECK_BUTTON, FINISH_BUTTON = (1140, 684), (1222, 684)
@@ -39,7 +39,7 @@ class Recording(HagTest):
         return person
 
     def has_written(self, text):
-        eventually(lambda: self.script.exists() and text in self.script.read_text(), lambda: f"{text} in\n{self.script.read_text()}")
+        wait_for(lambda: self.script.exists() and text in self.script.read_text(), lambda: f"{text} in\n{self.script.read_text()}")
 
     def assert_script(self, expected, is_killed=False):
         self.assertEqual(self.recorder.wait(timeout=90), -signal.SIGKILL if is_killed else 0)

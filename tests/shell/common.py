@@ -5,21 +5,12 @@ import json
 import os
 import re
 import subprocess
-import time
 from pathlib import Path
 
-from support import HAG, HagTest, environment
+from support import HAG, HagTest, environment, wait_for
 from support.site import Site
 
 SITE = Path(__file__).parent / "site"
-
-
-def wait_for(condition, seconds=60):
-    end = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < end, "it did not happen"
-        time.sleep(0.02)
-    return value
 
 
 class ShellTest(HagTest):

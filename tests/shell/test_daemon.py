@@ -6,7 +6,8 @@ import signal
 import stat
 import time
 
-from shell.common import ShellTest, wait_for
+from shell.common import ShellTest
+from support import wait_for
 
 DAEMON = "--session-daemon"
 

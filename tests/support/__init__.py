@@ -28,6 +28,13 @@ def eventually(condition, seconds=30):
     return result
 
 
+def wait_for(condition, what="it to happen", seconds=90):
+    """Like `eventually`, but fails. `what` may be a function, to describe the state at the end."""
+    if result := eventually(condition, seconds):
+        return result
+    raise AssertionError(f"waited in vain for {what() if callable(what) else what}")
+
+
 def is_running(process_id):
     """False from the moment that it is killed, though a busy kernel takes a while to end it."""
     try:
