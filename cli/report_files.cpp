@@ -42,7 +42,7 @@ Result<void> check_report_paths(const Arguments& arguments) {
     if (!path) continue;
     std::error_code ignored;
     if (path->empty() || path->ends_with('/') || fs::is_directory(*path, ignored) ||
-        lower_ascii(*path).ends_with(".hag"))
+        includes(*path, Pattern{R"((\.hag|\.hag\.lock|(^|/)hag\.json)$)", "i"}))
       return usage_error(
           fmt::format("{} needs the name of a file to write, not {}", format.flag, quote(*path)));
     const auto [other, is_new] =
@@ -50,11 +50,16 @@ Result<void> check_report_paths(const Arguments& arguments) {
     if (!is_new && !fs::is_other(*path, ignored))
       return usage_error(fmt::format("{} and {} name the same file", other->second, format.flag));
   }
-  for (const std::string& input : arguments.positional) {
+  // A merged report may replace one of its parts.
+  const auto spare = [&](const std::string& input, std::string_view may_replace_it) -> Result<void> {
     std::error_code ignored;
     const auto clash = flags.find(fs::weakly_canonical(fs::absolute(input, ignored), ignored));
-    if (clash != flags.end() && clash->second != "--json")
-      return usage_error(fmt::format("{} would overwrite {}", clash->second, input));
+    if (clash == flags.end() || clash->second == may_replace_it) return {};
+    return usage_error(fmt::format("{} would overwrite {}", clash->second, input));
+  };
+  for (const std::string& input : arguments.positional) HAG_TRY(spare(input, "--json"));
+  for (const char* flag : {"--config", "--secrets-file"}) {
+    if (const std::optional<std::string> input = arguments.last(flag)) HAG_TRY(spare(*input, ""));
   }
   return {};
 }

@@ -20,22 +20,31 @@ namespace fs = std::filesystem;
 
 constexpr size_t max_problems_shown = 50;
 
-Result<std::vector<fs::path>> scripts_under(const fs::path& path) {
-  std::error_code problem;
-  if (!fs::is_directory(path, problem)) return std::vector{path};
+// Links to folders come last, so that a script goes by its own path if that is in reach.
+std::vector<fs::path> scripts_under(const fs::path& top, interpreter::Diagnostics& problems) {
+  std::error_code ignored;
+  if (!fs::is_directory(top, ignored)) return {top};
+  const size_t problems_before = problems.size();
   std::vector<fs::path> files;
-  fs::recursive_directory_iterator entry(path, problem);
-  for (; !problem && entry != fs::recursive_directory_iterator(); entry.increment(problem)) {
-    const std::string name = entry->path().filename();
-    std::error_code ignored;
-    if (name.starts_with('.') || name == "node_modules" || name == "hag-results") {
-      entry.disable_recursion_pending();
-    } else if (lower_ascii(name).ends_with(".hag") && !entry->is_directory(ignored)) {
-      files.push_back(entry->path().lexically_normal());
+  std::set<fs::path> visited;
+  for (std::set<std::pair<bool, fs::path>> waiting = {{false, top}}; !waiting.empty();) {
+    const auto [is_linked, folder] = waiting.extract(waiting.begin()).value();
+    if (!visited.insert(fs::canonical(folder, ignored)).second && !ignored) continue;
+    std::error_code problem;
+    for (fs::directory_iterator entry(folder, problem), end; !problem && entry != end;
+         entry.increment(problem)) {
+      const std::string name = entry->path().filename();
+      if (name.starts_with('.') || name == "node_modules" || name == "hag-results") continue;
+      if (entry->is_directory(ignored)) {
+        waiting.emplace(is_linked || entry->is_symlink(ignored), entry->path());
+      } else if (lower_ascii(name).ends_with(".hag")) {
+        files.push_back(entry->path().lexically_normal());
+      }
     }
+    if (problem) problems.push_back({fmt::format("cannot read {}: {}", folder.string(), problem.message())});
   }
-  if (problem) return usage_error(fmt::format("cannot read {}: {}", path.string(), problem.message()));
-  if (files.empty()) return usage_error(fmt::format("there are no .hag files in {}", path.string()));
+  if (files.empty() && problems.size() == problems_before)
+    problems.push_back({fmt::format("there are no .hag files in {}", top.string())});
   std::ranges::sort(files);
   return files;
 }
@@ -87,9 +96,7 @@ std::vector<fs::path> script_files(const Arguments& arguments, interpreter::Diag
   std::vector<fs::path> all;
   std::set<fs::path> seen;
   for (const std::string& path : arguments.positional) {
-    const Result<std::vector<fs::path>> files = scripts_under(path);
-    if (!files) problems.push_back({files.error().message});
-    for (const fs::path& file : files.value_or(std::vector<fs::path>())) {
+    for (const fs::path& file : scripts_under(path, problems)) {
       if (seen.insert(file.lexically_normal()).second) all.push_back(file);
     }
   }

@@ -76,7 +76,8 @@ Outcome<std::optional<Value>> Evaluator::run_entry(const Module& entry) {
 Outcome<void> Evaluator::as_caller(const std::string& test, const std::function<Outcome<void>()>& work) {
   caller_ = quote(std::filesystem::path(program_.main().source().name()).filename().string()) + test;
   Outcome<void> done = work();
-  if (const std::vector<Fault> failures = std::exchange(soft_failures_, {}); done && !failures.empty()) {
+  const std::vector<Fault> failures = std::exchange(soft_failures_, {});
+  if (!failures.empty() && (done || done.error().is_skip)) {
     done = tl::unexpected(failures.front());
     if (failures.size() > 1)
       done.error().error.hints.push_back(fmt::format("{} soft checks failed in all", failures.size()));

@@ -66,11 +66,15 @@ class Merger {
     std::map<std::string, int> shared;  // How many tests each other file has too.
     for (const auto* tests : {&part.tests, &part.set_ups}) {
       for (const Test& test : *tests) {
-        const auto [known, is_new] =
-            tests_.try_emplace({test.file, test.name, test.repeat}, origin, test.counts());
-        if (!is_new && !test.is_set_up) ++shared[known->second.first.file];
-        if (!is_new && !replaces(test, origin, known->second)) continue;
-        known->second = {origin, test.counts()};
+        const Sighting seen{origin, test.counts(), test.status == Status::failed};
+        const auto [known, is_new] = tests_.try_emplace({test.file, test.name, test.repeat}, seen);
+        if (!is_new && !test.is_set_up) ++shared[known->second.origin.file];
+        if (!is_new && !replaces(test, origin, known->second)) {
+          note_if_hidden(seen, known->second);
+          continue;
+        }
+        note_if_hidden(known->second, seen);
+        known->second = seen;
         into_.add(test);
       }
     }
@@ -78,9 +82,7 @@ class Merger {
       warnings.push_back(fmt::format("{} and {} share {} of their tests; the later result of each counts",
                                      other, file, count));
     for (const Source& source : part.sources) into_.sources.emplace(source.file, source.text);
-    for (const std::string& error : part.errors) {
-      if (std::ranges::find(into_.errors, error) == into_.errors.end()) into_.errors.push_back(error);
-    }
+    for (const std::string& error : part.errors) add_error(error);
   }
 
   std::vector<std::string> warnings;
@@ -91,12 +93,30 @@ class Merger {
     Run run;
   };
 
+  struct Sighting {
+    Origin origin;
+    bool counts;
+    bool has_failed;
+  };
+
   // Each shard runs a file's top level, and its failure in one is not undone by another.
-  static bool replaces(const Test& test, const Origin& origin, const std::pair<Origin, bool>& known) {
-    const auto& [other, was_counted] = known;
-    if (test.is_set_up && origin.run.shard != other.run.shard && test.counts() != was_counted)
+  static bool replaces(const Test& test, const Origin& origin, const Sighting& known) {
+    if (test.is_set_up && origin.run.shard != known.origin.run.shard && test.counts() != known.counts)
       return test.counts();
-    return origin.run.started_ms > other.run.started_ms;
+    return origin.run.started_ms > known.origin.run.started_ms;
+  }
+
+  // Only a shard that was run again is surely the same work. Other runs may be of another device or project.
+  void note_if_hidden(const Sighting& dropped, const Sighting& kept) {
+    const bool is_sharded =
+        dropped.origin.run.shards > 1 && dropped.origin.run.shards == kept.origin.run.shards;
+    if (!dropped.has_failed || kept.has_failed || is_sharded) return;
+    add_error(fmt::format("{} has failures that are not shown, since {} has tests of the same names",
+                          dropped.origin.file, kept.origin.file));
+  }
+
+  void add_error(const std::string& error) {
+    if (std::ranges::find(into_.errors, error) == into_.errors.end()) into_.errors.push_back(error);
   }
 
   void add_run(const Origin& origin) {
@@ -110,8 +130,7 @@ class Merger {
 
   Report& into_;
   std::map<std::pair<Count, Count>, Origin> shards_;
-  std::map<std::tuple<std::string, std::string, Count>, std::pair<Origin, bool>>
-      tests_;  // And whether it counts.
+  std::map<std::tuple<std::string, std::string, Count>, Sighting> tests_;
 };
 
 }  // namespace

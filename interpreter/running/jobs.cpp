@@ -197,6 +197,8 @@ Outcome<std::vector<Job>> tests_of(const Job& top, Evaluator& evaluator, const R
 }
 
 const std::string* standing_skip(const Job& job) {
+  static const std::string has_nothing = "the file has no statements";
+  if (job.program->main().script.statements.empty()) return &has_nothing;
   if (job.test == nullptr || job.test->block.statements.empty()) return nullptr;
   const auto* step = job.test->block.statements.front().as<grammar::StepStatement>();
   if (step == nullptr || step->step->verb != "skip") return nullptr;

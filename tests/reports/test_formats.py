@@ -74,7 +74,10 @@ class Formats(ReportTest):
 
     def test_bad_paths(self):
         self.write("other.hag", "print 1")
-        self.assertIn("needs the name of a file", self.run_script("print 1", "--json", "other.hag", status=2).stderr)
+        for name in "other.hag", "other.hag.lock", "hag.json":
+            self.assertIn("needs the name of a file", self.run_script("print 1", "--json", name, status=2).stderr)
+        settings = self.write("ci.json", "{}")
+        self.assertIn("would overwrite", self.run_script("print 1", "--config", settings, "--json", "ci.json", status=2).stderr)
         self.assertIn("the same file", self.run_script("print 1", "--json", "a", "--html", "./a", status=2).stderr)
         done = self.run_script("print 1", "--junit", "other.hag/junit.xml", "--json", "report.json", status=2)
         self.assertIn("cannot write other.hag/junit.xml", done.stderr)

@@ -44,6 +44,14 @@ class Merging(ReportTest):
             self.assertIn("warning: shard 2/4 is repeated", log)
             self.assertIn("\n10 passed in ", log)
 
+    def test_another_runs_pass_does_not_make_a_failure_green(self):
+        self.run_script('fail "broken"', "--json", "desktop.json", status=1)
+        self.run_script("print 1", "--json", "phone.json")
+        for files in ("desktop.json", "phone.json"), ("phone.json", "desktop.json"):
+            self.hag("report", *files, "--junit", "junit.xml")
+            self.assertIn("desktop.json has failures that are not shown, since phone.json has",
+                          ElementTree.parse(self.folder / "junit.xml").find(".//error").get("message"))
+
     def test_a_top_level_that_failed_in_one_shard_stays_failed(self):
         self.write("suite.hag", 'expect env("BROKEN") == null\ntest "a" { }\ntest "b" { }')
         self.hag("run", "suite.hag", "--shard", "1/2", "--json", "1.json", env={"BROKEN": "1"}, status=1)

@@ -141,7 +141,7 @@ class Command(RunnerTest):
         self.assertEqual(self.statuses(), {"script.hag": "failed", "a": "not_run"})
 
     def test_one_that_is_never_ready(self):
-        self.write("a.hag", "")
+        self.write("a.hag", "print 1")
         with Site(self.folder) as site:
             self.finish(self.start("a.hag", "--start", "sleep 600", "--wait-for", site.url + "/_/status/503",
                                    "--start-timeout", "2s"), 3)
@@ -165,5 +165,5 @@ class Command(RunnerTest):
         self.run_script(TITLE, "--start", "exit 1", "--wait-for", self.url, "--shard", "2/2")
 
     def test_wrong_settings(self):
-        self.assertIn("needs a URL to wait for", self.run_script("", "--start", "true", status=2).stderr)
-        self.assertIn("http or https", self.run_script("", "--wait-for", "file:///x", status=2).stderr)
+        self.assertIn("needs a URL to wait for", self.run_script("print 1", "--start", "true", status=2).stderr)
+        self.assertIn("http or https", self.run_script("print 1", "--wait-for", "file:///x", status=2).stderr)
