@@ -36,7 +36,8 @@ Outcome<Evaluator::Flow> Evaluator::execute(const grammar::Statement& statement)
       return Flow::next;  // Declarations take effect before the run.
     }
   };
-  if (host_.page_options.cancellation.is_cancelled()) return fault(statement.span, interrupted().value());
+  if (!host_.page_options.cancellation.wait_while_paused())
+    return fault(statement.span, interrupted().value());
   if (!statement.within) return std::visit(run, statement.form);
   const Override limit(limit_, HAG_TRY(limit_from(statement.within)));
   return std::visit(run, statement.form);

@@ -145,6 +145,15 @@ class Jobs(ServerTest):
         server.call("DELETE", behind, status=204)
         server.call("GET", behind, status=404)
 
+    def test_a_pause_holds_a_script_that_uses_no_browser(self):
+        server, site = self.serve(), self.site()
+        job = server.submit(f'wait 3s\noutput http_get("{site.url}/").status')
+        server.wait_for(job, status="running")
+        server.call("POST", job + "/pause")
+        self.assertEqual((server.call("GET", job + "?wait=5")["status"], site.requests), ("paused", []))
+        server.call("POST", job + "/resume")
+        self.assertEqual(server.result(job)["value"], 200)
+
     def test_stopping_the_server_ends_its_jobs_and_leaves_nothing(self):
         (scratch := self.folder / "tmp").mkdir()
         server = self.serve(env={"TMPDIR": str(scratch)})
