@@ -8,10 +8,12 @@
 #include "cli/recordings/playback.hpp"
 #include "cli/recordings/verification.hpp"
 #include "cli/scripts.hpp"
+#include "codegen/lock.hpp"
 #include "codegen/writers.hpp"
 #include "interpreter/export/script_recording.hpp"
 #include "interpreter/recorded_script.hpp"
 #include "interpreter/stack.hpp"
+#include "interpreter/terminal.hpp"
 #include "runtime/core/files.hpp"
 
 namespace hag::cli {
@@ -50,10 +52,27 @@ Result<void> check_gen_flags(const Arguments& arguments, const codegen::Writer& 
   return {};
 }
 
+// People edit a script once it is made, and its lock may have been paid for.
+Result<void> keep_earlier_script(const recording::Recording& recording, const std::filesystem::path& script) {
+  std::error_code ignored;
+  if (!is_script_name(script) || !is_regular_file(script, ignored)) return {};
+  const std::string earlier = HAG_TRY(read_file(script));
+  if (earlier.empty() || earlier == HAG_TRY(interpreter::script_text(recording, script))) return {};
+  const std::string copy = script.string() + ".bak";
+  HAG_TRY(write_file(copy, earlier));
+  if (const std::filesystem::path lock = codegen::lock_path(script); is_regular_file(lock, ignored))
+    HAG_TRY(write_file(lock.string() + ".bak", HAG_TRY(read_file(lock))));
+  interpreter::write_error_output(grammar::printable("note: the earlier script is now " + copy) + "\n");
+  return {};
+}
+
 Result<void> write_result(const recording::Recording& recording, const codegen::Writer& writer,
                           const Arguments& arguments) {
   const std::optional<std::string> output = arguments.last("--output");
-  if (output && writer.name == "hag") return interpreter::save_script(recording, *output);
+  if (output && writer.name == "hag") {
+    HAG_TRY(keep_earlier_script(recording, *output));
+    return interpreter::save_script(recording, *output);
+  }
   const std::string name = std::filesystem::path(output.value_or(arguments.positional[0])).stem();
   const std::string source = HAG_TRY(writer.write(recording, name));
   if (output) return write_file(*output, source);

@@ -5,6 +5,7 @@
 #include <array>
 #include <set>
 
+#include "cli/recordings/observations.hpp"
 #include "cli/recordings/playback.hpp"
 #include "cli/scripts.hpp"
 #include "interpreter/progress.hpp"
@@ -19,18 +20,6 @@ enum class Finder { none, locator, fallback, healing, model };
 
 constexpr std::array<std::string_view, 5> finder_names = {"", "locator", "fallback", "healing", "model"};
 
-Locator first_choice(const Locator& locator) {
-  return locator.node().kind == Locator::Kind::either ? first_choice(locator.node().parts[0]) : locator;
-}
-
-bool is_present(Page& page, const Locator& locator, std::optional<Duration> wait = {}) {
-  const Query query{.kind = Query::Kind::html,
-                    .target = locator.first(),
-                    .if_missing = wait ? Query::IfMissing::wait : Query::IfMissing::give_null,
-                    .within = wait};
-  return !page.read(query).value_or(Value()).is_null();
-}
-
 // Stands between the run and its progress, and puts the finder before each step. The run has one lane.
 class Attribution : public interpreter::Reporter, public browser::Onlooker {
  public:
@@ -40,25 +29,22 @@ class Attribution : public interpreter::Reporter, public browser::Onlooker {
     page.context().onlooker = {std::shared_ptr<Onlooker>(), this};
   }
 
-  // A step does not tell which of several locators it went by, so this looks just before it does.
   void before_step(Page& page, const Step& step, browser::Recalls& /*recalls*/) override {
     Step shown = step;
     finder_ = Finder::none;
     for (Value& operand : shown.operands) {
       if (!operand.is(Value::Type::locator)) continue;
-      const Locator all = operand.as_locator();
-      const Locator first = first_choice(all);
-      const bool falls_back = first != all &&
-                              is_present(page, all, step.options.within.value_or(page.options().timeout)) &&
-                              !page.is_visible(first).value_or(false) &&
-                              (page.is_visible(all).value_or(false) || !is_present(page, first));
+      const bool falls_back = needs_fallback(page, step, operand.as_locator());
       finder_ = std::max(finder_, falls_back ? Finder::fallback : Finder::locator);
-      operand = first;
+      operand = first_choice(operand.as_locator());
     }
+    mask_entered_password(page, step);
     description_ = page.options().secrets.mask(to_string(shown));
   }
 
-  void after_step(Page& /*page*/, const Step& step, const browser::Recalls& recalls) override {
+  void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override {
+    if (finder_ != Finder::none) mask_entered_password(page, step);  // The field may have come late.
+    description_ = page.options().secrets.mask(description_);
     if (std::ranges::any_of(recalls, [](const auto& recall) { return recall.second.is_healed; }))
       finder_ = Finder::healing;
     if (finder_ == Finder::none) return;

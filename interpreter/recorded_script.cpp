@@ -72,6 +72,12 @@ tl::expected<RecordedScript, Diagnostic> split_recording(recording::Recording re
 
 }  // namespace
 
+Result<std::string> script_text(const recording::Recording& recording, const std::filesystem::path& file) {
+  auto script = split_recording(recording, file);
+  if (!script) return usage_error(script.error().message);
+  return std::move(script->source);
+}
+
 Result<void> save_script(const recording::Recording& recording, const std::filesystem::path& file) {
   std::error_code ignored;
   // A pipe or a terminal has no place beside it for a lock.

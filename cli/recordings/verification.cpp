@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <mutex>
 
+#include "cli/recordings/observations.hpp"
 #include "cli/recordings/playback.hpp"
+#include "codegen/formats/hiding.hpp"
 #include "codegen/journal/journal.hpp"
 #include "codegen/writers.hpp"
 #include "grammar/walk.hpp"
@@ -68,13 +70,20 @@ class Inspector : public browser::Onlooker {
 
   Sightings& sightings() { return sightings_; }
 
-  void before_step(Page& /*page*/, const Step& step, browser::Recalls& recalls) override {
+  void before_step(Page& page, const Step& step, browser::Recalls& recalls) override {
     for (size_t at = 0; at < step.operands.size(); ++at) {
-      if (step.operands[at].is(Value::Type::locator)) recalls.try_emplace(at);
+      if (!step.operands[at].is(Value::Type::locator)) continue;
+      recalls.try_emplace(at);
+      if (!needs_fallback(page, step, step.operands[at].as_locator())) continue;
+      const std::lock_guard lock(mutex_);
+      if (const auto found = sightings_.find(step.place.line); found != sightings_.end())
+        found->second.moved.insert(at);
     }
+    mask_entered_password(page, step);
   }
 
-  void after_step(Page& /*page*/, const Step& step, const browser::Recalls& recalls) override {
+  void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override {
+    if (!recalls.empty()) mask_entered_password(page, step);  // The field may have come late.
     const std::lock_guard lock(mutex_);
     const auto found = sightings_.find(step.place.line);
     if (found == sightings_.end()) return;
@@ -136,6 +145,19 @@ bool improve(const Sighting& sighting, const Secrets& secrets) {
   return is_whole;
 }
 
+// The fingerprints say which fields take passwords, whatever they are called. Gives the new secrets' names.
+Result<std::vector<std::string>> hide_seen_passwords(codegen::Imported& imported) {
+  std::set<std::string> taken = recording::variables_in(imported.recording.flow);
+  for (const recording::Input& input : imported.recording.inputs) taken.insert(input.name);
+  std::vector<std::string> names;
+  HAG_TRY(codegen::hide_values(imported, {}, [&](std::string_view wanted) {
+    std::string name(wanted);
+    for (int rank = 2; !taken.insert(name).second; ++rank) name = fmt::format("{}_{}", wanted, rank);
+    return names.emplace_back(std::move(name));
+  }));
+  return names;
+}
+
 }  // namespace
 
 Result<int> verify(codegen::Imported& imported, const Arguments& arguments) {
@@ -174,6 +196,8 @@ Result<int> verify(codegen::Imported& imported, const Arguments& arguments) {
       ++verified;
     }
   }
+  for (const std::string& name : HAG_TRY(hide_seen_passwords(imported)))
+    report += fmt::format("note: what went into a password field is now `secret {}`\n", name);
   report += "verified " + counted(verified, "step");
   if (unreached > 0)
     report += fmt::format("; {} not reached, and left as recorded", counted(unreached, "step"));

@@ -1,5 +1,7 @@
 #include "cli/shell/passwords.hpp"
 
+#include <algorithm>
+
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/locators.hpp"
 #include "runtime/core/text.hpp"
@@ -35,6 +37,17 @@ bool is_password_field(Page& page, const Value& target) {
 }
 
 }  // namespace
+
+std::string password_entered_by(Page& page, Step step) {
+  if (std::ranges::any_of(step.operands, &Value::is_secret)) return "";
+  for (Value& operand : step.operands) {
+    if (operand.is(Value::Type::number)) operand = format_number(operand.as_number());
+  }
+  const Entered entered = entered_by(step);
+  if (entered.text.empty() || !is_password_field(page, entered.target)) return "";
+  // A key's name, such as Digit1, stands for one character.
+  return step.verb == "press" ? entered.text.substr(entered.text.size() - 1) : entered.text;
+}
 
 Step Passwords::before_step(Page& page, const Step& step) {
   const Entered entered = entered_by(step);

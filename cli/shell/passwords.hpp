@@ -5,6 +5,12 @@
 
 namespace hag::cli::shell {
 
+// A shorter one is in other texts by chance.
+inline constexpr size_t shortest_masked_password = 4;
+
+// What the step puts into a password field, unless that is marked as a secret already. Else "".
+std::string password_entered_by(Page& page, Step step);
+
 class Passwords {
  public:
   // Both give the step with its text marked as a secret, if it goes into such a field.

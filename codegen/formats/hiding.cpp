@@ -37,6 +37,10 @@ bool names_secret(const Term& target) {
   return mentions_secret(hag_expression(is_scoped ? Term{locator->parts[0]} : target));
 }
 
+bool shows_secret(const Clues& clues) {
+  return clues.fingerprint["role"] == "password" || std::ranges::any_of(clues.fallbacks, names_secret);
+}
+
 class Hider {
  public:
   Hider(Imported& imported, const NameSource& fresh_name) : imported_(imported), fresh_name_(fresh_name) {}
@@ -68,13 +72,12 @@ class Hider {
     const std::string& name = entry->second = fresh_name_("password");
     imported_.recording.inputs.push_back({name, true});
     imported_.secrets[name] = password;
-    static const RE2 plain_word(R"([A-Za-z][a-z]*|.{0,5})");
     for (const std::string& spelling : std::set{password, net::percent_encode(password)}) {
       const Known known{name, spelling, true};
       passwords_.push_back(known);
       all_.push_back(known);
       if (password.size() >= shortest_telling) telling_.push_back(known);
-      if (!RE2::FullMatch(password, plain_word)) unmistakable_.push_back(known);
+      if (!is_plain_word(password)) unmistakable_.push_back(known);
     }
     return name;
   }
@@ -102,11 +105,9 @@ class Hider {
     const bool enters = act.verb == "fill" || act.verb == "type";
     if (target < act.operands.size() && act.operands[target].as<LocatorTerm>() != nullptr) {
       const bool can_focus = enters || act.verb == "click" || act.verb == "focus" || act.verb == "press";
-      is_in_password_ =
-          can_focus &&
-          (names_secret(act.operands[target]) || mentions_secret(act.sentence) ||
-           mentions_secret(statement.comment) ||
-           (target < act.clues.size() && std::ranges::any_of(act.clues[target].fallbacks, names_secret)));
+      is_in_password_ = can_focus && (names_secret(act.operands[target]) || mentions_secret(act.sentence) ||
+                                      mentions_secret(statement.comment) ||
+                                      (target < act.clues.size() && shows_secret(act.clues[target])));
     }
     if (act.verb == "open" ||
         (act.verb == "press" && (text_in(act.operands[0]) == "Tab" || text_in(act.operands[0]) == "Enter")))
@@ -227,6 +228,11 @@ class Hider {
 };
 
 }  // namespace
+
+bool is_plain_word(const std::string& password) {
+  static const RE2 plain_word(R"([A-Za-z][a-z]*|.{0,5})");
+  return RE2::FullMatch(password, plain_word);
+}
 
 Result<void> hide_values(Imported& imported, const std::vector<std::string>& passwords,
                          const NameSource& fresh_name) {

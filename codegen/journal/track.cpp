@@ -17,6 +17,16 @@ bool has_part(const Locator& locator, Locator::Kind kind) {
          std::ranges::any_of(locator.node().parts, [&](const Locator& part) { return has_part(part, kind); });
 }
 
+// Whether it counts its way through the markup.
+bool goes_by_position(const Locator& locator) {
+  const Locator::Node& node = locator.node();
+  if (node.kind == Locator::Kind::nth) return has_part(locator, Locator::Kind::css);
+  const auto* selector =
+      node.kind == Locator::Kind::css && node.text ? std::get_if<std::string>(&*node.text) : nullptr;
+  return (selector != nullptr && selector->find(":nth-") != std::string::npos) ||
+         std::ranges::any_of(node.parts, goes_by_position);
+}
+
 // The characters that the step enters.
 std::string entered_by(const Step& step) {
   if (step.operands.empty()) return "";
@@ -72,7 +82,7 @@ const Locator& lasting_locator(const Locator& given, const Locator& portrayed) {
   using enum Locator::Kind;
   if (has_part(given, element) || has_part(given, either)) return portrayed;
   const auto frailty = [](const Locator& locator) {
-    return 2 * static_cast<int>(has_part(locator, xpath)) + static_cast<int>(has_part(locator, css));
+    return std::tuple(has_part(locator, xpath), goes_by_position(locator), has_part(locator, css));
   };
   return frailty(portrayed) < frailty(given) ? portrayed : given;
 }

@@ -63,3 +63,39 @@ class Verify(TargetTest):
     def test_nothing_is_written_if_the_run_cannot_start(self):
         self.verify(click("//button[1]", "First"), arguments=("-o", "out.hag", "--browser", "./missing"), status=3)
         self.assertFalse((self.folder / "out.hag").exists())
+
+    def test_an_earlier_script_and_its_lock_are_kept(self):
+        self.verify(click("//button[1]", "First"))
+        earlier = [(self.folder / name).read_text() for name in ("out.hag", "out.hag.lock")]
+        self.assertNotIn(".bak", self.verify(click("//button[1]", "First")).stderr)
+        self.assertIn("the earlier script is now out.hag.bak", self.hag("gen", "cache.json", "-o", "out.hag").stderr)
+        self.assertEqual([(self.folder / name).read_text() for name in ("out.hag.bak", "out.hag.lock.bak")], earlier)
+
+
+class WhatOnlyThePageKnows(TargetTest):
+    def verified(self, page, *steps):
+        self.write("index.html", "<!doctype html>" + page)
+        self.serve(self.folder)
+        self.write("flow.json", json.dumps({"title": "Flow", "steps": [{"type": "navigate", "url": "http://shop.test/index.html"}, *steps]}))
+        done = self.hag("gen", "flow.json", "--verify", "-o", "out.hag", env=self.settings)
+        return (self.folder / "out.hag").read_text(), done.stderr
+
+    def test_a_password_field_with_another_name(self):
+        script, log = self.verified("<label>Access code <input id=k type=password></label>",
+                                    {"type": "change", "value": "hunter2-xyz", "selectors": [["aria/Access code"], ["#k"]]})
+        self.assertIn('secret password\n', script)
+        self.assertIn('fill label "Access code" with password\n', script)
+        self.assertIn("is now `secret password`", log)
+        replayed = self.hag("replay", "flow.json", env=self.settings).stderr
+        self.assertNotIn("hunter2", script + log + replayed + (self.folder / "out.hag.lock").read_text())
+
+    def test_a_name_that_was_taken_for_a_label(self):
+        script, _ = self.verified('<input id=n placeholder="New note">',
+                                  {"type": "change", "value": "Milk", "selectors": [["aria/New note"], ["#n"]]})
+        self.assertIn('fill placeholder "New note" with "Milk"\n', script)
+        self.assertNotIn("healed", self.hag("run", "out.hag", env=self.settings).stderr)
+
+    def test_a_position_in_a_list(self):
+        script, _ = self.verified("<ul><li>Milk <button>Delete</button><li>Eggs <button>Delete</button></ul>",
+                                  {"type": "click", "selectors": [["li:nth-of-type(2) > button"]], "offsetX": 5, "offsetY": 5})
+        self.assertIn('click button "Delete" in css "li" containing "Eggs"\n', script)

@@ -1,0 +1,16 @@
+// What a live page tells about a recorded step, and the recording does not.
+#pragma once
+
+#include <hag/page.hpp>
+
+namespace hag::cli {
+
+Locator first_choice(const Locator& locator);
+
+// A step does not tell which of several locators it went by, so ask this just before it runs.
+bool needs_fallback(Page& page, const Step& step, const Locator& choices);
+
+// Keeps out of the log what the step puts into a password field.
+void mask_entered_password(Page& page, const Step& step);
+
+}  // namespace hag::cli
