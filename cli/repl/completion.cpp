@@ -19,10 +19,15 @@ using Phrases = std::set<std::string>;
 constexpr size_t longest_offered_name = 200;
 constexpr Duration time_to_look = std::chrono::seconds(3);
 
-// A field's name may come from its placeholder or title, so the page is asked whether it is a label.
-bool is_labelled(Page& page, const std::string& role, const std::string& name) {
+// A field's name may come from its label, its placeholder or its title, so the page is asked.
+void add_field_locators(Page& page, const std::string& role, const std::string& name, Phrases& found) {
   static const RE2 field("textbox|searchbox|combobox|listbox|checkbox|radio|switch|spinbutton|slider");
-  return RE2::FullMatch(role, field) && page.count_of(label(name)).value_or(0) > 0;
+  if (!RE2::FullMatch(role, field)) return;
+  if (page.count_of(label(name)).value_or(0) > 0) {
+    found.insert("label " + quote(name));
+  } else if (page.count_of(placeholder(name)).value_or(0) > 0) {
+    found.insert("placeholder " + quote(name));
+  }
 }
 
 // What is in a frame is left out, since these locators would not find it.
@@ -45,7 +50,7 @@ Phrases locators_on(Page& page) {
         grammar::printable(literal) != literal)
       continue;
     found.insert(fmt::format("{} {}", role, literal));
-    if (!deadline.is_over() && is_labelled(page, role, name)) found.insert("label " + literal);
+    if (!deadline.is_over()) add_field_locators(page, role, name, found);
   }
   return found;
 }

@@ -123,7 +123,9 @@ class Prompt {
     const std::string text = trim(entry);
     if (text.empty()) return;
     const bool has_worked = text.starts_with(':') ? obey(text) : evaluate(entry);
-    if (!watch_->take_keystrokes() && ending_ == Ending::none) history_.add(text, has_worked);
+    const bool had_password = !watch_->take_entered().empty();
+    if (!watch_->take_keystrokes() && !had_password && ending_ == Ending::none)
+      history_.add(text, has_worked);
   }
 
   bool obey(const std::string& line) {
@@ -155,7 +157,7 @@ class Prompt {
     if (watch_->has_seen_keystrokes()) {
       transcript_.add_gap();
     } else if (!only_looks(entered)) {
-      transcript_.add(entered);
+      transcript_.add(entered, watch_->entered());
     }
     if (reply.value && (only_looks(entered) || !reply.value->is_null())) {
       if (const Result<void> shown = show(value_listing(*reply.value, console_)); !shown)
@@ -190,7 +192,7 @@ class Prompt {
         allowed.error().hints = {"to replace it, write: :save --force " + file};
       return allowed;
     }
-    const Transcript::Script script = transcript_.script(secrets(), console_.variables());
+    const Transcript::Script script = transcript_.script(secrets(), watch_->learnt(), console_.variables());
     HAG_TRY(write_file(file, script.text));
     saved_[file] = script.text;
     write_error_output(grammar::printable("wrote " + file) + "\n");

@@ -1,6 +1,9 @@
 // Learns the secrets that no entry has declared, so that they are hidden like those that one has.
 #pragma once
 
+#include <set>
+
+#include "cli/repl/censor.hpp"
 #include "interpreter/inputs.hpp"
 #include "runtime/browser/onlooker.hpp"
 
@@ -18,10 +21,18 @@ class SecretWatch final : public browser::Onlooker {
   bool has_seen_keystrokes() const { return has_seen_keystrokes_; }
   bool take_keystrokes() { return std::exchange(has_seen_keystrokes_, false); }
 
+  // The longer texts that password fields got.
+  const std::vector<EnteredPassword>& entered() const { return entered_; }
+  std::vector<EnteredPassword> take_entered() { return std::exchange(entered_, {}); }
+  const std::set<std::string>& learnt() const { return learnt_; }
+
  private:
-  void look_at(Page& page, Step step);
+  void look_at(Page& page, const Step& step);
+  void learn(const std::string& secret);
 
   interpreter::Redactor& redactor_;
+  std::set<std::string> learnt_;
+  std::vector<EnteredPassword> entered_;
   bool has_seen_keystrokes_ = false;
 };
 

@@ -7,8 +7,6 @@
 
 #include "grammar/format.hpp"
 #include "grammar/walk.hpp"
-#include "runtime/core/secrets.hpp"
-#include "runtime/core/text.hpp"
 
 namespace hag::cli::repl {
 namespace {
@@ -26,83 +24,18 @@ std::string declared_by(const interpreter::Module* entry) {
   return "";
 }
 
-// Takes the secrets out of literals and comments. A name stays, even if it happens to spell one.
-class Censor {
- public:
-  Censor(const Secrets& secrets, const std::map<std::string_view, Value>& variables)
-      : secrets_(secrets), variables_(variables) {}
-
-  std::string text_of(const grammar::Script& script) {
-    const grammar::Source& source = *script.source;
-    std::map<std::uint32_t, std::pair<std::uint32_t, std::string>>
-        edits;  // From where, up to where, to what.
-    const auto mask = [&](grammar::Span span) {
-      if (!holds_secret(secrets_, source.slice(span))) return;
-      edits[span.begin] = {span.end, secrets_.mask(source.slice(span))};
-      has_masked = true;
-    };
-    const auto has_secret = [&](const std::string& text) { return holds_secret(secrets_, text); };
-    const auto visit = [&](const grammar::Expression& expression) {
-      const grammar::Span span = expression.span;
-      const auto* joined = expression.as<grammar::Interpolation>();
-      if (const auto* text = expression.as<grammar::TextLiteral>();
-          text != nullptr && has_secret(text->value)) {
-        edits[span.begin] = {span.end, in_place_of(text->value)};
-      } else if (const std::string digits(source.slice(span));
-                 expression.as<grammar::NumberLiteral>() != nullptr && has_secret(digits)) {
-        edits[span.begin] = {span.end, in_place_of(digits)};
-      } else if (expression.as<grammar::PatternLiteral>() != nullptr ||
-                 (joined != nullptr && std::ranges::any_of(joined->texts, has_secret))) {
-        mask(span);
-        return false;
-      }
-      return true;
-    };
-    for (const grammar::Statement& statement : script.statements)
-      grammar::walk(statement, {.expression = visit});
-    std::ranges::for_each(script.comments, mask);
-
-    std::string censored;
-    std::uint32_t done = 0;
-    for (const auto& [begin, edit] : edits) {
-      if (begin < done) continue;
-      censored.append(source.slice({done, begin})).append(edit.second);
-      done = edit.first;
-    }
-    return censored + source.text().substr(done);
-  }
-
-  std::map<std::string, std::string> names;  // By the secret.
-  bool has_masked = false;
-
- private:
-  std::string in_place_of(const std::string& text) {
-    if (const std::string masked = secrets_.mask(text); masked != "***") {
-      has_masked = true;
-      return quote(masked);
-    }
-    if (!names.contains(text)) {
-      std::string name = name_for(text);
-      names[text] = std::move(name);
-    }
-    return names[text];
-  }
-
-  std::string name_for(const std::string& text) const {
-    for (const auto& [name, value] : variables_) {
-      if (value.is_secret() && value == Value(text) && conceal(secrets_, text) == stand_in(name))
-        return std::string(name);
-    }
-    for (int number = 1;; ++number) {
-      std::string name = number == 1 ? "password" : fmt::format("password_{}", number);
-      const auto is_taken = [&](const auto& other) { return other.second == name; };
-      if (!variables_.contains(name) && std::ranges::none_of(names, is_taken)) return name;
-    }
-  }
-
-  const Secrets& secrets_;
-  const std::map<std::string_view, Value>& variables_;
-};
+bool calls(const interpreter::Module* entry, std::string_view function) {
+  bool is_found = false;
+  const auto visit = [&](const grammar::Expression& part) {
+    const auto* call = part.as<grammar::Call>();
+    is_found = is_found || (call != nullptr && call->function.text == function);
+    return !is_found;
+  };
+  if (entry == nullptr) return false;
+  for (const grammar::Statement& statement : entry->script.statements)
+    grammar::walk(statement, {.expression = visit});
+  return is_found;
+}
 
 }  // namespace
 
@@ -115,27 +48,33 @@ bool only_looks(const interpreter::Module& entry) {
          value.as<grammar::Awaited>() == nullptr && value.as<grammar::AiStep>() == nullptr;
 }
 
-void Transcript::add(const interpreter::Module& entry) {
+void Transcript::add(const interpreter::Module& entry, std::vector<EnteredPassword> passwords) {
+  passwords_[&entry] = std::move(passwords);
   const std::string declared = declared_by(&entry);
   const auto earlier = declared.empty() ? entries_.end() : std::ranges::find(entries_, declared, declared_by);
-  if (earlier != entries_.end()) {
-    *earlier = &entry;
-  } else {
+  if (earlier == entries_.end()) {
     entries_.push_back(&entry);
+    return;
   }
+  const auto* function = entry.script.statements.front().as<grammar::Function>();
+  if (function != nullptr && (*earlier)->source().text() != entry.source().text() &&
+      std::any_of(earlier + 1, entries_.end(),
+                  [&](const auto* one) { return calls(one, function->name.text); }))
+    changed_functions_.insert(function->name.text);
+  *earlier = &entry;
 }
 
-Transcript::Script Transcript::script(const Secrets& secrets,
+Transcript::Script Transcript::script(const Secrets& secrets, const std::set<std::string>& learnt,
                                       const std::map<std::string_view, Value>& variables) const {
-  Censor censor(secrets, variables);
+  Censor censor(secrets, learnt, variables);
   std::string body;
   for (const interpreter::Module* entry : entries_)
-    body += (entry != nullptr ? censor.text_of(entry->script)
+    body += (entry != nullptr ? censor.text_of(entry->script, passwords_.at(entry))
                               : "# Keys for a password field are left out here.") +
             "\n";
 
   Script made;
-  for (const auto& secret : censor.names) {
+  for (const auto& secret : censor.names()) {
     const std::string& name = secret.second;
     if (variables.contains(name)) continue;
     made.text += fmt::format("secret {}\n", name);
@@ -145,7 +84,14 @@ Transcript::Script Transcript::script(const Secrets& secrets,
     made.remarks.push_back(
         fmt::format("a secret that was typed in is now `secret {}`; set {}", name, variable));
   }
-  if (censor.has_masked) made.remarks.emplace_back("text that has a secret in it is written with ***");
+  if (censor.has_masked()) made.remarks.emplace_back("text that has a secret in it is written with ***");
+  const auto is_unnamed = [&](const EnteredPassword& one) { return !censor.names().contains(one.text); };
+  if (std::ranges::any_of(passwords_,
+                          [&](const auto& entry) { return std::ranges::any_of(entry.second, is_unnamed); }))
+    made.remarks.emplace_back("a password was worked out from other values, which the script may spell out");
+  for (const std::string& name : changed_functions_)
+    made.remarks.push_back(
+        fmt::format("`{}` was changed after it had been called; every call now gets its last form", name));
   if (std::ranges::count(entries_, nullptr) > 0)
     made.remarks.emplace_back("keys for a password field are left out");
   made.text = grammar::laid_out(made.text + (made.text.empty() ? "" : "\n") + body);

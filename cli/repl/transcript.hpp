@@ -1,8 +1,7 @@
 // The entries that worked, and the script that they make.
 #pragma once
 
-#include <hag/secrets.hpp>
-
+#include "cli/repl/censor.hpp"
 #include "interpreter/program.hpp"
 
 namespace hag::cli::repl {
@@ -18,16 +17,19 @@ class Transcript {
   };
 
   // It must outlive this. A declaration replaces an earlier one of the same name.
-  void add(const interpreter::Module& entry);
+  void add(const interpreter::Module& entry, std::vector<EnteredPassword> passwords);
   // For an entry that cannot be written down without a part of a password.
   void add_gap() { entries_.push_back(nullptr); }
   bool is_empty() const { return entries_.empty(); }
 
   // A literal that is a secret becomes a declared one, under a name that no variable has.
-  Script script(const Secrets& secrets, const std::map<std::string_view, Value>& variables) const;
+  Script script(const Secrets& secrets, const std::set<std::string>& learnt,
+                const std::map<std::string_view, Value>& variables) const;
 
  private:
   std::vector<const interpreter::Module*> entries_;
+  std::map<const interpreter::Module*, std::vector<EnteredPassword>> passwords_;
+  std::set<std::string> changed_functions_;
 };
 
 }  // namespace hag::cli::repl

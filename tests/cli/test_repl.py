@@ -167,6 +167,42 @@ class Piped(PromptTest):
         self.assertIn("let copy = token\n", saved)
         self.assertNotIn(PASSWORD, saved)
 
+    def test_a_password_that_is_a_plain_word_changes_no_meaning(self):
+        self.piped("""
+            fill label "Email" with "pass@example.com"
+            fill label "Pass" with "pass"
+            expect css "input[type=password]" is visible
+            print value of label "Email" == "pa" + "ss@example.com"
+            :save saved.hag
+            """, "repl", "shop.html")
+        self.assertIn('fill label "Email" with "${password}@example.com"\nfill label "Pass" with password\n'
+                      'expect css "input[type=password]" is visible\n', (self.folder / "saved.hag").read_text())
+        self.assertEqual(self.hag("run", "saved.hag", env={"HAG_SECRET_PASSWORD": "pass"}).stdout, "true\n")
+
+    def test_a_password_that_is_put_together_is_not_saved(self):
+        done = self.piped("""
+            fill label "Pass" with "Hunter2-${3 + 4}"
+            if true { type "sword" + "fish9" into label "Pass" }
+            :save saved.hag
+            """, "repl", "shop.html")
+        self.assertIn('fill label "Pass" with password\nif true { type password_2 into label "Pass" }\n',
+                      (self.folder / "saved.hag").read_text())
+        self.assertNotIn("worked out", done.stderr)
+        done = self.piped('let made = "sword" + "fish9"\nfill label "Pass" with made\n:save other.hag\n', "repl", "shop.html")
+        self.assertIn("warning: a password was worked out from other values", done.stderr)
+
+    def test_saving_warns_of_a_function_that_changed_after_a_call(self):
+        done = self.piped("""
+            fn f() { return 1 }
+            fn g() { return 1 }
+            print f()
+            fn f() { return 2 }
+            fn g() { return 2 }
+            :save saved.hag
+            """)
+        self.assertIn("warning: `f` was changed after it had been called", done.stderr)
+        self.assertNotIn("`g`", done.stderr)
+
     def test_the_settings_serve_the_site_and_name_the_model(self):
         self.settings(serve=".")
         model = self.model(on("click", "Sign in"), DONE)
@@ -187,7 +223,8 @@ class OnATerminal(PromptTest):
 
         terminal.type("fill \t")
         offered = [line.strip() for line in terminal.expect("hag> ").split("\n")[1:-1]]
-        self.assertLessEqual({'label "Email"', 'label "Pass"', 'heading "Lamps"', 'textbox "Search"'}, set(offered))
+        self.assertLessEqual({'label "Email"', 'label "Pass"', 'heading "Lamps"', 'textbox "Search"', 'placeholder "Search"'},
+                             set(offered))
         terminal.type(CTRL_U)
         for locator in offered:
             self.assertIn("1 visible match", self.enter(terminal, locator), locator)
@@ -218,7 +255,7 @@ class OnATerminal(PromptTest):
         self.enter(terminal, "for n in [20] {", prompt="...> ")
         self.enter(terminal, "print n + 1 }")
         for entry in [f'let early = "{PASSWORD}"', 'print "from-the-env"', 'print "asked-for"', f'fill label "Pass" with "{PASSWORD}"',
-                      'press "q" on label "Pass"']:
+                      'press "q" on label "Pass"', 'fill label "Pass" with "sword" + "fish9"']:
             self.enter(terminal, entry)
         self.assertEqual(self.enter(terminal, UP)[-3:], "21\n")
         self.enter(terminal, 'fill label "Pas" with "missed" within 50ms')
