@@ -42,6 +42,23 @@ std::string findings_json(const interpreter::Diagnostics& errors,
                                   {"warnings", std::move(warning_items)}});
 }
 
+std::filesystem::path real_path_of(const interpreter::Module& module) {
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(module.source().name(), ignored);
+}
+
+std::set<std::filesystem::path> files_imported_in(const std::vector<Batch>& batches) {
+  std::set<std::filesystem::path> files;
+  for (const Batch& batch : batches) {
+    for (const interpreter::Program& program : batch.programs) {
+      for (const auto& module : program.modules) {
+        if (module.get() != &program.main()) files.insert(real_path_of(*module));
+      }
+    }
+  }
+  return files;
+}
+
 int check_scripts(const Arguments& arguments) {
   // Other tools tick a box with this word.
   if (const std::string& first = arguments.positional.front();
@@ -50,9 +67,14 @@ int check_scripts(const Arguments& arguments) {
 
   interpreter::Diagnostics errors;
   std::vector<grammar::Warning> warnings;
-  for (const Batch& batch : read_scripts(arguments, errors)) {
-    for (const interpreter::Program& program : batch.programs)
-      std::ranges::move(interpreter::find_warnings(program.main()), std::back_inserter(warnings));
+  const std::vector<Batch>& batches = read_scripts(arguments, errors);
+  const std::set<std::filesystem::path> imported = files_imported_in(batches);
+  for (const Batch& batch : batches) {
+    for (const interpreter::Program& program : batch.programs) {
+      const bool is_imported = imported.contains(real_path_of(program.main()));
+      std::ranges::move(interpreter::find_warnings(program.main(), is_imported),
+                        std::back_inserter(warnings));
+    }
   }
   if (arguments.has("--json")) {
     const Result<void> written = interpreter::write_output_line(

@@ -35,7 +35,11 @@ Result<bool> format_file(const std::filesystem::path& file, bool rewrites,
   }
   const std::string formatted = grammar::format(*script);
   if (formatted == source->text()) return false;
-  if (rewrites) HAG_TRY(write_file(file, formatted));
+  if (!rewrites) return true;
+  using std::filesystem::perms;
+  if (std::error_code ignored; (status(file, ignored).permissions() & perms::owner_write) == perms::none)
+    return usage_error(fmt::format("{} is read-only, so it was left alone", file.string()));
+  HAG_TRY(write_file(file, formatted));
   return true;
 }
 

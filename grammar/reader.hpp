@@ -194,7 +194,10 @@ struct skippable {
     const size_t first = in.matches.size();
     const auto before = std::tuple(in.mode, in.nesting, in.trail.open_bracket);
     try {
-      return read<Rules...>(in);
+      if (read<Rules...>(in)) return true;
+      const std::string& text = in.trail.source.text();
+      if (begin == text.size() || text[begin] == '}') return false;
+      throw unexpected_text(in.trail, begin, in.trail.open_bracket ? "a statement or `}`" : "a statement");
     } catch (SyntaxError& error) {
       const std::optional<std::uint32_t> end = end_of_wrong_statement(in.trail.source, begin);
       if (!end || error.span.begin > *end || in.skipped->size() >= max_syntax_errors) throw;

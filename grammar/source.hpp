@@ -35,9 +35,12 @@ class Source {
   Span line(int number) const;
 
  private:
+  std::ptrdiff_t characters_before(std::uint32_t offset) const;
+
   std::string name_;
   std::string text_;
   std::vector<std::uint32_t> line_starts_;
+  std::vector<std::uint32_t> characters_before_block_;  // So that a column far into a line is quick to find.
 };
 
 }  // namespace hag::grammar

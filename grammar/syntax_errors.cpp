@@ -147,7 +147,8 @@ std::optional<std::uint32_t> end_of_wrong_statement(const Source& source, std::u
     const bool goes_on =
         indent > begin - margin || word == "else" || word == "catch" || (closes && indent == begin - margin);
     if (!goes_on) {
-      if (text[at] != '}' && (word.empty() || is_joining_word(word))) return std::nullopt;
+      const bool stands_apart = text[at] == '}' || text.substr(at).starts_with("//");
+      if (!stands_apart && (word.empty() || is_joining_word(word))) return std::nullopt;
       break;
     }
     end = line_end(at);

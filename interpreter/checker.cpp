@@ -9,6 +9,7 @@
 #include "interpreter/options.hpp"
 #include "interpreter/scopes.hpp"
 #include "interpreter/types.hpp"
+#include "runtime/browser/verbs.hpp"
 #include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/mcp/config.hpp"
@@ -142,6 +143,13 @@ class Checker {
 
   void check_form(const StepStatement& step) {
     check(step.operands);
+    for (size_t at = 0; at < step.operands.size(); ++at) {
+      const Child& operand = step.operands[at];
+      if (const auto* text = operand ? operand->as<TextLiteral>() : nullptr)
+        report_if_error(operand->span, browser::check_operand(step.step->verb, at, text->value));
+      if (const auto* number = operand ? operand->as<NumberLiteral>() : nullptr)
+        report_if_error(operand->span, browser::check_operand(step.step->verb, at, number->value));
+    }
     if (step.options) check_options(step.options, step.step->verb, option_names(*step.step));
   }
 

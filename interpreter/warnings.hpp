@@ -9,6 +9,6 @@ namespace hag::interpreter {
 using grammar::Warning;
 
 // For one module of a loaded program, in the order of the text. No message or hint holds a password.
-std::vector<Warning> find_warnings(const Module& module);
+std::vector<Warning> find_warnings(const Module& module, bool is_imported = false);
 
 }  // namespace hag::interpreter

@@ -109,7 +109,7 @@ class UsageRules {
       return one.as<grammar::Test>() ||
              (turn_of(one) == 1 && !one.as<grammar::Import>() && !one.as<grammar::Schema>());
     };
-    if (std::ranges::none_of(module_.script.statements, acts)) return;
+    if (findings_.is_imported || std::ranges::none_of(module_.script.statements, acts)) return;
     for (const grammar::Statement& statement : module_.script.statements) {
       const auto* function = statement.as<grammar::Function>();
       if (function != nullptr && !function->is_action && !called_.contains(function->name.text))
@@ -143,6 +143,11 @@ class UsageRules {
   }
 
   void check_field(const Shape& shape, const grammar::Name& name) {
+    if (shape.is(TypeKind::list)) {
+      findings_.add("unknown-field", name.span,
+                    fmt::format("this is a list, which has no field `{}`", name.text),
+                    "take one item with [0], or go through them with `for`");
+    }
     if (!shape.is(TypeKind::object) || shape.find(name.text) != nullptr) return;
     std::vector<std::string> known;
     known.reserve(shape.type->fields.size());

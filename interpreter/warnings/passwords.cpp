@@ -41,12 +41,21 @@ bool finds_password_field(const grammar::Expression& locator) {
   if (const auto* pattern = selector->operand->as<grammar::PatternLiteral>())
     return describes_password_field(pattern->source);
   const auto* literal = selector->operand->as<grammar::TextLiteral>();
-  return literal != nullptr && describes_password_field(literal->value);
+  static const RE2 abbreviated(R"((?i)(^|[^a-z])(pass|pw)['"\]]*$)");
+  return literal != nullptr &&
+         (describes_password_field(literal->value) ||
+          (selector->by == grammar::Selector::By::css && RE2::PartialMatch(literal->value, abbreviated)));
 }
 
-bool is_written_out(const grammar::Expression* value) {
-  const auto* literal = value != nullptr ? value->as<grammar::TextLiteral>() : nullptr;
-  return literal != nullptr && !literal->value.empty();
+bool is_written_out(const grammar::Expression& value) {
+  const auto* literal = value.as<grammar::TextLiteral>();
+  return literal != nullptr && literal->value.find_first_not_of(" \t\r\n") != std::string::npos;
+}
+
+// Such as "#password" or "/reset-password", which lead to one.
+bool is_selector_or_path(const grammar::Expression& value) {
+  static const RE2 form(R"(^([#./]|https?://|\w*[\[#])\S*(?i:pass|pwd))");
+  return RE2::PartialMatch(value.as<grammar::TextLiteral>()->value, form);
 }
 
 // Whether the pattern is in one of the stretches between a text's `${…}`.
@@ -63,9 +72,13 @@ class PasswordRule {
 
   bool visit(const grammar::Statement& statement) {
     if (const auto* step = statement.as<grammar::StepStatement>()) check_step(*step);
-    if (const auto* let = statement.as<grammar::Let>()) check_named(let->name, let->value);
-    if (const auto* change = statement.as<grammar::Assignment>()) check_named(change->name, change->value);
-    if (const auto* param = statement.as<grammar::Param>()) check_named(param->name, param->fallback);
+    if (const auto* let = statement.as<grammar::Let>()) note_value(let->name, let->value);
+    if (const auto* change = statement.as<grammar::Assignment>()) note_value(change->name, change->value);
+    if (const auto* param = statement.as<grammar::Param>()) note_value(param->name, param->fallback);
+    if (const auto* function = statement.as<grammar::Function>()) {
+      for (const grammar::TypeField& parameter : function->parameters) values_.erase(parameter.name.text);
+    }
+    if (const auto* loop = statement.as<grammar::For>()) values_.erase(loop->name.text);
     return true;
   }
 
@@ -74,7 +87,8 @@ class PasswordRule {
     // After the word comes something that is in quotes, or has both letters and digits.
     static const RE2 in_sentence(
         R"((?i)\bpass(word|code|phrase)( is|:| =)?\s+(["']\S+["']|\S*(\pL\S*\d|\d\S*\pL)))");
-    if (is_in_text(part, in_address)) warn(part);
+    static const RE2 in_query(R"((?i)[?&](api_?key|access_token|client_secret|password)=[^&#\s]{6})");
+    if (is_in_text(part, in_address) || is_in_text(part, in_query)) warn(part);
     const auto* step = part.as<grammar::AiStep>();
     if (step != nullptr && step->instruction && is_in_text(*step->instruction, in_sentence))
       warn(*step->instruction);
@@ -87,13 +101,27 @@ class PasswordRule {
 
  private:
   void warn(const grammar::Expression& literal) {
+    if (!warned_.insert(&literal).second) return;
     findings_.add(
         "literal-password", literal.span, "a password or a key is written in the script",
         "declare `secret password` and use that name, which keeps the value out of logs and from models");
   }
 
   void check_named(const grammar::Name& name, const grammar::Child& value) {
-    if (is_written_out(value.get()) && names_password(name.text)) warn(*value);
+    if (value && is_written_out(*value) && names_password(name.text) && !is_selector_or_path(*value))
+      warn(*value);
+  }
+
+  void note_value(const grammar::Name& name, const grammar::Child& value) {
+    check_named(name, value);
+    values_[name.text] = value ? &origin_of(*value) : nullptr;
+  }
+
+  // What a variable was last given, in the order of the text.
+  const grammar::Expression& origin_of(const grammar::Expression& value) const {
+    const auto* variable = value.as<grammar::Variable>();
+    const auto found = variable != nullptr ? values_.find(variable->name) : values_.end();
+    return found != values_.end() && found->second != nullptr ? *found->second : value;
   }
 
   void check_arguments(const grammar::Call& call) {
@@ -108,14 +136,19 @@ class PasswordRule {
     const bool fills = verb == "fill";
     if (fills || verb == "type") {
       if (const grammar::Child& field = step.operands[fills ? 0 : 1]) focused_ = field.get();
-      const grammar::Expression* entered = step.operands[fills ? 1 : 0].get();
-      if (focused_ != nullptr && is_written_out(entered) && finds_password_field(*focused_)) warn(*entered);
+      const grammar::Expression& entered = origin_of(*step.operands[fills ? 1 : 0]);
+      if (focused_ != nullptr &&
+          (is_written_out(entered) || entered.as<grammar::NumberLiteral>() != nullptr) &&
+          (finds_password_field(*focused_) || finds_password_field(origin_of(*focused_))))
+        warn(entered);
     } else {
       focused_ = verb == "click" || verb == "focus" ? step.operands[0].get() : nullptr;
     }
   }
 
   Findings& findings_;
+  std::map<std::string_view, const grammar::Expression*> values_;
+  std::set<const grammar::Expression*> warned_;
   const grammar::Expression* focused_ = nullptr;  // The locator to which the last step gave the focus.
 };
 

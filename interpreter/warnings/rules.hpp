@@ -8,6 +8,7 @@ namespace hag::interpreter {
 
 struct Findings {
   const Module& module;
+  bool is_imported;  // Another file may use what it declares.
   std::vector<Warning> warnings;
 
   void add(std::string_view name, grammar::Span span, std::string message, std::string hint) {

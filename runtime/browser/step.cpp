@@ -57,7 +57,7 @@ std::string_view in_words(Accepts accepts) {
   return words.at(static_cast<size_t>(accepts));
 }
 
-Result<void> check_fit(const Step& step, std::string_view name, const Value& value, Accepts accepts) {
+Result<void> check_fit(std::string_view verb, std::string_view name, const Value& value, Accepts accepts) {
   if (fits(value, accepts)) return {};
   std::vector<std::string> hints;
   if (accepts == Accepts::locator && value.is(Type::text)) {
@@ -66,7 +66,7 @@ Result<void> check_fit(const Step& step, std::string_view name, const Value& val
     hints.push_back(fmt::format("give a unit, as in {0}ms or {0}s", to_string(value)));
   }
   return usage_error(
-      fmt::format("the {} of `{}` must be {}, not {}", name, step.verb, in_words(accepts), to_string(value)),
+      fmt::format("the {} of `{}` must be {}, not {}", name, verb, in_words(accepts), to_string(value)),
       std::move(hints));
 }
 
@@ -79,6 +79,12 @@ std::vector<std::string> names_of(const Named& items) {
 }
 
 }  // namespace
+
+Result<void> check_operand(std::string_view verb_name, size_t index, const Value& value) {
+  const Verb* verb = find_verb(verb_name);
+  if (verb == nullptr || index >= verb->operands.size()) return {};
+  return check_fit(verb->name, verb->operands[index].name, value, verb->operands[index].accepts);
+}
 
 Result<const Verb*> validate(const Step& step) {
   const Verb* verb = find_verb(step.verb);
@@ -93,7 +99,7 @@ Result<const Verb*> validate(const Step& step) {
     const Operand& operand = verb->operands[index];
     const Value value = index < step.operands.size() ? step.operands[index] : Value();
     if (!(operand.optional && value.is_null()))
-      HAG_TRY(check_fit(step, operand.name, value, operand.accepts));
+      HAG_TRY(check_fit(step.verb, operand.name, value, operand.accepts));
   }
   for (const auto& [name, value] : step.options.with) {
     const auto option = std::ranges::find(verb->options, name, &Option::name);
@@ -101,7 +107,7 @@ Result<const Verb*> validate(const Step& step) {
       return usage_error(fmt::format("`{}` has no option `{}`", step.verb, name),
                          did_you_mean(name, names_of(verb->options)));
     }
-    HAG_TRY(check_fit(step, name, value, option->accepts));
+    HAG_TRY(check_fit(step.verb, name, value, option->accepts));
   }
   return verb;
 }

@@ -65,4 +65,7 @@ const Verb* find_verb(std::string_view name);
 // The step's verb, or a usage error that says which operand or option does not fit it.
 Result<const Verb*> validate(const Step& step);
 
+// The same for one operand, which may be known before the others are.
+Result<void> check_operand(std::string_view verb_name, size_t index, const Value& value);
+
 }  // namespace hag::browser

@@ -2,12 +2,14 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <cerrno>
 #include <cstdlib>
+#include <tuple>
 
 #include "runtime/core/confinement.hpp"
 
@@ -33,6 +35,14 @@ int write_all(int descriptor, std::string_view bytes) {
     }
   }
   return code;
+}
+
+// Gives a draft the owner and the mode of the file that it replaces, as far as this user may.
+void take_after(const fs::path& original, int draft) {
+  struct stat about {};
+  if (::stat(original.c_str(), &about) != 0) return;
+  std::ignore = ::fchown(draft, about.st_uid, about.st_gid);
+  ::fchmod(draft, about.st_mode & 0777);
 }
 
 }  // namespace
@@ -89,6 +99,7 @@ Result<void> write_file_in_pieces(const fs::path& path,
   const int descriptor =
       ::open(draft.c_str(), O_WRONLY | O_CLOEXEC | (in_place ? 0 : O_CREAT | O_EXCL), mode);
   if (descriptor < 0) return file_error("write", path, errno);
+  if (!in_place && readers == Readers::anyone) take_after(target, descriptor);
   int code = 0;
   Result<void> produced =
       produce([&](std::string_view bytes) { code = code != 0 ? code : write_all(descriptor, bytes); });

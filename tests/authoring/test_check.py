@@ -72,6 +72,31 @@ class Warnings(CheckTest):
             ai "open the password reset page, and sign in with the password ${password}"
             """)
 
+    def test_a_literal_password_is_followed_through_variables(self):
+        self.assert_warns("literal-password", """
+            param pw = "hunter2"  #!
+            let chosen = "hunter2"  #!
+            let copy = chosen
+            let field = label "Password"
+            fill label "Password" with pw
+            fill field with copy
+            fill field with chosen
+            fill label "Password" with 123456  #!
+            fill css "#pass" with "hunter2"  #!
+            open "https://shop.test/?api_key=abcdef123456"  #!
+            let entry = "ada"
+            fn sign_in(entry) { fill field with entry }
+            """)
+
+    def test_what_leads_to_a_password_is_none(self):
+        self.assert_warns("literal-password", r"""
+            let selectors = {user: "#user", password: "#password", new_password: "input[name=pwd]"}
+            let reset_password = "/reset-password"
+            let old_password = "#hunter2"  #!
+            type "\n" into label "Password"
+            fill label "Boarding pass" with "AB123"
+            """)
+
     def test_no_warning_repeats_a_password(self):
         self.write("a.hag", 'let pwd = "hunter2"\nai "type hunter2"\nfill xpath "/html/body/a[@id=\'password\']" with "hunter2"')
         for flags in [], ["--json"]:
@@ -103,6 +128,12 @@ class Warnings(CheckTest):
         self.assert_warns("unused-name", "schema Item { a: string }\nfn for_importers() {}")
         self.assert_warns("unused-name", 'secret password\nai "sign in"')
 
+    def test_a_function_that_a_checked_file_imports_is_not_unused(self):
+        self.write("lib/sign-in.hag", 'fn sign_in() { back }\ntest "t" { back }')
+        self.write("tests/a.hag", 'import "../lib/sign-in.hag"\nsign_in()')
+        self.hag("check", "--strict", "lib", "tests")
+        self.hag("check", "--strict", "lib", status=2)
+
     def test_unknown_field(self):
         self.write("types.hag", "schema Lamp { name: string, maker: {city: string} }")
         self.assert_warns("unknown-field", """
@@ -111,6 +142,7 @@ class Warnings(CheckTest):
               each css ".card" {name: text of it, prize: 1}  #!
             }
             print lamps[0].nmae  #!
+            print lamps.name  #!
             for lamp in lamps {
               print lamp.maker.city + lamp["name"]
               print lamp.maker["town"]  #!
@@ -145,8 +177,45 @@ class Warnings(CheckTest):
             wait 1s  #!
             """)
 
+    def test_what_a_comment_allows_outlives_formatting(self):
+        self.write("a.hag", """
+            # allow: absolute-xpath
+            let first = {a: xpath "/html/body/a",
+              b: 2}
+            let second = {a: xpath "/html/body/a", b: 2,  # allow: absolute-xpath
+              c: 3}
+            # allow: fixed-wait
+            if first != second {
+              wait 1s
+            }
+            """)
+        for _ in "before", "after":
+            found = json.loads(self.hag("check", "--json", "a.hag").stdout)["warnings"]
+            self.assertEqual([warning["name"] for warning in found], ["fixed-wait"])
+            self.hag("fmt", "a.hag")
+
 
 class Errors(CheckTest):
+    def test_another_languages_comments_hide_no_error(self):
+        self.assert_errors("""
+            click buton "a"  #!
+            // one  #!
+            wait 2 s  #!
+            if true {
+              // two  #!
+              clik link "a"  #!
+            }
+            """)
+
+    def test_a_literal_of_the_wrong_kind_is_found_before_the_run(self):
+        self.assert_errors('click "Save"  #!\nwait 2  #!\nfill label "Age" with 7\nswitch tab 2')
+        self.assertIn('try: text "Save"', self.hag("check", "a.hag", status=2).stderr)
+
+    def test_a_column_far_into_a_line_counts_characters(self):
+        start = 'print "' + "é€😀" * 500 + '" + '
+        (error,) = self.findings("print 'ü'\n" + start + "nothing", status=2)["errors"]
+        self.assertEqual((error["line"], error["column"]), (2, len(start) + 1))
+
     def test_syntax_errors_in_one_pass(self):
         self.assert_errors("""
             clik button "Save"  #!

@@ -106,14 +106,28 @@ class Files(HagTest):
 
     def test_a_file_is_replaced_whole_and_keeps_its_mode_and_links(self):
         script = self.write("real/a.hag", "print  1")
-        script.chmod(0o700)
+        script.chmod(0o777)
         (self.folder / "link.hag").symlink_to(script)
         with script.open() as reader:
             self.hag("fmt", "link.hag")
             self.assertEqual(reader.read(), "print  1")
-        self.assertEqual((script.read_text(), script.stat().st_mode & 0o777), ("print 1\n", 0o700))
+        self.assertEqual((script.read_text(), script.stat().st_mode & 0o777), ("print 1\n", 0o777))
         self.assertTrue((self.folder / "link.hag").is_symlink())
         self.assertEqual(os.listdir(script.parent), ["a.hag"])
+
+    def test_a_file_keeps_its_owner(self):
+        script = self.write("a.hag", "print  1")
+        # Only root can give a file away, or replace one that is another's.
+        owner = (65534, 65534) if os.geteuid() == 0 else (os.geteuid(), os.getgroups()[-1] if os.getgroups() else os.getegid())
+        os.chown(script, *owner)
+        self.hag("fmt", "a.hag")
+        self.assertEqual((script.read_text(), script.stat().st_uid, script.stat().st_gid), ("print 1\n", *owner))
+
+    def test_a_read_only_file_is_left(self):
+        script = self.write("a.hag", "print  1")
+        script.chmod(0o444)
+        self.assertIn("a.hag is read-only", self.hag("fmt", "a.hag", status=2).stderr)
+        self.assertEqual(script.read_text(), "print  1")
 
     def test_a_byte_order_mark_and_line_endings_stay(self):
         script = self.folder / "a.hag"
