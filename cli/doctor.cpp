@@ -92,6 +92,13 @@ Result<std::string> server_state(const mcp::Config& server) {
   return unavailable(fmt::format("{} needs `{}`, which cannot be found", server.name, server.command));
 }
 
+// The command is not shown, since it may set a key.
+Result<std::string> application_state(const ApplicationSettings& application) {
+  HAG_TRY(application.check());
+  if (application.command.empty()) return "the files in " + application.folder.string();
+  return fmt::format("a command that serves {} (not started)", origin_only(application.awaited_url));
+}
+
 std::vector<Finding> examine_setup(const Settings& settings) {
   const interpreter::RunOptions& run = settings.run;
   std::vector<Finding> findings = {
@@ -99,6 +106,9 @@ std::vector<Finding> examine_setup(const Settings& settings) {
       {"settings",
        settings.file.empty() ? "the defaults, since there is no hag.json" : settings.file.string()},
   };
+  if (const ApplicationSettings& app = settings.suite.application;
+      !app.folder.empty() || !app.command.empty())
+    findings.push_back({"app", application_state(app)});
   const bool is_remote = browser::is_remote(run.browser);
   std::optional<Page> page;
   findings.push_back({"browser", is_remote ? remote_browser(run.browser) : local_browser(run, page)});

@@ -82,6 +82,7 @@ int refuse_unknown(const std::string& word, const Command* command, const std::v
     for (const Flag& flag : command->flags) known.push_back(main_spelling(flag));
   }
   std::vector<std::string> hints = did_you_mean(word, known);
+  if (command == nullptr && word == "uncheck") hints = {"try: hag untick"};
   if (command == nullptr && word.ends_with(".hag")) hints.push_back("try: hag run " + word);
   hints.push_back(fmt::format("see: hag {}--help", command != nullptr ? command->name + " " : ""));
   const char* what = word.starts_with('-') ? "unknown option"

@@ -2,7 +2,7 @@
 
     openapi-python-client generate --url http://127.0.0.1:3000/openapi.json --meta none
 
-usage: HAG_SERVER_TOKEN=... python3 client.py SERVER_URL SITE_URL
+usage, where that was run: HAG_SERVER_TOKEN=... PYTHONPATH=. python3 examples/client.py SERVER_URL SITE_URL
 """
 
 import os

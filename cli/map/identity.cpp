@@ -41,6 +41,7 @@ std::optional<std::string> name_by(const UrlRule& rule, const net::Url& url) {
     return std::nullopt;
   }
   std::vector<std::string_view> texts;
+  texts.reserve(groups.size());
   for (const re2::StringPiece& group : groups) texts.emplace_back(group.data(), group.size());
   return with_groups(rule.name, texts);
 }

@@ -31,13 +31,17 @@ Application::~Application() {
   process_->wait(time_to_stop);
 }
 
+Result<void> ApplicationSettings::check() const {
+  if (!folder.empty()) HAG_TRY(net::check_servable(folder));
+  if (command.empty() || !awaited_url.empty()) return {};
+  return usage_error("a command to start needs a URL to wait for",
+                     {"give --wait-for URL, or `wait_for` in hag.json"});
+}
+
 Result<void> Application::start(const Cancellation& cancellation) {
+  HAG_TRY(settings_.check());
   if (!settings_.folder.empty()) server_ = HAG_TRY(net::serve_folder(settings_.folder, settings_.port));
   if (!settings_.command.empty()) {
-    if (settings_.awaited_url.empty()) {
-      return usage_error("a command to start needs a URL to wait for",
-                         {"give --wait-for URL, or `wait_for` in hag.json"});
-    }
     // The tests would otherwise pass or fail on some older copy.
     if (is_ready(net::fetch({.url = settings_.awaited_url}, {std::chrono::seconds(2), cancellation}))) {
       return usage_error(

@@ -26,6 +26,9 @@ struct ApplicationSettings {
   Duration patience = std::chrono::minutes(1);
   std::string base_url;  // For scripts that are given none.
 
+  // What can be seen to be wrong without starting anything.
+  Result<void> check() const;
+
   bool operator==(const ApplicationSettings&) const = default;
 };
 

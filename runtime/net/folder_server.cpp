@@ -51,10 +51,13 @@ Reply reply_from_folder(const std::filesystem::path& folder, const HttpRequest& 
 
 }  // namespace
 
+Result<void> check_servable(const std::filesystem::path& folder) {
+  if (std::error_code ignored; std::filesystem::is_directory(folder, ignored)) return {};
+  return usage_error("cannot serve " + folder.string() + ": there is no such folder");
+}
+
 Result<std::unique_ptr<HttpServer>> serve_folder(const std::filesystem::path& folder, int port) {
-  std::error_code ignored;
-  if (!std::filesystem::is_directory(folder, ignored))
-    return usage_error("cannot serve " + folder.string() + ": there is no such folder");
+  HAG_TRY(check_servable(folder));
   // Each of 64 jobs keeps up to six connections.
   return HttpServer::start({.port = port, .max_connections = 1024}, [folder](const HttpRequest& request) {
     return reply_from_folder(folder, request);

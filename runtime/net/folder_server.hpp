@@ -11,4 +11,6 @@ namespace hag::net {
 // free one.
 Result<std::unique_ptr<HttpServer>> serve_folder(const std::filesystem::path& folder, int port);
 
+Result<void> check_servable(const std::filesystem::path& folder);
+
 }  // namespace hag::net

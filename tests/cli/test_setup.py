@@ -59,6 +59,13 @@ class Doctor(SettingsTest):
         self.assertNotIn(KEY, done.stdout + done.stderr)
         self.assertEqual((model.requests, model.rejections), ([], []))
 
+    def test_it_looks_at_the_application_and_starts_none(self):
+        self.settings(serve="site")
+        self.assertRegex(self.hag("doctor", status=2).stdout, "✗ app +cannot serve .*site: there is no such folder")
+        self.settings(start="touch started", wait_for="http://shop.test/")
+        self.assertRegex(self.hag("doctor").stdout, "✓ app +a command that serves http://shop.test")
+        self.assertFalse((self.folder / "started").exists())
+
     def test_it_says_what_is_missing(self):
         self.settings(mcpServers={"files": {"command": "no-such-server"}})
         said = self.hag("doctor", "--model", "openai", env={"PATH": str(self.folder), "HAG_BROWSER": ""}, status=3).stdout

@@ -153,7 +153,7 @@ class Verbs(ShellTest):
                                 (["back", "--session", "../up"], "cannot name a session"),
                                 (["back", "--timeout", "soon"], "--timeout needs a duration"),
                                 (["back", "--engine", "gecko"], "--engine needs"), (["export"], "is not running"),
-                                (["check", "@e2"], "try: hag tick @e2")):
+                                (["check", "@e2"], "try: hag tick @e2"), (["uncheck", "@e2"], "try: hag untick")):
             self.assertIn(said, self.hag(*arguments, status=2).stderr)
         reply = json.loads(self.out("fill", "--json", status=2))
         self.assertEqual((reply["success"], reply["data"], reply["hints"]), (False, None, ["write: hag fill SELECTOR TEXT"]))
