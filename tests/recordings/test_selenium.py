@@ -45,6 +45,13 @@ class Scripts(ReaderTest):
         self.assertEqual(self.body(project(only=[*commands("open | /"), click, edited])),
                          ['click css "#save" | button "Save" first', 'click css "#other"'])
 
+    def test_a_rows_button_is_not_taken_for_the_first_of_its_name(self):
+        click = {"command": "click", "target": "css=tr:nth-child(2) button", "targets": [
+            ["css=tr:nth-child(2) button", "css:finder"], ["name=delete", "name"],
+            ["xpath=//button[contains(.,'Delete')]", "xpath:innerText"]]}
+        self.assertEqual(self.body(project(only=[*commands("open | /"), click])),
+                         ['click css "tr:nth-child(2) button" containing "Delete"'])
+
     def test_what_the_ide_records_around_a_step_is_dropped_and_listed(self):
         recording = on_form("""
             click | id=name

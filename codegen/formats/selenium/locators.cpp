@@ -39,6 +39,12 @@ std::optional<Selector> named_by(const std::string& written) {
   return Selector{first_of(located(role(tag == "a" ? "link" : tag, collapsed(name)))), Grade::plain, tag};
 }
 
+// Each row has its own "Delete", so only the position tells which was meant.
+bool picks_row(const std::string& written) {
+  static const RE2 row(R"(\btr(:nth-|\[\d)|\bli(:nth-|\[\d).*(button|btn))");
+  return RE2::PartialMatch(written, row);
+}
+
 // People edit a command's locator, and its alternatives then belong to another element.
 bool has_own_targets(const Command& command) {
   const std::string prefix = command.target.substr(0, command.target.find('=') + 1);
@@ -129,13 +135,22 @@ Result<Target> Locators::target(const Command& command) {
   const size_t count = has_own_targets(command) ? std::min(command.targets.size(), most_alternatives) : 0;
   for (const auto& [written, strategy] : std::span(command.targets).first(count)) {
     if (written == command.target) continue;
-    if (std::optional<Selector> named = named_by(written)) alternatives.push_back(std::move(*named));
+    const bool is_in_row = !stands && picks_row(command.target);
+    if (std::optional<Selector> named = named_by(written); named && is_in_row) {
+      const LocatorTerm held{.kind = Locator::Kind::containing,
+                             .text = named->locator.parts[0].text,
+                             .parts = {alternatives[0].locator}};
+      alternatives.push_back({held, Grade::guarded, named->tag});
+    } else if (named) {
+      alternatives.push_back(std::move(*named));
+    }
     // Once the element has gone, the first match of a mere fallback is its neighbour.
     Result<Selector> other = stands ? selector(written) : single(written, command);
     if (!other) continue;
     // `contains` would take "Save as draft" for "Save", and a path finds whatever is there.
     if (written.find("[contains(") != std::string::npos || strategy == "xpath:idRelative")
       other->grade = Grade::positional;
+    if (is_in_row && other->locator.kind == Locator::Kind::nth) other->grade = Grade::positional;
     if (other->grade == Grade::plain) other->grade = Grade::guarded;
     alternatives.push_back(std::move(*other));
   }
