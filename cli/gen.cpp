@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <hag/text.hpp>
 
 #include "cli/recordings/playback.hpp"
 #include "cli/recordings/verification.hpp"
@@ -15,6 +16,7 @@
 #include "interpreter/stack.hpp"
 #include "interpreter/terminal.hpp"
 #include "runtime/core/files.hpp"
+#include "runtime/core/text.hpp"
 
 namespace hag::cli {
 namespace {
@@ -53,11 +55,14 @@ Result<void> check_gen_flags(const Arguments& arguments, const codegen::Writer& 
 }
 
 // People edit a script once it is made, and its lock may have been paid for.
-Result<void> keep_earlier_script(const recording::Recording& recording, const std::filesystem::path& script) {
+Result<void> keep_earlier_script(const codegen::Imported& imported, const std::filesystem::path& script) {
   std::error_code ignored;
   if (!is_script_name(script) || !is_regular_file(script, ignored)) return {};
-  const std::string earlier = HAG_TRY(read_file(script));
-  if (earlier.empty() || earlier == HAG_TRY(interpreter::script_text(recording, script))) return {};
+  std::string earlier = HAG_TRY(read_file(script));
+  if (earlier.empty() || earlier == HAG_TRY(interpreter::script_text(imported.recording, script))) return {};
+  // It may have been made before a field was known to take a password.
+  for (const auto& [name, value] : imported.secrets)
+    earlier = HAG_TRY(replace(earlier, quote(value), quote("***")));
   const std::string copy = script.string() + ".bak";
   HAG_TRY(write_file(copy, earlier));
   if (const std::filesystem::path lock = codegen::lock_path(script); is_regular_file(lock, ignored))
@@ -66,11 +71,12 @@ Result<void> keep_earlier_script(const recording::Recording& recording, const st
   return {};
 }
 
-Result<void> write_result(const recording::Recording& recording, const codegen::Writer& writer,
+Result<void> write_result(const codegen::Imported& imported, const codegen::Writer& writer,
                           const Arguments& arguments) {
   const std::optional<std::string> output = arguments.last("--output");
+  const recording::Recording& recording = imported.recording;
   if (output && writer.name == "hag") {
-    HAG_TRY(keep_earlier_script(recording, *output));
+    HAG_TRY(keep_earlier_script(imported, *output));
     return interpreter::save_script(recording, *output);
   }
   const std::string name = std::filesystem::path(output.value_or(arguments.positional[0])).stem();
@@ -105,7 +111,7 @@ Result<int> generate(const Arguments& arguments) {
     status = HAG_TRY(verify(imported, arguments));
     if (status > static_cast<int>(ErrorKind::failure)) return status;
   }
-  HAG_TRY(write_result(imported.recording, writer, arguments));
+  HAG_TRY(write_result(imported, writer, arguments));
   return status;
 }
 

@@ -27,9 +27,11 @@ bool needs_fallback(Page& page, const Step& step, const Locator& choices) {
          (page.is_visible(choices).value_or(false) || !is_present(page, first));
 }
 
-void mask_entered_password(Page& page, const Step& step) {
-  std::string password = shell::password_entered_by(page, step);
-  if (password.size() >= shell::shortest_masked_password) page.options().secrets.add("", std::move(password));
+bool mask_entered_password(Page& page, const Step& step) {
+  const std::string password = shell::password_entered_by(page, step);
+  if (step.verb == "fill" || password.size() >= shell::shortest_masked_password)
+    page.options().secrets.add("", password);
+  return !password.empty();
 }
 
 }  // namespace hag::cli

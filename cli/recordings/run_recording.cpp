@@ -4,6 +4,7 @@
 
 #include "cli/recordings/playback.hpp"
 #include "runtime/core/files.hpp"
+#include "runtime/core/json.hpp"
 #include "runtime/recording/file.hpp"
 
 namespace hag::cli {
@@ -17,10 +18,18 @@ RunRecording::RunRecording(const Arguments& arguments) : file_(arguments.last("-
 Result<void> RunRecording::check() const {
   std::error_code ignored;
   if (is_directory(file_, ignored)) return usage_error(file_.string() + " is a folder");
-  if (!is_script_name(file_) && file_.extension() != ".lock") return {};
-  return usage_error(
-      fmt::format("--record writes JSON, and {} is named like a script or its lock", file_.string()),
-      {"record to NAME.json; `hag gen NAME.json -o NAME.hag` then makes a script of it"});
+  if (is_script_name(file_) || file_.extension() == ".lock") {
+    return usage_error(
+        fmt::format("--record writes JSON, and {} is named like a script or its lock", file_.string()),
+        {"record to NAME.json; `hag gen NAME.json -o NAME.hag` then makes a script of it"});
+  }
+  if (!is_regular_file(file_, ignored) || is_empty(file_, ignored) ||
+      recording::is_hag_recording(read_file(file_)
+                                      .and_then([](const std::string& text) { return parse_value(text); })
+                                      .value_or(Value())))
+    return {};
+  return usage_error(fmt::format("{} is not a recording of hag's, so it is not replaced", file_.string()),
+                     {"give --record another name, or remove the file"});
 }
 
 void RunRecording::on_attempt_started(int lane, const interpreter::TestCase& test,

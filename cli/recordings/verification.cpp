@@ -30,6 +30,7 @@ struct Sighting {
   std::map<size_t, browser::Portrait> portraits;  // By operand.
   std::set<size_t> moved;  // Operands whose element was not found by their own locator, or was known already.
   bool varies = false;     // It came to several elements.
+  bool enters_password = false;
 };
 
 // By the line of the script.
@@ -79,11 +80,11 @@ class Inspector : public browser::Onlooker {
       if (const auto found = sightings_.find(step.place.line); found != sightings_.end())
         found->second.moved.insert(at);
     }
-    mask_entered_password(page, step);
+    watch_for_password(page, step);
   }
 
   void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override {
-    if (!recalls.empty()) mask_entered_password(page, step);  // The field may have come late.
+    if (!recalls.empty()) watch_for_password(page, step);  // The field may have come late.
     const std::lock_guard lock(mutex_);
     const auto found = sightings_.find(step.place.line);
     if (found == sightings_.end()) return;
@@ -100,6 +101,13 @@ class Inspector : public browser::Onlooker {
   }
 
  private:
+  void watch_for_password(Page& page, const Step& step) {
+    if (!mask_entered_password(page, step)) return;
+    const std::lock_guard lock(mutex_);
+    if (const auto found = sightings_.find(step.place.line); found != sightings_.end())
+      found->second.enters_password = true;
+  }
+
   std::mutex mutex_;
   Sightings sightings_;
 };
@@ -145,17 +153,26 @@ bool improve(const Sighting& sighting, const Secrets& secrets) {
   return is_whole;
 }
 
-// The fingerprints say which fields take passwords, whatever they are called. Gives the new secrets' names.
-Result<std::vector<std::string>> hide_seen_passwords(codegen::Imported& imported) {
+// The page has shown which fields take passwords, whatever they are called. Gives the notes on that.
+Result<std::vector<std::string>> hide_seen_passwords(codegen::Imported& imported,
+                                                     const Sightings& sightings) {
+  std::set<const recording::Statement*> entering;
+  for (const auto& [line, sighting] : sightings) {
+    if (sighting.enters_password) entering.insert(sighting.statement);
+  }
   std::set<std::string> taken = recording::variables_in(imported.recording.flow);
   for (const recording::Input& input : imported.recording.inputs) taken.insert(input.name);
-  std::vector<std::string> names;
-  HAG_TRY(codegen::hide_values(imported, {}, [&](std::string_view wanted) {
+  std::vector<std::string> notes;
+  const auto fresh_name = [&](std::string_view wanted) {
     std::string name(wanted);
     for (int rank = 2; !taken.insert(name).second; ++rank) name = fmt::format("{}_{}", wanted, rank);
-    return names.emplace_back(std::move(name));
-  }));
-  return names;
+    notes.push_back(fmt::format("what went into a password field is now `secret {}`", name));
+    return name;
+  };
+  const auto told = std::ssize(imported.notes);
+  HAG_TRY(codegen::hide_values(imported, {}, fresh_name, entering));
+  notes.insert(notes.end(), imported.notes.begin() + told, imported.notes.end());
+  return notes;
 }
 
 }  // namespace
@@ -196,8 +213,8 @@ Result<int> verify(codegen::Imported& imported, const Arguments& arguments) {
       ++verified;
     }
   }
-  for (const std::string& name : HAG_TRY(hide_seen_passwords(imported)))
-    report += fmt::format("note: what went into a password field is now `secret {}`\n", name);
+  const std::vector<std::string> notes = HAG_TRY(hide_seen_passwords(imported, inspector->sightings()));
+  for (const std::string& note : notes) report += "note: " + note + "\n";
   report += "verified " + counted(verified, "step");
   if (unreached > 0)
     report += fmt::format("; {} not reached, and left as recorded", counted(unreached, "step"));

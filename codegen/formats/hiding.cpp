@@ -37,13 +37,10 @@ bool names_secret(const Term& target) {
   return mentions_secret(hag_expression(is_scoped ? Term{locator->parts[0]} : target));
 }
 
-bool shows_secret(const Clues& clues) {
-  return clues.fingerprint["role"] == "password" || std::ranges::any_of(clues.fallbacks, names_secret);
-}
-
 class Hider {
  public:
-  Hider(Imported& imported, const NameSource& fresh_name) : imported_(imported), fresh_name_(fresh_name) {}
+  Hider(Imported& imported, const NameSource& fresh_name, const std::set<const Statement*>& seen_entering)
+      : imported_(imported), fresh_name_(fresh_name), seen_entering_(seen_entering) {}
 
   Result<void> hide(const std::vector<std::string>& passwords) {
     Recording& whole = imported_.recording;
@@ -105,14 +102,17 @@ class Hider {
     const bool enters = act.verb == "fill" || act.verb == "type";
     if (target < act.operands.size() && act.operands[target].as<LocatorTerm>() != nullptr) {
       const bool can_focus = enters || act.verb == "click" || act.verb == "focus" || act.verb == "press";
-      is_in_password_ = can_focus && (names_secret(act.operands[target]) || mentions_secret(act.sentence) ||
-                                      mentions_secret(statement.comment) ||
-                                      (target < act.clues.size() && shows_secret(act.clues[target])));
+      is_in_password_ =
+          can_focus &&
+          (names_secret(act.operands[target]) || mentions_secret(act.sentence) ||
+           mentions_secret(statement.comment) ||
+           (target < act.clues.size() && std::ranges::any_of(act.clues[target].fallbacks, names_secret)));
     }
     if (act.verb == "open" ||
         (act.verb == "press" && (text_in(act.operands[0]) == "Tab" || text_in(act.operands[0]) == "Enter")))
       is_in_password_ = false;
-    return enters && is_in_password_ ? &act.operands[1 - target] : nullptr;
+    return enters && (is_in_password_ || seen_entering_.contains(&statement)) ? &act.operands[1 - target]
+                                                                              : nullptr;
   }
 
   void find_entered(Statement& statement) {
@@ -184,6 +184,23 @@ class Hider {
     return is_changed;
   }
 
+  // As where the user and the password are both "admin". Another password would change this step too.
+  void note_coincidence(const Statement& statement, const Act& act) {
+    for (const Known& known : telling_) {
+      const auto has_it = [&](const Term& one) {
+        return text_in(one).find(known.value.as_text()) != std::string::npos;
+      };
+      if (!known.is_secret || !is_plain_word(known.value.as_text()) ||
+          std::ranges::none_of(act.operands, has_it))
+        continue;
+      const std::string place = statement.origin.empty() ? "`" + act.verb + "`" : statement.origin;
+      imported_.notes.push_back(
+          place +
+          ": its text has a secret's value in it, and now uses that secret; if that is by chance, edit it");
+      return;
+    }
+  }
+
   void rewrite(Flow& flow) {
     std::erase_if(flow, [&](const Statement& one) {
       return one.as<Let>() != nullptr && aliases_.contains(one.as<Let>()->name);
@@ -194,6 +211,7 @@ class Hider {
       if (auto* fail = std::get_if<Fail>(&statement.form)) mask(fail->message);
       if (auto* act = std::get_if<Act>(&statement.form)) {
         mask(act->sentence);
+        note_coincidence(statement, *act);
         // A selector may go by the text that was typed.
         for (Clues& clues : act->clues)
           std::erase_if(clues.fallbacks, [&](Term fallback) { return rewrite(fallback, telling_); });
@@ -213,6 +231,7 @@ class Hider {
 
   Imported& imported_;
   const NameSource& fresh_name_;
+  const std::set<const Statement*>& seen_entering_;
   std::map<std::string, std::string> hidden_;  // From a password or a placeholder to its input.
   std::map<std::string, std::string>
       aliases_;  // From a variable that only ever holds a secret to that secret.
@@ -235,8 +254,8 @@ bool is_plain_word(const std::string& password) {
 }
 
 Result<void> hide_values(Imported& imported, const std::vector<std::string>& passwords,
-                         const NameSource& fresh_name) {
-  return Hider(imported, fresh_name).hide(passwords);
+                         const NameSource& fresh_name, const std::set<const Statement*>& seen_entering) {
+  return Hider(imported, fresh_name, seen_entering).hide(passwords);
 }
 
 }  // namespace hag::codegen

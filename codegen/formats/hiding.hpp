@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "codegen/readers.hpp"
 
@@ -13,8 +14,9 @@ using NameSource = std::function<std::string(std::string_view wanted)>;
 bool is_plain_word(const std::string& password);
 
 // Finds the passwords that the flow types or opens, in addition to those given. In comments, messages and
-// notes they become ***.
+// notes they become ***. `seen_entering` are steps that a run has shown to type into a password field.
 Result<void> hide_values(Imported& imported, const std::vector<std::string>& passwords,
-                         const NameSource& fresh_name);
+                         const NameSource& fresh_name,
+                         const std::set<const recording::Statement*>& seen_entering = {});
 
 }  // namespace hag::codegen

@@ -104,6 +104,13 @@ class Record(TargetTest):
         self.assertIn("named like a script", self.run_script("print 1", "--record", "script.hag", status=2).stderr)
         self.assertEqual((self.folder / "script.hag").read_text(), "print 1")
 
+    def test_only_a_recording_is_recorded_over(self):
+        notes = self.write("notes.txt", "mine")
+        self.assertIn("is not a recording", self.run_script("print 1", "--record", notes, status=2).stderr)
+        self.assertEqual(notes.read_text(), "mine")
+        for _ in "new", "again":
+            self.run_script("print 1", "--record", "run.json")
+
     def test_a_task_replays_with_no_model(self):
         model = self.model(on("fill", "Pass", "textbox", text="{{password}}"), on("click", "Enter"), DONE)
         self.write("secrets.env", f"password={PASSWORD}")

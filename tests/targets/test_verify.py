@@ -89,6 +89,19 @@ class WhatOnlyThePageKnows(TargetTest):
         replayed = self.hag("replay", "flow.json", env=self.settings).stderr
         self.assertNotIn("hunter2", script + log + replayed + (self.folder / "out.hag.lock").read_text())
 
+    def test_a_short_password_and_one_that_is_typed_after_a_tab(self):
+        keys = [{"type": kind, "key": key} for key in ["Tab", *"zebra9"] for kind in ("keyDown", "keyUp")]
+        self.write("out.hag", 'type "zebra9"\n')
+        script, log = self.verified("<label>Word <input id=k type=password></label><input type=password>",
+                                    {"type": "change", "value": "qzx", "selectors": [["aria/Word"], ["#k"]]}, *keys)
+        self.assertIn('fill label "Word" with password\npress "Tab"\ntype password_2\n', script)
+        self.assertNotRegex(script + log + (self.folder / "out.hag.bak").read_text(), "qzx|zebra")
+
+    def test_a_user_with_the_passwords_name_is_noted(self):
+        _, log = self.verified("<label>User <input></label><label>Word <input type=password></label>",
+                               *({"type": "change", "value": "admin", "selectors": [[f"aria/{name}"]]} for name in ("User", "Word")))
+        self.assertEqual(log.count("has a secret's value in it"), 1, log)
+
     def test_a_name_that_was_taken_for_a_label(self):
         script, _ = self.verified('<input id=n placeholder="New note">',
                                   {"type": "change", "value": "Milk", "selectors": [["aria/New note"], ["#n"]]})
