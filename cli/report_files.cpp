@@ -25,6 +25,16 @@ constexpr std::array<Format, 3> formats = {{
     {"--html", "Write a report that is one web page", report::write_html},
 }};
 
+// A digest, since a param's value is not for the report. Empty if none of the flags is given.
+std::string variant_of(const Arguments& arguments) {
+  std::string said;
+  for (const char* flag :
+       {"--param", "--config", "--engine", "--device", "--viewport", "--locale", "--color-scheme"}) {
+    for (const std::string& value : arguments.all(flag)) said += fmt::format("{} {}\n", flag, value);
+  }
+  return said.empty() ? "" : fmt::format("{:04x}", std::hash<std::string>()(said) & 0xffff);
+}
+
 }  // namespace
 
 std::vector<Flag> report_flags() {
@@ -84,8 +94,11 @@ RunReports::RunReports(const Arguments& arguments, const interpreter::Shard& sha
       collector_(has_evidence() ? report::Collector::Detail::evidence : report::Collector::Detail::output,
                  [this](const report::Test& test) { add(test); }) {
   const auto now = std::chrono::floor<Duration>(std::chrono::system_clock::now().time_since_epoch());
-  report_.runs.push_back(
-      {.shard = shard.index, .shards = shard.count, .jobs = jobs, .started_ms = now.count()});
+  report_.runs.push_back({.shard = shard.index,
+                          .shards = shard.count,
+                          .jobs = jobs,
+                          .started_ms = now.count(),
+                          .variant = variant_of(arguments)});
 }
 
 bool RunReports::annotates() const {

@@ -108,9 +108,10 @@ class Merger {
 
   // Only a shard that was run again is surely the same work. Other runs may be of another device or project.
   void note_if_hidden(const Sighting& dropped, const Sighting& kept) {
-    const bool is_sharded =
-        dropped.origin.run.shards > 1 && dropped.origin.run.shards == kept.origin.run.shards;
-    if (!dropped.has_failed || kept.has_failed || is_sharded) return;
+    const Run& run = dropped.origin.run;
+    const bool is_one_suite =
+        run.shards > 1 && run.shards == kept.origin.run.shards && run.variant == kept.origin.run.variant;
+    if (!dropped.has_failed || kept.has_failed || is_one_suite) return;
     add_error(fmt::format("{} has failures that are not shown, since {} has tests of the same names",
                           dropped.origin.file, kept.origin.file));
   }

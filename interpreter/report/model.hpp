@@ -230,6 +230,7 @@ struct Run {
   Count started_ms = 0;
   Count duration_ms = 0;
   Count exit_status = 0;
+  std::string variant;  // Differs between runs with other params or another device.
 
   static void fields(auto& self, auto&& visit) {
     visit("shard", self.shard);
@@ -238,6 +239,7 @@ struct Run {
     visit("started_ms", self.started_ms);
     visit("duration_ms", self.duration_ms);
     visit("exit_status", self.exit_status);
+    visit("variant", self.variant);
   }
 };
 

@@ -52,6 +52,12 @@ class Merging(ReportTest):
             self.assertIn("desktop.json has failures that are not shown, since phone.json has",
                           ElementTree.parse(self.folder / "junit.xml").find(".//error").get("message"))
 
+    def test_nor_does_the_same_shard_with_other_params(self):
+        for device, status in ("phone", 1), ("desk", 0):
+            self.run_script('param device\nexpect device == "desk"', "--param", f"device={device}", "--shard", "1/2",
+                            "--json", f"{device}.json", status=status)
+        self.assertIn("phone.json has failures that are not shown", self.hag("report", "phone.json", "desk.json").stderr)
+
     def test_a_top_level_that_failed_in_one_shard_stays_failed(self):
         self.write("suite.hag", 'expect env("BROKEN") == null\ntest "a" { }\ntest "b" { }')
         self.hag("run", "suite.hag", "--shard", "1/2", "--json", "1.json", env={"BROKEN": "1"}, status=1)
