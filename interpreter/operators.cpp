@@ -191,17 +191,20 @@ Result<Value> item_of(const Value& container, const Value& index) {
     return wrong_type("`[…]`", "a list, text or an object", container);
   if (!index.is(Value::Type::number)) return wrong_type("an index", "a number", index);
 
-  const auto characters = code_points(container.text_or_empty());
-  const size_t size = container.is(Value::Type::list) ? container.as_list().size() : characters.size();
+  const std::string& text = container.text_or_empty();
+  const bool is_list = container.is(Value::Type::list);
   const double at = index.as_number();
-  if (at < 0 || at >= static_cast<double>(size) || at != std::trunc(at)) {
-    return failure(
-        fmt::format("there is no item {} in {} of length {}", describe(index), type_name(container.type()),
-                    container.is_secret() ? "***" : std::to_string(size)),
-        {"indexes count from 0"});
+  const size_t most = is_list ? container.as_list().size() : text.size();
+  if (at >= 0 && at < static_cast<double>(most) && at == std::trunc(at)) {
+    if (is_list) return container.as_list()[static_cast<size_t>(at)];
+    const std::string_view rest = after_code_points(text, static_cast<size_t>(at));
+    if (!rest.empty()) return Value(rest.substr(0, end_of_code_point(rest, 0)));
   }
-  return container.is(Value::Type::list) ? container.as_list()[static_cast<size_t>(at)]
-                                         : Value(characters[static_cast<size_t>(at)]);
+  const size_t size = is_list ? most : count_code_points(text);
+  return failure(
+      fmt::format("there is no item {} in {} of length {}", describe(index), type_name(container.type()),
+                  container.is_secret() ? "***" : std::to_string(size)),
+      {"indexes count from 0"});
 }
 
 tl::unexpected<Error> wrong_type(std::string_view subject, std::string_view wanted, const Value& found) {

@@ -80,7 +80,7 @@ Result<Value> len(const Call& call) {
   const Value& value = call.arguments[0];
   if (value.is(Value::Type::list)) return value.as_list().size();
   if (value.is(Value::Type::object)) return value.as_object().size();
-  return std::ranges::count_if(value.as_text(), [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
+  return count_code_points(value.as_text());
 }
 
 Result<Value> keys(const Call& call) {
@@ -137,8 +137,9 @@ Result<Value> unique(const Call& call) {
 
 Result<Value> slice(const Call& call) {
   const Value& whole = call.arguments[0];
-  const auto characters = code_points(whole.text_or_empty());
-  const auto size = whole.is(Value::Type::list) ? std::ssize(whole.as_list()) : std::ssize(characters);
+  const auto size = whole.is(Value::Type::list)
+                        ? std::ssize(whole.as_list())
+                        : static_cast<std::ptrdiff_t>(count_code_points(whole.text_or_empty()));
   const auto position = [&](const Value& given) -> Result<std::ptrdiff_t> {
     const int at = HAG_TRY(whole_number(given, "`slice`", -1'000'000'000, 1'000'000'000));
     return std::clamp<std::ptrdiff_t>(at < 0 ? size + at : at, 0, size);
@@ -148,7 +149,8 @@ Result<Value> slice(const Call& call) {
   const std::ptrdiff_t end = std::max(begin, last);
   if (whole.is(Value::Type::list))
     return Value::List(whole.as_list().begin() + begin, whole.as_list().begin() + end);
-  return fmt::format("{}", fmt::join(characters.begin() + begin, characters.begin() + end, ""));
+  const std::string_view rest = after_code_points(whole.as_text(), static_cast<size_t>(begin));
+  return rest.substr(0, rest.size() - after_code_points(rest, static_cast<size_t>(end - begin)).size());
 }
 
 Result<Value> reverse(const Call& call) {

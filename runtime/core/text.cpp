@@ -5,10 +5,16 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstring>
 
 namespace hag {
 namespace {
+
+bool continues_code_point(unsigned char byte) {
+  return (byte & 0xc0) == 0x80;
+}
 
 // Swapping two neighbours counts as one edit.
 size_t edit_distance(std::string_view a, std::string_view b) {
@@ -82,8 +88,29 @@ std::string lower_ascii(std::string_view text) {
 
 size_t end_of_code_point(std::string_view text, size_t start) {
   size_t end = start + 1;
-  while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xc0) == 0x80) ++end;
+  while (end < text.size() && continues_code_point(text[end])) ++end;
   return end;
+}
+
+size_t count_code_points(std::string_view text) {
+  size_t count = text.size();
+  // Eight bytes at a time: those that continue a code point start with the bits 10.
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    if (const std::uint64_t marks = word & ~(word << 1U) & 0x8080808080808080U; marks != 0)
+      count -= static_cast<size_t>(std::popcount(marks));
+  }
+  return count - static_cast<size_t>(std::ranges::count_if(text, continues_code_point));
+}
+
+std::string_view after_code_points(std::string_view text, size_t count) {
+  // A code point has a byte at least, so `count` bytes never go too far.
+  while (count > 0 && !text.empty()) {
+    const size_t bytes = std::min(end_of_code_point(text, count - 1), text.size());
+    count -= count_code_points(text.substr(0, bytes));
+    text.remove_prefix(bytes);
+  }
+  return text;
 }
 
 std::vector<std::string_view> code_points(std::string_view text) {

@@ -27,6 +27,11 @@ std::string_view trimmed(std::string_view text);
 // Always past `start`, even at the end of the text.
 size_t end_of_code_point(std::string_view text, size_t start);
 
+size_t count_code_points(std::string_view text);
+
+// Without its first `count` code points. It is quick even far into a long text.
+std::string_view after_code_points(std::string_view text, size_t count);
+
 // The code points of `text`, each as its own bytes.
 std::vector<std::string_view> code_points(std::string_view text);
 
