@@ -1,5 +1,6 @@
 // hag fmt: gives scripts the one layout.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -37,7 +38,10 @@ Result<bool> format_file(const std::filesystem::path& file, bool rewrites,
   if (formatted == source->text()) return false;
   if (!rewrites) return true;
   using std::filesystem::perms;
-  if (std::error_code ignored; (status(file, ignored).permissions() & perms::owner_write) == perms::none)
+  std::error_code ignored;
+  // Root may write to anything, and anyone may replace a file in a folder of theirs.
+  if ((status(file, ignored).permissions() & perms::owner_write) == perms::none ||
+      ::access(file.c_str(), W_OK) != 0)
     return usage_error(fmt::format("{} is read-only, so it was left alone", file.string()));
   HAG_TRY(write_file(file, formatted));
   return true;

@@ -47,10 +47,12 @@ std::string Censor::text_of(const grammar::Script& script, const std::vector<Ent
   const auto visit_statement = [&](const grammar::Statement& statement) {
     const grammar::Expression* text = assembled_text(statement);
     const grammar::Position place = source.position(statement.span.begin);
+    std::set<std::string> passwords;
     for (const EnteredPassword& password : entered) {
-      if (text != nullptr && password.line == place.line && password.column == place.column)
-        edit(text->span, name_for(password.text));
+      if (password.line == place.line && password.column == place.column) passwords.insert(password.text);
     }
+    // No one name can stand for what a loop types.
+    if (text != nullptr && passwords.size() == 1) edit(text->span, name_for(*passwords.begin()));
     return true;
   };
   const auto has_secret = [&](std::string_view text) { return holds_secret(secrets_, text); };
@@ -62,6 +64,7 @@ std::string Censor::text_of(const grammar::Script& script, const std::vector<Ent
     if (const auto* text = expression.as<grammar::TextLiteral>();
         text != nullptr && has_secret(text->value)) {
       edit(expression.span, in_place_of(text->value));
+      plain_word_uses_ += has_telling_secret(text->value) ? 0 : 1;
     } else if (expression.as<grammar::NumberLiteral>() != nullptr && has_secret(written)) {
       edit(expression.span, in_place_of(written));
     } else if (expression.as<grammar::PatternLiteral>() != nullptr ||

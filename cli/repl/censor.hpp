@@ -29,6 +29,8 @@ class Censor {
   const std::map<std::string, std::string>& names() const { return names_; }
   // Whether a secret had to become ***, which changes what the script does.
   bool has_masked() const { return has_masked_; }
+  // Whether a secret such as "admin" stood in several texts, so that it may be in some by chance.
+  bool may_have_coincided() const { return plain_word_uses_ > 1; }
 
  private:
   bool has_telling_secret(std::string_view text) const;
@@ -40,6 +42,7 @@ class Censor {
   std::set<std::string> known_;
   const std::map<std::string_view, Value>& variables_;
   std::map<std::string, std::string> names_;
+  int plain_word_uses_ = 0;
   bool has_masked_ = false;
 };
 

@@ -85,6 +85,9 @@ Transcript::Script Transcript::script(const Secrets& secrets, const std::set<std
         fmt::format("a secret that was typed in is now `secret {}`; set {}", name, variable));
   }
   if (censor.has_masked()) made.remarks.emplace_back("text that has a secret in it is written with ***");
+  if (censor.may_have_coincided())
+    made.remarks.emplace_back(
+        "several texts have a secret's value, and now use that secret; edit any that has it by chance");
   const auto is_unnamed = [&](const EnteredPassword& one) { return !censor.names().contains(one.text); };
   if (std::ranges::any_of(passwords_,
                           [&](const auto& entry) { return std::ranges::any_of(entry.second, is_unnamed); }))

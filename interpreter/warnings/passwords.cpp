@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "interpreter/scopes.hpp"
 #include "interpreter/warnings/rules.hpp"
 
 namespace hag::interpreter {
@@ -41,7 +42,7 @@ bool finds_password_field(const grammar::Expression& locator) {
   if (const auto* pattern = selector->operand->as<grammar::PatternLiteral>())
     return describes_password_field(pattern->source);
   const auto* literal = selector->operand->as<grammar::TextLiteral>();
-  static const RE2 abbreviated(R"((?i)(^|[^a-z])(pass|pw)['"\]]*$)");
+  static const RE2 abbreviated(R"((?i)[#.='"]((user|login|new|old)[_-]?)?(pass|pw)['"\]]*$)");
   return literal != nullptr &&
          (describes_password_field(literal->value) ||
           (selector->by == grammar::Selector::By::css && RE2::PartialMatch(literal->value, abbreviated)));
@@ -54,7 +55,7 @@ bool is_written_out(const grammar::Expression& value) {
 
 // Such as "#password" or "/reset-password", which lead to one.
 bool is_selector_or_path(const grammar::Expression& value) {
-  static const RE2 form(R"(^([#./]|https?://|\w*[\[#])\S*(?i:pass|pwd))");
+  static const RE2 form(R"(^([#./]|https?://|\w*[\[#])[^\s!]*(?i:pass|pwd)[a-zA-Z_./'"\]-]*$)");
   return RE2::PartialMatch(value.as<grammar::TextLiteral>()->value, form);
 }
 
@@ -76,10 +77,24 @@ class PasswordRule {
     if (const auto* change = statement.as<grammar::Assignment>()) note_value(change->name, change->value);
     if (const auto* param = statement.as<grammar::Param>()) note_value(param->name, param->fallback);
     if (const auto* function = statement.as<grammar::Function>()) {
-      for (const grammar::TypeField& parameter : function->parameters) values_.erase(parameter.name.text);
+      for (const grammar::TypeField& parameter : function->parameters)
+        heads_.emplace(&function->block, parameter.name.text);
     }
-    if (const auto* loop = statement.as<grammar::For>()) values_.erase(loop->name.text);
+    if (const auto* loop = statement.as<grammar::For>()) heads_.emplace(&loop->block, loop->name.text);
     return true;
+  }
+
+  bool visit(const grammar::Block& block) {
+    const Scopes<const grammar::Expression*>::Block scope(values_);
+    for (auto [head, end] = heads_.equal_range(&block); head != end; ++head)
+      values_.declare(head->second, nullptr);
+    for (const grammar::Statement& statement : block.statements) grammar::walk(statement, visitor());
+    return false;
+  }
+
+  grammar::Visitor visitor() {
+    const auto each = [this](const auto& node) { return visit(node); };
+    return {each, each, each};
   }
 
   bool visit(const grammar::Expression& part) {
@@ -114,14 +129,14 @@ class PasswordRule {
 
   void note_value(const grammar::Name& name, const grammar::Child& value) {
     check_named(name, value);
-    values_[name.text] = value ? &origin_of(*value) : nullptr;
+    values_.declare(name.text, value ? &origin_of(*value) : nullptr);
   }
 
   // What a variable was last given, in the order of the text.
-  const grammar::Expression& origin_of(const grammar::Expression& value) const {
+  const grammar::Expression& origin_of(const grammar::Expression& value) {
     const auto* variable = value.as<grammar::Variable>();
-    const auto found = variable != nullptr ? values_.find(variable->name) : values_.end();
-    return found != values_.end() && found->second != nullptr ? *found->second : value;
+    const auto* found = variable != nullptr ? values_.find(variable->name) : nullptr;
+    return found != nullptr && *found != nullptr ? **found : value;
   }
 
   void check_arguments(const grammar::Call& call) {
@@ -136,9 +151,10 @@ class PasswordRule {
     const bool fills = verb == "fill";
     if (fills || verb == "type") {
       if (const grammar::Child& field = step.operands[fills ? 0 : 1]) focused_ = field.get();
-      const grammar::Expression& entered = origin_of(*step.operands[fills ? 1 : 0]);
-      if (focused_ != nullptr &&
-          (is_written_out(entered) || entered.as<grammar::NumberLiteral>() != nullptr) &&
+      const grammar::Expression& entered = *step.operands[fills ? 1 : 0];
+      const grammar::Expression& origin = origin_of(entered);
+      const bool is_literal = is_written_out(origin) || origin.as<grammar::NumberLiteral>() != nullptr;
+      if (focused_ != nullptr && is_literal && !warned_.contains(&origin) &&
           (finds_password_field(*focused_) || finds_password_field(origin_of(*focused_))))
         warn(entered);
     } else {
@@ -147,7 +163,8 @@ class PasswordRule {
   }
 
   Findings& findings_;
-  std::map<std::string_view, const grammar::Expression*> values_;
+  Scopes<const grammar::Expression*> values_;
+  std::multimap<const grammar::Block*, std::string_view> heads_;  // The names that a block starts with.
   std::set<const grammar::Expression*> warned_;
   const grammar::Expression* focused_ = nullptr;  // The locator to which the last step gave the focus.
 };
@@ -156,8 +173,7 @@ class PasswordRule {
 
 void warn_of_passwords(Findings& findings) {
   PasswordRule rule(findings);
-  const auto visit = [&](const auto& node) { return rule.visit(node); };
-  findings.walk({visit, visit});
+  findings.walk(rule.visitor());
 }
 
 }  // namespace hag::interpreter

@@ -74,13 +74,18 @@ class Warnings(CheckTest):
 
     def test_a_literal_password_is_followed_through_variables(self):
         self.assert_warns("literal-password", """
-            param pw = "hunter2"  #!
-            let chosen = "hunter2"  #!
+            param pw = "hunter2"
+            let chosen = "hunter2"
             let copy = chosen
             let field = label "Password"
-            fill label "Password" with pw
-            fill field with copy
-            fill field with chosen
+            let old_password = "hunter2"  #!
+            fill field with old_password
+            fill label "Password" with pw  #!
+            fill field with copy  #!
+            fill field with copy  # allow: literal-password
+            let typed = env("TYPED")
+            if true { let typed = "lamp" }
+            fill field with typed
             fill label "Password" with 123456  #!
             fill css "#pass" with "hunter2"  #!
             open "https://shop.test/?api_key=abcdef123456"  #!
@@ -95,6 +100,8 @@ class Warnings(CheckTest):
             let old_password = "#hunter2"  #!
             type "\n" into label "Password"
             fill label "Boarding pass" with "AB123"
+            fill css "#boarding-pass" with "AB123"
+            let new_password = "#MyPassw0rd!"  #!
             """)
 
     def test_no_warning_repeats_a_password(self):

@@ -168,13 +168,14 @@ class Piped(PromptTest):
         self.assertNotIn(PASSWORD, saved)
 
     def test_a_password_that_is_a_plain_word_changes_no_meaning(self):
-        self.piped("""
+        done = self.piped("""
             fill label "Email" with "pass@example.com"
             fill label "Pass" with "pass"
             expect css "input[type=password]" is visible
             print value of label "Email" == "pa" + "ss@example.com"
             :save saved.hag
             """, "repl", "shop.html")
+        self.assertIn("edit any that has it by chance", done.stderr)
         self.assertIn('fill label "Email" with "${password}@example.com"\nfill label "Pass" with password\n'
                       'expect css "input[type=password]" is visible\n', (self.folder / "saved.hag").read_text())
         self.assertEqual(self.hag("run", "saved.hag", env={"HAG_SECRET_PASSWORD": "pass"}).stdout, "true\n")
@@ -190,6 +191,11 @@ class Piped(PromptTest):
         self.assertNotIn("worked out", done.stderr)
         done = self.piped('let made = "sword" + "fish9"\nfill label "Pass" with made\n:save other.hag\n', "repl", "shop.html")
         self.assertIn("warning: a password was worked out from other values", done.stderr)
+
+    def test_a_loop_of_passwords_stays_a_loop(self):
+        loop = 'for n in [1, 2] { fill label "Pass" with "pw-${n}" }\n'
+        self.assertIn("worked out from other values", self.piped(loop + ":save saved.hag\n", "repl", "shop.html").stderr)
+        self.assertEqual((self.folder / "saved.hag").read_text(), 'open "shop.html"\n' + loop)
 
     def test_saving_warns_of_a_function_that_changed_after_a_call(self):
         done = self.piped("""

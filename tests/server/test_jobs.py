@@ -147,10 +147,10 @@ class Jobs(ServerTest):
 
     def test_a_pause_holds_a_script_that_uses_no_browser(self):
         server, site = self.serve(), self.site()
-        job = server.submit(f'wait 3s\noutput http_get("{site.url}/").status')
+        job = server.submit(f'wait 5s\noutput http_get("{site.url}/").status')
         server.wait_for(job, status="running")
         server.call("POST", job + "/pause")
-        self.assertEqual((server.call("GET", job + "?wait=5")["status"], site.requests), ("paused", []))
+        self.assertEqual((server.call("GET", job + "?wait=7")["status"], site.requests), ("paused", []))
         server.call("POST", job + "/resume")
         self.assertEqual(server.result(job)["value"], 200)
 
