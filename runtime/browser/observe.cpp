@@ -118,7 +118,7 @@ Result<void> set_guard(Page& page, Guard guard) {
   Context& context = page.context();
   const auto calls = context.connection().locked([&] {
     cdp::Profile& profile = context.profile();
-    const bool changes = static_cast<bool>(profile.may_load) != static_cast<bool>(guard.may_load);
+    const bool changes = guard.may_load && !std::exchange(profile.intercepts_documents, true);
     profile.may_load = guard.may_load;
     profile.refused_url.reset();
     return changes ? context.instance().targets().apply_guard(profile) : Calls();

@@ -99,6 +99,9 @@ struct Profile {
   std::set<std::string> origins;  // Of every document so far.
 
   std::function<bool(const std::string& url)> may_load;
+  // Stays set once there has been a `may_load`: Chromium 150 loses the requests that are under way when
+  // interception ends.
+  bool intercepts_documents = false;
   std::optional<std::string> refused_url;
 
   std::shared_ptr<Traffic> traffic;  // Stubs, headers and credentials; null until there are any.

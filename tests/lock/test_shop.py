@@ -46,6 +46,22 @@ class Shop(LockTest):
         arguments = [f"--param={param}" for param in params]
         return self.go("--frozen", *arguments, env=SECRET, timeout="5s", **options)
 
+    def test_frames_that_are_loading_as_a_guarded_step_ends_still_come(self):
+        self.page("<button onclick=\"location.href = 'frames.html'\">Go</button>")
+        self.page("".join(f'<iframe src="leaf.html?{n}"></iframe>' for n in range(6)) +
+                  "<script>onload = () => document.title = 'Loaded'</script>", "frames.html")
+        self.page("", "leaf.html")
+        self.write("script.hag", """
+            secret password
+            for n in range(10) {
+              open "/index.html"
+              perform "go on"
+              expect page.title == "Loaded"
+            }
+            """)
+        self.locked('perform "go on"\n  click button "Go"\n')
+        self.replay()
+
     def test_checkout(self):
         shutil.copytree(ROOT / "tests/codegen/site", self.folder, dirs_exist_ok=True)
         self.write("script.hag", SCRIPT)
