@@ -137,7 +137,8 @@ void answer_challenge(const TabEvent& event) {
 
 Value::List patterns_to_intercept(const Profile& profile, bool is_hidden_tab) {
   Value::List patterns;
-  if (profile.intercepts_documents || is_hidden_tab) patterns.emplace_back(Params{{"resourceType", "Document"}});
+  if (profile.intercepts_documents || is_hidden_tab)
+    patterns.emplace_back(Params{{"resourceType", "Document"}});
   if (!profile.traffic || is_hidden_tab) return patterns;
   const Traffic& traffic = *profile.traffic;
   if (!traffic.stubs.empty() || traffic.for_proxy) return {Value(Params{{"urlPattern", "*"}})};
