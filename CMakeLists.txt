@@ -10,15 +10,15 @@ include(cmake/targets.cmake)
 
 add_subdirectory(grammar)
 add_subdirectory(runtime)
+add_subdirectory(stdlib)
 add_subdirectory(codegen)
+add_subdirectory(interpreter)
 
 # A project that takes hag in for its library builds the program only if it asks for it.
 set(when_asked "")
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT HAG_INSTALL)
   set(when_asked EXCLUDE_FROM_ALL)
 endif()
-add_subdirectory(interpreter ${when_asked})
-add_subdirectory(stdlib ${when_asked})
 add_subdirectory(cli ${when_asked})
 
 if(HAG_INSTALL)

@@ -7,8 +7,8 @@
 #include <hag/error.hpp>
 #include <span>
 
-#include "cli/command.hpp"
 #include "cli/manual/manual.hpp"
+#include "cli/settings/command.hpp"
 #include "cli/shell/client.hpp"
 #include "cli/shell/daemon.hpp"
 #include "cli/shell/words.hpp"

@@ -5,9 +5,10 @@ include(CMakePackageConfigHelpers)
 install(TARGETS hag hag_main COMPONENT program)
 include(${CMAKE_CURRENT_LIST_DIR}/manual.cmake)
 
-# hag::codegen needs hag::grammar to link, which has no headers of its own to offer.
-foreach(part IN ITEMS grammar runtime codegen)
-  set_target_properties(hag_${part} PROPERTIES EXPORT_NAME ${part})
+foreach(part IN ITEMS runtime codegen)
+  set_target_properties(hag_public_${part} PROPERTIES EXPORT_NAME ${part})
+endforeach()
+foreach(part IN ITEMS grammar runtime stdlib codegen interpreter public_runtime public_codegen)
   install(TARGETS hag_${part} EXPORT hag-targets ARCHIVE COMPONENT library
           INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endforeach()

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
-#include "codegen/formats/formats.hpp"
+#include "codegen/import/formats.hpp"
 #include "runtime/core/encoding.hpp"
 #include "runtime/core/json.hpp"
-#include "runtime/recording/file.hpp"
+#include "runtime/ir/file.hpp"
 
 namespace hag::codegen {
 namespace {

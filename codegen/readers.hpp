@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/recording/flow.hpp"
+#include "runtime/ir/flow.hpp"
 
 namespace hag::codegen {
 

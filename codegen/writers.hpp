@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/recording/flow.hpp"
+#include "runtime/ir/flow.hpp"
 
 namespace hag::codegen {
 

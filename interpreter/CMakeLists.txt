@@ -1,7 +1,13 @@
 add_library(hag_interpreter STATIC)
 hag_sources(hag_interpreter)
-target_link_libraries(hag_interpreter PUBLIC hag_codegen hag_grammar hag_runtime PRIVATE PkgConfig::re2)
-target_link_libraries(hag_interpreter PRIVATE pugixml::pugixml)
+target_link_libraries(hag_interpreter PUBLIC hag_codegen PRIVATE PkgConfig::re2 pugixml::pugixml)
+
+# The two targets that users link. Agent needs the evaluator, so each is all of the libraries.
+foreach(part IN ITEMS runtime codegen)
+  add_library(hag_public_${part} INTERFACE)
+  add_library(hag::${part} ALIAS hag_public_${part})
+  target_link_libraries(hag_public_${part} INTERFACE hag_interpreter)
+endforeach()
 
 set(viewer ${CMAKE_CURRENT_SOURCE_DIR}/report/viewer)
 file(GLOB viewer_sources CONFIGURE_DEPENDS ${viewer}/*)

@@ -1,6 +1,6 @@
 add_library(hag_stdlib STATIC)
 hag_sources(hag_stdlib)
-target_link_libraries(hag_stdlib PUBLIC hag_interpreter PRIVATE PkgConfig::re2 PkgConfig::utf8proc ${CSV_LIBRARY}
+target_link_libraries(hag_stdlib PUBLIC hag_grammar hag_runtime PRIVATE PkgConfig::re2 PkgConfig::utf8proc ${CSV_LIBRARY}
                       ${CCTZ_LIBRARY} OpenSSL::Crypto)
 
 foreach(name IN ITEMS consent forms paging tables)

@@ -12,9 +12,9 @@ PUBLIC = Path("runtime/include")
 LAYERS: dict[str, set[str]] = {
     "grammar": set(),
     "runtime": set(),
-    "codegen": {"grammar", "runtime"},
-    "interpreter": {"grammar", "runtime", "codegen"},
-    "stdlib": {"grammar", "runtime", "codegen", "interpreter"},
+    "stdlib": {"grammar", "runtime"},
+    "codegen": {"grammar", "runtime", "stdlib"},
+    "interpreter": {"grammar", "runtime", "stdlib", "codegen"},
     "cli": {"grammar", "runtime", "codegen", "interpreter", "stdlib"},
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')

@@ -6,7 +6,7 @@
 #include "cli/lsp/symbols.hpp"
 #include "cli/lsp/words.hpp"
 #include "runtime/core/text.hpp"
-#include "stdlib/library.hpp"
+#include "stdlib/builtins.hpp"
 
 namespace hag::cli::lsp {
 namespace {

@@ -9,7 +9,7 @@
 #include <hag/json.hpp>
 #include <utility>
 
-#include "interpreter/terminal.hpp"
+#include "interpreter/report/terminal.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/descriptor.hpp"
 

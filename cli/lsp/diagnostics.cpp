@@ -5,10 +5,10 @@
 
 #include "cli/lsp/features.hpp"
 #include "cli/lsp/positions.hpp"
-#include "cli/scripts.hpp"
-#include "cli/settings.hpp"
-#include "interpreter/warnings.hpp"
-#include "stdlib/library.hpp"
+#include "cli/scripts/scripts.hpp"
+#include "cli/settings/settings.hpp"
+#include "interpreter/check/warnings.hpp"
+#include "stdlib/builtins.hpp"
 
 namespace hag::cli::lsp {
 namespace {
@@ -72,7 +72,7 @@ Checked check(const Question& question) {
       });
   if (!settings)
     checked.errors.push_back({.message = settings.error().message, .hints = settings.error().hints});
-  const interpreter::Library library = settings ? library_for(settings->run) : stdlib::library();
+  const stdlib::Library library = settings ? library_for(settings->run) : stdlib::library();
   if (auto program = question.workspace.load(*question.document, library)) {
     checked.program = std::move(*program);
   } else {

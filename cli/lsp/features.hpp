@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "cli/command.hpp"
 #include "cli/lsp/workspace.hpp"
+#include "cli/settings/command.hpp"
 
 namespace hag::cli::lsp {
 

@@ -7,7 +7,7 @@
 #include "cli/lsp/positions.hpp"
 #include "cli/lsp/symbols.hpp"
 #include "cli/lsp/words.hpp"
-#include "interpreter/lock.hpp"
+#include "interpreter/lock/lock.hpp"
 
 namespace hag::cli::lsp {
 namespace {

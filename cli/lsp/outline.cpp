@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "cli/lsp/mender.hpp"
+#include "cli/lsp/error_recovery.hpp"
 #include "cli/lsp/words.hpp"
 #include "grammar/characters.hpp"
 #include "grammar/parse.hpp"

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "cli/lsp/mender.hpp"
+#include "cli/lsp/error_recovery.hpp"
 #include "cli/lsp/words.hpp"
 #include "grammar/walk.hpp"
-#include "interpreter/options.hpp"
+#include "interpreter/check/options.hpp"
 #include "runtime/mcp/config.hpp"
 
 namespace hag::cli::lsp {

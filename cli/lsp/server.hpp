@@ -3,7 +3,7 @@
 
 #include <hag/error.hpp>
 
-#include "cli/command.hpp"
+#include "cli/settings/command.hpp"
 
 namespace hag::cli::lsp {
 

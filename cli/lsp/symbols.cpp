@@ -8,8 +8,8 @@
 #include "cli/lsp/words.hpp"
 #include "grammar/characters.hpp"
 #include "grammar/keywords.hpp"
-#include "interpreter/options.hpp"
-#include "stdlib/library.hpp"
+#include "interpreter/check/options.hpp"
+#include "stdlib/builtins.hpp"
 
 namespace hag::cli::lsp {
 namespace {
@@ -118,7 +118,7 @@ class Gatherer {
       symbols_.push_back(declared_symbol(document_, variable));
     add_declared(Declaration::Kind::function);
     add_declared(Declaration::Kind::server);
-    for (const interpreter::Builtin& builtin : stdlib::library().functions) {
+    for (const stdlib::Builtin& builtin : stdlib::library().functions) {
       symbols_.push_back({std::string(builtin.name), Symbol::Kind::function, signature(builtin),
                           std::string(builtin.summary)});
     }

@@ -5,7 +5,7 @@
 #include "cli/lsp/connection.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/net/url.hpp"
-#include "stdlib/library.hpp"
+#include "stdlib/builtins.hpp"
 
 namespace hag::cli::lsp {
 
@@ -84,7 +84,7 @@ SharedDocument Workspace::imported(const Document& importer, const std::string& 
 }
 
 tl::expected<interpreter::Program, interpreter::Diagnostics> Workspace::load(
-    const Document& document, const interpreter::Library& library) const {
+    const Document& document, const stdlib::Library& library) const {
   return interpreter::load_program(document.path(), document.source->text(), library,
                                    [this](const fs::path& path) { return read(path); });
 }

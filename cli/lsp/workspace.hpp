@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "cli/lsp/place.hpp"
-#include "interpreter/program.hpp"
+#include "interpreter/check/program.hpp"
 
 namespace hag::cli::lsp {
 
@@ -43,8 +43,8 @@ class Workspace {
   // Null if it cannot be read.
   SharedDocument imported(const Document& importer, const std::string& import) const;
 
-  tl::expected<interpreter::Program, interpreter::Diagnostics> load(
-      const Document& document, const interpreter::Library& library) const;
+  tl::expected<interpreter::Program, interpreter::Diagnostics> load(const Document& document,
+                                                                    const stdlib::Library& library) const;
 
  private:
   SharedDocument buffer_of(const std::filesystem::path& path) const;

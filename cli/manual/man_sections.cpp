@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "cli/manual/manual.hpp"
-#include "cli/settings.hpp"
+#include "cli/settings/settings.hpp"
 #include "cli/shell/words.hpp"
 
 namespace hag::cli::manual {

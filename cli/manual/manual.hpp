@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <hag/error.hpp>
 
-#include "cli/command.hpp"
+#include "cli/settings/command.hpp"
 
 namespace hag::cli::manual {
 

@@ -6,8 +6,8 @@
 
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
-#include "runtime/core/secrets.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/secrets/secrets.hpp"
 
 namespace hag::cli::map {
 

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "codegen/journal/track.hpp"
+#include "runtime/capture/run/track.hpp"
 
 namespace hag::cli::map {
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "cli/map/identity.hpp"
-#include "codegen/formats/mapper/items.hpp"
+#include "codegen/import/mapper/items.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
-#include "stdlib/encoding.hpp"
+#include "stdlib/functions/encoding.hpp"
 
 namespace hag::cli::map {
 namespace {

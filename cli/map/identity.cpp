@@ -8,8 +8,8 @@
 #include <map>
 #include <set>
 
-#include "cli/choices.hpp"
-#include "codegen/formats/mapper/items.hpp"
+#include "cli/settings/choices.hpp"
+#include "codegen/import/mapper/items.hpp"
 #include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"

@@ -1,7 +1,7 @@
 #include "cli/map/run_mapper.hpp"
 
 #include "cli/map/writer.hpp"
-#include "interpreter/terminal.hpp"
+#include "interpreter/report/terminal.hpp"
 
 namespace hag::cli::map {
 

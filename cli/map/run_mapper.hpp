@@ -1,9 +1,9 @@
 // Maps the pages of `hag run --map`.
 #pragma once
 
-#include "cli/command.hpp"
 #include "cli/map/walk.hpp"
-#include "interpreter/reporter.hpp"
+#include "cli/settings/command.hpp"
+#include "interpreter/report/reporter.hpp"
 
 namespace hag::cli::map {
 

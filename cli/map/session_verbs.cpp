@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "cli/map/writer.hpp"
-#include "cli/shell/session.hpp"
+#include "cli/session/live_session.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::cli::shell {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "cli/map/outline.hpp"
-#include "runtime/browser/context.hpp"
+#include "runtime/browser/context/context.hpp"
 #include "runtime/browser/observe.hpp"
 
 namespace hag::cli::map {

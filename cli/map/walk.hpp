@@ -6,7 +6,7 @@
 
 #include "cli/map/graph.hpp"
 #include "cli/map/identity.hpp"
-#include "codegen/journal/track.hpp"
+#include "runtime/capture/run/track.hpp"
 
 namespace hag::cli::map {
 

@@ -77,7 +77,7 @@ Offer words_for(interpreter::Console& console) {
   for (const auto& variable : console.variables()) offer.anywhere.emplace(variable.first);
   for (const auto& function : console.latest().functions)
     offer.anywhere.insert(std::string(function.first) + "(");
-  for (const interpreter::Builtin& builtin : console.host().library.functions)
+  for (const stdlib::Builtin& builtin : console.host().library.functions)
     offer.anywhere.insert(std::string(builtin.name) + "(");
   return offer;
 }

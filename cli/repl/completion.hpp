@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/repl/line_editor.hpp"
-#include "interpreter/console.hpp"
+#include "interpreter/runner/console.hpp"
 
 namespace hag::cli::repl {
 

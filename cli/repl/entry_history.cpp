@@ -6,7 +6,7 @@
 #include <hag/json.hpp>
 
 #include "runtime/core/files.hpp"
-#include "runtime/core/secrets.hpp"
+#include "runtime/secrets/secrets.hpp"
 
 namespace hag::cli::repl {
 namespace {

@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <deque>
 
-#include "interpreter/terminal.hpp"
+#include "interpreter/report/terminal.hpp"
 
 namespace hag::cli::repl {
 namespace {

@@ -9,7 +9,7 @@
 #include <span>
 
 #include "cli/repl/keyboard.hpp"
-#include "interpreter/terminal.hpp"
+#include "interpreter/report/terminal.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::cli::repl {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "interpreter/values.hpp"
 #include "runtime/agent/snapshot.hpp"
 #include "runtime/core/text.hpp"
+#include "stdlib/values/values.hpp"
 
 namespace hag::cli::repl {
 namespace {
@@ -17,7 +17,7 @@ Result<std::string> matches_of(const Locator& locator, Page& page) {
   std::string text = counted(matches.size(), "visible match", "visible matches");
   for (size_t at = 0; at < std::min(matches.size(), most_matches_shown); ++at) {
     const std::string content = page.options().secrets.mask(page.text_of(matches[at]).value_or(""));
-    if (!content.empty()) text += fmt::format("\n  {}: {}", at + 1, interpreter::describe(content));
+    if (!content.empty()) text += fmt::format("\n  {}: {}", at + 1, hag::describe(content));
   }
   return text;
 }
@@ -42,9 +42,9 @@ std::string name_listing(interpreter::Console& console) {
   for (const auto& [name, value] : console.variables()) {
     const bool may_be_long =
         value.is(Value::Type::text) || value.is(Value::Type::list) || value.is(Value::Type::object);
-    lines.push_back(fmt::format(
-        "{} = {}", name,
-        may_be_long ? interpreter::describe(redactor.masked(value)) : written_form(value, redactor)));
+    lines.push_back(
+        fmt::format("{} = {}", name,
+                    may_be_long ? hag::describe(redactor.masked(value)) : written_form(value, redactor)));
   }
   for (const auto& [name, function] : console.latest().functions) {
     std::vector<std::string_view> parameters;

@@ -1,7 +1,7 @@
 // What the prompt shows of values, names and the page. Secrets are hidden in all of it.
 #pragma once
 
-#include "interpreter/console.hpp"
+#include "interpreter/runner/console.hpp"
 
 namespace hag::cli::repl {
 

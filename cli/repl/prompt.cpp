@@ -4,15 +4,15 @@
 
 #include <hag/text.hpp>
 
-#include "cli/errand.hpp"
 #include "cli/repl/completion.hpp"
 #include "cli/repl/entry_history.hpp"
 #include "cli/repl/entry_reader.hpp"
 #include "cli/repl/looks.hpp"
 #include "cli/repl/secret_watch.hpp"
 #include "cli/repl/transcript.hpp"
-#include "interpreter/console.hpp"
-#include "interpreter/progress.hpp"
+#include "cli/scripts/task_request.hpp"
+#include "interpreter/runner/console.hpp"
+#include "interpreter/runner/progress.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cli/shell/passwords.hpp"
+#include "cli/session/passwords.hpp"
 
 namespace hag::cli::repl {
 

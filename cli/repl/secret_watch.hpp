@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "cli/repl/censor.hpp"
-#include "interpreter/inputs.hpp"
-#include "runtime/browser/onlooker.hpp"
+#include "cli/repl/source_redactor.hpp"
+#include "interpreter/runner/inputs.hpp"
+#include "runtime/browser/context/step_observer.hpp"
 
 namespace hag::cli::repl {
 

@@ -1,8 +1,8 @@
 // The entries that worked, and the script that they make.
 #pragma once
 
-#include "cli/repl/censor.hpp"
-#include "interpreter/program.hpp"
+#include "cli/repl/source_redactor.hpp"
+#include "interpreter/check/program.hpp"
 
 namespace hag::cli::repl {
 

@@ -34,7 +34,7 @@ Result<Value> code_for(const Value& conversion) {
 
 }  // namespace
 
-Value examine(const Value& question, const interpreter::Library& library) {
+Value examine(const Value& question, const stdlib::Library& library) {
   if (const Value* order = question.find("check")) return find_problem(*order, library);
   const Result<Value> code = code_for(question["convert"]);
   return code ? *code : problem_of(code.error());

@@ -4,13 +4,13 @@
 #include <functional>
 #include <hag/value.hpp>
 
-#include "interpreter/library.hpp"
+#include "stdlib/values/builtin.hpp"
 
 namespace hag::cli::serve {
 
 // A question is {"check": ORDER} or {"convert": CONVERSION}. Its answer is a problem, or else null for a
 // check and the code for a conversion.
-Value examine(const Value& question, const interpreter::Library& library);
+Value examine(const Value& question, const stdlib::Library& library);
 
 bool is_question(const Value& message);
 

@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "embedded/openapi.hpp"
-#include "runtime/agent/schema.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/schema/schema.hpp"
 
 namespace hag::cli::serve {
 namespace {

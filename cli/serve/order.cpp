@@ -7,19 +7,19 @@
 #include "cli/serve/openapi.hpp"
 #include "cli/serve/problem.hpp"
 #include "grammar/walk.hpp"
-#include "interpreter/inputs.hpp"
-#include "interpreter/names.hpp"
-#include "runtime/agent/schema.hpp"
+#include "interpreter/check/names.hpp"
+#include "interpreter/runner/inputs.hpp"
 #include "runtime/core/confinement.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
-#include "stdlib/functions.hpp"
-#include "stdlib/library.hpp"
+#include "runtime/schema/schema.hpp"
+#include "stdlib/builtins.hpp"
+#include "stdlib/functions/functions.hpp"
 
 namespace hag::cli::serve {
 namespace {
 
-using interpreter::Builtin;
+using stdlib::Builtin;
 
 Result<void> require_reach(Builtin::Reach reach) {
   if (reach == Builtin::Reach::files) return require_privilege(Privilege::files);
@@ -27,7 +27,7 @@ Result<void> require_reach(Builtin::Reach reach) {
 }
 
 template <Builtin::Reach Reach>
-Result<Value> withheld(const interpreter::BuiltinCall& /*call*/) {
+Result<Value> withheld(const stdlib::BuiltinCall& /*call*/) {
   return tl::unexpected(require_reach(Reach).error());
 }
 
@@ -41,7 +41,7 @@ Result<void> require_for(const grammar::Statement& statement) {
 }
 
 Result<void> require_for(const grammar::Expression& expression, const interpreter::Module& module,
-                         const interpreter::Library& library) {
+                         const stdlib::Library& library) {
   if (const auto* awaited = expression.as<grammar::Awaited>(); awaited != nullptr && !awaited->url)
     return require_privilege(Privilege::files);
   const auto* call = expression.as<grammar::Call>();
@@ -52,7 +52,7 @@ Result<void> require_for(const grammar::Expression& expression, const interprete
 
 // A script should learn of these now, and not with half of its work done.
 std::optional<grammar::Diagnostic> first_trespass(const interpreter::Module& module,
-                                                  const interpreter::Library& library) {
+                                                  const stdlib::Library& library) {
   std::optional<grammar::Diagnostic> found;
   const auto note = [&](const Result<void>& allowed, grammar::Span span) {
     if (!allowed && !found)
@@ -92,9 +92,9 @@ Result<void> check_fields(const Value& order) {
 
 }  // namespace
 
-interpreter::Library confined_library(const std::vector<std::string>& servers) {
+stdlib::Library confined_library(const std::vector<std::string>& servers) {
   using enum Builtin::Reach;
-  interpreter::Library library = stdlib::library();
+  stdlib::Library library = stdlib::library();
   for (Builtin& builtin : library.functions) {
     if (require_reach(builtin.reach)) continue;
     if (builtin.reach == files) builtin.call = withheld<files>;
@@ -105,7 +105,7 @@ interpreter::Library confined_library(const std::vector<std::string>& servers) {
 }
 
 tl::expected<interpreter::Program, grammar::Diagnostic> load_submitted(std::string script,
-                                                                       const interpreter::Library& library) {
+                                                                       const stdlib::Library& library) {
   // With no .hag at the end of its name, it has no lock.
   auto program = interpreter::load_program("script", std::move(script), library);
   if (!program) return tl::unexpected(program.error().front());
@@ -116,7 +116,7 @@ tl::expected<interpreter::Program, grammar::Diagnostic> load_submitted(std::stri
   return std::move(*program);
 }
 
-Value find_problem(const Value& order, const interpreter::Library& library) {
+Value find_problem(const Value& order, const stdlib::Library& library) {
   if (const Result<void> fits = check_fields(order); !fits) return problem_of(fits.error());
   if (order["script"].is_null()) return {};
   const auto program = load_submitted(order["script"].as_text(), library);

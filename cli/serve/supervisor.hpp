@@ -1,9 +1,9 @@
 // Runs a job in a process of its own, and holds it to its limits of time and memory.
 #pragma once
 
-#include "cli/command.hpp"
 #include "cli/serve/examination.hpp"
 #include "cli/serve/job_store.hpp"
+#include "cli/settings/command.hpp"
 #include "runtime/core/confinement.hpp"
 
 namespace hag::cli::serve {

@@ -5,7 +5,7 @@
 #include "cli/serve/limits.hpp"
 #include "cli/serve/problem.hpp"
 #include "runtime/core/json.hpp"
-#include "runtime/recording/file.hpp"
+#include "runtime/ir/file.hpp"
 
 namespace hag::cli::serve {
 namespace {

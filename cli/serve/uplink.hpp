@@ -3,8 +3,8 @@
 
 #include <mutex>
 
-#include "codegen/journal/journal.hpp"
-#include "interpreter/reporter.hpp"
+#include "codegen/import/run/journal.hpp"
+#include "interpreter/report/reporter.hpp"
 #include "runtime/net/socket.hpp"
 
 namespace hag::cli::serve {

@@ -6,12 +6,12 @@
 #include <csignal>
 #include <thread>
 
-#include "cli/kept_script.hpp"
+#include "cli/scripts/kept_script.hpp"
 #include "cli/serve/examination.hpp"
 #include "cli/serve/order.hpp"
 #include "cli/serve/problem.hpp"
 #include "cli/serve/uplink.hpp"
-#include "interpreter/names.hpp"
+#include "interpreter/check/names.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
@@ -87,7 +87,7 @@ interpreter::RunOptions options_for(const Value& job, const Terms& terms,
 
 // Each of these two gives the job's problem, or null.
 Value run_script(const Value& order, interpreter::RunOptions run, const Terms& terms, Uplink& uplink) {
-  const interpreter::Library library = confined_library(terms.server_names);
+  const stdlib::Library library = confined_library(terms.server_names);
   const auto program = load_submitted(order["script"].as_text(), library);
   if (!program) return with_kind(problem_of(program.error()), ErrorKind::usage);
   run.adjust_host = [&](interpreter::Host& host, const interpreter::TestCase& /*test*/) {

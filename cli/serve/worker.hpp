@@ -6,7 +6,7 @@
 
 #include <hag/value.hpp>
 
-#include "cli/settings.hpp"
+#include "cli/settings/settings.hpp"
 #include "runtime/core/confinement.hpp"
 
 namespace hag::cli::serve {

@@ -1,9 +1,9 @@
 // The verbs that a model does. Its steps join the session's, so that the export needs no model for them.
 #include <fmt/format.h>
 
-#include "cli/errand.hpp"
+#include "cli/scripts/task_request.hpp"
 #include "cli/shell/export.hpp"
-#include "runtime/browser/context.hpp"
+#include "runtime/browser/context/context.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
 

@@ -7,7 +7,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
-#include "cli/scripts.hpp"
+#include "cli/scripts/scripts.hpp"
 #include "cli/shell/daemon.hpp"
 #include "cli/shell/words.hpp"
 #include "runtime/platform/platform.hpp"

@@ -9,7 +9,7 @@
 #include <charconv>
 #include <thread>
 
-#include "cli/shell/session.hpp"
+#include "cli/session/live_session.hpp"
 #include "cli/shell/words.hpp"
 #include "grammar/diagnostic.hpp"
 #include "runtime/core/files.hpp"

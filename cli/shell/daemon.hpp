@@ -1,7 +1,7 @@
 // The process that keeps one session between verbs, and does them one at a time.
 #pragma once
 
-#include "cli/shell/verb.hpp"
+#include "cli/session/verb.hpp"
 
 namespace hag::cli::shell {
 

@@ -1,9 +1,9 @@
 #include "cli/shell/export.hpp"
 
-#include "cli/errand.hpp"
+#include "cli/scripts/task_request.hpp"
 #include "codegen/writers.hpp"
 #include "grammar/vocabulary.hpp"
-#include "interpreter/recorded_script.hpp"
+#include "interpreter/lock/recorded_script.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::cli::shell {

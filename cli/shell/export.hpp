@@ -1,7 +1,7 @@
 // hag export: the session so far as a script, and the reads that become lines of it.
 #pragma once
 
-#include "cli/shell/session.hpp"
+#include "cli/session/live_session.hpp"
 
 namespace hag::cli::shell {
 

@@ -1,10 +1,10 @@
 // The verbs that show the page: snapshots, reads, pictures and the list of tabs.
 #include <fmt/format.h>
 
+#include "cli/session/live_session.hpp"
 #include "cli/shell/export.hpp"
-#include "cli/shell/session.hpp"
 #include "runtime/agent/snapshot.hpp"
-#include "runtime/browser/context.hpp"
+#include "runtime/browser/context/context.hpp"
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"

@@ -1,10 +1,10 @@
 // The verbs that are one step each.
 #include <fmt/format.h>
 
-#include "cli/shell/session.hpp"
-#include "interpreter/inputs.hpp"
-#include "interpreter/names.hpp"
-#include "runtime/browser/verbs.hpp"
+#include "cli/session/live_session.hpp"
+#include "interpreter/check/names.hpp"
+#include "interpreter/runner/inputs.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/numbers.hpp"
 #include "runtime/core/text.hpp"
 

@@ -5,9 +5,9 @@
 #include <charconv>
 #include <condition_variable>
 
-#include "cli/shell/session.hpp"
+#include "cli/session/live_session.hpp"
 #include "embedded/live_view.hpp"
-#include "runtime/browser/subscription.hpp"
+#include "runtime/browser/context/subscription.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/gate.hpp"
 #include "runtime/net/http_server.hpp"

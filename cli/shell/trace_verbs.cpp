@@ -1,8 +1,8 @@
 // hag trace: keeps the session's requests, and writes them as HAR.
 #include <fmt/format.h>
 
+#include "cli/session/live_session.hpp"
 #include "cli/shell/har.hpp"
-#include "cli/shell/session.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"

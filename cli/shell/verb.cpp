@@ -1,8 +1,8 @@
-#include "cli/shell/verb.hpp"
+#include "cli/session/verb.hpp"
 
 #include <algorithm>
 
-#include "cli/shell/session.hpp"
+#include "cli/session/live_session.hpp"
 
 namespace hag::cli::shell {
 namespace {

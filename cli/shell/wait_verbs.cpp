@@ -1,8 +1,8 @@
 // hag wait: for a time, an element, a text or an address.
 #include <fmt/format.h>
 
+#include "cli/session/selector.hpp"
 #include "cli/shell/export.hpp"
-#include "cli/shell/selector.hpp"
 #include "cli/shell/words.hpp"
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/text.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "cli/manual/manual.hpp"
-#include "cli/settings.hpp"
+#include "cli/settings/settings.hpp"
 #include "grammar/parse.hpp"
 #include "runtime/core/text.hpp"
 

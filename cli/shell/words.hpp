@@ -2,7 +2,7 @@
 // `[name=q]` for a list.
 #pragma once
 
-#include "cli/shell/verb.hpp"
+#include "cli/session/verb.hpp"
 #include "cli/shell/wire.hpp"
 
 namespace hag::cli::shell {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "interpreter/progress.hpp"
-#include "interpreter/runner.hpp"
+#include "interpreter/runner/progress.hpp"
+#include "interpreter/runner/runner.hpp"
 
 namespace hag::cli {
 

@@ -1,7 +1,7 @@
 // hag run --list: writes the plan to standard output.
 #pragma once
 
-#include "interpreter/reporter.hpp"
+#include "interpreter/report/reporter.hpp"
 
 namespace hag::cli {
 

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "codegen/targets/outline.hpp"
+#include "codegen/emit/typed/outline.hpp"
 #include "grammar/walk.hpp"
+#include "interpreter/check/scopes.hpp"
 #include "interpreter/export/exporter.hpp"
-#include "interpreter/scopes.hpp"
 #include "runtime/core/json.hpp"
 
 namespace hag::interpreter {

@@ -5,14 +5,14 @@
 #include <optional>
 
 #include "codegen/readers.hpp"
-#include "interpreter/lock.hpp"
-#include "interpreter/program.hpp"
+#include "interpreter/check/program.hpp"
+#include "interpreter/lock/lock.hpp"
 
 namespace hag::interpreter {
 
 class Exporter {
  public:
-  Exporter(const Program& program, const Library& library) : program_(program), library_(library) {}
+  Exporter(const Program& program, const stdlib::Library& library) : program_(program), library_(library) {}
 
   codegen::Imported run() &&;
 
@@ -68,7 +68,7 @@ class Exporter {
   std::optional<Term> locked_locator(const std::string& source);
 
   const Program& program_;
-  const Library& library_;
+  const stdlib::Library& library_;
   codegen::Imported imported_;
   std::vector<Declared<grammar::Function>> called_;
 

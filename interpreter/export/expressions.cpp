@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <array>
 
-#include "codegen/hag_terms.hpp"
+#include "codegen/emit/hag/terms.hpp"
+#include "interpreter/check/scopes.hpp"
 #include "interpreter/export/exporter.hpp"
-#include "interpreter/scopes.hpp"
 
 namespace hag::interpreter {
 

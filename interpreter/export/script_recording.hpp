@@ -2,12 +2,12 @@
 #pragma once
 
 #include "codegen/readers.hpp"
-#include "interpreter/program.hpp"
+#include "interpreter/check/program.hpp"
 
 namespace hag::interpreter {
 
 // An AI step becomes its body, written or locked, and locators bring their fingerprints. What a Recording has
 // no form for becomes a call of that name, which a writer then refuses with its line.
-codegen::Imported recording_of(const Program& program, const Library& library);
+codegen::Imported recording_of(const Program& program, const stdlib::Library& library);
 
 }  // namespace hag::interpreter

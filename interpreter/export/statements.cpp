@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "grammar/characters.hpp"
+#include "interpreter/check/scopes.hpp"
 #include "interpreter/export/exporter.hpp"
 #include "interpreter/export/script_recording.hpp"
-#include "interpreter/scopes.hpp"
 
 namespace hag::interpreter {
 
@@ -14,7 +14,7 @@ using recording::Act;
 using recording::Block;
 using recording::Call;
 
-codegen::Imported recording_of(const Program& program, const Library& library) {
+codegen::Imported recording_of(const Program& program, const stdlib::Library& library) {
   return Exporter(program, library).run();
 }
 

@@ -8,8 +8,8 @@
 #include "runtime/agent/snapshot.hpp"
 #include "runtime/browser/logs.hpp"
 #include "runtime/core/files.hpp"
-#include "runtime/core/secrets.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/secrets/secrets.hpp"
 
 namespace hag::report {
 namespace {

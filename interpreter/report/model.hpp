@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "interpreter/reporter.hpp"
+#include "interpreter/report/reporter.hpp"
 
 namespace hag::report {
 

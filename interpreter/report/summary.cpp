@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "interpreter/terminal.hpp"
+#include "interpreter/report/terminal.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::report {

@@ -1,7 +1,7 @@
 #include "runtime/agent/agent.hpp"
 
-#include "runtime/agent/session.hpp"
-#include "runtime/browser/guard.hpp"
+#include "runtime/agent/conversation.hpp"
+#include "runtime/browser/context/guard.hpp"
 
 namespace hag::agent {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/agent/snapshot.hpp"
-#include "runtime/browser/context.hpp"
+#include "runtime/browser/context/context.hpp"
 
 namespace hag::agent {
 

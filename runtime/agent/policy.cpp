@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "runtime/core/secrets.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/secrets/secrets.hpp"
 
 namespace hag::agent {
 namespace {

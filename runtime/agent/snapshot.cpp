@@ -10,7 +10,7 @@
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
-#include "runtime/core/secrets.hpp"
+#include "runtime/secrets/secrets.hpp"
 
 namespace hag::agent {
 namespace {

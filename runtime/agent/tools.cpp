@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/agent/schema.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
-#include "runtime/core/secrets.hpp"
 #include "runtime/net/url.hpp"
+#include "runtime/schema/schema.hpp"
+#include "runtime/secrets/secrets.hpp"
 
 namespace hag::agent {
 namespace {

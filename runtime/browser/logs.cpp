@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "runtime/browser/context.hpp"
-#include "runtime/cdp/observer.hpp"
+#include "runtime/browser/context/context.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/protocol/cdp/observer.hpp"
 
 namespace hag::browser {
 

@@ -1,10 +1,10 @@
 #include "runtime/browser/observe.hpp"
 
-#include "runtime/browser/loading.hpp"
-#include "runtime/browser/no_layout.hpp"
-#include "runtime/browser/script.hpp"
-#include "runtime/browser/search.hpp"
-#include "runtime/browser/tabs.hpp"
+#include "runtime/browser/context/loading.hpp"
+#include "runtime/browser/context/script.hpp"
+#include "runtime/browser/context/tabs.hpp"
+#include "runtime/browser/input/no_layout.hpp"
+#include "runtime/browser/locate/search.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::browser {

@@ -20,8 +20,8 @@ Result<void> wait_until_settled(Page& page, const Deadline& deadline);
 // Equal for two calls only if the tab, its documents, their content and their form values are the same.
 Result<std::string> page_version(Page& page, const Deadline& deadline);
 
-// Calls a function of runtime/page/observers.ts with the one match of `target`, in whichever frame that is,
-// or with the top document if there is no target.
+// Calls a function of runtime/injected/observers.ts with the one match of `target`, in whichever frame that
+// is, or with the top document if there is no target.
 Result<Value> observe(Page& page, const std::optional<Locator>& target, std::string_view observer,
                       const Value& argument, const Deadline& deadline);
 

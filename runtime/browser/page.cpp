@@ -2,13 +2,13 @@
 
 #include <hag/json.hpp>
 #include "runtime/agent/compile/wording.hpp"
-#include "runtime/browser/no_layout.hpp"
-#include "runtime/browser/onlooker.hpp"
-#include "runtime/browser/remote.hpp"
-#include "runtime/browser/step_run.hpp"
-#include "runtime/browser/verbs.hpp"
+#include "runtime/browser/context/remote.hpp"
+#include "runtime/browser/context/step_observer.hpp"
+#include "runtime/browser/context/step_run.hpp"
+#include "runtime/browser/input/no_layout.hpp"
+#include "runtime/browser/steps/verbs.hpp"
+#include "runtime/ir/fingerprints.hpp"
 #include "runtime/net/url.hpp"
-#include "runtime/recording/fingerprints.hpp"
 
 namespace hag {
 namespace {

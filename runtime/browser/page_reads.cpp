@@ -3,10 +3,10 @@
 
 #include <hag/page.hpp>
 
+#include "runtime/browser/context/remote.hpp"
+#include "runtime/browser/context/step_observer.hpp"
+#include "runtime/browser/locate/reads.hpp"
 #include "runtime/browser/observe.hpp"
-#include "runtime/browser/onlooker.hpp"
-#include "runtime/browser/reads.hpp"
-#include "runtime/browser/remote.hpp"
 
 namespace hag {
 

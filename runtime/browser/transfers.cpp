@@ -1,9 +1,9 @@
 // Waits for what an action makes the page download or request.
 #include <fmt/format.h>
 
-#include "runtime/browser/context.hpp"
-#include "runtime/browser/no_layout.hpp"
-#include "runtime/browser/remote.hpp"
+#include "runtime/browser/context/context.hpp"
+#include "runtime/browser/context/remote.hpp"
+#include "runtime/browser/input/no_layout.hpp"
 
 namespace hag {
 namespace {

@@ -1,4 +1,4 @@
-// Locators as the page script sees them; runtime/page/locator.ts has the same shape.
+// Locators as the page script sees them; runtime/injected/locate/locator.ts has the same shape.
 #pragma once
 
 #include <hag/value.hpp>

@@ -2,7 +2,7 @@
 #include <bit>
 #include <cstdlib>
 
-#include "runtime/llm/schema.hpp"
+#include "runtime/llm/portable_schema.hpp"
 #include "runtime/llm/wire.hpp"
 
 namespace hag::llm {

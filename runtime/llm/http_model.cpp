@@ -8,7 +8,7 @@
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/llm/fault.hpp"
-#include "runtime/llm/schema.hpp"
+#include "runtime/llm/portable_schema.hpp"
 
 namespace hag::llm {
 namespace {

@@ -1,7 +1,7 @@
 // Anthropic's Messages API.
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
-#include "runtime/llm/schema.hpp"
+#include "runtime/llm/portable_schema.hpp"
 #include "runtime/llm/wire.hpp"
 
 namespace hag::llm {

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "runtime/core/files.hpp"
-#include "runtime/llm/schema.hpp"
+#include "runtime/llm/portable_schema.hpp"
 #include "runtime/llm/wire.hpp"
 
 namespace hag::llm {

@@ -6,7 +6,7 @@
 
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
-#include "runtime/llm/schema.hpp"
+#include "runtime/llm/portable_schema.hpp"
 
 namespace hag::llm {
 

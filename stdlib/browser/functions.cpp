@@ -2,15 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "interpreter/values.hpp"
+#include "runtime/browser/locate/search.hpp"
 #include "runtime/browser/logs.hpp"
-#include "runtime/browser/search.hpp"
-#include "stdlib/functions.hpp"
+#include "stdlib/functions/functions.hpp"
+#include "stdlib/values/values.hpp"
 
 namespace hag::stdlib {
 
-std::vector<interpreter::Builtin> browser_functions() {
-  using interpreter::Builtin;
+std::vector<Builtin> browser_functions() {
   using enum Builtin::Effect;
   using namespace browsing;
   using Type = Value::Type;
@@ -51,18 +50,17 @@ std::vector<interpreter::Builtin> browser_functions() {
 }
 
 Result<void> browsing::check_fields(std::string_view function, const Value& options,
-                                    const std::vector<interpreter::Builtin::Parameter>& known) {
+                                    const std::vector<Builtin::Parameter>& known) {
   if (options.is_null()) return {};
   std::vector<std::string> names;
   names.reserve(known.size());
   for (const auto& one : known) names.emplace_back(one.name);
   HAG_TRY(check_options(options, names));
   for (const auto& [name, value] : options.as_object()) {
-    const auto field = std::ranges::find(known, name, &interpreter::Builtin::Parameter::name);
+    const auto field = std::ranges::find(known, name, &Builtin::Parameter::name);
     if (!field->types.empty() && std::ranges::find(field->types, value.type()) == field->types.end()) {
       return usage_error(fmt::format("the `{}` of `{}` must be {}, not {}", name, function,
-                                     interpreter::type_names(field->types),
-                                     interpreter::type_name(value.type())));
+                                     type_names(field->types), type_name(value.type())));
     }
   }
   return {};

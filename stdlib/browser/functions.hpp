@@ -1,16 +1,16 @@
 // The built-in functions that change how the browser behaves, or tell what it has done.
 #pragma once
 
-#include "interpreter/library.hpp"
+#include "stdlib/values/builtin.hpp"
 
 namespace hag::stdlib {
 
-std::vector<interpreter::Builtin> browser_functions();
+std::vector<Builtin> browser_functions();
 
 // The code behind that table.
 namespace browsing {
 
-using Call = interpreter::BuiltinCall;
+using Call = BuiltinCall;
 
 // requests.cpp
 Result<Value> stub(const Call& call);
@@ -32,7 +32,7 @@ Result<Value> console_errors(const Call& call);
 
 // A usage error unless each field of `options`, which may be null, is among `known` and has one of its types.
 Result<void> check_fields(std::string_view function, const Value& options,
-                          const std::vector<interpreter::Builtin::Parameter>& known);
+                          const std::vector<Builtin::Parameter>& known);
 
 // Lets the page finish what it is doing, so that the logs hold all that came before.
 Result<void> catch_up(const Call& call);

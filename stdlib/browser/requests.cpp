@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include "interpreter/values.hpp"
 #include "runtime/browser/logs.hpp"
 #include "runtime/browser/setup/setup.hpp"
 #include "runtime/core/files.hpp"
@@ -11,13 +10,13 @@
 #include "runtime/core/text.hpp"
 #include "runtime/net/media_types.hpp"
 #include "stdlib/browser/functions.hpp"
-#include "stdlib/functions.hpp"
+#include "stdlib/functions/functions.hpp"
+#include "stdlib/values/values.hpp"
 
 namespace hag::stdlib::browsing {
 namespace {
 
 using Type = Value::Type;
-using interpreter::as_text_or_pattern;
 
 constexpr size_t max_stub_bytes = size_t{50} << 20;
 
@@ -31,8 +30,7 @@ std::string method_in(const Value& given) {
 Result<std::string> header_text(const std::string& name, const Value& value) {
   if (value.is(Type::number)) return format_number(value.as_number());
   if (value.is_null() || value.is(Type::text)) return value.text_or_empty();
-  return usage_error(
-      fmt::format("the header {} must be text, not {}", name, interpreter::type_name(value.type())));
+  return usage_error(fmt::format("the header {} must be text, not {}", name, type_name(value.type())));
 }
 
 // Gives the body's media type.
@@ -42,7 +40,7 @@ Result<std::string> read_stub_body(const Call& call, cdp::Stub& stub) {
   if (std::ranges::count(sources, nullptr) < 2)
     return usage_error("a stub takes only one of `body`, `json` and `file`");
   if (const Value* json = response.find("json")) {
-    HAG_TRY(interpreter::check_depth(*json));
+    HAG_TRY(check_depth(*json));
     stub.body = dump_value(*json);
     return "application/json";
   }
@@ -110,7 +108,7 @@ Result<Value> unstub(const Call& call) {
   const Value& url = call.arguments[0];
   const auto wanted = url.is_null() ? std::nullopt : std::optional(as_text_or_pattern(url));
   if (HAG_TRY(browser::remove_stubs(call.page->context(), wanted)) > 0 || !wanted) return Value();
-  return usage_error(fmt::format("nothing is stubbed or blocked with {}", interpreter::describe(url)));
+  return usage_error(fmt::format("nothing is stubbed or blocked with {}", describe(url)));
 }
 
 Result<Value> requests(const Call& call) {
@@ -127,7 +125,7 @@ Result<Value> wait_for_request(const Call& call) {
       browser::next_request(*call.page, as_text_or_pattern(call.arguments[0]), method, call.time_allowed));
   if (found) return described(*found);
   return failure(fmt::format("no {}request for {} was sent within {}", method.empty() ? "" : method + " ",
-                             interpreter::describe(call.arguments[0]), to_string(Value(call.time_allowed))));
+                             describe(call.arguments[0]), to_string(Value(call.time_allowed))));
 }
 
 Result<Value> throttle(const Call& call) {

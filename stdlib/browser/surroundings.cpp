@@ -1,14 +1,14 @@
 // Built-in functions for emulation, cookies and the console.
 #include <fmt/format.h>
 
-#include "interpreter/values.hpp"
 #include "runtime/browser/logs.hpp"
 #include "runtime/browser/setup/cookies.hpp"
 #include "runtime/browser/setup/emulation.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 #include "stdlib/browser/functions.hpp"
-#include "stdlib/functions.hpp"
+#include "stdlib/functions/functions.hpp"
+#include "stdlib/values/values.hpp"
 
 namespace hag::stdlib::browsing {
 namespace {
@@ -102,7 +102,7 @@ Result<Value> set_cookie(const Call& call) {
   };
   if (std::ranges::any_of(jar, is_it)) return Value();
   return usage_error(
-      fmt::format("the browser refused the cookie {}", interpreter::describe(call.arguments[0])),
+      fmt::format("the browser refused the cookie {}", describe(call.arguments[0])),
       {"a cookie has 4096 bytes at most, no `;` or line break, and has not expired",
        R"(one whose `same_site` is "None", or whose name starts with __Secure- or __Host-, must be `secure`)"});
 }

@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 from compat.common import HERE
-from shell.common import ShellTest
+from cli.shell.common import ShellTest
 from support import HAG, HagTest, environment
 
 

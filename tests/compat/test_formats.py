@@ -5,7 +5,7 @@ import re
 import xml.etree.ElementTree as xml
 
 from compat.common import PASSWORD, CompatTest, lacks
-from shell.common import ShellTest
+from cli.shell.common import ShellTest
 from support import HAG, environment
 from support.terminal import Terminal
 

@@ -1,5 +1,5 @@
 // A lock that can be read has the same entries after it is written and read again.
-#include "codegen/lock.hpp"
+#include "codegen/lock/lock.hpp"
 
 #include "tests/fuzz/targets.hpp"
 

@@ -1,10 +1,10 @@
 // A recording that can be read makes a script that parses, and survives being saved as hag's own.
 #include <hag/json.hpp>
 
-#include "codegen/formats/formats.hpp"
+#include "codegen/import/formats.hpp"
 #include "codegen/writers.hpp"
 #include "grammar/parse.hpp"
-#include "runtime/recording/file.hpp"
+#include "runtime/ir/file.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace hag::fuzz {

@@ -62,7 +62,7 @@ void check_reply(const net::Reply& reply) {
 
 bool try_request(std::string_view input) {
   confine_process({});
-  static const interpreter::Library library = confined_library({});
+  static const stdlib::Library library = confined_library({});
   std::optional<net::HttpRequest> request = request_in(input);
   if (!request) return true;
 

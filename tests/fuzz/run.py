@@ -14,20 +14,20 @@ ROOT = HERE.parents[1]
 BUILD = ROOT / "build" / "fuzz"
 LONGEST_INPUT = 4096
 SAMPLES = "tests/codegen/recordings"
-SHARED_BY_READERS = "codegen/formats/[fs]*.cpp"
+SHARED_BY_READERS = "codegen/import/[fs]*.cpp"
 
 # For each target: its seeds besides those in inputs/, and the sources whose quoted words are its dictionary.
 TARGETS = {
     "grammar": (["tests/language/cases/*/*.hag", "stdlib/std/*.hag", "examples/*.hag"],
                 ["grammar/rules.hpp", "grammar/vocabulary.cpp"]),
-    "lock": (["tests/targets/tour/*.hag.lock", "bench/scripts/*.hag.lock"], ["codegen/lock_*.cpp", "grammar/rules.hpp"]),
-    "recording": ([], ["runtime/recording/*.cpp", "runtime/core/locators.cpp", "grammar/vocabulary.cpp"]),
-    "hyperagent": ([f"{SAMPLES}/hyperagent-*"], ["codegen/formats/hyperagent.cpp", SHARED_BY_READERS]),
-    "recorder": ([f"{SAMPLES}/recorder-*"], ["codegen/formats/recorder/*.cpp", SHARED_BY_READERS]),
-    "selenium": ([f"{SAMPLES}/selenium-*"], ["codegen/formats/selenium/*.cpp", SHARED_BY_READERS]),
-    "mapper": ([f"{SAMPLES}/mapper-*"], ["codegen/formats/mapper/*.cpp", "grammar/vocabulary.cpp", SHARED_BY_READERS]),
-    "server": ([], ["cli/serve/openapi.json", "cli/serve/api.cpp", "runtime/agent/schema.cpp", "runtime/net/gate.cpp",
-                    "grammar/rules.hpp", "stdlib/library.cpp"]),
+    "lock": (["tests/codegen/targets/tour/*.hag.lock", "bench/scripts/*.hag.lock"], ["codegen/lock/[rw]*.cpp", "grammar/rules.hpp"]),
+    "recording": ([], ["runtime/ir/*.cpp", "runtime/core/locators.cpp", "grammar/vocabulary.cpp"]),
+    "hyperagent": ([f"{SAMPLES}/hyperagent-*"], ["codegen/import/hyperagent/cache.cpp", SHARED_BY_READERS]),
+    "recorder": ([f"{SAMPLES}/recorder-*"], ["codegen/import/chrome/*.cpp", SHARED_BY_READERS]),
+    "selenium": ([f"{SAMPLES}/selenium-*"], ["codegen/import/selenium/*.cpp", SHARED_BY_READERS]),
+    "mapper": ([f"{SAMPLES}/mapper-*"], ["codegen/import/mapper/*.cpp", "grammar/vocabulary.cpp", SHARED_BY_READERS]),
+    "server": ([], ["cli/serve/openapi.json", "cli/serve/api.cpp", "runtime/schema/schema.cpp", "runtime/net/gate.cpp",
+                    "grammar/rules.hpp", "stdlib/builtins.cpp"]),
 }
 
 

@@ -5,9 +5,9 @@
 #include <array>
 #include <cstdlib>
 
-#include "codegen/formats/formats.hpp"
+#include "codegen/import/formats.hpp"
 #include "grammar/diagnostic.hpp"
-#include "runtime/recording/file.hpp"
+#include "runtime/ir/file.hpp"
 
 namespace hag::fuzz {
 namespace {

@@ -1,4 +1,4 @@
-"""Drives the runtime's HTTP, WebSocket, model and MCP clients with no browser, through tests/probe.
+"""Drives the runtime's HTTP, WebSocket, model and MCP clients with no browser, through tests/support/probe.
 
 An outcome is the result, or {"exit", "error", "hints"}. A job's steps share one client.
 """

@@ -3,8 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 add_executable(hag_unit_tests)
 hag_sources(hag_unit_tests)
-target_link_libraries(hag_unit_tests PRIVATE hag_stdlib hag_interpreter hag_codegen hag_grammar hag_runtime
-                      Catch2::Catch2 rapidcheck)
+target_link_libraries(hag_unit_tests PRIVATE hag_interpreter Catch2::Catch2 rapidcheck)
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS -O0)
 

@@ -9,9 +9,9 @@
 #include <hag/browser.hpp>
 
 #include "runtime/agent/policy.hpp"
-#include "runtime/agent/schema.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/schema/schema.hpp"
 #include "tests/unit/catch.hpp"
 
 namespace hag::agent {

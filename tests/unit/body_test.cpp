@@ -1,4 +1,4 @@
-#include "codegen/body.hpp"
+#include "codegen/lock/body.hpp"
 
 #include <rapidcheck.h>
 

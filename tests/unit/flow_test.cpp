@@ -1,4 +1,4 @@
-#include "runtime/recording/flow.hpp"
+#include "runtime/ir/flow.hpp"
 
 #include "codegen/writers.hpp"
 #include "tests/unit/catch.hpp"

@@ -4,7 +4,7 @@
 
 #include "grammar/characters.hpp"
 #include "grammar/parse.hpp"
-#include "runtime/browser/verbs.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/text.hpp"
 #include "tests/unit/catch.hpp"
 

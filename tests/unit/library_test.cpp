@@ -1,8 +1,8 @@
-#include "stdlib/library.hpp"
+#include "stdlib/builtins.hpp"
 
 #include <fmt/format.h>
 
-#include "interpreter/program.hpp"
+#include "interpreter/check/program.hpp"
 #include "runtime/core/files.hpp"
 #include "tests/unit/catch.hpp"
 
@@ -17,7 +17,7 @@ TEST_CASE("the reference lists the table of built-in functions") {
   REQUIRE(begin != std::string::npos);
   const size_t size = page.find("\n\n", begin) + 1 - begin;
   table += "| --- | --- |\n";
-  for (const interpreter::Builtin& builtin : library().functions)
+  for (const stdlib::Builtin& builtin : library().functions)
     table += fmt::format("| `{}` | {} |\n", signature(builtin), builtin.summary);
   if (environment_variable("HAG_REGENERATE").empty()) {
     CHECK(page.substr(begin, size) == table);

@@ -1,5 +1,5 @@
 // Masking, stand-ins and the way back.
-#include "runtime/core/secrets.hpp"
+#include "runtime/secrets/secrets.hpp"
 
 #include <rapidcheck.h>
 

@@ -4,13 +4,13 @@
 
 #include "runtime/agent/compile/reading.hpp"
 #include "runtime/agent/compile/wording.hpp"
-#include "runtime/agent/schema.hpp"
-#include "runtime/agent/session.hpp"
-#include "runtime/browser/memory.hpp"
+#include "runtime/agent/conversation.hpp"
+#include "runtime/browser/context/heal_request.hpp"
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
-#include "runtime/core/secrets.hpp"
+#include "runtime/schema/schema.hpp"
+#include "runtime/secrets/secrets.hpp"
 
 namespace hag::agent {
 namespace {

@@ -12,7 +12,7 @@ class Session;
 // The texts of the task's variables, but for secrets.
 std::vector<std::string> variable_texts(const Session& session);
 
-// What an observer of runtime/page/compile/ proposes, for the task's scope or else for the page and then
+// What an observer of runtime/injected/compile/ proposes, for the task's scope or else for the page and then
 // each of its frames.
 Result<std::vector<Reading>> proposals(Session& session, std::string_view observer, const Value& argument);
 

@@ -11,7 +11,7 @@ namespace hag::agent {
 Reading read_of(Query::Kind query, std::optional<Locator> target, std::string attribute = {});
 Reading applied(Reading::Kind kind, Reading part, std::string argument = {});
 
-// Trusts `wire` to have come from runtime/page/compile/.
+// Trusts `wire` to have come from runtime/injected/compile/.
 Reading reading_from_wire(const Value& wire);
 
 // The same reading, of the document in `frame`.

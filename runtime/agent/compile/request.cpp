@@ -7,13 +7,13 @@
 #include "runtime/agent/compile/answers.hpp"
 #include "runtime/agent/compile/reading.hpp"
 #include "runtime/agent/compile/wording.hpp"
+#include "runtime/agent/conversation.hpp"
 #include "runtime/agent/prompts.hpp"
-#include "runtime/agent/schema.hpp"
-#include "runtime/agent/session.hpp"
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/json.hpp"
-#include "runtime/core/secrets.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/schema/schema.hpp"
+#include "runtime/secrets/secrets.hpp"
 
 namespace hag::agent {
 namespace {

@@ -5,8 +5,8 @@
 #include <hag/browser.hpp>
 #include <memory>
 
-#include "runtime/cdp/targets.hpp"
 #include "runtime/net/process.hpp"
+#include "runtime/protocol/cdp/targets.hpp"
 
 namespace hag::browser {
 

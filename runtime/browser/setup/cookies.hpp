@@ -1,7 +1,7 @@
 // A context's cookies, in the form that Playwright's storage state has them.
 #pragma once
 
-#include "runtime/browser/context.hpp"
+#include "runtime/browser/context/context.hpp"
 
 namespace hag::browser {
 

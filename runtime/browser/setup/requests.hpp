@@ -1,8 +1,8 @@
 // Changes what is done to a context's requests. Each change holds in all of its tabs and frames.
 #pragma once
 
-#include "runtime/browser/context.hpp"
-#include "runtime/cdp/traffic.hpp"
+#include "runtime/browser/context/context.hpp"
+#include "runtime/protocol/cdp/traffic.hpp"
 
 namespace hag::browser {
 

@@ -1,9 +1,9 @@
 #include "runtime/browser/setup/setup.hpp"
 
-#include "runtime/browser/no_layout.hpp"
+#include "runtime/browser/input/no_layout.hpp"
 #include "runtime/browser/setup/emulation.hpp"
 #include "runtime/browser/setup/requests.hpp"
-#include "runtime/cdp/observer.hpp"
+#include "runtime/protocol/cdp/observer.hpp"
 
 namespace hag::browser {
 

@@ -1,7 +1,7 @@
 // Settings that hold in every tab and frame of a context, those that open later too.
 #pragma once
 
-#include "runtime/browser/context.hpp"
+#include "runtime/browser/context/context.hpp"
 
 namespace hag::browser {
 

@@ -1,10 +1,10 @@
 // Steps that keep a picture of the page.
 #include <cmath>
 
-#include "runtime/browser/loading.hpp"
-#include "runtime/browser/search.hpp"
-#include "runtime/browser/step_run.hpp"
-#include "runtime/browser/verbs.hpp"
+#include "runtime/browser/context/loading.hpp"
+#include "runtime/browser/context/step_run.hpp"
+#include "runtime/browser/locate/search.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
 

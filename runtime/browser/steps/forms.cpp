@@ -1,11 +1,11 @@
 // Steps for selects, boxes and file inputs.
 #include <fmt/format.h>
 
-#include "runtime/browser/field.hpp"
-#include "runtime/browser/loading.hpp"
-#include "runtime/browser/pointer.hpp"
-#include "runtime/browser/remote.hpp"
-#include "runtime/browser/verbs.hpp"
+#include "runtime/browser/context/loading.hpp"
+#include "runtime/browser/context/remote.hpp"
+#include "runtime/browser/input/field.hpp"
+#include "runtime/browser/input/pointer.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/confinement.hpp"
 
 namespace hag::browser {

@@ -1,8 +1,8 @@
 // Steps that fill, type and press.
 
-#include "runtime/browser/field.hpp"
-#include "runtime/browser/keyboard.hpp"
-#include "runtime/browser/verbs.hpp"
+#include "runtime/browser/input/field.hpp"
+#include "runtime/browser/input/keyboard.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::browser {

@@ -3,9 +3,9 @@
 
 #include <cmath>
 
-#include "runtime/browser/keyboard.hpp"
-#include "runtime/browser/pointer.hpp"
-#include "runtime/browser/verbs.hpp"
+#include "runtime/browser/input/keyboard.hpp"
+#include "runtime/browser/input/pointer.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::browser {

@@ -1,9 +1,9 @@
 // Steps that go somewhere, or wait.
-#include "runtime/browser/loading.hpp"
-#include "runtime/browser/navigate.hpp"
-#include "runtime/browser/script.hpp"
-#include "runtime/browser/search.hpp"
-#include "runtime/browser/verbs.hpp"
+#include "runtime/browser/context/loading.hpp"
+#include "runtime/browser/context/script.hpp"
+#include "runtime/browser/locate/search.hpp"
+#include "runtime/browser/steps/navigate.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::browser {
 namespace {

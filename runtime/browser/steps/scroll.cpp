@@ -1,11 +1,11 @@
 // Steps that scroll, or change the viewport.
 #include <fmt/format.h>
 
-#include "runtime/browser/loading.hpp"
-#include "runtime/browser/script.hpp"
-#include "runtime/browser/search.hpp"
-#include "runtime/browser/step_run.hpp"
-#include "runtime/browser/verbs.hpp"
+#include "runtime/browser/context/loading.hpp"
+#include "runtime/browser/context/script.hpp"
+#include "runtime/browser/context/step_run.hpp"
+#include "runtime/browser/locate/search.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::browser {
 namespace {

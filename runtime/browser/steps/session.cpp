@@ -1,10 +1,10 @@
 // Steps that save a session to a file, and load it.
-#include "runtime/browser/session.hpp"
+#include "runtime/browser/steps/storage_state.hpp"
 
 #include <fmt/format.h>
 
-#include "runtime/browser/step_run.hpp"
-#include "runtime/browser/verbs.hpp"
+#include "runtime/browser/context/step_run.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
 

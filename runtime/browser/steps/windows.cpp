@@ -1,11 +1,11 @@
 // Steps for tabs and dialogs.
 #include <fmt/format.h>
 
-#include "runtime/browser/loading.hpp"
-#include "runtime/browser/navigate.hpp"
-#include "runtime/browser/search.hpp"
-#include "runtime/browser/tabs.hpp"
-#include "runtime/browser/verbs.hpp"
+#include "runtime/browser/context/loading.hpp"
+#include "runtime/browser/context/tabs.hpp"
+#include "runtime/browser/locate/search.hpp"
+#include "runtime/browser/steps/navigate.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::browser {

@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "runtime/browser/verbs.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/files.hpp"
 #include "tests/unit/catch.hpp"
 

@@ -1,0 +1,161 @@
+#include "cli/commands/report_files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "interpreter/report/terminal.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Format {
+  const char* flag;
+  const char* help;
+  Result<void> (*write)(const report::Report&, const fs::path&);
+};
+
+constexpr std::array<Format, 3> formats = {{
+    {"--junit", "Write a JUnit XML report", report::write_junit},
+    {"--json", "Write a JSON report, which `hag report` can merge and convert", report::write_json},
+    {"--html", "Write a report that is one web page", report::write_html},
+}};
+
+// A digest, since a param's value is not for the report. Empty if none of the flags is given.
+std::string variant_of(const Arguments& arguments) {
+  std::string said;
+  for (const char* flag :
+       {"--param", "--config", "--engine", "--device", "--viewport", "--locale", "--color-scheme"}) {
+    for (const std::string& value : arguments.all(flag)) said += fmt::format("{} {}\n", flag, value);
+  }
+  return said.empty() ? "" : fmt::format("{:04x}", std::hash<std::string>()(said) & 0xffff);
+}
+
+}  // namespace
+
+std::vector<Flag> report_flags() {
+  std::vector<Flag> flags;
+  flags.reserve(formats.size() + 1);
+  for (const Format& format : formats) flags.push_back({format.flag, "FILE", format.help});
+  flags.push_back({"--github", "", "Print annotations for GitHub Actions, as `hag run` does there unasked"});
+  return flags;
+}
+
+Result<void> check_report_paths(const Arguments& arguments) {
+  std::map<fs::path, std::string> flags;
+  for (const Format& format : formats) {
+    const std::optional<std::string> path = arguments.last(format.flag);
+    if (!path) continue;
+    std::error_code ignored;
+    if (path->empty() || path->ends_with('/') || fs::is_directory(*path, ignored) ||
+        includes(*path, Pattern{R"((\.hag|\.hag\.lock|(^|/)hag\.json)$)", "i"}))
+      return usage_error(
+          fmt::format("{} needs the name of a file to write, not {}", format.flag, quote(*path)));
+    const auto [other, is_new] =
+        flags.emplace(fs::weakly_canonical(fs::absolute(*path, ignored), ignored), format.flag);
+    if (!is_new && !fs::is_other(*path, ignored))
+      return usage_error(fmt::format("{} and {} name the same file", other->second, format.flag));
+  }
+  // A merged report may replace one of its parts.
+  const auto spare = [&](const std::string& input, std::string_view may_replace_it) -> Result<void> {
+    std::error_code ignored;
+    const auto clash = flags.find(fs::weakly_canonical(fs::absolute(input, ignored), ignored));
+    if (clash == flags.end() || clash->second == may_replace_it) return {};
+    return usage_error(fmt::format("{} would overwrite {}", clash->second, input));
+  };
+  for (const std::string& input : arguments.positional) HAG_TRY(spare(input, "--json"));
+  for (const char* flag : {"--config", "--secrets-file"}) {
+    if (const std::optional<std::string> input = arguments.last(flag)) HAG_TRY(spare(*input, ""));
+  }
+  return {};
+}
+
+int write_reports(const report::Report& whole, const Arguments& arguments, bool annotates) {
+  int status = 0;
+  const auto note = [&](const Result<void>& written) {
+    if (!written) status = cli::report({ErrorKind::usage, written.error().message, written.error().hints});
+  };
+  for (const Format& format : formats) {
+    if (const auto path = arguments.last(format.flag)) note(format.write(whole, *path));
+  }
+  if (annotates) {
+    note(report::github_annotations(whole).and_then(
+        [](const std::string& lines) { return interpreter::write_output(lines, {}); }));
+  }
+  return status;
+}
+
+RunReports::RunReports(const Arguments& arguments, const interpreter::Shard& shard, int jobs)
+    : arguments_(arguments),
+      collector_(has_evidence() ? report::Collector::Detail::evidence : report::Collector::Detail::output,
+                 [this](const report::Test& test) { add(test); }) {
+  const auto now = std::chrono::floor<Duration>(std::chrono::system_clock::now().time_since_epoch());
+  report_.runs.push_back({.shard = shard.index,
+                          .shards = shard.count,
+                          .jobs = jobs,
+                          .started_ms = now.count(),
+                          .variant = variant_of(arguments)});
+}
+
+bool RunReports::annotates() const {
+  return arguments_.has("--github") || interpreter::is_on_github_actions();
+}
+
+void RunReports::follow(interpreter::Reporters& reporters) {
+  if (is_wanted()) reporters.add(collector_);
+}
+
+void RunReports::add(const report::Test& test) {
+  report_.add(test);
+  if (!test.attempts.empty()) files_begun_.insert(test.file);
+  has_failure_ = has_failure_ || test.exit_status != 0;
+}
+
+void RunReports::add_sources(const Batch& batch, const Secrets& secrets) {
+  if (!has_evidence()) return;
+  for (const interpreter::Program& program : batch.programs) {
+    if (!files_begun_.contains(program.main().source().name())) continue;
+    for (const auto& module : program.modules) {
+      const grammar::Source& source = module->source();
+      if (!report_.sources.contains(source.name()))
+        report_.sources[source.name()] = secrets.mask(source.text());
+    }
+  }
+}
+
+void RunReports::add_problems(const interpreter::Diagnostics& problems) {
+  if (!is_wanted()) return;
+  std::map<std::string, report::Test> files;
+  for (const grammar::Diagnostic& diagnostic : problems) {
+    const report::Problem problem = report::problem_from(diagnostic);
+    if (problem.file.empty()) {
+      report_.errors.push_back(problem.message);
+      continue;
+    }
+    const report::Test broken{.file = problem.file,
+                              .is_set_up = true,
+                              .status = report::Status::failed,
+                              .exit_status = static_cast<int>(ErrorKind::usage)};
+    files.try_emplace(problem.file, broken).first->second.problems.push_back(problem);
+  }
+  for (const auto& [file, test] : files) add(test);
+}
+
+int RunReports::finish(int status) {
+  if (!is_wanted()) return status;
+  report::Run& run = report_.runs.front();
+  run.duration_ms = elapsed_since(start_).count();
+  run.exit_status = status;
+  if (status != 0 && !has_failure_ && report_.errors.empty()) {
+    const std::string which = run.shards > 1 ? fmt::format("shard {}/{}", run.shard, run.shards) : "the run";
+    report_.errors.push_back(
+        fmt::format("{} ended with status {} though no test failed; its log says why", which, status));
+  }
+  return std::max(status, write_reports(report_, arguments_, annotates()));
+}
+
+}  // namespace hag::cli

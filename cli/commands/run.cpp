@@ -1,0 +1,196 @@
+// hag run: runs scripts and their tests.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/commands/report_files.hpp"
+#include "cli/map/run_mapper.hpp"
+#include "cli/playback/run_recording.hpp"
+#include "cli/repl/prompt.hpp"
+#include "cli/scripts/scripts.hpp"
+#include "cli/settings/command.hpp"
+#include "cli/settings/settings.hpp"
+#include "cli/suite/listing.hpp"
+#include "interpreter/lock/edits.hpp"
+#include "interpreter/runner/progress.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::cli {
+namespace {
+
+// One command line may serve many sets of scripts, so a spare param is refused only if it looks misspelt.
+Result<void> check_spare_params(const std::vector<Batch>& batches, const Settings& settings) {
+  const auto& given = settings.run.inputs.params;
+  std::vector<std::string> declared;
+  for (const Batch& batch : batches) {
+    for (const interpreter::Program& program : batch.programs)
+      std::ranges::move(interpreter::param_names(program), std::back_inserter(declared));
+  }
+  std::vector<std::string> unset = declared;
+  std::erase_if(unset, [&](const std::string& name) { return given.contains(name); });
+  for (const auto& [name, value] : given) {
+    if (std::ranges::find(declared, name) != declared.end()) continue;
+    const std::string message = fmt::format("no script has a param `{}`", name);
+    if (auto hints = did_you_mean(name, unset); !hints.empty()) return usage_error(message, std::move(hints));
+    if (!settings.quiet) interpreter::write_error_output("warning: " + grammar::printable(message) + "\n");
+  }
+  return {};
+}
+
+// Gives the exit status.
+int write_repairs(const std::vector<Batch>& batches) {
+  struct File {
+    const Batch* batch;
+    std::vector<const interpreter::Module*> copies;  // Several scripts may import it.
+  };
+  std::map<std::filesystem::path, File> files;
+  for (const Batch& batch : batches) {
+    for (const interpreter::Program& program : batch.programs) {
+      for (const auto& module : program.modules) {
+        std::error_code ignored;
+        if (!module->lock) continue;
+        File& file = files[std::filesystem::weakly_canonical(module->source().name(), ignored)];
+        file.batch = &batch;
+        file.copies.push_back(module.get());
+      }
+    }
+  }
+  int status = 0;
+  for (const auto& [path, file] : files) {
+    const Settings& settings = file.batch->settings;
+    const Result<std::string> told =
+        interpreter::write_repairs(file.copies, file.batch->library, settings.run.frozen);
+    if (!told) status = std::max(status, report(told.error()));
+    if (told && !settings.quiet) interpreter::write_error_output(grammar::printable(*told));
+  }
+  return status;
+}
+
+// Scripts under different settings files may share an application, or have two that want the same port.
+Result<std::string> switch_application(std::optional<Application>& application,
+                                       const ApplicationSettings& wanted, const Cancellation& cancellation) {
+  if (!application || application->settings() != wanted) {
+    const Result<void> started = application.emplace(wanted).start(cancellation);
+    if (!started) application.reset();
+    HAG_TRY(started);
+  }
+  return application->base_url();
+}
+
+// Gives the exit status.
+int run_batches(const std::vector<Batch>& batches, const interpreter::RunPolicy& policy,
+                const Arguments& arguments, interpreter::Reporter& reporter, RunReports* reports = nullptr) {
+  interpreter::Runner runner(policy, reporter, arguments.interruption);
+  std::optional<Application> application;
+  int status = 0;
+  for (const Batch& batch : batches) {
+    Result<interpreter::RunOptions> options = start_run(batch.settings);
+    if (!options) {
+      status = std::max(status, report(options.error()));
+      continue;
+    }
+    const SuiteSettings& suite = batch.settings.suite;
+    options->retries = suite.retries;
+    options->test_timeout = suite.test_timeout;
+    if (arguments.has("--pause-on-failure") && !policy.only_plans) options->pause_on_failure = repl::pause_at;
+    options->start_application = [&](const Cancellation& cancellation) {
+      return switch_application(application, suite.application, cancellation);
+    };
+    runner.run(batch.programs, batch.library, *options);
+    if (reports != nullptr) reports->add_sources(batch, options->page.secrets);
+    if (std::optional<Error> end = application ? application->early_end() : std::nullopt) {
+      for (std::string& hint : end->hints) hint = options->page.secrets.mask(hint);
+      if (runner.exit_status() != 0) report(*end);
+      application.reset();
+    }
+  }
+  status = std::max(status, runner.exit_status());
+  if (status != 0 || runner.has_found_tests()) return status;
+  const bool is_filtered = std::ranges::any_of(std::array{"--grep", "--grep-invert", "--tag", "--skip-tag"},
+                                               [&](const char* flag) { return arguments.has(flag); });
+  return report({ErrorKind::usage,
+                 "found no tests",
+                 {is_filtered ? "the filters leave none; without them, --list names the tests and their tags"
+                              : "these files only declare things for others to import"}});
+}
+
+int list_tests(const std::vector<Batch>& batches, const interpreter::RunPolicy& policy,
+               const Arguments& arguments) {
+  Listing listing(arguments.interruption);
+  const int status = run_batches(batches, policy, arguments, listing);
+  const Result<size_t> count = listing.outcome();
+  if (!count) return std::max(status, report(count.error()));
+  if (status == 0 && !arguments.has("--quiet"))
+    interpreter::write_error_output(counted(*count, "test") + "\n");
+  return status;
+}
+
+int run_scripts(const Arguments& arguments) {
+  // Mistakes in the flags come before those in any file.
+  const Result<Settings> settings = read_settings(arguments, {});
+  if (!settings) return report(settings.error());
+  const bool may_pause = arguments.has("--pause-on-failure");
+  if (may_pause && settings->run.jobs > 1)
+    return report({ErrorKind::usage, "--pause-on-failure runs one test at a time", {"leave out --jobs"}});
+  const Result<interpreter::RunPolicy> policy = policy_from(arguments);
+  if (!policy) return report(policy.error());
+  if (const Result<void> paths = check_report_paths(arguments); !paths) return report(paths.error());
+  RunReports reports(arguments, policy->selection.shard, settings->run.jobs);
+  interpreter::Diagnostics mistakes;
+  const std::vector<Batch>* batches = load_scripts(arguments, &mistakes);
+  reports.add_problems(mistakes);
+  if (batches == nullptr) return reports.finish(static_cast<int>(ErrorKind::usage));
+  if (const Result<void> spare = check_spare_params(*batches, *settings); !spare)
+    return reports.finish(report(spare.error()));
+  if (policy->only_plans) return list_tests(*batches, *policy, arguments);
+
+  interpreter::Progress progress({.quiet = settings->quiet,
+                                  .names_files = batches->size() > 1 || batches->front().programs.size() > 1,
+                                  .parallel = settings->run.jobs > 1,
+                                  .may_pause = may_pause});
+  interpreter::Reporters reporters;
+  reporters.add(progress);
+  reports.follow(reporters);
+  RunRecording recording(arguments);
+  if (const Result<void> usable = recording.check(); !usable) return report(usable.error());
+  reporters.add(recording);
+  map::RunMapper mapper;
+  if (const auto added = mapper.join(reporters, arguments, batches->front().settings.file); !added)
+    return reports.finish(report(added.error()));
+  int status = run_batches(*batches, *policy, arguments, reporters, &reports);
+  if (const Result<void> mapped = mapper.write(settings->quiet); !mapped)
+    status = std::max(status, report(mapped.error()));
+  if (const Result<void> saved = recording.save("Recorded by hag run.", status != 0); !saved)
+    status = std::max(status, report(saved.error()));
+  if (arguments.has("--write") && !arguments.interruption.is_cancelled())
+    status = std::max(status, write_repairs(*batches));
+  progress.summarize();
+  return reports.finish(status);
+}
+
+}  // namespace
+
+Command run_command() {
+  std::vector<Flag> flags = {
+      {"--param", "NAME=VALUE", "Give a param its value"},
+      {"--jobs,-j", "N", "Run this many tests at once, each job with a browser of its own"},
+      {"--frozen", "", "Call no model and write no lock (the default where CI is set)"},
+      {"--update", "", "Allow both, in CI too"},
+      {"--heal", "", "Hold written locators to the elements that they found before, and find those again"},
+      {"--write", "", "With --heal, put the repairs into the scripts"},
+      {"--map", "FILE", "Write a map of the states that the pages went through"},
+      {"--pause-on-failure", "", "When a test fails, open a prompt on its page and with its names"},
+      record_flag(),
+  };
+  std::ranges::move(suite_flags(), std::back_inserter(flags));
+  std::ranges::move(report_flags(), std::back_inserter(flags));
+  std::ranges::move(settings_flags(), std::back_inserter(flags));
+  return {.name = "run",
+          .summary = "Run scripts and their tests",
+          .example = "hag run checkout.hag --base-url http://localhost:8080 --param user=ada",
+          .positional = {"FILE", "Scripts, or folders of them", true, true},
+          .flags = std::move(flags),
+          .run = run_scripts};
+}
+
+}  // namespace hag::cli

@@ -1,0 +1,227 @@
+#include "cli/playback/verification.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "cli/playback/observations.hpp"
+#include "cli/playback/playback.hpp"
+#include "codegen/import/hiding.hpp"
+#include "codegen/import/run/journal.hpp"
+#include "codegen/writers.hpp"
+#include "grammar/walk.hpp"
+#include "interpreter/lock/anchors.hpp"
+#include "interpreter/runner/progress.hpp"
+#include "runtime/browser/context/context.hpp"
+#include "runtime/browser/context/step_observer.hpp"
+#include "runtime/capture/run/track.hpp"
+#include "runtime/core/text.hpp"
+#include "runtime/ir/fingerprints.hpp"
+#include "runtime/secrets/secrets.hpp"
+
+namespace hag::cli {
+namespace {
+
+// A step of the recording that has an element, and what the run found there.
+struct Sighting {
+  recording::Statement* statement;
+  bool is_in_loop;
+  int visits = 0;
+  std::map<size_t, browser::Portrait> portraits;  // By operand.
+  std::set<size_t> moved;  // Operands whose element was not found by their own locator, or was known already.
+  bool varies = false;     // It came to several elements.
+  bool enters_password = false;
+};
+
+// By the line of the script.
+using Sightings = std::map<int, Sighting>;
+
+void list_steps(recording::Flow& flow, bool is_in_loop, std::vector<Sighting>& steps) {
+  using Kind = recording::Block::Kind;
+  for (recording::Statement& statement : flow) {
+    const auto* act = statement.as<recording::Act>();
+    if (act != nullptr && !interpreter::locator_operands(act->verb).empty())
+      steps.push_back({&statement, is_in_loop});
+    const auto* block = statement.as<recording::Block>();
+    const bool loops = block != nullptr && (block->kind == Kind::while_loop || block->kind == Kind::for_loop);
+    for_each_flow(statement, [&](recording::Flow& inner) { list_steps(inner, is_in_loop || loops, steps); });
+  }
+}
+
+// The script has the recording's steps in their order, each on a line of its own.
+Sightings steps_by_line(recording::Flow& flow, const interpreter::Module& script) {
+  std::vector<Sighting> steps;
+  list_steps(flow, false, steps);
+  Sightings sightings;
+  const auto visit = [&](const grammar::Statement& statement) {
+    const auto* step = statement.as<grammar::StepStatement>();
+    if (step == nullptr || interpreter::locator_operands(step->step->verb).empty()) return true;
+    Sighting& next = steps.at(sightings.size());
+    sightings.emplace(script.source().position(statement.span.begin).line, std::move(next));
+    return true;
+  };
+  for (const grammar::Statement& statement : script.script.statements)
+    grammar::walk(statement, {.statement = visit});
+  return sightings;
+}
+
+class Inspector : public browser::Onlooker {
+ public:
+  explicit Inspector(Sightings sightings) : sightings_(std::move(sightings)) {}
+
+  Sightings& sightings() { return sightings_; }
+
+  void before_step(Page& page, const Step& step, browser::Recalls& recalls) override {
+    for (size_t at = 0; at < step.operands.size(); ++at) {
+      if (!step.operands[at].is(Value::Type::locator)) continue;
+      recalls.try_emplace(at);
+      if (!needs_fallback(page, step, step.operands[at].as_locator())) continue;
+      const std::lock_guard lock(mutex_);
+      if (const auto found = sightings_.find(step.place.line); found != sightings_.end())
+        found->second.moved.insert(at);
+    }
+    watch_for_password(page, step);
+  }
+
+  void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override {
+    if (!recalls.empty()) watch_for_password(page, step);  // The field may have come late.
+    const std::lock_guard lock(mutex_);
+    const auto found = sightings_.find(step.place.line);
+    if (found == sightings_.end()) return;
+    Sighting& sighting = found->second;
+    ++sighting.visits;
+    for (const auto& [at, recall] : recalls) {
+      // An element that agreed with its fingerprint is not portrayed again.
+      const browser::Portrait seen =
+          recall.portrait.value_or(browser::Portrait{step.operands[at].as_locator(), recall.fingerprint});
+      const browser::Portrait& first = sighting.portraits.try_emplace(at, seen).first->second;
+      sighting.varies = sighting.varies || first.locator != seen.locator;
+      if (recall.is_healed || !recall.portrait) sighting.moved.insert(at);
+    }
+  }
+
+ private:
+  void watch_for_password(Page& page, const Step& step) {
+    if (!mask_entered_password(page, step)) return;
+    const std::lock_guard lock(mutex_);
+    if (const auto found = sightings_.find(step.place.line); found != sightings_.end())
+      found->second.enters_password = true;
+  }
+
+  std::mutex mutex_;
+  Sightings sightings_;
+};
+
+class Inspection : public interpreter::Reporter {
+ public:
+  explicit Inspection(std::shared_ptr<Inspector> inspector) : inspector_(std::move(inspector)) {}
+
+  void on_page_opened(int /*lane*/, Page& page) override { page.context().onlooker = inspector_; }
+
+  void on_verdict(int /*lane*/, const interpreter::Verdict& verdict) override {
+    for (const grammar::Diagnostic& problem : verdict.problems) {
+      if (problem.source) failed_lines.push_back(problem.source->position(problem.span.begin).line);
+    }
+  }
+
+  std::vector<int> failed_lines;
+
+ private:
+  std::shared_ptr<Inspector> inspector_;
+};
+
+// Whether it could be: a locator with a variable in it, or in a loop, may mean another element next time.
+bool improve(const Sighting& sighting, const Secrets& secrets) {
+  auto& act = std::get<recording::Act>(sighting.statement->form);
+  if (sighting.varies || (sighting.is_in_loop && sighting.visits < 2)) return false;
+  bool is_whole = true;
+  for (const auto& [at, portrait] : sighting.portraits) {
+    const std::optional<Value> written = constant_of(act.operands.at(at));
+    if (!written || portrait.fingerprint.is_null()) {
+      is_whole = false;
+      continue;
+    }
+    const Locator& lasting = sighting.moved.contains(at)
+                                 ? portrait.locator
+                                 : codegen::lasting_locator(written->as_locator(), portrait.locator);
+    if (!holds_secret(secrets, to_string(lasting))) act.operands[at] = recording::term_of(lasting);
+    act.clues.resize(std::max(act.clues.size(), at + 1));
+    act.clues[at] = {.fingerprint = recording::blank_fingerprint(portrait.fingerprint, {}, secrets)};
+    const Value& role = portrait.fingerprint["role"];
+    act.may_select = act.may_select && (role == "combobox" || role == "listbox");
+  }
+  return is_whole;
+}
+
+// The page has shown which fields take passwords, whatever they are called. Gives the notes on that.
+Result<std::vector<std::string>> hide_seen_passwords(codegen::Imported& imported,
+                                                     const Sightings& sightings) {
+  std::set<const recording::Statement*> entering;
+  for (const auto& [line, sighting] : sightings) {
+    if (sighting.enters_password) entering.insert(sighting.statement);
+  }
+  std::set<std::string> taken = recording::variables_in(imported.recording.flow);
+  for (const recording::Input& input : imported.recording.inputs) taken.insert(input.name);
+  std::vector<std::string> notes;
+  const auto fresh_name = [&](std::string_view wanted) {
+    std::string name(wanted);
+    for (int rank = 2; !taken.insert(name).second; ++rank) name = fmt::format("{}_{}", wanted, rank);
+    notes.push_back(fmt::format("what went into a password field is now `secret {}`", name));
+    return name;
+  };
+  const auto told = std::ssize(imported.notes);
+  HAG_TRY(codegen::hide_values(imported, {}, fresh_name, entering));
+  notes.insert(notes.end(), imported.notes.begin() + told, imported.notes.end());
+  return notes;
+}
+
+}  // namespace
+
+Result<int> verify(codegen::Imported& imported, const Arguments& arguments) {
+  Playback playback = HAG_TRY(prepare_playback(imported, arguments));
+  // Standard output is for the result.
+  playback.options.write_line = [](std::string_view line) -> Result<void> {
+    interpreter::write_error_output(grammar::printable(line) + "\n");
+    return {};
+  };
+  const auto inspector =
+      std::make_shared<Inspector>(steps_by_line(imported.recording.flow, playback.program.main()));
+  Inspection inspection(inspector);
+  interpreter::Progress progress({.quiet = playback.settings.quiet});
+  interpreter::Reporters reporters;
+  reporters.add(progress);
+  reporters.add(inspection);
+  const int status = playback.run(reporters);
+  if (status > static_cast<int>(ErrorKind::failure)) return status;
+
+  size_t verified = 0;
+  size_t unreached = 0;
+  std::string report;
+  for (const auto& [line, sighting] : inspector->sightings()) {
+    const recording::Statement& statement = *sighting.statement;
+    const recording::Act& act = *statement.as<recording::Act>();
+    const std::string name =
+        statement.origin.empty() ? fmt::format("`{}` on line {}", act.verb, line) : statement.origin;
+    if (std::ranges::count(inspection.failed_lines, line) > 0) {
+      report += fmt::format("{} failed{}\n", name,
+                            act.sentence.empty() ? "" : ": " + codegen::comment_text(act.sentence));
+    } else if (sighting.visits == 0) {
+      ++unreached;
+    } else if (!improve(sighting, playback.options.page.secrets)) {
+      report += fmt::format("note: {} stays as recorded, since its element may vary\n", name);
+    } else if (!sighting.portraits.empty()) {
+      ++verified;
+    }
+  }
+  const std::vector<std::string> notes = HAG_TRY(hide_seen_passwords(imported, inspector->sightings()));
+  for (const std::string& note : notes) report += "note: " + note + "\n";
+  report += "verified " + counted(verified, "step");
+  if (unreached > 0)
+    report += fmt::format("; {} not reached, and left as recorded", counted(unreached, "step"));
+  if (status != 0 || !playback.settings.quiet)
+    interpreter::write_error_output(grammar::printable(playback.options.page.secrets.mask(report)) + "\n");
+  return status;
+}
+
+}  // namespace hag::cli

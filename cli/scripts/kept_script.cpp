@@ -1,0 +1,88 @@
+#include "cli/scripts/kept_script.hpp"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include "cli/scripts/scripts.hpp"
+#include "codegen/lock/body.hpp"
+#include "grammar/format.hpp"
+#include "runtime/core/text.hpp"
+#include "runtime/secrets/secrets.hpp"
+
+namespace hag::cli {
+namespace {
+
+// A literal in which each secret is its variable.
+std::string literal_of(const std::string& text, const Secrets& secrets) {
+  std::string literal = quote(conceal(secrets, text));
+  for (const std::string& name : secret_names(secrets))
+    RE2::GlobalReplace(&literal, RE2::QuoteMeta(stand_in(name)), "${" + name + "}");
+  return literal;
+}
+
+// A file's path as seen from the script. Anything else stays as it is.
+std::string seen_from(const std::filesystem::path& script, const std::string& address) {
+  std::error_code ignored;
+  const size_t suffix = std::min(address.find_first_of("?#"), address.size());
+  const std::filesystem::path file = address.substr(0, suffix);
+  if (!is_regular_file(file, ignored)) return address;
+  return proximate(absolute(file, ignored), absolute(script, ignored).parent_path(), ignored).string() +
+         address.substr(suffix);
+}
+
+std::string comment_of(const std::string& text) {
+  static const RE2 line_break(R"([\r\n]+)");
+  std::string comment = "# " + text;
+  RE2::GlobalReplace(&comment, line_break, "\n# ");
+  return grammar::printable(comment) + "\n";
+}
+
+std::string source_of(const codegen::Body& body) {
+  std::string source;
+  for (const auto* lines : {&body.steps, &body.end_check}) {
+    for (const codegen::BodyLine& line : *lines) source += line.source + "\n";
+  }
+  return body.answer ? fmt::format("{}output {}\n", source, *body.answer) : source;
+}
+
+// The steps and the answer; failing that the steps alone; failing that the task itself, for a model.
+KeptScript statements_for(const Errand& errand, const agent::Outcome& outcome, const Secrets& secrets) {
+  const codegen::Body body = codegen::write_body(errand.task, outcome, secrets);
+  if (body.needs_model.empty()) return {source_of(body)};
+  if (!body.steps.empty()) return {source_of(body), "leaves the answer out: " + body.needs_model};
+  const std::string type =
+      errand.schema.empty() ? "" : " as file " + quote(seen_from(errand.script, errand.schema));
+  return {fmt::format("output ai {}{}\n", literal_of(errand.task.instruction, secrets), type),
+          "still needs a model: " + body.needs_model};
+}
+
+}  // namespace
+
+Result<KeptScript> write_script(const Errand& errand, const agent::Outcome& outcome,
+                                const interpreter::RunOptions& run) {
+  const Secrets& secrets = run.page.secrets;
+  KeptScript kept = statements_for(errand, outcome, secrets);
+  if (!errand.url.empty())
+    kept.source.insert(0,
+                       fmt::format("open {}\n", literal_of(seen_from(errand.script, errand.url), secrets)));
+
+  const stdlib::Library library = library_for(run);
+  const auto declaring = [&](const std::vector<std::string>& names) {
+    std::string source = comment_of(conceal(secrets, errand.task.instruction));
+    for (const std::string& name : names) source += fmt::format("secret {}\n", name);
+    return source + "\n" + kept.source;
+  };
+  // The checker knows best which secrets the script cannot do without.
+  std::vector<std::string> needed = secret_names(secrets);
+  for (const std::string& name : secret_names(secrets)) {
+    std::vector<std::string> others = needed;
+    std::erase(others, name);
+    if (interpreter::load_program(errand.script, declaring(others), library)) needed = std::move(others);
+  }
+  kept.source = grammar::laid_out(declaring(needed));
+  if (const auto program = interpreter::load_program(errand.script, kept.source, library); !program)
+    return failure("the task is done, but cannot be kept as a script: " + program.error().front().message);
+  return kept;
+}
+
+}  // namespace hag::cli

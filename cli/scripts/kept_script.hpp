@@ -1,0 +1,17 @@
+// The script that `hag do -o` keeps of a task.
+#pragma once
+
+#include "cli/scripts/task_request.hpp"
+
+namespace hag::cli {
+
+struct KeptScript {
+  std::string source;     // Passes `hag check`.
+  std::string shortfall;  // If not empty, what it cannot do without a model, and why.
+};
+
+// `errand.task` is the task as it was run, with `compile` set.
+Result<KeptScript> write_script(const Errand& errand, const agent::Outcome& outcome,
+                                const interpreter::RunOptions& run);
+
+}  // namespace hag::cli

@@ -1,0 +1,228 @@
+#include "cli/session/live_session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/scripts/task_request.hpp"
+#include "cli/session/selector.hpp"
+#include "cli/shell/words.hpp"
+#include "runtime/browser/context/context.hpp"
+#include "runtime/core/text.hpp"
+#include "runtime/secrets/secrets.hpp"
+
+namespace hag::cli::shell {
+namespace {
+
+// The flags that are neither the verb's own nor common to all verbs.
+Arguments starting_part(const Arguments& arguments) {
+  Arguments part;
+  for (const auto& [name, values] : arguments.flags) {
+    if (is_starting_flag(name)) part.flags.emplace(name, values);
+  }
+  return part;
+}
+
+bool may_differ_by_verb(const std::string& flag) {
+  return includes(flag, Pattern{"^--(model|agent|max-|system-message|secrets-file|debug)"});
+}
+
+Value masked_value(const Secrets& secrets, const Value& value) {
+  if (value.is(Value::Type::text)) return secrets.mask(value.as_text());
+  Value masked = value;
+  if (value.is(Value::Type::list)) {
+    for (Value& item : masked.edit_list()) item = masked_value(secrets, item);
+  } else if (value.is(Value::Type::object)) {
+    for (auto& [name, field] : masked.edit_object()) field = masked_value(secrets, field);
+  }
+  return masked;
+}
+
+}  // namespace
+
+// Passes each step on to the journal and the companions, and tells the caller of it.
+class Session::Witness : public browser::Onlooker {
+ public:
+  Witness(Session& session, std::shared_ptr<browser::Onlooker> journal)
+      : session_(session), journal_(std::move(journal)) {}
+
+  void before_step(Page& page, const Step& step, browser::Recalls& recalls) override {
+    const Step marked = session_.passwords_.before_step(page, step);
+    journal_->before_step(page, marked, recalls);
+    for (const auto& companion : session_.companions_) companion->before_step(page, marked, recalls);
+  }
+
+  void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override {
+    Step marked = session_.passwords_.after_step(step, recalls);
+    journal_->after_step(page, marked, recalls);
+    for (const auto& companion : session_.companions_) companion->after_step(page, marked, recalls);
+    for (const auto& [at, recall] : recalls) {
+      if (recall.portrait)
+        marked.operands[at] =
+            codegen::lasting_locator(step.operands[at].as_locator(), recall.portrait->locator);
+    }
+    session_.tell("✓ " + to_string(marked));
+  }
+
+ private:
+  Session& session_;
+  std::shared_ptr<browser::Onlooker> journal_;
+};
+
+Result<Answer> Session::run(const Verb& verb, const Arguments& arguments, Say say) {
+  say_ = std::move(say);
+  is_quiet_ = arguments.has("--quiet") || arguments.has("--json");
+  const Secrets& secrets = options_.page.secrets;
+  const bool strikes_keys = verb.step == "type" || verb.step == "press";
+  if (!strikes_keys) passwords_.hide_all(secrets);
+  Result<Answer> answer = attempt(verb, arguments);
+  // The browser may have died a moment before, with the news still on its way.
+  const bool is_harmless = verb.needs == Needs::page || verb.needs == Needs::browser;
+  if (!answer && is_harmless && is_running() && !browser_->is_connected()) answer = attempt(verb, arguments);
+  if (!strikes_keys) passwords_.hide_all(secrets);
+
+  if (is_running() && browser_->is_connected()) after_verb(arguments.interruption.is_cancelled());
+  say_ = nullptr;
+  if (!answer) {
+    Error& error = answer.error();
+    error.message = secrets.mask(error.message);
+    for (std::string& hint : error.hints) hint = secrets.mask(hint);
+  } else if (has_secrets(secrets) && !answer->is_clean) {
+    if (answer->text) answer->text = secrets.mask(*answer->text);
+    answer->data = masked_value(secrets, answer->data).as_object();
+  }
+  return answer;
+}
+
+Result<Answer> Session::attempt(const Verb& verb, const Arguments& arguments) {
+  limit_ = HAG_TRY(duration_flag(arguments, "--timeout"));
+  if (verb.needs == Needs::session && !is_running())
+    return usage_error(fmt::format("the session {} is not running", quote(name_)),
+                       {"start it with: hag open URL"});
+  if (verb.needs != Needs::nothing) {
+    HAG_TRY(is_running() ? check_same_start(starting_part(arguments)) : start(starting_part(arguments)));
+    if (verb.needs == Needs::same_page) {
+      // Once it has begun to act, a dead browser would leave it unknown whether it had.
+      const auto limit = std::max<Duration>(limit_.value_or(options_.page.timeout), std::chrono::seconds(1));
+      const browser::Attempt<void> pulse = page_->context().check_pulse({limit, arguments.interruption});
+      if (!pulse && browser_->is_connected()) return tl::unexpected<Error>(pulse.error());
+    }
+    if (verb.needs != Needs::session && !browser_->is_connected()) HAG_TRY(recover(verb));
+    PageOptions& options = page_->context().options();
+    options.cancellation = arguments.interruption;
+    options.timeout = limit_.value_or(options_.page.timeout);
+    options.load_timeout = limit_.value_or(options_.page.load_timeout);
+  }
+  return verb.run({*this, verb, arguments});
+}
+
+void Session::after_verb(bool was_interrupted) {
+  for (const auto& companion : companions_) companion->after_verb(*page_);
+  browser::Context& context = page_->context();
+  const Result<browser::TabPtr> tab = context.tab();
+  if (!tab) return;
+  // Or the next verb would wait for the same page.
+  if (was_interrupted) context.connection().send((*tab)->session, "Page.stopLoading");
+  last_url_ = context.state_of(browser::top_of(*tab)).value_or(cdp::Frame()).url;
+}
+
+Result<void> Session::start(const Arguments& arguments) {
+  start_ = arguments;
+  start_.interruption = stop_;
+  idle_limit_ = HAG_TRY(duration_flag(arguments, "--idle-timeout")).value_or(idle_limit_);
+  options_ = HAG_TRY(read_settings(start_, HAG_TRY(settings_file_for(".", start_)))).run;
+  interpreter::Redactor redactor(options_.page.secrets);
+  declare_secrets(options_.inputs, redactor);
+  options_.page.listener = [this](const Event& event) {
+    if (const auto* note = std::get_if<Note>(&event)) tell(note->text);
+  };
+  // A later verb may come from another folder.
+  std::error_code ignored;
+  if (auto& profile = options_.browser.user_data_dir; !profile.empty()) profile = absolute(profile, ignored);
+  return launch();
+}
+
+Result<void> Session::check_same_start(const Arguments& arguments) const {
+  const BrowserOptions& browser = options_.browser;
+  for (const auto& [flag, values] : arguments.flags) {
+    const bool is_in_force = flag == "--headless" ? (values.back() == "false") == browser.headed
+                             : flag == "--headed" ? browser.headed
+                             : flag == "--engine"
+                                 ? (values.back() == "lightpanda") == (browser.engine == Engine::lightpanda)
+                                 : start_.all(flag) == values;
+    if (is_in_force || may_differ_by_verb(flag)) continue;
+    return usage_error(
+        fmt::format("the session {} is running, and did not start with this {}", quote(name_), flag),
+        {"end it with `hag close`, or start another with --session NAME"});
+  }
+  return {};
+}
+
+Result<void> Session::launch() {
+  const Browser started = HAG_TRY(Browser::start(options_.browser));
+  Page page = HAG_TRY(started.new_page(options_.page));
+  // No reference is given out twice.
+  if (page_) page.context().next_ref = page_->context().next_ref;
+  for (const auto& companion : companions_) companion->leave(*page_);
+  page_ = std::move(page);
+  browser_ = started;
+  journal_.follow(*page_);
+  std::shared_ptr<browser::Onlooker>& onlooker = page_->context().onlooker;
+  onlooker = std::make_shared<Witness>(*this, onlooker);
+  for (const auto& companion : companions_) companion->follow(*page_);
+  return {};
+}
+
+Result<void> Session::recover(const Verb& verb) {
+  HAG_TRY(launch());
+  const bool reopens = verb.needs != Needs::browser && includes(last_url_, Pattern{"^(https?|file):"});
+  say_("warning: the browser had ended, so a new one was started, without what its pages held");
+  if (reopens) HAG_TRY(page_->open(last_url_));
+  if (verb.needs != Needs::same_page) return {};
+  return unavailable(
+      fmt::format("`{}` was not done, since the page is not the one that it was meant for", verb.name),
+      {"look at it with `hag snapshot`, then try again"});
+}
+
+void Session::close() {
+  companions_.clear();
+  page_.reset();
+  browser_.reset();
+}
+
+Result<void> Session::perform(Step step) {
+  step.options.within = limit_;
+  return page_->perform(step);
+}
+
+void Session::tell(const std::string& line) const {
+  if (say_ && !is_quiet_) say_(options_.page.secrets.mask(line));
+}
+
+Result<Settings> Session::settings_for(const Arguments& arguments) const {
+  Arguments merged = starting_part(arguments);
+  merged.flags.insert(start_.flags.begin(), start_.flags.end());
+  return read_settings(merged, HAG_TRY(settings_file_for(".", merged)));
+}
+
+Result<Locator> Session::locate(const std::string& selector, bool may_be_gone) {
+  Locator locator = HAG_TRY(read_selector(selector));
+  if (locator.node().kind != Locator::Kind::element) return locator;
+  const std::string hint = "take a new one with: hag snapshot -i";
+  const auto shown = references_.find(locator.node().name);
+  if (shown == references_.end())
+    return failure(fmt::format("no snapshot of this session has shown {}", to_string(locator)), {hint});
+  // An element that has gone will not come back, so there is nothing to wait for.
+  const Query probe{
+      .kind = Query::Kind::focused, .target = shown->second, .if_missing = Query::IfMissing::give_null};
+  if (may_be_gone || !HAG_TRY(page_->read(probe)).is_null()) return shown->second;
+  return failure(fmt::format("{} is no longer on the page that the snapshot showed", to_string(locator)),
+                 {hint});
+}
+
+void Session::attach(std::unique_ptr<Companion> companion) {
+  companion->follow(*page_);
+  companions_.push_back(std::move(companion));
+}
+
+}  // namespace hag::cli::shell

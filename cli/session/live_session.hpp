@@ -1,0 +1,107 @@
+// One live session: its browser and page, the references that it has shown, and all that it has done.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <hag/browser.hpp>
+
+#include "cli/session/passwords.hpp"
+#include "cli/session/verb.hpp"
+#include "cli/settings/settings.hpp"
+#include "codegen/import/run/journal.hpp"
+#include "runtime/browser/context/step_observer.hpp"
+
+namespace hag::cli::shell {
+
+// Something that runs beside a session until it is detached, such as a trace. It sees a model's steps too.
+// An operand that goes into a password field is marked as a secret.
+class Companion : public browser::Onlooker {
+ public:
+  // When it is attached, and again with the page that replaces that of a dead browser.
+  virtual void follow(Page& /*page*/) {}
+  virtual void leave(Page& /*dead*/) {}
+  virtual void after_verb(Page& /*page*/) {}
+
+  void before_step(Page& /*page*/, const Step& /*step*/, browser::Recalls& /*recalls*/) override {}
+  void after_step(Page& /*page*/, const Step& /*step*/, const browser::Recalls& /*recalls*/) override {}
+};
+
+class Session {
+ public:
+  // Gets a line for the caller's standard error.
+  using Say = std::function<void(const std::string&)>;
+
+  Session(std::string name, Cancellation stop) : name_(std::move(name)), stop_(std::move(stop)) {}
+
+  // Starts the browser if the verb needs one. Secrets are masked in all that comes out.
+  Result<Answer> run(const Verb& verb, const Arguments& arguments, Say say);
+
+  bool is_running() const { return page_.has_value(); }
+  void close();
+  const std::string& name() const { return name_; }
+  Duration idle_limit() const { return idle_limit_; }
+
+  // The rest is for verbs.
+
+  Page& page() { return *page_; }
+  codegen::Journal& journal() { return journal_; }
+  Deadline deadline() const { return {page_->options().timeout, page_->options().cancellation}; }
+  Result<void> perform(Step step);
+  // A line of progress, unless the caller wants none.
+  void tell(const std::string& line) const;
+
+  // The session's settings, with what this caller's flags, folder and environment say of models and secrets.
+  Result<Settings> settings_for(const Arguments& arguments) const;
+
+  // Fails for a reference that no snapshot has shown, and unless `may_be_gone`, for one whose element is
+  // gone.
+  Result<Locator> locate(const std::string& selector, bool may_be_gone = false);
+  void add_reference(const Locator& element) { references_.insert_or_assign(element.node().name, element); }
+
+  void attach(std::unique_ptr<Companion> companion);
+
+  // Null if there is none of that kind.
+  template <class Kind>
+  Kind* companion() const {
+    for (const auto& one : companions_) {
+      if (auto* found = dynamic_cast<Kind*>(one.get())) return found;
+    }
+    return nullptr;
+  }
+
+  template <class Kind>
+  void detach() {
+    std::erase_if(companions_, [](const auto& one) { return dynamic_cast<Kind*>(one.get()) != nullptr; });
+  }
+
+ private:
+  class Witness;
+
+  Result<Answer> attempt(const Verb& verb, const Arguments& arguments);
+  void after_verb(bool was_interrupted);
+  Result<void> start(const Arguments& arguments);
+  Result<void> check_same_start(const Arguments& arguments) const;
+  Result<void> launch();
+  Result<void> recover(const Verb& verb);
+
+  std::string name_;
+  Cancellation stop_;
+  Arguments start_;  // The flags that it began with.
+  interpreter::RunOptions options_;
+  Duration idle_limit_ = std::chrono::hours(1);
+
+  std::optional<Browser> browser_;
+  std::optional<Page> page_;
+  std::vector<std::unique_ptr<Companion>> companions_;
+  codegen::Journal journal_;
+  Passwords passwords_;
+  std::map<std::string, Locator> references_;
+  std::string last_url_;
+
+  // Of the verb that is running.
+  Say say_;
+  bool is_quiet_ = false;
+  std::optional<Duration> limit_;
+};
+
+}  // namespace hag::cli::shell

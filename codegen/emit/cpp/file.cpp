@@ -1,0 +1,236 @@
+// A whole file of C++: a program, or tests for Catch2.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "codegen/emit/cpp/printer.hpp"
+#include "codegen/writers.hpp"
+#include "embedded/cpp_helpers.hpp"
+
+namespace hag::codegen {
+namespace {
+
+using namespace recording;
+
+// Keywords, macros of the C library, and the file's own names.
+constexpr std::string_view taken_in_cpp =
+    " agent alignas alignof and and_eq asm assert auto bitand bitor bool break browser case catch char "
+    "char8_t"
+    " char16_t char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr"
+    " constinit continue decltype default delete do double dynamic_cast else enum errno explicit export "
+    "extern"
+    " false float for friend goto hag if inline int linux long main mutable namespace new noexcept not not_eq"
+    " nullptr operator options or or_eq page private protected public register reinterpret_cast requires"
+    " return run seen short signed size_t sizeof static static_assert static_cast std stderr stdin stdout"
+    " struct switch template this thread_local throw tl true try typedef typeid typename typeof union unix"
+    " unsigned using virtual void volatile wchar_t while xor xor_eq ";
+
+constexpr std::string_view catch2_include = R"(
+#if __has_include(<catch2/catch_test_macros.hpp>)
+#include <catch2/catch_test_macros.hpp>
+#else
+#include <catch2/catch.hpp>
+#endif
+)";
+
+bool calls_model(const Flow& flow) {
+  return any_statement(flow, [](const Statement& statement) {
+    bool found = statement.as<AiStep>() != nullptr;
+    for_each_term(statement, [&](const Term& term) {
+      found = found || has_part(term, [](const Term& part) {
+                return part.as<Call>() != nullptr && part.as<Call>()->name.starts_with(model_call_mark);
+              });
+    });
+    return found;
+  });
+}
+
+bool opens_path(const Flow& flow) {
+  return any_statement(flow, [](const Statement& statement) {
+    const auto* act = statement.as<Act>();
+    if (act == nullptr || (act->verb != "open" && act->verb != "new tab") || act->operands.empty())
+      return false;
+    const std::vector<Term> pieces = pieces_of(act->operands[0]);
+    const Value start = pieces.empty() ? Value() : constant_of(pieces[0]).value_or(Value());
+    return start.is(Value::Type::text) && start.as_text().find("://") == std::string::npos;
+  });
+}
+
+bool has_fingerprints(const Flow& flow) {
+  return any_statement(flow, [](const Statement& statement) {
+    return statement.as<Act>() != nullptr &&
+           std::ranges::any_of(statement.as<Act>()->clues,
+                               [](const Clues& clues) { return !clues.fingerprint.is_null(); });
+  });
+}
+
+}  // namespace
+
+CppPrinter::CppPrinter(const Recording& recording, Frame frame)
+    : Printer(recording, "C++", embedded::cpp_helpers, taken_in_cpp),
+      frame_(frame),
+      heals_(has_fingerprints(recording.flow)),
+      has_soft_checks_(any_statement(recording.flow, [](const Statement& statement) {
+        return statement.as<Act>() != nullptr && option_of(statement.as<Act>()->with, "soft") != nullptr;
+      })) {}
+
+std::string CppPrinter::heading(std::string_view name) const {
+  const std::string target = plain_name(name, "flow");
+  const bool is_plain =
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.") ==
+      std::string::npos;
+  const std::string file =
+      is_plain ? fmt::format("{}.cpp", name) : comment_text(fmt::format("[=[{}.cpp]=]", name));
+  const bool is_test = frame_ == Frame::catch2;
+  std::string lines =
+      recording_.description.empty() ? "" : "// " + comment_text(recording_.description) + "\n//\n";
+  lines += "// To build it with CMake:\n//   find_package(hag REQUIRED)\n";
+  if (is_test) lines += "//   find_package(Catch2 REQUIRED)\n";
+  lines += fmt::format("//   add_executable({} {})\n", target, file);
+  lines += fmt::format("//   target_link_libraries({} PRIVATE hag::runtime{})\n", target,
+                       is_test ? " Catch2::Catch2WithMain" : "");
+  return lines;
+}
+
+// Declares the parameters in the current scope.
+std::string CppPrinter::signature(const Function& function) {
+  std::vector<std::string> parameters = {"hag::Page& page"};
+  for (const std::string& name : function.parameters) {
+    const Shape shape = outline_.shape_of_variable(name);
+    const bool is_copy =
+        outline_.reassigned.contains(name) || shape == Shape::number || shape == Shape::boolean;
+    parameters.push_back(
+        fmt::format("{}{}{} {}", is_copy ? "" : "const ", type_of(shape), is_copy ? "" : "&", declare(name)));
+  }
+  return fmt::format("hag::Result<{}> {}({})", type_of(outline_.shape_of_result(function.name)),
+                     function_names_.at(function.name), listed(parameters));
+}
+
+void CppPrinter::print_function(const Statement& statement) {
+  const Function& function = *statement.as<Function>();
+  read_names_ = variables_in(function.flow);
+  result_ = outline_.shape_of_result(function.name);
+  enter_scope();
+  out_.space();
+  if (!comment_text(statement.comment).empty()) out_.add("// " + comment_text(statement.comment));
+  out_.open(signature(function) + " {");
+  print(function.flow);
+  if (!ends_in_return(function.flow)) out_.add(result_ == Shape::unknown ? "return {};" : "return nullptr;");
+  out_.close();
+  leave_scope();
+  result_ = Shape::unknown;
+}
+
+// They come from the variables that `hag run` reads.
+void CppPrinter::print_inputs(const Case& one) {
+  for (const Input* input : one.inputs) {
+    const bool is_text = !input->fallback || outline_.shape_of(*input->fallback) == Shape::text;
+    std::vector<std::string> arguments = {cpp_literal(variable_for(input->name, input->is_secret))};
+    if (input->fallback) arguments.push_back(code_of(*input->fallback).text);
+    std::string value =
+        fmt::format("HAG_TRY({}({}))", helpers_.use(is_text ? "setting" : "json_setting"), listed(arguments));
+    const Shape shape = outline_.shape_of_variable(input->name);
+    if (shape == Shape::number || shape == Shape::boolean) {
+      value += shape == Shape::number ? ".as_number()" : ".as_boolean()";
+    } else if (shape == Shape::duration || shape == Shape::pattern || shape == Shape::locator) {
+      refuse(fmt::format("the default of the param `{}`", input->name));
+    }
+    out_.add(introduce(input->name) + value + ";");
+  }
+  out_.space();
+  out_.add("hag::PageOptions options;");
+  if (opens_path(recording_.flow))
+    out_.add(fmt::format("options.base_url = HAG_TRY({}(\"HAG_BASE_URL\", \"\"));", helpers_.use("setting")));
+  for (const Input* input : one.inputs) {
+    if (!input->is_secret) continue;
+    out_.add(fmt::format("options.secrets.add({}, {});", cpp_literal(input->name),
+                         as_printed({Variable{input->name}}).text));
+  }
+}
+
+void CppPrinter::print_case(const Case& one, const std::string& name) {
+  read_names_ = one.test != nullptr ? variables_in(one.test->flow) : std::set<std::string>();
+  for (const Statement* statement : one.statements) read_names_.merge(variables_in({*statement}));
+  for (const Input* input : one.inputs) {
+    if (input->is_secret) read_names_.insert(input->name);
+  }
+  enter_scope();
+  is_top_level_ = true;
+  out_.space();
+  out_.open(fmt::format("hag::Result<void> {}() {{", name));
+  print_inputs(one);
+  if (heals_) out_.add("options.listener = " + helpers_.use("report_heal") + ";");
+  out_.add("const hag::Browser browser = HAG_TRY(hag::Browser::start());");
+  out_.add("hag::Page page = HAG_TRY(browser.new_page(options));");
+  if (has_soft_checks_) out_.add(helpers_.use("soft_checks") + " = {};");
+  out_.space();
+  print(one);
+  out_.add(has_soft_checks_ ? "return soft_checks;" : "return {};");
+  out_.close();
+  leave_scope();
+}
+
+std::string CppPrinter::entry_points(std::string_view name, const std::vector<std::string>& cases) {
+  SourceText source;
+  if (frame_ == Frame::program) {
+    std::vector<std::string> runs;
+    runs.reserve(cases.size());
+    for (const std::string& one : cases) runs.push_back(fmt::format("{}({}())", helpers_.use("report"), one));
+    source.open("\nint main() {");
+    source.add(runs.size() == 1 ? "return " + runs[0] + ";" : "return std::max({" + listed(runs) + "});");
+    source.close();
+    return source.text();
+  }
+  for (size_t at = 0; at < cases.size(); ++at) {
+    source.open("\nTEST_CASE(" + cpp_literal(title_of(outline_.cases[at], name)) + ") {");
+    source.add(fmt::format("{}({}());", helpers_.use("require"), cases[at]));
+    source.close();
+  }
+  return source.text();
+}
+
+Result<std::string> CppPrinter::file(std::string_view name) {
+  if (calls_model(recording_.flow))
+    out_.add("\nhag::Agent agent;  // Its model is the one that HAG_MODEL names.");
+  if (!outline_.shared.empty()) out_.space();
+  for (const std::string& shared : outline_.shared)
+    out_.add(fmt::format("{} {};", type_of(outline_.shape_of_variable(shared)), name_of(shared)));
+  if (!outline_.functions.empty()) out_.space();
+  for (const Statement* function : outline_.functions) {
+    enter_scope();
+    const Function& declared = *function->as<Function>();
+    out_.add((outline_.called.contains(declared.name) ? "" : "[[maybe_unused]] ") + signature(declared) +
+             ";");
+    leave_scope();
+  }
+  for (const Statement* function : outline_.functions) print_function(*function);
+  std::vector<std::string> cases;
+  cases.reserve(outline_.cases.size());
+  for (const Case& one : outline_.cases)
+    cases.push_back(one.test == nullptr ? "run"
+                                        : temporary("test_" + plain_name(title_of(one, name), "case")));
+  for (size_t at = 0; at < cases.size(); ++at) print_case(outline_.cases[at], cases[at]);
+  const std::string entries = entry_points(name, cases);
+
+  const std::string seen = fingerprints_.empty() ? ""
+                                                 : "\n// The elements as they were recorded. A step acts on "
+                                                   "no other, and finds its own again if it moves.\n"
+                                                   "namespace seen {\n" +
+                                                       fingerprints_ + "}  // namespace seen\n";
+  return unless_refused(
+      fmt::format("{}#include <algorithm>\n#include <cmath>\n#include <cstdlib>\n#include "
+                  "<hag/hag.hpp>\n#include <iostream>\n{}\n"
+                  "namespace {{\n\nusing namespace std::literals;\n{}{}{}\n}}  // namespace\n{}",
+                  heading(name), frame_ == Frame::catch2 ? catch2_include : "", helpers_.used_source(), seen,
+                  out_.text(), entries));
+}
+
+Result<std::string> write_cpp(const Recording& recording, std::string_view name) {
+  return CppPrinter(recording, CppPrinter::Frame::program).file(name);
+}
+
+Result<std::string> write_catch2(const Recording& recording, std::string_view name) {
+  return CppPrinter(recording, CppPrinter::Frame::catch2).file(name);
+}
+
+}  // namespace hag::codegen

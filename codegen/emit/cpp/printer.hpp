@@ -1,0 +1,84 @@
+// Prints a Recording as C++ on the public headers.
+#pragma once
+
+#include "codegen/emit/typed/printer.hpp"
+
+namespace hag::codegen {
+
+std::string cpp_literal(std::string_view text);
+
+class CppPrinter : public Printer {
+ public:
+  enum class Frame { program, catch2 };
+
+  CppPrinter(const recording::Recording& recording, Frame frame);
+
+  // `name` is the file's, without its extension.
+  Result<std::string> file(std::string_view name);
+
+ private:
+  using Printer::print;
+
+  // cpp_file.cpp
+  std::string heading(std::string_view name) const;
+  std::string signature(const recording::Function& function);
+  void print_function(const recording::Statement& statement);
+  void print_case(const Case& one, const std::string& name);
+  void print_inputs(const Case& one);
+  std::string entry_points(std::string_view name, const std::vector<std::string>& cases);
+
+  // cpp_statements.cpp
+  std::string declaration(const std::string& name, const std::string& spelling) const override;
+  void print(const recording::Act& act) override;
+  void print(const recording::Block& block) override;
+  void print(const recording::Try& attempt) override;
+  void print(const recording::Fail& fail) override;
+  void print_return(const Term& value) override;
+  void print_alone(const Term& term) override;
+  void print_check(const recording::Act& act);
+  void print_loop(const recording::Block& loop);
+  void print_task(const recording::Block& task);
+  void print_action(const Flow& flow, std::string_view inside);
+  std::string step_call(const recording::Act& act);
+  std::string options_of(const recording::Act& act);
+  std::string fingerprint_of(const Value& fingerprint);
+
+  // cpp_terms.cpp
+  Code code_of(const Term& term) override;
+  Code code_as(const Term& term, Shape wanted) override;
+  Code code_for(const Value& value) const;
+  Code code_for(const recording::Variable& variable) const { return {name_of(variable.name)}; }
+  Code code_for(const recording::Interpolation& text);
+  Code code_for(const recording::LocatorTerm& locator);
+  Code code_for(const recording::ListTerm& list);
+  Code code_for(const recording::ObjectTerm& object);
+  Code code_for(const recording::Read& read);
+  Code code_for(const recording::Operation& operation);
+  Code code_for(const recording::Call& call);
+  Code comparison(const recording::Operation& operation);
+  Code arithmetic(const recording::Operation& operation);
+  Code each(const recording::Operation& operation);
+  // These three give a Result.
+  std::string function_call(const recording::Call& call);
+  std::string model_call(const recording::Call& call);
+  std::string script_call(const recording::Read& read);
+  std::string range_of(const recording::Call& call);
+  Code as_printed(const Term& term);
+  Code as_string(const Term& term);
+  std::string as_text_or_pattern(const Term& term);
+  std::string target_of(const Term& locator);
+  std::string fields_of(const recording::ObjectTerm& object);
+  static std::string_view type_of(Shape shape);
+
+  Frame frame_;
+  bool heals_;
+  bool has_soft_checks_;
+  std::set<std::string> read_names_;  // In the function that is being printed.
+  Shape result_ = Shape::unknown;
+  bool is_in_each_ = false;
+  std::map<std::string, std::string> fingerprint_names_;  // By their JSON.
+  std::set<std::string> fingerprint_spellings_;
+  std::string fingerprints_;
+};
+
+}  // namespace hag::codegen

@@ -1,0 +1,269 @@
+// C++ for steps, checks and blocks.
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include "codegen/emit/cpp/printer.hpp"
+#include "codegen/emit/hag/terms.hpp"
+#include "codegen/lock/lock.hpp"
+#include "codegen/writers.hpp"
+#include "runtime/browser/steps/verbs.hpp"
+
+namespace hag::codegen {
+namespace {
+
+using namespace recording;
+
+constexpr std::string_view action_head = "[&]() -> hag::Result<void> {";
+
+std::string limit_literal(Duration limit) {
+  return limit.count() % 1000 == 0 ? fmt::format("{}s", limit.count() / 1000)
+                                   : fmt::format("{}ms", limit.count());
+}
+
+// With the best of its fallbacks, unless a fingerprint can do better.
+Term with_fallback(const Act& act, size_t at) {
+  const Term& operand = act.operands[at];
+  if (at >= act.clues.size() || act.clues[at].fallbacks.empty() || !act.clues[at].fingerprint.is_null())
+    return operand;
+  const auto* first = operand.as<LocatorTerm>();
+  const auto* second = act.clues[at].fallbacks[0].as<LocatorTerm>();
+  if (first == nullptr || second == nullptr) return operand;
+  return {LocatorTerm{.kind = Locator::Kind::either, .parts = {*first, *second}}};
+}
+
+}  // namespace
+
+std::string CppPrinter::declaration(const std::string& name, const std::string& spelling) const {
+  return fmt::format("{}{}{} {}", read_names_.contains(name) ? "" : "[[maybe_unused]] ",
+                     outline_.reassigned.contains(name) ? "" : "const ",
+                     type_of(outline_.shape_of_variable(name)), spelling);
+}
+
+// Each is a constant at the top of the file, named for its element.
+std::string CppPrinter::fingerprint_of(const Value& fingerprint) {
+  if (fingerprint.is_null()) return "{}";
+  const std::string json = lock_json(fingerprint);
+  std::string& name = fingerprint_names_[json];
+  if (name.empty()) {
+    const Value::List& names = fingerprint["names"].list_or_empty();
+    const std::string stem = plain_name(names.empty() ? "" : names[0].text_or_empty(), "a") + "_" +
+                             plain_name(fingerprint["role"].text_or_empty(), "element");
+    // The stem may also be a keyword, such as const_cast.
+    name = is_taken(stem) ? stem + "_" : stem;
+    if (!fingerprint_spellings_.insert(name).second)
+      name = fmt::format("{}_{}_", stem, fingerprint_names_.size());
+    fingerprints_ += fmt::format("const hag::Fingerprint {}{{\n    {}}};\n", name, cpp_literal(json));
+  }
+  static const RE2 blank(R"(\$\{([^}]+)\})");
+  ObjectTerm variables;
+  re2::StringPiece rest(json);
+  for (std::string found; RE2::FindAndConsume(&rest, blank, &found);) {
+    if (is_declared(found) && option_of(variables, found) == nullptr)
+      variables.fields.push_back({found, {Variable{found}}});
+  }
+  return variables.fields.empty() ? "seen::" + name
+                                  : fmt::format("{{seen::{}.json, {}}}", name, fields_of(variables));
+}
+
+std::string CppPrinter::options_of(const Act& act) {
+  std::vector<std::string> options;
+  if (!act.with.fields.empty()) options.push_back(".with = " + fields_of(act.with));
+  if (act.within) options.push_back(".within = " + limit_literal(*act.within));
+  std::vector<std::string> fingerprints;
+  for (size_t at = 0; at < std::min(act.clues.size(), act.operands.size()); ++at) {
+    if (browser::find_verb(act.verb)->operands[at].accepts == browser::Accepts::locator &&
+        !act.operands[at].is_null())
+      fingerprints.push_back(fingerprint_of(act.clues[at].fingerprint));
+  }
+  while (!fingerprints.empty() && fingerprints.back() == "{}") fingerprints.pop_back();
+  if (!fingerprints.empty()) options.push_back(".fingerprints = {" + listed(fingerprints) + "}");
+  return options.empty() ? "" : "{" + listed(options) + "}";
+}
+
+std::string CppPrinter::step_call(const Act& act) {
+  using browser::Accepts;
+  const browser::Verb* verb = browser::find_verb(act.verb);
+  if (verb == nullptr || act.operands.size() > verb->operands.size())
+    return refuse("`" + act.verb + "`").text;
+  const std::string options = act.verb == "wait" ? "" : options_of(act);
+  // `type` and `press` have a function for each number of operands.
+  const bool fills_gaps = !options.empty() && act.verb != "type" && act.verb != "press";
+  std::vector<std::string> arguments;
+  for (size_t at = 0; at < verb->operands.size(); ++at) {
+    if (at >= act.operands.size() || act.operands[at].is_null()) {
+      if (fills_gaps) arguments.emplace_back("{}");
+      continue;
+    }
+    const Accepts accepts = verb->operands[at].accepts;
+    const Shape shape = accepts == Accepts::locator    ? Shape::locator
+                        : accepts == Accepts::text     ? Shape::text
+                        : accepts == Accepts::number   ? Shape::number
+                        : accepts == Accepts::duration ? Shape::duration
+                                                       : Shape::any;
+    const Term operand = with_fallback(act, at);
+    arguments.push_back(
+        (accepts == Accepts::typed_text ? as_printed(operand) : code_as(operand, shape)).text);
+  }
+  if (!options.empty()) arguments.push_back(options);
+  std::string method = act.verb;
+  std::ranges::replace(method, ' ', '_');
+  return fmt::format("page.{}({})", method, listed(arguments));
+}
+
+void CppPrinter::print_check(const Act& act) {
+  const Term& condition = act.operands.at(0);
+  const Term* soft = option_of(act.with, "soft");
+  const bool is_soft = soft != nullptr && constant_of(*soft) != Value(false);
+  const std::string within = act.within ? fmt::format(",{}{}", gap, limit_literal(*act.within)) : "";
+  const auto* read = condition.as<Read>();
+  const auto* operation = condition.as<Operation>();
+  const bool searches = operation != nullptr && (operation->op == "contains" || operation->op == "matches");
+  const Read* searched = searches ? operation->operands.at(0).as<Read>() : nullptr;
+  const bool may_change = has_part(condition, [&](const Term& part) {
+    return part.as<Read>() != nullptr ||
+           (part.as<Call>() != nullptr && outline_.function_named(part.as<Call>()->name) != nullptr);
+  });
+
+  std::string call;
+  if (read != nullptr && read->kind == Query::Kind::visible) {
+    call = fmt::format("page.expect_visible({}{})", target_of(read->target.at(0)), within);
+  } else if (searched != nullptr && searched->kind == Query::Kind::text &&
+             !has_part(operation->operands[1], [](const Term& part) { return part.as<Read>() != nullptr; })) {
+    call = fmt::format(
+        "page.expect_text({}{})",
+        listed({target_of(searched->target.at(0)), as_text_or_pattern(operation->operands[1])}), within);
+  } else if (may_change) {
+    call = fmt::format("page.expect({},{}[&]() -> hag::Result<bool> {{\n  return {};\n}}{})",
+                       cpp_literal(hag_expression(condition)), gap,
+                       nested(code_as(condition, Shape::boolean).text), within);
+  } else {
+    const std::string failure = "hag::failure(" + cpp_literal("expected " + hag_expression(condition)) + ")";
+    return out_.add(fmt::format(
+        "if (!{}){}{};", code_as(condition, Shape::boolean).receiver(), gap,
+        is_soft ? "HAG_TRY(" + helpers_.use("softly") + "(" + failure + "))" : "return " + failure));
+  }
+  out_.add(fmt::format("HAG_TRY({});", is_soft ? helpers_.use("softly") + "(" + call + ")" : call));
+}
+
+void CppPrinter::print(const Act& act) {
+  if (act.verb == "expect" || act.verb == "wait until") return print_check(act);
+  if (act.verb != "print" && act.verb != "output" && act.verb != "fail")
+    return out_.add("HAG_TRY(" + step_call(act) + ");");
+  const Term& value = act.operands.at(0);
+  if (act.verb != "fail")
+    return out_.add(helpers_.use(act.verb) + "(" + listed({"page", code_of(value).text}) + ");");
+  const bool may_hold_secret =
+      value.as<Value>() == nullptr && std::ranges::any_of(recording_.inputs, &Input::is_secret);
+  out_.add(fmt::format(fmt::runtime(may_hold_secret ? "return hag::failure(page.options().secrets.mask({}));"
+                                                    : "return hag::failure({});"),
+                       as_printed(value).text));
+}
+
+void CppPrinter::print(const Fail& fail) {
+  out_.add("return hag::failure(" + cpp_literal(fail.message) + ");");
+}
+
+void CppPrinter::print_return(const Term& value) {
+  out_.add(result_ == Shape::unknown ? "return {};" : "return " + code_as(value, result_).text + ";");
+}
+
+void CppPrinter::print_alone(const Term& term) {
+  const auto* call = term.as<Call>();
+  const auto* read = term.as<Read>();
+  const std::string attempt = call != nullptr && outline_.function_named(call->name) != nullptr
+                                  ? function_call(*call)
+                              : call != nullptr && call->name.starts_with(model_call_mark) ? model_call(*call)
+                              : read != nullptr && read->kind == Query::Kind::script ? script_call(*read)
+                                                                                     : "";
+  out_.add(attempt.empty() ? "static_cast<void>(" + code_of(term).text + ");" : "HAG_TRY(" + attempt + ");");
+}
+
+// The inside of a lambda that has been opened.
+void CppPrinter::print_action(const Flow& flow, std::string_view inside) {
+  if (const Statement* jump = jump_out_of(flow))
+    refuse(fmt::format("`{}` inside `{}`", jump->as<Jump>()->word, inside));
+  print(flow);
+  if (!ends_in_return(flow)) out_.add("return {};");
+}
+
+void CppPrinter::print_loop(const Block& loop) {
+  const Shape item = outline_.shape_of_item(loop.head);
+  const auto* all = loop.head.as<Read>();
+  const std::string items =
+      item == Shape::number ? range_of(*loop.head.as<Call>())
+      : item == Shape::locator
+          ? "HAG_TRY(page.all(" + target_of(all != nullptr ? all->target.at(0) : loop.head) + "))"
+          : fmt::format("HAG_TRY({}(page, {}))", helpers_.use("items_of"), code_of(loop.head).text);
+  const Shape shape = outline_.shape_of_variable(loop.name);
+  const bool is_copy = shape != item || outline_.reassigned.contains(loop.name);
+  enter_scope();
+  out_.open(fmt::format("for ({}{}{}{} {} : {}) {{",
+                        read_names_.contains(loop.name) ? "" : "[[maybe_unused]] ", is_copy ? "" : "const ",
+                        type_of(shape), is_copy ? "" : "&", declare(loop.name), items));
+  print(loop.flow);
+  out_.close();
+  leave_scope();
+}
+
+void CppPrinter::print_task(const Block& task) {
+  std::string name;
+  for (const Term& piece : pieces_of(task.head))
+    name +=
+        piece.as<Value>() != nullptr ? piece.as<Value>()->text_or_empty() : "<" + hag_expression(piece) + ">";
+  const bool has_names = std::ranges::any_of(task.flow, [](const Statement& statement) {
+    return statement.as<Act>() == nullptr && statement.as<std::monostate>() == nullptr;
+  });
+  out_.space();
+  if (!comment_text(name).empty()) out_.add("// " + comment_text(name));
+  if (has_names) out_.open("{");
+  print(task.flow);
+  if (has_names) out_.close();
+  out_.space();
+}
+
+void CppPrinter::print(const Block& block) {
+  switch (block.kind) {
+    case Block::Kind::for_loop:
+      return print_loop(block);
+    case Block::Kind::while_loop:
+      out_.open(fmt::format("while ({}) {{", code_as(block.head, Shape::boolean).text));
+      print(block.flow);
+      return out_.close();
+    case Block::Kind::test:
+      refuse("a test inside a block");
+      return;
+    case Block::Kind::task:
+      return print_task(block);
+    case Block::Kind::retry:
+      out_.open(fmt::format("HAG_TRY({}({}, {}", helpers_.use("retry"),
+                            code_as(block.head, Shape::number).text, action_head));
+      print_action(block.flow, "retry");
+      return out_.close("}));");
+    default:
+      break;
+  }
+  const bool is_download = block.kind == Block::Kind::download;
+  const std::string call = is_download
+                               ? "page.download("
+                               : fmt::format("page.response({},{}", as_text_or_pattern(block.head), gap);
+  out_.open(
+      fmt::format("{}HAG_TRY({}{}", block.name.empty() ? "" : introduce(block.name), call, action_head));
+  print_action(block.flow, is_download ? "download" : "response");
+  out_.close("}));");
+}
+
+void CppPrinter::print(const Try& attempt) {
+  const std::string caught = temporary(attempt.error.empty() ? "caught" : attempt.error);
+  out_.open(fmt::format("hag::Value {} = HAG_TRY({}({}", caught, helpers_.use("failure_of"), action_head));
+  print_action(attempt.flow, "try");
+  out_.close("}));");
+  if (attempt.handler.empty()) return;
+  out_.open(fmt::format("if (!{}.is_null()) {{", caught));
+  enter_scope();
+  alias(attempt.error, caught);
+  print(attempt.handler);
+  leave_scope();
+  out_.close();
+}
+
+}  // namespace hag::codegen

@@ -1,0 +1,364 @@
+// C++ for expressions. Each has the type of its term's shape, or one that converts to it.
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+#include "codegen/emit/cpp/printer.hpp"
+#include "runtime/core/locators.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::codegen {
+namespace {
+
+using namespace recording;
+
+Code tried(const std::string& call) {
+  return {"HAG_TRY(" + call + ")"};
+}
+
+bool is_dynamic(Shape shape) {
+  return shape == Shape::list || shape == Shape::object || shape == Shape::any;
+}
+
+// A built-in function, with a letter for each parameter: t for text, p for a pattern, x for either of those,
+// s for anything as text, and v for a hag::Value.
+struct CppFunction {
+  std::string_view name;
+  std::string_view parameters;
+  bool can_fail = true;
+  bool is_public = false;  // Otherwise it is one of the helpers.
+};
+
+constexpr auto cpp_functions = std::to_array<CppFunction>({{"append", "vv"},
+                                                           {"capture", "tp", true, true},
+                                                           {"env", "tv", false},
+                                                           {"join", "vt"},
+                                                           {"keys", "v"},
+                                                           {"len", "v"},
+                                                           {"lower", "t", false, true},
+                                                           {"number", "s", true, true},
+                                                           {"pluck", "vt"},
+                                                           {"replace", "txt", true, true},
+                                                           {"sum", "v"},
+                                                           {"trim", "t", false, true},
+                                                           {"url_encode", "s", false, true}});
+
+}  // namespace
+
+std::string cpp_literal(std::string_view text) {
+  std::string literal = "\"";
+  for (const std::string_view point : code_points(text)) {
+    if (point == "\n") {
+      literal += "\\n";
+    } else if (point == "\t") {
+      literal += "\\t";
+    } else if (is_invisible(point)) {
+      for (const char byte : point) literal += fmt::format("\\{:03o}", static_cast<unsigned char>(byte));
+    } else {
+      // Two question marks could start a trigraph.
+      if (point == "\"" || point == "\\" || (point == "?" && literal.back() == '?')) literal += '\\';
+      literal += point;
+    }
+  }
+  const bool is_plain =
+      std::ranges::none_of(code_points(text), is_invisible) && text.find(")\"") == std::string::npos;
+  if (is_plain && literal.size() > text.size() + 4) return fmt::format("R\"({})\"", text);
+  return literal + (text.find('\0') != std::string_view::npos ? "\"s" : "\"");
+}
+
+std::string_view CppPrinter::type_of(Shape shape) {
+  constexpr std::array types = {"void",         "std::string",  "double",     "bool",       "hag::Duration",
+                                "hag::Pattern", "hag::Locator", "hag::Value", "hag::Value", "hag::Value"};
+  return types.at(static_cast<size_t>(shape));
+}
+
+Code CppPrinter::code_of(const Term& term) {
+  return std::visit([&](const auto& form) { return code_for(form); }, term.form);
+}
+
+Code CppPrinter::code_as(const Term& term, Shape wanted) {
+  Code code = code_of(term);
+  if (is_dynamic(wanted) || outline_.shape_of(term) == wanted) return code;
+  if (wanted == Shape::locator) return tried(fmt::format("{}({})", helpers_.use("as_locator"), code.text));
+  return tried(fmt::format("{}<{}>({})", helpers_.use("as"), type_of(wanted), code.text));
+}
+
+Code CppPrinter::as_printed(const Term& term) {
+  if (outline_.shape_of(term) == Shape::text) return code_of(term);
+  return {fmt::format("{}({})", helpers_.use("to_text"), code_of(term).text)};
+}
+
+// Two literals can be neither joined nor compared.
+Code CppPrinter::as_string(const Term& term) {
+  Code code = code_as(term, Shape::text);
+  if (term.as<Value>() != nullptr && code.text.ends_with('"')) code.text += 's';
+  return code;
+}
+
+std::string CppPrinter::as_text_or_pattern(const Term& term) {
+  const Shape shape = outline_.shape_of(term);
+  if (shape == Shape::text || shape == Shape::pattern) return code_of(term).text;
+  return fmt::format("{}({})", helpers_.use("text_or_pattern"), code_of(term).text);
+}
+
+std::string CppPrinter::target_of(const Term& locator) {
+  const Code code = code_as(locator, Shape::locator);
+  return is_in_each_ && !mentions_item(locator) ? fmt::format("{}.in({})", code.receiver(), name_of("it"))
+                                                : code.text;
+}
+
+Code CppPrinter::code_for(const Value& value) const {
+  if (value.is_null()) return {"nullptr"};
+  if (value.is(Value::Type::text)) return {cpp_literal(value.as_text())};
+  if (value.is(Value::Type::pattern)) {
+    const Pattern& pattern = value.as_pattern();
+    return {fmt::format("hag::Pattern{{{}, {}}}", cpp_literal(pattern.source), cpp_literal(pattern.flags))};
+  }
+  // Seconds are another type, which does not convert to a hag::Value.
+  std::string text =
+      value.is(Value::Type::duration) ? fmt::format("{}ms", value.as_duration().count()) : to_string(value);
+  if (std::abs(value.number_or(0)) > 1e4 && text.find_first_of(".e") == std::string::npos) text += ".0";
+  return {text, text.starts_with('-') ? Binding::prefix : Binding::primary};
+}
+
+Code CppPrinter::code_for(const Interpolation& text) {
+  std::optional<Code> whole;
+  const std::vector<Term> pieces = pieces_of({text});
+  for (const Term& piece : pieces) {
+    const bool needs_string = !whole && outline_.shape_of(piece) == Shape::text &&
+                              (pieces.size() == 1 || pieces[1].as<Variable>() == nullptr);
+    const Code code = needs_string ? as_string(piece) : as_printed(piece);
+    whole = whole ? binary(*whole, "+", code, Binding::sum) : code;
+  }
+  return whole.value_or(Code{"std::string()"});
+}
+
+Code CppPrinter::code_for(const LocatorTerm& locator) {
+  using enum Locator::Kind;
+  const auto part = [&](size_t at) { return code_for(locator.parts.at(at)); };
+  const auto wording = [&] { return as_text_or_pattern(locator.text.at(0)); };
+  switch (locator.kind) {
+    case element:
+      return code_as(locator.text.at(0), Shape::locator);
+    case css:
+    case xpath:
+      return {fmt::format("hag::{}({})", hag::name_of(locator.kind),
+                          code_as(locator.text.at(0), Shape::text).text)};
+    case role:
+      return {fmt::format("hag::role({}{})", cpp_literal(locator.role),
+                          locator.text.empty() ? "" : ", " + wording())};
+    case containing:
+      return {fmt::format("{}.containing({})", part(0).receiver(), wording())};
+    case nth:
+      if (!locator.text.empty()) {
+        return {fmt::format("{}.nth(static_cast<int>({}))", part(0).receiver(),
+                            code_as(locator.text[0], Shape::number).text)};
+      }
+      if (locator.index == 1 || locator.index == -1)
+        return {part(0).receiver() + (locator.index == 1 ? ".first()" : ".last()")};
+      return {fmt::format("{}.nth({})", part(0).receiver(), locator.index)};
+    case inside:
+      return {fmt::format("{}.in({})", part(0).receiver(), part(1).text)};
+    case either:
+      return {fmt::format("{} |{}{}", part(0).text, gap, part(1).receiver()), Binding::loose};
+    default:
+      return {fmt::format("hag::{}({})", hag::name_of(locator.kind), wording())};
+  }
+}
+
+Code CppPrinter::code_for(const ListTerm& list) {
+  std::vector<std::string> items;
+  items.reserve(list.items.size());
+  for (const Term& item : list.items) items.push_back(code_of(item).text);
+  return {fmt::format("{}({})", helpers_.use("list"), listed(items))};
+}
+
+Code CppPrinter::code_for(const ObjectTerm& object) {
+  std::vector<std::string> fields;
+  fields.reserve(object.fields.size());
+  for (const Field& field : object.fields)
+    fields.push_back(cpp_literal(field.name) + ", " + code_of(field.value).text);
+  return {fmt::format("{}({})", helpers_.use("object"), listed(fields))};
+}
+
+// As a hag::Value::Object. HAG_TRY may not stand in a braced list.
+std::string CppPrinter::fields_of(const ObjectTerm& object) {
+  std::vector<std::string> fields;
+  fields.reserve(object.fields.size());
+  for (const Field& field : object.fields)
+    fields.push_back(fmt::format("{{{}, {}}}", cpp_literal(field.name), code_of(field.value).text));
+  const std::string braced = "{" + listed(fields) + "}";
+  return braced.find("HAG_TRY(") == std::string::npos ? braced : code_for(object).text + ".as_object()";
+}
+
+std::string CppPrinter::script_call(const Read& read) {
+  std::vector<std::string> arguments = {code_as(read.argument.at(0), Shape::text).text};
+  if (!read.bindings.fields.empty()) arguments.push_back(fields_of(read.bindings));
+  return "page.js(" + listed(arguments) + ")";
+}
+
+Code CppPrinter::code_for(const Read& read) {
+  using enum Query::Kind;
+  if (read.kind == script) return tried(script_call(read));
+  static const std::map<Query::Kind, std::string_view> methods = {{text, "text_of"},
+                                                                  {value, "value_of"},
+                                                                  {html, "html_of"},
+                                                                  {attribute, "attribute_of"},
+                                                                  {count, "count_of"},
+                                                                  {all, "all"},
+                                                                  {visible, "is_visible"},
+                                                                  {enabled, "is_enabled"},
+                                                                  {checked, "is_checked"},
+                                                                  {focused, "is_focused"},
+                                                                  {url, "url"},
+                                                                  {title, "title"},
+                                                                  {dialog, "last_dialog"}};
+  std::vector<std::string> arguments;
+  arguments.reserve(read.argument.size() + read.target.size());
+  for (const Term& name : read.argument) arguments.push_back(code_as(name, Shape::text).text);
+  for (const Term& target : read.target) arguments.push_back(target_of(target));
+  Code code = tried(fmt::format("page.{}({})", methods.at(read.kind), listed(arguments)));
+  if (read.kind != attribute && read.kind != dialog && read.kind != all) return code;
+  return {fmt::format("{}({})", helpers_.use(read.kind == all ? "list_of" : "or_null"), code.text)};
+}
+
+Code CppPrinter::comparison(const Operation& operation) {
+  const Term& left = operation.operands.at(0);
+  const Term& right = operation.operands.at(1);
+  const Shape first = outline_.shape_of(left);
+  const Shape second = outline_.shape_of(right);
+  if (operation.op == "matches" || (operation.op == "contains" && first == Shape::text))
+    return {"hag::includes(" + listed({code_as(left, Shape::text).text, as_text_or_pattern(right)}) + ")"};
+  if (operation.op == "contains")
+    return tried(helpers_.use("contains") + "(" + listed({code_of(left).text, code_of(right).text}) + ")");
+  if ((operation.op == "==" || operation.op == "!=") && (first != second || is_dynamic(first))) {
+    const Code whole =
+        is_dynamic(first) && !left.is_null() ? code_of(left) : Code{"hag::Value(" + code_of(left).text + ")"};
+    return binary(whole, operation.op, code_of(right), Binding::comparison);
+  }
+  const Shape shape = !is_dynamic(first) ? first : !is_dynamic(second) ? second : Shape::number;
+  return binary(shape == Shape::text ? as_string(left) : code_as(left, shape), operation.op,
+                code_as(right, shape), Binding::comparison);
+}
+
+Code CppPrinter::arithmetic(const Operation& operation) {
+  const Shape shape = outline_.shape_of({operation});
+  const Term& left = operation.operands.front();
+  const Term& right = operation.operands.back();
+  const auto amount = [&](const Term& term) {
+    const bool is_time = outline_.shape_of(term) == Shape::duration ||
+                         (shape == Shape::duration && (operation.op == "+" || operation.op == "-"));
+    if (!is_time) return code_as(term, Shape::number);
+    return Code{fmt::format("({} / 1.0ms)", code_as(term, Shape::duration).as(Binding::product))};
+  };
+  if (shape == Shape::text) return binary(as_string(left), "+", code_as(right, shape), Binding::sum);
+  if (is_dynamic(shape))
+    return tried(helpers_.use("add") + "(" + listed({code_of(left).text, code_of(right).text}) + ")");
+  Code result;
+  if (operation.operands.size() == 1) {
+    result = {"-" + amount(left).receiver(), Binding::prefix};
+  } else if (operation.op == "/" || operation.op == "%") {
+    const double known = constant_of(right).value_or(Value()).number_or(0);
+    const Code by = known != 0 ? Code{fmt::format("{:#}", known)}
+                               : tried(fmt::format("{}({})", helpers_.use("divisor"), amount(right).text));
+    result = operation.op == "/" ? binary(amount(left), "/", by, Binding::product)
+                                 : Code{"std::fmod(" + listed({amount(left).text, by.text}) + ")"};
+  } else {
+    result = binary(amount(left), operation.op, amount(right),
+                    operation.op == "*" ? Binding::product : Binding::sum);
+  }
+  return shape == Shape::duration ? Code{"hag::Duration(std::llround(" + result.text + "))"} : result;
+}
+
+Code CppPrinter::each(const Operation& operation) {
+  const std::string rows = target_of(operation.operands.at(0));
+  const bool was_in_each = std::exchange(is_in_each_, true);
+  enter_scope();
+  const std::string item = declare("it");
+  std::string fields;
+  for (const Field& field : std::get<ObjectTerm>(operation.operands.at(1).form).fields) {
+    std::string guards;
+    for (const Term* target : needed_by(field, operation))
+      guards +=
+          fmt::format("!HAG_TRY({}(page, {})) ? nullptr :{}", helpers_.use("has"), target_of(*target), gap);
+    const std::string value = nested(nested(code_of(field.value).text));
+    fields += fmt::format("{}\n      {}, {}", fields.empty() ? "" : ",", cpp_literal(field.name),
+                          guards.empty() ? value : fmt::format("{}hag::Value({})", guards, value));
+  }
+  leave_scope();
+  is_in_each_ = was_in_each;
+  return tried(fmt::format(
+      "{}(page, {},{}[&](const hag::Locator& {}) -> hag::Result<hag::Value> {{\n  return {}({});\n}})",
+      helpers_.use("each"), rows, gap, item, helpers_.use("object"), fields));
+}
+
+Code CppPrinter::code_for(const Operation& operation) {
+  if (std::optional<Code> code = logic(operation)) return *code;
+  if (operation.op == "each") return each(operation);
+  if (operation.op == "present")
+    return tried(fmt::format("{}(page, {})", helpers_.use("has"), target_of(operation.operands.at(0))));
+  if (operation.op != "[]")
+    return outline_.shape_of({operation}) == Shape::boolean ? comparison(operation) : arithmetic(operation);
+  if (outline_.shape_of(operation.operands[0]) == Shape::text) return refuse("an index into text");
+  return tried(fmt::format("{}({}, {})", helpers_.use("item"), code_of(operation.operands[0]).text,
+                           code_of(operation.operands.at(1)).text));
+}
+
+std::string CppPrinter::function_call(const Call& call) {
+  const std::vector<std::string>& parameters = outline_.function_named(call.name)->parameters;
+  std::vector<std::string> arguments = {"page"};
+  for (size_t at = 0; at < std::min(parameters.size(), call.arguments.size()); ++at)
+    arguments.push_back(code_as(call.arguments[at], outline_.shape_of_variable(parameters[at])).text);
+  return function_names_.at(call.name) + "(" + listed(arguments) + ")";
+}
+
+std::string CppPrinter::model_call(const Call& call) {
+  const auto& given = std::get<ObjectTerm>(call.arguments.at(1).form);
+  std::vector<std::string> options;
+  if (const Term* scope = option_of(given, "scope")) options.push_back(".scope = " + target_of(*scope));
+  if (const Term* type = option_of(given, "type"))
+    options.push_back(".type = *hag::parse_value(" + code_of(*type).text + ")");
+  for (const char* name : {"max_steps", "visual", "within"}) {
+    if (const Term* value = option_of(given, name))
+      options.push_back(fmt::format(".{} = {}", name, code_of(*value).text));
+  }
+  std::vector<std::string> arguments = {"page", code_as(call.arguments[0], Shape::text).text};
+  if (!options.empty()) arguments.push_back("{" + listed(options) + "}");
+  return fmt::format("agent.{}({})", call.name.substr(1), listed(arguments));
+}
+
+std::string CppPrinter::range_of(const Call& call) {
+  std::vector<std::string> bounds(call.arguments.size() == 1 ? 1 : 0, "0");
+  for (const Term& bound : call.arguments) bounds.push_back(code_as(bound, Shape::number).text);
+  return helpers_.use("range") + "(" + listed(bounds) + ")";
+}
+
+Code CppPrinter::code_for(const Call& call) {
+  if (outline_.function_named(call.name) != nullptr) {
+    const Code code = tried(function_call(call));
+    return outline_.shape_of_result(call.name) == Shape::unknown ? Code{"(" + code.text + ", hag::Value())"}
+                                                                 : code;
+  }
+  if (call.name.starts_with(model_call_mark))
+    return {tried(model_call(call)).text + (call.name == "@ai" || call.name == "@perform" ? ".answer" : "")};
+  if (call.name == "string" && call.arguments.size() == 1)
+    return {"std::string(" + as_printed(call.arguments[0]).text + ")"};
+  if (call.name == "range") return {helpers_.use("list_of") + "(" + range_of(call) + ")"};
+  const auto* function = std::ranges::find(cpp_functions, call.name, &CppFunction::name);
+  if (function == cpp_functions.end() || call.arguments.size() > function->parameters.size())
+    return refuse("`" + call.name + "`");
+  std::vector<std::string> arguments;
+  for (const Term& argument : call.arguments) {
+    const char wanted = function->parameters[arguments.size()];
+    const Shape shape = wanted == 't' ? Shape::text : wanted == 'p' ? Shape::pattern : Shape::any;
+    arguments.push_back(wanted == 'x'
+                            ? as_text_or_pattern(argument)
+                            : (wanted == 's' ? as_printed(argument) : code_as(argument, shape)).text);
+  }
+  const std::string source =
+      (function->is_public ? "hag::" + call.name : helpers_.use(call.name)) + "(" + listed(arguments) + ")";
+  return function->can_fail ? tried(source) : Code{source};
+}
+
+}  // namespace hag::codegen

@@ -1,0 +1,99 @@
+// Playwright's assertions for `expect` and `wait until`.
+#include <fmt/format.h>
+
+#include <hag/page.hpp>
+
+#include "codegen/emit/hag/terms.hpp"
+#include "codegen/emit/playwright/printer.hpp"
+
+namespace hag::codegen {
+
+using namespace recording;
+
+std::optional<PlaywrightPrinter::Assertion> PlaywrightPrinter::comparison_of(const Read& read,
+                                                                             const std::string& op,
+                                                                             const Term& wanted) {
+  using enum Query::Kind;
+  const Shape shape = outline_.shape_of(wanted);
+  const bool is_equality = op == "==" || op == "!=";
+  const bool is_whole = (is_equality && shape == Shape::text) ||
+                        ((op == "matches" || op == "contains") && shape == Shape::pattern);
+  const bool is_part = op == "contains" && shape == Shape::text && read.kind == text;
+  const bool is_count = is_equality && shape == Shape::number && read.kind == count;
+  static const std::map<Query::Kind, std::string> matchers = {
+      {text, "toHaveText"},   {value, "toHaveValue"}, {attribute, "toHaveAttribute"},
+      {count, "toHaveCount"}, {url, "toHaveURL"},     {title, "toHaveTitle"}};
+  const bool is_fixed = !has_part(wanted, [](const Term& part) { return part.as<Read>() != nullptr; });
+  if (!(is_whole || is_part || is_count) || !is_fixed || !matchers.contains(read.kind)) return std::nullopt;
+
+  Assertion assertion{read.target.empty()  ? "page"
+                      : is_count           ? visible_matches_of(read.target[0])
+                      : read.kind == value ? control_of(read.target[0])
+                                           : target_of(read.target[0]),
+                      is_part ? "toContainText" : matchers.at(read.kind)};
+  for (const Term& name : read.argument) assertion.arguments.push_back(code_of(name).text);
+  assertion.arguments.push_back(code_of(wanted).text);
+  if (read.kind == text) assertion.options.emplace_back("useInnerText: true");
+  assertion.is_negated = op == "!=";
+  return assertion;
+}
+
+// One of Playwright's own, which look again by themselves.
+std::optional<PlaywrightPrinter::Assertion> PlaywrightPrinter::assertion_of(const Term& condition) {
+  using enum Query::Kind;
+  if (const auto* read = condition.as<Read>()) {
+    if (read->kind == visible)
+      return Assertion{visible_matches_of(read->target.at(0)) + ".first()", "toBeVisible"};
+    if (read->kind != enabled && read->kind != checked && read->kind != focused) return std::nullopt;
+    return Assertion{target_of(read->target.at(0)), read->kind == enabled   ? "toBeEnabled"
+                                                    : read->kind == checked ? "toBeChecked"
+                                                                            : "toBeFocused"};
+  }
+  const auto* operation = condition.as<Operation>();
+  if (operation == nullptr) return std::nullopt;
+  if (operation->op == "present")
+    return Assertion{target_of(operation->operands.at(0)) + ".first()", "toBeAttached"};
+  if (operation->op == "not") {
+    std::optional<Assertion> assertion = assertion_of(operation->operands.at(0));
+    if (assertion) assertion->is_negated = !assertion->is_negated;
+    return assertion;
+  }
+  const auto* read = operation->operands.size() == 2 ? operation->operands[0].as<Read>() : nullptr;
+  return read != nullptr ? comparison_of(*read, operation->op, operation->operands[1]) : std::nullopt;
+}
+
+void PlaywrightPrinter::print_check(const Act& act, const Term& condition) {
+  const auto* operation = condition.as<Operation>();
+  if (operation != nullptr && operation->op == "and") {
+    for (const Term& part : operation->operands) print_check(act, part);
+    return;
+  }
+  const Term* soft = option_of(act.with, "soft");
+  const std::string_view expect =
+      soft != nullptr && constant_of(*soft) != Value(false) ? "expect.soft" : "expect";
+  if (std::optional<Assertion> assertion = assertion_of(condition)) {
+    if (act.within) assertion->options.push_back(fmt::format("timeout: {}", act.within->count()));
+    if (!assertion->options.empty()) assertion->arguments.push_back("{ " + listed(assertion->options) + " }");
+    return out_.add(fmt::format("await {}({}){}{}.{}({});", expect, listed({assertion->subject}), seam,
+                                assertion->is_negated ? ".not" : "", assertion->matcher,
+                                listed({listed(assertion->arguments)})));
+  }
+  const bool may_change = has_part(condition, [&](const Term& part) {
+    return part.as<Read>() != nullptr ||
+           (part.as<Call>() != nullptr && outline_.function_named(part.as<Call>()->name) != nullptr);
+  });
+  const std::string_view inner = may_change ? "expect" : expect;
+  const std::string line =
+      operation != nullptr && operation->op == "=="
+          ? fmt::format("{}({}).toEqual({});", inner, code_of(operation->operands.at(0)).text,
+                        code_of(operation->operands.at(1)).text)
+          : fmt::format("{}({}).toBe(true);", inner,
+                        listed({code_of(condition).text, typescript_literal(hag_expression(condition))}));
+  if (!may_change) return out_.add(line);
+  out_.open(fmt::format("await {}(async () => {{", expect));
+  out_.add(line);
+  out_.close(
+      fmt::format("}}).toPass({{ timeout: {} }});", act.within.value_or(PageOptions().timeout).count()));
+}
+
+}  // namespace hag::codegen

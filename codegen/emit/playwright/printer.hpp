@@ -1,0 +1,93 @@
+// Prints a Recording as TypeScript for Playwright Test.
+#pragma once
+
+#include <optional>
+
+#include "codegen/emit/typed/printer.hpp"
+
+namespace hag::codegen {
+
+std::string typescript_literal(std::string_view text);
+// What stands between `mark`s in a literal.
+std::string typescript_escaped(std::string_view text, char mark);
+
+class PlaywrightPrinter : public Printer {
+ public:
+  explicit PlaywrightPrinter(const recording::Recording& recording);
+
+  // `name` is for a test that has none.
+  Result<std::string> file(std::string_view name);
+
+ private:
+  using Printer::print;
+
+  // playwright_file.cpp
+  std::string declaration(const std::string& name, const std::string& spelling) const override;
+  void print(const recording::Block& block) override;
+  void print(const recording::Try& attempt) override;
+  void print(const recording::Fail& fail) override;
+  void print_return(const Term& value) override;
+  void print_alone(const Term& term) override;
+  void print_callback(const std::string& head, const Flow& flow, std::string_view inside);
+  void print_function(const recording::Function& function);
+  void print_case(const Case& one, std::string_view name);
+  std::string input_value(const recording::Input& input);
+  static std::string_view type_of(Shape shape);
+
+  // playwright_steps.cpp
+  void print(const recording::Act& act) override;
+  bool print_element_step(const recording::Act& act);
+  bool print_page_step(const recording::Act& act);
+  void print_scroll(const recording::Act& act);
+  std::string step_target(const recording::Act& act, size_t at);
+  std::string options_of(const recording::Act& act, std::vector<std::string> options = {});
+  std::string keys_of(const Term& keys);
+  std::string address_of(const Term& address);
+
+  // playwright_checks.cpp
+  struct Assertion {
+    std::string subject;
+    std::string matcher;
+    std::vector<std::string> arguments;
+    std::vector<std::string> options;
+    bool is_negated = false;
+  };
+  void print_check(const recording::Act& act, const Term& condition);
+  std::optional<Assertion> assertion_of(const Term& condition);
+  std::optional<Assertion> comparison_of(const recording::Read& read, const std::string& op,
+                                         const Term& wanted);
+
+  // playwright_locators.cpp
+  std::string target_of(const Term& locator);
+  // For a read of its value.
+  std::string control_of(const Term& locator);
+  std::string visible_matches_of(const Term& locator);
+  std::string locator_in(const std::string& root, const recording::LocatorTerm& locator);
+  std::string scope_in(const std::string& root, const recording::LocatorTerm& scope);
+  std::string wording_of(const Term& text, std::string_view before_exact);
+
+  // playwright_terms.cpp
+  Code code_of(const Term& term) override;
+  Code code_as(const Term& term, Shape /*wanted*/) override { return code_of(term); }
+  static Code code_for(const Value& value);
+  Code code_for(const recording::Variable& variable) const { return {name_of(variable.name)}; }
+  Code code_for(const recording::Interpolation& text);
+  Code code_for(const recording::LocatorTerm& locator) { return {locator_in(root_, locator)}; }
+  Code code_for(const recording::ListTerm& list);
+  Code code_for(const recording::ObjectTerm& object);
+  Code code_for(const recording::Read& read);
+  Code code_for(const recording::Operation& operation);
+  Code code_for(const recording::Call& call);
+  Code each(const recording::Operation& operation);
+  Code as_printed(const Term& term);
+  Code helper_call(const std::string& name, const std::vector<Term>& arguments);
+
+  bool is_page_shared_;            // Functions and tests change tabs, so they have one variable for the page.
+  std::string root_ = "page";      // Where locators look.
+  std::optional<bool> is_framed_;  // What the step's fingerprint says of its element.
+  bool labels_a_select_ = false;
+  bool reads_a_value_ = false;
+  bool returns_value_ = false;
+};
+
+}  // namespace hag::codegen

@@ -1,0 +1,276 @@
+#include "codegen/emit/typed/outline.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace hag::codegen {
+namespace {
+
+using namespace recording;
+
+Shape shape_of_value(const Value& value) {
+  using enum Shape;
+  constexpr std::array shapes = {any, boolean, number, text, duration, pattern, locator, list, object};
+  return shapes.at(static_cast<size_t>(value.type()));
+}
+
+Shape shape_of_read(Query::Kind kind) {
+  using enum Query::Kind;
+  if (kind == attribute || kind == dialog || kind == script) return Shape::any;
+  if (kind == count) return Shape::number;
+  if (kind == all) return Shape::list;
+  return kind == visible || kind == enabled || kind == checked || kind == focused ? Shape::boolean
+                                                                                  : Shape::text;
+}
+
+// The names that it reads or assigns.
+std::set<std::string> names_in(const Flow& flow) {
+  std::set<std::string> names = variables_in(flow);
+  any_statement(flow, [&](const Statement& statement) {
+    if (const auto* let = statement.as<Let>(); let != nullptr && !let->declares) names.insert(let->name);
+    return false;
+  });
+  return names;
+}
+
+bool is_plain_variable(const Statement& statement) {
+  const auto* let = statement.as<Let>();
+  return let != nullptr && let->declares && !has_part(let->value, [](const Term& part) {
+           const auto* call = part.as<Call>();
+           return part.as<Read>() != nullptr || (call != nullptr && call->name.starts_with(model_call_mark));
+         });
+}
+
+}  // namespace
+
+bool any_statement(const Flow& flow, const std::function<bool(const Statement&)>& holds) {
+  return std::ranges::any_of(flow, [&](const Statement& statement) {
+    bool found = holds(statement);
+    for_each_flow(statement, [&](const Flow& inner) { found = found || any_statement(inner, holds); });
+    return found;
+  });
+}
+
+const Statement* jump_out_of(const Flow& flow, bool is_in_loop) {
+  for (const Statement& statement : flow) {
+    if (const auto* jump = statement.as<Jump>(); jump != nullptr && (jump->word == "return" || !is_in_loop))
+      return &statement;
+    const auto* block = statement.as<Block>();
+    const bool loops =
+        block != nullptr && (block->kind == Block::Kind::while_loop || block->kind == Block::Kind::for_loop);
+    const Statement* found = nullptr;
+    for_each_flow(statement, [&](const Flow& inner) {
+      if (found == nullptr) found = jump_out_of(inner, is_in_loop || loops);
+    });
+    if (found != nullptr) return found;
+  }
+  return nullptr;
+}
+
+bool ends_in_return(const Flow& flow) {
+  if (flow.empty()) return false;
+  const Statement& last = flow.back();
+  return last.as<Fail>() != nullptr || (last.as<Act>() != nullptr && last.as<Act>()->verb == "fail") ||
+         (last.as<Jump>() != nullptr && last.as<Jump>()->word == "return");
+}
+
+Outline::Outline(const Recording& recording) {
+  find_cases(recording);
+  // A shape only ever widens, and at most twice.
+  do {
+    has_changed_ = false;
+    for (const Input& input : recording.inputs) {
+      const bool is_typed = input.fallback && !input.fallback->is_null();
+      widen(variables_, input.name,
+            is_typed         ? guess(*input.fallback)
+            : input.fallback ? Shape::any
+                             : Shape::text);
+    }
+    learn(recording.flow, "");
+    // A variable of the whole file starts with no value, which a locator cannot.
+    for (const std::string& name : shared) {
+      if (variables_[name] == Shape::locator) widen(variables_, name, Shape::any);
+    }
+  } while (has_changed_);
+}
+
+void Outline::find_cases(const Recording& recording) {
+  std::set<std::string> used_by_functions;
+  std::vector<const Statement*> top_level;
+  for (const Statement& statement : recording.flow) {
+    const auto* block = statement.as<Block>();
+    if (const auto* function = statement.as<Function>()) {
+      functions.push_back(&statement);
+      by_name_[function->name] = function;
+      std::set<std::string> names = names_in(function->flow);
+      for (const std::string& parameter : function->parameters) names.erase(parameter);
+      used_by_functions.merge(names);
+    } else if (block != nullptr && block->kind == Block::Kind::test) {
+      cases.push_back({block});
+    } else {
+      top_level.push_back(&statement);
+    }
+  }
+  const auto share = [&](const std::string& name) {
+    if (used_by_functions.contains(name) && std::ranges::count(shared, name) == 0) shared.push_back(name);
+  };
+  for (const Input& input : recording.inputs) share(input.name);
+  for (const Statement* statement : top_level) {
+    if (const auto* let = statement->as<Let>(); let != nullptr && let->declares) share(let->name);
+    if (const auto* block = statement->as<Block>(); block != nullptr && block->kind >= Block::Kind::download)
+      share(block->name);
+    const bool is_comment = statement->as<std::monostate>() != nullptr;
+    if (!cases.empty() && !is_comment && !is_plain_variable(*statement)) strays.push_back(statement);
+  }
+
+  if (cases.empty()) {
+    cases.push_back({.statements = top_level});
+    for (const Input& input : recording.inputs) cases[0].inputs.push_back(&input);
+    return;
+  }
+  for (Case& one : cases) {
+    std::set<std::string> needed = names_in(one.test->flow);
+    needed.insert(shared.begin(), shared.end());
+    for (auto at = top_level.rbegin(); at != top_level.rend(); ++at) {
+      if (!is_plain_variable(**at) || !needed.contains((*at)->as<Let>()->name)) continue;
+      one.statements.push_back(*at);
+      needed.merge(variables_in({**at}));
+    }
+    for (auto at = recording.inputs.rbegin(); at != recording.inputs.rend(); ++at) {
+      if (!needed.contains(at->name)) continue;
+      one.inputs.push_back(&*at);
+      if (at->fallback) needed.merge(variables_in({{Let{.value = *at->fallback}}}));
+    }
+    std::ranges::reverse(one.statements);
+    std::ranges::reverse(one.inputs);
+  }
+}
+
+void Outline::widen(std::map<std::string, Shape>& table, const std::string& name, Shape shape) {
+  Shape& known = table[name];
+  if (shape == Shape::unknown || known == shape || known == Shape::any) return;
+  known = known == Shape::unknown ? shape : Shape::any;
+  has_changed_ = true;
+}
+
+void Outline::learn(const Flow& flow, const std::string& function) {
+  for (const Statement& statement : flow) {
+    const auto* defined = statement.as<Function>();
+    if (const auto* act = statement.as<Act>()) {
+      verbs.insert(act->verb);
+    } else if (const auto* let = statement.as<Let>()) {
+      widen(variables_, let->name, guess(let->value));
+      if (!let->declares) reassigned.insert(let->name);
+    } else if (const auto* block = statement.as<Block>()) {
+      widen(variables_, block->name,
+            block->kind == Block::Kind::for_loop ? shape_of_item(block->head) : Shape::object);
+    } else if (const auto* attempt = statement.as<Try>()) {
+      widen(variables_, attempt->error, Shape::object);
+    } else if (const auto* jump = statement.as<Jump>(); jump != nullptr && !jump->value.is_null()) {
+      widen(results_, function, guess(jump->value));
+    } else if (const auto* call = statement.as<Call>()) {
+      learn(Term{*call});
+    } else if (defined != nullptr && results_[defined->name] != Shape::unknown) {
+      const bool may_give_null =
+          !ends_in_return(defined->flow) || any_statement(defined->flow, [](const Statement& inner) {
+            return inner.as<Jump>() != nullptr && inner.as<Jump>()->word == "return" &&
+                   inner.as<Jump>()->value.is_null();
+          });
+      if (may_give_null) widen(results_, defined->name, Shape::any);
+    }
+    for_each_term(statement, [&](const Term& term) { learn(term); });
+    for_each_flow(statement,
+                  [&](const Flow& inner) { learn(inner, defined != nullptr ? defined->name : function); });
+  }
+}
+
+void Outline::learn(const Term& term) {
+  if (const auto* operation = term.as<Operation>(); operation != nullptr && operation->op == "each")
+    widen(variables_, "it", Shape::locator);
+  const auto* call = term.as<Call>();
+  if (const Function* function = call != nullptr ? function_named(call->name) : nullptr) {
+    called.insert(call->name);
+    for (size_t at = 0; at < std::min(call->arguments.size(), function->parameters.size()); ++at)
+      widen(variables_, function->parameters[at], guess(call->arguments[at]));
+  }
+  for_each_child(term, [&](const Term& child) { learn(child); });
+}
+
+const Function* Outline::function_named(const std::string& name) const {
+  const auto found = by_name_.find(name);
+  return found != by_name_.end() ? found->second : nullptr;
+}
+
+Shape Outline::shape_of(const Term& term) const {
+  const Shape shape = guess(term);
+  return shape == Shape::unknown ? Shape::any : shape;
+}
+
+Shape Outline::shape_of_variable(const std::string& name) const {
+  return shape_of({Variable{name}});
+}
+
+Shape Outline::shape_of_item(const Term& items) const {
+  const auto* read = items.as<Read>();
+  const auto* call = items.as<Call>();
+  if (guess(items) == Shape::locator || (read != nullptr && read->kind == Query::Kind::all))
+    return Shape::locator;
+  if (call != nullptr && call->name == "range" && function_named("range") == nullptr) return Shape::number;
+  return guess(items) == Shape::unknown ? Shape::unknown : Shape::any;
+}
+
+Shape Outline::shape_of_result(const std::string& function) const {
+  const auto found = results_.find(function);
+  if (found != results_.end() && found->second != Shape::unknown) return found->second;
+  const bool gives_value = any_statement(function_named(function)->flow, [](const Statement& statement) {
+    return statement.as<Jump>() != nullptr && !statement.as<Jump>()->value.is_null();
+  });
+  return gives_value ? Shape::any : Shape::unknown;
+}
+
+Shape Outline::guess(const Term& term) const {
+  if (const auto* value = term.as<Value>()) return shape_of_value(*value);
+  if (const auto* read = term.as<Read>()) return shape_of_read(read->kind);
+  if (const auto* operation = term.as<Operation>()) return shape_of_operation(*operation);
+  if (const auto* call = term.as<Call>()) return shape_of_call(*call);
+  if (const auto* variable = term.as<Variable>()) {
+    const auto found = variables_.find(variable->name);
+    return found != variables_.end() ? found->second : Shape::unknown;
+  }
+  if (term.as<Interpolation>() != nullptr) return Shape::text;
+  if (term.as<LocatorTerm>() != nullptr) return Shape::locator;
+  return term.as<ListTerm>() != nullptr ? Shape::list : Shape::object;
+}
+
+Shape Outline::shape_of_operation(const Operation& operation) const {
+  const std::string& op = operation.op;
+  if (op == "each") return Shape::list;
+  if (op == "[]") return Shape::any;
+  if (op.size() > 1 || op == "<" || op == ">") return Shape::boolean;
+  const Shape left = guess(operation.operands.front());
+  const Shape right = operation.operands.size() > 1 ? guess(operation.operands.back()) : left;
+  if (op != "+") {
+    const bool is_ratio = op == "/" && right == Shape::duration;
+    return !is_ratio && (left == Shape::duration || right == Shape::duration) ? Shape::duration
+                                                                              : Shape::number;
+  }
+  // Both sides of a sum have one shape, so either may tell it.
+  return left == Shape::unknown || (left == Shape::any && right != Shape::unknown) ? right : left;
+}
+
+Shape Outline::shape_of_call(const Call& call) const {
+  if (function_named(call.name) != nullptr) {
+    const auto found = results_.find(call.name);
+    return found != results_.end() ? found->second : Shape::unknown;
+  }
+  using enum Shape;
+  static const std::map<std::string_view, Shape> built_in = {
+      {"@ask", boolean}, {"len", number}, {"number", number},   {"sum", number}, {"string", text},
+      {"trim", text},    {"lower", text}, {"upper", text},      {"join", text},  {"replace", text},
+      {"capture", text}, {"split", list}, {"url_encode", text}, {"keys", list},  {"append", list},
+      {"pluck", list},   {"range", list}};
+  const auto found = built_in.find(call.name);
+  return found != built_in.end() ? found->second : any;
+}
+
+}  // namespace hag::codegen

@@ -1,0 +1,121 @@
+// What the writers of C++ and TypeScript share: names, operators, branches, and refusals.
+#pragma once
+
+#include <hag/error.hpp>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "codegen/emit/typed/outline.hpp"
+#include "codegen/emit/typed/source_text.hpp"
+
+namespace hag::codegen {
+
+// An expression in the target language.
+struct Code {
+  // The tightest first. Compilers warn of `a && b || c` and `!a == b`, so those count as loose.
+  enum class Binding { primary, prefix, product, sum, comparison, conjunction, loose };
+
+  std::string text;
+  Binding binding = Binding::primary;
+
+  // In parentheses if it binds less tightly than `loosest`.
+  std::string as(Binding loosest) const { return binding > loosest ? "(" + text + ")" : text; }
+  std::string receiver() const { return as(Binding::primary); }
+};
+
+// Refusals do not stop the printing, so that one error can list them all.
+class Printer {
+ public:
+  virtual ~Printer() = default;
+
+ protected:
+  using Term = recording::Term;
+  using Flow = recording::Flow;
+  using Binding = Code::Binding;
+
+  // `taken` has a space before and after each name that a variable may not have.
+  Printer(const recording::Recording& recording, std::string_view language, std::string_view helpers,
+          std::string_view taken);
+
+  virtual Code code_of(const Term& term) = 0;
+  // For a place that takes only that shape.
+  virtual Code code_as(const Term& term, Shape wanted) = 0;
+  // A declaration up to its "=".
+  virtual std::string declaration(const std::string& name, const std::string& spelling) const = 0;
+
+  virtual void print(const recording::Act& act) = 0;
+  virtual void print(const recording::Block& block) = 0;
+  virtual void print(const recording::Try& attempt) = 0;
+  virtual void print(const recording::Fail& fail) = 0;
+  virtual void print_return(const Term& value) = 0;
+  // Runs it for its effect.
+  virtual void print_alone(const Term& term) = 0;
+
+  void print(const recording::Let& let);
+  void print(const recording::If& choice);
+  void print(const recording::Jump& jump);
+  void print(const recording::AiStep& step);
+  void print(const recording::Call& call) { print_alone({call}); }
+  void print(const recording::Function& /*function*/) { refuse("a function inside a block"); }
+  void print(std::monostate /*comment*/) {}
+  void print(const recording::Statement& statement);
+  // In a scope of its own.
+  void print(const Flow& flow);
+  // The statements of a case, and then its test's.
+  void print(const Case& one);
+
+  Code binary(const Code& left, std::string_view op, const Code& right, Binding binding) const;
+  // Nothing for an operator that is not `and`, `or` or `not`.
+  std::optional<Code> logic(const recording::Operation& operation);
+  // The locators that a field of `each` is null without.
+  std::vector<const Term*> needed_by(const recording::Field& field, const recording::Operation& each) const;
+  static bool mentions_item(const Term& term);
+
+  // "TYPE name = " for a variable that is new, or "name = " for one that functions share. Call it after
+  // making the code of the value, which may read an earlier variable of that name.
+  std::string introduce(const std::string& name);
+  std::string declare(const std::string& name);
+  std::string name_of(const std::string& name) const;
+  bool is_declared(const std::string& name) const;
+  bool is_shared(const std::string& name) const;
+  // A name of the writer's own, which lasts to the end of the scope.
+  std::string temporary(const std::string& stem);
+  void alias(const std::string& name, const std::string& spelling) { scopes_.back().names[name] = spelling; }
+  bool is_taken(const std::string& name) const;
+  void enter_scope() { scopes_.emplace_back(); }
+  void leave_scope();
+
+  Code refuse(const std::string& what);
+  // `source`, unless something was refused.
+  Result<std::string> unless_refused(std::string source) const;
+
+  const recording::Recording& recording_;
+  const Outline outline_;
+  Helpers helpers_;
+  SourceText out_;
+  std::map<std::string, std::string> function_names_;
+  bool is_top_level_ = false;
+
+ private:
+  struct Scope {
+    std::map<std::string, std::string> names;  // By the script's.
+    std::vector<std::string> spellings;
+  };
+
+  std::string_view language_;
+  std::string_view taken_;
+  std::vector<Scope> scopes_;
+  std::set<std::string> spellings_;
+  std::map<std::string, int> last_ranks_;
+  std::string origin_;
+  std::vector<std::string> refusals_;
+};
+
+// The name of its test, or else `fallback`.
+std::string title_of(const Case& one, std::string_view fallback);
+
+// The value of an option in `using`, or null.
+const recording::Term* option_of(const recording::ObjectTerm& options, std::string_view name);
+
+}  // namespace hag::codegen

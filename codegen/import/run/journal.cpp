@@ -1,0 +1,216 @@
+#include "codegen/import/run/journal.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "codegen/import/tidy.hpp"
+#include "runtime/browser/context/context.hpp"
+#include "runtime/capture/run/track.hpp"
+#include "runtime/core/text.hpp"
+#include "runtime/ir/fingerprints.hpp"
+#include "runtime/net/url.hpp"
+#include "runtime/secrets/secrets.hpp"
+
+namespace hag::codegen {
+namespace {
+
+using namespace recording;
+
+// Turns deeds into statements that hold no secret.
+class Transcriber {
+ public:
+  explicit Transcriber(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  // Comes for every track before any is transcribed, since a password may show before it is typed.
+  void learn_secrets(const Secrets& secrets, const std::vector<Deed>& deeds) {
+    for (const std::string& name : secret_names(secrets)) {
+      if (std::ranges::count(names_, name) > 0) continue;
+      named_.add(name, reveal(secrets, stand_in(name)).as_text());
+      names_.push_back(name);
+    }
+    for (const Deed& deed : deeds) {
+      const auto* done = std::get_if<StepDone>(&deed);
+      if (done != nullptr && !done->password.empty() && !holds_secret(named_, done->password))
+        named_.add(name_for(done->password, "password"), done->password);
+    }
+  }
+
+  Flow flow_of(const Secrets& secrets, const std::vector<Deed>& deeds) {
+    all_ = secrets;
+    Flow flow;
+    for (const Deed& deed : deeds) {
+      obstacle_.clear();
+      Statement statement = std::visit([&](const auto& one) { return statement_of(one); }, deed);
+      for_each_term(statement, [&](Term& term) { hide(term); });
+      flow.push_back(obstacle_.empty() ? std::move(statement) : Statement{Fail{obstacle_}});
+    }
+    return flow;
+  }
+
+  std::vector<Input> inputs_of(const Flow& flow) const {
+    const std::set<std::string> used = variables_in(flow);
+    std::vector<Input> inputs;
+    for (const std::string& name : names_) {
+      if (used.contains(name)) inputs.push_back({name, true});
+    }
+    return inputs;
+  }
+
+  std::string masked(const std::string& text) const { return all_.mask(named_.mask(text)); }
+
+ private:
+  const std::string& name_for(const std::string& value, const std::string& stem) {
+    std::string& name = made_up_[value];
+    if (!name.empty()) return name;
+    name = stem;
+    for (int rank = 2; std::ranges::count(names_, name) > 0; ++rank) name = fmt::format("{}_{}", stem, rank);
+    names_.push_back(name);
+    return name;
+  }
+
+  Value seen_from_folder(const std::string& path) const {
+    std::error_code ignored;
+    return proximate(std::filesystem::path(path), absolute(folder_, ignored), ignored).string();
+  }
+
+  void make_relative(const std::string& verb, Value& operand) const {
+    const std::optional<net::Url> url = net::parse_url(operand.text_or_empty());
+    if (opens_address(verb) && url && url->scheme == "file") {
+      operand = seen_from_folder(net::percent_decode(url->path)).as_text() + url->query + url->fragment;
+    } else if (reads_files(verb) && operand.is(Value::Type::list)) {
+      for (Value& path : operand.edit_list()) path = seen_from_folder(path.as_text());
+    } else if (reads_files(verb)) {
+      operand = seen_from_folder(operand.as_text());
+    }
+  }
+
+  Statement statement_of(const StepDone& done) {
+    Step step = done.step;
+    if (!step.operands.empty()) make_relative(step.verb, step.operands[0]);
+    Act act = act_of(step);
+    for (size_t at = 0; at < done.fingerprints.size(); ++at) {
+      if (done.fingerprints[at].is_null()) continue;
+      const Value blanked = blank_fingerprint(done.fingerprints[at], {}, named_);
+      if (conceal_value(all_, blanked) != blanked) continue;  // It shows a secret that has no name.
+      act.clues.resize(at + 1);
+      act.clues[at].fingerprint = blanked;
+    }
+    return {std::move(act)};
+  }
+
+  static Statement statement_of(const Statement& statement) { return statement; }
+
+  static Statement statement_of(const Query& query) {
+    Read read{.kind = Query::Kind::script, .argument = {Term{Value(query.argument)}}};
+    for (const auto& [name, value] : query.bindings) read.bindings.fields.push_back({name, term_of(value)});
+    return {Let{.value = {std::move(read)}}};
+  }
+
+  static Statement statement_of(const CallDone& done) {
+    Call call{done.name};
+    for (const Value& argument : done.arguments) call.arguments.push_back(term_of(argument));
+    return {std::move(call)};
+  }
+
+  static bool is_bound(const LocatorTerm& locator) {
+    return locator.kind == Locator::Kind::element || std::ranges::any_of(locator.parts, is_bound);
+  }
+
+  void hide(Term& term) {
+    if (const auto* locator = term.as<LocatorTerm>(); locator != nullptr && is_bound(*locator))
+      obstacle_ = "the element of this step could not be described";
+    const auto* value = term.as<Value>();
+    if (value == nullptr) return for_each_child(term, [&](Term& child) { hide(child); });
+    if (value->is(Value::Type::pattern) && masked(value->as_pattern().source) != value->as_pattern().source)
+      obstacle_ = "a pattern in this step would have to hold a secret";
+    if (value->is(Value::Type::text)) {
+      term = text_without_secrets(value->as_text(), value->is_secret());
+    } else if (value->is(Value::Type::number)) {
+      Term hidden = text_without_secrets(format_number(value->as_number()), value->is_secret());
+      if (hidden.as<Value>() == nullptr) term = std::move(hidden);
+    }
+  }
+
+  // What was computed from a secret, beyond joining it into text or an address, is a secret of its own.
+  Term text_without_secrets(const std::string& text, bool is_secret) {
+    const std::string concealed = conceal(named_, text);
+    const bool has_others = holds_secret(all_, concealed);
+    if (concealed == text && !has_others && !is_secret) return {Value(text)};
+    const auto encode = [](std::string_view secret) { return net::percent_encode(secret); };
+    const bool is_plain = reveal(named_, concealed).as_text() == text;
+    if (concealed == text || has_others ||
+        (!is_plain && reveal(named_, concealed, +encode).as_text() != text))
+      return {Variable{name_for(text, "hidden")}};
+
+    std::vector<Known> known;
+    for (const std::string& name : secret_names(named_)) known.push_back({name, stand_in(name), true});
+    Term term = term_of(concealed, known);
+    if (is_plain) return term;
+    const auto encoded = [](const Variable& secret) { return Term{Call{"url_encode", {Term{secret}}}}; };
+    if (const auto* whole = term.as<Variable>()) return encoded(*whole);
+    for (auto& piece : std::get<Interpolation>(term.form).pieces) {
+      if (const auto* secret = std::get_if<Variable>(&piece)) piece = encoded(*secret);
+    }
+    return term;
+  }
+
+  std::filesystem::path folder_;
+  Secrets named_;  // Those that a variable stands for.
+  Secrets all_;    // The page's, with or without a name.
+  std::vector<std::string> names_;
+  std::map<std::string, std::string> made_up_;  // Names, by value.
+  std::string obstacle_;
+};
+
+}  // namespace
+
+void Journal::follow(Page& page, const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  auto found = std::ranges::find(tracks_, name, &decltype(tracks_)::value_type::first);
+  if (found == tracks_.end())
+    found = tracks_.emplace(found, name, std::make_shared<Track>(page.options().secrets));
+  page.context().onlooker = found->second;
+}
+
+void Journal::add(const Statement& statement) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [owner, track] : tracks_) {
+    if (owner.empty()) track->add(statement);
+  }
+}
+
+void Journal::forget(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [owner, track] : tracks_) {
+    if (owner == name) track->clear();
+  }
+}
+
+Recording Journal::recording(const std::string& description, const std::filesystem::path& folder) const {
+  const std::lock_guard lock(mutex_);
+  Transcriber transcriber(folder);
+  std::vector<std::vector<Deed>> deeds;
+  for (const auto& [name, track] : tracks_)
+    transcriber.learn_secrets(track->secrets(), deeds.emplace_back(track->deeds()));
+
+  Recording whole;
+  for (size_t at = 0; at < tracks_.size(); ++at) {
+    const auto& [name, track] = tracks_[at];
+    Flow flow = transcriber.flow_of(track->secrets(), deeds[at]);
+    if (tracks_.size() == 1) {
+      whole.flow = std::move(flow);
+    } else {
+      whole.flow.push_back(
+          {Block{Block::Kind::test, "", {Value(transcriber.masked(name))}, std::move(flow)}});
+    }
+  }
+  whole.description = transcriber.masked(description);
+  whole.inputs = transcriber.inputs_of(whole.flow);
+  tidy(whole);
+  return whole;
+}
+
+}  // namespace hag::codegen

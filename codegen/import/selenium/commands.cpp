@@ -1,0 +1,285 @@
+// The converter's commands for the mouse, for entering values, for variables and for the page.
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <cmath>
+
+#include "codegen/import/fields.hpp"
+#include "codegen/import/selenium/converter.hpp"
+#include "codegen/import/selenium/keys.hpp"
+#include "codegen/import/uploads.hpp"
+#include "runtime/net/url.hpp"
+
+namespace hag::codegen::selenium {
+
+using namespace recording;
+
+namespace {
+
+void add_position(Act& act, const std::string& written) {
+  static const RE2 point(R"(\s*(\d{1,6})(?:\.\d*)?\s*,\s*(\d{1,6})(?:\.\d*)?\s*)");
+  int x = 0;
+  int y = 0;
+  if (RE2::FullMatch(written, point, &x, &y))
+    act.with.fields.push_back({"position", term_of(Value::List{x, y})});
+}
+
+bool moves_mouse(const std::string& name) {
+  return name.starts_with("click") || name.starts_with("doubleclick") || name == "mouseover" ||
+         name.starts_with("mousedown");
+}
+
+}  // namespace
+
+Result<bool> Converter::convert_mouse() {
+  static const std::map<std::string, std::string> verbs = {
+      {"mouseover", "hover"},       {"mousedown", "mouse down"}, {"mousedownat", "mouse down"},
+      {"mouseup", "mouse up"},      {"mouseupat", "mouse up"},   {"mousemove", "mouse move"},
+      {"mousemoveat", "mouse move"}};
+  const Command& current = command();
+  const auto is_same = [&](int places, std::string_view name) {
+    return ahead(places).name == name && ahead(places).target == current.target;
+  };
+  const auto is_still = [&](int places, std::string_view name) {
+    return is_same(places, name) && ahead(places).value == current.value;
+  };
+  // The IDE records the parts of a click as well as the click.
+  if (current.name == "mousedown" && is_same(1, "mouseup") && is_same(2, "click")) {
+    drop("it and the next command are parts of a click");
+    ++index_;
+  } else if (current.name == "mousedownat" && is_still(1, "mousemoveat") && is_still(2, "mouseupat")) {
+    const bool is_followed = is_same(3, "click") || is_same(3, "select") || is_same(3, "addselection") ||
+                             is_same(3, "removeselection");
+    if (!is_followed) HAG_TRY(click());
+    run_.importer.note(current.origin,
+                       "merged with the next two commands, which are parts of the same click");
+    index_ += 2;
+  } else if (current.name == "click" || current.name == "clickat" || current.name == "doubleclick" ||
+             current.name == "doubleclickat") {
+    if (current.name == "click" &&
+        (is_same(1, "doubleclick") ? is_same(-1, "click")
+                                   : is_same(1, "click") && is_same(2, "doubleclick"))) {
+      drop("it is a part of a double click");
+    } else {
+      HAG_TRY(click());
+    }
+  } else if (const auto verb = verbs.find(current.name); verb != verbs.end()) {
+    Act act = act_on(verb->second, HAG_TRY(locators().target(current)));
+    add_position(act, current.value);
+    add(std::move(act));
+  } else if (current.name == "mouseout" && moves_mouse(ahead(1).name)) {
+    drop("the next command moves the mouse");
+  } else if (current.name == "mouseout") {
+    Act away{"mouse move", {term_of(css("html"))}};
+    add_position(away, "0,0");
+    add(std::move(away));
+  } else if (current.name == "draganddroptoobject") {
+    Term destination = HAG_TRY(locators().one(current.value, current));
+    Target source = HAG_TRY(locators().target(current));
+    add(act_on("drag", std::move(source), 0, {std::move(destination)}));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+Result<void> Converter::click() {
+  const Command& current = command();
+  const std::string tag = locators().tag(current);
+  const bool follows_choice = ahead(-1).name == "select" || ahead(-1).name.ends_with("selection");
+  if (follows_choice && (tag == "option" || ahead(-1).target == current.target)) {
+    drop("the command before it made that choice");
+    return {};
+  }
+  // A closed list has no option to click.
+  if (tag == "option") {
+    const Term option = HAG_TRY(locators().one(current.target, current));
+    add(Act{"select",
+            {read_of(Query::Kind::value, option),
+             {inside(located(xpath("ancestor::select")), *option.as<LocatorTerm>())}}});
+    return {};
+  }
+  Act act = act_on(current.name.starts_with("double") ? "doubleclick" : "click",
+                   HAG_TRY(locators().target(current)));
+  const bool gives_focus =
+      ahead(1).target == current.target &&
+      (ahead(1).name == "type" || ahead(1).name == "sendkeys" || ahead(1).name == "select");
+  if (current.name.ends_with("at") && !gives_focus && tag != "a" && tag != "button")
+    add_position(act, current.value);
+  add(std::move(act));
+  return {};
+}
+
+Result<bool> Converter::convert_entry() {
+  const Command& current = command();
+  const std::string& name = current.name;
+  if (name == "type" || name == "sendkeys") {
+    HAG_TRY(enter_keys());
+  } else if (name == "editcontent") {
+    Target target = HAG_TRY(locators().target(current));
+    Term content = run_.variables.text(current.value);
+    // The IDE records an editor's markup.
+    static const RE2 markup(R"(</\w+>|<br\b|&\w+;)");
+    if (RE2::PartialMatch(current.value, markup)) {
+      add(Let{"",
+              javascript("editor.innerHTML = html; editor.dispatchEvent(new Event('input', {bubbles: true}))",
+                         {{"editor", std::move(target.locator)}, {"html", std::move(content)}})});
+    } else {
+      add(act_on("fill", std::move(target), 0, {std::move(content)}));
+    }
+  } else if (name == "check" || name == "uncheck") {
+    add(act_on(name, HAG_TRY(locators().target(current))));
+  } else if (name == "select" || name == "addselection" || name == "removeselection") {
+    HAG_TRY(choose());
+  } else if (name == "submit") {
+    Term form = HAG_TRY(locators().one(current.target, current));
+    add(Let{"", javascript("form.closest('form').requestSubmit()", {{"form", std::move(form)}})});
+  } else {
+    return false;
+  }
+  return true;
+}
+
+Result<void> Converter::enter_keys() {
+  static const RE2 file_path(R"(([A-Za-z]:[\\/]|/)[^\n]*\.\w{1,5})");
+  static const RE2 file_input("(?i)file|upload|attach|photo|image|avatar");
+  const Command& current = command();
+  Target target = HAG_TRY(locators().target(current));
+  if (is_fake_path(current.value) ||
+      (RE2::FullMatch(current.value, file_path) && RE2::PartialMatch(current.target, file_input))) {
+    const Term path = is_fake_path(current.value) ? file_param(run_.importer, current.origin, current.value)
+                                                  : run_.variables.text(current.value);
+    add(act_on("upload", std::move(target), 1, {path}));
+    return {};
+  }
+
+  std::vector<Act> steps = HAG_TRY(key_steps(current.value, run_.variables));
+  if (current.name == "type" && (steps.empty() || steps[0].verb != "type"))
+    steps.insert(steps.begin(), Act{"type", {literal("")}});
+  if (current.name == "type") {
+    steps[0] = act_on("fill", std::move(target), 0, std::move(steps[0].operands));
+    steps[0].may_select = locators().tag(current) == "select";
+  } else if (steps.empty() || steps[0].verb == "key down") {
+    steps.insert(steps.begin(), act_on("focus", std::move(target)));
+  } else {
+    // The rest go where the focus then is, as after a Tab.
+    steps[0] = act_on(steps[0].verb, std::move(target), 1, std::move(steps[0].operands));
+  }
+  for (Act& step : steps) add(std::move(step));
+  return {};
+}
+
+Result<void> Converter::choose() {
+  const Command& current = command();
+  Target list = HAG_TRY(locators().target(current));
+  Term choice = locators().option(current.value, list.locator);
+  if (current.name == "addselection") {
+    const Term chosen =
+        javascript("[...list.selectedOptions].map(option => option.value)", {{"list", list.locator}});
+    choice = {Call{"append", {chosen, std::move(choice)}}};
+  } else if (current.name == "removeselection") {
+    choice = javascript(
+        "[...list.selectedOptions].filter(option => option.label != gone && option.value != gone).map(option "
+        "=> option.value)",
+        {{"list", list.locator}, {"gone", std::move(choice)}});
+  }
+  add(act_on("select", std::move(list), 1, {std::move(choice)}));
+  return {};
+}
+
+Result<bool> Converter::convert_store() {
+  const Command& current = command();
+  const std::string& name = current.name;
+  Variables& variables = run_.variables;
+  const bool is_script = name == "executescript" || name == "executeasyncscript" || name == "runscript";
+  const bool has_variable = name != "runscript" && !collapsed(current.value).empty();
+  Term value;
+  if (is_script) {
+    value = variables.script(current.target, has_variable, scope());
+  } else if (name == "store") {
+    value = variables.text(current.target);
+  } else if (name == "storejson") {
+    value = variables.json(current.target);
+  } else if (name == "storetitle") {
+    value = {Read{Query::Kind::title}};
+  } else if (name == "storetext" || name == "storevalue") {
+    value = read_of(name == "storetext" ? Query::Kind::text : Query::Kind::value,
+                    HAG_TRY(locators().one(current.target, current)));
+  } else if (name == "storeelementcount") {
+    value = HAG_TRY(locators().count(current.target));
+  } else if (name == "storeattribute") {
+    const size_t at = current.target.rfind('@');
+    if (at == std::string::npos) return failure("its target names no attribute after an @");
+    const std::string attribute = current.target.substr(at + 1);
+    Term element = HAG_TRY(locators().one(
+        current.target.substr(0, at - (current.target.substr(0, at).ends_with('/') ? 1 : 0)), current));
+    value = attribute == "value" ? read_of(Query::Kind::value, std::move(element))
+                                 : attribute_of(variables.text(attribute), std::move(element));
+  } else {
+    return false;
+  }
+  if (has_variable || is_script) {
+    add(Let{has_variable ? variables.name_for(current.value) : "", std::move(value)});
+  } else {
+    drop("it names no variable");
+  }
+  return true;
+}
+
+Term Converter::address() {
+  if (!run_.start_url.empty()) return literal(std::exchange(run_.start_url, ""));
+  const std::string written = collapsed(command().target);
+  const size_t variable_at = std::min(written.find("${"), written.size());
+  const std::string start = written.substr(0, variable_at);
+  const std::optional<net::Url> base = net::parse_typed_url(run_.base_url);
+  static const RE2 absolute(R"(^[a-zA-Z][\w+.-]*:)");
+  if (!base || RE2::PartialMatch(start, absolute)) return run_.variables.text(written);
+  if (start.empty() && !written.empty()) {
+    const bool is_path = run_.variables.constant(written.substr(2, written.find('}') - 2)).starts_with('/');
+    return run_.variables.text((is_path ? base->origin() : "") + written);
+  }
+  return run_.variables.text(net::resolve_url(*base, start).value_or(*base).text() +
+                             written.substr(variable_at));
+}
+
+Result<bool> Converter::convert_other() {
+  static const RE2 size(R"(\s*(\d{1,5})\s*[xX×,]\s*(\d{1,5})\s*)");
+  const Command& current = command();
+  const std::string& name = current.name;
+  if (name == "open") {
+    here_.frames.clear();
+    add(Act{"open", {address()}});
+  } else if (name == "goback" || name == "refresh") {
+    here_.frames.clear();
+    add(Act{name == "goback" ? "back" : "reload"});
+  } else if (name == "setwindowsize") {
+    int width = 0;
+    int height = 0;
+    if (RE2::FullMatch(current.target, size, &width, &height)) {
+      add(Act{"viewport", {literal(width), literal(height)}});
+    } else if (current.target.find("${") != std::string::npos) {
+      const auto side = [&](int at) {
+        return Term{Call{"number",
+                         {operation({Call{"split", {run_.variables.text(current.target), literal("x")}}},
+                                    "[]", literal(at))}}};
+      };
+      add(Act{"viewport", {side(0), side(1)}});
+    } else {
+      return failure("its size is not written as 1280x800");
+    }
+  } else if (name == "echo") {
+    add(Act{"print", {run_.variables.text(current.target)}});
+  } else if (name == "pause" && current.target.find("${") != std::string::npos) {
+    add(Act{"wait",
+            {operation(literal(Duration(1)), "*", {Call{"number", {run_.variables.text(current.target)}}})}});
+  } else if (name == "pause" && plain_number(current.target).value_or(0) > 0) {
+    add(Act{"wait", {literal(Duration(std::llround(*plain_number(current.target))))}});
+  } else if (name == "pause" || name == "setspeed" || name == "debugger") {
+    drop(name == "setspeed" ? "each step waits for its element" : "it only stops the IDE");
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace hag::codegen::selenium

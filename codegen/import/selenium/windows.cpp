@@ -1,0 +1,154 @@
+// The converter's commands for frames, windows and dialogs.
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "codegen/import/fields.hpp"
+#include "codegen/import/selenium/converter.hpp"
+#include "codegen/import/shorthand.hpp"
+
+namespace hag::codegen::selenium {
+
+using namespace recording;
+
+namespace {
+
+bool can_open_dialog(const Statement& statement) {
+  if (const auto* act = statement.as<Act>()) return !is_script_only(act->verb) && act->verb != "wait";
+  if (const auto* let = statement.as<Let>())
+    return let->value.as<Read>() != nullptr && let->value.as<Read>()->kind == Query::Kind::script;
+  return statement.as<std::monostate>() == nullptr;
+}
+
+bool checks_dialog(const std::string& name) {
+  static const RE2 check("(assert|verify)(alert|confirmation|prompt)");
+  return RE2::FullMatch(name, check);
+}
+
+}  // namespace
+
+Result<bool> Converter::convert_window() {
+  const Command& current = command();
+  if (current.name == "selectframe") {
+    HAG_TRY(select_frame());
+  } else if (current.name == "selectwindow") {
+    HAG_TRY(select_window());
+  } else if (current.name == "storewindowhandle") {
+    here_.handles[collapsed(current.target.empty() ? current.value : current.target)] = here_.window;
+  } else if (current.name == "close" && here_.windows.size() == 1) {
+    drop("the last tab closes when the test ends");
+  } else if (current.name == "close") {
+    std::erase(here_.windows, here_.window);
+    here_.window = here_.windows.back();
+    here_.frames.clear();
+    add(Act{"close tab"});
+  } else {
+    return false;
+  }
+  return true;
+}
+
+Result<void> Converter::select_frame() {
+  constexpr size_t deepest = 20;
+  static const RE2 by_index(R"(index=\s*(\d{1,6}))");
+  const std::string written = collapsed(command().target);
+  if (written == "relative=top" || written == "relative=parent" || written == "relative=up") {
+    here_.frames.resize(written == "relative=top" || here_.frames.empty() ? 0 : here_.frames.size() - 1);
+    return {};
+  }
+  if (here_.frames.size() == deepest) return failure(fmt::format("frames may nest at most {} deep", deepest));
+  if (int index = 0; RE2::FullMatch(written, by_index, &index)) {
+    here_.frames.push_back(scoped(frame_at(index), scope()));
+  } else {
+    const std::string path = "xpath=(//iframe|//frame)[" + written.substr(written.find('=') + 1) + " + 1]";
+    const Term frame =
+        HAG_TRY(written.starts_with("index=") ? locators().all(path) : locators().one(written, command()));
+    here_.frames.push_back(*frame.as<LocatorTerm>());
+  }
+  return {};
+}
+
+Result<void> Converter::select_window() {
+  static const RE2 by_handle(R"((?:handle=|name=)?(?:\$\{(.*)\}|(.*)))");
+  const std::string written = collapsed(command().target);
+  here_.frames.clear();
+  if (written.starts_with("title=")) {
+    add(Act{"switch tab", {run_.variables.text(written.substr(written.find('=') + 1))}});
+    return {};
+  }
+  std::string variable;
+  std::string name;
+  RE2::FullMatch(written, by_handle, &variable, &name);
+  const std::string handle = variable + name;
+  if (handle.empty() || handle == "null" || handle == "win_ser_local" || handle == "tab=0")
+    here_.handles[handle] = 0;
+  if (!here_.handles.contains(handle)) {
+    run_.importer.note(command().origin,
+                       fmt::format("takes `{}` to be a window that has just opened", written));
+    here_.windows.push_back(here_.handles[handle] = ++here_.last_window);
+  }
+  const auto place = std::ranges::find(here_.windows, here_.handles[handle]);
+  if (place == here_.windows.end()) return failure("its window has been closed");
+  here_.window = *place;
+  add(Act{"switch tab", {literal(place - here_.windows.begin() + 1)}});
+  return {};
+}
+
+Result<bool> Converter::convert_dialog() {
+  const Command& current = command();
+  const std::string& name = current.name;
+  Act answer{name.starts_with("dismiss") || name.starts_with("choosecancel") ? "dialog dismiss"
+                                                                             : "dialog accept"};
+  if (name.starts_with("answer")) answer.operands.push_back(run_.variables.text(current.target));
+
+  if (name == "answeronnextprompt" || name == "chooseokonnextconfirmation" ||
+      name == "choosecancelonnextconfirmation" || name == "choosecancelonnextprompt") {
+    here_.is_dialog_answered = true;
+    add(std::move(answer));
+  } else if (name == "answerprompt" || name == "acceptconfirmation" || name == "dismissconfirmation" ||
+             name == "dismissprompt") {
+    answer_dialog(std::move(answer), true);
+  } else if (checks_dialog(name)) {
+    // The IDE answers OK unless it is told otherwise, and hag answers Cancel.
+    if (name.ends_with("confirmation")) answer_dialog(std::move(answer), false);
+    const bool is_answered_next = ahead(1).name.starts_with("accept") ||
+                                  ahead(1).name.starts_with("dismiss") || ahead(1).name == "answerprompt";
+    if (!is_answered_next) here_.is_dialog_answered = false;
+    if (checks_dialog(ahead(is_answered_next ? 2 : 1).name)) {
+      drop("only the last of a step's dialogs can be checked");
+      return true;
+    }
+    Act check{"expect", {operation({Read{Query::Kind::dialog}}, "==", run_.variables.text(current.target))}};
+    if (name.starts_with("verify")) check.with.fields.push_back({"soft", literal(true)});
+    add(std::move(check));
+  } else if (name != "acceptalert") {
+    return false;
+  }
+  return true;
+}
+
+// Selenium answers a dialog that is open, and hag one that is about to open.
+void Converter::answer_dialog(Act answer, bool is_explicit) {
+  if (is_explicit ? std::exchange(here_.is_dialog_answered, false) && checks_dialog(ahead(-1).name)
+                  : here_.is_dialog_answered)
+    return;
+  for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
+    Flow& flow = block->flow;
+    const auto cause = std::find_if(flow.rbegin(), flow.rend(), can_open_dialog);
+    if (cause == flow.rend()) continue;
+    const auto place = std::prev(cause.base());
+    Act* earlier = place != flow.begin() ? std::get_if<Act>(&std::prev(place)->form) : nullptr;
+    if (earlier == nullptr || !earlier->verb.starts_with("dialog ")) {
+      flow.insert(place, {std::move(answer), "", command().origin});
+    } else if (is_explicit) {
+      *earlier = std::move(answer);
+    }
+    return;
+  }
+  run_.importer.note(command().origin,
+                     "no step of this test opens the dialog: put the answer before the one that does");
+  add(std::move(answer));
+}
+
+}  // namespace hag::codegen::selenium

@@ -1,0 +1,209 @@
+#include "codegen/import/tidy.hpp"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <map>
+
+#include "codegen/emit/hag/terms.hpp"
+#include "codegen/import/shorthand.hpp"
+#include "runtime/browser/steps/verbs.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::codegen {
+namespace {
+
+using namespace recording;
+
+constexpr Duration usual_time_limit = std::chrono::seconds(10);
+
+bool is_among(std::string_view verb, std::initializer_list<std::string_view> verbs) {
+  return std::ranges::find(verbs, verb) != verbs.end();
+}
+
+// The first element that the step acts on, as source; empty if there is none.
+std::string subject_of(const Act& act) {
+  const browser::Verb* verb = browser::find_verb(act.verb);
+  for (size_t at = 0; verb != nullptr && at < std::min(act.operands.size(), verb->operands.size()); ++at) {
+    if (verb->operands[at].accepts == browser::Accepts::locator && !act.operands[at].is_null())
+      return hag_expression(act.operands[at]);
+  }
+  return "";
+}
+
+bool reads_page(const Term& term) {
+  return has_part(term, [](const Term& part) { return part.as<Read>() != nullptr; });
+}
+
+// What the step types, if that is all that it does.
+std::optional<Term> typed_by(const Act& act) {
+  if (!act.with.fields.empty() || act.operands.empty()) return std::nullopt;
+  if (act.verb == "type" && !reads_page(act.operands[0])) return act.operands[0];
+  const auto* key = act.operands[0].as<Value>();
+  if (act.verb != "press" || key == nullptr) return std::nullopt;
+  const std::string& name = key->text_or_empty();
+  const bool is_character = code_points(name).size() == 1 && static_cast<unsigned char>(name[0]) >= ' ';
+  return is_character ? std::optional(act.operands[0]) : std::nullopt;
+}
+
+// The element whose coming the step waits for, as source.
+std::string awaited_by(const Act& act) {
+  const auto* test = act.verb == "wait until" ? act.operands[0].as<Operation>() : nullptr;
+  if (test != nullptr && test->op == "present") return hag_expression(test->operands[0]);
+  const auto* read = act.verb == "wait until" ? act.operands[0].as<Read>() : nullptr;
+  const bool is_readiness =
+      read != nullptr && (read->kind == Query::Kind::visible || read->kind == Query::Kind::enabled);
+  return is_readiness ? hag_expression(read->target[0]) : "";
+}
+
+// Whether the flow ends in keys that only changed the text of that field.
+bool edits_field(const Flow& flow, const std::string& field) {
+  static const RE2 editing_key(
+      R"(Shift|CapsLock|(Shift\+|Control\+|Meta\+|Alt\+)*(Backspace|Delete|Arrow(Left|Right)|Home|End)|(Control|Meta)\+[avzAVZ]|Shift\+.)");
+  constexpr size_t farthest = 200;
+  for (size_t back = 1; back <= std::min(flow.size(), farthest); ++back) {
+    const Act* act = flow[flow.size() - back].as<Act>();
+    if (act == nullptr) return false;
+    if (const std::string subject = subject_of(*act); !subject.empty()) return back > 1 && subject == field;
+    if (!typed_by(*act) && !(act->verb == "press" && RE2::FullMatch(text_in(act->operands[0]), editing_key)))
+      return false;
+  }
+  return false;
+}
+
+class Tidier {
+ public:
+  void tidy(Flow& flow) {
+    Flow kept;
+    kept.reserve(flow.size());
+    for (Statement& statement : flow) {
+      for_each_flow(statement, [&](Flow& inner) { tidy(inner); });
+      if (auto* act = std::get_if<Act>(&statement.form)) {
+        const std::string subject = subject_of(*act);
+        while (const char* reason = absorb(kept, *act, subject)) {
+          origins_[reason].push_back(kept.back().origin);
+          kept.pop_back();
+        }
+      }
+      kept.push_back(std::move(statement));
+    }
+    flow = std::move(kept);
+  }
+
+  std::vector<std::string> notes() const {
+    std::vector<std::string> lines;
+    lines.reserve(origins_.size());
+    for (const auto& [reason, origins] : origins_) lines.push_back(listed(reason, origins));
+    return lines;
+  }
+
+ private:
+  // Why `act`, which this may change, makes the last step of `kept` needless; nullptr if it does not.
+  static const char* absorb(Flow& kept, Act& act, const std::string& subject) {
+    Act* last = kept.empty() ? nullptr : std::get_if<Act>(&kept.back().form);
+    if (last == nullptr) return nullptr;
+    if (outwaits(kept, *last, act, subject))
+      return "dropped waits, since the next step waits for its element";
+    if (act.verb == "fill" && edits_field(kept, subject)) return "merged keystrokes into the next";
+    if (subject != subject_of(*last) || std::ranges::any_of(act.operands, reads_page)) return nullptr;
+
+    if (typed_by(act) && typed_by(*last) && act.within == last->within) {
+      act.operands[0] = joined_text({std::move(last->operands[0]), std::move(act.operands[0])});
+      act.verb = "type";
+      return "merged keystrokes into the next";
+    }
+    if (act.verb == last->verb && is_among(act.verb, {"fill", "select", "viewport"}))
+      return "merged changes into the next";
+    if (subject.empty()) return nullptr;
+    const bool is_plain = last->with.fields.empty();
+    const bool enters = is_among(act.verb, {"fill", "select", "type", "upload"});
+    // A double click selects a word, which typing then replaces.
+    if (enters && is_plain &&
+        (is_among(last->verb, {"click", "focus"}) || (last->verb == "doubleclick" && act.verb == "fill")))
+      return "dropped clicks that only gave focus";
+    if (is_plain && is_among(last->verb, {"hover", "scroll to"}) &&
+        is_among(act.verb, {"click", "doubleclick", "rightclick"}))
+      return "dropped moves to an element that is then clicked";
+    return nullptr;
+  }
+
+  // If `act` waits for what `last` waits for, gives it that time too.
+  static bool outwaits(const Flow& kept, const Act& last, Act& act, const std::string& subject) {
+    if (subject.empty() || act.verb.starts_with("scroll") || act.verb == "screenshot") return false;
+    Duration time{};
+    if (last.verb == "wait") {
+      const auto* pause = last.operands[0].as<Value>();
+      // After typing, an old list of results may still stand where the new one will be.
+      const Act* before = kept.size() > 1 ? kept[kept.size() - 2].as<Act>() : nullptr;
+      const bool after_typing =
+          before != nullptr && is_among(before->verb, {"fill", "type", "press", "select"});
+      if (pause == nullptr || !pause->is(Value::Type::duration) || after_typing) return false;
+      time = pause->as_duration() * 2;
+    } else if (const std::string awaited = awaited_by(last);
+               awaited == subject || awaited + " first" == subject) {
+      time = last.within.value_or(time);
+    } else {
+      return false;
+    }
+    if (time > act.within.value_or(usual_time_limit)) act.within = time;
+    return true;
+  }
+
+  std::map<std::string, std::vector<std::string>> origins_;  // By reason.
+};
+
+// Puts `base` for the first origin in each address that is opened.
+void name_origin(Flow& flow, std::string& origin) {
+  static const RE2 web(R"((?s)(https?://[^/?#@]+)([/?#].*|))");
+  for (Statement& statement : flow) {
+    for_each_flow(statement, [&](Flow& inner) { name_origin(inner, origin); });
+    auto* act = std::get_if<Act>(&statement.form);
+    if (act == nullptr || !is_among(act->verb, {"open", "new tab"}) || act->operands.empty()) continue;
+    std::vector<Term> pieces = pieces_of(act->operands[0]);
+    const auto* start = pieces.empty() ? nullptr : pieces[0].as<Value>();
+    std::string found;
+    std::string rest;
+    if (start == nullptr || !RE2::FullMatch(start->text_or_empty(), web, &found, &rest)) continue;
+    // A variable may go on with the host's name.
+    if (rest.empty() && pieces.size() > 1) continue;
+    if (origin.empty()) origin = found;
+    if (found != origin) continue;
+    pieces[0] = {Value(rest)};
+    pieces.insert(pieces.begin(), Term{Variable{"base"}});
+    act->operands[0] = rest.empty() ? pieces[0] : joined_text(std::move(pieces));
+  }
+}
+
+bool declares_base(const Flow& flow) {
+  return std::ranges::any_of(flow, [](const Statement& statement) {
+    bool found = statement.as<Let>() != nullptr && statement.as<Let>()->name == "base";
+    for_each_flow(statement, [&](const Flow& inner) { found = found || declares_base(inner); });
+    return found;
+  });
+}
+
+}  // namespace
+
+std::string listed(const std::string& reason, std::vector<std::string> origins) {
+  constexpr size_t most_shown = 20;
+  std::erase(origins, "");
+  const size_t more = origins.size() - std::min(origins.size(), most_shown);
+  origins.resize(origins.size() - more);
+  return fmt::format("{}{}{}{}", reason, origins.empty() ? "" : ": ", fmt::join(origins, ", "),
+                     more > 0 ? fmt::format(" and {} more", more) : "");
+}
+
+std::vector<std::string> tidy(Recording& recording) {
+  Tidier tidier;
+  tidier.tidy(recording.flow);
+  if (std::ranges::count(recording.inputs, "base", &Input::name) == 0 && !declares_base(recording.flow)) {
+    std::string origin;
+    name_origin(recording.flow, origin);
+    if (!origin.empty())
+      recording.inputs.insert(recording.inputs.begin(), {.name = "base", .fallback = Term{Value(origin)}});
+  }
+  return tidier.notes();
+}
+
+}  // namespace hag::codegen

@@ -1,0 +1,71 @@
+// Puts variables back where a model used their values, and nowhere else.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runtime/agent/agent.hpp"
+#include "runtime/ir/term.hpp"
+
+namespace hag::codegen {
+
+// Where in doubt, a text stays as it is and its variable counts as unused. That is safe, since such a body
+// is kept only for the values that it was made with.
+class BodyVariables {
+ public:
+  // What a text is for.
+  enum class Use {
+    entry,     // Typed or chosen.
+    argument,  // Of a tool or of a step that enters nothing, where a stand-in is no secret.
+    content,   // Names an element by what it shows.
+    caption,   // Names a button or a field.
+    address,
+  };
+
+  BodyVariables(const agent::Task& task, const agent::Routine& routine, Secrets secrets);
+
+  // From here on, `expression` stands for `value`, which a tool gave or a page showed.
+  void learn(const std::string& expression, const Value& value);
+
+  recording::Term term(const Value& value, Use use);
+  recording::LocatorTerm locator(const Locator& locator);
+
+  // The variables whose values the latest locator's fingerprint may hold.
+  std::vector<std::pair<std::string, Value>> in_fingerprint() const;
+
+  // Notes a variable's value in something that cannot take a variable, such as a pattern.
+  void keep_constant(const std::string& text);
+
+  std::set<std::string> used() const;
+  bool has_swapped(const std::string& expression) const { return swapped_.contains(expression); }
+  // Entered text that neither the instruction nor a variable accounts for.
+  const std::vector<std::string>& made_up() const { return made_up_; }
+  bool has_stray_secret() const { return has_stray_secret_; }
+
+ private:
+  struct Candidate {
+    std::string name;
+    std::string text;  // With stand-ins for secrets.
+    bool is_text = true;
+    bool is_learnt = false;
+    bool is_entered = false;   // Somewhere, as the whole of an entry.
+    bool is_repeated = false;  // The instruction has its text elsewhere too.
+  };
+
+  bool belongs(const Candidate& candidate, const std::string& text, Use use) const;
+  bool is_introduced(const Candidate& candidate, const std::string& text) const;
+  recording::Term text_term(const std::string& text, Use use);
+  void swap_in(recording::LocatorTerm& locator);
+
+  Secrets secrets_;
+  std::string instruction_;
+  std::vector<Candidate> candidates_;
+  std::set<std::string> swapped_;
+  std::set<std::string> in_locator_;
+  std::set<std::string> left_behind_;
+  std::vector<std::string> made_up_;
+  bool has_stray_secret_ = false;
+};
+
+}  // namespace hag::codegen

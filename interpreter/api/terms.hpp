@@ -1,0 +1,23 @@
+// Works out the terms of a recording on a page.
+#pragma once
+
+#include <hag/page.hpp>
+
+#include "runtime/core/tool.hpp"
+#include "runtime/ir/term.hpp"
+
+namespace hag::library {
+
+struct Terms {
+  Page& page;
+  const std::vector<Tool>& tools;
+  Value::Object variables;
+
+  // The first operator or function in `term` that value_of() does not have; empty if there is none.
+  std::string lack_in(const recording::Term& term) const;
+  Result<Value> value_of(const recording::Term& term) const;
+  Result<Value::List> values_of(const std::vector<recording::Term>& terms) const;
+  Result<Value::Object> fields_of(const recording::ObjectTerm& object) const;
+};
+
+}  // namespace hag::library

@@ -1,0 +1,209 @@
+// The evaluator's calls: of a script's functions and actions, and of built-in functions.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "interpreter/check/types.hpp"
+#include "interpreter/eval/evaluator.hpp"
+#include "interpreter/eval/stack.hpp"
+#include "runtime/browser/context/context.hpp"
+#include "runtime/browser/context/step_observer.hpp"
+#include "runtime/schema/schema.hpp"
+#include "stdlib/values/operators.hpp"
+#include "stdlib/values/values.hpp"
+
+namespace hag::interpreter {
+namespace {
+
+constexpr int max_callers_named = 5;
+
+Value parameters_schema(const Declared<grammar::Function>& action) {
+  std::vector<Value> types;
+  types.reserve(action.declaration->parameters.size());
+  for (const grammar::TypeField& parameter : action.declaration->parameters) {
+    types.push_back(action.module->json_schemas.at(parameter.type.get()));
+  }
+  return object_schema(action.declaration->parameters, std::move(types));
+}
+
+Result<void> check_action_arguments(const Declared<grammar::Function>& action, const Value::List& arguments) {
+  Value::Object named;
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    named.emplace_back(action.declaration->parameters[at].name.text, arguments[at]);
+  }
+  const Result<Value> fitted = agent::conform(named, parameters_schema(action));
+  if (fitted) return {};
+  return usage_error(fmt::format("wrong arguments for `{}`: {}", action.declaration->name.text,
+                                 holds_secret(named) ? "***" : fitted.error().message));
+}
+
+}  // namespace
+
+// `replaced` is a variable that is the first argument and is about to be given the result.
+Outcome<Value> Evaluator::evaluate_form(const grammar::Call& call, const Expression& whole, Slot* replaced) {
+  Values arguments;
+  arguments.reserve(call.arguments.size());
+  for (const grammar::Child& argument : call.arguments)
+    arguments.push_back(scoped(HAG_TRY(evaluate(*argument))));
+
+  if (frame_.replay != nullptr) return call_from_lock(call.function.text, arguments, whole);
+  if (call.function.text.find('.') != std::string::npos)
+    return call_tool(call.function.text, arguments.empty() ? Value::Object{} : arguments[0], whole.span);
+
+  const auto own = frame_.module->functions.find(call.function.text);
+  if (own == frame_.module->functions.end()) {
+    if (replaced != nullptr) replaced->value = Value();
+    Outcome<Value> result = call_builtin(*host_.library.find(call.function.text), arguments, whole);
+    if (!result && replaced != nullptr) replaced->value = std::move(arguments[0]);
+    return result;
+  }
+
+  HAG_TRY(check_time(whole.span));
+  if (call_depth_ >= max_call_depth || is_stack_nearly_full()) {
+    return tl::unexpected(
+        Fault{.error = {ErrorKind::usage,
+                        "calls are nested too deeply",
+                        {fmt::format("does the recursion of `{}` end?", call.function.text)}},
+              .module = frame_.module,
+              .span = whole.span,
+              .callers_named = max_callers_named});
+  }
+  if (own->second.declaration->is_action)
+    HAG_TRY(at(whole.span, check_action_arguments(own->second, arguments)));
+  // What a standard module does belongs to the line that called it, and its paths to that script.
+  if (host_.library.modules.contains(own->second.module->source().name())) {
+    const Override place(standard_call_, std::optional(place_of(whole.span)));
+    return call_function(own->second, std::move(arguments)).map_error([&](Fault problem) {
+      problem.module = frame_.module;
+      problem.span = whole.span;
+      return problem;
+    });
+  }
+  Outcome<Value> result = call_function(own->second, std::move(arguments));
+  if (!result && result.error().callers_named < max_callers_named) {
+    const Place place = place_of(whole.span);
+    ++result.error().callers_named;
+    result.error().error.hints.push_back(
+        fmt::format("in `{}`, called at {}:{}:{}", call.function.text, place.file, place.line, place.column));
+  }
+  return result;
+}
+
+Outcome<Value> Evaluator::call_function(const Declared<grammar::Function>& function, Values arguments) {
+  const std::vector<grammar::TypeField>& parameters = function.declaration->parameters;
+  const Override deeper(call_depth_, call_depth_ + 1);
+  const Override frame(frame_, {function.module, locals_.size()});
+  const Scopes<Slot>::Block scope(locals_);
+  arguments.resize(parameters.size());
+  for (size_t at = 0; at < parameters.size(); ++at) {
+    locals_.declare(parameters[at].name.text, {std::move(arguments[at])});
+  }
+  const Flow flow = HAG_TRY(execute(function.declaration->block));
+  return flow == Flow::leave ? std::exchange(returned_, Value()) : Value();
+}
+
+Outcome<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& arguments,
+                                       const Expression& whole) {
+  using Effect = stdlib::Builtin::Effect;
+  using Reach = stdlib::Builtin::Reach;
+  const std::vector<grammar::Child>& written = whole.as<grammar::Call>()->arguments;
+  Redactor& redactor = host_.redactor;
+  bool is_secret = false;
+  for (size_t at = 0; at < arguments.size(); ++at) {
+    const Value& argument = arguments[at];
+    const std::vector<Value::Type>& types = builtin.parameters[at].types;
+    if (!types.empty() && std::ranges::find(types, argument.type()) == types.end()) {
+      Error error = wrong_type(fmt::format("`{}`", builtin.name), type_names(types), argument).value();
+      if (argument.is(Value::Type::locator))
+        error.hints = {"to read a locator, write `text of` or `count of` before it"};
+      return fault(written[at]->span, std::move(error), argument.is_null());
+    }
+    if (!redactor.has_secrets() || builtin.effect == Effect::describes) continue;
+    if (builtin.effect == Effect::writes && holds_secret(redactor.noticed(argument))) {
+      return fault(written[at]->span,
+                   {ErrorKind::usage, fmt::format("`{}` cannot write a secret", builtin.name)});
+    }
+    is_secret = is_secret || (builtin.effect == Effect::rearranges ? at == 0 && argument.is_secret()
+                                                                   : holds_secret(argument));
+  }
+  if (builtin.effect == Effect::reads) ++contacts_;
+  if (builtin.effect == Effect::writes || builtin.effect == Effect::acts) note_action();
+
+  arguments.resize(builtin.parameters.size());
+  const PageOptions& options = host_.page_options;
+  stdlib::BuiltinCall call{arguments, frame_.module->folder, options, options.timeout};
+  if (builtin.reach == Reach::browser) call.page = HAG_TRY(page(whole.span));
+  if (builtin.reach == Reach::network) {
+    call.may_request = [this](const std::string& url, bool has_secret) {
+      return may_request(url, has_secret);
+    };
+  }
+  if (builtin.reach != Reach::nothing) {
+    const Duration usual = builtin.reach == Reach::network ? options.load_timeout : options.timeout;
+    call.time_allowed = time_allowed(usual).value_or(usual);
+  }
+  // A function may take its arguments apart.
+  const bool is_noted =
+      call.page != nullptr && builtin.effect == Effect::acts && call.page->context().onlooker;
+  const Values given =
+      is_noted ? Values(arguments.begin(), arguments.begin() + std::ssize(written)) : Values();
+  const auto start = builtin.reach == Reach::network ? Clock::now() : Clock::time_point();
+  Result<Value> outcome = builtin.call(call);
+  // A check that looks again would fill the log with its requests.
+  if (builtin.reach == Reach::network && watch_ == nullptr) {
+    const std::string status = outcome ? " → " + to_string((*outcome)["status"]) : "";
+    emit(StepFinished{excerpt(whole.span) + status, place_of(whole.span), elapsed_since(start),
+                      outcome ? std::nullopt : std::optional(masked(outcome.error()))});
+  }
+  Value result = HAG_TRY(at(whole.span, std::move(outcome)));
+  if (is_noted) call.page->context().onlooker->after_call(std::string(builtin.name), given);
+  // What comes from outside is not made from the secrets that were sent there.
+  if (builtin.reach == Reach::network || builtin.reach == Reach::browser)
+    return redactor.noticed(std::move(result));
+  if (is_secret) return redactor.computed(std::move(result));
+  return builtin.effect == Effect::reads ? redactor.noticed(std::move(result)) : std::move(result);
+}
+
+Outcome<Value> Evaluator::call_action(const std::string& name, const Value& arguments, Span span) {
+  for (const Module* user : {frame_.module, &program_.main()}) {
+    const auto found = user->functions.find(name);
+    if (found == user->functions.end() || !found->second.declaration->is_action) continue;
+    Values in_order;
+    for (const auto& parameter : found->second.declaration->parameters)
+      in_order.push_back(arguments[parameter.name.text]);
+    HAG_TRY(at(span, check_action_arguments(found->second, in_order)));
+    return call_function(found->second, std::move(in_order));
+  }
+  return fault(span, {ErrorKind::usage, fmt::format("there is no action `{}`", name)});
+}
+
+// An error in an action that the model must not be told of is left in `fatal`, with its place.
+std::vector<Tool> Evaluator::action_tools(std::optional<Fault>& fatal) {
+  auto functions = frame_.module->functions;
+  functions.insert(program_.main().functions.begin(), program_.main().functions.end());
+  std::vector<Tool> tools;
+  for (const auto& entry : functions) {
+    const Declared<grammar::Function> action = entry.second;
+    if (!action.declaration->is_action) continue;
+    const Value schema = parameters_schema(action);
+    const auto call = [this, action, schema, &fatal](const Value& given,
+                                                     const Deadline& deadline) -> Result<Value> {
+      const Value named = host_.redactor.noticed(HAG_TRY(agent::conform(given, schema)));
+      Values arguments;
+      for (const auto& parameter : action.declaration->parameters)
+        arguments.push_back(named[parameter.name.text]);
+      const Override limit(limit_, Limit{now() + deadline.remaining(), deadline.limit(), false});
+      const Override unwatched(watch_, nullptr);
+      const Override outside_each(in_each_, false);
+      const Outcome<Value> result = call_function(action, std::move(arguments));
+      if (result) return host_.redactor.masked(*result);
+      if (result.error().is_failure()) return tl::unexpected(masked(result.error().error));
+      fatal = result.error();
+      return usage_error(masked(fatal->error).message);
+    };
+    tools.push_back({action.declaration->name.text, action.declaration->description, schema, call});
+  }
+  return tools;
+}
+
+}  // namespace hag::interpreter

@@ -1,0 +1,191 @@
+// The evaluator's expressions, other than calls and those that look at the page.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "interpreter/eval/evaluator.hpp"
+#include "runtime/core/text.hpp"
+#include "stdlib/values/operators.hpp"
+#include "stdlib/values/values.hpp"
+
+namespace hag::interpreter {
+namespace {
+
+Value secret_if(bool is_secret, Value value) {
+  if (is_secret) value.mark_secret();
+  return value;
+}
+
+bool is_logical(grammar::Operator op) {
+  return op == grammar::Operator::logical_and || op == grammar::Operator::logical_or;
+}
+
+}  // namespace
+
+Outcome<Value> Evaluator::evaluate(const Expression& expression) {
+  return std::visit(
+      [&]<class Form>(const Form& form) -> Outcome<Value> {
+        if constexpr (std::is_same_v<Form, grammar::NullLiteral>) {
+          return Value();
+        } else if constexpr (std::is_same_v<Form, grammar::PatternLiteral>) {
+          return Value(Pattern{form.source, form.flags});
+        } else if constexpr (requires { form.value; }) {
+          return Value(form.value);
+        } else {
+          return evaluate_form(form, expression);
+        }
+      },
+      expression.form);
+}
+
+Outcome<Value> Evaluator::evaluate_as(const Expression& expression, std::string_view subject,
+                                      std::initializer_list<Value::Type> types) {
+  Value value = HAG_TRY(evaluate(expression));
+  if (std::ranges::find(types, value.type()) != types.end()) return value;
+  return fault(expression.span, wrong_type(subject, type_names(types), value).value(), value.is_null());
+}
+
+Outcome<bool> Evaluator::holds(const Expression& condition, std::string_view subject, Findings* findings) {
+  if (const auto* group = condition.as<grammar::Parenthesized>())
+    return holds(*group->inner, subject, findings);
+  const auto* unary = condition.as<grammar::Unary>();
+  if (unary != nullptr && unary->op == grammar::Unary::Operator::logical_not) {
+    return !HAG_TRY(holds(*unary->operand, "`not`", findings));
+  }
+  const auto* binary = condition.as<grammar::Binary>();
+  if (binary != nullptr && is_logical(binary->op)) {
+    const bool is_or = binary->op == grammar::Operator::logical_or;
+    if (HAG_TRY(holds(*binary->left, is_or ? "`or`" : "`and`", findings)) == is_or) return is_or;
+    return holds(*binary->right, is_or ? "`or`" : "`and`", findings);
+  }
+  const auto observe = [&](const Expression& part) {
+    Outcome<Value> value = evaluate(part);
+    if (value && findings != nullptr) findings->emplace_back(part.span, *value);
+    return value;
+  };
+  if (binary != nullptr && is_comparison(binary->op)) {
+    Value left = HAG_TRY(observe(*binary->left));
+    const Value right = HAG_TRY(observe(*binary->right));
+    return HAG_TRY(combine(condition, std::move(left), right)).as_boolean();
+  }
+  const Value value = HAG_TRY(observe(condition));
+  if (value.is(Value::Type::boolean)) return value.as_boolean();
+  return fault(condition.span, wrong_type(subject, "true or false", value).value(), value.is_null());
+}
+
+Outcome<Value> Evaluator::combine(const Expression& binary, Value left, const Value& right) {
+  const grammar::Operator op = binary.as<grammar::Binary>()->op;
+  const bool has_null = left.is_null() || right.is_null();
+  const bool is_secret = (left.is_secret() || right.is_secret()) && !is_comparison(op);
+  const bool joins_secret = is_secret && left.is(Value::Type::text) && right.is(Value::Type::text);
+  std::string shown = joins_secret ? host_.redactor.shown(left) + host_.redactor.shown(right) : "";
+
+  Result<Value> result = apply_operator(op, std::move(left), right);
+  if (!result) return fault(binary.span, std::move(result.error()), has_null);
+  if (joins_secret) return host_.redactor.joined(result->as_text(), std::move(shown));
+  return secret_if(is_secret, std::move(*result));
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::Interpolation& text, const Expression& whole,
+                                        Values* inserted) {
+  std::string joined = text.texts[0];
+  std::optional<std::string> shown;  // Only once there is a secret in it.
+  for (size_t index = 0; index < text.values.size(); ++index) {
+    const Value value = HAG_TRY(evaluate(*text.values[index]));
+    if (inserted != nullptr) inserted->push_back(value);
+    if (value.is_secret() && !shown) shown = joined;
+    if (shown) *shown += host_.redactor.shown(value) + text.texts[index + 1];
+    joined.append(text_form(value)).append(text.texts[index + 1]);
+    HAG_TRY(at(whole.span, check_text_size(joined.size())));
+  }
+  return shown ? host_.redactor.joined(std::move(joined), std::move(*shown)) : Value(std::move(joined));
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::ListLiteral& list, const Expression& /*whole*/) {
+  Values items;
+  items.reserve(list.items.size());
+  for (const grammar::Child& item : list.items) items.push_back(HAG_TRY(evaluate(*item)));
+  return items;
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::ObjectLiteral& object, const Expression& /*whole*/) {
+  Value::Object fields;
+  fields.reserve(object.fields.size());
+  for (const auto& field : object.fields)
+    fields.emplace_back(field.name.text, HAG_TRY(evaluate(*field.value)));
+  return fields;
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::Variable& variable, const Expression& whole) {
+  if (const Slot* slot = find_variable(variable.name)) return slot->value;
+  return unset_variable(variable.name, whole.span);
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::FieldAccess& access, const Expression& whole) {
+  const std::string& field = access.field.text;
+  const auto* variable = access.object->as<grammar::Variable>();
+  if (variable != nullptr && variable->name == "page" && find_variable("page") == nullptr) {
+    if (field == "url") return read({.kind = Query::Kind::url}, whole.span);
+    if (field == "title") return read({.kind = Query::Kind::title}, whole.span);
+    if (field == "dialog") return read({.kind = Query::Kind::dialog}, whole.span);
+  }
+  const Value object = HAG_TRY(evaluate(*access.object));
+  Result<Value> value = field_of(object, field);
+  if (!value) return fault(access.field.span, std::move(value.error()), object.is_null());
+  return secret_if(object.is_secret(), std::move(*value));
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::IndexAccess& access, const Expression& whole) {
+  const Value container = HAG_TRY(evaluate(*access.object));
+  const Value index = HAG_TRY(evaluate(*access.index));
+  Result<Value> item = item_of(container, index);
+  if (!item) return fault(whole.span, std::move(item.error()), container.is_null() || index.is_null());
+  return secret_if(container.is_secret() || index.is_secret(), std::move(*item));
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::Parenthesized& group, const Expression& /*whole*/) {
+  return evaluate(*group.inner);
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::Unary& unary, const Expression& whole) {
+  if (unary.op == grammar::Unary::Operator::logical_not) return HAG_TRY(holds(whole, "`not`"));
+  const Value value =
+      HAG_TRY(evaluate_as(*unary.operand, "`-`", {Value::Type::number, Value::Type::duration}));
+  return secret_if(value.is_secret(),
+                   value.is(Value::Type::number) ? Value(-value.as_number()) : Value(-value.as_duration()));
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::Binary& binary, const Expression& whole) {
+  if (is_logical(binary.op)) return HAG_TRY(holds(whole, spelling(binary.op)));
+  Value left = HAG_TRY(evaluate(*binary.left));
+  const Value right = HAG_TRY(evaluate(*binary.right));
+  return combine(whole, std::move(left), right);
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::EndOf& end, const Expression& /*whole*/) {
+  const Value all =
+      HAG_TRY(evaluate_as(*end.locator, end.is_last ? "`last`" : "`first`", {Value::Type::locator}));
+  return secret_if(all.is_secret(), end.is_last ? all.as_locator().last() : all.as_locator().first());
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::Selector& selector, const Expression& /*whole*/) {
+  using By = grammar::Selector::By;
+  if (!selector.operand) return role(selector.role.text);
+  if (selector.by == By::css || selector.by == By::xpath) {
+    const Value source = HAG_TRY(evaluate_as(*selector.operand, "a selector", {Value::Type::text}));
+    return secret_if(source.is_secret(), (selector.by == By::css ? css : xpath)(source.as_text()));
+  }
+  const Value operand =
+      HAG_TRY(evaluate_as(*selector.operand, "a locator", {Value::Type::text, Value::Type::pattern}));
+  Text wanted = as_text_or_pattern(operand);
+  if (selector.by == By::role)
+    return secret_if(operand.is_secret(), role(selector.role.text, std::move(wanted)));
+  const auto find = selector.by == By::text          ? text
+                    : selector.by == By::label       ? label
+                    : selector.by == By::placeholder ? placeholder
+                    : selector.by == By::alt         ? alt
+                                                     : testid;
+  return secret_if(operand.is_secret(), find(std::move(wanted)));
+}
+
+}  // namespace hag::interpreter

@@ -1,0 +1,218 @@
+// The evaluator's steps and reads, which it hands to the page.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "interpreter/eval/evaluator.hpp"
+#include "runtime/browser/steps/verbs.hpp"
+#include "stdlib/values/values.hpp"
+
+namespace hag::interpreter {
+namespace {
+
+// A look that starts just before the time is up still gets long enough to give a real answer.
+constexpr Duration shortest_look{250};
+
+// Whether the locator already looks only at, or inside, one element of the page.
+bool is_anchored(const Locator& locator) {
+  const Locator::Node& node = locator.node();
+  if (node.kind == Locator::Kind::element) return true;
+  if (node.kind == Locator::Kind::inside) return is_anchored(node.parts[1]);
+  return !node.parts.empty() && std::ranges::all_of(node.parts, is_anchored);
+}
+
+Locator anchored(const Locator& locator, const Locator& item) {
+  const Locator::Node& node = locator.node();
+  if (is_anchored(locator)) return locator;
+  if (node.kind == Locator::Kind::either)
+    return anchored(node.parts[0], item) | anchored(node.parts[1], item);
+  if (node.kind == Locator::Kind::inside) return node.parts[0].in(anchored(node.parts[1], item));
+  return locator.in(item);
+}
+
+// The operand that an error from the page is most likely about.
+grammar::Span blamed_part(const grammar::StepStatement& statement, const Step& step, grammar::Span whole) {
+  std::optional<grammar::Span> locators;
+  std::optional<grammar::Span> operands;
+  for (size_t at = 0; at < step.operands.size(); ++at) {
+    if (!statement.operands[at]) continue;
+    const grammar::Span span = statement.operands[at]->span;
+    operands = {operands.value_or(span).begin, span.end};
+    if (step.operands[at].is(Value::Type::locator)) locators = {locators.value_or(span).begin, span.end};
+  }
+  return locators.value_or(operands.value_or(whole));
+}
+
+}  // namespace
+
+Outcome<void> Evaluator::perform(const grammar::StepStatement& statement, Span span) {
+  Step step{.verb = std::string(statement.step->verb), .place = place_of(span)};
+  const size_t contacts_before = contacts_;
+  for (const grammar::Child& operand : statement.operands) {
+    step.operands.push_back(operand ? scoped(HAG_TRY(evaluate(*operand))) : Value());
+    // To the page a null means "left out", and `type "x" into null` must not type wherever the focus is.
+    if (operand && step.operands.back().is_null()) {
+      return fault(operand->span, {ErrorKind::usage, fmt::format("`{}` cannot take null", step.verb)}, true);
+    }
+  }
+  if (statement.options) {
+    step.options.with =
+        HAG_TRY(evaluate_as(*statement.options, "`using`", {Value::Type::object})).as_object();
+  }
+  const browser::Verb* verb = HAG_TRY(at(span, browser::validate(step)));
+  const PageOptions& options = host_.page_options;
+
+  if (step.verb == "wait") {
+    const Duration wanted = std::max(Duration::zero(), step.operands[0].as_duration());
+    const Duration allowed = limit_ ? std::min(wanted, time_until(limit_->end)) : wanted;
+    const auto start = Clock::now();
+    // A page goes on answering dialogs while it waits.
+    if (page_ && allowed == wanted) return at(span, page_->perform(step));
+    HAG_TRY(at(span, Deadline(allowed, options.cancellation).sleep()));
+    if (allowed < wanted) HAG_TRY(check_time(span));
+    emit(StepFinished{to_string(step), step.place, elapsed_since(start)});
+    return {};
+  }
+
+  const bool opens = step.verb == "open" || step.verb == "new tab";
+  if (opens && contacts_ == contacts_before && frame_.replay == nullptr)
+    name_host(step.operands[0].text_or_empty());
+  Page* current = HAG_TRY(page(span));
+  HAG_TRY(check_time(span));
+  step.options.within = time_allowed(verb->loads_page ? options.load_timeout : options.timeout);
+  note_action();
+  const Span blamed = blamed_part(statement, step, span);
+  const Lock* lock = frame_.module->lock.get();
+  const bool may_heal = lock != nullptr && (host_.heals || lock->has_recorded_locators());
+  HAG_TRY(frame_.replay != nullptr ? at(blamed, perform_locked(statement, step))
+          : may_heal               ? perform_healing(statement, step, blamed)
+                                   : at(blamed, current->perform(step)));
+  if (step.verb == "screenshot") emit(ScreenshotSaved{step.operands[0].as_text()});
+  for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) {
+    if (watch->is_body) watch->steps_done.push_back(options.secrets.mask(to_string(step)));
+  }
+  return {};
+}
+
+Outcome<Value> Evaluator::read(Query query, Span span) {
+  Page* current = HAG_TRY(page(span));
+  query.within = time_allowed(host_.page_options.timeout);
+  if (watch_ != nullptr && watch_->looks_again()) {
+    if (query.if_missing == Query::IfMissing::wait) query.if_missing = Query::IfMissing::fail;
+    query.within = time_until(limit_ ? std::min(limit_->end, watch_->end) : watch_->end);
+  }
+  if (query.within) query.within = std::max(*query.within, shortest_look);
+  if (in_each_) query.if_missing = Query::IfMissing::give_null;
+  Value value = HAG_TRY(at(span, current->read(query)));
+  if (value.is_null()) ++null_reads_;
+  return host_.redactor.noticed(std::move(value));
+}
+
+Outcome<Value> Evaluator::read_locator(Query query, const Expression& locator, std::string_view subject) {
+  query.target = scoped(HAG_TRY(evaluate_as(locator, subject, {Value::Type::locator}))).as_locator();
+  return read(std::move(query), locator.span);
+}
+
+// In the fields of `each`, a locator looks inside the match.
+Value Evaluator::scoped(Value value) const {
+  if (!frame_.item || !value.is(Value::Type::locator)) return value;
+  Value inside = anchored(value.as_locator(), *frame_.item);
+  if (value.is_secret()) inside.mark_secret();
+  return inside;
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::Read& read, const Expression& /*whole*/) {
+  using enum Query::Kind;
+  constexpr auto reads = std::to_array<std::pair<Query::Kind, std::string_view>>({{text, "`text of`"},
+                                                                                  {value, "`value of`"},
+                                                                                  {html, "`html of`"},
+                                                                                  {count, "`count of`"},
+                                                                                  {attribute, "`attr … of`"},
+                                                                                  {all, "`all`"}});
+  const auto [kind, subject] = reads.at(static_cast<size_t>(read.what));
+  Query query{.kind = kind};
+  if (read.attribute)
+    query.argument = HAG_TRY(evaluate_as(*read.attribute, "`attr`", {Value::Type::text})).as_text();
+  return read_locator(std::move(query), *read.locator, subject);
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::StateTest& test, const Expression& /*whole*/) {
+  using enum grammar::StateTest::State;
+  if (test.state == present) {
+    const Value target = scoped(HAG_TRY(evaluate_as(*test.locator, "`is`", {Value::Type::locator})));
+    const Query query{.kind = Query::Kind::html,
+                      .target = target.as_locator().first(),
+                      .if_missing = Query::IfMissing::give_null};
+    return HAG_TRY(read(query, test.locator->span)).is_null() == test.negated;
+  }
+  const Query::Kind kind = test.state == visible || test.state == hidden     ? Query::Kind::visible
+                           : test.state == enabled || test.state == disabled ? Query::Kind::enabled
+                           : test.state == checked                           ? Query::Kind::checked
+                                                                             : Query::Kind::focused;
+  const Value found =
+      HAG_TRY(read_locator({.kind = kind, .if_missing = Query::IfMissing::fail}, *test.locator, "`is`"));
+  if (found.is_null() && kind != Query::Kind::visible) return found;
+  const bool wants_opposite = (test.state == hidden || test.state == disabled) != test.negated;
+  return found.is_true() != wants_opposite;
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::JavaScript& script, const Expression& whole) {
+  const Value code = HAG_TRY(evaluate_as(*script.code, "`js`", {Value::Type::text}));
+  const Value bindings = script.bindings
+                             ? HAG_TRY(evaluate_as(*script.bindings, "`using`", {Value::Type::object}))
+                             : Value(Value::Object());
+  Query query{.kind = Query::Kind::script, .argument = code.as_text(), .bindings = bindings.as_object()};
+  for (auto& binding : query.bindings) binding.second = scoped(std::move(binding.second));
+  Outcome<Value> result = read(std::move(query), whole.span);
+  if (!code.is_secret() && !holds_secret(bindings)) return result;
+  if (result) return host_.redactor.computed(std::move(*result));
+  // What the script throws is computed from the secret too.
+  if (result.error().is_failure())
+    result.error().error = {.message = "this script failed: ***",
+                            .hints = {"the reason is hidden because the script was given a secret"}};
+  return result;
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::Each& each, const Expression& /*whole*/) {
+  const Value matches = HAG_TRY(read_locator({.kind = Query::Kind::all}, *each.locator, "`each`"));
+  const Override in_each(in_each_, true);
+  Values rows;
+  for (const Value& match : matches.list_or_empty()) {
+    const Override item(frame_.item, match.as_locator());
+    const Scopes<Slot>::Block scope(locals_);
+    locals_.declare("it", {match});
+    Value::Object row;
+    for (const auto& field : each.fields.fields) {
+      const size_t nulls_before = null_reads_;
+      Outcome<Value> value = evaluate(*field.value);
+      // So `number(text of css ".rating")` is null, not an error, where there is no rating.
+      if (!value && value.error().is_about_null && null_reads_ > nulls_before) value = Value();
+      row.emplace_back(field.name.text, scoped(HAG_TRY(std::move(value))));
+    }
+    rows.emplace_back(std::move(row));
+  }
+  return rows;
+}
+
+Outcome<Value> Evaluator::evaluate_form(const grammar::Awaited& awaited, const Expression& whole) {
+  const Value url =
+      awaited.url
+          ? HAG_TRY(evaluate_as(*awaited.url, "`response`", {Value::Type::text, Value::Type::pattern}))
+          : Value();
+  Page* current = HAG_TRY(page(whole.span));
+  std::optional<Fault> inner;
+  const auto action = [&]() -> Result<void> {
+    const Outcome<Flow> flow = execute(awaited.block);
+    if (flow) return {};
+    inner = flow.error();
+    return tl::unexpected(inner->error);
+  };
+  const std::optional<Duration> within = time_allowed(host_.page_options.timeout);
+  Result<Value> result = awaited.url ? current->response(as_text_or_pattern(url), action, within)
+                                     : current->download(action, within);
+  if (inner) return tl::unexpected(std::move(*inner));
+  return host_.redactor.noticed(HAG_TRY(at(whole.span, std::move(result))));
+}
+
+}  // namespace hag::interpreter

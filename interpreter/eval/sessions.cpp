@@ -1,0 +1,67 @@
+// The evaluator's `session` statement, and the store behind it.
+#include "interpreter/eval/sessions.hpp"
+
+#include "runtime/browser/steps/storage_state.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::interpreter {
+
+Result<std::optional<Value>> Sessions::await(const std::string& name, const Cancellation& cancellation) {
+  std::unique_lock lock(mutex_);
+  while (!cancellation.is_cancelled()) {
+    const auto [entry, is_new] = sessions_.try_emplace(name);
+    if (is_new) return std::optional<Value>();
+    if (!entry->second.is_null()) return std::optional(entry->second);
+    settled_.wait_for(lock, Duration(25));
+  }
+  return interrupted();
+}
+
+void Sessions::settle(const std::string& name, Value session) {
+  const std::lock_guard lock(mutex_);
+  if (session.is_null()) {
+    sessions_.erase(name);
+  } else {
+    sessions_[name] = std::move(session);
+  }
+  settled_.notify_all();
+}
+
+Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::Session& session, Span span) {
+  const Span head{span.begin, session.name->span.end};
+  const Value name = HAG_TRY(evaluate_as(*session.name, "`session`", {Value::Type::text}));
+  // Two threads could otherwise each wait for the one that the other is making.
+  if (in_session_) return fault(head, {ErrorKind::usage, "a `session` cannot run inside another"});
+  const PageOptions& options = host_.page_options;
+  std::optional<Value> state = HAG_TRY(at(head, host_.sessions->await(name.as_text(), options.cancellation)));
+  if (!state) {
+    Outcome<Value> made = sign_in(session, head);
+    host_.sessions->settle(name.as_text(), made.value_or(Value()));
+    state = HAG_TRY(std::move(made));
+  }
+  Page* current = HAG_TRY(page(head));
+  note_action();
+  const auto start = Clock::now();
+  HAG_TRY(at(head, browser::restore_session(current->context(), *state,
+                                            {options.load_timeout, options.cancellation})));
+  emit(StepFinished{"session " + quote(host_.redactor.shown(name)), place_of(span), elapsed_since(start)});
+  return Flow::next;
+}
+
+// In a context of its own, so that the test which happens to sign in goes on as any other does. After a
+// failure, that context is the one in use, for the screenshot.
+Outcome<Value> Evaluator::sign_in(const grammar::Session& session, Span span) {
+  const Override inside(in_session_, true);
+  std::optional<Page> own = std::exchange(page_, std::nullopt);
+  const auto capture = [&]() -> Outcome<Value> {
+    HAG_TRY(execute(session.block));
+    Page* used = HAG_TRY(page(span));
+    const PageOptions& options = host_.page_options;
+    return at(span, browser::capture_session(used->context(), {options.load_timeout, options.cancellation}));
+  };
+  Outcome<Value> state = capture();
+  if (state || !page_) page_ = std::move(own);
+  return state;
+}
+
+}  // namespace hag::interpreter

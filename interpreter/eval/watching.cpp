@@ -1,0 +1,80 @@
+// The evaluator's checks, which look again until they hold or their time is up.
+#include <fmt/format.h>
+
+#include "interpreter/eval/evaluator.hpp"
+#include "runtime/browser/observe.hpp"
+#include "stdlib/values/values.hpp"
+
+namespace hag::interpreter {
+namespace {
+
+constexpr Duration pause_without_page{50};
+
+}  // namespace
+
+Outcome<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
+  const Expression& condition = *step.operands[0];
+  const std::string subject = fmt::format("`{}`", step.step->verb);
+  const Override outside_each(in_each_, false);
+  const Value options =
+      step.options ? HAG_TRY(evaluate_as(*step.options, "`using`", {Value::Type::object})) : Value();
+  const auto start = now();
+  Watch watch;
+  const Outcome<Value> outcome = keep_trying(watch, span, [&]() -> Outcome<Value> {
+    Findings findings;
+    if (HAG_TRY(holds(condition, subject, &findings))) return true;
+    Error error{.message = fmt::format("expected {}", excerpt(condition.span))};
+    for (const auto& [part, value] : findings) {
+      const std::string written = excerpt(part);
+      const std::string found = value.is_secret() ? host_.redactor.shown(value) : describe(value);
+      const bool is_whole = part.begin == condition.span.begin && part.end == condition.span.end;
+      if (!is_whole && written != host_.redactor.secrets().mask(found))
+        error.hints.push_back(fmt::format("{} was {}", written, found));
+    }
+    return fault(condition.span, std::move(error));
+  });
+  if (!standard_call_ && (watch_ == nullptr || outcome || !watch_->looks_again())) {
+    emit(StepFinished{fmt::format("{} {}", step.step->verb, excerpt(condition.span)), place_of(span),
+                      std::chrono::round<Duration>(now() - start),
+                      outcome ? std::nullopt : std::optional(masked(outcome.error().error))});
+  }
+  if (!outcome && outcome.error().is_failure() && options["soft"].is_true()) {
+    soft_failures_.push_back(with_scene(outcome.error()));
+    return {};
+  }
+  HAG_TRY(outcome);
+  return {};
+}
+
+Outcome<Value> Evaluator::keep_trying(Watch& watch, Span span,
+                                      const std::function<Outcome<Value>()>& attempt) {
+  const PageOptions& options = host_.page_options;
+  watch.outer = watch_;
+  watch.end = now() + time_allowed(options.timeout).value_or(options.timeout);
+  if (watch_ != nullptr && !watch_->is_body) watch.end = std::min(watch.end, watch_->end);
+  const Override watching(watch_, &watch);
+
+  std::optional<Fault> last;
+  while (true) {
+    const size_t contacts_before = contacts_;
+    const size_t nulls_before = null_reads_;
+    Outcome<Value> outcome = attempt();
+    if (outcome) return outcome;
+    Fault& problem = outcome.error();
+    // What the page does not have yet, such as an attribute, it may have later.
+    if (problem.is_about_null && null_reads_ > nulls_before) problem.error.kind = ErrorKind::failure;
+    if (!problem.is_failure() || !watch.looks_again() || contacts_ == contacts_before) return outcome;
+
+    // A look that the deadline cut short says less than the one before it.
+    const bool is_over = now() >= watch.end;
+    if (!is_over || !last) last = std::move(problem);
+    if (is_over) return tl::unexpected(std::move(*last));
+    const Deadline rest(time_until(watch.end), options.cancellation);
+    const Result<void> waited =
+        page_ ? browser::wait_for_change(*page_, rest) : rest.at_most(pause_without_page).sleep();
+    if (!waited && waited.error().kind != ErrorKind::failure) return fault(span, waited.error());
+    if (now() >= watch.end) return tl::unexpected(std::move(*last));
+  }
+}
+
+}  // namespace hag::interpreter

@@ -1,0 +1,54 @@
+// The places in a script that can have an entry in its lock, and their keys.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "codegen/lock/lock.hpp"
+#include "grammar/syntax.hpp"
+
+namespace hag::interpreter {
+
+struct Module;
+
+// A part of an instruction or a locator that may differ from run to run, and its name in the lock.
+struct Blank {
+  std::string name;
+  const grammar::Expression* expression;
+};
+
+struct AiSite {
+  const grammar::AiStep* step;
+  codegen::LockKey key;       // With "" for an instruction that is computed.
+  std::vector<Blank> blanks;  // One for each ${…}.
+  bool gives_answer;          // Whether the script uses its value.
+
+  codegen::LockKey key_for(const std::string& instruction) const;
+  // Whether it is the step of an entry, for some instruction.
+  bool owns(const codegen::LockKey& entry) const;
+};
+
+struct LocatorSite {
+  const grammar::Expression* locator;
+  codegen::LockKey key;
+  std::vector<Blank> blanks;  // The variables in its texts.
+  bool is_plain = true;       // Nothing but its blanks can make it differ.
+};
+
+// Each list is in the order of the text.
+struct Sites {
+  std::vector<AiSite> ai_steps;
+  std::vector<LocatorSite> locators;
+  std::unordered_map<const void*, size_t> indexes;  // By step, or by locator.
+
+  const AiSite& of(const grammar::AiStep& step) const { return ai_steps[indexes.at(&step)]; }
+  const LocatorSite& of(const grammar::Expression& locator) const { return locators[indexes.at(&locator)]; }
+};
+
+Sites find_sites(const Module& module);
+
+// The indexes of the operands that are locators; none for a step that does not act on a page.
+std::vector<size_t> locator_operands(std::string_view verb);
+
+}  // namespace hag::interpreter

@@ -1,0 +1,146 @@
+#include "interpreter/lock/inlining.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grammar/format.hpp"
+#include "grammar/walk.hpp"
+
+namespace hag::interpreter {
+namespace {
+
+std::vector<const grammar::Expression*> heads_of(const grammar::Statement& statement) {
+  std::vector<const grammar::Expression*> heads;
+  if (const auto* choice = statement.as<grammar::If>()) {
+    for (const grammar::If::Branch& branch : choice->branches) {
+      if (branch.condition) heads.push_back(branch.condition.get());
+    }
+  }
+  if (const auto* loop = statement.as<grammar::While>()) heads.push_back(loop->condition.get());
+  if (const auto* loop = statement.as<grammar::For>()) heads.push_back(loop->items.get());
+  if (const auto* retry = statement.as<grammar::Retry>()) heads.push_back(retry->attempts.get());
+  return heads;
+}
+
+// A locked body looks inside its step's scope by itself, and a written one has to say so.
+std::string inside_it(const LockedCode& code) {
+  std::vector<Edit> edits;
+  const auto enclose = [&](const grammar::Expression& part) {
+    const auto* read = part.as<grammar::Read>();
+    const auto* test = part.as<grammar::StateTest>();
+    const auto* each = part.as<grammar::Each>();
+    const grammar::Expression* locator = read   ? read->locator.get()
+                                         : test ? test->locator.get()
+                                         : each ? each->locator.get()
+                                                : nullptr;
+    if (locator == nullptr) return true;
+    const std::string_view source = code.module.source().slice(locator->span);
+    const auto* binary = locator->as<grammar::Binary>();
+    if (binary != nullptr && binary->op == grammar::Operator::either) {
+      edits.push_back({locator->span, fmt::format("({}) in it", source)});
+    } else if (source != "it" && !source.ends_with(" in it")) {
+      edits.push_back({locator->span, fmt::format("{} in it", source)});
+    }
+    return false;
+  };
+  grammar::walk(code.statement(), {.expression = enclose});
+  return with_edits(code.module.source().text(), std::move(edits));
+}
+
+}  // namespace
+
+std::string with_edits(std::string_view text, std::vector<Edit> edits) {
+  std::ranges::stable_sort(edits, {}, [](const Edit& edit) { return edit.span.begin; });
+  std::string edited;
+  size_t done = 0;
+  for (const Edit& edit : edits) {
+    edited.append(text.substr(done, edit.span.begin - done)).append(edit.text);
+    done = edit.span.end;
+  }
+  return edited.append(text.substr(done));
+}
+
+Inliner::Inliner(const Module& module, const stdlib::Library& library) : module_(module), library_(library) {
+  const auto note_step = [&](const grammar::Expression& part) {
+    if (const auto* step = part.as<grammar::AiStep>()) in_heads_.insert(step);
+    return part.as<grammar::Parenthesized>() == nullptr;
+  };
+  const auto note_statement = [&](const grammar::Statement& statement) {
+    if (const auto* secret = statement.as<grammar::Secret>()) declared_secrets_.insert(secret->name.text);
+    for (const grammar::Expression* head : heads_of(statement))
+      grammar::walk(*head, {.expression = note_step});
+    return true;
+  };
+  for (const grammar::Statement& statement : module.script.statements)
+    grammar::walk(statement, {note_statement});
+}
+
+std::string Inliner::with_line_breaks(std::string_view text, std::string_view indent) const {
+  const bool has_crlf = module_.source().text().substr(module_.source().line(1).end, 2) == "\r\n";
+  std::string changed;
+  for (const char c : text)
+    c == '\n' ? changed.append(has_crlf ? "\r\n" : "\n").append(indent) : changed += c;
+  return changed;
+}
+
+// Each line has a line break before it.
+Result<std::string> Inliner::body_for(const AiSite& site, const LockEntry& entry) {
+  std::string lines;
+  std::set<std::string> bound;
+  std::set<std::string> free;
+  bool answers = false;
+  for (const codegen::LockLine& line : entry.body) {
+    const LockedCode& code = *HAG_TRY(module_.lock->code(line.source, library_));
+    std::ranges::set_difference(code.names, bound, std::inserter(free, free.end()));
+    if (const auto* let = code.statement().as<grammar::Let>()) bound.insert(let->name.text);
+    answers = answers || code.role == LockedCode::Role::answer || code.role == LockedCode::Role::evidence;
+    lines += "\n" + (site.step->scope ? inside_it(code) : line.source);
+  }
+  if (site.gives_answer && !answers) return failure("the lock has no way to read its answer");
+  if (site.step->verb == grammar::AiStep::Verb::ask)
+    lines += "\nfail \"the page shows no evidence for an answer\"";
+
+  std::string lets;
+  for (const Blank& blank : site.blanks) {
+    const std::string source = grammar::on_one_line(module_.script, *blank.expression);
+    if (free.erase(blank.name) > 0 && source != blank.name)
+      lets += fmt::format("\nlet {} = {}", blank.name, source);
+  }
+  if (site.step->scope) lets += "\nlet it = " + grammar::on_one_line(module_.script, *site.step->scope);
+  std::ranges::set_difference(free, declared_secrets_,
+                              std::inserter(missing_secrets_, missing_secrets_.end()));
+  return lets + lines;
+}
+
+Result<void> Inliner::add(const AiSite& site) {
+  if (site.key.is_computed) return failure("its instruction is not a literal");
+  const std::vector<Locked> entries = module_.lock->find_all(site.key);
+  if (entries.empty()) return failure("it has no entry yet");
+  if (!entries.back().key.values.empty()) return failure("its body holds only for some values");
+  const LockEntry& entry = entries.front().entry;
+  if (!entry.needs_model.empty()) return failure("it needs a model: " + entry.needs_model);
+
+  const grammar::Source& source = module_.source();
+  const grammar::Span head = site.step->head;
+  const std::string_view line = source.slice(source.line(source.position(head.begin).line));
+  const std::string indent(line.substr(0, line.find_first_not_of(" \t")));
+  const std::string body = with_line_breaks(HAG_TRY(body_for(site, entry)), indent + "  ");
+  const bool is_in_head = in_heads_.contains(site.step);
+  if (is_in_head) edits_.push_back({{head.begin, head.begin}, "("});
+  edits_.push_back(
+      {{head.end, head.end}, " {" + body + with_line_breaks("\n}", indent) + (is_in_head ? ")" : "")});
+  return {};
+}
+
+std::vector<Edit> Inliner::edits() const {
+  std::vector<Edit> all;
+  for (const std::string& name : missing_secrets_) {
+    const std::uint32_t first = module_.script.statements.front().span.begin;
+    all.push_back({{first, first}, with_line_breaks("secret " + name + "\n", "")});
+  }
+  all.insert(all.end(), edits_.begin(), edits_.end());
+  return all;
+}
+
+}  // namespace hag::interpreter

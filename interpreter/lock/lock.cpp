@@ -1,0 +1,124 @@
+#include "interpreter/lock/lock.hpp"
+
+#include <fmt/format.h>
+
+namespace hag::interpreter {
+
+Lock::Lock(const Module& module) : module_(module), path_(codegen::lock_path(module.source().name())) {}
+
+Lock::Lock(const Module& module, codegen::LockEntries recorded)
+    : module_(module), has_recorded_locators_(!recorded.empty()), entries_(std::move(recorded)) {}
+
+tl::expected<void, Diagnostic> Lock::load(const stdlib::Library& library) {
+  codegen::LockFile file = HAG_TRY(codegen::read_lock(path_));
+  for (const auto& [key, entry] : file.entries) {
+    has_recorded_locators_ = has_recorded_locators_ || entry.is_recorded;
+    for (const codegen::LockLine& line : entry.body) {
+      const Result<const LockedCode*> read = code(line.source, library);
+      if (read) continue;
+      return tl::unexpected(
+          Diagnostic{read.error().message, file.source, file.source->line(line.number), read.error().hints});
+    }
+  }
+  entries_ = std::move(file.entries);
+  return {};
+}
+
+void Lock::refresh() {
+  const std::lock_guard lock(mutex_);
+  if (path_.empty()) return;
+  auto file = codegen::read_lock(path_);
+  if (!file) return;  // Saving will report it.
+  entries_ = std::move(file->entries);
+  apply_changes(entries_);
+}
+
+const Sites& Lock::sites() {
+  std::call_once(sites_found_, [&] { sites_ = find_sites(module_); });
+  return sites_;
+}
+
+codegen::LockEntries Lock::entries() const {
+  const std::lock_guard lock(mutex_);
+  return entries_;
+}
+
+std::vector<Locked> Lock::find_all(const LockKey& site) const {
+  const std::lock_guard lock(mutex_);
+  std::vector<Locked> found;
+  for (auto at = entries_.lower_bound(site); at != entries_.end() && at->first.site() == site; ++at)
+    found.push_back({at->first, at->second});
+  return found;
+}
+
+std::optional<Locked> Lock::find_visit(const LockKey& key) const {
+  const std::lock_guard lock(mutex_);
+  const auto after = entries_.upper_bound(key);
+  if (after == entries_.begin()) return std::nullopt;
+  const auto& [nearest, entry] = *std::prev(after);
+  const bool is_same =
+      nearest.site() == key.site() && nearest.caller == key.caller && nearest.values == key.values;
+  return is_same ? std::optional(Locked{nearest, entry}) : std::nullopt;
+}
+
+Result<const LockedCode*> Lock::code(const std::string& source, const stdlib::Library& library) {
+  const std::lock_guard lock(mutex_);
+  std::unique_ptr<LockedCode>& kept = code_[source];
+  if (!kept) kept = HAG_TRY(read_locked_code(source, module_, library));
+  return kept.get();
+}
+
+void Lock::put(const LockKey& key, std::optional<LockEntry> entry) {
+  const std::lock_guard lock(mutex_);
+  if (entry) {
+    entries_[key] = *entry;
+  } else {
+    entries_.erase(key);
+  }
+  changes_[key] = std::move(entry);
+}
+
+void Lock::apply_changes(codegen::LockEntries& entries) const {
+  for (const auto& [key, entry] : changes_) {
+    if (entry) {
+      entries[key] = *entry;
+    } else {
+      entries.erase(key);
+    }
+  }
+}
+
+Result<void> Lock::save() {
+  const std::lock_guard lock(mutex_);
+  if (changes_.empty() || path_.empty()) return {};
+  Result<void> saved =
+      codegen::update_lock(path_, [&](codegen::LockEntries& entries) { apply_changes(entries); });
+  changes_.clear();
+  // Trying again would not help, and a script must not catch it.
+  if (!saved) saved.error().kind = ErrorKind::usage;
+  return saved;
+}
+
+void Lock::judge(const LocatorSite& site, std::optional<std::string> repair) {
+  const std::lock_guard lock(mutex_);
+  verdicts_[&site].insert(std::move(repair));
+}
+
+Lock::Verdicts Lock::verdicts_on(const LocatorSite& site) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = verdicts_.find(&site);
+  return found != verdicts_.end() ? found->second : Verdicts();
+}
+
+void Lock::note_new_look(const LockKey& key, Value fingerprint) {
+  const std::lock_guard lock(mutex_);
+  new_looks_[key] = std::move(fingerprint);
+}
+
+std::optional<Value> Lock::new_look(const LockKey& key) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = new_looks_.find(key);
+  return found != new_looks_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+}  // namespace hag::interpreter

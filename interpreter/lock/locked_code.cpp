@@ -1,0 +1,97 @@
+#include "interpreter/lock/locked_code.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "grammar/characters.hpp"
+#include "grammar/parse.hpp"
+#include "grammar/walk.hpp"
+
+namespace hag::interpreter {
+namespace {
+
+using Role = LockedCode::Role;
+
+// clang-format off
+constexpr auto verbs_of_a_model = std::to_array<std::string_view>({
+    "back", "check", "click", "click at", "close tab", "dialog accept", "dialog dismiss", "doubleclick", "drag",
+    "fill", "forward", "hover", "new tab", "open", "press", "reload", "rightclick", "scroll bottom",
+    "scroll down", "scroll to", "scroll top", "scroll up", "select", "switch tab", "type", "uncheck", "wait"});
+// clang-format on
+
+tl::unexpected<Error> forbidden(std::string_view what) {
+  return usage_error(fmt::format("a lock may do only what a model may, and cannot use `{}`", what),
+                     {"put that in the script itself, or in an `action`"});
+}
+
+const grammar::BooleanLiteral* answer_of(const grammar::If& choice) {
+  const grammar::If::Branch& branch = choice.branches.front();
+  if (choice.branches.size() > 1 || branch.block.statements.size() != 1) return nullptr;
+  const auto* given = branch.block.statements.front().as<grammar::Return>();
+  return given != nullptr && given->value ? given->value->as<grammar::BooleanLiteral>() : nullptr;
+}
+
+Result<Role> role_of(const grammar::Statement& statement, const grammar::Source& source) {
+  if (const auto* step = statement.as<grammar::StepStatement>()) {
+    const std::string_view verb = step->step->verb;
+    if (verb == "expect" || verb == "wait until") return Role::check;
+    if (std::ranges::find(verbs_of_a_model, verb) == verbs_of_a_model.end()) return forbidden(verb);
+    return Role::step;
+  }
+  const auto* alone = statement.as<grammar::ExpressionStatement>();
+  const auto* given = statement.as<grammar::Return>();
+  const auto* choice = statement.as<grammar::If>();
+  if (alone != nullptr && alone->expression->as<grammar::Call>() != nullptr) return Role::call;
+  if (statement.as<grammar::Let>() != nullptr) return Role::binding;
+  if (given != nullptr && given->value) return Role::answer;
+  if (choice != nullptr && answer_of(*choice) != nullptr) return Role::evidence;
+  return forbidden(grammar::leading_word(source.slice(statement.span)));
+}
+
+}  // namespace
+
+const grammar::Expression& LockedCode::expression() const {
+  return role == Role::answer ? *statement().as<grammar::Return>()->value
+                              : *statement().as<grammar::If>()->branches.front().condition;
+}
+
+bool LockedCode::evidence_for() const {
+  return answer_of(*statement().as<grammar::If>())->value;
+}
+
+bool is_pure(const stdlib::Builtin& builtin) {
+  return builtin.effect == stdlib::Builtin::Effect::computes ||
+         builtin.effect == stdlib::Builtin::Effect::rearranges ||
+         builtin.effect == stdlib::Builtin::Effect::describes;
+}
+
+Result<std::unique_ptr<LockedCode>> read_locked_code(const std::string& source, const Module& script,
+                                                     const stdlib::Library& library) {
+  auto parsed = grammar::parse(std::make_shared<grammar::Source>(script.source().name(), source));
+  if (!parsed) return usage_error(parsed.error().message);
+  if (parsed->statements.size() != 1) return usage_error("expected one statement");
+  auto code = std::make_unique<LockedCode>(LockedCode{.module = {.script = std::move(*parsed)}});
+  code->role = HAG_TRY(role_of(code->statement(), code->module.source()));
+
+  std::string misused;
+  const auto inspect = [&](const grammar::Expression& part) {
+    if (const auto* variable = part.as<grammar::Variable>()) code->names.insert(variable->name);
+    if (part.as<grammar::JavaScript>() || part.as<grammar::Awaited>() || part.as<grammar::AiStep>())
+      misused = grammar::leading_word(code->module.source().slice(part.span));
+    if (const auto* call = part.as<grammar::Call>();
+        call && !script.functions.contains(call->function.text)) {
+      const stdlib::Builtin* builtin = library.find(call->function.text);
+      if (builtin != nullptr && !is_pure(*builtin)) misused = builtin->name;
+    }
+    return misused.empty();
+  };
+  grammar::walk(code->statement(), {.expression = inspect});
+  if (!misused.empty()) return forbidden(misused);
+  code->names.erase("it");
+  code->names.erase("page");
+  return code;
+}
+
+}  // namespace hag::interpreter

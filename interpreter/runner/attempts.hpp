@@ -1,0 +1,27 @@
+// Runs one job to its verdict: its attempts, their time limits, and the clean-up after each.
+#pragma once
+
+#include "interpreter/runner/browser_slot.hpp"
+#include "interpreter/runner/environment.hpp"
+#include "interpreter/runner/jobs.hpp"
+
+namespace hag::interpreter {
+
+// A thread of the run, and its browser.
+struct Lane {
+  int number = 0;
+  BrowserSlot browser;
+  bool has_more_to_do = false;  // If so, the next page is made while this one is in use.
+};
+
+struct JobResult {
+  Verdict verdict;
+  // These are left by a top level that has tests and passed.
+  std::shared_ptr<const Globals> globals;
+  std::vector<Job> computed_tests;
+};
+
+// Tells the reporter of each attempt, but not of the verdict.
+JobResult run_job(const Job& job, Stage& stage, Lane& lane);
+
+}  // namespace hag::interpreter

@@ -1,0 +1,280 @@
+#include "interpreter/runner/group.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <deque>
+
+#include "interpreter/eval/stack.hpp"
+#include "interpreter/runner/attempts.hpp"
+
+namespace hag::interpreter {
+namespace {
+
+constexpr size_t max_planned_tests = 1'000'000;
+
+struct File {
+  Job top;
+  FileKind kind = FileKind::script;
+  Diagnostics missing_values;
+  size_t first_turn = 0;   // Of its tests, in the dealing to shards.
+  std::vector<Job> tests;  // Those selected, with their repeats. A script is its own.
+  bool is_set_up = false;  // Its top level has passed, and `top.globals` are what that left.
+  bool is_refused = false;
+
+  bool needs_running() const {
+    if (kind == FileKind::computed_tests && !is_set_up) return true;
+    return std::ranges::any_of(tests, [](const Job& job) { return standing_skip(job) == nullptr; });
+  }
+};
+
+struct Turn {
+  File* file;
+  const Job* job;
+};
+
+class Group {
+ public:
+  explicit Group(Stage& stage) : stage_(stage), run_(stage.run()), policy_(run_.policy) {
+    for (int number = 0; number < stage.options().jobs; ++number)
+      lanes_.push_back({number, BrowserSlot(stage.options().browser)});
+  }
+
+  void run(std::span<const Program> programs) {
+    for (const Program& program : programs) read(program);
+    for (File& file : files_) {
+      const bool will_run = policy_.only_plans ? file.kind == FileKind::computed_tests : file.needs_running();
+      if (will_run && !file.missing_values.empty()) refuse(file, ErrorKind::usage, file.missing_values);
+    }
+
+    for (File& file : files_) {
+      if (file.kind == FileKind::computed_tests && !file.is_refused) waiting_.push_back({&file, &file.top});
+    }
+    work_through_queue();
+    Plan plan{.shard = policy_.selection.shard, .jobs = stage_.options().jobs};
+    for (const File& file : files_) {
+      for (const Job& job : file.tests) plan.tests.push_back(job.about);
+    }
+    run_.tell(&Reporter::on_plan, plan);
+    if (policy_.only_plans) return;
+
+    has_planned_ = true;
+    for (File& file : files_) {
+      if (file.kind == FileKind::plain_tests && file.needs_running() && !file.is_refused) {
+        waiting_.push_back({&file, &file.top});
+      } else if (file.kind != FileKind::script || !file.is_refused) {
+        for (const Job& job : file.tests) waiting_.push_back({&file, &job});
+      } else {
+        for (const Job& job : file.tests) conclude_refused(job, ErrorKind::usage, file.missing_values);
+      }
+    }
+    work_through_queue();
+  }
+
+ private:
+  // Runs nothing but the defaults of params.
+  void read(const Program& program) {
+    const FileKind kind = kind_of(program);
+    if (kind == FileKind::library) return;
+    const RunOptions& options = stage_.options();
+    const std::string& name = program.main().source().name();
+    File& file = files_.emplace_back(File{.kind = kind, .first_turn = run_.next_turn});
+    file.top = {.program = &program,
+                .about = {.file = name, .is_set_up = kind != FileKind::script},
+                .time_limit = options.test_timeout,
+                .retries = options.retries,
+                .results_folder = run_.new_results_folder(options.page.results_folder,
+                                                          std::filesystem::path(name).stem().string())};
+    Host host = stage_.host_for(0, options.page.results_folder);
+    host.new_page = [] { return usage_error("a param's default cannot use the browser"); };
+    if (options.adjust_host) options.adjust_host(host, file.top.about);
+    auto globals = bind_inputs(program, options.inputs, host);
+    if (!globals) file.missing_values = globals.error();
+    file.top.globals = std::make_shared<Globals>(std::move(globals).value_or(Globals()));
+
+    // How many rows a file has, or whether it fails, must not move the tests of later files.
+    if (kind == FileKind::computed_tests) {
+      run_.next_turn += count_test_declarations(program);
+      return;
+    }
+    Evaluator evaluator(program, host, {});
+    auto tests =
+        kind == FileKind::script ? std::vector{file.top} : tests_of(file.top, evaluator, stage_.redactor());
+    if (tests) {
+      run_.next_turn += select(file, std::move(*tests));
+    } else {
+      refuse(file, tests.error().error.kind, {stage_.problem_from(tests.error())});
+    }
+  }
+
+  // Gives how many are selected in all shards together.
+  size_t select(File& file, std::vector<Job> tests) {
+    const Shard& shard = policy_.selection.shard;
+    size_t turn = file.first_turn;
+    std::vector<Job> ours;
+    for (Job& job : tests) {
+      if (job.test != nullptr) {
+        job.results_folder = run_.new_results_folder(
+            job.results_folder.parent_path(), job.results_folder.filename().string() + "-" + job.about.name);
+      }
+      if (!is_selected(job.about, policy_.selection)) continue;
+      run_.has_found_tests = true;
+      if (static_cast<int>(turn++ % shard.count) == shard.index - 1) ours.push_back(std::move(job));
+    }
+    planned_ += ours.size() * static_cast<size_t>(policy_.repeat);
+    if (!ours.empty() && planned_ > max_planned_tests) {
+      run_.stop(fmt::format("a run can have {} tests at most", max_planned_tests));
+      conclude_refused(file.top, ErrorKind::usage, {{run_.reason_to_stop()}});
+      ours.clear();
+    }
+    for (const Job& job : ours) {
+      for (int repeat = 1; repeat <= policy_.repeat; ++repeat) {
+        Job& copy = file.tests.emplace_back(job);
+        copy.about.repeat = policy_.repeat > 1 ? repeat : 0;
+        if (repeat > 1) copy.results_folder /= fmt::format("repeat-{}", repeat);
+      }
+    }
+    return turn - file.first_turn;
+  }
+
+  // A script's verdict waits for the plan that has it.
+  void refuse(File& file, ErrorKind kind, const Diagnostics& problems) {
+    if (std::exchange(file.is_refused, true)) return;
+    refusal_ = file.top.about.file + " could not start";
+    if (file.top.about.is_set_up) conclude_refused(file.top, kind, problems);
+  }
+
+  void conclude_refused(const Job& job, ErrorKind kind, const Diagnostics& problems) {
+    Verdict verdict{
+        .test = job.about, .status = Verdict::Status::failed, .exit_status = static_cast<int>(kind)};
+    for (const Diagnostic& problem : problems) verdict.problems.push_back(stage_.masked(problem));
+    run_.conclude(0, verdict);
+  }
+
+  std::string reason_not_to_run() const { return refusal_.empty() ? run_.reason_to_stop() : refusal_; }
+
+  void start_application() {
+    const auto first = std::ranges::find_if(waiting_, [&](const Turn& turn) {
+      return has_planned_ ? standing_skip(*turn.job) == nullptr
+                          : has_top_level_code(*turn.job->program) || !policy_.only_plans;
+    });
+    if (first == waiting_.end() || !reason_not_to_run().empty()) return;
+    const Result<void> started = stage_.start_application();
+    if (started || started.error().kind == ErrorKind::interrupted) return;
+    refusal_ = "the application did not start";
+    const Job stand_in{.about = {.file = first->job->about.file, .is_set_up = true}};
+    conclude_refused(stand_in, started.error().kind,
+                     {{.message = started.error().message, .hints = started.error().hints}});
+  }
+
+  void work_through_queue() {
+    if (waiting_.empty()) return;
+    start_application();
+    const size_t most = has_planned_ ? std::max(planned_, waiting_.size()) : waiting_.size();
+    const Result<void> ran = run_on_threads(static_cast<int>(std::min(most, lanes_.size())),
+                                            [this](int number) { work(lanes_[number]); });
+    if (ran) return;
+    refusal_ = ran.error().message;
+    conclude_refused({.about = {.is_set_up = true}}, ran.error().kind, {{ran.error().message}});
+    work(lanes_[0]);
+  }
+
+  void work(Lane& lane) {
+    while (const std::optional<Turn> turn = take_turn(lane)) {
+      if (!turn->job->about.is_set_up) {
+        run_test(*turn, lane);
+        continue;
+      }
+      const std::vector<Turn> tests = set_up(*turn->file, lane);
+      const std::lock_guard lock(mutex_);
+      waiting_.insert(waiting_.begin(), tests.begin(), tests.end());
+      --setting_up_;
+      changed_.notify_all();
+    }
+    // On this thread, so that the browsers end side by side.
+    if (has_planned_) lane.browser.close();
+  }
+
+  // Waits while a top level that is running may yet add tests.
+  std::optional<Turn> take_turn(Lane& lane) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return !waiting_.empty() || setting_up_ == 0; });
+    if (waiting_.empty()) return std::nullopt;
+    const Turn turn = waiting_.front();
+    waiting_.pop_front();
+    if (turn.job->about.is_set_up) ++setting_up_;
+    lane.has_more_to_do = !waiting_.empty() || turn.job->about.is_set_up;
+    return turn;
+  }
+
+  void run_test(const Turn& turn, Lane& lane) {
+    Job job = *turn.job;
+    Verdict verdict{.test = job.about, .status = Verdict::Status::not_run, .reason = reason_not_to_run()};
+    if (const std::string* why = standing_skip(job)) {
+      verdict.status = Verdict::Status::skipped;
+      verdict.reason = stage_.redactor().secrets().mask(*why);
+    } else if (verdict.reason.empty()) {
+      if (job.test == nullptr && plainly_uses_browser(*job.program)) lane.browser.start_early();
+      job.globals = turn.file->top.globals;
+      verdict = run_job(job, stage_, lane).verdict;
+    }
+    run_.conclude(lane.number, verdict);
+  }
+
+  // Runs a file's top level, and gives the tests that can then run.
+  std::vector<Turn> set_up(File& file, Lane& lane) {
+    JobResult result{
+        {.test = file.top.about, .status = Verdict::Status::not_run, .reason = reason_not_to_run()}};
+    if (result.verdict.reason.empty()) {
+      if (!policy_.only_plans && plainly_uses_browser(*file.top.program)) lane.browser.start_early();
+      result = run_job(file.top, stage_, lane);
+    }
+    if (!result.globals) {
+      pass_over(file, result.verdict, lane);
+      return {};
+    }
+    file.top.globals = result.globals;
+    file.is_set_up = true;
+    std::vector<Turn> turns;
+    if (has_planned_) {
+      for (const Job& job : file.tests) turns.push_back({&file, &job});
+    } else {
+      const std::lock_guard lock(mutex_);
+      select(file, std::move(result.computed_tests));
+    }
+    return turns;
+  }
+
+  // What becomes of a file's tests when its top level has not passed.
+  void pass_over(const File& file, const Verdict& top, const Lane& lane) {
+    const bool has_failed = top.status == Verdict::Status::failed;
+    run_.has_found_tests = true;
+    if (top.exit_status != 0 || file.tests.empty()) run_.conclude(lane.number, top);
+    const auto status = top.status == Verdict::Status::skipped ? top.status : Verdict::Status::not_run;
+    const std::string reason = has_failed ? "the file's top level failed" : top.reason;
+    for (const Job& job : file.tests) run_.conclude(lane.number, {job.about, status, reason});
+  }
+
+  Stage& stage_;
+  RunState& run_;
+  const RunPolicy& policy_;
+  std::vector<Lane> lanes_;
+  std::deque<File> files_;
+  std::string refusal_;  // If set, why nothing of the group runs.
+  size_t planned_ = 0;
+  bool has_planned_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Turn> waiting_;
+  int setting_up_ = 0;
+};
+
+}  // namespace
+
+void run_group(std::span<const Program> programs, Stage& stage) {
+  Group(stage).run(programs);
+}
+
+}  // namespace hag::interpreter

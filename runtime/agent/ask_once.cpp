@@ -1,0 +1,181 @@
+// `perform`, `extract` and `ask`: one question about the page, answered in JSON.
+#include <fmt/format.h>
+
+#include "runtime/agent/conversation.hpp"
+#include "runtime/agent/prompts.hpp"
+#include "runtime/agent/tools.hpp"
+#include "runtime/core/json.hpp"
+#include "runtime/schema/schema.hpp"
+
+namespace hag::agent {
+namespace {
+
+struct Question {
+  std::string_view instructions;
+  Value schema;
+  // Gives the step's result from a reply. A failure is sent back to the model for repair.
+  std::function<Result<Value>(const Value& reply)> read;
+};
+
+// A server that ignores the schema lets a model give its answer bare.
+Result<Value> reply_in(const std::string& text) {
+  const Result<Value> bare = parse_value(text);
+  if (bare && !bare->is(Value::Type::object)) return Value::Object{{"answer", *bare}};
+  return object_in(text);
+}
+
+// Nothing if `body` is too long for the model.
+Result<std::optional<Value>> pose(Session& session, const Question& question, const std::string& body,
+                                  const std::string& notes) {
+  // Small models keep to a schema better when they have also read it.
+  llm::Request request = session.begin_request(question.instructions);
+  request.reply_schema = question.schema;
+  request.parts.emplace_back(
+      llm::TextPart{"The reply's JSON Schema: " + session.concealed(dump_value(question.schema)) + "\n"});
+  if (!notes.empty())
+    request.parts.emplace_back(llm::TextPart{"# Your notes on the earlier parts\n" + notes});
+  HAG_TRY(session.add_page(request, body));
+  for (int attempt = 1;; ++attempt) {
+    const llm::Reply reply = HAG_TRY(session.complete(request));
+    if (reply.stop == llm::Reply::Stop::too_long) return std::nullopt;
+    const std::string complaint = complaint_about(reply);
+    const Result<Value> result =
+        complaint.empty() ? reply_in(reply.text).and_then(question.read) : failure(complaint);
+    if (result) return *result;
+    if (attempt == max_bad_replies) {
+      return failure(
+          fmt::format("the model's reply was unusable {} times: {}", attempt, result.error().message),
+          result.error().hints);
+    }
+    if (attempt > 1) request.parts.pop_back();
+    request.parts.emplace_back(
+        llm::TextPart{fmt::format("# Your last reply\n{}\nIt could not be used: {}\nReply again, in full.\n",
+                                  complaint.empty() ? reply.text : "", in_one_line(result.error()))});
+  }
+}
+
+// Puts each part of the page to the model, until `is_final` says of a reply that no more need be seen.
+// `early` is the question for all parts but the last.
+Result<Value> go_through_page(Session& session, const Question& early, const Question& last,
+                              const std::function<bool(const Value&)>& is_final) {
+  HAG_TRY(session.look());
+  while (true) {
+    const std::vector<std::string> parts = session.snapshot.parts(session.part_bytes);
+    std::string notes;
+    for (size_t at = 0; at < parts.size(); ++at) {
+      const bool is_last = at + 1 == parts.size();
+      const std::string lead =
+          parts.size() > 1 ? fmt::format("This is part {} of {}.\n", at + 1, parts.size()) : "";
+      const std::optional<Value> result =
+          HAG_TRY(pose(session, is_last ? last : early, lead + parts[at], notes));
+      if (!result) break;
+      if (is_last || is_final(*result)) return *result;
+      if (!(*result)["notes"].text_or_empty().empty()) notes += dump_value((*result)["notes"]) + "\n";
+    }
+  }
+}
+
+Result<Value> read_page(Session& session, const Question& question) {
+  const Value schema = object_schema({{"notes", field_schema("string")}});
+  const std::string wanted = fmt::format("{}\nThe answer will have to fit: {}", prompts::gather,
+                                         session.concealed(dump_value(question.schema)));
+  const Question early{wanted, schema, [&](const Value& reply) { return conform(reply, schema); }};
+  return go_through_page(session, early, question, [](const Value&) { return false; });
+}
+
+Result<Value> extract(Session& session) {
+  const Value type = session.task.type.value_or(field_schema("string"));
+  const auto read = [&](const Value& reply) -> Result<Value> {
+    const bool is_empty_list = reply["answer"] == Value(Value::List{});
+    if (reply["found"] == false && !is_empty_list) return Value::Object{};
+    const bool is_bare = reply.find("answer") == nullptr;
+    if (is_bare && (reply.find("found") != nullptr || type["type"] != "object"))
+      return failure("`answer` is missing");
+    const Value answer = HAG_TRY(session.accept(is_bare ? reply : reply["answer"]));
+    return Value::Object{{"answer", answer}};
+  };
+  const Value schema = object_schema({{"answer", type}, {"found", field_schema("boolean")}});
+  const Value result = HAG_TRY(read_page(session, {prompts::extract, schema, read}));
+  if (result.find("answer") == nullptr) return failure("the model did not find that on the page");
+  return result["answer"];
+}
+
+Result<Value> ask(Session& session) {
+  const auto read = [](const Value& reply) -> Result<Value> {
+    if (!reply["answer"].is(Value::Type::boolean)) return failure("`answer` must be true or false");
+    return reply;
+  };
+  const Value schema =
+      object_schema({{"reason", field_schema("string")}, {"answer", field_schema("boolean")}});
+  const Value reply = HAG_TRY(read_page(session, {prompts::ask, schema, read}));
+  session.note(
+      fmt::format("the model says {}: {}", dump_value(reply["answer"]), dump_value(reply["reason"])));
+  session.reason = reply["reason"].text_or_empty();
+  return reply["answer"];
+}
+
+// The reply to `perform` is flat, which small models manage best. This gives the tool call that it means.
+llm::ToolCall call_meant_by(const Value& reply) {
+  const std::string& action = reply["action"].text_or_empty();
+  const Value text = reply["text"].text_or_empty();
+  const auto on_element = [&](const std::string& tool, const char* name, const Value& value) {
+    return llm::ToolCall{tool, Value::Object{{"ref", reply["ref"]}, {name, value}}};
+  };
+  if (action == "doubleclick") return on_element("click", "kind", "double");
+  if (action == "rightclick") return on_element("click", "kind", "right");
+  if (action == "check" || action == "uncheck") return on_element("check", "checked", action == "check");
+  if (action == "press") return on_element(action, "key", text);
+  if (action == "select") return on_element(action, "options", Value::List{text});
+  if (action == "drag") return on_element(action, "to", text);
+  if (action.starts_with("scroll "))
+    return on_element("scroll", "direction", action.substr(action.find(' ') + 1));
+  if (action == "open") return {"navigate", Value::Object{{"to", text}}};
+  if (action == "back") return {"navigate", Value::Object{{"to", action}}};
+  return on_element(action, "text", text);
+}
+
+Result<Value> perform(Session& session) {
+  const Value action = Value::Object{
+      {"type", "string"},
+      {"enum", Value::List{"click", "doubleclick", "rightclick", "hover", "fill", "type", "press", "select",
+                           "check", "uncheck", "drag", "scroll down", "scroll up", "scroll top",
+                           "scroll bottom", "open", "back", "none"}}};
+  const Value text = field_schema("string");
+  std::optional<Step> step;
+  const auto read = [&](const Value& reply) -> Result<Value> {
+    HAG_TRY(conform(Value::Object{{"action", reply["action"]}}, object_schema({{"action", action}})));
+    if (reply["action"] == "none") return reply;
+    const llm::ToolCall call = call_meant_by(reply);
+    step = HAG_TRY(step_for(call.name, *call.arguments, session.snapshot));
+    return reply;
+  };
+  const Question question{prompts::perform,
+                          object_schema({{"action", action}, {"ref", text}, {"text", text}}), read};
+  const Value reply =
+      HAG_TRY(go_through_page(session, question, question, [&](const Value&) { return step.has_value(); }));
+  if (!step)
+    return failure("the model found no action for that: " +
+                   as_data(session.secrets(), reply["text"].text_or_empty()));
+  HAG_TRY(session.perform(*step));
+  return Value();
+}
+
+}  // namespace
+
+Result<Value> object_in(std::string_view text) {
+  const size_t begin = text.find('{');
+  const size_t end = text.rfind('}');
+  if (begin == std::string_view::npos || end == std::string_view::npos || end < begin) {
+    return failure("it is not a JSON object");
+  }
+  return parse_value(text.substr(begin, end - begin + 1)).map_error([](const Error& error) {
+    return Error{ErrorKind::failure, "it is not valid JSON: " + error.message};
+  });
+}
+
+Result<Value> consult(Session& session) {
+  if (session.task.verb == Task::Verb::perform) return perform(session);
+  return session.task.verb == Task::Verb::ask ? ask(session) : extract(session);
+}
+
+}  // namespace hag::agent

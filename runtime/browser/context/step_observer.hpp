@@ -1,0 +1,26 @@
+// Someone who is told of all that is done to a page, in order to write it down.
+#pragma once
+
+#include <hag/page.hpp>
+#include <string>
+
+#include "runtime/browser/context/heal_request.hpp"
+
+namespace hag::browser {
+
+// Set as Context::onlooker, and called on the thread that runs the step. Nothing is masked.
+class Onlooker {
+ public:
+  virtual ~Onlooker() = default;
+
+  // A Recall that this adds has the step portray that operand's element.
+  virtual void before_step(Page& page, const Step& step, Recalls& recalls) = 0;
+  // Only for a step that succeeded.
+  virtual void after_step(Page& page, const Step& step, const Recalls& recalls) = 0;
+  // JavaScript has run, other than in a check that looks again.
+  virtual void after_script(const Query& /*query*/) {}
+  // A script's built-in function has changed how the browser behaves.
+  virtual void after_call(const std::string& /*name*/, const Value::List& /*arguments*/) {}
+};
+
+}  // namespace hag::browser

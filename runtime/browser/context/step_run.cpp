@@ -1,0 +1,54 @@
+#include "runtime/browser/context/step_run.hpp"
+
+#include "runtime/core/text.hpp"
+
+namespace hag::browser {
+namespace {
+
+const Value absent;
+
+std::string as_typed(const Value& value) {
+  return value.is(Value::Type::number) ? format_number(value.as_number()) : value.text_or_empty();
+}
+
+}  // namespace
+
+StepRun::StepRun(Context& owner, const Step& performed, Recalls& known, bool loads_page)
+    : context(owner),
+      step(performed),
+      recalls(known),
+      deadline(owner.deadline(step.options.within.value_or(loads_page ? owner.options().load_timeout
+                                                                      : owner.options().timeout))) {}
+
+const Value& StepRun::operand(size_t index) const {
+  return index < step.operands.size() ? step.operands[index] : absent;
+}
+
+std::string StepRun::text(size_t index) const {
+  return as_typed(operand(index));
+}
+
+const Value& StepRun::option(std::string_view name) const {
+  const auto found = std::ranges::find(step.options.with, name, &Value::Object::value_type::first);
+  return found != step.options.with.end() ? found->second : absent;
+}
+
+std::filesystem::path StepRun::input_path(const std::string& path) const {
+  std::error_code no_working_folder;
+  return absolute(std::filesystem::path(step.place.file).parent_path() / path, no_working_folder)
+      .lexically_normal();
+}
+
+Deadline StepRun::load_deadline() const {
+  return step.options.within ? deadline : context.deadline(context.options().load_timeout);
+}
+
+std::vector<std::string> texts_of(const Value& value) {
+  if (value.is_null()) return {};
+  if (!value.is(Value::Type::list)) return {as_typed(value)};
+  std::vector<std::string> texts;
+  std::ranges::transform(value.as_list(), std::back_inserter(texts), as_typed);
+  return texts;
+}
+
+}  // namespace hag::browser

@@ -1,0 +1,55 @@
+// Real input on its way to a page, under the page's guard.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/browser/context/script.hpp"
+#include "runtime/browser/context/step_run.hpp"
+
+namespace hag::browser {
+
+// Made before the call that arms the guard in `frame`. Disarms it, and those around it, when it goes.
+class Delivery {
+ public:
+  enum class Fate { delivered, stopped, slipped };
+
+  Delivery(StepRun& run, FrameRef frame);
+  Delivery(const Delivery&) = delete;
+  Delivery& operator=(const Delivery&) = delete;
+  ~Delivery();
+
+  // Asks the page to tell the input's fate as soon as it is known.
+  Attempt<void> begin();
+  // Just before the input is sent: fails if the document that was checked is being replaced.
+  Attempt<void> check_current();
+  // Waits for the input, and then for any navigation that it started.
+  // `is_watched` is false for input that the guard lets through unseen.
+  Attempt<Fate> finish(const Calls& input, bool is_watched = true);
+
+  // The reason to try again, after input that was stopped.
+  tl::unexpected<cdp::Fault> missed(const std::string& subject) const;
+
+ private:
+  bool has_left() const;
+  Attempt<Value> answer_to(const ScriptCall& call, const Deadline& deadline);
+  Attempt<void> await_input(const Calls& input);
+  Attempt<void> release_held_button();
+  Attempt<Value> await_verdict(bool is_watched);
+  int dialogs_opened() const;
+
+  StepRun& run_;
+  FrameRef frame_;
+  std::vector<FrameRef> around_;
+  std::optional<ScriptCall> witness_;
+  bool is_disarmed_ = false;
+  int moves_ = 0;
+  int dialogs_ = 0;
+  std::string instead_;
+};
+
+// Sends input that has no target to the current tab.
+Result<void> deliver_unaimed(StepRun& run, const std::function<Calls(const cdp::Tab&)>& send);
+
+}  // namespace hag::browser

@@ -1,0 +1,98 @@
+#include "runtime/browser/locate/reads.hpp"
+
+#include "runtime/browser/locate/search.hpp"
+
+namespace hag::browser {
+namespace {
+
+using QueryKind = Query::Kind;
+
+// What the page script calls each kind that has a target, and what a message does.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 10> read_names = {{
+    {"text", "`text of`"},
+    {"value", "`value of`"},
+    {"html", "`html of`"},
+    {"attribute", "`attr`"},
+    {"count", "`count of`"},
+    {"all", "`all`"},
+    {"visible", "`is visible`"},
+    {"enabled", "`is enabled`"},
+    {"checked", "`is checked`"},
+    {"focused", "`is focused`"},
+}};
+
+// Adds one frame's answer to those of the frames before it.
+void accumulate(const Query& query, const Value& answer, Value& total) {
+  if (query.kind == QueryKind::count) {
+    total = total.number_or(0) + answer.as_number();
+  } else if (query.kind == QueryKind::visible) {
+    total = total.is_true() || answer.is_true();
+  } else if (query.kind != QueryKind::all) {
+    total = answer;
+  } else {
+    if (total.is_null()) total = Value::List();
+    Value::List& items = total.edit_list();
+    for (const Value& bound : answer.as_list()) {
+      items.emplace_back(Locator({.kind = Locator::Kind::element,
+                                  .name = bound.as_list()[0].as_text(),
+                                  .text = bound.as_list()[1].as_text(),
+                                  .index = static_cast<int>(items.size()) + 1,
+                                  .parts = {*query.target}}));
+    }
+  }
+}
+
+Result<Value> read_elements(Context& context, const Query& query, const Deadline& deadline) {
+  if (!query.target) return usage_error("this read needs a locator");
+  constexpr std::array if_missing_names = {"wait", "fail", "give_null"};
+  constexpr Duration last_looks(300);
+  const auto& [kind, verb] = read_names.at(static_cast<size_t>(query.kind));
+  const Params request = {
+      {"kind", kind},
+      {"argument", query.argument},
+      {"ifMissing", if_missing_names.at(static_cast<size_t>(query.if_missing))},
+      {"explains", query.if_missing != Query::IfMissing::fail || deadline.limit() < last_looks}};
+  const bool takes_many =
+      query.kind == QueryKind::count || query.kind == QueryKind::all || query.kind == QueryKind::visible;
+
+  Search search(context, *query.target, std::string(verb), deadline);
+  Value total;
+  HAG_TRY(search.retry([&]() -> Attempt<void> {
+    total = nullptr;
+    const std::vector<Local> locals =
+        takes_many ? HAG_TRY(search.locals()) : std::vector{HAG_TRY(search.local())};
+    for (const Local& local : locals) {
+      context.last_read = local.frame;
+      accumulate(query, HAG_TRY(search.call(local, "read", request)), total);
+    }
+    return {};
+  }));
+  return total;
+}
+
+}  // namespace
+
+Result<Value> answer(Context& context, const Query& query) {
+  const Deadline deadline = context.deadline(query.within);
+  switch (query.kind) {
+    case QueryKind::script:
+      return evaluate(context, query, deadline);
+    case QueryKind::dialog:
+      return context.connection().locked([&] {
+        const auto& message = context.profile().last_dialog;
+        return message ? Value(*message) : Value();
+      });
+    case QueryKind::url:
+    case QueryKind::title: {
+      const Found page = HAG_TRY(call_top(context, "address", {}, deadline));
+      context.last_read = page.frame;
+      const std::string& url = page.value["url"].text_or_empty();
+      if (query.kind == QueryKind::title) return page.value["title"];
+      return url.starts_with("chrome-error:") ? HAG_TRY(context.state_of(page.frame)).url : url;
+    }
+    default:
+      return read_elements(context, query, deadline);
+  }
+}
+
+}  // namespace hag::browser

@@ -1,0 +1,192 @@
+#include "runtime/browser/locate/search.hpp"
+
+#include <fmt/format.h>
+
+#include "runtime/browser/context/loading.hpp"
+#include "runtime/browser/context/script.hpp"
+#include "runtime/core/locators.hpp"
+
+namespace hag::browser {
+namespace {
+
+bool has_fallback(const Locator& locator) {
+  return locator.node().kind == Locator::Kind::either ||
+         std::ranges::any_of(locator.node().parts, has_fallback);
+}
+
+// `inner in scope`, grouped to the right so that it prints without parentheses.
+Locator nest(const Locator& inner, const Locator& scope) {
+  const Locator::Node& node = inner.node();
+  return node.kind == Locator::Kind::inside ? node.parts[0].in(nest(node.parts[1], scope)) : inner.in(scope);
+}
+
+}  // namespace
+
+Result<void> keep_trying(const Deadline& deadline, const std::function<Attempt<void>()>& attempt) {
+  for (Duration pause(0);; pause = std::min(pause + Duration(2), Duration(20))) {
+    const bool is_last = deadline.is_over();
+    Attempt<void> result = attempt();
+    if (result) return {};
+    cdp::Fault& fault = result.error();
+    if (fault.cause == Cause::final || fault.cause == Cause::refused || fault.cause == Cause::late) {
+      return tl::unexpected<Error>(std::move(fault));
+    }
+    if (is_last) {
+      fault.hints.push_back("gave up after " + to_string(Value(deadline.limit())));
+      return tl::unexpected<Error>(std::move(fault));
+    }
+    HAG_TRY(deadline.at_most(pause).sleep());
+  }
+}
+
+Result<Found> call_top(Context& context, std::string_view operation, const Params& arguments,
+                       const Deadline& deadline) {
+  Found found;
+  HAG_TRY(keep_trying(deadline, [&]() -> Attempt<void> {
+    found.frame = top_of(HAG_TRY(context.tab()));
+    HAG_TRY(await_loaded(context, found.frame, deadline));
+    found.value = HAG_TRY(call_script(context, found.frame, operation, arguments, deadline));
+    return {};
+  }));
+  return found;
+}
+
+Search::Search(Context& context, Locator locator, std::string verb, Deadline deadline, Recall* recall)
+    : context_(context),
+      locator_(std::move(locator)),
+      subject_(to_string(locator_)),
+      verb_(std::move(verb)),
+      deadline_(std::move(deadline)),
+      recall_(recall) {}
+
+Search::Search(StepRun& run, size_t operand)
+    : Search(run.context, run.locator(operand), run.step.verb, run.deadline,
+             run.recalls.contains(operand) ? &run.recalls[operand] : nullptr) {}
+
+Result<Found> Search::run(std::string_view operation, const Params& arguments) {
+  Found found;
+  HAG_TRY(retry([&]() -> Attempt<void> {
+    const Local where = HAG_TRY(local());
+    Value answer = HAG_TRY(call(where, operation, arguments));
+    found = {where.frame, std::move(answer)};
+    return {};
+  }));
+  return found;
+}
+
+Result<void> Search::retry(const std::function<Attempt<void>()>& attempt) {
+  return keep_trying(deadline_, [&] {
+    Attempt<void> result = attempt();
+    if (!result && result.error().cause == Cause::enters_frame && !std::exchange(crosses_frames_, true)) {
+      result = attempt();
+    }
+    return result;
+  });
+}
+
+Attempt<Local> Search::local() {
+  const std::vector<Local> all = HAG_TRY(locals());
+  if (all.size() == 1) return all.front();
+  std::vector<Local> visible;
+  std::vector<Local> hidden;
+  for (const Local& one : all) {
+    const Value counts = HAG_TRY(survey(one));
+    if (counts["all"] != 0) (counts["visible"] != 0 ? visible : hidden).push_back(one);
+  }
+  const std::vector<Local>& having = visible.empty() ? hidden : visible;
+  if (having.empty()) return cdp::not_yet("nothing matches " + subject_);
+  if (having.size() == 1) return having.front();
+  std::vector<std::string> hints;
+  hints.reserve(having.size());
+  for (const Local& one : having) {
+    hints.push_back("try: " + to_string(*one.locator) + place_of(one.frame));
+  }
+  return cdp::not_yet(fmt::format("{} frames have a match, and {} needs one", having.size(), verb_), hints);
+}
+
+Attempt<Value> Search::call(const Local& local, std::string_view operation, Params arguments) {
+  if (recall_ != nullptr) {
+    const Value::List variables(recall_->variables.begin(), recall_->variables.end());
+    arguments.emplace_back("recall", Params{{"fingerprint", recall_->fingerprint}, {"variables", variables}});
+  }
+  const ScriptCall started = HAG_TRY(start(local, operation, std::move(arguments)));
+  const Value reply = HAG_TRY(finish_whole_call(context_, started, deadline_));
+  // Later calls of a step see what the step has done to its element.
+  if (reply.find("portrait") != nullptr && !recall_->portrait)
+    HAG_TRY(note_portrait(local.frame, reply["portrait"]));
+  return reply["value"];
+}
+
+Attempt<void> Search::note_portrait(FrameRef frame, const Value& portrait) {
+  std::vector<Locator> chain = {locator_from_wire(portrait["locator"])};
+  while (!frame.is_top()) {
+    const Locator owner = referenced(context_.worlds[frame.id].owner_ref);
+    frame.id = HAG_TRY(context_.state_of(frame)).parent;
+    const ScriptCall started = HAG_TRY(start({frame, owner}, "ownLocator", {}));
+    chain.push_back(locator_from_wire(HAG_TRY(finish_call(context_, started, deadline_))));
+  }
+  Locator whole = chain.back();
+  for (auto inner = chain.rbegin() + 1; inner != chain.rend(); ++inner) whole = nest(*inner, whole);
+  recall_->portrait = {whole, portrait["fingerprint"]};
+  recall_->is_healed = portrait["isHealed"].is_true();
+  return {};
+}
+
+std::string Search::place_of(FrameRef frame) {
+  std::string place;
+  while (const std::optional<Locator>& owner = context_.worlds[frame.id].owner) {
+    place += " in " + to_string(*owner);
+    frame.id = context_.state_of(frame).value_or(cdp::Frame()).parent;
+  }
+  return place;
+}
+
+Attempt<ScriptCall> Search::start(const Local& local, std::string_view operation, Params arguments) {
+  // Even the last attempt gets the time to tell motion from what else is in the way.
+  constexpr Duration two_frames(100);
+  // The page cannot see the network, nor that a frame has stopped being the one that was meant.
+  const Duration longest = has_fallback(locator_) || recall_ != nullptr ? Duration(100)
+                           : crosses_frames_                            ? Duration(500)
+                                                                        : deadline_.remaining();
+  if (local.locator) arguments.emplace_back("locator", to_wire(*local.locator));
+  if (!local.frame.is_top()) arguments.emplace_back("frame", context_.worlds[local.frame.id].owner_state);
+  arguments.insert(arguments.end(), {{"verb", verb_},
+                                     {"subject", subject_},
+                                     {"place", place_of(local.frame)},
+                                     {"ms", std::min(longest, deadline_.remaining())},
+                                     {"limitMs", std::max(deadline_.remaining(), two_frames)},
+                                     {"isLast", deadline_.is_over()},
+                                     {"settled", settledness(*local.frame.tab)}});
+  return start_call(context_, local.frame, operation, std::move(arguments), deadline_);
+}
+
+// A page with a clock never goes quiet, and one that polls is never done fetching. Neither may hold a
+// fallback back for good.
+std::string_view Search::settledness(const cdp::Tab& tab) {
+  const Duration waited = deadline_.limit() - deadline_.remaining();
+  const bool is_nearly_over = waited >= deadline_.limit() * 4 / 5;
+  if (is_fetching(context_, tab)) return is_nearly_over ? "if quiet" : "no";
+  return is_nearly_over || waited >= std::chrono::seconds(3) ? "yes" : "if quiet";
+}
+
+Attempt<Point> Search::to_top(FrameRef frame, Point point, const Params& arguments) {
+  while (!frame.is_top()) {
+    const Locator owner = referenced(context_.worlds[frame.id].owner_ref);
+    frame.id = HAG_TRY(context_.state_of(frame)).parent;
+    Params with_point = arguments;
+    with_point.emplace_back("point", to_wire(point));
+    const ScriptCall started = HAG_TRY(start({frame, owner}, "passThrough", std::move(with_point)));
+    point = point_from(HAG_TRY(finish_call(context_, started, deadline_)));
+  }
+  return point;
+}
+
+Point point_from(const Value& value) {
+  return {value["x"].number_or(0), value["y"].number_or(0)};
+}
+
+Value to_wire(Point point) {
+  return Params{{"x", point.x}, {"y", point.y}};
+}
+
+}  // namespace hag::browser

@@ -1,0 +1,16 @@
+// A context's cookies and storage, in the form of Playwright's storage state.
+#pragma once
+
+#include "runtime/browser/context/context.hpp"
+
+namespace hag::browser {
+
+inline constexpr int session_version = 1;
+
+// Session storage is that of the open tabs' pages.
+Result<Value> capture_session(Context& context, const Deadline& deadline);
+
+// Session storage goes to the current tab.
+Result<void> restore_session(Context& context, const Value& session, const Deadline& deadline);
+
+}  // namespace hag::browser

@@ -1,0 +1,62 @@
+// What was done on a page, as it happened: with secrets in clear, and so never to be written out.
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "runtime/browser/context/step_observer.hpp"
+#include "runtime/ir/flow.hpp"
+
+namespace hag::codegen {
+
+// Which of two locators for one element to write down: the one that a step was given, or the page's own.
+const Locator& lasting_locator(const Locator& given, const Locator& portrayed);
+
+// Its locators are lasting ones, and its addresses and the files that it reads are absolute.
+struct StepDone {
+  Step step;
+  std::vector<Value> fingerprints;  // By operand.
+  std::string password;             // What it entered into a password field, if anything.
+};
+
+struct CallDone {
+  std::string name;
+  Value::List arguments;
+};
+
+using Deed = std::variant<StepDone, Query, CallDone, recording::Statement>;
+
+// Both are about the first operand.
+inline bool reads_files(std::string_view verb) {
+  return verb == "upload" || verb == "load session";
+}
+
+inline bool opens_address(std::string_view verb) {
+  return verb == "open" || verb == "new tab";
+}
+
+class Track : public browser::Onlooker {
+ public:
+  explicit Track(Secrets secrets) : secrets_(std::move(secrets)) {}
+
+  void before_step(Page& page, const Step& step, browser::Recalls& recalls) override;
+  void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override;
+  void after_script(const Query& query) override;
+  void after_call(const std::string& name, const Value::List& arguments) override;
+
+  const Secrets& secrets() const { return secrets_; }
+  std::vector<Deed> deeds() const;
+  size_t size() const;
+  void add(Deed deed);
+  void clear();
+
+ private:
+  Secrets secrets_;
+  bool has_password_focus_ = false;
+  mutable std::mutex mutex_;
+  std::vector<Deed> deeds_;
+};
+
+}  // namespace hag::codegen

@@ -1,0 +1,52 @@
+// Native selects and file inputs.
+import { isVisible } from "../dom";
+import { Refusal } from "../outcome";
+import { refOf } from "../locate/refs";
+import { keepTrying, type Request } from "../request";
+import { byCss } from "../locate/search";
+import { describe } from "../locate/source";
+import { controlOf, requireEnabled, theOne } from "../locate/target";
+import { plan } from "./direct";
+import { planChoices } from "./options";
+import { approach, type FieldRequest, type Ready } from "./typing";
+
+/** `element` if it fits `selector`, else its control or its only descendant that does. */
+function ownOrOnly(element: Element, selector: string): Element | undefined {
+  const control = controlOf(element);
+  const fitting = Element.prototype.matches.call(control, selector) ? [control] : byCss([element], selector);
+  return fitting.length === 1 ? fitting[0] : undefined;
+}
+
+export function prepareSelect(request: FieldRequest & { choices: string[] }): Promise<Ready> {
+  return keepTrying(request, () => {
+    const found = theOne(request);
+    const list = ownOrOnly(found, "select");
+    if (!(list instanceof HTMLSelectElement)) {
+      throw new Refusal("failure", `${request.subject} is ${describe(found)}, not a <select>`, ["click it, and then click the option"]);
+    }
+    if (!list.multiple && request.choices.length !== 1) throw new Refusal("failure", `${request.subject} takes exactly one choice`);
+    requireEnabled(request, list);
+    const point = approach(request, isVisible(list) ? list : found);
+    planChoices(request, list, request.choices);
+    return { point, origin, next: "direct" };
+  });
+}
+
+/** The file input's reference; "" if it is to be emptied by `apply`; null for something that opens a chooser. */
+export function prepareUpload(request: Request & { count: number }): Promise<string | null> {
+  return keepTrying(request, () => {
+    const found = theOne(request, (one) => one instanceof HTMLInputElement);
+    const input = ownOrOnly(found, "input[type=file i]");
+    if (!(input instanceof HTMLInputElement)) {
+      if (found instanceof HTMLInputElement && found.type !== "button") throw new Refusal("failure", `${request.subject} is ${describe(found)}, which takes no files`);
+      return null;
+    }
+    requireEnabled(request, input);
+    if (request.count > 1 && !input.multiple) throw new Refusal("failure", `${request.subject} takes only one file`);
+    if (request.count > 0) return refOf(input);
+    plan(input, () => {
+      input.value = "";
+    });
+    return "";
+  });
+}

@@ -1,0 +1,181 @@
+// Gets an element ready for the pointer.
+import { version } from "../activity";
+import { labelElementsOf } from "../aria/labels";
+import { checkedState } from "../aria/states";
+import { boxOf, contains, isConnected, isVisible, parentOf } from "../dom";
+import { elementAt, isInViewport, type Point, throughFrame } from "./geometry";
+import { guardAgainstAll, guardHover, guardNothing, guardPointer } from "./guard";
+import { isAnimated, moving, placeOf, Rest } from "./motion";
+import { Obstacle, Refusal } from "../outcome";
+import { type Approach, coveredBy, reachablePoint, scrollForParent } from "./reach";
+import { keepTrying, type Request } from "../request";
+import { byCss } from "../locate/search";
+import { describe } from "../locate/source";
+import { controlOf, requireEnabled, theOne } from "../locate/target";
+import { focusedElement } from "./typing";
+
+export interface AimRequest extends Request {
+  /** "hover" and "drop" only move the pointer there. */
+  gesture: "hover" | "drop" | "press" | "click" | "dblclick" | "auxclick";
+  /** Only check that the pointer's arrival is seen, before the gesture itself. */
+  isProbe: boolean;
+  isKnownStill: boolean;
+  position?: [number, number];
+  /** For `check` and `uncheck`. */
+  checked?: boolean;
+  /** In a frame: how often a parent has found the way in blocked. */
+  blockedTimes?: number;
+}
+
+const checkables = "input:is([type=checkbox i], [type=radio i]), [role=checkbox], [role=radio], [role=switch]";
+
+/** The box that `element` is, labels, or is wrapped around. */
+export function checkableOf(element: Element): Element | null {
+  const control = controlOf(element);
+  if (checkedState(control) !== null) return control;
+  const [only, ...others] = byCss([element], checkables);
+  return only && others.length === 0 ? only : null;
+}
+
+function findCheckable(request: Request): { found: Element; box: Element } {
+  const found = theOne(request, (one) => one instanceof HTMLInputElement);
+  const box = checkableOf(found);
+  if (!box) throw new Refusal("failure", `${request.subject} is ${describe(found)}, which cannot be checked`);
+  return { found, box };
+}
+
+/** What a person could click to toggle `box`, best first: a styled one is often hidden behind its label. */
+function handlesOf(box: Element, found: Element): Element[] {
+  const parent = parentOf(box);
+  const wrapper = parent && parent !== document.body && byCss([parent], "input, button, select, a").length === 1 ? [parent] : [];
+  const { width, height } = boxOf(box);
+  const labels = labelElementsOf(box);
+  const handles = width > 2 && height > 2 ? [box, ...labels] : [...labels, box];
+  return [...new Set([...handles, found, ...(labels.length > 0 ? [] : wrapper)])].filter(isVisible);
+}
+
+let pointer: Point | undefined;
+let toggled: { found: Element; box: Element } | undefined;
+
+/** The elements that could take the gesture, best first; none if it has nothing to do. */
+export function receivers(request: AimRequest): Element[] {
+  const { gesture, checked, subject } = request;
+  if (checked === undefined) {
+    const element = theOne(request);
+    if (gesture !== "hover" && gesture !== "drop") requireEnabled(request, element);
+    return [element];
+  }
+  const { found, box } = (toggled = findCheckable(request));
+  if (checkedState(box) === checked) return [];
+  if (!checked && box instanceof HTMLInputElement && box.type === "radio") {
+    throw new Refusal("failure", `${subject} is a radio button, which cannot be unchecked`, ["check another one of its group"]);
+  }
+  requireEnabled(request, box);
+  const handles = handlesOf(box, found);
+  if (handles.length === 0) throw new Obstacle(`${subject} is hidden, and so is its label`);
+  return handles;
+}
+
+function arm(request: AimRequest, element: Element): void {
+  const current = (): Element | null => {
+    try {
+      const all = receivers(request);
+      return all.includes(element) ? element : (all[0] ?? null);
+    } catch {
+      return null;
+    }
+  };
+  const { gesture } = request;
+  // A drag sends no pointer events of its own to see, and lists make room for what is dragged.
+  if (gesture === "drop") guardNothing();
+  else if (request.isProbe || gesture === "hover") guardHover(element, current);
+  else if (gesture === "press") guardPointer(element, current);
+  else guardPointer(element, current, gesture);
+}
+
+/** Waits for the target, and arms the guard. Gives the point to aim at, or null if there is nothing to do. */
+export function aim(request: AimRequest): Promise<Point | null> {
+  const rest = new Rest(request.isKnownStill);
+  const dragged = request.gesture === "drop" && pointer ? elementAt(pointer) : null;
+  const approach: Approach = {
+    position: request.position,
+    avoidsControls: request.checked !== undefined,
+    excuses: (cover) => dragged !== null && contains(dragged, cover),
+  };
+  let found: { elements: Element[]; version: number } | undefined;
+  let owesScroll = request.blockedTimes !== undefined;
+
+  return keepTrying(request, (afterFrame) => {
+    // While the page stays the same, watching for a frame or two needs no new search.
+    const known = afterFrame && found?.version === version() ? found.elements : undefined;
+    found = undefined;
+    const elements = known ?? receivers(request);
+    found = { elements, version: version() };
+    const [first] = elements;
+    if (!first) return null;
+
+    rest.notice(first, afterFrame);
+    if (isAnimated(first)) throw moving(request.subject);
+    const before = placeOf(first);
+    if (owesScroll) scrollForParent(first, request.blockedTimes ?? 0);
+    const reached = firstReachable(request.subject, elements, approach);
+    if (placeOf(first) !== before || (owesScroll && request.blockedTimes !== 0)) rest.scrolled(first);
+    owesScroll = false;
+    if (reached instanceof Obstacle) throw new Obstacle(reached.message, reached.explain, !rest.isReached);
+    if (!rest.isReached) throw moving(request.subject);
+    arm(request, reached.element);
+    return (pointer = reached.point);
+  });
+}
+
+function firstReachable(subject: string, elements: Element[], approach: Approach): { element: Element; point: Point } | Obstacle {
+  let obstacle: Obstacle | undefined;
+  for (const element of elements) {
+    try {
+      return { element, point: reachablePoint(subject, element, approach) };
+    } catch (error) {
+      if (!(error instanceof Obstacle)) throw error;
+      obstacle ??= error;
+    }
+  }
+  return obstacle ?? moving(subject);
+}
+
+interface PassRequest extends Request {
+  point: Point;
+  purpose: "pointer" | "keys" | "direct" | "picture";
+  isKnownStill: boolean;
+}
+
+/** Where a point inside the frame `locator` lies in this document, once nothing here is in the way. */
+export async function passThrough(request: PassRequest): Promise<Point> {
+  const { subject, purpose } = request;
+  const rest = new Rest(request.isKnownStill || purpose !== "pointer");
+  let obstacle: Obstacle | undefined;
+  const passed = await keepTrying(request, (afterFrame) => {
+    const frame = theOne(request);
+    const point = throughFrame(frame as HTMLElement, request.point);
+    if (purpose === "picture") return point;
+    requireEnabled(request, frame);
+    rest.notice(frame, afterFrame);
+    if (isAnimated(frame) || !rest.isReached) throw moving(subject);
+    const hit = isInViewport(point) ? elementAt(point) : null;
+    // Waiting here would not help: the frame has to scroll, or take the focus, again.
+    if (hit !== frame) obstacle = coveredBy(subject, frame, hit);
+    else if (purpose === "keys" && focusedElement() !== frame) obstacle = new Obstacle(`${subject} does not keep the focus`);
+    return point;
+  });
+  if (obstacle) throw obstacle;
+  if (purpose === "pointer" || purpose === "keys") guardAgainstAll();
+  return passed;
+}
+
+/** Waits until a click has had its effect on a box. One that has left the page, or is hidden, has had it. */
+export function awaitChecked(request: Request & { checked: boolean }): Promise<null> {
+  return keepTrying(request, () => {
+    // Not looked up again: by now its locator may name another row's.
+    const { found, box } = toggled ?? {};
+    if (!found || !box || !isConnected(box) || checkedState(box) === request.checked || handlesOf(box, found).length === 0) return null;
+    throw new Obstacle(`${request.subject} was clicked, but stayed ${request.checked ? "unchecked" : "checked"}`);
+  });
+}

@@ -1,0 +1,161 @@
+// Gets an element ready for keys.
+import { nextFrame, runsCallbacks } from "../activity";
+import { isReadOnly } from "../aria/states";
+import { boxOf, closest, contains, isVisible, parentOf, renderedText, shadowOf } from "../dom";
+import type { Point } from "./geometry";
+import { guardKeys } from "./guard";
+import { isAnimated, moving } from "./motion";
+import { Obstacle, Refusal } from "../outcome";
+import { reachablePoint, scrollForParent } from "./reach";
+import { keepTrying, type Request } from "../request";
+import { byCss } from "../locate/search";
+import { describe } from "../locate/source";
+import { controlOf, requireEnabled, theOne } from "../locate/target";
+import { planValue } from "./direct";
+import { planChoices } from "./options";
+
+export interface FieldRequest extends Request {
+  blockedTimes?: number;
+}
+
+interface KeysRequest extends FieldRequest {
+  purpose: "fill" | "type" | "press" | "focus";
+  /** For `fill`. */
+  text?: string;
+  /** A later key of the same `type`, which suggestions may cover by now. */
+  isUnderWay?: boolean;
+  /** A line break in `type`, which a page may take as a command. */
+  isEnter?: boolean;
+}
+
+export interface Ready {
+  point: Point;
+  origin: string;
+  /** "keys" if real input is to follow; "direct" if `apply` is. */
+  next: "keys" | "direct" | "nothing";
+}
+
+const untypable = /^(button|checkbox|file|image|radio|reset|submit)$/;
+const setDirectly = /^(color|date|datetime-local|month|range|time|week)$/;
+
+export function focusedElement(): Element | null {
+  let element = document.activeElement;
+  for (let inner; (inner = element && shadowOf(element)?.activeElement); ) element = inner;
+  return element;
+}
+
+function isTextField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
+  return element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !untypable.test(element.type));
+}
+
+function isEditable(element: Element | null): boolean {
+  return element instanceof HTMLElement && element.isContentEditable;
+}
+
+/** The field that `element` is, labels, or holds as its only one. */
+export function fieldOf(element: Element): Element {
+  const control = controlOf(element);
+  if (isTextField(control) || isEditable(control)) return control;
+  const [only, ...others] = byCss([element], "input, textarea, [contenteditable]").filter((one) => (isTextField(one) || isEditable(one)) && isVisible(one));
+  return only && others.length === 0 ? only : control;
+}
+
+/** Keys go to the outermost editable element, whichever part of it holds the caret. */
+function keyReceiver(field: Element): Element {
+  return isEditable(field) ? (closest(field, (one) => !isEditable(parentOf(one)) || one === document.body) ?? field) : field;
+}
+
+/** A placeholder that a field's own widget draws over it: bare text, unlike a veil. */
+function isDecoration(cover: Element, field: Element): boolean {
+  const widget = closest(field, (one) => contains(one, cover));
+  const isSmall = widget && widget !== document.body && boxOf(widget).height < 2.5 * boxOf(field).height;
+  if (!isSmall || boxOf(cover).height >= 2.5 * boxOf(field).height || renderedText(cover) === "") return false;
+  return closest(cover, (one) => one === widget || getComputedStyle(one).backgroundColor !== "rgba(0, 0, 0, 0)") === widget;
+}
+
+/** Keys are not aimed at the point, so a field is not watched for frames. */
+export function approach(request: FieldRequest, field: Element): Point {
+  requireEnabled(request, field);
+  if (isAnimated(field)) throw moving(request.subject);
+  if (request.blockedTimes !== undefined) scrollForParent(field, request.blockedTimes);
+  return reachablePoint(request.subject, field, { excuses: (cover) => isDecoration(cover, field) });
+}
+
+function takeFocus(request: Request, receiver: Element): void {
+  if (contains(receiver, focusedElement()) && document.hasFocus()) return;
+  if (receiver === document.body || receiver === document.documentElement) focus();
+  if (receiver instanceof HTMLElement) HTMLElement.prototype.focus.call(receiver, { preventScroll: true });
+  else if (receiver instanceof SVGElement) receiver.focus({ preventScroll: true });
+  const holder = focusedElement();
+  if (contains(receiver, holder)) return;
+  const where = holder && holder !== document.body ? `; ${describe(holder)} has it` : "";
+  throw new Obstacle(`${request.subject} does not take the focus${where}`);
+}
+
+function selectContents(field: Element, part: "all" | "end"): void {
+  if (isTextField(field)) {
+    field.select();
+  } else if (isEditable(field)) {
+    getSelection()?.selectAllChildren(field);
+  } else {
+    return;
+  }
+  // Unlike setSelectionRange, this works in e-mail and number fields too.
+  if (part === "end") getSelection()?.collapseToEnd();
+}
+
+/** Masks place the caret a moment after the focus, which would leave the old value in. */
+function keepSelected(field: Element): void {
+  const isWhole = isTextField(field) ? field.value === "" || (field.selectionStart === 0 && field.selectionEnd === field.value.length) : !getSelection()?.isCollapsed || renderedText(field) === "";
+  if (!isWhole) selectContents(field, "all");
+}
+
+function checkFillable(request: Request, field: Element, text: string): void {
+  const { subject } = request;
+  if (!isTextField(field) && !isEditable(field) && !(field instanceof HTMLSelectElement)) {
+    const step = field instanceof HTMLInputElement ? { checkbox: "check", radio: "check", file: "upload" }[field.type] : undefined;
+    throw new Refusal("failure", `${subject} is ${describe(field)}, which takes no text`, step ? [`use \`${step}\` for it`] : []);
+  }
+  if (field instanceof HTMLInputElement && field.type === "number" && Number.isNaN(Number(text))) {
+    throw new Refusal("failure", `${subject} takes only numbers`);
+  }
+}
+
+let lastReady: { field: Element; ready: Ready } | undefined;
+
+export async function prepareKeys(request: KeysRequest): Promise<Ready> {
+  const { purpose, text = "" } = request;
+  const entersText = purpose === "fill" || purpose === "type";
+
+  const { field, ready } = await keepTrying(request, () => {
+    const resumed = request.isUnderWay && lastReady && isVisible(lastReady.field) ? lastReady : undefined;
+    const found = resumed?.field ?? (entersText ? fieldOf : controlOf)(theOne(request));
+    if (purpose === "fill") checkFillable(request, found, text);
+    if (resumed) requireEnabled(request, found);
+    const point = resumed?.ready.point ?? approach(request, found);
+    if (entersText && isReadOnly(found)) throw new Obstacle(`${request.subject} is read-only`);
+
+    const hadFocus = contains(keyReceiver(found), focusedElement());
+    takeFocus(request, keyReceiver(found));
+    if (entersText && isReadOnly(found)) throw new Obstacle(`${request.subject} became read-only as it took the focus`);
+    let next: Ready["next"] = purpose === "focus" ? "nothing" : "keys";
+    if (purpose === "fill" && found instanceof HTMLInputElement && setDirectly.test(found.type)) {
+      planValue(request, found, text);
+      next = "direct";
+    } else if (purpose === "fill" && found instanceof HTMLSelectElement) {
+      planChoices(request, found, [text]);
+      next = "direct";
+    } else if (purpose === "fill") {
+      selectContents(found, "all");
+    } else if (entersText && !hadFocus) {
+      selectContents(found, "end");
+    }
+    return { field: found, ready: { point, origin, next } };
+  });
+
+  // Editors keep a selection of their own, which follows the real one a moment later.
+  if (isEditable(field) && !request.isUnderWay && runsCallbacks()) await nextFrame();
+  if (ready.next === "keys") guardKeys(keyReceiver(field), entersText && !request.isEnter, purpose === "fill" ? keepSelected.bind(null, field) : undefined);
+  lastReady = { field, ready };
+  return ready;
+}

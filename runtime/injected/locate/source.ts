@@ -1,0 +1,55 @@
+// Locators and elements put into the words of a script, for messages.
+import { nameOf } from "../aria/names";
+import { roleOf } from "../aria/roles";
+import { attribute, renderedText, tagOf } from "../dom";
+import type { Locator, Wanted } from "./locator";
+
+const escapes: Record<string, string> = { "\n": "\\n", "\t": "\\t" };
+
+export function quote(wanted: Wanted): string {
+  if (typeof wanted !== "string") return String(new RegExp(wanted.source, wanted.flags));
+  return `"${wanted.replace(/["\\\n\t]|\$(?=\{)/g, (found) => escapes[found] ?? `\\${found}`)}"`;
+}
+
+function operand(locator: Locator, ...loose: Locator["kind"][]): string {
+  return loose.includes(locator.kind) ? `(${toSource(locator)})` : toSource(locator);
+}
+
+export function toSource(locator: Locator): string {
+  switch (locator.kind) {
+    case "role":
+      return locator.text === undefined ? `role ${locator.name}` : `${locator.name} ${quote(locator.text)}`;
+    case "containing":
+      return `${operand(locator.parts[0], "inside", "either")} containing ${quote(locator.text)}`;
+    case "nth": {
+      const { index } = locator;
+      const position = index === 1 ? "first" : index === -1 ? "last" : `nth ${String(index)}`;
+      return `${operand(locator.parts[0], "inside", "either")} ${position}`;
+    }
+    case "inside":
+      return `${operand(locator.parts[0], "inside", "either")} in ${operand(locator.parts[1], "either")}`;
+    case "either":
+      return locator.parts.map(toSource).join(" | ");
+    case "element":
+      return `@${locator.name}`;
+    default:
+      return `${locator.kind} ${quote(locator.text)}`;
+  }
+}
+
+/** Cuts between words only: part of a secret would get past the masking. */
+export function shorten(text: string): string {
+  const limit = 60;
+  return text.length <= limit ? text : `${text.slice(0, limit + 1).replace(/\S*$/, "")}…`;
+}
+
+/** An element as a person would point it out: `dialog "Cookies"`, or `<div class="veil">`. */
+export function describe(element: Element): string {
+  const role = roleOf(element);
+  const name = role === null ? "" : nameOf(element);
+  if (role !== null && name !== "") return `${role} ${quote(shorten(name))}`;
+  const mark = ["id", "class", "src"].find((one) => attribute(element, one));
+  const marked = mark === undefined ? "" : ` ${mark}=${quote(shorten(attribute(element, mark) ?? ""))}`;
+  const text = renderedText(element);
+  return `<${tagOf(element)}${marked}>${text === "" ? "" : ` with the text ${quote(shorten(text))}`}`;
+}

@@ -1,0 +1,94 @@
+// The entry point. The runtime calls `hag.call` in the isolated world of a frame; see runtime/browser/context/script.hpp.
+import { delay, nextFrame, runsCallbacks, watch } from "./activity";
+import { makeFileHolder, readHeldFile, receiveFiles } from "./input/files";
+import { survey } from "./locate/frames";
+import { ownLocator } from "./locate/generate";
+import { disarm, guardNothing, heldButton, verdict, witness } from "./input/guard";
+import { observers } from "./observers";
+import { EntersFrame, Obstacle, Refusal } from "./outcome";
+import { changeSinceRead, read, state } from "./reads";
+import { newsOf } from "./heal/request";
+import { elementOf, nextNumber, refOf, resumeNumbering } from "./locate/refs";
+import { keepTrying, type Request } from "./request";
+import { prepareSelect, prepareUpload } from "./input/choices";
+import { apply } from "./input/direct";
+import { aim, awaitChecked, passThrough } from "./input/pointer";
+import { reveal, scrollPanel } from "./input/scroll";
+import { prepareKeys } from "./input/typing";
+import { makeGesture, planGesture } from "./input/unplaced";
+import { readSessionStorage, readStorage, writeStorage } from "./storage";
+import { theOne } from "./locate/target";
+
+function findOne(request: Request): Promise<Element> {
+  return keepTrying(request, () => theOne(request, () => true));
+}
+
+async function observe(request: Partial<Request> & { observer: string; argument: never }): Promise<unknown> {
+  const observer = observers[request.observer];
+  if (!observer) throw new Refusal("usage", `there is no observer ${request.observer}`);
+  return observer(request.locator ? await findOne(request as Request) : document, request.argument);
+}
+
+const operations = {
+  aim,
+  apply,
+  awaitChecked,
+  changeSinceRead,
+  disarm,
+  guardNothing,
+  heldButton,
+  makeFileHolder,
+  makeGesture,
+  observe,
+  passThrough,
+  planGesture,
+  prepareKeys,
+  prepareSelect,
+  prepareUpload,
+  read,
+  readHeldFile,
+  readSessionStorage,
+  readStorage,
+  reveal,
+  scrollPanel,
+  state,
+  survey,
+  verdict: () => verdict(),
+  witness,
+  writeStorage,
+  reference: async (request: Request) => refOf(await findOne(request)),
+  ownLocator: (request: Request) => ownLocator(theOne(request, () => true)),
+  address: () => ({ url: location.href, title: document.title }),
+  nextFrame: () => (runsCallbacks() ? nextFrame() : null),
+  nextTask: () => (runsCallbacks() ? delay(0) : null),
+} satisfies Record<string, (request: never) => unknown>;
+
+interface Envelope extends Partial<Request> {
+  operation: keyof typeof operations;
+  firstRef: number;
+  confirmedRef: number;
+}
+
+function replyTo(error: unknown, isLast: boolean): object {
+  if (error instanceof EntersFrame) return { entersFrame: true };
+  if (error instanceof Obstacle) return { obstacle: error.message, hints: isLast ? error.explain() : [] };
+  if (error instanceof Refusal) return { [error.kind]: error.message, hints: error.hints };
+  throw error;
+}
+
+// Calls and replies travel as text, which the protocol passes on faster than a tree, and at any depth.
+async function call(text: string): Promise<string> {
+  const envelope = JSON.parse(text) as Envelope;
+  watch(document);
+  resumeNumbering(envelope.firstRef, envelope.confirmedRef);
+  let reply: object;
+  try {
+    const operation: (request: never) => unknown = operations[envelope.operation];
+    reply = { value: await operation(envelope as never), portrait: newsOf(envelope) };
+  } catch (error) {
+    reply = replyTo(error, envelope.isLast ?? false);
+  }
+  return JSON.stringify({ ...reply, nextRef: nextNumber() });
+}
+
+Object.assign(globalThis, { hag: { call, elementOf, receiveFiles } });

@@ -1,0 +1,96 @@
+// What a script can read from the page.
+import { nextChange, quietFor, runsCallbacks, version } from "./activity";
+import { checkedState } from "./aria/states";
+import { bind } from "./locate/bound";
+import { attribute, contains, isVisible, renderedText } from "./dom";
+import { Unsettled } from "./locate/locate";
+import { Obstacle, Refusal } from "./outcome";
+import { keepTrying, type Request } from "./request";
+import { byCss } from "./locate/search";
+import { describe } from "./locate/source";
+import { checkableOf } from "./input/pointer";
+import { fieldOf, focusedElement } from "./input/typing";
+import { controlOf, isEnabled, matchesOf, theOne, visibleAmong } from "./locate/target";
+
+type OfOne = keyof typeof readsOfOne;
+
+interface ReadRequest extends Request {
+  kind: OfOne | "count" | "all" | "visible";
+  argument: string;
+  ifMissing: "wait" | "fail" | "give_null";
+  /** False for a read that an `expect` is going to repeat. */
+  explains: boolean;
+}
+
+function valueOf(element: Element, request: Request): string {
+  const control = element instanceof HTMLSelectElement ? element : fieldOf(element);
+  if (control instanceof HTMLElement && control.isContentEditable) return renderedText(control);
+  if (!(control instanceof HTMLFormElement) && "value" in control && !(control instanceof HTMLLIElement)) return String(control.value);
+  const stated = attribute(control, "aria-valuetext") ?? attribute(control, "aria-valuenow");
+  if (stated !== null) return stated;
+  throw new Refusal("failure", `${request.subject} is ${describe(element)}, which has no value`, ["try: text of …"]);
+}
+
+const readsOfOne = {
+  text: renderedText,
+  value: valueOf,
+  html: (element: Element) => Reflect.get(Element.prototype, "innerHTML", element),
+  attribute: (element: Element, request: ReadRequest) => attribute(element, request.argument),
+  enabled: (element: Element, request: Request) => isEnabled(request, element),
+  focused: (element: Element) => {
+    const holder = focusedElement();
+    return [element, controlOf(element)].some((one) => one === holder || (one.shadowRoot !== null && contains(one, holder)));
+  },
+  checked: (element: Element, request: Request) => {
+    const box = checkableOf(element);
+    if (!box) throw new Refusal("failure", `${request.subject} is ${describe(element)}, which cannot be checked`);
+    return checkedState(box) === true;
+  },
+};
+
+let readAt = -1;
+
+function readNow(request: ReadRequest): unknown {
+  readAt = version();
+  const all = matchesOf(request);
+  const { kind } = request;
+  if (kind === "count") return visibleAmong(request, all).length;
+  if (kind === "visible") return !request.frame?.isHidden && all.some(isVisible);
+  if (kind === "all") return bind(visibleAmong(request, all));
+  if (all.length === 0 && request.ifMissing === "give_null") return null;
+  return readsOfOne[kind](theOne(request, () => true, all), request);
+}
+
+export async function read(request: ReadRequest): Promise<unknown> {
+  const waits = request.ifMissing === "wait" && !/^(enabled|focused|checked)$/.test(request.kind);
+  let verdict: Obstacle | undefined;
+  const value = await keepTrying(request, () => {
+    try {
+      return readNow(request);
+    } catch (error) {
+      // Even a read that does not wait has to know whether a fallback counts.
+      if (waits || !(error instanceof Obstacle) || error instanceof Unsettled) throw error;
+      verdict = error;
+      return null;
+    }
+  });
+  if (verdict) throw new Refusal("failure", verdict.message, request.explains ? verdict.explain() : []);
+  return value;
+}
+
+export async function changeSinceRead({ ms }: { ms: number }): Promise<boolean> {
+  if (!runsCallbacks()) return false;
+  if (version() === readAt) await nextChange(ms);
+  readAt = version();
+  return true;
+}
+
+const born = Math.random().toString(36);
+
+/** Form values, scrolling and the focus change what a page shows without changing its markup. */
+export function state(): { version: string; quietFor: number } {
+  const controls = byCss([document], "input, textarea, select") as HTMLInputElement[];
+  const values = controls.map((control) => [control.value, control.checked, control === focusedElement()]);
+  const hovered = document.querySelectorAll(":hover").length;
+  return { version: JSON.stringify([born, version(), location.href, scrollX, scrollY, hovered, values]), quietFor: quietFor() };
+}

@@ -1,0 +1,104 @@
+#include "runtime/ir/flow.hpp"
+
+#include <array>
+
+namespace hag::recording {
+namespace {
+
+// These two serve a Statement and a const Statement.
+void visit_flows(auto& statement, const auto& visit) {
+  if (auto* choice = std::get_if<If>(&statement.form)) {
+    for (auto& branch : choice->branches) visit(branch.flow);
+  } else if (auto* block = std::get_if<Block>(&statement.form)) {
+    visit(block->flow);
+  } else if (auto* attempt = std::get_if<Try>(&statement.form)) {
+    visit(attempt->flow);
+    visit(attempt->handler);
+  } else if (auto* function = std::get_if<Function>(&statement.form)) {
+    visit(function->flow);
+  }
+}
+
+void visit_terms(auto& statement, const auto& visit) {
+  if (auto* act = std::get_if<Act>(&statement.form)) {
+    for (auto& operand : act->operands) visit(operand);
+    for (auto& field : act->with.fields) visit(field.value);
+    for (auto& clues : act->clues) {
+      for (auto& fallback : clues.fallbacks) visit(fallback);
+    }
+  } else if (auto* step = std::get_if<AiStep>(&statement.form)) {
+    visit(step->instruction);
+  } else if (auto* call = std::get_if<Call>(&statement.form)) {
+    for (auto& argument : call->arguments) visit(argument);
+  } else if (auto* let = std::get_if<Let>(&statement.form)) {
+    visit(let->value);
+  } else if (auto* choice = std::get_if<If>(&statement.form)) {
+    for (auto& branch : choice->branches) {
+      if (branch.condition) visit(*branch.condition);
+    }
+  } else if (auto* block = std::get_if<Block>(&statement.form)) {
+    visit(block->head);
+  } else if (auto* jump = std::get_if<Jump>(&statement.form)) {
+    visit(jump->value);
+  }
+}
+
+void add_variables(const Term& term, std::set<std::string>& names) {
+  if (const auto* variable = term.as<Variable>()) names.insert(variable->name);
+  if (const auto* text = term.as<Interpolation>()) {
+    for (const auto& piece : text->pieces) {
+      if (const auto* variable = std::get_if<Variable>(&piece)) names.insert(variable->name);
+    }
+  }
+  for_each_child(term, [&](const Term& child) { add_variables(child, names); });
+}
+
+void add_variables(const Flow& flow, std::set<std::string>& names) {
+  for (const Statement& statement : flow) {
+    for_each_term(statement, [&](const Term& term) { add_variables(term, names); });
+    for_each_flow(statement, [&](const Flow& inner) { add_variables(inner, names); });
+  }
+}
+
+}  // namespace
+
+std::string_view name_of(Block::Kind kind) {
+  static constexpr auto names =
+      std::to_array<std::string_view>({"while", "for", "retry", "task", "test", "download", "response"});
+  return names.at(static_cast<size_t>(kind));
+}
+
+bool is_script_only(std::string_view verb) {
+  return verb == "expect" || verb == "wait until" || verb == "print" || verb == "output" || verb == "fail";
+}
+
+Act act_of(const Step& step, const std::vector<Known>& known) {
+  Act act{.verb = step.verb, .within = step.options.within};
+  for (const Value& operand : step.operands) act.operands.push_back(term_of(operand, known));
+  for (const auto& [name, value] : step.options.with) act.with.fields.push_back({name, term_of(value)});
+  return act;
+}
+
+void for_each_flow(Statement& statement, const std::function<void(Flow&)>& visit) {
+  visit_flows(statement, visit);
+}
+
+void for_each_flow(const Statement& statement, const std::function<void(const Flow&)>& visit) {
+  visit_flows(statement, visit);
+}
+
+void for_each_term(Statement& statement, const std::function<void(Term&)>& visit) {
+  visit_terms(statement, visit);
+}
+
+void for_each_term(const Statement& statement, const std::function<void(const Term&)>& visit) {
+  visit_terms(statement, visit);
+}
+
+std::set<std::string> variables_in(const Flow& flow) {
+  std::set<std::string> names;
+  add_variables(flow, names);
+  return names;
+}
+
+}  // namespace hag::recording

@@ -1,0 +1,157 @@
+#include "runtime/protocol/cdp/traffic.hpp"
+
+#include "runtime/core/text.hpp"
+#include "runtime/net/http.hpp"
+#include "runtime/net/url.hpp"
+
+namespace hag::cdp {
+namespace {
+
+std::string origin_in(const Value& url) {
+  const auto parsed = net::parse_url(url.text_or_empty());
+  return parsed && parsed->has_authority ? parsed->origin() : "null";
+}
+
+net::Headers headers_of(const Value& request) {
+  net::Headers headers;
+  if (!request["headers"].is(Value::Type::object)) return headers;
+  for (const auto& [name, value] : request["headers"].as_object())
+    headers.emplace_back(name, value.text_or_empty());
+  return headers;
+}
+
+Value::List header_entries(const net::Headers& headers) {
+  Value::List entries;
+  for (const auto& [name, value] : headers) entries.emplace_back(Params{{"name", name}, {"value", value}});
+  return entries;
+}
+
+void reply_with(const TabEvent& event, std::string_view method, Params params = {}) {
+  params.emplace_back("requestId", event.message.params["requestId"]);
+  event.connection.send(event.message.session, method, std::move(params));
+}
+
+// A stub stands for a server that lets the page read its answer, whatever the page's origin.
+void fulfil(const TabEvent& event, Stub answer, const net::Headers& asked) {
+  const std::string origin = net::header_value(asked, "origin");
+  if (!origin.empty() && net::header_value(answer.headers, "access-control-allow-origin").empty()) {
+    std::string names;
+    for (const auto& header : answer.headers) names += (names.empty() ? "" : ", ") + header.first;
+    answer.headers.insert(answer.headers.end(), {{"access-control-allow-origin", origin},
+                                                 {"access-control-allow-credentials", "true"},
+                                                 {"access-control-expose-headers", names}});
+  }
+  // The browser refuses a status that it has no phrase for.
+  reply_with(event, "Fetch.fulfillRequest",
+             {{"responseCode", answer.status},
+              {"responsePhrase", answer.status == 200 ? "OK" : "Stubbed"},
+              {"responseHeaders", header_entries(answer.headers)},
+              {"body", to_base64(answer.body)}});
+}
+
+bool answer_from_stub(const TabEvent& event, Traffic& traffic) {
+  const Value& request = event.message.params["request"];
+  const net::Headers asked = headers_of(request);
+  const std::string announced = net::header_value(asked, "access-control-request-method");
+  const bool is_preflight = request["method"] == "OPTIONS" && !announced.empty();
+  const std::string& method = is_preflight ? announced : request["method"].text_or_empty();
+  const auto stub = std::find_if(traffic.stubs.rbegin(), traffic.stubs.rend(), [&](const Stub& one) {
+    return one.times_left != 0 && (one.method.empty() || one.method == method) &&
+           includes(request["url"].text_or_empty(), one.url);
+  });
+  if (stub == traffic.stubs.rend()) return false;
+
+  if (is_preflight) {
+    const net::Headers allowed = {
+        {"access-control-allow-methods", announced},
+        {"access-control-allow-headers", net::header_value(asked, "access-control-request-headers")},
+        {"access-control-max-age", "0"}};
+    fulfil(event, {.status = 204, .headers = allowed}, asked);
+    return true;
+  }
+  if (stub->times_left) --*stub->times_left;
+  if (stub->blocks) {
+    reply_with(event, "Fetch.failRequest", {{"errorReason", "BlockedByClient"}});
+  } else {
+    fulfil(event, *stub, asked);
+  }
+  return true;
+}
+
+// The change holds for this hop alone, so a redirect takes no header to another origin.
+Params extra_headers_for(const Value& request, const Traffic& traffic) {
+  const std::string origin = origin_in(request["url"]);
+  net::Headers headers = headers_of(request);
+  bool has_changed = false;
+  for (const ExtraHeader& extra : traffic.headers) {
+    if (traffic.origin_meant(extra.origin) != origin) continue;
+    std::erase_if(headers,
+                  [&](const auto& one) { return lower_ascii(one.first) == lower_ascii(extra.name); });
+    headers.emplace_back(extra.name, extra.value);
+    has_changed = true;
+  }
+  return has_changed ? Params{{"headers", header_entries(headers)}} : Params();
+}
+
+void decide_on_request(const TabEvent& event) {
+  const Value& params = event.message.params;
+  const std::string& url = params["request"]["url"].text_or_empty();
+  Profile& profile = event.profile;
+  if (&event.tab == profile.hidden_tab.get()) {
+    reply_with(event, "Fetch.fulfillRequest",
+               {{"responseCode", 200}, {"body", to_base64("<!doctype html>")}});
+  } else if (params["resourceType"] == "Document" && profile.may_load && !profile.may_load(url)) {
+    // This reason shows no error page.
+    reply_with(event, "Fetch.failRequest", {{"errorReason", "Aborted"}});
+    if (params["frameId"] == event.tab.id) profile.refused_url = url;
+  } else if (!profile.traffic) {
+    reply_with(event, "Fetch.continueRequest");
+  } else if (!answer_from_stub(event, *profile.traffic)) {
+    reply_with(event, "Fetch.continueRequest", extra_headers_for(params["request"], *profile.traffic));
+  }
+}
+
+// A password that has been refused is not offered again for the same request.
+std::optional<HttpCredentials> credentials_for(const Value& params, Traffic& traffic) {
+  constexpr size_t most_remembered = 10'000;
+  const Value& challenge = params["authChallenge"];
+  if (traffic.challenges_answered.size() > most_remembered) traffic.challenges_answered.clear();
+  const std::string key = params["requestId"].text_or_empty() + challenge["source"].text_or_empty();
+  if (!traffic.challenges_answered.insert(key).second) return std::nullopt;
+  if (challenge["source"] == "Proxy") return traffic.for_proxy;
+  const auto found = std::find_if(
+      traffic.credentials.rbegin(), traffic.credentials.rend(),
+      [&](const auto& one) { return traffic.origin_meant(one.origin) == origin_in(challenge["origin"]); });
+  return found != traffic.credentials.rend() ? std::optional(*found) : std::nullopt;
+}
+
+void answer_challenge(const TabEvent& event) {
+  const auto& traffic = event.profile.traffic;
+  const auto given = traffic ? credentials_for(event.message.params, *traffic) : std::nullopt;
+  Params answer = {{"response", given ? "ProvideCredentials" : "CancelAuth"}};
+  if (given) answer.insert(answer.end(), {{"username", given->user}, {"password", given->password}});
+  reply_with(event, "Fetch.continueWithAuth", {{"authChallengeResponse", answer}});
+}
+
+}  // namespace
+
+Value::List patterns_to_intercept(const Profile& profile, bool is_hidden_tab) {
+  Value::List patterns;
+  if (profile.intercepts_documents || is_hidden_tab)
+    patterns.emplace_back(Params{{"resourceType", "Document"}});
+  if (!profile.traffic || is_hidden_tab) return patterns;
+  const Traffic& traffic = *profile.traffic;
+  if (!traffic.stubs.empty() || traffic.for_proxy) return {Value(Params{{"urlPattern", "*"}})};
+  std::set<std::string> origins;
+  for (const ExtraHeader& header : traffic.headers) origins.insert(traffic.origin_meant(header.origin));
+  for (const HttpCredentials& one : traffic.credentials) origins.insert(traffic.origin_meant(one.origin));
+  origins.erase("");
+  for (const std::string& origin : origins) patterns.emplace_back(Params{{"urlPattern", origin + "/*"}});
+  return patterns;
+}
+
+void on_intercepted(const TabEvent& event) {
+  (event.message.method == "Fetch.authRequired" ? answer_challenge : decide_on_request)(event);
+}
+
+}  // namespace hag::cdp

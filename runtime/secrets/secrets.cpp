@@ -1,0 +1,141 @@
+#include "runtime/secrets/secrets.hpp"
+
+#include <map>
+#include <mutex>
+#include <shared_mutex>
+
+#include "runtime/core/text.hpp"
+#include "runtime/secrets/echoes.hpp"
+
+namespace hag {
+
+struct Secrets::State {
+  std::shared_mutex mutex;
+  std::vector<Sought> values;
+  std::vector<std::string> names;          // Of each value; empty for one that has none.
+  std::map<std::string, size_t> by_value;  // Indexes into the two above.
+  std::map<std::string, size_t, std::less<>> by_name;
+};
+
+namespace {
+
+constexpr std::string_view stand_in_opening = "{{";
+constexpr std::string_view stand_in_closing = "}}";
+constexpr size_t longest_secret_name = 256;
+
+enum class Cover { stars, stand_ins };
+
+// Secrets that overlap go under one cover, so that no part of either shows.
+std::string cover_secrets(Secrets::State& state, std::string_view text, Cover cover) {
+  const std::shared_lock lock(state.mutex);
+  std::string covered;
+  size_t done = 0;
+  for (const Echo& echo : find_echoes(text, state.values)) {
+    if (echo.begin >= done) {
+      const std::string& name = state.names[echo.index];
+      covered += text.substr(done, echo.begin - done);
+      covered += cover == Cover::stand_ins && !name.empty() ? stand_in(name) : "***";
+    }
+    done = std::max(done, echo.end);
+  }
+  return covered.append(text.substr(done));
+}
+
+Value reveal_text(Secrets::State& state, std::string_view text, std::string (*encode)(std::string_view)) {
+  const std::shared_lock lock(state.mutex);
+  std::string revealed;
+  size_t done = 0;
+  for (size_t at = text.find(stand_in_opening); at != std::string_view::npos;
+       at = text.find(stand_in_opening, std::max(at + 1, done))) {
+    const std::string_view rest = text.substr(at + stand_in_opening.size(), longest_secret_name);
+    const size_t length = rest.find(stand_in_closing);
+    if (length == std::string_view::npos) continue;
+    const auto named = state.by_name.find(rest.substr(0, length));
+    if (named == state.by_name.end()) continue;
+    const std::string& secret = state.values[named->second].text();
+    revealed += text.substr(done, at - done);
+    revealed += encode != nullptr ? encode(secret) : secret;
+    done = at + stand_in_opening.size() + length + stand_in_closing.size();
+  }
+  Value value = revealed.append(text.substr(done));
+  if (done > 0) value.mark_secret();
+  return value;
+}
+
+}  // namespace
+
+Secrets::Secrets() : state_(std::make_shared<State>()) {}
+
+void Secrets::add(std::string name, std::string value) const {
+  if (value.empty()) return;
+  const std::unique_lock lock(state_->mutex);
+  const auto [entry, is_new] = state_->by_value.try_emplace(value, state_->values.size());
+  if (is_new) {
+    state_->values.emplace_back(std::move(value));
+    state_->names.emplace_back();
+  }
+  if (name.empty()) return;
+  if (state_->names[entry->second].empty()) state_->names[entry->second] = name;
+  state_->by_name[std::move(name)] = entry->second;
+}
+
+std::string Secrets::mask(std::string_view text) const {
+  return cover_secrets(*state_, text, Cover::stars);
+}
+
+std::string stand_in(std::string_view name) {
+  return std::string(stand_in_opening).append(name).append(stand_in_closing);
+}
+
+std::vector<std::string> secret_names(const Secrets& secrets) {
+  const std::shared_lock lock(secrets.state().mutex);
+  std::vector<std::string> names;
+  for (const auto& [name, index] : secrets.state().by_name) names.push_back(name);
+  return names;
+}
+
+bool has_secrets(const Secrets& secrets) {
+  const std::shared_lock lock(secrets.state().mutex);
+  return !secrets.state().values.empty();
+}
+
+bool holds_secret(const Secrets& secrets, std::string_view text) {
+  const std::shared_lock lock(secrets.state().mutex);
+  return !find_echoes(text, secrets.state().values).empty();
+}
+
+std::string conceal(const Secrets& secrets, std::string_view text) {
+  return cover_secrets(secrets.state(), text, Cover::stand_ins);
+}
+
+Value conceal_value(const Secrets& secrets, const Value& value) {
+  if (value.is(Value::Type::list)) {
+    Value::List items;
+    for (const Value& item : value.as_list()) items.push_back(conceal_value(secrets, item));
+    return items;
+  }
+  if (value.is(Value::Type::object)) {
+    Value::Object fields;
+    for (const auto& [name, field] : value.as_object()) {
+      fields.emplace_back(conceal(secrets, name), conceal_value(secrets, field));
+    }
+    return fields;
+  }
+  const bool is_number = value.is(Value::Type::number);
+  const std::string text = is_number ? format_number(value.as_number()) : value.text_or_empty();
+  if (holds_secret(secrets, text)) return conceal(secrets, text);
+  return value.is_secret() ? Value("***") : value;
+}
+
+Value reveal(const Secrets& secrets, const Value& value, std::string (*encode)(std::string_view)) {
+  if (value.is(Value::Type::text)) return reveal_text(secrets.state(), value.as_text(), encode);
+  Value revealed = value;
+  if (value.is(Value::Type::list)) {
+    for (Value& item : revealed.edit_list()) item = reveal(secrets, item, encode);
+  } else if (value.is(Value::Type::object)) {
+    for (auto& [name, field] : revealed.edit_object()) field = reveal(secrets, field, encode);
+  }
+  return revealed;
+}
+
+}  // namespace hag

@@ -1,0 +1,30 @@
+// Checks on arguments that the table's types cannot express.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/core/text.hpp"
+#include "stdlib/functions/functions.hpp"
+#include "stdlib/values/operators.hpp"
+
+namespace hag::stdlib {
+
+Result<int> whole_number(const Value& given, std::string_view subject, int least, int most) {
+  const double found = given.number_or(NAN);
+  if (found >= least && found <= most && found == std::trunc(found)) return static_cast<int>(found);
+  return wrong_type(subject, fmt::format("a whole number from {} to {}", least, most), given);
+}
+
+Result<void> check_options(const Value& options, const std::vector<std::string>& known) {
+  if (!options.is(Value::Type::object)) return {};
+  for (const auto& [name, value] : options.as_object()) {
+    if (std::ranges::find(known, name) != known.end()) continue;
+    std::vector<std::string> hints = did_you_mean(name, known);
+    if (hints.empty()) hints = {fmt::format("the options are {}", fmt::join(known, ", "))};
+    return usage_error(fmt::format("there is no option `{}`", name), std::move(hints));
+  }
+  return {};
+}
+
+}  // namespace hag::stdlib

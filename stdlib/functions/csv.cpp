@@ -1,0 +1,190 @@
+#include "stdlib/functions/csv.hpp"
+
+#include <csv.h>
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+
+#include "runtime/core/text.hpp"
+#include "stdlib/functions/functions.hpp"
+#include "stdlib/values/operators.hpp"
+#include "stdlib/values/values.hpp"
+
+namespace hag::stdlib {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+constexpr size_t max_cells = max_list_items;
+// Each row's object has its own copy of the names.
+constexpr size_t max_repeated_name_bytes = size_t{1} << 30;
+
+Result<void> check_cell_count(size_t cells) {
+  if (cells <= max_cells) return {};
+  return failure(fmt::format("the table has more than {} cells", max_cells));
+}
+
+bool is_blank(const std::string& cell) {
+  return trimmed(cell).empty();
+}
+
+bool is_blank_row(const Cells& cells) {
+  return std::ranges::all_of(cells, is_blank);
+}
+
+char separator_of(std::string_view text) {
+  std::map<char, int> counts;
+  bool is_quoted = false;
+  for (const char c : text.substr(std::min(text.size(), text.find_first_not_of(" \r\n")))) {
+    if (c == '"') is_quoted = !is_quoted;
+    if (is_quoted) continue;
+    if (c == '\n' || c == '\r') break;
+    ++counts[c];
+  }
+  return std::ranges::max({',', ';', '\t', '|'}, {}, [&](char candidate) { return counts[candidate]; });
+}
+
+// Every row, empty ones too, so that their numbers are those that a spreadsheet shows.
+Result<std::vector<Cells>> split_rows(std::string_view text, char separator) {
+  struct Table {
+    std::vector<Cells> rows{1};
+    int last_ending = 0;
+    size_t cells = 0;  // An empty row counts as one.
+  } table;
+  const auto on_cell = [](void* bytes, size_t size, void* data) {
+    ++static_cast<Table*>(data)->cells;
+    std::string& cell = static_cast<Table*>(data)->rows.back().emplace_back(
+        std::string_view(static_cast<const char*>(bytes), size));
+    static const RE2 line_break("\r\n?");
+    if (cell.find('\r') != std::string::npos) RE2::GlobalReplace(&cell, line_break, "\n");
+  };
+  const auto on_row = [](int ending, void* data) {
+    auto& [rows, last_ending, cells] = *static_cast<Table*>(data);
+    const bool ends_crlf =
+        std::exchange(last_ending, ending) == '\r' && ending == '\n' && rows.back().empty();
+    if (ends_crlf) return;
+    if (rows.back().empty()) ++cells;
+    rows.emplace_back();
+  };
+  csv_parser parser{};
+  csv_init(&parser, CSV_REPALL_NL);
+  csv_set_delim(&parser, static_cast<unsigned char>(separator));
+  csv_set_blk_size(&parser, 65536);
+  while (!text.empty() && table.cells <= max_cells && csv_error(&parser) == CSV_SUCCESS)
+    text.remove_prefix(
+        csv_parse(&parser, text.data(), std::min<size_t>(text.size(), 65536), on_cell, on_row, &table));
+  // A quote inside a cell, as in 5" nail, is let pass, but one that is never closed is not.
+  const bool is_whole = text.empty() && csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI) == 0 &&
+                        csv_fini(&parser, on_cell, on_row, &table) == 0;
+  csv_free(&parser);
+  HAG_TRY(check_cell_count(table.cells));
+  if (!is_whole) return failure(fmt::format("row {} has a quote that is never closed", table.rows.size()));
+  return std::move(table.rows);
+}
+
+Result<Cells> column_names(Cells cells) {
+  std::set<std::string> seen;
+  for (std::string& name : cells) {
+    name = std::string(trimmed(name));
+    if (!name.empty() && !seen.insert(name).second)
+      return failure(fmt::format("two columns are named `{}`", name));
+  }
+  while (cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+// Short rows are filled up, so a small file can stand for a vast table.
+Result<void> check_table_size(const Cells& names, std::span<const Cells> rows) {
+  const auto count = static_cast<size_t>(std::ranges::count_if(rows, std::not_fn(is_blank_row)));
+  HAG_TRY(check_cell_count(count * names.size()));
+  size_t name_bytes = 0;
+  for (const std::string& name : names) name_bytes += name.size();
+  if (count * name_bytes <= max_repeated_name_bytes) return {};
+  return failure(fmt::format("the names of the columns, repeated for each row, are over {} MiB",
+                             max_repeated_name_bytes >> 20));
+}
+
+std::string format_cell(const Value& value) {
+  static const RE2 formula(R"(^(?:[\t\r]|[\s\pZ]*[-=+@＝＋－＠]))");
+  static const RE2 plain_number(R"([-+]?\d[\d.,]*)");
+  static const RE2 needs_quotes(R"([",;|\t\r\n]|^ | $)");
+  std::string text = value.is_null() ? "" : text_form(value);
+  // A spreadsheet shows what follows an apostrophe as text.
+  const bool is_number = value.is(Value::Type::number) || RE2::FullMatch(text, plain_number);
+  if (!is_number && RE2::PartialMatch(text, formula)) text.insert(0, "'");
+  if (!RE2::PartialMatch(text, needs_quotes)) return text;
+  std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
+  csv_write(quoted.data(), quoted.size(), text.data(), text.size());
+  return quoted;
+}
+
+std::string format_row(const Value::List& values) {
+  Cells cells;
+  std::ranges::transform(values, std::back_inserter(cells), format_cell);
+  return fmt::format("{}\n", fmt::join(cells, ","));
+}
+
+}  // namespace
+
+Result<Value> parse_csv(std::string_view text) {
+  // Excel's way of naming the separator.
+  const bool is_named = text.size() > 5 && text.starts_with("sep=") && (text[5] == '\r' || text[5] == '\n');
+  const std::vector<Cells> rows =
+      HAG_TRY(split_rows(text.substr(is_named ? 5 : 0), is_named ? text[4] : separator_of(text)));
+  Cells names;
+  Value::List objects;
+  for (size_t index = 0; index < rows.size(); ++index) {
+    const Cells& cells = rows[index];
+    if (is_blank_row(cells)) continue;
+    if (names.empty()) {
+      names = HAG_TRY(column_names(cells));
+      HAG_TRY(check_table_size(names, std::span(rows).subspan(index)));
+      continue;
+    }
+    Value::Object object;
+    for (size_t column = 0; column < std::max(names.size(), cells.size()); ++column) {
+      const std::string cell = column < cells.size() ? cells[column] : "";
+      if (column < names.size() && !names[column].empty()) {
+        object.emplace_back(names[column], cell);
+      } else if (!is_blank(cell)) {
+        return failure(fmt::format("row {} has a value in column {}, which has no name in the first row",
+                                   index + 1, column + 1),
+                       {"the first row must name every column, with no title above it"});
+      }
+    }
+    objects.emplace_back(std::move(object));
+  }
+  return objects;
+}
+
+Result<std::string> format_csv(const Value::List& rows) {
+  std::map<std::string_view, size_t> columns;
+  Value::List names;
+  for (const Value& row : rows) {
+    if (row.type() != rows[0].type() || !(row.is(Value::Type::object) || row.is(Value::Type::list))) {
+      return wrong_type("`write_csv`", "rows that are all objects or all lists", row);
+    }
+    if (row.is(Value::Type::list)) continue;
+    for (const auto& field : row.as_object()) {
+      if (columns.try_emplace(field.first, names.size()).second) names.emplace_back(field.first);
+    }
+  }
+  HAG_TRY(check_cell_count(rows.size() * names.size()));
+  std::string text = names.empty() ? "" : format_row(names);
+  for (const Value& row : rows) {
+    Value::List cells = row.list_or_empty();
+    if (row.is(Value::Type::object)) {
+      cells.resize(names.size());
+      for (const auto& [name, value] : row.as_object()) cells[columns.at(name)] = value;
+    }
+    text += format_row(cells);
+    HAG_TRY(check_text_size(text.size()));
+  }
+  return text;
+}
+
+}  // namespace hag::stdlib

@@ -1,0 +1,75 @@
+// Built-in functions that read and write files and the environment.
+#include "runtime/core/files.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "runtime/core/json.hpp"
+#include "stdlib/functions/csv.hpp"
+#include "stdlib/functions/encoding.hpp"
+#include "stdlib/functions/functions.hpp"
+#include "stdlib/values/values.hpp"
+
+namespace hag::stdlib {
+namespace {
+
+Result<std::filesystem::path> path_in(const Call& call) {
+  const std::string& path = call.arguments[0].as_text();
+  if (path.empty() || path.find('\0') != std::string::npos) {
+    return failure(fmt::format("{} is not a file's name", describe(call.arguments[0])));
+  }
+  return path;
+}
+
+template <class Parse>
+Result<Value> read_parsed(const Call& call, Parse parse) {
+  const std::filesystem::path path = call.folder / HAG_TRY(path_in(call));
+  const bool takes_encoding = call.arguments.size() > 1;
+  Result<std::string> text = read_text_file(path, takes_encoding ? call.arguments[1].text_or_empty() : "");
+  if (!text && takes_encoding && text.error().hints == std::vector<std::string>{"save it as UTF-8"})
+    text.error().hints[0] += ", or give its encoding after the path, such as \"windows-1252\"";
+  Result<Value> value = parse(HAG_TRY(std::move(text)));
+  if (!value) value.error().message = fmt::format("cannot read {}: {}", path.string(), value.error().message);
+  return value;
+}
+
+Result<Value> write_bytes(const Call& call, std::string_view bytes) {
+  HAG_TRY(write_file(HAG_TRY(path_in(call)), bytes));
+  return Value();
+}
+
+}  // namespace
+
+Result<Value> env(const Call& call) {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets variables.
+  const char* value = std::getenv(call.arguments[0].as_text().c_str());
+  return value != nullptr ? Value(value) : call.arguments[1];
+}
+
+Result<Value> read_text(const Call& call) {
+  return read_parsed(call, [](std::string text) { return Value(std::move(text)); });
+}
+
+Result<Value> read_json(const Call& call) {
+  return read_parsed(call, [](std::string_view text) { return parse_value(text); });
+}
+
+Result<Value> read_csv(const Call& call) {
+  return read_parsed(call, parse_csv);
+}
+
+Result<Value> write_text(const Call& call) {
+  return write_bytes(call, call.arguments[1].as_text());
+}
+
+Result<Value> write_json(const Call& call) {
+  HAG_TRY(check_depth(call.arguments[1]));
+  return write_bytes(call, dump_value(call.arguments[1], 2) + "\n");
+}
+
+Result<Value> write_csv(const Call& call) {
+  return write_bytes(call, HAG_TRY(format_csv(call.arguments[1].as_list())));
+}
+
+}  // namespace hag::stdlib

@@ -1,0 +1,183 @@
+// Built-in functions on lists and objects.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "runtime/core/text.hpp"
+#include "stdlib/functions/functions.hpp"
+#include "stdlib/values/operators.hpp"
+#include "stdlib/values/values.hpp"
+
+namespace hag::stdlib {
+
+namespace {
+
+struct Ranked {
+  Value key;
+  const Value* item;
+};
+
+// Each item with what it is ordered by.
+Result<std::vector<Ranked>> ranked(const Value& list, const Value& field, std::string_view subject) {
+  std::vector<Ranked> items;
+  for (const Value& item : list.as_list()) {
+    Value key = field.is_null() ? item : HAG_TRY(field_of(item, field.as_text()));
+    if (list.is_secret()) key.mark_secret();
+    if (!key.is(Value::Type::number) && !key.is(Value::Type::text) && !key.is(Value::Type::duration)) {
+      return wrong_type(subject, "numbers, texts, durations, or the name of a field that has them", key);
+    }
+    if (!items.empty() && key.type() != items[0].key.type())
+      return wrong_type(subject, "items of one type", key);
+    items.push_back({std::move(key), &item});
+  }
+  return items;
+}
+
+bool comes_before(const Ranked& one, const Ranked& other) {
+  const Value& a = one.key;
+  const Value& b = other.key;
+  return a.is(Value::Type::number) ? a.as_number() < b.as_number()
+         : a.is(Value::Type::text) ? a.as_text() < b.as_text()
+                                   : a.as_duration() < b.as_duration();
+}
+
+Result<Value> extreme(const Call& call, std::string_view subject, bool is_greatest) {
+  const bool has_list = call.arguments[0].is(Value::Type::list);
+  const Value list = has_list ? call.arguments[0] : Value(call.arguments);
+  const Value field = has_list ? call.arguments[1] : Value();
+  if (!field.is_null() && !field.is(Value::Type::text))
+    return wrong_type(subject, "the name of a field", field);
+  const std::vector<Ranked> items = HAG_TRY(ranked(list, field, subject));
+  if (items.empty()) return failure(fmt::format("an empty list has no {}", subject));
+  return *(is_greatest ? std::ranges::max_element(items, comes_before)
+                       : std::ranges::min_element(items, comes_before))
+              ->item;
+}
+
+// Equal for equal values, so the order of an object's fields does not count.
+size_t hash_of(const Value& value) {
+  const std::hash<std::string> of_text;
+  size_t hash = 0;
+  if (value.is(Value::Type::object)) {
+    for (const auto& [name, field] : value.as_object()) hash += (of_text(name) | 1U) * hash_of(field);
+  } else if (value.is(Value::Type::list)) {
+    for (const Value& item : value.as_list()) hash = hash * 31 + hash_of(item);
+  } else if (value.is(Value::Type::number)) {
+    hash = std::hash<double>()(value.as_number());
+  } else {
+    hash = of_text(value.is(Value::Type::text) ? value.as_text() : to_string(value));
+  }
+  return hash;
+}
+
+}  // namespace
+
+Result<Value> len(const Call& call) {
+  const Value& value = call.arguments[0];
+  if (value.is(Value::Type::list)) return value.as_list().size();
+  if (value.is(Value::Type::object)) return value.as_object().size();
+  return count_code_points(value.as_text());
+}
+
+Result<Value> keys(const Call& call) {
+  Value::List names;
+  for (const auto& field : call.arguments[0].as_object()) names.emplace_back(field.first);
+  return names;
+}
+
+Result<Value> append(const Call& call) {
+  Value& list = call.arguments[0];
+  HAG_TRY(check_list_size(list.as_list().size() + 1));
+  list.edit_list().push_back(std::move(call.arguments[1]));
+  return std::move(list);
+}
+
+Result<Value> pluck(const Call& call) {
+  Value::List fields;
+  for (const Value& item : call.arguments[0].as_list())
+    fields.push_back(HAG_TRY(field_of(item, call.arguments[1].as_text())));
+  return fields;
+}
+
+Result<Value> sort(const Call& call) {
+  std::vector<Ranked> items = HAG_TRY(ranked(call.arguments[0], call.arguments[1], "`sort`"));
+  std::ranges::stable_sort(items, comes_before);
+  Value::List sorted;
+  sorted.reserve(items.size());
+  for (const Ranked& entry : items) sorted.push_back(*entry.item);
+  return sorted;
+}
+
+Result<Value> min(const Call& call) {
+  return extreme(call, "`min`", false);
+}
+
+Result<Value> max(const Call& call) {
+  return extreme(call, "`max`", true);
+}
+
+Result<Value> unique(const Call& call) {
+  const Value& field = call.arguments[1];
+  std::unordered_map<size_t, Value::List> seen;
+  Value::List kept;
+  for (const Value& item : call.arguments[0].as_list()) {
+    Value key = field.is_null() ? item : HAG_TRY(field_of(item, field.as_text()));
+    HAG_TRY(check_depth(key));
+    Value::List& alike = seen[hash_of(key)];
+    if (std::ranges::find(alike, key) != alike.end()) continue;
+    alike.push_back(std::move(key));
+    kept.push_back(item);
+  }
+  return kept;
+}
+
+Result<Value> slice(const Call& call) {
+  const Value& whole = call.arguments[0];
+  const auto size = whole.is(Value::Type::list)
+                        ? std::ssize(whole.as_list())
+                        : static_cast<std::ptrdiff_t>(count_code_points(whole.text_or_empty()));
+  const auto position = [&](const Value& given) -> Result<std::ptrdiff_t> {
+    const int at = HAG_TRY(whole_number(given, "`slice`", -1'000'000'000, 1'000'000'000));
+    return std::clamp<std::ptrdiff_t>(at < 0 ? size + at : at, 0, size);
+  };
+  const std::ptrdiff_t begin = HAG_TRY(position(call.arguments[1]));
+  const std::ptrdiff_t last = call.arguments[2].is_null() ? size : HAG_TRY(position(call.arguments[2]));
+  const std::ptrdiff_t end = std::max(begin, last);
+  if (whole.is(Value::Type::list))
+    return Value::List(whole.as_list().begin() + begin, whole.as_list().begin() + end);
+  const std::string_view rest = after_code_points(whole.as_text(), static_cast<size_t>(begin));
+  return rest.substr(0, rest.size() - after_code_points(rest, static_cast<size_t>(end - begin)).size());
+}
+
+Result<Value> reverse(const Call& call) {
+  return Value::List(call.arguments[0].as_list().rbegin(), call.arguments[0].as_list().rend());
+}
+
+Result<Value> sum(const Call& call) {
+  double total = 0;
+  for (Value item : call.arguments[0].as_list()) {
+    if (call.arguments[0].is_secret()) item.mark_secret();
+    if (!item.is(Value::Type::number)) return wrong_type("`sum`", "numbers", item);
+    total += item.as_number();
+  }
+  if (!std::isfinite(total)) return failure("the result is too large for a number");
+  return total;
+}
+
+Result<Value> range(const Call& call) {
+  const bool has_start = !call.arguments[1].is_null();
+  const double start = has_start ? call.arguments[0].as_number() : 0;
+  const double end = call.arguments[has_start ? 1 : 0].as_number();
+  const double step = call.arguments[2].number_or(1);
+  if (step == 0) return usage_error("the step of `range` cannot be 0");
+  const auto count = static_cast<size_t>(std::clamp(std::ceil((end - start) / step), 0.0, 1e18));
+  HAG_TRY(check_list_size(count));
+  Value::List numbers;
+  numbers.reserve(count);
+  for (size_t at = 0; at < count; ++at) numbers.emplace_back(start + static_cast<double>(at) * step);
+  return numbers;
+}
+
+}  // namespace hag::stdlib

@@ -1,0 +1,71 @@
+// Built-in functions that read, round and write numbers.
+#include "runtime/core/numbers.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "runtime/core/text.hpp"
+#include "stdlib/functions/functions.hpp"
+#include "stdlib/values/values.hpp"
+
+namespace hag::stdlib {
+namespace {
+
+// Moves the point in the number as it is written, so that 1.005 is half way between 1 and 1.01.
+double times_ten_to(double value, int power) {
+  const std::string written = fmt::format("{:.14e}", value);
+  const size_t mark = written.find('e');
+  const std::string moved =
+      fmt::format("{}e{}", written.substr(0, mark), std::stoi(written.substr(mark + 1)) + power);
+  std::from_chars(moved.data(), moved.data() + moved.size(), value);
+  return value;
+}
+
+Result<double> rounded(const Call& call, int least_digits) {
+  const double value = call.arguments[0].as_number();
+  const int digits = call.arguments[1].is_null()
+                         ? 0
+                         : HAG_TRY(whole_number(call.arguments[1], "`digits`", least_digits, 15));
+  // Adding zero turns -0 into 0.
+  if (digits == 0) return std::round(value) + 0.0;
+  if (std::abs(value) * std::pow(10, digits) >= 1e15) return value;
+  return times_ten_to(std::round(times_ten_to(value, digits)), -digits) + 0.0;
+}
+
+}  // namespace
+
+Result<Value> number(const Call& call) {
+  const Value& given = call.arguments[0];
+  if (given.is(Value::Type::number)) return given;
+  if (const auto found = number_in(trimmed(given.as_text()))) return *found;
+  std::vector<std::string> hints;
+  if (given.as_text().find_first_of("0123456789") != std::string::npos) {
+    hints.emplace_back("it must have one number, written in full; capture(text, /…/) can pick one out");
+  }
+  return failure(fmt::format("cannot read a number from {}", describe(given)), std::move(hints));
+}
+
+Result<Value> round(const Call& call) {
+  return HAG_TRY(rounded(call, -15));
+}
+
+Result<Value> floor(const Call& call) {
+  return std::floor(call.arguments[0].as_number());
+}
+
+Result<Value> ceil(const Call& call) {
+  return std::ceil(call.arguments[0].as_number()) + 0.0;
+}
+
+Result<Value> abs(const Call& call) {
+  return std::abs(call.arguments[0].as_number());
+}
+
+Result<Value> fixed(const Call& call) {
+  const double value = HAG_TRY(rounded(call, 0));
+  return fmt::format("{:.{}f}", value, static_cast<int>(call.arguments[1].as_number()));
+}
+
+}  // namespace hag::stdlib

@@ -1,0 +1,108 @@
+// Built-in functions on text, which count and convert whole characters.
+#include <fmt/format.h>
+#include <utf8proc.h>
+
+#include <array>
+#include <hag/text.hpp>
+#include <span>
+
+#include "grammar/characters.hpp"
+#include "runtime/core/patterns.hpp"
+#include "runtime/core/text.hpp"
+#include "runtime/net/url.hpp"
+#include "stdlib/functions/functions.hpp"
+#include "stdlib/values/values.hpp"
+
+namespace hag::stdlib {
+namespace {
+
+utf8proc_int32_t code_of(std::string_view text) {
+  return static_cast<utf8proc_int32_t>(grammar::first_character(text).code);
+}
+
+std::string encoded(utf8proc_int32_t code) {
+  return grammar::encode_character(static_cast<char32_t>(code));
+}
+
+}  // namespace
+
+Result<Value> string(const Call& call) {
+  return text_form(call.arguments[0]);
+}
+
+Result<Value> trim(const Call& call) {
+  return trimmed(call.arguments[0].as_text());
+}
+
+Result<Value> lower(const Call& call) {
+  return hag::lower(call.arguments[0].as_text());
+}
+
+Result<Value> upper(const Call& call) {
+  std::string result;
+  for (const std::string_view character : code_points(call.arguments[0].as_text())) {
+    // Folding spells out the small letters that have no single capital, such as ß and ﬁ.
+    const utf8proc_int32_t code = code_of(character);
+    std::array<utf8proc_int32_t, 4> letters = {code};
+    const auto count =
+        utf8proc_category(code) == UTF8PROC_CATEGORY_LL
+            ? utf8proc_decompose_char(code, letters.data(), letters.size(), UTF8PROC_CASEFOLD, nullptr)
+            : 1;
+    for (const auto letter : std::span(letters).first(static_cast<size_t>(count)))
+      result += encoded(utf8proc_toupper(letter));
+  }
+  return result;
+}
+
+Result<Value> split(const Call& call) {
+  const std::string& text = call.arguments[0].as_text();
+  if (text.empty() && call.arguments[1] == Value("")) return Value::List();
+  Value::List pieces;
+  bool has_rest = true;
+  // An empty match separates only where there is text on both sides of it.
+  const auto add_piece = [&](std::string_view before, Groups groups) {
+    if (!groups[0].empty() || !before.empty()) {
+      pieces.emplace_back(before);
+      has_rest = groups[0].data() != text.data() + text.size();
+    }
+    return check_list_size(pieces.size());
+  };
+  const std::string_view rest =
+      HAG_TRY(for_each_match(text, as_text_or_pattern(call.arguments[1]), add_piece));
+  if (has_rest) pieces.emplace_back(rest);
+  return pieces;
+}
+
+Result<Value> join(const Call& call) {
+  const Value::List& items = call.arguments[0].as_list();
+  std::string result;
+  for (const Value& item : items) {
+    if (&item != items.data()) result += call.arguments[1].text_or_empty();
+    result += text_form(item);
+    HAG_TRY(check_text_size(result.size()));
+  }
+  return result;
+}
+
+Result<Value> replace(const Call& call) {
+  return hag::replace(call.arguments[0].as_text(), as_text_or_pattern(call.arguments[1]),
+                      call.arguments[2].as_text());
+}
+
+Result<Value> url_encode(const Call& call) {
+  const Value& given = call.arguments[0];
+  return net::percent_encode(given.is(Value::Type::number) ? format_number(given.as_number())
+                                                           : given.as_text());
+}
+
+Result<Value> capture(const Call& call) {
+  const Pattern& pattern = call.arguments[1].as_pattern();
+  HAG_TRY(compile(pattern));
+  if (Result<std::string> found = hag::capture(call.arguments[0].as_text(), pattern))
+    return std::move(*found);
+  // The library's own message would spell out a secret.
+  return failure(
+      fmt::format("{} does not match {}", describe(call.arguments[0]), describe(call.arguments[1])));
+}
+
+}  // namespace hag::stdlib

@@ -1,0 +1,161 @@
+// Built-in functions on dates and times.
+#include <cctz/civil_time.h>
+#include <cctz/time_zone.h>
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/core/text.hpp"
+#include "stdlib/functions/functions.hpp"
+#include "stdlib/values/values.hpp"
+
+namespace hag::stdlib {
+namespace {
+
+// Milliseconds reach any year; the clock's own nanoseconds end in 2262.
+using Moment = cctz::time_point<Duration>;
+
+constexpr const char* date_format = "%E4Y-%m-%d";
+constexpr const char* time_format = "%E4Y-%m-%dT%H:%M:%E3SZ";
+
+struct Time {
+  Moment moment;
+  bool is_date = false;  // Its moment is the start of that day.
+};
+
+Result<cctz::time_zone> zone_named(const Value& name) {
+  if (name.is_null()) return cctz::local_time_zone();
+  // The library would also open a path.
+  static const RE2 plain(R"([A-Za-z][\w+-]*(?:/[\w+-]+)*)");
+  cctz::time_zone zone;
+  if (RE2::FullMatch(name.as_text(), plain) && cctz::load_time_zone(name.as_text(), &zone)) return zone;
+  return usage_error(fmt::format("there is no time zone {}", describe(name)),
+                     {"write it as in \"Europe/Paris\" or \"UTC\""});
+}
+
+std::optional<Time> time_by(const std::string& format, const std::string& text, const cctz::time_zone& zone) {
+  static const RE2 clock_field(R"(%(?:E[*\d]*)?[HIMRSTXcrs])");
+  Time time{.is_date = !RE2::PartialMatch(format, clock_field)};
+  if (!cctz::parse(format, text, zone, &time.moment)) return std::nullopt;
+  const auto year = cctz::convert(std::chrono::floor<cctz::seconds>(time.moment), zone).year();
+  return year >= 1000 && year <= 9999 ? std::optional(time) : std::nullopt;
+}
+
+// ISO 8601, and the English forms that name the month.
+Result<Time> time_in(const Value& given, const cctz::time_zone& zone) {
+  static const RE2 weekday(R"((?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?)");
+  static const RE2 filler(R"((?i)(\d)(?:st|nd|rd|th)\b|([a-z])\.|,|\bat\b|\bof\b|\pZ)");
+  static const RE2 british_september(R"((?i)\bsept\b)");
+  static const RE2 universal(R"((?:GMT|UTC)\s*$)");
+  std::string text(trimmed(given.as_text()));
+  RE2::Replace(&text, weekday, "");
+  RE2::Replace(&text, british_september, "Sep");
+  RE2::GlobalReplace(&text, filler, R"(\1\2 )");
+  RE2::Replace(&text, universal, "Z");
+  constexpr std::array days = {"%Y-%m-%d", "%Y/%m/%d", "%d %b %Y", "%b %d %Y", "%d-%b-%Y"};
+  constexpr std::array hours = {"",          "T%H:%M:%E*S", "T%H:%M",      " %I:%M:%S %p",
+                                " %I:%M %p", " %I %p",      " %H:%M:%E*S", " %H:%M"};
+  for (const std::string day : days) {
+    for (const std::string hour : hours) {
+      auto time = time_by(day + hour, text, zone);
+      if (!time && !hour.empty()) time = time_by(day + hour + " %Ez", text, zone);
+      if (time) return *time;
+    }
+  }
+  return failure(fmt::format("cannot read a date or time from {}", describe(given)),
+                 {"if it is one, say how it is written, as in parse_time(text, \"%d/%m/%Y\")"});
+}
+
+Value text_of(const Time& time, const cctz::time_zone& zone) {
+  return time.is_date ? cctz::format(date_format, time.moment, zone)
+                      : cctz::format(time_format, time.moment, cctz::utc_time_zone());
+}
+
+Moment present() {
+  return std::chrono::floor<Duration>(std::chrono::system_clock::now());
+}
+
+// Days and longer follow the calendar and keep the hour. The 31st becomes a shorter month's last day.
+Result<Time> shifted(Time time, const Value& amounts, const cctz::time_zone& zone) {
+  HAG_TRY(check_options(amounts, {"years", "months", "weeks", "days", "hours", "minutes", "seconds"}));
+  const auto amount = [&](const char* unit, int most) -> Result<std::int64_t> {
+    return amounts[unit].is_null()
+               ? 0
+               : HAG_TRY(whole_number(amounts[unit], fmt::format("`{}`", unit), -most, most));
+  };
+  const std::int64_t years = HAG_TRY(amount("years", 1000));
+  const std::int64_t months = HAG_TRY(amount("months", 12'000)) + 12 * years;
+  const std::int64_t weeks = HAG_TRY(amount("weeks", 50'000));
+  const std::int64_t days = HAG_TRY(amount("days", 400'000)) + 7 * weeks;
+  if (months != 0 || days != 0) {
+    const auto whole = std::chrono::floor<cctz::seconds>(time.moment);
+    const cctz::civil_second from = cctz::convert(whole, zone);
+    const cctz::civil_month month = cctz::civil_month(from) + months;
+    const cctz::civil_day day =
+        std::min(cctz::civil_day(month) + (from.day() - 1), cctz::civil_day(month + 1) - 1) + days;
+    const cctz::civil_second to(day.year(), day.month(), day.day(), from.hour(), from.minute(),
+                                from.second());
+    time.moment = zone.lookup(to).pre + (time.moment - whole);
+  }
+  for (const auto& [unit, length] : {std::pair("hours", 3600), {"minutes", 60}, {"seconds", 1}}) {
+    time.moment += std::chrono::seconds(HAG_TRY(amount(unit, 2'000'000'000 / length)) * length);
+    time.is_date = time.is_date && amounts[unit].is_null();
+  }
+  return time;
+}
+
+}  // namespace
+
+Result<Duration> since_epoch(const Value& text) {
+  return HAG_TRY(time_in(text, cctz::local_time_zone())).moment.time_since_epoch();
+}
+
+Result<Value> now(const Call& /*call*/) {
+  return text_of({present()}, cctz::utc_time_zone());
+}
+
+Result<Value> today(const Call& call) {
+  const cctz::time_zone zone = HAG_TRY(zone_named(call.arguments[0]));
+  return text_of({present(), true}, zone);
+}
+
+Result<Value> parse_time(const Call& call) {
+  const Value& text = call.arguments[0];
+  const Value& format = call.arguments[1];
+  const cctz::time_zone zone = HAG_TRY(zone_named(call.arguments[2]));
+  if (format.is_null()) return text_of(HAG_TRY(time_in(text, zone)), zone);
+  if (const auto time = time_by(format.as_text(), std::string(trimmed(text.as_text())), zone))
+    return text_of(*time, zone);
+  return failure(fmt::format("{} is not a date or time written as {}", describe(text), describe(format)));
+}
+
+Result<Value> format_time(const Call& call) {
+  const std::string& format = call.arguments[1].as_text();
+  if (format.find('%') == std::string::npos) {
+    return usage_error(fmt::format("the format {} has no field", describe(call.arguments[1])),
+                       {"fields are those of strftime, as in \"%d/%m/%Y %H:%M\""});
+  }
+  const cctz::time_zone zone = HAG_TRY(zone_named(call.arguments[2]));
+  return cctz::format(format, HAG_TRY(time_in(call.arguments[0], zone)).moment, zone);
+}
+
+Result<Value> add_time(const Call& call) {
+  const Value& amount = call.arguments[1];
+  const cctz::time_zone zone = HAG_TRY(zone_named(call.arguments[2]));
+  const Time time = HAG_TRY(time_in(call.arguments[0], zone));
+  if (amount.is(Value::Type::duration)) return text_of({time.moment + amount.as_duration()}, zone);
+  return text_of(HAG_TRY(shifted(time, amount, zone)), zone);
+}
+
+Result<Value> time_between(const Call& call) {
+  // Two dates are whole days apart, whatever the clocks did between them.
+  const Time start = HAG_TRY(time_in(call.arguments[0], cctz::utc_time_zone()));
+  const Time end = HAG_TRY(time_in(call.arguments[1], cctz::utc_time_zone()));
+  if (start.is_date && end.is_date) return end.moment - start.moment;
+  const Duration from = HAG_TRY(since_epoch(call.arguments[0]));
+  return HAG_TRY(since_epoch(call.arguments[1])) - from;
+}
+
+}  // namespace hag::stdlib

@@ -1,0 +1,67 @@
+// The built-in functions and modules, as the program hands them to the checker and the evaluator.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <hag/error.hpp>
+#include <hag/page.hpp>
+#include <hag/value.hpp>
+#include <map>
+#include <string_view>
+#include <vector>
+
+namespace hag::stdlib {
+
+struct BuiltinCall {
+  Value::List& arguments;               // Of the declared types; null for one that is left out.
+  const std::filesystem::path& folder;  // What the paths that it reads are relative to.
+  const PageOptions& options;
+  Duration time_allowed;
+
+  Page* page = nullptr;  // For a function that reaches the browser.
+
+  // For one that reaches the network: whether it may ask for this URL, perhaps with a secret.
+  std::function<Result<void>(const std::string& url, bool has_secret)> may_request;
+};
+
+struct Builtin {
+  struct Parameter {
+    std::string_view name;
+    std::vector<Value::Type> types;  // Empty for any.
+    bool optional = false;
+  };
+
+  enum class Effect {
+    computes,    // Its result is secret if there is a secret anywhere in its arguments.
+    rearranges,  // It does not look into items, so those that are secret just stay so.
+    reads,       // As `computes`, and it may give another result the next time.
+    writes,      // It refuses secrets.
+    acts,        // It changes something outside, and may be given secrets.
+    describes,   // Its result tells nothing of what a secret holds.
+  };
+
+  // What it touches besides its arguments and the clock. A host may withhold functions by this.
+  enum class Reach { nothing, files, environment, network, browser };
+
+  std::string_view name;
+  std::vector<Parameter> parameters;
+  std::string_view summary;
+  Result<Value> (*call)(const BuiltinCall& call);
+  Effect effect = Effect::computes;
+  Reach reach = Reach::nothing;
+  // Done to each new page of a script that has a call of it anywhere.
+  void (*prepare)(Page& page) = nullptr;
+};
+
+struct Library {
+  std::vector<Builtin> functions;
+  std::map<std::string, std::string_view> modules;  // Source text by import path, such as "std/forms".
+  std::vector<std::string> servers;                 // The MCP servers that the settings name.
+
+  const Builtin* find(std::string_view name) const;
+};
+
+// As in `sort(list, field?)`.
+std::string signature(const Builtin& builtin);
+
+}  // namespace hag::stdlib

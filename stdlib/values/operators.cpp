@@ -1,0 +1,224 @@
+#include "stdlib/values/operators.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/core/patterns.hpp"
+#include "runtime/core/text.hpp"
+#include "stdlib/values/values.hpp"
+
+namespace hag {
+namespace {
+
+using grammar::Operator;
+
+tl::unexpected<Error> mismatch(Operator op, const Value& left, const Value& right) {
+  const auto has = [&](Value::Type type) { return left.is(type) || right.is(type); };
+  std::vector<std::string> hints;
+  if (has(Value::Type::text) && op == Operator::add)
+    hints.emplace_back("to join them, write \"${a}${b}\" or use string(…)");
+  if (has(Value::Type::text) && has(Value::Type::number))
+    hints.emplace_back("to read the text as a number, use number(…)");
+  if (has(Value::Type::duration) && has(Value::Type::number))
+    hints.emplace_back("a duration has a unit, as in 250ms or 2s");
+  if (has(Value::Type::locator))
+    hints.emplace_back("to read a locator, write `text of`, `value of` or `count of` before it");
+  if (has(Value::Type::pattern) && op != Operator::matches)
+    hints.emplace_back("to test text against a pattern, use `matches`");
+  if (op == Operator::matches && right.is(Value::Type::text))
+    hints.emplace_back("write a /pattern/, or use `contains`");
+  return usage_error(
+      fmt::format("`{}` cannot take {} and {}", spelling(op), describe_typed(left), describe_typed(right)),
+      std::move(hints));
+}
+
+Result<Value> ordered(Operator op, const Value& left, const Value& right) {
+  if (left.type() != right.type() ||
+      !(left.is(Value::Type::number) || left.is(Value::Type::text) || left.is(Value::Type::duration))) {
+    return mismatch(op, left, right);
+  }
+  const std::partial_ordering order = left.is(Value::Type::number) ? left.as_number() <=> right.as_number()
+                                      : left.is(Value::Type::text)
+                                          ? left.as_text() <=> right.as_text()
+                                          : left.as_duration() <=> right.as_duration();
+  return op == Operator::less            ? std::is_lt(order)
+         : op == Operator::less_or_equal ? std::is_lteq(order)
+         : op == Operator::greater       ? std::is_gt(order)
+                                         : std::is_gteq(order);
+}
+
+Result<Value> containment(Operator op, const Value& left, const Value& right) {
+  if (left.is(Value::Type::text) && right.is(Value::Type::pattern))
+    return HAG_TRY(has_match(left.as_text(), right.as_pattern()));
+  if (op == Operator::contains) {
+    if (left.is(Value::Type::text) && right.is(Value::Type::text))
+      return left.as_text().find(right.as_text()) != std::string::npos;
+    if (left.is(Value::Type::list)) return std::ranges::find(left.as_list(), right) != left.as_list().end();
+    if (left.is(Value::Type::object) && right.is(Value::Type::text))
+      return left.find(right.as_text()) != nullptr;
+  }
+  return mismatch(op, left, right);
+}
+
+Result<double> calculated(Operator op, double left, double right) {
+  if ((op == Operator::divide || op == Operator::remainder) && right == 0) return failure("division by zero");
+  const double result = op == Operator::add        ? left + right
+                        : op == Operator::subtract ? left - right
+                        : op == Operator::multiply ? left * right
+                        : op == Operator::divide   ? left / right
+                                                   : std::fmod(left, right);
+  if (!std::isfinite(result)) return failure("the result is too large for a number");
+  return result;
+}
+
+Result<Value> with_durations(Operator op, const Value& left, const Value& right) {
+  const bool both = left.is(Value::Type::duration) && right.is(Value::Type::duration);
+  const bool scales =
+      (op == Operator::multiply && (left.is(Value::Type::number) || right.is(Value::Type::number))) ||
+      (op == Operator::divide && right.is(Value::Type::number));
+  if (both ? op == Operator::multiply : !scales) return mismatch(op, left, right);
+  const auto amount = [](const Value& value) {
+    return value.is(Value::Type::number) ? value.as_number()
+                                         : static_cast<double>(value.as_duration().count());
+  };
+  const double result = HAG_TRY(calculated(op, amount(left), amount(right)));
+  if (both && op == Operator::divide) return result;
+  if (std::abs(result) > 365 * 24 * 3600e3) return failure("a duration can be a year at most");
+  return Duration(std::llround(result));
+}
+
+Result<Value> arithmetic(Operator op, Value left, const Value& right) {
+  if (left.is(Value::Type::number) && right.is(Value::Type::number))
+    return HAG_TRY(calculated(op, left.as_number(), right.as_number()));
+  if (left.is(Value::Type::duration) || right.is(Value::Type::duration))
+    return with_durations(op, left, right);
+  if (op == Operator::add && left.is(Value::Type::text) && right.is(Value::Type::text)) {
+    HAG_TRY(check_text_size(left.as_text().size() + right.as_text().size()));
+    left.edit_text() += right.as_text();
+    return left;
+  }
+  if (op == Operator::add && left.is(Value::Type::list) && right.is(Value::Type::list)) {
+    HAG_TRY(check_list_size(left.as_list().size() + right.as_list().size()));
+    std::ranges::copy(right.as_list(), std::back_inserter(left.edit_list()));
+    return left;
+  }
+  return mismatch(op, left, right);
+}
+
+Result<Value> refined(Operator op, const Value& left, const Value& right) {
+  const std::string subject = fmt::format("`{}`", spelling(op));
+  if (op == Operator::inside &&
+      (right.is(Value::Type::list) || right.is(Value::Type::text) || right.is(Value::Type::object)) &&
+      !left.is(Value::Type::locator)) {
+    return usage_error("`in` is for locators", {"to look for a value, write `LIST contains VALUE`"});
+  }
+  if (!left.is(Value::Type::locator)) return wrong_type(subject, "a locator", left);
+  if (op == Operator::containing) {
+    if (!right.is(Value::Type::text) && !right.is(Value::Type::pattern))
+      return wrong_type(subject, "text or a pattern", right);
+    return left.as_locator().containing(as_text_or_pattern(right));
+  }
+  if (op == Operator::nth) {
+    const double rank = right.number_or(0);
+    if (rank < 1 || rank > 1e9 || rank != std::trunc(rank))
+      return wrong_type(subject, "a whole number from 1", right);
+    return left.as_locator().nth(static_cast<int>(rank));
+  }
+  if (!right.is(Value::Type::locator)) return wrong_type(subject, "a locator", right);
+  return op == Operator::inside ? left.as_locator().in(right.as_locator())
+                                : left.as_locator() | right.as_locator();
+}
+
+}  // namespace
+
+bool is_comparison(Operator op) {
+  return op >= Operator::equal && op <= Operator::matches;
+}
+
+Result<Value> apply_operator(Operator op, Value left, const Value& right) {
+  switch (op) {
+    case Operator::equal:
+    case Operator::not_equal:
+      if (left.type() != right.type() && !left.is_null() && !right.is_null())
+        return mismatch(op, left, right);
+      return (left == right) == (op == Operator::equal);
+    case Operator::less:
+    case Operator::less_or_equal:
+    case Operator::greater:
+    case Operator::greater_or_equal:
+      return ordered(op, left, right);
+    case Operator::contains:
+    case Operator::matches:
+      return containment(op, left, right);
+    case Operator::either:
+    case Operator::inside:
+    case Operator::containing:
+    case Operator::nth:
+      return refined(op, left, right);
+    default:
+      return arithmetic(op, std::move(left), right);
+  }
+}
+
+Result<Value> field_of(const Value& object, const std::string& name) {
+  if (const Value* found = object.find(name)) return *found;
+  const std::string message = fmt::format("{} has no field `{}`", describe_typed(object), name);
+  if (object.is_null()) return failure(message);
+  if (!object.is(Value::Type::object)) {
+    if (name == "length" || name == "size") return usage_error(message, {"use len(…)"});
+    return usage_error(message);
+  }
+  std::vector<std::string> names;
+  if (!object.is_secret()) {
+    for (const auto& field : object.as_object()) names.push_back(field.first);
+  }
+  return failure(message, did_you_mean(name, names));
+}
+
+Result<Value> item_of(const Value& container, const Value& index) {
+  if (container.is(Value::Type::object) || (container.is_null() && index.is(Value::Type::text))) {
+    if (!index.is(Value::Type::text)) return wrong_type("an object's index", "text", index);
+    if (index.is_secret() && container.find(index.as_text()) == nullptr)
+      return failure("there is no field ***");
+    return field_of(container, index.as_text());
+  }
+  if (container.is_null()) return failure(fmt::format("null has no item {}", describe(index)));
+  if (container.is(Value::Type::locator))
+    return usage_error("a locator has no index", {"use `nth`, which counts from 1, or `all`"});
+  if (!container.is(Value::Type::list) && !container.is(Value::Type::text))
+    return wrong_type("`[…]`", "a list, text or an object", container);
+  if (!index.is(Value::Type::number)) return wrong_type("an index", "a number", index);
+
+  const std::string& text = container.text_or_empty();
+  const bool is_list = container.is(Value::Type::list);
+  const double at = index.as_number();
+  const size_t most = is_list ? container.as_list().size() : text.size();
+  if (at >= 0 && at < static_cast<double>(most) && at == std::trunc(at)) {
+    if (is_list) return container.as_list()[static_cast<size_t>(at)];
+    const std::string_view rest = after_code_points(text, static_cast<size_t>(at));
+    if (!rest.empty()) return Value(rest.substr(0, end_of_code_point(rest, 0)));
+  }
+  const size_t size = is_list ? most : count_code_points(text);
+  return failure(
+      fmt::format("there is no item {} in {} of length {}", describe(index), type_name(container.type()),
+                  container.is_secret() ? "***" : std::to_string(size)),
+      {"indexes count from 0"});
+}
+
+tl::unexpected<Error> wrong_type(std::string_view subject, std::string_view wanted, const Value& found) {
+  std::vector<std::string> hints;
+  if (wanted == "a locator" && found.is(Value::Type::text))
+    hints = {fmt::format("try: text {0}, or css {0}", describe(found))};
+  if (wanted == "a duration" && found.is(Value::Type::number))
+    hints = {fmt::format("give a unit, as in {0}ms or {0}s", describe(found))};
+  if (wanted == "true or false") {
+    hints = {found.is(Value::Type::locator) ? fmt::format("try: {} is visible", describe(found))
+                                            : "compare it with something, as in `x != null` or `len(x) > 0`"};
+  }
+  return usage_error(fmt::format("{} needs {}, not {}", subject, wanted, describe_typed(found)),
+                     std::move(hints));
+}
+
+}  // namespace hag

@@ -1,0 +1,23 @@
+// What operators, fields and indexes do to values. Nothing converts silently.
+#pragma once
+
+#include <hag/error.hpp>
+#include <hag/value.hpp>
+
+#include "grammar/syntax.hpp"
+
+namespace hag {
+
+// Any operator but `and` and `or`. Text or a list on the left of `+` is extended rather than copied.
+Result<Value> apply_operator(grammar::Operator op, Value left, const Value& right);
+
+// Whether the operator gives true or false.
+bool is_comparison(grammar::Operator op);
+
+Result<Value> field_of(const Value& object, const std::string& name);
+Result<Value> item_of(const Value& container, const Value& index);
+
+// The usage error "`subject` needs `wanted`, not …".
+tl::unexpected<Error> wrong_type(std::string_view subject, std::string_view wanted, const Value& found);
+
+}  // namespace hag

@@ -1,0 +1,64 @@
+"""Scripts and recordings as C++, compiled and run."""
+
+import re
+from pathlib import Path
+
+from codegen.test_replay import RECEIPT
+from cli.library.test_package import same_toolchain
+from ai.lock.common import DONE, does, found, on, says
+from support import HAG
+from support.snapshot import read_page
+from support.standin import StandIn
+from codegen.targets import hostile
+from codegen.targets.common import CHECKOUT, HERE, TargetTest, values_in
+
+BUILD = Path(HAG).parent
+
+
+def program(name):
+    return BUILD / "tests/codegen/targets" / f"converted_{name}"
+
+
+class Cpp(TargetTest):
+    def test_a_program_prints_what_its_script_does(self):
+        printed = self.open_tour()
+        self.assertEqual(self.execute(program("tour"), env=self.settings).stdout, printed)
+
+    def test_any_text_survives(self):
+        self.assertEqual(values_in(self.execute(program("hostile")).stdout), hostile.output())
+
+    def test_steps_with_no_body_go_to_a_model(self):
+        self.serve(HERE / "tour")
+        moves = [does("fill", "City", "textbox", "Oslo"), on("click", "Send"), DONE, says(True, "it says so"),
+                 found({"city": "Oslo"})]
+
+        def answer(request):
+            move = moves.pop(0)
+            return move(read_page(request.text)) if callable(move) else move
+
+        with StandIn("compatible", answer) as model:
+            done = self.execute(program("model"), env=model.env() | {"HAG_BASE_URL": self.site.url})
+        self.assertEqual(values_in(done.stdout), [{"city": "Oslo"}])
+        self.assertIn("Sent to Oslo", model.requests[-1].text)
+        self.assertNotIn("City", model.requests[-1].text)
+
+    def test_a_verified_checkout_builds_by_its_own_lines_against_the_installed_library_and_heals(self):
+        self.open_shop()
+        self.hag("gen", CHECKOUT, "--verify", "-o", "project/checkout.hag", env=self.settings)
+        self.hag("gen", "project/checkout.hag", "-o", "project/checkout.cpp")
+        self.hag("gen", "project/checkout.hag", "--to", "catch2", "-o", "project/checkout_test.cpp")
+        sources = "".join((self.folder / "project" / name).read_text() for name in ("checkout.cpp", "checkout_test.cpp"))
+        self.write("project/CMakeLists.txt", "\n".join(["cmake_minimum_required(VERSION 3.20)", "project(checkout CXX)",
+                                                        *re.findall(r"^//   (.*)", sources, re.M)]))
+        self.execute("cmake", "--install", BUILD, "--prefix", "prefix", "--component", "library")
+        self.execute("cmake", "-S", "project", "-B", "built", *same_toolchain("-Wall", "-Werror"),
+                     f"-DCMAKE_PREFIX_PATH={self.folder}/prefix", "-DCMAKE_CXX_EXTENSIONS=OFF")
+        self.execute("cmake", "--build", "built", "--parallel", "2")
+
+        self.receipts()
+        self.assertIn("All tests passed", self.execute("built/checkout_test", env=self.settings).stdout)
+        self.assertEqual(self.receipts(), [RECEIPT])
+        self.drift("rename")
+        self.assertIn('healed: button "Place order" -> button "Buy now"', self.execute("built/checkout", env=self.settings).stderr)
+        self.assertEqual(self.receipts(), [RECEIPT])
+        self.assertIn("HAG_SECRET_PASSWORD is not set", self.execute("built/checkout_test", status=1).stdout)

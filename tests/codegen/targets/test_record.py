@@ -1,0 +1,145 @@
+"""`--record` on `hag run` and `hag do`, and `hag replay`."""
+
+import json
+import re
+
+from codegen.test_replay import PASSWORD, RECEIPT
+from ai.lock.common import CLICKS, DONE, found, on
+from support.snapshot import read_page
+from support.standin import StandIn
+from codegen.targets.common import CHECKOUT, TargetTest
+
+FORM = """<form action=/_/echo><label>User <input name=user></label><label>Pass <input type=password name=pass></label>
+    <button id=enter>Enter</button></form>"""
+
+
+def finders(done):
+    """What the report says found each element."""
+    return re.findall(r"^ *✓ (locator|fallback|healing|model) +(\w+)", done.stderr, re.M)
+
+
+class Record(TargetTest):
+    def setUp(self):
+        super().setUp()
+        self.serve(self.folder)
+        self.page(FORM)
+
+    def page(self, html):
+        self.write("index.html", f"<!doctype html><title>Page</title>{CLICKS}{html}")
+
+    def model(self, *moves):
+        waiting = list(moves)
+
+        def answer(request):
+            move = waiting.pop(0)
+            return move(read_page(request.text)) if callable(move) else move
+
+        return self.enterContext(StandIn("compatible", answer)).env()
+
+    def record(self, source, *arguments, **options):
+        """Gives the statements of the recording, as a script."""
+        self.run_script(source, "--record", "run.json", "--base-url", self.site.url, *arguments, env=self.settings, **options)
+        self.assertNotIn(PASSWORD, (self.folder / "run.json").read_text())
+        return self.hag("gen", "run.json").stdout.splitlines()[1:]
+
+    def submitted(self):
+        queries = [request.partition("/_/echo?")[2] for request in self.site.requests if "/_/echo?" in request]
+        self.site.requests.clear()
+        return queries
+
+    def test_a_run_replays_and_heals(self):
+        lines = self.record("""
+            secret password
+            open "/index.html"
+            for field in xpath "//input[@name='user']" { fill field with "ada" }
+            fill label "Pass" with password
+            js "document.forms[0].user.value += '!'"
+            click css "#enter"
+            """)
+        self.assertEqual(lines, [f'param base = "{self.site.url}"', "secret password", "", 'open "${base}/index.html"',
+                                 'fill label "User" with "ada"', 'fill label "Pass" with password',
+                                 "js \"document.forms[0].user.value += '!'\"", 'click button "Enter"'])
+        sent = self.submitted()
+        self.assertEqual(sent, [f"user=ada%21&pass={PASSWORD}"])
+        self.page(FORM.replace(">Enter<", ">Sign in<"))
+        done = self.hag("replay", "run.json", env=self.settings)
+        self.assertEqual(self.submitted(), sent)
+        self.assertEqual(finders(done), [("locator", "fill"), ("locator", "fill"), ("healing", "click")])
+        self.assertIn("2 by their locator, 0 by a fallback, 1 by healing, 0 by a model", done.stderr)
+        self.assertIn("HAG_SECRET_PASSWORD", self.hag("replay", "run.json", status=2).stderr)
+
+    def test_no_form_of_a_secret_is_kept(self):
+        self.settings["HAG_SECRET_TOKEN"] = "a b&c-token"
+        lines = self.record("""
+            secret token
+            open "/index.html?t=${url_encode(token)}"
+            fill label "User" with upper(token)
+            focus label "Pass"
+            type "hunter"
+            press "2"
+            """)
+        self.assertNotRegex((self.folder / "run.json").read_text(), "(?i)c-token|hunter")
+        self.assertEqual(lines[1:4], ["secret token", "secret password", "secret hidden"])
+        self.assertEqual(lines[5:7], ['open "${base}/index.html?t=${url_encode(token)}"', 'fill label "User" with hidden'])
+        self.assertRegex(lines[-1], "^(type|fill) .*password")
+
+    def test_each_test_is_kept_apart_and_a_failed_run_keeps_what_succeeded(self):
+        lines = self.record("""
+            test "one" { open "/index.html" }
+            test "two" {
+              open "/index.html"
+              click button "Enter"
+              click button "Missing" within 100ms
+            }""", "--retries", "1", status=1)
+        self.assertEqual(lines[2:], ['test "one" {', '  open "${base}/index.html"', "}", "",
+                                     'test "two" {', '  open "${base}/index.html"', '  click button "Enter"', "}"])
+
+    def test_files_are_named_from_the_recording(self):
+        self.page("<input type=file aria-label=Photo>")
+        self.run_script('open "index.html"\nupload "script.hag" into label "Photo"', "--record", "kept/run.json")
+        self.assertIn('open "../index.html"\nupload "../script.hag" into', self.hag("gen", "kept/run.json").stdout)
+        self.hag("replay", "kept/run.json")
+
+    def test_a_script_is_not_recorded_over(self):
+        self.assertIn("named like a script", self.run_script("print 1", "--record", "script.hag", status=2).stderr)
+        self.assertEqual((self.folder / "script.hag").read_text(), "print 1")
+
+    def test_only_a_recording_is_recorded_over(self):
+        notes = self.write("notes.txt", "mine")
+        self.assertIn("is not a recording", self.run_script("print 1", "--record", notes, status=2).stderr)
+        self.assertEqual(notes.read_text(), "mine")
+        for _ in "new", "again":
+            self.run_script("print 1", "--record", "run.json")
+
+    def test_a_task_replays_with_no_model(self):
+        model = self.model(on("fill", "Pass", "textbox", text="{{password}}"), on("click", "Enter"), DONE)
+        self.write("secrets.env", f"password={PASSWORD}")
+        self.hag("do", "sign in", "--url", f"{self.site.url}/index.html", "--record", "task.json",
+                 "--secrets-file", "secrets.env", env=model)
+        self.assertNotIn(PASSWORD, (self.folder / "task.json").read_text())
+        self.submitted()
+        done = self.hag("replay", "task.json", env=self.settings)
+        self.assertEqual(finders(done), [("locator", "fill"), ("locator", "click")])
+        self.assertEqual(self.submitted(), [f"user=&pass={PASSWORD}"])
+
+    def test_a_model_finds_what_healing_cannot(self):
+        self.record('open "/index.html"\nclick button "Enter"')
+        self.page("<button data-does=go>Proceed</button>")
+        self.hag("replay", "run.json", "--frozen", "--timeout", "1s", status=1)
+        done = self.hag("replay", "run.json", "--timeout", "3s", env=self.model(lambda page: found(page.one("button").ref)))
+        self.assertEqual(finders(done), [("model", "click")])
+        self.assertTrue(any(request.endswith("/did/go") for request in self.site.requests))
+
+    def test_a_fallback_is_told_from_the_locator(self):
+        steps = [{"type": "navigate", "url": f"{self.site.url}/index.html"},
+                 {"type": "hover", "selectors": [["aria/Enter[role=\"button\"]"], ["#enter"]]},
+                 {"type": "click", "selectors": [["aria/Gone[role=\"button\"]"], ["#enter"]]}]
+        done = self.hag("replay", self.write("flow.json", json.dumps({"title": "Flow", "steps": steps})))
+        self.assertEqual(finders(done), [("locator", "hover"), ("fallback", "click")])
+
+    def test_another_tools_recording_runs_with_its_own_password(self):
+        self.open_shop()
+        done = self.hag("replay", CHECKOUT, "--param", f"base={self.site.url}")
+        self.assertEqual(self.receipts(), [RECEIPT])
+        self.assertNotIn(PASSWORD, done.stderr)
+        self.assertIn("did you mean `base`", self.hag("replay", CHECKOUT, "--param", "bse=x", status=2).stderr)

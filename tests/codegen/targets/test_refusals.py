@@ -1,0 +1,64 @@
+"""What `hag gen` says of a script that a target cannot hold, and of flags that do not go together."""
+
+import json
+
+from codegen.targets.common import CHECKOUT, HERE, TargetTest
+
+
+class Refusals(TargetTest):
+    def refusal(self, source, target):
+        self.write("script.hag", source)
+        done = self.hag("gen", "script.hag", "--to", target, "-o", "out", status=2)
+        self.assertFalse((self.folder / "out").exists())
+        return done.stderr
+
+    def test_each_is_named_with_its_line(self):
+        source = """
+            open "/"
+            let rows = read_csv("rows.csv")
+            for row in rows {
+              retry 2 { break }
+              write_text("a.txt", row.name)
+            }"""
+        for target, language in ("cpp", "C++"), ("catch2", "C++"), ("playwright", "Playwright"):
+            said = self.refusal(source, target)
+            for place in "2: `read_csv`", "4: `break` inside `retry`", "5: `write_text`":
+                self.assertIn(f"script.hag:{place} has no equivalent in {language}\n", said)
+
+    def test_what_only_hag_runs(self):
+        for source, named in [('test "a" {\n  session "me" { open "/" }\n}', "2: `session`"),
+                              ('after each { open "/" }\ntest "a" { open "/" }', "1: `after each`"),
+                              ('open "/"\ntest "a" { open "/" }', "1: code that runs once before all tests"),
+                              ('action now() "The time" { return 1 }\nai "tell the time"', "2: `action`")]:
+            self.assertIn(f"script.hag:{named} has no equivalent in C++", self.refusal(source, "cpp"))
+
+    def test_playwright_has_no_model(self):
+        self.assertIn("script.hag:2: `ask`, which needs a model, has no equivalent in Playwright",
+                      self.refusal('open "/"\nexpect ask "it is fine"', "playwright"))
+        steps = [{"stepIndex": 3, "actionType": "extract", "instruction": "The sum"}]
+        self.write("cache.json", json.dumps({"taskId": "1", "steps": steps}))
+        self.assertIn("step 3: `extract`, which needs a model,", self.hag("gen", "cache.json", "-o", "a.ts", status=2).stderr)
+
+    def test_a_body_for_some_values_only_is_not_taken_for_all(self):
+        self.write("script.hag", 'param who = "Ada"\nai "delete ${who}"')
+        self.write("script.hag.lock", 'version 1\n\nai "delete ${who}"\n  @only {"who": "Ada"}\n  click css "#ada"\n')
+        done = self.hag("gen", "script.hag", "--to", "cpp")
+        self.assertIn('agent.ai(page, "delete " + who)', done.stdout)
+        self.assertNotIn("#ada", done.stdout)
+        self.assertIn("script.hag:2: `ai` has no body that holds for any values", done.stderr)
+
+    def test_a_broken_script_gets_its_own_error(self):
+        self.assertIn("script.hag:1:7", self.refusal("print nothing", "cpp"))
+
+    def test_flags_that_would_do_nothing(self):
+        self.write("script.hag", 'open "/"')
+        for arguments, message in [(["script.hag"], "is a script already"),
+                                   (["script.hag", "--to", "cpp", "--verify"], "--verify is for recordings"),
+                                   ([CHECKOUT, "--param", "base=x"], "--param has no effect without --verify")]:
+            self.assertIn(message, self.hag("gen", *arguments, status=2).stderr)
+
+    def test_output_is_the_same_each_time_and_its_lines_fit(self):
+        for target in "cpp", "catch2", "playwright":
+            first, second = (self.hag("gen", HERE / "tour/tour.hag", "--to", target).stdout for _ in range(2))
+            self.assertEqual(first, second)
+            self.assertNotRegex(first, r"(?m)[ \t]$|\n\n\n|^[^`\n]{141}")

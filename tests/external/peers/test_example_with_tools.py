@@ -1,0 +1,25 @@
+"""The example in which a model has an MCP server and an action."""
+
+import shutil
+
+from support import ROOT, HagTest
+from support.customer import return_item
+from support.snapshot import read_page
+from support.standin import Call, StandIn
+
+
+def clerk(request):
+    if "shade bent" not in request.text:
+        return [Call("inbox_read_text_file", {"path": "complaint.txt"}), Call("may_return", {"days_since_delivery": 12})]
+    return return_item(read_page(request.text), "Brass desk lamp")
+
+
+class Complaints(HagTest):
+    def test_the_item_in_the_complaint_is_returned(self):
+        shutil.copytree(ROOT / "examples", self.folder / "examples")
+        # With these beside it, npx finds the pinned server and fetches nothing.
+        (self.folder / "node_modules").symlink_to(ROOT / "tests/external/peers/node_modules")
+        with StandIn("anthropic", clerk) as model:
+            done = self.hag("run", "examples/complaints/handle.hag", env=model.env() | {"HAG_SECRET_PASSWORD": "open-sesame"})
+        self.assertEqual(done.stdout, "Return requested for Brass desk lamp: Damaged\n")
+        self.assertNotIn("inbox_write_file", model.requests[0].tools)
