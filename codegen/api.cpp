@@ -16,7 +16,7 @@ Result<hag::Recording> read(std::string_view text, std::vector<std::string>* not
 }
 
 std::string to_json(const hag::Recording& recording) {
-  return recording::dump_recording(recording.content());
+  return ir::dump_recording(recording.content());
 }
 
 Result<std::string> to_source(const hag::Recording& recording, std::string_view target) {

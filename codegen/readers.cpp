@@ -20,7 +20,7 @@ struct Reader {
 };
 
 Result<Imported> read_own_recording(const Value& file, const ReadOptions& options) {
-  using namespace recording;
+  using namespace ir;
   Recording own = HAG_TRY(parse_recording(file));
   if (options.start_url.empty()) return Imported{std::move(own)};
   const Statement start{Act{"open", {term_of(options.start_url)}}};
@@ -31,7 +31,7 @@ Result<Imported> read_own_recording(const Value& file, const ReadOptions& option
 }
 
 constexpr std::array readers = {
-    Reader{"its own recordings", recording::is_hag_recording, read_own_recording},
+    Reader{"its own recordings", ir::is_hag_recording, read_own_recording},
     Reader{"HyperAgent action caches", is_hyperagent_cache, read_hyperagent_cache},
     Reader{"Selenium IDE projects (.side)", is_selenium_project, read_selenium_project},
     Reader{"Chrome DevTools Recorder flows (JSON)", is_recorder_flow, read_recorder_flow},

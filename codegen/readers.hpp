@@ -18,7 +18,7 @@ struct ReadOptions {
 };
 
 struct Imported {
-  recording::Recording recording;
+  ir::Recording recording;
   std::vector<std::string> notes;              // What was dropped, was guessed, or needs a model.
   std::map<std::string, std::string> secrets;  // The recorded value of each secret that had one.
 };

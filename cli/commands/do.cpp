@@ -20,24 +20,24 @@ std::string answer_line(const Value& answer, bool is_typed) {
   return is_terminal ? grammar::printable(text) : text;
 }
 
-Result<void> fulfil(Errand errand, const interpreter::RunOptions& run, interpreter::Redactor& redactor,
-                    RunRecording& recording) {
-  Result<agent::Outcome> done = carry_out(errand, run, recording);
-  Result<void> saved = recording.save("Recorded by hag do: " + errand.task.instruction, !done);
+Result<void> fulfil(TaskRequest task_request, const interpreter::RunOptions& run,
+                    interpreter::Redactor& redactor, RunRecording& recording) {
+  Result<agent::Outcome> done = carry_out(task_request, run, recording);
+  Result<void> saved = recording.save("Recorded by hag do: " + task_request.task.instruction, !done);
   const agent::Outcome outcome = HAG_TRY(done);
   const Value answer = redactor.masked(redactor.noticed(outcome.answer));
-  HAG_TRY(interpreter::write_output_line(answer_line(answer, errand.task.type.has_value()),
+  HAG_TRY(interpreter::write_output_line(answer_line(answer, task_request.task.type.has_value()),
                                          run.page.cancellation));
-  if (errand.script.empty()) return saved;
+  if (task_request.script.empty()) return saved;
 
   // The script is checked where it will stand. If its folder cannot be made, write_file says so.
   std::error_code ignored;
-  create_directories(errand.script.parent_path(), ignored);
-  const KeptScript kept = HAG_TRY(write_script(errand, outcome, run));
-  HAG_TRY(write_file(errand.script, kept.source));
-  run.page.listener(Note{"wrote " + errand.script.string()});
+  create_directories(task_request.script.parent_path(), ignored);
+  const KeptScript kept = HAG_TRY(write_script(task_request, outcome, run));
+  HAG_TRY(write_file(task_request.script, kept.source));
+  run.page.listener(Note{"wrote " + task_request.script.string()});
   if (!kept.shortfall.empty()) {
-    const std::string warning = "warning: " + errand.script.string() + " " + kept.shortfall;
+    const std::string warning = "warning: " + task_request.script.string() + " " + kept.shortfall;
     interpreter::write_error_output(grammar::printable(run.page.secrets.mask(warning)) + "\n");
   }
   return saved;
@@ -50,9 +50,9 @@ std::string hint_for_flags(const std::string& hint) {
 }
 
 // Gives the exit status once the task has begun, and an error before that.
-Result<int> run_errand(const Arguments& arguments) {
+Result<int> run_task_request(const Arguments& arguments) {
   const Settings settings = HAG_TRY(read_settings(arguments, HAG_TRY(settings_file_for(".", arguments))));
-  const Errand errand = HAG_TRY(read_errand(arguments, settings));
+  const TaskRequest task_request = HAG_TRY(read_task_request(arguments, settings));
   RunRecording recording(arguments);
   HAG_TRY(recording.check());
   interpreter::RunOptions run = HAG_TRY(start_run(settings));
@@ -62,7 +62,7 @@ Result<int> run_errand(const Arguments& arguments) {
   interpreter::Progress progress({.quiet = settings.quiet});
   run.page.listener = [&](const Event& event) { progress.on_event(0, event); };
   interpreter::Verdict verdict;
-  if (Result<void> done = fulfil(errand, run, redactor, recording); !done) {
+  if (Result<void> done = fulfil(task_request, run, redactor, recording); !done) {
     Error& error = done.error();
     for (std::string& hint : error.hints) hint = run.page.secrets.mask(hint_for_flags(hint));
     verdict.status = interpreter::Verdict::Status::failed;
@@ -75,7 +75,7 @@ Result<int> run_errand(const Arguments& arguments) {
 }
 
 int do_task(const Arguments& arguments) {
-  const Result<int> status = run_errand(arguments);
+  const Result<int> status = run_task_request(arguments);
   return status ? *status : report(status.error());
 }
 

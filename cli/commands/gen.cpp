@@ -74,7 +74,7 @@ Result<void> keep_earlier_script(const codegen::Imported& imported, const std::f
 Result<void> write_result(const codegen::Imported& imported, const codegen::Writer& writer,
                           const Arguments& arguments) {
   const std::optional<std::string> output = arguments.last("--output");
-  const recording::Recording& recording = imported.recording;
+  const ir::Recording& recording = imported.recording;
   if (output && writer.name == "hag") {
     HAG_TRY(keep_earlier_script(imported, *output));
     return interpreter::save_script(recording, *output);

@@ -40,9 +40,9 @@ Result<recorder::Setup> recorder_setup(const Arguments& arguments, const std::fi
 Result<void> record_script(const Arguments& arguments) {
   const std::filesystem::path script = arguments.last("--output").value_or("");
   const recorder::Setup setup = HAG_TRY(recorder_setup(arguments, script));
-  std::optional<recording::Recording> kept;
+  std::optional<ir::Recording> kept;
   bool is_failing = false;
-  HAG_TRY(recorder::record(setup, [&](recording::Recording recording) -> Result<void> {
+  HAG_TRY(recorder::record(setup, [&](ir::Recording recording) -> Result<void> {
     codegen::tidy(recording);
     Result<void> saved = interpreter::save_script(recording, script);
     const bool was_failing = std::exchange(is_failing, !saved);
@@ -56,7 +56,7 @@ Result<void> record_script(const Arguments& arguments) {
     return {};
   }));
   fmt::print(stderr, "wrote {}: {}\n", script.string(), counted(kept->flow.size(), "step"));
-  for (const recording::Input& input : kept->inputs) {
+  for (const ir::Input& input : kept->inputs) {
     std::string name = input.name;
     std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::toupper(letter); });
     if (input.is_secret) fmt::print(stderr, "  = to run it, set HAG_SECRET_{}\n", name);

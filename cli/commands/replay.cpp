@@ -21,15 +21,15 @@ enum class Finder { none, locator, fallback, healing, model };
 constexpr std::array<std::string_view, 5> finder_names = {"", "locator", "fallback", "healing", "model"};
 
 // Stands between the run and its progress, and puts the finder before each step. The run has one lane.
-class Attribution : public interpreter::Reporter, public browser::Onlooker {
+class Attribution : public interpreter::Reporter, public browser::StepObserver {
  public:
   explicit Attribution(interpreter::Reporter& progress) : progress_(progress) {}
 
   void on_page_opened(int /*lane*/, Page& page) override {
-    page.context().onlooker = {std::shared_ptr<Onlooker>(), this};
+    page.context().observer = {std::shared_ptr<StepObserver>(), this};
   }
 
-  void before_step(Page& page, const Step& step, browser::Recalls& /*recalls*/) override {
+  void before_step(Page& page, const Step& step, browser::HealRequests& /*recalls*/) override {
     Step shown = step;
     finder_ = Finder::none;
     for (Value& operand : shown.operands) {
@@ -42,10 +42,10 @@ class Attribution : public interpreter::Reporter, public browser::Onlooker {
     description_ = page.options().secrets.mask(to_string(shown));
   }
 
-  void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override {
+  void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override {
     if (finder_ != Finder::none) mask_entered_password(page, step);  // The field may have come late.
     description_ = page.options().secrets.mask(description_);
-    if (std::ranges::any_of(recalls, [](const auto& recall) { return recall.second.is_healed; }))
+    if (std::ranges::any_of(heals, [](const auto& heal) { return heal.second.is_healed; }))
       finder_ = Finder::healing;
     if (finder_ == Finder::none) return;
     // What a model chose in a loop's first turn serves for the others.

@@ -44,7 +44,7 @@ bool blank_line(std::string& text, size_t offset) {
 
 }  // namespace
 
-std::optional<grammar::Span> Mender::obstacle_in(const std::string& text) {
+std::optional<grammar::Span> ErrorRecovery::obstacle_in(const std::string& text) {
   constexpr std::ptrdiff_t least_cost = 256;
   bytes_left_ -= std::max(std::ssize(text), least_cost);
   if (bytes_left_ < 0) return grammar::Span();
@@ -54,7 +54,7 @@ std::optional<grammar::Span> Mender::obstacle_in(const std::string& text) {
 }
 
 // An unfinished line, such as `let a =`, gets the next one blamed.
-bool Mender::blank_line_before(std::string& text, std::uint32_t offset) {
+bool ErrorRecovery::blank_line_before(std::string& text, std::uint32_t offset) {
   const std::uint32_t end = end_of_code(text, line_begin(text, offset));
   std::string tried = text;
   if (end == 0 || text[end - 1] == '{' || !blank_line(tried, end)) return false;
@@ -64,7 +64,7 @@ bool Mender::blank_line_before(std::string& text, std::uint32_t offset) {
   return true;
 }
 
-std::optional<grammar::Span> Mender::clear_way(std::string& text) {
+std::optional<grammar::Span> ErrorRecovery::clear_way(std::string& text) {
   while (true) {
     const std::optional<grammar::Span> obstacle = obstacle_in(text);
     if (!obstacle || obstacle->begin >= text.size() || bytes_left_ < 0) return obstacle;
@@ -75,7 +75,7 @@ std::optional<grammar::Span> Mender::clear_way(std::string& text) {
   }
 }
 
-std::optional<grammar::Script> Mender::finish(std::string text) {
+std::optional<grammar::Script> ErrorRecovery::finish(std::string text) {
   static const std::vector<std::string> endings = list_endings();
   const std::uint32_t last_line = line_begin(text, text.size());
   for (int step = 0; step < grammar::max_nesting && bytes_left_ >= 0; ++step) {
@@ -93,7 +93,7 @@ std::optional<grammar::Script> Mender::finish(std::string text) {
   return std::nullopt;
 }
 
-std::optional<grammar::Script> Mender::mend(std::string text) {
+std::optional<grammar::Script> ErrorRecovery::mend(std::string text) {
   if (auto script = parse_text(text)) return std::move(*script);
   text.resize(end_of_code(text, text.size()));
   while (const std::optional<grammar::Span> obstacle = clear_way(text)) {

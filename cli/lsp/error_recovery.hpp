@@ -9,7 +9,7 @@
 
 namespace hag::cli::lsp {
 
-class Mender {
+class ErrorRecovery {
  public:
   // Blanks the wrong lines before the last. Gives nothing if the parser then takes all the text and could
   // go on. Otherwise it gives what the parser stops at, which is past the end in a comment or in quotes.

@@ -28,9 +28,10 @@ std::vector<std::string> lock_paragraphs(const Question& question) {
   const Checked checked = check(question);
   if (!checked.program || !checked.program->main().lock) return {};
   interpreter::Lock& lock = *checked.program->main().lock;
-  const interpreter::AiSite* innermost = nullptr;
-  for (const interpreter::AiSite& site : lock.sites().ai_steps) {
-    if (site.step->head.begin <= question.offset && question.offset < site.step->head.end) innermost = &site;
+  const interpreter::AiAnchor* innermost = nullptr;
+  for (const interpreter::AiAnchor& anchor : lock.anchors().ai_steps) {
+    if (anchor.step->head.begin <= question.offset && question.offset < anchor.step->head.end)
+      innermost = &anchor;
   }
   if (innermost == nullptr || innermost->step->body) return {};
   std::vector<std::string> paragraphs = {"Its body in the lock:"};

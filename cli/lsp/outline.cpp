@@ -75,10 +75,10 @@ Outline::Outline(const std::shared_ptr<const grammar::Source>& source) {
     return;
   }
   starts = guess_starts(source->text());
-  Mender mender;
+  ErrorRecovery recovery;
   for (size_t index = 0; index < starts.size(); ++index) {
     const grammar::Span piece{starts[index], index + 1 < starts.size() ? starts[index + 1] : size};
-    const std::optional<grammar::Script> script = mender.mend(std::string(source->slice(piece)));
+    const std::optional<grammar::Script> script = recovery.mend(std::string(source->slice(piece)));
     if (!script) continue;
     const grammar::Span code{piece.begin, std::max(piece.begin, end_of_code(source->text(), piece.end))};
     for (const grammar::Statement& statement : script->statements) add_statement(*this, statement, code);

@@ -150,10 +150,10 @@ Place place_at(const grammar::Source& source, const Outline& outline, std::uint3
   if (std::ranges::any_of(outline.patterns, is_around)) return {};
   const std::uint32_t start = *std::prev(std::ranges::upper_bound(outline.starts, offset));
   std::string text = std::string(source.slice({start, offset})) + '_';
-  Mender mender;
-  const std::optional<grammar::Span> obstacle = mender.clear_way(text);
+  ErrorRecovery recovery;
+  const std::optional<grammar::Span> obstacle = recovery.clear_way(text);
   if (!obstacle) {
-    const std::optional<grammar::Script> script = mender.finish(std::move(text));
+    const std::optional<grammar::Script> script = recovery.finish(std::move(text));
     return script ? Descent(start, offset).through(*script, outline) : Place();
   }
 
@@ -164,7 +164,7 @@ Place place_at(const grammar::Source& source, const Outline& outline, std::uint3
   if (text.empty() || (blamed != offset && (is_empty(before) || blamed != before.begin))) return {};
   if (follows_is(source, offset)) return {.wanted = Wanted::state};
   const std::uint32_t last = start + static_cast<std::uint32_t>(text.size()) - 1;
-  const std::optional<grammar::Script> script = mender.finish(std::move(text));
+  const std::optional<grammar::Script> script = recovery.finish(std::move(text));
   Place place = script ? Descent(start, last).through(*script, outline) : Place();
   place.wanted = Wanted::sequel;
   return place;

@@ -20,12 +20,12 @@ const std::string& ActionWriter::name_for(const std::string& secret, const std::
   return names_[secret] = name;
 }
 
-void ActionWriter::learn_secrets(const codegen::Track& track) {
+void ActionWriter::learn_secrets(const recorder::Track& track) {
   const Secrets& secrets = all_.emplace_back(track.secrets());
   for (const std::string& name : secret_names(secrets))
     name_for(reveal(secrets, stand_in(name)).as_text(), name);
-  for (const codegen::Deed& deed : track.deeds()) {
-    const auto* done = std::get_if<codegen::StepDone>(&deed);
+  for (const recorder::Action& action : track.actions()) {
+    const auto* done = std::get_if<recorder::StepDone>(&action);
     if (done != nullptr && !done->password.empty()) name_for(done->password, "password");
   }
 }
@@ -68,11 +68,11 @@ Value ActionWriter::selector_of(const Locator& locator, const Value& fingerprint
   return hidden(selector);
 }
 
-Value::Object ActionWriter::action_of(const codegen::Deed& deed) {
+Value::Object ActionWriter::action_of(const recorder::Action& action) {
   Value::Object action = {{"action_type", nullptr}, {"selector", Value::Object{{"raw", "navigation"}}}};
   Value& type = action[0].second;
   Value::Object options;
-  if (const auto* done = std::get_if<codegen::StepDone>(&deed)) {
+  if (const auto* done = std::get_if<recorder::StepDone>(&action)) {
     const Step& step = done->step;
     type = step.verb == "open" ? "navigate" : step.verb;
     Value::List values;
@@ -89,11 +89,11 @@ Value::Object ActionWriter::action_of(const codegen::Deed& deed) {
     if (!values.empty()) add_value(action, values.size() == 1 ? values[0] : Value(values));
     if (step.options.within) action.emplace_back("within_ms", step.options.within->count());
     options = step.options.with;
-  } else if (const auto* script = std::get_if<Query>(&deed)) {
+  } else if (const auto* script = std::get_if<Query>(&action)) {
     type = "js";
     action.emplace_back("value", hidden(script->argument));
     options = script->bindings;
-  } else if (const auto* call = std::get_if<codegen::CallDone>(&deed)) {
+  } else if (const auto* call = std::get_if<recorder::CallDone>(&action)) {
     type = "call";
     action.insert(action.end(), {{"function", call->name}, {"value", hidden(call->arguments)}});
   }

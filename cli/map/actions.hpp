@@ -11,9 +11,9 @@ namespace hag::cli::map {
 class ActionWriter {
  public:
   // Comes for every track before anything is written, since a password may show before it is typed.
-  void learn_secrets(const codegen::Track& track);
+  void learn_secrets(const recorder::Track& track);
 
-  Value::Object action_of(const codegen::Deed& deed);
+  Value::Object action_of(const recorder::Action& action);
   // With {{name}} or *** for each secret.
   Value hidden(const Value& value) const;
 

@@ -8,7 +8,7 @@
 namespace hag::cli::shell {
 namespace {
 
-struct Mapping : Companion {
+struct Mapping : SessionObserver {
   Mapping(std::string its_site, map::UrlPatterns patterns)
       : site(std::move(its_site)), atlas(std::make_shared<map::Atlas>(std::move(patterns))) {}
 
@@ -16,11 +16,11 @@ struct Mapping : Companion {
     walks.push_back(std::make_shared<map::Walk>(atlas, page.options().secrets));
     task.clear();
   }
-  void before_step(Page& page, const Step& step, browser::Recalls& recalls) override {
-    walks.back()->before_step(page, step, recalls);
+  void before_step(Page& page, const Step& step, browser::HealRequests& heals) override {
+    walks.back()->before_step(page, step, heals);
   }
-  void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override {
-    walks.back()->after_step(page, step, recalls);
+  void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override {
+    walks.back()->after_step(page, step, heals);
   }
 
   std::string site;
@@ -29,12 +29,12 @@ struct Mapping : Companion {
   std::string task;                               // The one that is open, if any.
 };
 
-Result<Mapping*> mapping_of(const Call& call) {
-  if (auto* mapping = call.session.companion<Mapping>()) return mapping;
+Result<Mapping*> mapping_of(const Invocation& call) {
+  if (auto* mapping = call.session.observer<Mapping>()) return mapping;
   return usage_error("this session is not being mapped", {"try: hag map start"});
 }
 
-Result<Answer> start_map(const Call& call) {
+Result<Answer> start_map(const Invocation& call) {
   if (mapping_of(call))
     return usage_error("this session is being mapped already", {"end that with: hag map stop FILE"});
   map::UrlPatterns patterns =
@@ -44,7 +44,7 @@ Result<Answer> start_map(const Call& call) {
   return Answer{};
 }
 
-Result<Answer> mark_task(const Call& call) {
+Result<Answer> mark_task(const Invocation& call) {
   Mapping& mapping = *HAG_TRY(mapping_of(call));
   const std::string name = call.operands().empty() ? "" : call.operands()[0];
   const bool ends = call.arguments.has("--end");
@@ -59,7 +59,7 @@ Result<Answer> mark_task(const Call& call) {
 }
 
 // If the file cannot be written, the mapping goes on, so that nothing is lost.
-Result<Answer> stop_map(const Call& call) {
+Result<Answer> stop_map(const Invocation& call) {
   const Mapping& mapping = *HAG_TRY(mapping_of(call));
   const std::string& file = call.operands()[0];
   HAG_TRY(map::check_map_target(file));

@@ -85,14 +85,15 @@ const Atlas::Entry& Atlas::at(const std::string& id) const {
 }
 
 void Walk::follow(Page& page) {
-  other_ = std::exchange(page.context().onlooker, shared_from_this());
+  other_ = std::exchange(page.context().observer, shared_from_this());
 }
 
-// A later look with no deed in between replaces the earlier, so a slow change is credited to what caused it.
+// A later look with no action in between replaces the earlier, so a slow change is credited to what caused
+// it.
 void Walk::note_state(Page& page, Duration patience) {
   const auto seen = atlas_->visit(page, patience);
   if (!seen) return;
-  if (!stops_.empty() && stops_.back().deeds == track_.size()) stops_.pop_back();
+  if (!stops_.empty() && stops_.back().actions == track_.size()) stops_.pop_back();
   stops_.push_back({track_.size(), seen->first, seen->second});
 }
 
@@ -111,17 +112,17 @@ void Walk::drop_open_tasks() {
   std::erase_if(tasks_, [](const Stretch& task) { return !task.end; });
 }
 
-void Walk::before_step(Page& page, const Step& step, browser::Recalls& recalls) {
-  if (other_) other_->before_step(page, step, recalls);
+void Walk::before_step(Page& page, const Step& step, browser::HealRequests& heals) {
+  if (other_) other_->before_step(page, step, heals);
   if (is_idle(step)) return;
   await_target(page, step);
   note_state(page);
-  track_.before_step(page, step, recalls);
+  track_.before_step(page, step, heals);
 }
 
-void Walk::after_step(Page& page, const Step& step, const browser::Recalls& recalls) {
-  if (other_) other_->after_step(page, step, recalls);
-  if (!is_idle(step)) track_.after_step(page, step, recalls);
+void Walk::after_step(Page& page, const Step& step, const browser::HealRequests& heals) {
+  if (other_) other_->after_step(page, step, heals);
+  if (!is_idle(step)) track_.after_step(page, step, heals);
 }
 
 void Walk::after_script(const Query& query) {

@@ -37,16 +37,16 @@ class Atlas {
   size_t screenshot_bytes_ = 0;
 };
 
-class Walk : public browser::Onlooker, public std::enable_shared_from_this<Walk> {
+class Walk : public browser::StepObserver, public std::enable_shared_from_this<Walk> {
  public:
-  // Where the page was once so many deeds were done.
+  // Where the page was once so many actions were done.
   struct Stop {
-    size_t deeds = 0;
+    size_t actions = 0;
     std::string state;
     std::string url;
   };
 
-  // A task, by the deeds that were done before its start and before its end.
+  // A task, by the actions that were done before its start and before its end.
   struct Stretch {
     std::string name;
     size_t begin = 0;
@@ -55,7 +55,7 @@ class Walk : public browser::Onlooker, public std::enable_shared_from_this<Walk>
 
   Walk(std::shared_ptr<Atlas> atlas, const Secrets& secrets) : atlas_(std::move(atlas)), track_(secrets) {}
 
-  // The page's own onlooker, if it has one, goes on hearing of each step.
+  // The page's own observer, if it has one, goes on hearing of each step.
   void follow(Page& page);
 
   void note_state(Page& page, Duration patience = std::chrono::seconds(3));
@@ -67,19 +67,19 @@ class Walk : public browser::Onlooker, public std::enable_shared_from_this<Walk>
   // False if its page took over the session of the walk before it.
   bool is_fresh = true;
 
-  const codegen::Track& track() const { return track_; }
+  const recorder::Track& track() const { return track_; }
   const std::vector<Stop>& stops() const { return stops_; }
   const std::vector<Stretch>& tasks() const { return tasks_; }
 
-  void before_step(Page& page, const Step& step, browser::Recalls& recalls) override;
-  void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override;
+  void before_step(Page& page, const Step& step, browser::HealRequests& heals) override;
+  void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override;
   void after_script(const Query& query) override;
   void after_call(const std::string& name, const Value::List& arguments) override;
 
  private:
   std::shared_ptr<Atlas> atlas_;
-  std::shared_ptr<browser::Onlooker> other_;
-  codegen::Track track_;
+  std::shared_ptr<browser::StepObserver> other_;
+  recorder::Track track_;
   std::vector<Stop> stops_;
   std::vector<Stretch> tasks_;
 };

@@ -67,11 +67,12 @@ class Chronicle {
     const std::vector<Walk::Stop>& stops = walk.stops();
     if (stops.empty()) return;
     const size_t base = actions_.size();
-    for (const codegen::Deed& deed : walk.track().deeds()) actions_.push_back(writer_.action_of(deed));
+    for (const recorder::Action& action : walk.track().actions())
+      actions_.push_back(writer_.action_of(action));
     if (walk.is_fresh && base > 0 && base < actions_.size()) actions_[base].emplace_back("fresh", true);
     if (start_url_.empty()) {
       start_url_ = stops[0].url;
-      const Value first = stops[0].deeds > 0 ? Value(actions_[0]) : Value();
+      const Value first = stops[0].actions > 0 ? Value(actions_[0]) : Value();
       if (first["action_type"] == "navigate" && first["value"].is(Value::Type::text) &&
           first["secrets"].is_null()) {
         start_url_ = first["value"].as_text();
@@ -81,10 +82,10 @@ class Chronicle {
     for (size_t at = 0; at < stops.size(); ++at) {
       if (known_.insert(stops[at].state).second) states_.push_back(stops[at].state);
       if (at > 0 && stops[at].state != stops[at - 1].state)
-        moves_.push_back({base + stops[at].deeds - 1, stops[at - 1].state, stops[at].state});
+        moves_.push_back({base + stops[at].actions - 1, stops[at - 1].state, stops[at].state});
     }
-    const auto state_after = [&](size_t deeds) {
-      const auto next = std::ranges::upper_bound(stops, deeds, {}, &Walk::Stop::deeds);
+    const auto state_after = [&](size_t actions) {
+      const auto next = std::ranges::upper_bound(stops, actions, {}, &Walk::Stop::actions);
       return (next == stops.begin() ? next : std::prev(next))->state;
     };
     for (const Walk::Stretch& task : walk.tasks()) {

@@ -24,9 +24,9 @@ Result<void> RunRecording::check() const {
         {"record to NAME.json; `hag gen NAME.json -o NAME.hag` then makes a script of it"});
   }
   if (!is_regular_file(file_, ignored) || is_empty(file_, ignored) ||
-      recording::is_hag_recording(read_file(file_)
-                                      .and_then([](const std::string& text) { return parse_value(text); })
-                                      .value_or(Value())))
+      ir::is_hag_recording(read_file(file_)
+                               .and_then([](const std::string& text) { return parse_value(text); })
+                               .value_or(Value())))
     return {};
   return usage_error(fmt::format("{} is not a recording of hag's, so it is not replaced", file_.string()),
                      {"give --record another name, or remove the file"});
@@ -49,11 +49,11 @@ void RunRecording::on_page_opened(int lane, Page& page) {
 
 Result<void> RunRecording::save(const std::string& description, bool has_failed) const {
   if (file_.empty()) return {};
-  const recording::Recording kept =
+  const ir::Recording kept =
       journal_.recording(description + (has_failed ? " (it failed, so steps may be missing)" : ""),
                          file_.has_parent_path() ? file_.parent_path() : ".");
   if (has_failed && kept.flow.empty()) return {};
-  return write_file(file_, recording::dump_recording(kept));
+  return write_file(file_, ir::dump_recording(kept));
 }
 
 }  // namespace hag::cli

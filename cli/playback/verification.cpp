@@ -25,10 +25,10 @@ namespace {
 
 // A step of the recording that has an element, and what the run found there.
 struct Sighting {
-  recording::Statement* statement;
+  ir::Statement* statement;
   bool is_in_loop;
   int visits = 0;
-  std::map<size_t, browser::Portrait> portraits;  // By operand.
+  std::map<size_t, browser::ElementDescriptor> descriptors;  // By operand.
   std::set<size_t> moved;  // Operands whose element was not found by their own locator, or was known already.
   bool varies = false;     // It came to several elements.
   bool enters_password = false;
@@ -37,20 +37,20 @@ struct Sighting {
 // By the line of the script.
 using Sightings = std::map<int, Sighting>;
 
-void list_steps(recording::Flow& flow, bool is_in_loop, std::vector<Sighting>& steps) {
-  using Kind = recording::Block::Kind;
-  for (recording::Statement& statement : flow) {
-    const auto* act = statement.as<recording::Act>();
+void list_steps(ir::Flow& flow, bool is_in_loop, std::vector<Sighting>& steps) {
+  using Kind = ir::Block::Kind;
+  for (ir::Statement& statement : flow) {
+    const auto* act = statement.as<ir::Act>();
     if (act != nullptr && !interpreter::locator_operands(act->verb).empty())
       steps.push_back({&statement, is_in_loop});
-    const auto* block = statement.as<recording::Block>();
+    const auto* block = statement.as<ir::Block>();
     const bool loops = block != nullptr && (block->kind == Kind::while_loop || block->kind == Kind::for_loop);
-    for_each_flow(statement, [&](recording::Flow& inner) { list_steps(inner, is_in_loop || loops, steps); });
+    for_each_flow(statement, [&](ir::Flow& inner) { list_steps(inner, is_in_loop || loops, steps); });
   }
 }
 
 // The script has the recording's steps in their order, each on a line of its own.
-Sightings steps_by_line(recording::Flow& flow, const interpreter::Module& script) {
+Sightings steps_by_line(ir::Flow& flow, const interpreter::Module& script) {
   std::vector<Sighting> steps;
   list_steps(flow, false, steps);
   Sightings sightings;
@@ -66,16 +66,16 @@ Sightings steps_by_line(recording::Flow& flow, const interpreter::Module& script
   return sightings;
 }
 
-class Inspector : public browser::Onlooker {
+class Inspector : public browser::StepObserver {
  public:
   explicit Inspector(Sightings sightings) : sightings_(std::move(sightings)) {}
 
   Sightings& sightings() { return sightings_; }
 
-  void before_step(Page& page, const Step& step, browser::Recalls& recalls) override {
+  void before_step(Page& page, const Step& step, browser::HealRequests& heals) override {
     for (size_t at = 0; at < step.operands.size(); ++at) {
       if (!step.operands[at].is(Value::Type::locator)) continue;
-      recalls.try_emplace(at);
+      heals.try_emplace(at);
       if (!needs_fallback(page, step, step.operands[at].as_locator())) continue;
       const std::lock_guard lock(mutex_);
       if (const auto found = sightings_.find(step.place.line); found != sightings_.end())
@@ -84,20 +84,20 @@ class Inspector : public browser::Onlooker {
     watch_for_password(page, step);
   }
 
-  void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override {
-    if (!recalls.empty()) watch_for_password(page, step);  // The field may have come late.
+  void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override {
+    if (!heals.empty()) watch_for_password(page, step);  // The field may have come late.
     const std::lock_guard lock(mutex_);
     const auto found = sightings_.find(step.place.line);
     if (found == sightings_.end()) return;
     Sighting& sighting = found->second;
     ++sighting.visits;
-    for (const auto& [at, recall] : recalls) {
-      // An element that agreed with its fingerprint is not portrayed again.
-      const browser::Portrait seen =
-          recall.portrait.value_or(browser::Portrait{step.operands[at].as_locator(), recall.fingerprint});
-      const browser::Portrait& first = sighting.portraits.try_emplace(at, seen).first->second;
+    for (const auto& [at, heal] : heals) {
+      // An element that agreed with its fingerprint is not described again.
+      const browser::ElementDescriptor seen = heal.descriptor.value_or(
+          browser::ElementDescriptor{step.operands[at].as_locator(), heal.fingerprint});
+      const browser::ElementDescriptor& first = sighting.descriptors.try_emplace(at, seen).first->second;
       sighting.varies = sighting.varies || first.locator != seen.locator;
-      if (recall.is_healed || !recall.portrait) sighting.moved.insert(at);
+      if (heal.is_healed || !heal.descriptor) sighting.moved.insert(at);
     }
   }
 
@@ -117,7 +117,7 @@ class Inspection : public interpreter::Reporter {
  public:
   explicit Inspection(std::shared_ptr<Inspector> inspector) : inspector_(std::move(inspector)) {}
 
-  void on_page_opened(int /*lane*/, Page& page) override { page.context().onlooker = inspector_; }
+  void on_page_opened(int /*lane*/, Page& page) override { page.context().observer = inspector_; }
 
   void on_verdict(int /*lane*/, const interpreter::Verdict& verdict) override {
     for (const grammar::Diagnostic& problem : verdict.problems) {
@@ -133,22 +133,22 @@ class Inspection : public interpreter::Reporter {
 
 // Whether it could be: a locator with a variable in it, or in a loop, may mean another element next time.
 bool improve(const Sighting& sighting, const Secrets& secrets) {
-  auto& act = std::get<recording::Act>(sighting.statement->form);
+  auto& act = std::get<ir::Act>(sighting.statement->form);
   if (sighting.varies || (sighting.is_in_loop && sighting.visits < 2)) return false;
   bool is_whole = true;
-  for (const auto& [at, portrait] : sighting.portraits) {
+  for (const auto& [at, descriptor] : sighting.descriptors) {
     const std::optional<Value> written = constant_of(act.operands.at(at));
-    if (!written || portrait.fingerprint.is_null()) {
+    if (!written || descriptor.fingerprint.is_null()) {
       is_whole = false;
       continue;
     }
     const Locator& lasting = sighting.moved.contains(at)
-                                 ? portrait.locator
-                                 : codegen::lasting_locator(written->as_locator(), portrait.locator);
-    if (!holds_secret(secrets, to_string(lasting))) act.operands[at] = recording::term_of(lasting);
+                                 ? descriptor.locator
+                                 : recorder::lasting_locator(written->as_locator(), descriptor.locator);
+    if (!holds_secret(secrets, to_string(lasting))) act.operands[at] = ir::term_of(lasting);
     act.clues.resize(std::max(act.clues.size(), at + 1));
-    act.clues[at] = {.fingerprint = recording::blank_fingerprint(portrait.fingerprint, {}, secrets)};
-    const Value& role = portrait.fingerprint["role"];
+    act.clues[at] = {.fingerprint = ir::blank_fingerprint(descriptor.fingerprint, {}, secrets)};
+    const Value& role = descriptor.fingerprint["role"];
     act.may_select = act.may_select && (role == "combobox" || role == "listbox");
   }
   return is_whole;
@@ -157,12 +157,12 @@ bool improve(const Sighting& sighting, const Secrets& secrets) {
 // The page has shown which fields take passwords, whatever they are called. Gives the notes on that.
 Result<std::vector<std::string>> hide_seen_passwords(codegen::Imported& imported,
                                                      const Sightings& sightings) {
-  std::set<const recording::Statement*> entering;
+  std::set<const ir::Statement*> entering;
   for (const auto& [line, sighting] : sightings) {
     if (sighting.enters_password) entering.insert(sighting.statement);
   }
-  std::set<std::string> taken = recording::variables_in(imported.recording.flow);
-  for (const recording::Input& input : imported.recording.inputs) taken.insert(input.name);
+  std::set<std::string> taken = ir::variables_in(imported.recording.flow);
+  for (const ir::Input& input : imported.recording.inputs) taken.insert(input.name);
   std::vector<std::string> notes;
   const auto fresh_name = [&](std::string_view wanted) {
     std::string name(wanted);
@@ -199,8 +199,8 @@ Result<int> verify(codegen::Imported& imported, const Arguments& arguments) {
   size_t unreached = 0;
   std::string report;
   for (const auto& [line, sighting] : inspector->sightings()) {
-    const recording::Statement& statement = *sighting.statement;
-    const recording::Act& act = *statement.as<recording::Act>();
+    const ir::Statement& statement = *sighting.statement;
+    const ir::Act& act = *statement.as<ir::Act>();
     const std::string name =
         statement.origin.empty() ? fmt::format("`{}` on line {}", act.verb, line) : statement.origin;
     if (std::ranges::count(inspection.failed_lines, line) > 0) {
@@ -210,7 +210,7 @@ Result<int> verify(codegen::Imported& imported, const Arguments& arguments) {
       ++unreached;
     } else if (!improve(sighting, playback.options.page.secrets)) {
       report += fmt::format("note: {} stays as recorded, since its element may vary\n", name);
-    } else if (!sighting.portraits.empty()) {
+    } else if (!sighting.descriptors.empty()) {
       ++verified;
     }
   }

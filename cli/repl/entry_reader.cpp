@@ -73,7 +73,7 @@ bool EntryReader::is_else_next(std::string& entry) {
 }
 
 Result<std::optional<std::string>> EntryReader::read(const std::vector<std::string>& recallable) {
-  if (editor_) editor_->recall(recallable);
+  if (editor_) editor_->heal(recallable);
   const Cancellation stop = cancellation();
   std::optional<std::string> entry = next_line(true, stop);
   const bool is_code = entry && !RE2::PartialMatch(*entry, R"(^\s*:)");

@@ -111,7 +111,7 @@ LineEditor::~LineEditor() {
   if (state_->utf8 != nullptr) freelocale(state_->utf8);
 }
 
-void LineEditor::recall(const std::vector<std::string>& entries) {
+void LineEditor::heal(const std::vector<std::string>& entries) {
   HistEvent ignored{};
   ::history(state_->past, &ignored, H_CLEAR);
   ::history(state_->past, &ignored, H_SETSIZE, static_cast<int>(entries.size()));

@@ -25,7 +25,7 @@ class LineEditor {
   explicit LineEditor(Completer completer);
   ~LineEditor();
 
-  void recall(const std::vector<std::string>& entries);
+  void heal(const std::vector<std::string>& entries);
   // Nothing after Ctrl-D, or once cancelled.
   std::optional<std::string> read(const std::string& prompt, const Cancellation& cancellation);
 

@@ -19,12 +19,12 @@ SecretWatch::SecretWatch(interpreter::Redactor& redactor, const interpreter::Inp
   }
 }
 
-void SecretWatch::before_step(Page& page, const Step& step, browser::Recalls& /*recalls*/) {
+void SecretWatch::before_step(Page& page, const Step& step, browser::HealRequests& /*recalls*/) {
   look_at(page, step);
 }
 
 // The field may have come only while the step waited. The focus, though, may have moved on by now.
-void SecretWatch::after_step(Page& page, const Step& step, const browser::Recalls& /*recalls*/) {
+void SecretWatch::after_step(Page& page, const Step& step, const browser::HealRequests& /*recalls*/) {
   if (std::ranges::any_of(step.operands, [](const Value& one) { return one.is(Value::Type::locator); }))
     look_at(page, step);
 }

@@ -10,12 +10,12 @@
 namespace hag::cli::repl {
 
 // They are those that the user has given to hag, and whatever a step puts into a password field.
-class SecretWatch final : public browser::Onlooker {
+class SecretWatch final : public browser::StepObserver {
  public:
   SecretWatch(interpreter::Redactor& redactor, const interpreter::Inputs& inputs);
 
-  void before_step(Page& page, const Step& step, browser::Recalls& recalls) override;
-  void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override;
+  void before_step(Page& page, const Step& step, browser::HealRequests& heals) override;
+  void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override;
 
   // Whether a password field got text too short to be masked, such as one key.
   bool has_seen_keystrokes() const { return has_seen_keystrokes_; }

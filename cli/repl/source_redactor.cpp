@@ -28,8 +28,8 @@ std::string unquoted(const std::string& literal) {
 
 }  // namespace
 
-Censor::Censor(const Secrets& secrets, std::set<std::string> known,
-               const std::map<std::string_view, Value>& variables)
+SourceRedactor::SourceRedactor(const Secrets& secrets, std::set<std::string> known,
+                               const std::map<std::string_view, Value>& variables)
     : secrets_(secrets), known_(std::move(known)), variables_(variables) {
   for (const auto& [name, value] : variables) {
     if (value.is_secret() && conceal(secrets, value.text_or_empty()) == stand_in(name))
@@ -38,7 +38,8 @@ Censor::Censor(const Secrets& secrets, std::set<std::string> known,
   known_.erase("");
 }
 
-std::string Censor::text_of(const grammar::Script& script, const std::vector<EnteredPassword>& entered) {
+std::string SourceRedactor::text_of(const grammar::Script& script,
+                                    const std::vector<EnteredPassword>& entered) {
   const grammar::Source& source = *script.source;
   std::map<std::uint32_t, std::pair<std::uint32_t, std::string>> edits;  // From where, to where, with what.
   const auto edit = [&](grammar::Span span, const std::string& text) {
@@ -77,18 +78,18 @@ std::string Censor::text_of(const grammar::Script& script, const std::vector<Ent
     grammar::walk(statement, {visit_statement, visit_expression});
   for (const grammar::Span comment : script.comments) edit(comment, secrets_.mask(source.slice(comment)));
 
-  std::string censored;
+  std::string redacted;
   std::uint32_t done = 0;
   for (const auto& [begin, change] : edits) {
     if (begin < done) continue;
-    censored.append(source.slice({done, begin})).append(change.second);
+    redacted.append(source.slice({done, begin})).append(change.second);
     done = change.first;
   }
-  return censored + source.text().substr(done);
+  return redacted + source.text().substr(done);
 }
 
 // The label "Password" gives nothing away, even if the password is "password".
-bool Censor::has_telling_secret(std::string_view text) const {
+bool SourceRedactor::has_telling_secret(std::string_view text) const {
   std::string rest(text);
   for (const std::string& secret : known_) {
     if (!codegen::is_plain_word(secret) && rest.find(secret) != std::string::npos) return true;
@@ -99,14 +100,14 @@ bool Censor::has_telling_secret(std::string_view text) const {
   return holds_secret(secrets_, rest);
 }
 
-std::string Censor::masked(std::string_view text) {
+std::string SourceRedactor::masked(std::string_view text) {
   std::string shown = secrets_.mask(text);
   has_masked_ = has_masked_ || shown != text;
   return shown;
 }
 
 // A literal with the same value, in which each known secret is its variable.
-std::string Censor::in_place_of(const std::string& text) {
+std::string SourceRedactor::in_place_of(const std::string& text) {
   if (known_.contains(text) || (secrets_.mask(text) == "***" && has_telling_secret(text)))
     return name_for(text);
   const auto plain = [&](std::string_view piece) {
@@ -129,7 +130,7 @@ std::string Censor::in_place_of(const std::string& text) {
   return literal + plain(std::string_view(text).substr(done)) + '"';
 }
 
-std::string Censor::name_for(const std::string& secret) {
+std::string SourceRedactor::name_for(const std::string& secret) {
   for (int number = 1; !names_.contains(secret); ++number) {
     const std::string name = number == 1 ? "password" : fmt::format("password_{}", number);
     const auto is_taken = [&](const auto& other) { return other.second == name; };

@@ -17,11 +17,11 @@ struct EnteredPassword {
   std::string text;
 };
 
-class Censor {
+class SourceRedactor {
  public:
   // `known` are the values of those of `secrets` that no variable holds.
-  Censor(const Secrets& secrets, std::set<std::string> known,
-         const std::map<std::string_view, Value>& variables);
+  SourceRedactor(const Secrets& secrets, std::set<std::string> known,
+                 const std::map<std::string_view, Value>& variables);
 
   std::string text_of(const grammar::Script& script, const std::vector<EnteredPassword>& entered);
 

@@ -66,15 +66,15 @@ void Transcript::add(const interpreter::Module& entry, std::vector<EnteredPasswo
 
 Transcript::Script Transcript::script(const Secrets& secrets, const std::set<std::string>& learnt,
                                       const std::map<std::string_view, Value>& variables) const {
-  Censor censor(secrets, learnt, variables);
+  SourceRedactor source_redactor(secrets, learnt, variables);
   std::string body;
   for (const interpreter::Module* entry : entries_)
-    body += (entry != nullptr ? censor.text_of(entry->script, passwords_.at(entry))
+    body += (entry != nullptr ? source_redactor.text_of(entry->script, passwords_.at(entry))
                               : "# Keys for a password field are left out here.") +
             "\n";
 
   Script made;
-  for (const auto& secret : censor.names()) {
+  for (const auto& secret : source_redactor.names()) {
     const std::string& name = secret.second;
     if (variables.contains(name)) continue;
     made.text += fmt::format("secret {}\n", name);
@@ -84,11 +84,14 @@ Transcript::Script Transcript::script(const Secrets& secrets, const std::set<std
     made.remarks.push_back(
         fmt::format("a secret that was typed in is now `secret {}`; set {}", name, variable));
   }
-  if (censor.has_masked()) made.remarks.emplace_back("text that has a secret in it is written with ***");
-  if (censor.may_have_coincided())
+  if (source_redactor.has_masked())
+    made.remarks.emplace_back("text that has a secret in it is written with ***");
+  if (source_redactor.may_have_coincided())
     made.remarks.emplace_back(
         "several texts have a secret's value, and now use that secret; edit any that has it by chance");
-  const auto is_unnamed = [&](const EnteredPassword& one) { return !censor.names().contains(one.text); };
+  const auto is_unnamed = [&](const EnteredPassword& one) {
+    return !source_redactor.names().contains(one.text);
+  };
   if (std::ranges::any_of(passwords_,
                           [&](const auto& entry) { return std::ranges::any_of(entry.second, is_unnamed); }))
     made.remarks.emplace_back("a password was worked out from other values, which the script may spell out");

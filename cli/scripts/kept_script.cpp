@@ -46,29 +46,31 @@ std::string source_of(const codegen::Body& body) {
 }
 
 // The steps and the answer; failing that the steps alone; failing that the task itself, for a model.
-KeptScript statements_for(const Errand& errand, const agent::Outcome& outcome, const Secrets& secrets) {
-  const codegen::Body body = codegen::write_body(errand.task, outcome, secrets);
+KeptScript statements_for(const TaskRequest& task_request, const agent::Outcome& outcome,
+                          const Secrets& secrets) {
+  const codegen::Body body = codegen::write_body(task_request.task, outcome, secrets);
   if (body.needs_model.empty()) return {source_of(body)};
   if (!body.steps.empty()) return {source_of(body), "leaves the answer out: " + body.needs_model};
-  const std::string type =
-      errand.schema.empty() ? "" : " as file " + quote(seen_from(errand.script, errand.schema));
-  return {fmt::format("output ai {}{}\n", literal_of(errand.task.instruction, secrets), type),
+  const std::string type = task_request.schema.empty()
+                               ? ""
+                               : " as file " + quote(seen_from(task_request.script, task_request.schema));
+  return {fmt::format("output ai {}{}\n", literal_of(task_request.task.instruction, secrets), type),
           "still needs a model: " + body.needs_model};
 }
 
 }  // namespace
 
-Result<KeptScript> write_script(const Errand& errand, const agent::Outcome& outcome,
+Result<KeptScript> write_script(const TaskRequest& task_request, const agent::Outcome& outcome,
                                 const interpreter::RunOptions& run) {
   const Secrets& secrets = run.page.secrets;
-  KeptScript kept = statements_for(errand, outcome, secrets);
-  if (!errand.url.empty())
-    kept.source.insert(0,
-                       fmt::format("open {}\n", literal_of(seen_from(errand.script, errand.url), secrets)));
+  KeptScript kept = statements_for(task_request, outcome, secrets);
+  if (!task_request.url.empty())
+    kept.source.insert(
+        0, fmt::format("open {}\n", literal_of(seen_from(task_request.script, task_request.url), secrets)));
 
   const stdlib::Library library = library_for(run);
   const auto declaring = [&](const std::vector<std::string>& names) {
-    std::string source = comment_of(conceal(secrets, errand.task.instruction));
+    std::string source = comment_of(conceal(secrets, task_request.task.instruction));
     for (const std::string& name : names) source += fmt::format("secret {}\n", name);
     return source + "\n" + kept.source;
   };
@@ -77,10 +79,11 @@ Result<KeptScript> write_script(const Errand& errand, const agent::Outcome& outc
   for (const std::string& name : secret_names(secrets)) {
     std::vector<std::string> others = needed;
     std::erase(others, name);
-    if (interpreter::load_program(errand.script, declaring(others), library)) needed = std::move(others);
+    if (interpreter::load_program(task_request.script, declaring(others), library))
+      needed = std::move(others);
   }
   kept.source = grammar::laid_out(declaring(needed));
-  if (const auto program = interpreter::load_program(errand.script, kept.source, library); !program)
+  if (const auto program = interpreter::load_program(task_request.script, kept.source, library); !program)
     return failure("the task is done, but cannot be kept as a script: " + program.error().front().message);
   return kept;
 }

@@ -10,8 +10,8 @@ struct KeptScript {
   std::string shortfall;  // If not empty, what it cannot do without a model, and why.
 };
 
-// `errand.task` is the task as it was run, with `compile` set.
-Result<KeptScript> write_script(const Errand& errand, const agent::Outcome& outcome,
+// `task_request.task` is the task as it was run, with `compile` set.
+Result<KeptScript> write_script(const TaskRequest& task_request, const agent::Outcome& outcome,
                                 const interpreter::RunOptions& run);
 
 }  // namespace hag::cli

@@ -38,7 +38,7 @@ Result<Value> schema_in(const std::string& file) {
   if (!text) return usage_error(text.error().message, text.error().hints);
   Result<Value> schema = parse_value(*text, true);
   if (!schema) return usage_error(fmt::format("{} is not JSON: {}", file, schema.error().message));
-  if (const Result<void> usable = agent::check_schema(*schema); !usable)
+  if (const Result<void> usable = schema::check_schema(*schema); !usable)
     return usage_error(fmt::format("{}: {}", file, usable.error().message), usable.error().hints);
   return schema;
 }
@@ -67,15 +67,15 @@ Result<void> add_tools(agent::Task& task, interpreter::Servers& servers) {
   return {};
 }
 
-Result<Errand> read_errand(const Arguments& arguments, const Settings& settings) {
-  Errand errand{.url = arguments.last("--url").value_or(settings.start_url),
-                .schema = arguments.last("--schema").value_or(""),
-                .script = arguments.last("--output").value_or("")};
-  agent::Task& task = errand.task;
-  task.compile = task.uses_answer = !errand.script.empty();
-  if (!errand.schema.empty()) task.type = HAG_TRY(schema_in(errand.schema));
+Result<TaskRequest> read_task_request(const Arguments& arguments, const Settings& settings) {
+  TaskRequest task_request{.url = arguments.last("--url").value_or(settings.start_url),
+                           .schema = arguments.last("--schema").value_or(""),
+                           .script = arguments.last("--output").value_or("")};
+  agent::Task& task = task_request.task;
+  task.compile = task.uses_answer = !task_request.script.empty();
+  if (!task_request.schema.empty()) task.type = HAG_TRY(schema_in(task_request.schema));
   if (const auto limit = arguments.last("--within")) task.within = HAG_TRY(limit_in(*limit));
-  HAG_TRY(check_replaceable(errand.script, arguments.has("--force")));
+  HAG_TRY(check_replaceable(task_request.script, arguments.has("--force")));
 
   std::vector<std::string> given = arguments.all("--command");
   given.insert(given.end(), arguments.positional.begin(), arguments.positional.end());
@@ -83,22 +83,22 @@ Result<Errand> read_errand(const Arguments& arguments, const Settings& settings)
   task.instruction = trimmed(given.empty() ? settings.objective : given[0]);
   if (task.instruction.empty() && ::isatty(STDIN_FILENO) != 0) {
     task.instruction = HAG_TRY(answer_to("Task: ", arguments.interruption));
-    if (!task.instruction.empty() && errand.url.empty())
-      errand.url = HAG_TRY(answer_to("Start URL (or Enter for none): ", arguments.interruption));
+    if (!task.instruction.empty() && task_request.url.empty())
+      task_request.url = HAG_TRY(answer_to("Start URL (or Enter for none): ", arguments.interruption));
   }
   if (task.instruction.empty())
     return usage_error("no task is given", {R"(try: hag do "Find the opening hours" --url example.com)"});
 
-  for (const std::string& address : {errand.url, settings.run.page.base_url}) {
+  for (const std::string& address : {task_request.url, settings.run.page.base_url}) {
     std::error_code ignored;
     if (address.starts_with('/') || std::filesystem::is_regular_file(address, ignored)) continue;
     if (const auto url = net::parse_typed_url(address); url && !url->host.empty())
       task.named_hosts.push_back(url->host);
   }
-  return errand;
+  return task_request;
 }
 
-Result<agent::Outcome> carry_out(Errand& errand, const interpreter::RunOptions& run,
+Result<agent::Outcome> carry_out(TaskRequest& task_request, const interpreter::RunOptions& run,
                                  interpreter::Reporter& reporter) {
   std::shared_ptr<llm::Model> model = HAG_TRY(llm::open_model(run.model));
   agent::Settings settings = run.agent;
@@ -106,11 +106,11 @@ Result<agent::Outcome> carry_out(Errand& errand, const interpreter::RunOptions& 
   const Browser browser = HAG_TRY(Browser::start(run.browser));
 
   interpreter::Servers servers(run.servers, run.page.secrets, run.page.cancellation);
-  HAG_TRY(add_tools(errand.task, servers));
+  HAG_TRY(add_tools(task_request.task, servers));
   Page page = HAG_TRY(browser.new_page(run.page));
   reporter.on_page_opened(0, page);
-  if (!errand.url.empty()) HAG_TRY(page.open(errand.url));
-  return agent::Agent(settings).run(page, errand.task);
+  if (!task_request.url.empty()) HAG_TRY(page.open(task_request.url));
+  return agent::Agent(settings).run(page, task_request.task);
 }
 
 }  // namespace hag::cli

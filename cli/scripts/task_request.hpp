@@ -5,7 +5,7 @@
 
 namespace hag::cli {
 
-struct Errand {
+struct TaskRequest {
   agent::Task task;
   std::string url;               // Empty to start on a blank page.
   std::string schema;            // The file that the type of the answer came from.
@@ -13,13 +13,13 @@ struct Errand {
 };
 
 // Refuses what it can before a model is paid.
-Result<Errand> read_errand(const Arguments& arguments, const Settings& settings);
+Result<TaskRequest> read_task_request(const Arguments& arguments, const Settings& settings);
 
 // In a browser of its own, and with the tools of the settings' servers. `reporter` is only told of the page.
-Result<agent::Outcome> carry_out(Errand& errand, const interpreter::RunOptions& run,
+Result<agent::Outcome> carry_out(TaskRequest& task_request, const interpreter::RunOptions& run,
                                  interpreter::Reporter& reporter);
 
-// The parts of an errand that the shell verbs have too.
+// The parts of a request that the shell verbs have too.
 
 Result<Value> schema_in(const std::string& file);
 Result<void> check_replaceable(const std::filesystem::path& script, bool is_forced);

@@ -35,7 +35,7 @@ const Value& resolved(const Value& part) {
 }
 
 Result<void> check_against(std::string_view schema, const Value& value) {
-  HAG_TRY(agent::conform(value, inlined(openapi_document()["components"]["schemas"][schema])));
+  HAG_TRY(schema::conform(value, inlined(openapi_document()["components"]["schemas"][schema])));
   return {};
 }
 

@@ -80,7 +80,7 @@ Result<void> check_fields(const Value& order) {
   HAG_TRY(check_against(is_script ? "ScriptOrder" : "ObjectiveOrder", order));
   HAG_TRY(check_address(order, is_script ? "base_url" : "start_url"));
   if (!is_script && trimmed(order["objective"].as_text()).empty()) return usage_error("`objective` is blank");
-  if (!order["schema"].is_null()) HAG_TRY(agent::check_schema(order["schema"]));
+  if (!order["schema"].is_null()) HAG_TRY(schema::check_schema(order["schema"]));
   std::set<std::string> names;
   for (const Value& item : order["inventory"].list_or_empty()) {
     const std::string name = interpreter::as_name(item["name"].as_text());

@@ -55,9 +55,9 @@ void Uplink::send(std::string_view word, const Value& value) {
 }
 
 void Uplink::send_recording(const std::string& description) {
-  const recording::Recording steps = journal_.recording(description);
+  const ir::Recording steps = journal_.recording(description);
   if (steps.flow.empty()) return;
-  if (const Result<Value> file = parse_value(recording::dump_recording(steps))) send("recording", *file);
+  if (const Result<Value> file = parse_value(ir::dump_recording(steps))) send("recording", *file);
 }
 
 void Uplink::on_attempt_started(int /*lane*/, const interpreter::TestCase& test,

@@ -99,8 +99,8 @@ Value run_script(const Value& order, interpreter::RunOptions run, const Terms& t
 }
 
 Value pursue_objective(const Value& order, interpreter::RunOptions run, Uplink& uplink) {
-  Errand errand{.script = "script"};
-  agent::Task& task = errand.task;
+  TaskRequest task_request{.script = "script"};
+  agent::Task& task = task_request.task;
   // The server keeps the time.
   task = {.instruction = order["objective"].as_text(),
           .within = std::chrono::hours(24),
@@ -110,14 +110,14 @@ Value pursue_objective(const Value& order, interpreter::RunOptions run, Uplink& 
   if (const auto steps = static_cast<int>(order["max_steps"].number_or(0)); steps > 0)
     task.max_steps = run.agent.max_task_steps > 0 ? std::min(steps, run.agent.max_task_steps) : steps;
   if (const auto url = net::parse_typed_url(order["start_url"].text_or_empty())) {
-    errand.url = url->text();
+    task_request.url = url->text();
     task.named_hosts = {url->host};
   }
   interpreter::Redactor redactor(run.page.secrets);
   declare_secrets(run.inputs, redactor);
   run.page.listener = [&](const Event& event) { uplink.on_event(0, event); };
 
-  const Result<agent::Outcome> outcome = carry_out(errand, run, uplink);
+  const Result<agent::Outcome> outcome = carry_out(task_request, run, uplink);
   uplink.send_recording(task.instruction);
   if (!outcome) {
     Error error = outcome.error();
@@ -127,7 +127,7 @@ Value pursue_objective(const Value& order, interpreter::RunOptions run, Uplink& 
     return with_kind(problem_of(error), error.kind);
   }
   uplink.send("output", redactor.masked(redactor.noticed(outcome->answer)));
-  if (const Result<KeptScript> kept = write_script(errand, *outcome, run)) {
+  if (const Result<KeptScript> kept = write_script(task_request, *outcome, run)) {
     Value::List notes;
     if (!kept->shortfall.empty()) notes.emplace_back(run.page.secrets.mask("the script " + kept->shortfall));
     uplink.send("script", Value::Object{{"source", kept->source}, {"notes", notes}});

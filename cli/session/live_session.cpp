@@ -41,35 +41,35 @@ Value masked_value(const Secrets& secrets, const Value& value) {
 }  // namespace
 
 // Passes each step on to the journal and the companions, and tells the caller of it.
-class Session::Witness : public browser::Onlooker {
+class LiveSession::Witness : public browser::StepObserver {
  public:
-  Witness(Session& session, std::shared_ptr<browser::Onlooker> journal)
+  Witness(LiveSession& session, std::shared_ptr<browser::StepObserver> journal)
       : session_(session), journal_(std::move(journal)) {}
 
-  void before_step(Page& page, const Step& step, browser::Recalls& recalls) override {
+  void before_step(Page& page, const Step& step, browser::HealRequests& heals) override {
     const Step marked = session_.passwords_.before_step(page, step);
-    journal_->before_step(page, marked, recalls);
-    for (const auto& companion : session_.companions_) companion->before_step(page, marked, recalls);
+    journal_->before_step(page, marked, heals);
+    for (const auto& observer : session_.observers_) observer->before_step(page, marked, heals);
   }
 
-  void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override {
-    Step marked = session_.passwords_.after_step(step, recalls);
-    journal_->after_step(page, marked, recalls);
-    for (const auto& companion : session_.companions_) companion->after_step(page, marked, recalls);
-    for (const auto& [at, recall] : recalls) {
-      if (recall.portrait)
+  void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override {
+    Step marked = session_.passwords_.after_step(step, heals);
+    journal_->after_step(page, marked, heals);
+    for (const auto& observer : session_.observers_) observer->after_step(page, marked, heals);
+    for (const auto& [at, heal] : heals) {
+      if (heal.descriptor)
         marked.operands[at] =
-            codegen::lasting_locator(step.operands[at].as_locator(), recall.portrait->locator);
+            recorder::lasting_locator(step.operands[at].as_locator(), heal.descriptor->locator);
     }
     session_.tell("✓ " + to_string(marked));
   }
 
  private:
-  Session& session_;
-  std::shared_ptr<browser::Onlooker> journal_;
+  LiveSession& session_;
+  std::shared_ptr<browser::StepObserver> journal_;
 };
 
-Result<Answer> Session::run(const Verb& verb, const Arguments& arguments, Say say) {
+Result<Answer> LiveSession::run(const Verb& verb, const Arguments& arguments, Say say) {
   say_ = std::move(say);
   is_quiet_ = arguments.has("--quiet") || arguments.has("--json");
   const Secrets& secrets = options_.page.secrets;
@@ -94,7 +94,7 @@ Result<Answer> Session::run(const Verb& verb, const Arguments& arguments, Say sa
   return answer;
 }
 
-Result<Answer> Session::attempt(const Verb& verb, const Arguments& arguments) {
+Result<Answer> LiveSession::attempt(const Verb& verb, const Arguments& arguments) {
   limit_ = HAG_TRY(duration_flag(arguments, "--timeout"));
   if (verb.needs == Needs::session && !is_running())
     return usage_error(fmt::format("the session {} is not running", quote(name_)),
@@ -116,8 +116,8 @@ Result<Answer> Session::attempt(const Verb& verb, const Arguments& arguments) {
   return verb.run({*this, verb, arguments});
 }
 
-void Session::after_verb(bool was_interrupted) {
-  for (const auto& companion : companions_) companion->after_verb(*page_);
+void LiveSession::after_verb(bool was_interrupted) {
+  for (const auto& observer : observers_) observer->after_verb(*page_);
   browser::Context& context = page_->context();
   const Result<browser::TabPtr> tab = context.tab();
   if (!tab) return;
@@ -126,7 +126,7 @@ void Session::after_verb(bool was_interrupted) {
   last_url_ = context.state_of(browser::top_of(*tab)).value_or(cdp::Frame()).url;
 }
 
-Result<void> Session::start(const Arguments& arguments) {
+Result<void> LiveSession::start(const Arguments& arguments) {
   start_ = arguments;
   start_.interruption = stop_;
   idle_limit_ = HAG_TRY(duration_flag(arguments, "--idle-timeout")).value_or(idle_limit_);
@@ -142,7 +142,7 @@ Result<void> Session::start(const Arguments& arguments) {
   return launch();
 }
 
-Result<void> Session::check_same_start(const Arguments& arguments) const {
+Result<void> LiveSession::check_same_start(const Arguments& arguments) const {
   const BrowserOptions& browser = options_.browser;
   for (const auto& [flag, values] : arguments.flags) {
     const bool is_in_force = flag == "--headless" ? (values.back() == "false") == browser.headed
@@ -158,22 +158,22 @@ Result<void> Session::check_same_start(const Arguments& arguments) const {
   return {};
 }
 
-Result<void> Session::launch() {
+Result<void> LiveSession::launch() {
   const Browser started = HAG_TRY(Browser::start(options_.browser));
   Page page = HAG_TRY(started.new_page(options_.page));
   // No reference is given out twice.
   if (page_) page.context().next_ref = page_->context().next_ref;
-  for (const auto& companion : companions_) companion->leave(*page_);
+  for (const auto& observer : observers_) observer->leave(*page_);
   page_ = std::move(page);
   browser_ = started;
   journal_.follow(*page_);
-  std::shared_ptr<browser::Onlooker>& onlooker = page_->context().onlooker;
-  onlooker = std::make_shared<Witness>(*this, onlooker);
-  for (const auto& companion : companions_) companion->follow(*page_);
+  std::shared_ptr<browser::StepObserver>& observer = page_->context().observer;
+  observer = std::make_shared<Witness>(*this, observer);
+  for (const auto& observer : observers_) observer->follow(*page_);
   return {};
 }
 
-Result<void> Session::recover(const Verb& verb) {
+Result<void> LiveSession::recover(const Verb& verb) {
   HAG_TRY(launch());
   const bool reopens = verb.needs != Needs::browser && includes(last_url_, Pattern{"^(https?|file):"});
   say_("warning: the browser had ended, so a new one was started, without what its pages held");
@@ -184,28 +184,28 @@ Result<void> Session::recover(const Verb& verb) {
       {"look at it with `hag snapshot`, then try again"});
 }
 
-void Session::close() {
-  companions_.clear();
+void LiveSession::close() {
+  observers_.clear();
   page_.reset();
   browser_.reset();
 }
 
-Result<void> Session::perform(Step step) {
+Result<void> LiveSession::perform(Step step) {
   step.options.within = limit_;
   return page_->perform(step);
 }
 
-void Session::tell(const std::string& line) const {
+void LiveSession::tell(const std::string& line) const {
   if (say_ && !is_quiet_) say_(options_.page.secrets.mask(line));
 }
 
-Result<Settings> Session::settings_for(const Arguments& arguments) const {
+Result<Settings> LiveSession::settings_for(const Arguments& arguments) const {
   Arguments merged = starting_part(arguments);
   merged.flags.insert(start_.flags.begin(), start_.flags.end());
   return read_settings(merged, HAG_TRY(settings_file_for(".", merged)));
 }
 
-Result<Locator> Session::locate(const std::string& selector, bool may_be_gone) {
+Result<Locator> LiveSession::locate(const std::string& selector, bool may_be_gone) {
   Locator locator = HAG_TRY(read_selector(selector));
   if (locator.node().kind != Locator::Kind::element) return locator;
   const std::string hint = "take a new one with: hag snapshot -i";
@@ -220,9 +220,9 @@ Result<Locator> Session::locate(const std::string& selector, bool may_be_gone) {
                  {hint});
 }
 
-void Session::attach(std::unique_ptr<Companion> companion) {
-  companion->follow(*page_);
-  companions_.push_back(std::move(companion));
+void LiveSession::attach(std::unique_ptr<SessionObserver> observer) {
+  observer->follow(*page_);
+  observers_.push_back(std::move(observer));
 }
 
 }  // namespace hag::cli::shell

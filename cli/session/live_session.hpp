@@ -15,23 +15,23 @@ namespace hag::cli::shell {
 
 // Something that runs beside a session until it is detached, such as a trace. It sees a model's steps too.
 // An operand that goes into a password field is marked as a secret.
-class Companion : public browser::Onlooker {
+class SessionObserver : public browser::StepObserver {
  public:
   // When it is attached, and again with the page that replaces that of a dead browser.
   virtual void follow(Page& /*page*/) {}
   virtual void leave(Page& /*dead*/) {}
   virtual void after_verb(Page& /*page*/) {}
 
-  void before_step(Page& /*page*/, const Step& /*step*/, browser::Recalls& /*recalls*/) override {}
-  void after_step(Page& /*page*/, const Step& /*step*/, const browser::Recalls& /*recalls*/) override {}
+  void before_step(Page& /*page*/, const Step& /*step*/, browser::HealRequests& /*recalls*/) override {}
+  void after_step(Page& /*page*/, const Step& /*step*/, const browser::HealRequests& /*recalls*/) override {}
 };
 
-class Session {
+class LiveSession {
  public:
   // Gets a line for the caller's standard error.
   using Say = std::function<void(const std::string&)>;
 
-  Session(std::string name, Cancellation stop) : name_(std::move(name)), stop_(std::move(stop)) {}
+  LiveSession(std::string name, Cancellation stop) : name_(std::move(name)), stop_(std::move(stop)) {}
 
   // Starts the browser if the verb needs one. Secrets are masked in all that comes out.
   Result<Answer> run(const Verb& verb, const Arguments& arguments, Say say);
@@ -58,12 +58,12 @@ class Session {
   Result<Locator> locate(const std::string& selector, bool may_be_gone = false);
   void add_reference(const Locator& element) { references_.insert_or_assign(element.node().name, element); }
 
-  void attach(std::unique_ptr<Companion> companion);
+  void attach(std::unique_ptr<SessionObserver> observer);
 
   // Null if there is none of that kind.
   template <class Kind>
-  Kind* companion() const {
-    for (const auto& one : companions_) {
+  Kind* observer() const {
+    for (const auto& one : observers_) {
       if (auto* found = dynamic_cast<Kind*>(one.get())) return found;
     }
     return nullptr;
@@ -71,7 +71,7 @@ class Session {
 
   template <class Kind>
   void detach() {
-    std::erase_if(companions_, [](const auto& one) { return dynamic_cast<Kind*>(one.get()) != nullptr; });
+    std::erase_if(observers_, [](const auto& one) { return dynamic_cast<Kind*>(one.get()) != nullptr; });
   }
 
  private:
@@ -92,7 +92,7 @@ class Session {
 
   std::optional<Browser> browser_;
   std::optional<Page> page_;
-  std::vector<std::unique_ptr<Companion>> companions_;
+  std::vector<std::unique_ptr<SessionObserver>> observers_;
   codegen::Journal journal_;
   Passwords passwords_;
   std::map<std::string, Locator> references_;

@@ -55,11 +55,11 @@ Step Passwords::before_step(Page& page, const Step& step) {
   return marked(step);
 }
 
-Step Passwords::after_step(const Step& step, const browser::Recalls& recalls) {
+Step Passwords::after_step(const Step& step, const browser::HealRequests& heals) {
   const Entered entered = entered_by(step);
-  for (const auto& [at, recall] : recalls)
+  for (const auto& [at, heal] : heals)
     is_entering_ |=
-        !entered.text.empty() && recall.portrait && recall.portrait->fingerprint["role"] == "password";
+        !entered.text.empty() && heal.descriptor && heal.descriptor->fingerprint["role"] == "password";
   const std::optional<Value> before = std::exchange(field_, std::nullopt);
   if (!is_entering_) return step;
   const bool goes_on =

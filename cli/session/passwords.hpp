@@ -15,7 +15,7 @@ class Passwords {
  public:
   // Both give the step with its text marked as a secret, if it goes into such a field.
   Step before_step(Page& page, const Step& step);
-  Step after_step(const Step& step, const browser::Recalls& recalls);
+  Step after_step(const Step& step, const browser::HealRequests& heals);
 
   // Comes when the typing is over: a password may come key by key, and one key must not become a secret.
   void hide_all(const Secrets& secrets);

@@ -9,12 +9,12 @@
 
 namespace hag::cli::shell {
 
-class Session;
+class LiveSession;
 struct Verb;
 
 // One use of a verb. It runs in the folder and the environment of whoever typed it.
-struct Call {
-  Session& session;
+struct Invocation {
+  LiveSession& session;
   const Verb& verb;
   const Arguments& arguments;
 
@@ -42,7 +42,7 @@ struct Verb {
   std::string name;      // One word or two.
   std::string operands;  // As help shows them: "SELECTOR [TEXT]" or "FILE...". Their number is checked.
   std::string summary;
-  Result<Answer> (*run)(const Call& call) = nullptr;
+  Result<Answer> (*run)(const Invocation& call) = nullptr;
   Needs needs = Needs::same_page;
   std::vector<Flag> flags;
   std::string step;  // The verb of its Step, if it is one step and no more.

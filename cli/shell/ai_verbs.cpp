@@ -12,7 +12,7 @@ namespace {
 
 using TaskVerb = agent::Task::Verb;
 
-Result<agent::Task> task_from(const Call& call, TaskVerb verb) {
+Result<agent::Task> task_from(const Invocation& call, TaskVerb verb) {
   agent::Task task{.verb = verb,
                    .instruction = std::string(trimmed(call.operands().front())),
                    .visual = call.arguments.has("--visual")};
@@ -28,7 +28,7 @@ Result<agent::Task> task_from(const Call& call, TaskVerb verb) {
   return task;
 }
 
-Result<Value> have_model_do(const Call& call, agent::Task task) {
+Result<Value> have_model_do(const Invocation& call, agent::Task task) {
   const interpreter::RunOptions run = HAG_TRY(start_run(HAG_TRY(call.session.settings_for(call.arguments))));
   if (!run.agent.debug_folder.empty()) call.session.tell("debug files: " + run.agent.debug_folder.string());
   Page& page = call.session.page();
@@ -42,7 +42,7 @@ Result<Value> have_model_do(const Call& call, agent::Task task) {
 }
 
 template <TaskVerb Kind>
-Result<Answer> consult_model(const Call& call) {
+Result<Answer> consult_model(const Invocation& call) {
   const agent::Task task = HAG_TRY(task_from(call, Kind));
   codegen::Journal& journal = call.session.journal();
   if (Kind == TaskVerb::ai || Kind == TaskVerb::perform) journal.add({.comment = task.instruction});
@@ -52,7 +52,7 @@ Result<Answer> consult_model(const Call& call) {
     std::error_code ignored;
     if (const auto file = call.arguments.last("--schema"))
       verb += " file " + quote(std::filesystem::absolute(*file, ignored).string());
-    journal.add({recording::AiStep{verb, recording::term_of(task.instruction), true}});
+    journal.add({ir::AiStep{verb, ir::term_of(task.instruction), true}});
   }
   if (Kind == TaskVerb::perform) return Answer();
   const bool is_plain = answer.is(Value::Type::text) && !call.arguments.has("--schema");

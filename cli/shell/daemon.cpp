@@ -171,7 +171,7 @@ class Daemon {
   sockaddr_un address_;
   ino_t socket_id_ = 0;
   Cancellation stop_;
-  Session session_;
+  LiveSession session_;
   Words environment_;
 };
 

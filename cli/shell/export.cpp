@@ -9,14 +9,14 @@
 namespace hag::cli::shell {
 namespace {
 
-Result<Answer> export_script(const Call& call) {
+Result<Answer> export_script(const Invocation& call) {
   const std::filesystem::path file = call.arguments.last("--output").value_or("");
   HAG_TRY(check_replaceable(file, call.arguments.has("--force")));
-  recording::Recording recording = call.session.journal().recording("", file.parent_path() / ".");
+  ir::Recording recording = call.session.journal().recording("", file.parent_path() / ".");
   if (recording.flow.empty())
     return failure("the session has done nothing yet", {"begin with: hag open URL"});
   // A task may name a password that the model typed later.
-  for (recording::Statement& statement : recording.flow)
+  for (ir::Statement& statement : recording.flow)
     statement.comment = call.session.page().options().secrets.mask(statement.comment);
   if (file.empty()) {
     const std::string source = HAG_TRY(codegen::write_hag(recording));
@@ -27,22 +27,23 @@ Result<Answer> export_script(const Call& call) {
   return Answer{.data = {{"path", file.string()}}};
 }
 
-Result<Locator> locator_to_read(Session& session, const Locator& element, const std::string& found) {
+Result<Locator> locator_to_read(LiveSession& session, const Locator& element, const std::string& found) {
   Page& page = session.page();
-  const browser::Portrait portrait = HAG_TRY(browser::portray(page, element, {}, session.deadline()));
-  const Locator::Node& node = portrait.locator.node();
-  if (found.empty() || node.text != Text(found)) return portrait.locator;
+  const browser::ElementDescriptor descriptor =
+      HAG_TRY(browser::describe_element(page, element, {}, session.deadline()));
+  const Locator::Node& node = descriptor.locator.node();
+  if (found.empty() || node.text != Text(found)) return descriptor.locator;
   std::vector<Locator> others;
-  if (const std::string& id = portrait.fingerprint["marks"]["id"].text_or_empty();
+  if (const std::string& id = descriptor.fingerprint["marks"]["id"].text_or_empty();
       includes(id, Pattern{R"(^[A-Za-z][\w-]*$)"}))
     others.push_back(css("#" + id));
-  if (const std::string& kind = portrait.fingerprint["role"].text_or_empty(); grammar::is_aria_role(kind))
+  if (const std::string& kind = descriptor.fingerprint["role"].text_or_empty(); grammar::is_aria_role(kind))
     others.push_back(role(kind));
   for (const Locator& other : others) {
     if (HAG_TRY(page.read({Query::Kind::count, other})) == 1 && HAG_TRY(page.text_of(other)) == found)
       return other;
   }
-  return portrait.locator;
+  return descriptor.locator;
 }
 
 }  // namespace
@@ -51,15 +52,15 @@ Flag keep_flag() {
   return {"--keep", "", "Have the exported script print this too"};
 }
 
-Result<recording::Term> lasting_read(Session& session, const Query& query, const std::string& found) {
-  recording::Read read{.kind = query.kind};
-  if (query.kind == Query::Kind::attribute) read.argument = {recording::term_of(query.argument)};
+Result<ir::Term> lasting_read(LiveSession& session, const Query& query, const std::string& found) {
+  ir::Read read{.kind = query.kind};
+  if (query.kind == Query::Kind::attribute) read.argument = {ir::term_of(query.argument)};
   if (std::optional<Locator> target = query.target) {
     if (target->node().kind == Locator::Kind::element)
       target = HAG_TRY(locator_to_read(session, *target, found));
-    read.target = {recording::term_of(*target)};
+    read.target = {ir::term_of(*target)};
   }
-  return recording::Term{std::move(read)};
+  return ir::Term{std::move(read)};
 }
 
 std::vector<Verb> export_verbs() {

@@ -9,6 +9,6 @@ Flag keep_flag();
 
 // The read, with a locator in place of a reference. Where the element has an id or a role of its
 // own, that does not go by `found`, which may be other text in another run.
-Result<recording::Term> lasting_read(Session& session, const Query& query, const std::string& found = {});
+Result<ir::Term> lasting_read(LiveSession& session, const Query& query, const std::string& found = {});
 
 }  // namespace hag::cli::shell

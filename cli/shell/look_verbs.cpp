@@ -16,7 +16,7 @@ namespace {
 
 const Flag selector_flag = {"--selector,-s", "SELECTOR", "Only this element"};
 
-Result<std::optional<Locator>> chosen_element(const Call& call) {
+Result<std::optional<Locator>> chosen_element(const Invocation& call) {
   const std::optional<std::string> selector = call.arguments.last("--selector");
   if (!selector) return std::nullopt;
   return HAG_TRY(call.session.locate(*selector));
@@ -24,7 +24,8 @@ Result<std::optional<Locator>> chosen_element(const Call& call) {
 
 // A control's reference carries a signature, so that it fails once a list has given its element to another
 // row.
-Result<void> keep_references(Session& session, const agent::Snapshot& snapshot, const Deadline& deadline) {
+Result<void> keep_references(LiveSession& session, const agent::Snapshot& snapshot,
+                             const Deadline& deadline) {
   Value::List controls;
   for (const agent::Line& line : snapshot.lines) {
     if (line.ref.empty()) continue;
@@ -54,7 +55,7 @@ Value described(const agent::Line& line) {
                        {"name", parse_value(line.label.substr(name)).value_or("")}};
 }
 
-Result<Answer> list_elements(Session& session, const std::optional<Locator>& scope, bool only_controls) {
+Result<Answer> list_elements(LiveSession& session, const std::optional<Locator>& scope, bool only_controls) {
   constexpr int deepest_indent = 24;
   // A huge page takes as long to read as to load.
   const Deadline deadline = session.page().context().deadline(session.page().options().load_timeout);
@@ -74,12 +75,12 @@ Result<Answer> list_elements(Session& session, const std::optional<Locator>& sco
   return Answer{text, {{"url", snapshot.url}, {"snapshot", text}, {"refs", std::move(references)}}};
 }
 
-Result<Answer> show_snapshot(const Call& call) {
+Result<Answer> show_snapshot(const Invocation& call) {
   return list_elements(call.session, HAG_TRY(chosen_element(call)), call.arguments.has("--interactive"));
 }
 
 template <Query::Kind Kind>
-Result<Answer> get(const Call& call) {
+Result<Answer> get(const Invocation& call) {
   const std::vector<std::string>& operands = call.operands();
   Query query{.kind = Kind, .argument = operands.size() > 1 ? operands[1] : ""};
   if (!operands.empty()) {
@@ -89,8 +90,8 @@ Result<Answer> get(const Call& call) {
   }
   const Value value = HAG_TRY(call.session.page().read(query));
   if (call.arguments.has("--keep")) {
-    const recording::Term read = HAG_TRY(lasting_read(call.session, query, value.text_or_empty()));
-    call.session.journal().add({recording::Act{"print", {read}}});
+    const ir::Term read = HAG_TRY(lasting_read(call.session, query, value.text_or_empty()));
+    call.session.journal().add({ir::Act{"print", {read}}});
   }
   const std::string field = Kind == Query::Kind::attribute ? "value" : call.verb.name.substr(sizeof "get");
   return Answer{value.is(Value::Type::text) ? value.as_text() : dump_value(value), {{field, value}}};
@@ -101,7 +102,7 @@ Verb read_verb(const std::string& name, std::string operands, std::string summar
   return {"get " + name, std::move(operands), std::move(summary), get<Kind>, Needs::page, {keep_flag()}};
 }
 
-Result<Answer> annotate(const Call& call, const std::filesystem::path& file) {
+Result<Answer> annotate(const Invocation& call, const std::filesystem::path& file) {
   if (call.arguments.has("--selector") || call.arguments.has("--full"))
     return usage_error("--annotate shows the viewport, so it takes neither --selector nor --full");
   if (includes(file.extension().string(), Pattern{R"(^\.(jpe?g|webp)$)", "i"}))
@@ -114,7 +115,7 @@ Result<Answer> annotate(const Call& call, const std::filesystem::path& file) {
   return legend;
 }
 
-Result<Answer> take_picture(const Call& call) {
+Result<Answer> take_picture(const Invocation& call) {
   const std::string& file = call.operands().front();
   if (call.arguments.has("--annotate")) return annotate(call, file);
   Step step{"screenshot", {file}};
@@ -125,7 +126,7 @@ Result<Answer> take_picture(const Call& call) {
   return Answer{.data = {{"path", file}}};
 }
 
-Result<Answer> show_tabs(const Call& call) {
+Result<Answer> show_tabs(const Invocation& call) {
   std::vector<std::string> lines;
   Value::List tabs;
   for (const browser::TabSummary& tab :
@@ -139,7 +140,7 @@ Result<Answer> show_tabs(const Call& call) {
   return Answer{fmt::format("{}", fmt::join(lines, "\n")), {{"tabs", std::move(tabs)}}};
 }
 
-Result<Answer> show_or_switch_tab(const Call& call) {
+Result<Answer> show_or_switch_tab(const Invocation& call) {
   if (call.operands().empty()) return show_tabs(call);
   const Verb& switcher = *std::ranges::find(verbs(), "tab switch", &Verb::name);
   return switcher.run({call.session, switcher, call.arguments});

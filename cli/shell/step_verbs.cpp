@@ -17,7 +17,7 @@ std::optional<double> whole_number_in(const std::string& word) {
   return includes(word, Pattern{R"(^\d{1,9}$)"}) ? number_in(word) : std::nullopt;
 }
 
-Result<Value> secret_named(const Call& call, const std::string& word) {
+Result<Value> secret_named(const Invocation& call, const std::string& word) {
   const std::string name = interpreter::as_name(word);
   interpreter::Inputs inputs = HAG_TRY(call.session.settings_for(call.arguments)).run.inputs;
   inputs.inventory.try_emplace(name);
@@ -31,7 +31,7 @@ Result<Value> secret_named(const Call& call, const std::string& word) {
   return text;
 }
 
-Result<Value> operand_from(const Call& call, const browser::Operand& operand,
+Result<Value> operand_from(const Invocation& call, const browser::Operand& operand,
                            std::span<const std::string> words) {
   const std::string& word = words.front();
   if (operand.accepts == Accepts::texts || operand.accepts == Accepts::choices)
@@ -43,7 +43,7 @@ Result<Value> operand_from(const Call& call, const browser::Operand& operand,
 }
 
 // Selectors come first at a shell, wherever a script writes them.
-Result<Step> step_from(const Call& call, std::span<const std::string> words) {
+Result<Step> step_from(const Invocation& call, std::span<const std::string> words) {
   const std::vector<browser::Operand>& operands = browser::find_verb(call.verb.step)->operands;
   Step step{call.verb.step, Value::List(operands.size())};
   const bool has_all = words.size() >= operands.size();
@@ -59,12 +59,12 @@ Result<Step> step_from(const Call& call, std::span<const std::string> words) {
   return step;
 }
 
-Result<Answer> do_step(const Call& call) {
+Result<Answer> do_step(const Invocation& call) {
   HAG_TRY(call.session.perform(HAG_TRY(step_from(call, call.operands()))));
   return Answer();
 }
 
-Result<Answer> do_and_say_where(const Call& call) {
+Result<Answer> do_and_say_where(const Invocation& call) {
   HAG_TRY(do_step(call));
   Page& page = call.session.page();
   const std::string title = HAG_TRY(page.read({Query::Kind::title})).text_or_empty();
@@ -72,12 +72,12 @@ Result<Answer> do_and_say_where(const Call& call) {
   return Answer{title + "\n" + url, {{"title", title}, {"url", url}}};
 }
 
-Result<Answer> do_and_name_file(const Call& call) {
+Result<Answer> do_and_name_file(const Invocation& call) {
   HAG_TRY(do_step(call));
   return Answer{.data = {{"path", call.operands().front()}}};
 }
 
-Result<Answer> scroll_by(const Call& call) {
+Result<Answer> scroll_by(const Invocation& call) {
   std::span<const std::string> words = call.operands();
   const std::optional<double> pixels = words.empty() ? std::nullopt : whole_number_in(words.front());
   if (pixels) words = words.subspan(1);
@@ -91,7 +91,7 @@ Result<Answer> scroll_by(const Call& call) {
 
 // `step` is the verb as a script spells it, if that differs.
 Verb step_verb(const std::string& name, std::string operands, std::string summary,
-               const std::string& step = {}, Result<Answer> (*run)(const Call&) = do_step,
+               const std::string& step = {}, Result<Answer> (*run)(const Invocation&) = do_step,
                Needs needs = Needs::same_page) {
   Verb verb{name, std::move(operands), std::move(summary), run, needs, {}, step.empty() ? name : step};
   if (name == "fill" || name == "type")

@@ -45,7 +45,7 @@ class Screen {
   std::shared_ptr<const std::string> picture_;
 };
 
-class LiveView : public Companion {
+class LiveView : public SessionObserver {
  public:
   Result<void> listen(int port, const std::string& session) {
     std::string page(embedded::live_view);
@@ -73,7 +73,7 @@ class LiveView : public Companion {
   }
 
   void after_verb(Page& page) override { film(page, page.context().tab().value_or(nullptr)); }
-  void after_step(Page& page, const Step& /*step*/, const browser::Recalls& /*recalls*/) override {
+  void after_step(Page& page, const Step& /*step*/, const browser::HealRequests& /*recalls*/) override {
     after_verb(page);
   }
 
@@ -116,27 +116,27 @@ class LiveView : public Companion {
   std::unique_ptr<net::HttpServer> server_;
 };
 
-Result<Answer> start_stream(const Call& call) {
+Result<Answer> start_stream(const Invocation& call) {
   const std::string digits = call.arguments.last("--port").value_or("0");
   std::uint16_t port = 0;
   if (const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), port);
       problem != std::errc() || *end != '\0') {
     return usage_error("--port needs a number up to 65535, not " + quote(digits));
   }
-  if (call.session.companion<LiveView>() == nullptr) {
+  if (call.session.observer<LiveView>() == nullptr) {
     auto view = std::make_unique<LiveView>();
     HAG_TRY(view->listen(port, call.session.name()));
     call.session.attach(std::move(view));
   }
-  const LiveView& view = *call.session.companion<LiveView>();
+  const LiveView& view = *call.session.observer<LiveView>();
   if (port != 0 && port != view.port())
     return usage_error(fmt::format("the live view is on port {} already", view.port()),
                        {"end it with: hag stream stop"});
   return Answer{view.url(), {{"url", view.url()}}, true};
 }
 
-Result<Answer> stop_stream(const Call& call) {
-  auto* view = call.session.companion<LiveView>();
+Result<Answer> stop_stream(const Invocation& call) {
+  auto* view = call.session.observer<LiveView>();
   if (view == nullptr) return usage_error("no live view is running", {"start one with: hag stream start"});
   view->film(call.session.page(), nullptr);
   call.session.detach<LiveView>();

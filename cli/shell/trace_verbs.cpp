@@ -10,7 +10,7 @@
 namespace hag::cli::shell {
 namespace {
 
-class Trace : public Companion {
+class Trace : public SessionObserver {
  public:
   explicit Trace(bool keeps_bodies) : keeps_bodies_(keeps_bodies) {}
 
@@ -28,8 +28,8 @@ class Trace : public Companion {
   std::vector<browser::NetworkEntry> earlier_;  // Those of browsers that have died.
 };
 
-Result<Answer> start_trace(const Call& call) {
-  if (call.session.companion<Trace>() != nullptr)
+Result<Answer> start_trace(const Invocation& call) {
+  if (call.session.observer<Trace>() != nullptr)
     return usage_error("a trace is running already", {"end it with: hag trace stop FILE.har"});
   call.session.attach(std::make_unique<Trace>(call.arguments.has("--bodies")));
   call.session.tell("tracing until: hag trace stop FILE.har");
@@ -37,8 +37,8 @@ Result<Answer> start_trace(const Call& call) {
 }
 
 // If the file cannot be written, the trace goes on.
-Result<Answer> stop_trace(const Call& call) {
-  const Trace* trace = call.session.companion<Trace>();
+Result<Answer> stop_trace(const Invocation& call) {
+  const Trace* trace = call.session.observer<Trace>();
   if (trace == nullptr) return usage_error("no trace is running", {"start one with: hag trace"});
   const std::string& file = call.operands().front();
   const std::vector<browser::NetworkEntry> entries = trace->entries(call.session.page());

@@ -7,7 +7,7 @@
 namespace hag::cli::shell {
 namespace {
 
-Result<Answer> close_session(const Call& call) {
+Result<Answer> close_session(const Invocation& call) {
   const bool was_running = call.session.is_running();
   call.session.close();
   return Answer{.data = {{"closed", was_running}}};

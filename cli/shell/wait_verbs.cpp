@@ -10,12 +10,12 @@
 namespace hag::cli::shell {
 namespace {
 
-using recording::Operation;
-using recording::Term;
+using ir::Operation;
+using ir::Term;
 
 // Looks again until `holds`, and gives the exported script the same wait.
 template <class Test>
-Result<Answer> await(const Call& call, const Query& query, Test holds, Term condition,
+Result<Answer> await(const Invocation& call, const Query& query, Test holds, Term condition,
                      const std::string& complaint) {
   Page& page = call.session.page();
   const Deadline deadline = call.session.deadline();
@@ -26,13 +26,13 @@ Result<Answer> await(const Call& call, const Query& query, Test holds, Term cond
     HAG_TRY(browser::wait_for_change(page, deadline));
   }
   if (condition.is_null()) return Answer();
-  recording::Act wait{"wait until", {std::move(condition)}};
+  ir::Act wait{"wait until", {std::move(condition)}};
   if (call.arguments.has("--timeout")) wait.within = deadline.limit();
   call.session.journal().add({std::move(wait)});
   return Answer();
 }
 
-Result<Answer> await_element(const Call& call, const Locator& target) {
+Result<Answer> await_element(const Invocation& call, const Locator& target) {
   const bool is_wanted = !call.arguments.has("--hidden");
   const Query query{Query::Kind::visible, target};
   // A reference that has gone already leaves nothing to write down.
@@ -45,16 +45,15 @@ Result<Answer> await_element(const Call& call, const Locator& target) {
       fmt::format("{} is {}", to_string(target), is_wanted ? "not visible" : "still visible"));
 }
 
-Result<Answer> await_address(const Call& call, const std::string& part) {
+Result<Answer> await_address(const Invocation& call, const std::string& part) {
   const Query query{Query::Kind::url};
   const Term url = HAG_TRY(lasting_read(call.session, query));
   return await(
       call, query, [&](const Value& seen) { return includes(seen.text_or_empty(), part); },
-      {Operation{"contains", {url, recording::term_of(part)}}},
-      "the page's address does not have " + quote(part));
+      {Operation{"contains", {url, ir::term_of(part)}}}, "the page's address does not have " + quote(part));
 }
 
-Result<Answer> wait_as_told(const Call& call) {
+Result<Answer> wait_as_told(const Invocation& call) {
   const std::optional<std::string> words = call.arguments.last("--text");
   const std::optional<std::string> part = call.arguments.last("--url");
   if (call.operands().size() + (words ? 1 : 0) + (part ? 1 : 0) != 1)

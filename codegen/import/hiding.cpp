@@ -13,7 +13,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 constexpr size_t max_hidden = 1000;
 constexpr size_t shortest_telling = 4;  // A shorter password is in other texts by chance.

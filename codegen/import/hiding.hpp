@@ -17,6 +17,6 @@ bool is_plain_word(const std::string& password);
 // notes they become ***. `seen_entering` are steps that a run has shown to type into a password field.
 Result<void> hide_values(Imported& imported, const std::vector<std::string>& passwords,
                          const NameSource& fresh_name,
-                         const std::set<const recording::Statement*>& seen_entering = {});
+                         const std::set<const ir::Statement*>& seen_entering = {});
 
 }  // namespace hag::codegen

@@ -13,7 +13,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 // "userName" and "User name" become "user_name".
 std::string snake_case(std::string_view wanted) {

@@ -20,14 +20,13 @@ class Importer {
   std::string fresh_name(std::string_view wanted);
 
   // A param or a secret for something that the recording lacks.
-  recording::Term add_input(std::string_view wanted, bool is_secret = false,
-                            std::optional<recording::Term> fallback = {});
+  ir::Term add_input(std::string_view wanted, bool is_secret = false, std::optional<ir::Term> fallback = {});
   // The same, under a name from fresh_name().
-  void declare_input(recording::Input input);
+  void declare_input(ir::Input input);
   bool has_input(const std::string& name) const { return inputs_.contains(name); }
 
   // The step that opens --url, or else a param.
-  recording::Statement missing_start(const ReadOptions& options);
+  ir::Statement missing_start(const ReadOptions& options);
 
   // For a password that finish() would not find, since no step of the flow types it.
   void hide_password(const std::string& password);
@@ -35,16 +34,16 @@ class Importer {
   // `origin` is as in a Statement, and may be empty.
   void note(const std::string& origin, const std::string& text);
   // Notes the problem, and gives a line that fails when it is reached.
-  recording::Statement cannot_convert(const std::string& origin, const std::string& problem);
+  ir::Statement cannot_convert(const std::string& origin, const std::string& problem);
 
   // `<<name>>` becomes a param, passwords become secrets, and the first origin becomes `param base`.
-  Result<Imported> finish(recording::Flow flow, const std::string& description) &&;
+  Result<Imported> finish(ir::Flow flow, const std::string& description) &&;
 
  private:
   Imported imported_;
   std::vector<std::string> passwords_;
   std::set<std::string> inputs_;
-  std::optional<recording::Term> start_;
+  std::optional<ir::Term> start_;
   std::map<std::string, int> ranks_;  // The last one tried for each stem.
   std::set<std::string> names_ = {"base", "page",   "it",    "append", "emulate",
                                   "len",  "number", "range", "split",  "throttle"};

@@ -14,7 +14,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 constexpr size_t max_fallbacks = 4;
 

@@ -22,7 +22,7 @@ enum class Grade {
 };
 
 struct Selector {
-  recording::LocatorTerm locator;
+  ir::LocatorTerm locator;
   Grade grade = Grade::plain;
   std::string tag;  // Of the element, if the selector shows it.
 };
@@ -36,18 +36,18 @@ Selector attribute_selector(const std::string& attribute, const std::string& val
 Pattern pattern_for(const std::string& text);
 
 // The frame with this index, from 0, among its document's.
-recording::LocatorTerm frame_at(int index);
+ir::LocatorTerm frame_at(int index);
 
 // Where steps look: a frame, or nothing for the top document.
-using Scope = std::optional<recording::LocatorTerm>;
-recording::LocatorTerm scoped(recording::LocatorTerm locator, const Scope& scope);
+using Scope = std::optional<ir::LocatorTerm>;
+ir::LocatorTerm scoped(ir::LocatorTerm locator, const Scope& scope);
 
 // `script`, made to run in the scope's document.
-recording::Term scoped_script(recording::Term script, const Scope& scope);
+ir::Term scoped_script(ir::Term script, const Scope& scope);
 
 struct Target {
-  recording::Term locator;
-  recording::Clues clues;
+  ir::Term locator;
+  ir::Clues clues;
 };
 
 // The best, with the others as its fallbacks. Where there is a better one, a position is no fallback: if the
@@ -55,7 +55,6 @@ struct Target {
 Target choose_target(std::vector<Selector> alternatives, const Scope& scope);
 
 // The step, with `target` inserted among its operands.
-recording::Act act_on(std::string verb, Target target, size_t place = 0,
-                      std::vector<recording::Term> others = {});
+ir::Act act_on(std::string verb, Target target, size_t place = 0, std::vector<ir::Term> others = {});
 
 }  // namespace hag::codegen

@@ -9,63 +9,63 @@
 
 namespace hag::codegen {
 
-inline recording::Term literal(Value value) {
+inline ir::Term literal(Value value) {
   return {std::move(value)};
 }
 
-inline recording::Term variable(std::string name) {
-  return {recording::Variable{std::move(name)}};
+inline ir::Term variable(std::string name) {
+  return {ir::Variable{std::move(name)}};
 }
 
 // The term's text if it is constant text, else "".
-inline const std::string& text_in(const recording::Term& term) {
+inline const std::string& text_in(const ir::Term& term) {
   static const Value none;
   return (term.as<Value>() != nullptr ? *term.as<Value>() : none).text_or_empty();
 }
 
-inline recording::Term operation(recording::Term left, std::string op, recording::Term right) {
-  return {recording::Operation{std::move(op), {std::move(left), std::move(right)}}};
+inline ir::Term operation(ir::Term left, std::string op, ir::Term right) {
+  return {ir::Operation{std::move(op), {std::move(left), std::move(right)}}};
 }
 
 // `a != b` rather than `not (a == b)`.
-inline recording::Term negated(recording::Term term) {
-  auto* inner = std::get_if<recording::Operation>(&term.form);
+inline ir::Term negated(ir::Term term) {
+  auto* inner = std::get_if<ir::Operation>(&term.form);
   if (inner != nullptr && inner->op == "not") return std::move(inner->operands[0]);
   if (inner == nullptr || (inner->op != "==" && inner->op != "!="))
-    return {recording::Operation{"not", {std::move(term)}}};
+    return {ir::Operation{"not", {std::move(term)}}};
   inner->op = inner->op == "==" ? "!=" : "==";
   return term;
 }
 
-inline recording::Term is_present(recording::Term target) {
-  return {recording::Operation{"present", {std::move(target)}}};
+inline ir::Term is_present(ir::Term target) {
+  return {ir::Operation{"present", {std::move(target)}}};
 }
 
-inline recording::Term read_of(Query::Kind kind, recording::Term target) {
-  return {recording::Read{kind, {std::move(target)}}};
+inline ir::Term read_of(Query::Kind kind, ir::Term target) {
+  return {ir::Read{kind, {std::move(target)}}};
 }
 
-inline recording::Term attribute_of(recording::Term name, recording::Term target) {
-  return {recording::Read{Query::Kind::attribute, {std::move(target)}, {std::move(name)}}};
+inline ir::Term attribute_of(ir::Term name, ir::Term target) {
+  return {ir::Read{Query::Kind::attribute, {std::move(target)}, {std::move(name)}}};
 }
 
-inline recording::Term javascript(std::string code, std::vector<recording::Field> bindings = {}) {
-  return {recording::Read{Query::Kind::script, {}, {literal(std::move(code))}, {std::move(bindings)}}};
+inline ir::Term javascript(std::string code, std::vector<ir::Field> bindings = {}) {
+  return {ir::Read{Query::Kind::script, {}, {literal(std::move(code))}, {std::move(bindings)}}};
 }
 
-inline recording::LocatorTerm located(Locator::Kind kind, recording::Term text) {
+inline ir::LocatorTerm located(Locator::Kind kind, ir::Term text) {
   return {.kind = kind, .text = {std::move(text)}};
 }
 
-inline recording::LocatorTerm located(const Locator& locator) {
-  return std::get<recording::LocatorTerm>(recording::term_of(locator).form);
+inline ir::LocatorTerm located(const Locator& locator) {
+  return std::get<ir::LocatorTerm>(ir::term_of(locator).form);
 }
 
-inline recording::LocatorTerm first_of(recording::LocatorTerm locator) {
+inline ir::LocatorTerm first_of(ir::LocatorTerm locator) {
   return {.kind = Locator::Kind::nth, .index = 1, .parts = {std::move(locator)}};
 }
 
-inline recording::LocatorTerm inside(recording::LocatorTerm locator, recording::LocatorTerm scope) {
+inline ir::LocatorTerm inside(ir::LocatorTerm locator, ir::LocatorTerm scope) {
   return {.kind = Locator::Kind::inside, .parts = {std::move(locator), std::move(scope)}};
 }
 

@@ -14,7 +14,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 constexpr Duration usual_time_limit = std::chrono::seconds(10);
 

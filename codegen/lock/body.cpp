@@ -26,7 +26,7 @@ bool is_plain_name(const std::string& name) {
   return RE2::FullMatch(name, word) && !grammar::is_reserved(name) && !grammar::is_joining_word(name);
 }
 
-std::string statement_source(recording::Statement statement) {
+std::string statement_source(ir::Statement statement) {
   std::string source = hag_statements({std::move(statement)});
   source.pop_back();
   return source;
@@ -109,7 +109,7 @@ class BodyWriter {
     const Step& step = move.step;
     const bool opens = step.verb == "open" || step.verb == "new tab";
     const bool enters = step.verb == "fill" || step.verb == "type" || step.verb == "select";
-    recording::Act act = recording::act_of(step);
+    ir::Act act = ir::act_of(step);
     std::vector<Value> fingerprints(step.operands.size());
     for (size_t at = 0; at < step.operands.size(); ++at) {
       const Value& operand = step.operands[at];
@@ -138,7 +138,7 @@ class BodyWriter {
 
   // An MCP server's tool takes an object, and an action its parameters in order.
   void add(const agent::ToolMove& move) {
-    recording::Call call{move.name};
+    ir::Call call{move.name};
     const auto tool = std::ranges::find(task_.tools, move.name, &Tool::name);
     const size_t dot = move.name.find('.');
     if (dot != std::string::npos || tool == task_.tools.end()) {
@@ -175,7 +175,7 @@ class BodyWriter {
   }
 
   // An address on the site where the task began follows that site to another port or host.
-  recording::Term address(const std::string& url) {
+  ir::Term address(const std::string& url) {
     const agent::Routine& routine = outcome_.routine;
     const auto is_under = [&](const std::string& root) {
       return !root.empty() && url.starts_with(root + "/");
@@ -186,11 +186,11 @@ class BodyWriter {
     if (is_under(base)) return variables_.term(url.substr(base.size()), Use::address);
 
     const size_t path_at = std::min(url.find('/', url.find("//") + 2), url.size());
-    recording::Term term = variables_.term(url.substr(path_at), Use::address);
-    auto& pieces = std::get<recording::Interpolation>(term.form).pieces;
+    ir::Term term = variables_.term(url.substr(path_at), Use::address);
+    auto& pieces = std::get<ir::Interpolation>(term.form).pieces;
     if (is_under(routine.origin)) {
       if (origin_.empty()) origin_ = fresh_name("origin");
-      pieces.emplace(pieces.begin(), recording::Variable{origin_});
+      pieces.emplace(pieces.begin(), ir::Variable{origin_});
     } else {
       variables_.keep_constant(url.substr(0, path_at));
       std::get<std::string>(pieces.front()).insert(0, url.substr(0, path_at));

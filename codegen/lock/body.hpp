@@ -33,7 +33,7 @@ struct Body {
 // `outcome` is that of a task with `compile` set.
 Body write_body(const agent::Task& task, const agent::Outcome& outcome, const Secrets& secrets);
 
-using recording::blank_fingerprint;
-using recording::fill_fingerprint;
+using ir::blank_fingerprint;
+using ir::fill_fingerprint;
 
 }  // namespace hag::codegen

@@ -110,8 +110,8 @@ bool BodyVariables::belongs(const Candidate& candidate, const std::string& text,
   return !candidate.is_repeated;
 }
 
-recording::Term BodyVariables::text_term(const std::string& text, Use use) {
-  std::vector<recording::Known> known;
+ir::Term BodyVariables::text_term(const std::string& text, Use use) {
+  std::vector<ir::Known> known;
   std::vector<const Candidate*> sources;
   for (const Candidate& candidate : candidates_) {
     if (!belongs(candidate, text, use)) continue;
@@ -132,11 +132,11 @@ recording::Term BodyVariables::text_term(const std::string& text, Use use) {
     for (const std::string& name : secret_names(secrets_)) known.push_back({name, stand_in(name), true});
   }
 
-  recording::Term term = recording::term_of(text, known);
-  recording::Interpolation joined;
-  if (const auto* whole = std::get_if<recording::Variable>(&term.form)) {
+  ir::Term term = ir::term_of(text, known);
+  ir::Interpolation joined;
+  if (const auto* whole = std::get_if<ir::Variable>(&term.form)) {
     joined.pieces = {*whole};
-  } else if (const auto* pieces = std::get_if<recording::Interpolation>(&term.form)) {
+  } else if (const auto* pieces = std::get_if<ir::Interpolation>(&term.form)) {
     joined = *pieces;
   } else {
     joined.pieces = {text};
@@ -150,14 +150,14 @@ recording::Term BodyVariables::text_term(const std::string& text, Use use) {
       if (use != Use::content && use != Use::caption && !is_told) made_up_.push_back(*constant);
       continue;
     }
-    std::string& name = std::get<recording::Variable>(piece).name;
+    std::string& name = std::get<ir::Variable>(piece).name;
     swapped_.insert(name);
     in_locator_.insert(name);
     is_bare &= std::ranges::none_of(sources,
                                     [&](const Candidate* one) { return one->name == name && !one->is_text; });
     if (use == Use::address) name = fmt::format("url_encode({})", name);
   }
-  return is_bare && use != Use::address ? term : recording::Term{std::move(joined)};
+  return is_bare && use != Use::address ? term : ir::Term{std::move(joined)};
 }
 
 void BodyVariables::keep_constant(const std::string& text) {
@@ -176,16 +176,16 @@ void BodyVariables::keep_constant(const std::string& text) {
   }
 }
 
-recording::Term BodyVariables::term(const Value& value, Use use) {
+ir::Term BodyVariables::term(const Value& value, Use use) {
   if (value.is(Value::Type::text)) return text_term(value.as_text(), use);
   if (value.is(Value::Type::locator)) return {locator(value.as_locator())};
   if (value.is(Value::Type::list)) {
-    recording::ListTerm list;
+    ir::ListTerm list;
     for (const Value& item : value.as_list()) list.items.push_back(term(item, use));
     return {std::move(list)};
   }
   if (value.is(Value::Type::object)) {
-    recording::ObjectTerm object;
+    ir::ObjectTerm object;
     for (const auto& [name, field] : value.as_object()) object.fields.push_back({name, term(field, use)});
     return {std::move(object)};
   }
@@ -194,16 +194,16 @@ recording::Term BodyVariables::term(const Value& value, Use use) {
   for (const Candidate& candidate : candidates_) {
     if (candidate.text != text || !belongs(candidate, text, use)) continue;
     swapped_.insert(candidate.name);
-    return {recording::Variable{candidate.is_text ? "number(" + candidate.name + ")" : candidate.name}};
+    return {ir::Variable{candidate.is_text ? "number(" + candidate.name + ")" : candidate.name}};
   }
   keep_constant(text);
   if (!has_words(instruction_, text)) made_up_.push_back(text);
   return {value};
 }
 
-void BodyVariables::swap_in(recording::LocatorTerm& locator) {
+void BodyVariables::swap_in(ir::LocatorTerm& locator) {
   using Kind = Locator::Kind;
-  for (recording::LocatorTerm& part : locator.parts) swap_in(part);
+  for (ir::LocatorTerm& part : locator.parts) swap_in(part);
   if (locator.text.empty()) return;
   const Value written = std::get<Value>(locator.text[0].form);
   if (written.is(Value::Type::pattern) || locator.kind == Kind::css || locator.kind == Kind::xpath) {
@@ -221,9 +221,9 @@ void BodyVariables::swap_in(recording::LocatorTerm& locator) {
   locator.text[0] = text_term(text, is_caption ? Use::caption : Use::content);
 }
 
-recording::LocatorTerm BodyVariables::locator(const Locator& locator) {
+ir::LocatorTerm BodyVariables::locator(const Locator& locator) {
   in_locator_.clear();
-  auto term = std::get<recording::LocatorTerm>(recording::term_of(locator).form);
+  auto term = std::get<ir::LocatorTerm>(ir::term_of(locator).form);
   swap_in(term);
   return term;
 }

@@ -28,8 +28,8 @@ class BodyVariables {
   // From here on, `expression` stands for `value`, which a tool gave or a page showed.
   void learn(const std::string& expression, const Value& value);
 
-  recording::Term term(const Value& value, Use use);
-  recording::LocatorTerm locator(const Locator& locator);
+  ir::Term term(const Value& value, Use use);
+  ir::LocatorTerm locator(const Locator& locator);
 
   // The variables whose values the latest locator's fingerprint may hold.
   std::vector<std::pair<std::string, Value>> in_fingerprint() const;
@@ -55,8 +55,8 @@ class BodyVariables {
 
   bool belongs(const Candidate& candidate, const std::string& text, Use use) const;
   bool is_introduced(const Candidate& candidate, const std::string& text) const;
-  recording::Term text_term(const std::string& text, Use use);
-  void swap_in(recording::LocatorTerm& locator);
+  ir::Term text_term(const std::string& text, Use use);
+  void swap_in(ir::LocatorTerm& locator);
 
   Secrets secrets_;
   std::string instruction_;

@@ -74,7 +74,7 @@ struct Agent::State {
   Result<TaskResult> run(AiVerb verb, Page& page, const std::string& instruction, const TaskOptions& options,
                          const std::optional<Cancellation>& control = {}) const {
     if (instruction.empty()) return usage_error("the instruction is empty");
-    if (options.type) HAG_TRY(agent::check_schema(*options.type));
+    if (options.type) HAG_TRY(schema::check_schema(*options.type));
     const PageOnLoan loan(page, control.value_or(page.options().cancellation.child()), options);
     agent::Task task{.verb = verb,
                      .instruction = instruction,

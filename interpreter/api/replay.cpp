@@ -13,27 +13,26 @@
 namespace hag::library {
 namespace {
 
-using recording::Statement;
+using ir::Statement;
 
 class Replay {
  public:
   Replay(const Agent& agent, Page& page, const std::vector<Tool>& tools)
       : agent_(agent), terms_{page, tools} {}
 
-  Result<void> check(const recording::Flow& flow) const {
+  Result<void> check(const ir::Flow& flow) const {
     for (const Statement& statement : flow) {
-      const auto* block = statement.as<recording::Block>();
-      if (statement.as<recording::If>() || statement.as<recording::Try>() ||
-          statement.as<recording::Jump>() || statement.as<recording::Function>() ||
-          (block != nullptr && block->kind != recording::Block::Kind::task)) {
+      const auto* block = statement.as<ir::Block>();
+      if (statement.as<ir::If>() || statement.as<ir::Try>() || statement.as<ir::Jump>() ||
+          statement.as<ir::Function>() || (block != nullptr && block->kind != ir::Block::Kind::task)) {
         return usage_error(
             "this recording has tests, branches, loops or functions, which replay() does not run",
             {"run it with `hag replay`, or compile it from codegen::to_source(recording, \"cpp\")"});
       }
       if (block != nullptr) HAG_TRY(check(block->flow));
-      const auto* call = statement.as<recording::Call>();
+      const auto* call = statement.as<ir::Call>();
       std::string lack = call != nullptr ? terms_.lack_in({*call}) : "";
-      recording::for_each_term(statement, [&](const recording::Term& term) {
+      ir::for_each_term(statement, [&](const ir::Term& term) {
         if (lack.empty()) lack = terms_.lack_in(term);
       });
       if (!lack.empty()) {
@@ -45,9 +44,9 @@ class Replay {
     return {};
   }
 
-  Result<void> bind(const std::vector<recording::Input>& inputs, const Value::Object& given) {
+  Result<void> bind(const std::vector<ir::Input>& inputs, const Value::Object& given) {
     std::vector<std::string> params;
-    for (const recording::Input& input : inputs) {
+    for (const ir::Input& input : inputs) {
       if (!input.is_secret) params.push_back(input.name);
     }
     for (const auto& [name, value] : given) {
@@ -56,7 +55,7 @@ class Replay {
     }
     terms_.variables = given;
     const Secrets& secrets = terms_.page.options().secrets;
-    for (const recording::Input& input : inputs) {
+    for (const ir::Input& input : inputs) {
       if (input.is_secret && std::ranges::count(secret_names(secrets), input.name) > 0) {
         set(input.name, reveal(secrets, stand_in(input.name)));
       } else if (Value(given).find(input.name) != nullptr) {
@@ -74,13 +73,12 @@ class Replay {
 
   Result<void> run(std::span<const Statement> flow) {
     for (const Statement& statement : flow) {
-      if (const auto* act = statement.as<recording::Act>()) HAG_TRY(perform(*act));
-      if (const auto* step = statement.as<recording::AiStep>()) HAG_TRY(ask_model(*step));
-      if (const auto* call = statement.as<recording::Call>()) HAG_TRY(terms_.value_of({*call}));
-      if (const auto* let = statement.as<recording::Let>())
-        set(let->name, HAG_TRY(terms_.value_of(let->value)));
-      if (const auto* block = statement.as<recording::Block>()) HAG_TRY(run(block->flow));
-      if (const auto* fail = statement.as<recording::Fail>()) return failure(fail->message);
+      if (const auto* act = statement.as<ir::Act>()) HAG_TRY(perform(*act));
+      if (const auto* step = statement.as<ir::AiStep>()) HAG_TRY(ask_model(*step));
+      if (const auto* call = statement.as<ir::Call>()) HAG_TRY(terms_.value_of({*call}));
+      if (const auto* let = statement.as<ir::Let>()) set(let->name, HAG_TRY(terms_.value_of(let->value)));
+      if (const auto* block = statement.as<ir::Block>()) HAG_TRY(run(block->flow));
+      if (const auto* fail = statement.as<ir::Fail>()) return failure(fail->message);
     }
     return {};
   }
@@ -91,7 +89,7 @@ class Replay {
     terms_.variables.emplace_back(name, std::move(value));
   }
 
-  Result<void> perform(const recording::Act& act) {
+  Result<void> perform(const ir::Act& act) {
     Page& page = terms_.page;
     if ((act.verb == "expect" || act.verb == "wait until") && !act.operands.empty()) {
       const auto holds = [&] { return terms_.value_of(act.operands[0]).map(&Value::is_true); };
@@ -111,7 +109,7 @@ class Replay {
     step.options.within = act.within;
     for (size_t at = 0; at < step.operands.size(); ++at) {
       if (!step.operands[at].is(Value::Type::locator)) continue;
-      const recording::Clues clues = at < act.clues.size() ? act.clues[at] : recording::Clues();
+      const ir::Clues clues = at < act.clues.size() ? act.clues[at] : ir::Clues();
       for (const Value& fallback : HAG_TRY(terms_.values_of(clues.fallbacks))) {
         if (fallback.is(Value::Type::locator))
           step.operands[at] = step.operands[at].as_locator() | fallback.as_locator();
@@ -129,7 +127,7 @@ class Replay {
     return made;
   }
 
-  Result<void> ask_model(const recording::AiStep& step) {
+  Result<void> ask_model(const ir::AiStep& step) {
     Page& page = terms_.page;
     const std::string instruction = HAG_TRY(terms_.value_of(step.instruction)).text_or_empty();
     Value answer;
@@ -137,7 +135,7 @@ class Replay {
     if (step.verb == "perform") HAG_TRY(agent_.perform(page, instruction));
     if (step.verb == "ask") answer = HAG_TRY(agent_.ask(page, instruction));
     if (step.verb == "extract") answer = HAG_TRY(agent_.extract(page, instruction));
-    return step.outputs_answer ? perform({"output", {recording::term_of(answer)}}) : Result<void>();
+    return step.outputs_answer ? perform({"output", {ir::term_of(answer)}}) : Result<void>();
   }
 
   const Agent& agent_;
@@ -146,12 +144,12 @@ class Replay {
 
 }  // namespace
 
-Result<void> replay(const Agent& agent, Page& page, const recording::Recording& recording,
+Result<void> replay(const Agent& agent, Page& page, const ir::Recording& recording,
                     const ReplayOptions& options, const std::vector<Tool>& tools) {
   Replay one(agent, page, tools);
   HAG_TRY(one.check(recording.flow));
   HAG_TRY(one.bind(recording.inputs, options.variables));
-  const auto* first = recording.flow.empty() ? nullptr : recording.flow.front().as<recording::Act>();
+  const auto* first = recording.flow.empty() ? nullptr : recording.flow.front().as<ir::Act>();
   const bool skips_first = options.starts_here && first != nullptr && first->verb == "open";
   return one.run(std::span(recording.flow).subspan(skips_first ? 1 : 0));
 }

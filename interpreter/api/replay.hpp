@@ -8,7 +8,7 @@
 
 namespace hag::library {
 
-Result<void> replay(const Agent& agent, Page& page, const recording::Recording& recording,
+Result<void> replay(const Agent& agent, Page& page, const ir::Recording& recording,
                     const ReplayOptions& options, const std::vector<Tool>& tools);
 
 }  // namespace hag::library

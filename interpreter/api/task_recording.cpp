@@ -13,19 +13,19 @@
 
 namespace hag {
 
-Recording::Recording() : Recording(recording::Recording()) {}
+Recording::Recording() : Recording(ir::Recording()) {}
 
-Recording::Recording(recording::Recording content)
-    : content_(std::make_shared<const recording::Recording>(std::move(content))) {}
+Recording::Recording(ir::Recording content)
+    : content_(std::make_shared<const ir::Recording>(std::move(content))) {}
 
 namespace library {
 namespace {
 
 using agent::Reading;
-using recording::Act;
-using recording::Call;
-using recording::Operation;
-using recording::Term;
+using ir::Act;
+using ir::Call;
+using ir::Operation;
+using ir::Term;
 
 class TaskRecorder {
  public:
@@ -34,12 +34,12 @@ class TaskRecorder {
       const Value shown = conceal_value(secrets, value);
       if (shown != value) continue;
       known_.push_back({name, value});
-      made_.inputs.push_back({.name = name, .fallback = recording::term_of(value)});
+      made_.inputs.push_back({.name = name, .fallback = ir::term_of(value)});
     }
     for (const std::string& name : secret_names(secrets)) known_.push_back({name, stand_in(name), true});
   }
 
-  recording::Recording write(const agent::Routine& routine, const std::string& start_url) && {
+  ir::Recording write(const agent::Routine& routine, const std::string& start_url) && {
     made_.description = conceal(secrets_, task_.instruction);
     if (!start_url.starts_with("about:")) add(agent::PageMove{{"open", {conceal(secrets_, start_url)}}});
     const size_t opening = made_.flow.size();
@@ -48,7 +48,7 @@ class TaskRecorder {
       std::visit([this](const auto& one) { this->add(one); }, move);
     // The end check decides nothing, so a part that holds a secret can go.
     for (const Reading& check : routine.end_check) {
-      const recording::Statement statement{Act{"expect", {term_for(check)}}};
+      const ir::Statement statement{Act{"expect", {term_for(check)}}};
       if (!leaks({statement})) made_.flow.push_back(statement);
     }
     if (leaks(made_.flow)) obstacle_ = "a locator or a text would have to hold a secret";
@@ -56,10 +56,9 @@ class TaskRecorder {
       made_.flow.resize(opening);
       if (leaks(made_.flow)) made_.flow.clear();
       const char* verb = task_.verb == agent::Task::Verb::ai ? "ai" : "perform";
-      made_.flow.push_back(
-          {recording::AiStep{verb, term_for(made_.description)}, "Needs a model: " + obstacle_});
+      made_.flow.push_back({ir::AiStep{verb, term_for(made_.description)}, "Needs a model: " + obstacle_});
     }
-    const std::set<std::string> used = recording::variables_in(made_.flow);
+    const std::set<std::string> used = ir::variables_in(made_.flow);
     for (const std::string& name : secret_names(secrets_)) {
       if (used.contains(name) || !obstacle_.empty())
         made_.inputs.push_back({.name = name, .is_secret = true});
@@ -68,11 +67,11 @@ class TaskRecorder {
   }
 
  private:
-  bool leaks(const recording::Flow& flow) const {
-    return holds_secret(secrets_, recording::dump_recording({.flow = flow}));
+  bool leaks(const ir::Flow& flow) const {
+    return holds_secret(secrets_, ir::dump_recording({.flow = flow}));
   }
 
-  Term term_for(const Value& value) const { return recording::term_of(concealed(value), known_); }
+  Term term_for(const Value& value) const { return ir::term_of(concealed(value), known_); }
 
   Value concealed(const Value& value) const {
     if (!value.is(Value::Type::locator)) return conceal_value(secrets_, value);
@@ -107,7 +106,7 @@ class TaskRecorder {
       default:  // Only an answer has lists and objects.
         break;
     }
-    recording::Read read{reading.query};
+    ir::Read read{reading.query};
     if (const auto& target = reading.target ? reading.target : task_.scope;
         target && reading.query != Query::Kind::url && reading.query != Query::Kind::title)
       read.target = {term_for(Value(*target))};
@@ -117,7 +116,7 @@ class TaskRecorder {
   Term term_for(const std::string& text) const { return term_for(Value(text)); }
 
   void add(const agent::PageMove& move) {
-    Act act = recording::act_of(move.step);
+    Act act = ir::act_of(move.step);
     for (size_t at = 0; at < act.operands.size(); ++at) {
       const Value& operand = move.step.operands[at];
       const bool is_key = move.step.verb == "press" && at == 0;
@@ -125,7 +124,7 @@ class TaskRecorder {
       if (operand.is(Value::Type::text) && !is_key) check_origin_of(act.operands[at], operand.as_text());
     }
     for (const Value& seen : move.fingerprints)
-      act.clues.push_back({.fingerprint = recording::blank_fingerprint(seen, task_.variables, secrets_)});
+      act.clues.push_back({.fingerprint = ir::blank_fingerprint(seen, task_.variables, secrets_)});
     if (move.step.verb == "open") name_base(act.operands[0], move.step.operands[0].as_text());
     made_.flow.push_back({std::move(act)});
   }
@@ -139,8 +138,7 @@ class TaskRecorder {
       made_.inputs.insert(made_.inputs.begin(), {.name = "base", .fallback = Term{Value(base_)}});
     }
     if (base_.empty() || !written.starts_with(base_ + "/")) return;
-    address =
-        recording::joined_text({Term{recording::Variable{"base"}}, term_for(written.substr(base_.size()))});
+    address = ir::joined_text({Term{ir::Variable{"base"}}, term_for(written.substr(base_.size()))});
   }
 
   // What the model made of a tool's result would go stale.
@@ -167,25 +165,25 @@ class TaskRecorder {
     const std::string name = declare("result", call, move.result);
     if (!move.result.is(Value::Type::object)) return;
     for (const auto& [key, part] : move.result.as_object())
-      declare(name + "_part", {Operation{"[]", {Term{recording::Variable{name}}, Term{Value(key)}}}}, part);
+      declare(name + "_part", {Operation{"[]", {Term{ir::Variable{name}}, Term{Value(key)}}}}, part);
   }
 
   bool is_taken(const std::string& name) const {
-    return std::ranges::count(known_, name, &recording::Known::name) > 0;
+    return std::ranges::count(known_, name, &ir::Known::name) > 0;
   }
 
   std::string declare(const std::string& stem, Term term, const Value& value) {
     std::string name = stem;
     for (int rank = 2; is_taken(name); ++rank) name = fmt::format("{}_{}", stem, rank);
-    made_.flow.push_back({recording::Let{name, std::move(term)}});
+    made_.flow.push_back({ir::Let{name, std::move(term)}});
     known_.push_back({name, conceal_value(secrets_, value)});
     return name;
   }
 
   const agent::Task& task_;
   const Secrets& secrets_;
-  std::vector<recording::Known> known_;
-  recording::Recording made_;
+  std::vector<ir::Known> known_;
+  ir::Recording made_;
   std::string base_;
   std::string obstacle_;
   bool has_tool_results_ = false;
@@ -193,8 +191,8 @@ class TaskRecorder {
 
 }  // namespace
 
-recording::Recording recording_of(const agent::Task& task, const agent::Routine& routine,
-                                  const std::string& start_url, const Secrets& secrets) {
+ir::Recording recording_of(const agent::Task& task, const agent::Routine& routine,
+                           const std::string& start_url, const Secrets& secrets) {
   return TaskRecorder(task, secrets).write(routine, start_url);
 }
 

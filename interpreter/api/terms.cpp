@@ -16,7 +16,7 @@ constexpr auto known_operators =
     std::to_array<std::string_view>({"not", "and", "or", "==", "!=", "contains", "matches", "[]"});
 
 // The built-in functions that a model's readings use.
-bool is_on_text(const recording::Call& call) {
+bool is_on_text(const ir::Call& call) {
   const size_t count = call.arguments.size();
   return (count == 1 && (call.name == "number" || call.name == "lower")) ||
          (count == 2 && call.name == "capture") || (count == 3 && call.name == "replace");
@@ -31,16 +31,16 @@ struct TermValue {
 
   Result<Value> operator()(const Value& value) const { return value; }
 
-  Result<Value> operator()(const recording::Variable& variable) const {
+  Result<Value> operator()(const ir::Variable& variable) const {
     const auto found = std::ranges::find(terms.variables, variable.name, &Value::Object::value_type::first);
     if (found == terms.variables.end()) return usage_error("`" + variable.name + "` has no value");
     return found->second;
   }
 
   Result<Value> operator()(const std::string& text) const { return text; }
-  Result<Value> operator()(const recording::Term& term) const { return terms.value_of(term); }
+  Result<Value> operator()(const ir::Term& term) const { return terms.value_of(term); }
 
-  Result<Value> operator()(const recording::Interpolation& joined) const {
+  Result<Value> operator()(const ir::Interpolation& joined) const {
     Value text = "";
     for (const auto& piece : joined.pieces) {
       const Value part = HAG_TRY(std::visit(*this, piece));
@@ -50,7 +50,7 @@ struct TermValue {
     return text;
   }
 
-  Result<Value> operator()(const recording::LocatorTerm& locator) const {
+  Result<Value> operator()(const ir::LocatorTerm& locator) const {
     Locator::Node node{locator.kind, locator.role, std::nullopt, locator.index};
     for (const Value& given : HAG_TRY(terms.values_of(locator.text))) {
       if (locator.kind == Locator::Kind::element) return given;
@@ -60,7 +60,7 @@ struct TermValue {
         node.text = as_wanted(given);
       }
     }
-    for (const recording::LocatorTerm& part : locator.parts) {
+    for (const ir::LocatorTerm& part : locator.parts) {
       const Value inner = HAG_TRY((*this)(part));
       if (!inner.is(Value::Type::locator)) return usage_error(to_string(inner) + " is not a locator");
       node.parts.push_back(inner.as_locator());
@@ -68,14 +68,10 @@ struct TermValue {
     return Locator(std::move(node));
   }
 
-  Result<Value> operator()(const recording::ListTerm& list) const {
-    return HAG_TRY(terms.values_of(list.items));
-  }
-  Result<Value> operator()(const recording::ObjectTerm& object) const {
-    return HAG_TRY(terms.fields_of(object));
-  }
+  Result<Value> operator()(const ir::ListTerm& list) const { return HAG_TRY(terms.values_of(list.items)); }
+  Result<Value> operator()(const ir::ObjectTerm& object) const { return HAG_TRY(terms.fields_of(object)); }
 
-  Result<Value> operator()(const recording::Read& read) const {
+  Result<Value> operator()(const ir::Read& read) const {
     Query query{read.kind};
     if (read.kind == Query::Kind::visible) query.if_missing = Query::IfMissing::fail;
     for (const Value& target : HAG_TRY(terms.values_of(read.target))) {
@@ -87,7 +83,7 @@ struct TermValue {
     return terms.page.read(query);
   }
 
-  Result<Value> operator()(const recording::Operation& operation) const {
+  Result<Value> operator()(const ir::Operation& operation) const {
     const std::string& op = operation.op;
     const Value left = HAG_TRY(terms.value_of(operation.operands.front()));
     if (op == "not") return !left.is_true();
@@ -104,7 +100,7 @@ struct TermValue {
     return left.is(Value::Type::text) && includes(left.as_text(), as_wanted(right));
   }
 
-  Result<Value> operator()(const recording::Call& call) const {
+  Result<Value> operator()(const ir::Call& call) const {
     const Value::List arguments = HAG_TRY(terms.values_of(call.arguments));
     if (is_on_text(call)) {
       const std::string subject = agent::spelling_of(arguments[0]);
@@ -124,35 +120,34 @@ struct TermValue {
 
 }  // namespace
 
-std::string Terms::lack_in(const recording::Term& term) const {
-  if (const auto* operation = term.as<recording::Operation>();
+std::string Terms::lack_in(const ir::Term& term) const {
+  if (const auto* operation = term.as<ir::Operation>();
       operation != nullptr &&
       (std::ranges::count(known_operators, operation->op) == 0 || operation->operands.empty()))
     return operation->op;
-  if (const auto* call = term.as<recording::Call>();
+  if (const auto* call = term.as<ir::Call>();
       call != nullptr && !is_on_text(*call) && (!tool_named(call->name, tools) || call->arguments.size() > 1))
     return call->name;
   std::string lack;
-  recording::for_each_child(term, [&](const recording::Term& child) {
+  ir::for_each_child(term, [&](const ir::Term& child) {
     if (lack.empty()) lack = lack_in(child);
   });
   return lack;
 }
 
-Result<Value> Terms::value_of(const recording::Term& term) const {
+Result<Value> Terms::value_of(const ir::Term& term) const {
   return std::visit(TermValue{*this}, term.form);
 }
 
-Result<Value::List> Terms::values_of(const std::vector<recording::Term>& terms) const {
+Result<Value::List> Terms::values_of(const std::vector<ir::Term>& terms) const {
   Value::List values;
-  for (const recording::Term& term : terms) values.push_back(HAG_TRY(value_of(term)));
+  for (const ir::Term& term : terms) values.push_back(HAG_TRY(value_of(term)));
   return values;
 }
 
-Result<Value::Object> Terms::fields_of(const recording::ObjectTerm& object) const {
+Result<Value::Object> Terms::fields_of(const ir::ObjectTerm& object) const {
   Value::Object fields;
-  for (const recording::Field& one : object.fields)
-    fields.emplace_back(one.name, HAG_TRY(value_of(one.value)));
+  for (const ir::Field& one : object.fields) fields.emplace_back(one.name, HAG_TRY(value_of(one.value)));
   return fields;
 }
 

@@ -14,10 +14,10 @@ struct Terms {
   Value::Object variables;
 
   // The first operator or function in `term` that value_of() does not have; empty if there is none.
-  std::string lack_in(const recording::Term& term) const;
-  Result<Value> value_of(const recording::Term& term) const;
-  Result<Value::List> values_of(const std::vector<recording::Term>& terms) const;
-  Result<Value::Object> fields_of(const recording::ObjectTerm& object) const;
+  std::string lack_in(const ir::Term& term) const;
+  Result<Value> value_of(const ir::Term& term) const;
+  Result<Value::List> values_of(const std::vector<ir::Term>& terms) const;
+  Result<Value::Object> fields_of(const ir::ObjectTerm& object) const;
 };
 
 }  // namespace hag::library

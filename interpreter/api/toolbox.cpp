@@ -39,8 +39,8 @@ Tool reported(Tool tool, Page& page) {
 Result<void> Toolbox::add_action(llm::ToolSpec spec, Agent::Action action) {
   const std::string name = spec.name;
   HAG_TRY(check_name("an action", name));
-  if (spec.parameters.is_null()) spec.parameters = agent::object_schema({});
-  HAG_TRY(agent::check_schema(spec.parameters));
+  if (spec.parameters.is_null()) spec.parameters = schema::object_schema({});
+  HAG_TRY(schema::check_schema(spec.parameters));
   if (spec.parameters["type"] != "object" || !action)
     return usage_error(
         fmt::format("the action `{}` needs a function, and an object for its parameters", name));
@@ -81,7 +81,7 @@ std::vector<Tool> Toolbox::tools_for(Page& page) const {
   std::vector<Tool> all;
   for (const auto& [name, action] : actions_) {
     const auto call = [&page, own = action](const Value& arguments, const Deadline&) -> Result<Value> {
-      return own.second(page, HAG_TRY(agent::conform(arguments, own.first.parameters)));
+      return own.second(page, HAG_TRY(schema::conform(arguments, own.first.parameters)));
     };
     all.push_back(reported({name, action.first.description, action.first.parameters, call}, page));
   }

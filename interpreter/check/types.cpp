@@ -37,7 +37,7 @@ std::string pointer_to_property(std::string_view name) {
 Result<Value> read_json_schema(const std::filesystem::path& file) {
   Result<Value> schema = parse_value(HAG_TRY(read_file(file)));
   if (!schema) return usage_error(fmt::format("{} is not JSON: {}", file.string(), schema.error().message));
-  HAG_TRY(agent::check_schema(*schema));
+  HAG_TRY(schema::check_schema(*schema));
   return schema;
 }
 
@@ -55,7 +55,7 @@ TypeTranslator::Translation TypeTranslator::report(const Module& owner, grammar:
 
 TypeTranslator::Translation TypeTranslator::translate_whole(const grammar::Type& type, const Module& owner) {
   Translation whole = translate(type, owner);
-  const Result<void> fits = agent::check_schema_size(whole.schema);
+  const Result<void> fits = schema::check_schema_size(whole.schema);
   return fits ? std::move(whole) : report(owner, type.span, fits.error());
 }
 

@@ -36,7 +36,7 @@ struct Evaluator::Replay {
   LockEntry entry;                    // With the heals so far.
   codegen::LockLine* line = nullptr;  // The one that is running.
   size_t lines_done = 0;              // Up to the last that did something.
-  std::vector<std::string> deeds;     // Those lines, in words for a model.
+  std::vector<std::string> actions;   // Those lines, in words for a model.
 };
 
 }  // namespace hag::interpreter

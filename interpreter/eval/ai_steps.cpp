@@ -62,7 +62,7 @@ Result<void> Evaluator::AiRequest::take_option(const std::string& name, const Va
 Result<Value> Evaluator::AiRequest::fit(const Value& answer) const {
   if (step.verb == AiVerb::perform) return Value();
   if (!task.type) return answer;
-  const Result<Value> fitted = agent::conform(answer, *task.type);
+  const Result<Value> fitted = schema::conform(answer, *task.type);
   if (!fitted) {
     return failure("the body's value does not fit the type: " +
                    (holds_secret(answer) ? "***" : fitted.error().message));

@@ -31,7 +31,7 @@ Result<void> check_action_arguments(const Declared<grammar::Function>& action, c
   for (size_t at = 0; at < arguments.size(); ++at) {
     named.emplace_back(action.declaration->parameters[at].name.text, arguments[at]);
   }
-  const Result<Value> fitted = agent::conform(named, parameters_schema(action));
+  const Result<Value> fitted = schema::conform(named, parameters_schema(action));
   if (fitted) return {};
   return usage_error(fmt::format("wrong arguments for `{}`: {}", action.declaration->name.text,
                                  holds_secret(named) ? "***" : fitted.error().message));
@@ -144,7 +144,7 @@ Outcome<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& a
   }
   // A function may take its arguments apart.
   const bool is_noted =
-      call.page != nullptr && builtin.effect == Effect::acts && call.page->context().onlooker;
+      call.page != nullptr && builtin.effect == Effect::acts && call.page->context().observer;
   const Values given =
       is_noted ? Values(arguments.begin(), arguments.begin() + std::ssize(written)) : Values();
   const auto start = builtin.reach == Reach::network ? Clock::now() : Clock::time_point();
@@ -156,7 +156,7 @@ Outcome<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& a
                       outcome ? std::nullopt : std::optional(masked(outcome.error()))});
   }
   Value result = HAG_TRY(at(whole.span, std::move(outcome)));
-  if (is_noted) call.page->context().onlooker->after_call(std::string(builtin.name), given);
+  if (is_noted) call.page->context().observer->after_call(std::string(builtin.name), given);
   // What comes from outside is not made from the secrets that were sent there.
   if (builtin.reach == Reach::network || builtin.reach == Reach::browser)
     return redactor.noticed(std::move(result));
@@ -188,7 +188,7 @@ std::vector<Tool> Evaluator::action_tools(std::optional<Fault>& fatal) {
     const Value schema = parameters_schema(action);
     const auto call = [this, action, schema, &fatal](const Value& given,
                                                      const Deadline& deadline) -> Result<Value> {
-      const Value named = host_.redactor.noticed(HAG_TRY(agent::conform(given, schema)));
+      const Value named = host_.redactor.noticed(HAG_TRY(schema::conform(given, schema)));
       Values arguments;
       for (const auto& parameter : action.declaration->parameters)
         arguments.push_back(named[parameter.name.text]);

@@ -291,17 +291,16 @@ class Evaluator {
 
   // healing.cpp
   Outcome<void> perform_healing(const grammar::StepStatement& statement, Step& step, Span blamed);
-  Outcome<std::optional<Target>> recall_target(const Expression& locator, size_t operand,
-                                               const Value& written);
-  Outcome<void> aim(const Target& target, Step& step, browser::Recall& recall);
-  Result<browser::Portrait> ask_for_element(const Target& target, const Step& step,
-                                            const browser::Recall& recall);
-  Result<void> perform_for_model(const Step& step, browser::Recalls& recalls);
-  void conclude_healing(const Target& target, const Step& step, const browser::Recall& recall);
-  void report_heal(Healed::By by, const Value& before, const Value& old_look, const browser::Portrait& after,
-                   const Place& place) const;
-  Value look_of(const Target& target, const browser::Portrait& seen) const;
-  void learn(const Target& target, const browser::Portrait& seen);
+  Outcome<std::optional<Target>> heal_target(const Expression& locator, size_t operand, const Value& written);
+  Outcome<void> aim(const Target& target, Step& step, browser::HealRequest& heal);
+  Result<browser::ElementDescriptor> ask_for_element(const Target& target, const Step& step,
+                                                     const browser::HealRequest& heal);
+  Result<void> perform_for_model(const Step& step, browser::HealRequests& heals);
+  void conclude_healing(const Target& target, const Step& step, const browser::HealRequest& heal);
+  void report_heal(Healed::By by, const Value& before, const Value& old_look,
+                   const browser::ElementDescriptor& after, const Place& place) const;
+  Value look_of(const Target& target, const browser::ElementDescriptor& seen) const;
+  void learn(const Target& target, const browser::ElementDescriptor& seen);
   Outcome<void> save_locks();
 
   const Program& program_;
@@ -317,7 +316,7 @@ class Evaluator {
   std::vector<Fault> soft_failures_;  // Of checks that let the test go on.
 
   std::string caller_;  // The test or script that is running, as a lock names it.
-  std::map<std::pair<const LocatorSite*, std::string>, Visits> visits_;  // By site and values.
+  std::map<std::pair<const LocatorAnchor*, std::string>, Visits> visits_;  // By site and values.
 
   std::optional<Page> page_;
   std::vector<std::string> named_hosts_;

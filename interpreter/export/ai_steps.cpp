@@ -12,8 +12,8 @@
 namespace hag::interpreter {
 namespace {
 
-using recording::Operation;
-using recording::Term;
+using ir::Operation;
+using ir::Term;
 
 Term negation_of(Term condition) {
   return {Operation{"not", {std::move(condition)}}};
@@ -21,19 +21,19 @@ Term negation_of(Term condition) {
 
 // A body must not pass with nothing: its lists are waited for, and their required fields cannot be null.
 void require(Term& answer, const Value& schema, std::vector<Term>& lists) {
-  if (auto* object = std::get_if<recording::ObjectTerm>(&answer.form)) {
-    for (recording::Field& field : object->fields) {
+  if (auto* object = std::get_if<ir::ObjectTerm>(&answer.form)) {
+    for (ir::Field& field : object->fields) {
       if (std::ranges::count(schema["required"].list_or_empty(), Value(field.name)) > 0)
         require(field.value, schema["properties"][field.name], lists);
     }
   }
-  auto* call = std::get_if<recording::Call>(&answer.form);
+  auto* call = std::get_if<ir::Call>(&answer.form);
   const bool is_plucked = call != nullptr && call->name == "pluck" && call->arguments.size() == 2;
   auto* each = std::get_if<Operation>(is_plucked ? &call->arguments[0].form : &answer.form);
   if (each == nullptr || each->op != "each") return;
   lists.push_back(each->operands[0]);
-  each->operands.push_back(is_plucked ? Term{recording::ListTerm{{call->arguments[1]}}}
-                                      : recording::term_of(schema["items"]["required"]));
+  each->operands.push_back(is_plucked ? Term{ir::ListTerm{{call->arguments[1]}}}
+                                      : ir::term_of(schema["items"]["required"]));
 }
 
 bool has_option(const grammar::AiStep& step, std::string_view name) {
@@ -48,7 +48,7 @@ struct Exporter::Body {
   std::vector<std::pair<const grammar::Statement*, const codegen::LockLine*>> steps;
   const Expression* answer = nullptr;
   std::map<bool, const Expression*> evidence;  // For a locked `ask`.
-  std::vector<Blank> blanks;
+  std::vector<Placeholder> placeholders;
   std::shared_ptr<const LockEntry> entry;  // Null for a written body.
 };
 
@@ -58,7 +58,7 @@ std::optional<Exporter::Body> Exporter::written_body(const grammar::AiStep& step
   for (const grammar::Statement& statement : step.body->statements) {
     const auto* alone = statement.as<grammar::ExpressionStatement>();
     const auto* given = statement.as<grammar::Return>();
-    const bool gives_answer = !module_->lock || module_->lock->sites().of(step).gives_answer;
+    const bool gives_answer = !module_->lock || module_->lock->anchors().of(step).gives_answer;
     if (&statement == &step.body->statements.back() &&
         (given != nullptr || (alone != nullptr && gives_answer))) {
       body.answer = given != nullptr ? given->value.get() : alone->expression.get();
@@ -76,33 +76,33 @@ std::optional<Exporter::Body> Exporter::written_body(const grammar::AiStep& step
 std::optional<Exporter::Body> Exporter::locked_body(const grammar::AiStep& step) {
   if (!module_->lock) return std::nullopt;
   Lock& lock = *module_->lock;
-  const AiSite& site = lock.sites().of(step);
-  const std::vector<Locked> all = site.key.is_computed ? std::vector<Locked>() : lock.find_all(site.key);
+  const AiAnchor& anchor = lock.anchors().of(step);
+  const std::vector<Locked> all = anchor.key.is_computed ? std::vector<Locked>() : lock.find_all(anchor.key);
   const auto general = std::ranges::find_if(all, [](const Locked& one) { return one.key.values.empty(); });
   if (general == all.end() || !general->entry.needs_model.empty()) return std::nullopt;
 
-  Body body{.blanks = site.blanks, .entry = std::make_shared<LockEntry>(general->entry)};
+  Body body{.placeholders = anchor.placeholders, .entry = std::make_shared<LockEntry>(general->entry)};
   std::set<std::string> known;
-  for (const Blank& blank : site.blanks) known.insert(blank.name);
-  std::vector<recording::Input>& inputs = imported_.recording.inputs;
+  for (const Placeholder& placeholder : anchor.placeholders) known.insert(placeholder.name);
+  std::vector<ir::Input>& inputs = imported_.recording.inputs;
   for (const codegen::LockLine& line : body.entry->body) {
     // All of a lock's code was checked when it was loaded.
     const LockedCode& code = **lock.code(line.source, library_);
     // Any other name is a secret, which a model may use though the script does not declare it.
     for (const std::string& name : code.names) {
-      if (known.insert(name).second && std::ranges::count(inputs, name, &recording::Input::name) == 0)
+      if (known.insert(name).second && std::ranges::count(inputs, name, &ir::Input::name) == 0)
         inputs.push_back({name, true});
     }
     if (const auto* let = code.statement().as<grammar::Let>()) known.insert(let->name.text);
     if (code.role == LockedCode::Role::answer) {
-      if (site.gives_answer) body.answer = &code.expression();
+      if (anchor.gives_answer) body.answer = &code.expression();
     } else if (code.role == LockedCode::Role::evidence) {
       body.evidence[code.evidence_for()] = &code.expression();
     } else {
       body.steps.emplace_back(&code.statement(), &line);
     }
   }
-  const bool lacks_answer = site.gives_answer && body.answer == nullptr && body.evidence.empty();
+  const bool lacks_answer = anchor.gives_answer && body.answer == nullptr && body.evidence.empty();
   return lacks_answer ? std::nullopt : std::optional(std::move(body));
 }
 
@@ -120,8 +120,7 @@ Term Exporter::answer_of(const grammar::AiStep& step, const Body& body, Flow* be
   const Override place(before_, nullptr);
   const auto wait_until = [&](Term condition) {
     if (before != nullptr)
-      append(*before,
-             recording::Act{.verb = "wait until", .operands = {std::move(condition)}, .within = within_});
+      append(*before, ir::Act{.verb = "wait until", .operands = {std::move(condition)}, .within = within_});
   };
   if (!body.evidence.empty()) {
     std::vector<Term> signs;
@@ -134,7 +133,7 @@ Term Exporter::answer_of(const grammar::AiStep& step, const Body& body, Flow* be
   std::vector<Term> lists;
   require(answer, schema_of(step), lists);
   for (const Term& rows : has_option(step, "allow_empty") ? std::vector<Term>() : lists)
-    wait_until({recording::Read{Query::Kind::visible, {rows}}});
+    wait_until({ir::Read{Query::Kind::visible, {rows}}});
   return is_negated ? negation_of(std::move(answer)) : answer;
 }
 
@@ -145,19 +144,18 @@ std::optional<Term> Exporter::inlined(const grammar::AiStep& step, const Body& b
   if (before == nullptr && (!body.steps.empty() || (!body.evidence.empty() && !shows_wanted)))
     return std::nullopt;
 
-  recording::Block task{.kind = recording::Block::Kind::task};
+  ir::Block task{.kind = ir::Block::Kind::task};
   task.head = step.instruction ? term(*step.instruction) : Term{Value("extract")};
-  std::map<std::string, Term> blanks = blanks_;
-  for (const Blank& blank : body.blanks) {
-    const Term value = term(*blank.expression);
-    if (value.as<recording::Variable>() != nullptr && value.as<recording::Variable>()->name == blank.name)
-      continue;
+  std::map<std::string, Term> placeholders = placeholders_;
+  for (const Placeholder& placeholder : body.placeholders) {
+    const Term value = term(*placeholder.expression);
+    if (value.as<ir::Variable>() != nullptr && value.as<ir::Variable>()->name == placeholder.name) continue;
     // A fingerprint finds its variables by name.
-    if (body.steps.empty()) blanks[blank.name] = value;
-    if (!body.steps.empty()) append(task.flow, recording::Let{blank.name, value});
+    if (body.steps.empty()) placeholders[placeholder.name] = value;
+    if (!body.steps.empty()) append(task.flow, ir::Let{placeholder.name, value});
   }
   const Override scope(scope_, step.scope ? std::optional(scoped({locator(*step.scope)})) : scope_);
-  const Override names(blanks_, std::move(blanks));
+  const Override names(placeholders_, std::move(placeholders));
   if (body.steps.empty()) return answer_of(step, body, before, is_negated);
 
   const std::string origin = origin_;
@@ -169,9 +167,9 @@ std::optional<Term> Exporter::inlined(const grammar::AiStep& step, const Body& b
   Term result;
   if (body.answer != nullptr || !body.evidence.empty()) {
     const std::string name = fmt::format("ai_answer_{}", ++answers_);
-    append(*before, recording::Let{name});
-    append(task.flow, recording::Let{name, answer_of(step, body, &task.flow, is_negated), false});
-    result = {recording::Variable{name}};
+    append(*before, ir::Let{name});
+    append(task.flow, ir::Let{name, answer_of(step, body, &task.flow, is_negated), false});
+    result = {ir::Variable{name}};
   }
   append(*before, std::move(task));
   return result;
@@ -184,11 +182,11 @@ Term Exporter::model_call(const grammar::AiStep& step) {
   if (step.verb == grammar::AiStep::Verb::ai && std::ranges::any_of(main.functions, is_action))
     return unsupported("action");
 
-  recording::ObjectTerm options;
+  ir::ObjectTerm options;
   if (step.options) {
     const Term given = term(*step.options);
-    if (given.as<recording::ObjectTerm>() == nullptr) return unsupported("using (…)");
-    options = *given.as<recording::ObjectTerm>();
+    if (given.as<ir::ObjectTerm>() == nullptr) return unsupported("using (…)");
+    options = *given.as<ir::ObjectTerm>();
   }
   if (step.scope) options.fields.push_back({"scope", term(*step.scope)});
   if (step.type) options.fields.push_back({"type", {Value(dump_value(schema_of(step)))}});
@@ -196,9 +194,8 @@ Term Exporter::model_call(const grammar::AiStep& step) {
     options.fields.push_back({"within", step.within ? term(*step.within) : Term{Value(*within_)}});
   imported_.notes.push_back(fmt::format("{}: `{}` has no body that holds for any values, and needs a model",
                                         origin_, spelling(step.verb)));
-  return {
-      recording::Call{codegen::model_call_mark + std::string(spelling(step.verb)),
-                      {step.instruction ? term(*step.instruction) : Term{Value("")}, {std::move(options)}}}};
+  return {ir::Call{codegen::model_call_mark + std::string(spelling(step.verb)),
+                   {step.instruction ? term(*step.instruction) : Term{Value("")}, {std::move(options)}}}};
 }
 
 Term Exporter::term_of(const grammar::AiStep& step, bool is_negated) {

@@ -17,8 +17,8 @@ class Exporter {
   codegen::Imported run() &&;
 
  private:
-  using Flow = recording::Flow;
-  using Term = recording::Term;
+  using Flow = ir::Flow;
+  using Term = ir::Term;
   using Expression = grammar::Expression;
 
   // statements.cpp
@@ -30,7 +30,7 @@ class Exporter {
   void add_form(const grammar::Statement& statement, Flow& flow);
   void add_step(const grammar::StepStatement& step, Flow& flow);
   void add_value(const std::string& name, bool declares, const Expression& value, Flow& flow);
-  void add_clues(const Expression& locator, size_t operand, recording::Act& act, Flow& flow);
+  void add_clues(const Expression& locator, size_t operand, ir::Act& act, Flow& flow);
   void add_comments(std::uint32_t before, Flow& flow);
   template <class Form>
   void append(Flow& flow, Form form) {
@@ -51,10 +51,10 @@ class Exporter {
   Term term_of(const grammar::Read& read);
   Term term_of(const grammar::ObjectLiteral& object);
   Term term_of(const grammar::Interpolation& text);
-  recording::LocatorTerm locator(const Expression& expression);
+  ir::LocatorTerm locator(const Expression& expression);
   // Inside the scope of the AI step whose body this is.
   Term scoped(Term target) const;
-  static Term unsupported(std::string name) { return {recording::Call{std::move(name)}}; }
+  static Term unsupported(std::string name) { return {ir::Call{std::move(name)}}; }
 
   // ai_steps.cpp
   struct Body;
@@ -80,7 +80,7 @@ class Exporter {
   bool is_in_check_ = false;
   bool is_in_each_ = false;
   const codegen::LockLine* locked_line_ = nullptr;  // Set while the code is a lock's.
-  std::map<std::string, Term> blanks_;              // What the names of a lock's code stand for.
+  std::map<std::string, Term> placeholders_;        // What the names of a lock's code stand for.
   std::optional<Term> scope_;
   int answers_ = 0;
 };

@@ -8,10 +8,10 @@
 
 namespace hag::interpreter {
 
-using recording::LocatorTerm;
-using recording::Operation;
-using recording::Read;
-using recording::Term;
+using ir::LocatorTerm;
+using ir::Operation;
+using ir::Read;
+using ir::Term;
 
 Term Exporter::term_after(Flow& flow, const Expression& expression) {
   const Override before(before_, &flow);
@@ -31,7 +31,8 @@ Term Exporter::term(const Expression& expression) {
           return {Value(Pattern{form.source, form.flags})};
         } else if constexpr (std::is_same_v<Form, grammar::Variable>) {
           if (form.name == "it" && scope_ && !is_in_each_) return *scope_;
-          return blanks_.contains(form.name) ? blanks_.at(form.name) : Term{recording::Variable{form.name}};
+          return placeholders_.contains(form.name) ? placeholders_.at(form.name)
+                                                   : Term{ir::Variable{form.name}};
         } else if constexpr (std::is_same_v<Form, grammar::Parenthesized>) {
           return term(*form.inner);
         } else if constexpr (std::is_same_v<Form, grammar::IndexAccess>) {
@@ -43,7 +44,7 @@ Term Exporter::term(const Expression& expression) {
           return unsupported(form.url ? "response (inside an expression)"
                                       : "download (inside an expression)");
         } else if constexpr (std::is_same_v<Form, grammar::ListLiteral>) {
-          recording::ListTerm list;
+          ir::ListTerm list;
           for (const grammar::Child& item : form.items) list.items.push_back(term(*item));
           return {std::move(list)};
         } else if constexpr (std::is_same_v<Form, grammar::Unary>) {
@@ -51,8 +52,8 @@ Term Exporter::term(const Expression& expression) {
           const auto* asked = form.operand->template as<grammar::AiStep>();
           return asked != nullptr ? term_of(*asked, true) : Term{Operation{"not", {term(*form.operand)}}};
         } else if constexpr (std::is_same_v<Form, grammar::JavaScript>) {
-          const Term bindings = form.bindings ? term(*form.bindings) : Term{recording::ObjectTerm()};
-          const auto* object = bindings.as<recording::ObjectTerm>();
+          const Term bindings = form.bindings ? term(*form.bindings) : Term{ir::ObjectTerm()};
+          const auto* object = bindings.as<ir::ObjectTerm>();
           if (object == nullptr) return unsupported("js … using (…)");
           return {Read{Query::Kind::script, {}, {term(*form.code)}, *object}};
         } else {
@@ -91,11 +92,11 @@ Term Exporter::term_of(const grammar::Interpolation& text) {
     pieces.push_back({Value(text.texts[at])});
     if (at < text.values.size()) pieces.push_back(term(*text.values[at]));
   }
-  return recording::joined_text(std::move(pieces));
+  return ir::joined_text(std::move(pieces));
 }
 
 Term Exporter::term_of(const grammar::ObjectLiteral& object) {
-  recording::ObjectTerm fields;
+  ir::ObjectTerm fields;
   for (const auto& [name, value] : object.fields) fields.fields.push_back({name.text, term(*value)});
   return {std::move(fields)};
 }
@@ -104,14 +105,14 @@ Term Exporter::term_of(const grammar::FieldAccess& access) {
   const auto* variable = access.object->as<grammar::Variable>();
   if (variable != nullptr && variable->name == "page") {
     for (const Query::Kind kind : {Query::Kind::url, Query::Kind::title, Query::Kind::dialog}) {
-      if (access.field.text == recording::name_of(kind)) return {Read{kind}};
+      if (access.field.text == ir::name_of(kind)) return {Read{kind}};
     }
   }
   return {Operation{"[]", {term(*access.object), {Value(access.field.text)}}}};
 }
 
 Term Exporter::term_of(const grammar::Call& call) {
-  recording::Call made{call.function.text};
+  ir::Call made{call.function.text};
   for (const grammar::Child& argument : call.arguments) made.arguments.push_back(term(*argument));
   if (const auto found = module_->functions.find(made.name); found != module_->functions.end()) {
     const auto* declaration = found->second.declaration;

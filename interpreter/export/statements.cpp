@@ -10,9 +10,9 @@
 
 namespace hag::interpreter {
 
-using recording::Act;
-using recording::Block;
-using recording::Call;
+using ir::Act;
+using ir::Block;
+using ir::Call;
 
 codegen::Imported recording_of(const Program& program, const stdlib::Library& library) {
   return Exporter(program, library).run();
@@ -57,16 +57,16 @@ void Exporter::move_to(const Module& module, std::uint32_t offset) {
 }
 
 void Exporter::add_inputs(const Module& module, Flow& flow) {
-  std::vector<recording::Input>& inputs = imported_.recording.inputs;
+  std::vector<ir::Input>& inputs = imported_.recording.inputs;
   for (const grammar::Statement& statement : module.script.statements) {
     const auto* param = statement.as<grammar::Param>();
     const auto* secret = statement.as<grammar::Secret>();
     if (param == nullptr && secret == nullptr) continue;
     move_to(module, statement.span.begin);
-    recording::Input input{param != nullptr ? param->name.text : secret->name.text, secret != nullptr};
+    ir::Input input{param != nullptr ? param->name.text : secret->name.text, secret != nullptr};
     if (&module != &program_.main() && !module.names_used_by_functions.contains(input.name)) continue;
     if (param != nullptr && param->fallback) input.fallback = term(*param->fallback);
-    const auto namesake = std::ranges::find(inputs, input.name, &recording::Input::name);
+    const auto namesake = std::ranges::find(inputs, input.name, &ir::Input::name);
     if (namesake == inputs.end()) {
       inputs.push_back(std::move(input));
     } else if (namesake->is_secret != input.is_secret || constant_of(namesake->fallback.value_or(Term())) !=
@@ -108,7 +108,7 @@ void Exporter::add_functions(Flow& flow) {
   for (size_t done = 0; done < called_.size();) {
     const auto [declared, module] = called_[done++];
     move_to(*module, declared->name.span.begin);
-    recording::Function function{declared->name.text};
+    ir::Function function{declared->name.text};
     for (const grammar::TypeField& parameter : declared->parameters)
       function.parameters.push_back(parameter.name.text);
     if (!names.insert(function.name).second)
@@ -118,7 +118,7 @@ void Exporter::add_functions(Flow& flow) {
   }
 }
 
-recording::Flow Exporter::flow_of(const grammar::Block& block) {
+ir::Flow Exporter::flow_of(const grammar::Block& block) {
   const Override origin(origin_, origin_);
   Flow flow;
   for (const grammar::Statement& statement : block.statements) add(statement, flow);
@@ -165,7 +165,7 @@ void Exporter::add_form(const grammar::Statement& statement, Flow& flow) {
   } else if (const auto* assignment = statement.as<grammar::Assignment>()) {
     add_value(assignment->name.text, false, *assignment->value, flow);
   } else if (const auto* choice = statement.as<grammar::If>()) {
-    recording::If branches;
+    ir::If branches;
     for (const auto& [condition, block] : choice->branches) {
       std::optional<Term> test;
       if (condition) test = branches.branches.empty() ? term_after(flow, *condition) : term(*condition);
@@ -181,11 +181,11 @@ void Exporter::add_form(const grammar::Statement& statement, Flow& flow) {
   } else if (const auto* task = statement.as<grammar::Task>()) {
     add_block(Block::Kind::task, "", term(*task->name), task->block);
   } else if (const auto* attempt = statement.as<grammar::Try>()) {
-    append(flow, recording::Try{flow_of(attempt->block), attempt->error.text, flow_of(attempt->handler)});
+    append(flow, ir::Try{flow_of(attempt->block), attempt->error.text, flow_of(attempt->handler)});
   } else if (const auto* given = statement.as<grammar::Return>()) {
-    append(flow, recording::Jump{"return", given->value ? term_after(flow, *given->value) : Term()});
+    append(flow, ir::Jump{"return", given->value ? term_after(flow, *given->value) : Term()});
   } else if (statement.as<grammar::Break>() != nullptr || statement.as<grammar::Continue>() != nullptr) {
-    append(flow, recording::Jump{statement.as<grammar::Break>() != nullptr ? "break" : "continue"});
+    append(flow, ir::Jump{statement.as<grammar::Break>() != nullptr ? "break" : "continue"});
   } else if (!statement.as<grammar::Param>() && !statement.as<grammar::Secret>() &&
              !statement.as<grammar::Import>() && !statement.as<grammar::Schema>() &&
              !statement.as<grammar::McpServer>()) {
@@ -201,7 +201,7 @@ void Exporter::add_value(const std::string& name, bool declares, const Expressio
   Term result = term_after(flow, value);
   if (name.empty() && result.is_null()) return;
   const bool is_ai = value.as<grammar::AiStep>() != nullptr;
-  append(flow, recording::Let{name, std::move(result), declares, is_ai ? std::nullopt : within_});
+  append(flow, ir::Let{name, std::move(result), declares, is_ai ? std::nullopt : within_});
 }
 
 void Exporter::add_step(const grammar::StepStatement& step, Flow& flow) {
@@ -211,8 +211,8 @@ void Exporter::add_step(const grammar::StepStatement& step, Flow& flow) {
     act.operands.push_back(!operand ? Term() : is_in_check_ ? term(*operand) : term_after(flow, *operand));
   if (step.options) {
     const Term options = term(*step.options);
-    if (const auto* object = options.as<recording::ObjectTerm>()) act.with = *object;
-    if (options.as<recording::ObjectTerm>() == nullptr) append(flow, Call{"using (…)"});
+    if (const auto* object = options.as<ir::ObjectTerm>()) act.with = *object;
+    if (options.as<ir::ObjectTerm>() == nullptr) append(flow, Call{"using (…)"});
   }
   size_t rank = 0;
   for (const size_t at : locator_operands(act.verb)) {
@@ -229,8 +229,8 @@ void Exporter::add_step(const grammar::StepStatement& step, Flow& flow) {
 // Only from an entry that holds whenever the step is reached.
 void Exporter::add_clues(const Expression& locator, size_t operand, Act& act, Flow& flow) {
   if (!module_->lock) return;
-  const LocatorSite& site = module_->lock->sites().of(locator);
-  const std::vector<Locked> found = module_->lock->find_all(site.key);
+  const LocatorAnchor& anchor = module_->lock->anchors().of(locator);
+  const std::vector<Locked> found = module_->lock->find_all(anchor.key);
   if (found.empty()) return;
   const LockEntry& entry = found[0].entry;
   if (std::ranges::any_of(found,
@@ -240,10 +240,10 @@ void Exporter::add_clues(const Expression& locator, size_t operand, Act& act, Fl
     return;
   }
   // A fingerprint finds its variables by name.
-  for (const Blank& blank : site.blanks) {
-    const auto* variable = blank.expression->as<grammar::Variable>();
-    if (variable == nullptr || variable->name != blank.name)
-      append(flow, recording::Let{blank.name, term(*blank.expression)});
+  for (const Placeholder& placeholder : anchor.placeholders) {
+    const auto* variable = placeholder.expression->as<grammar::Variable>();
+    if (variable == nullptr || variable->name != placeholder.name)
+      append(flow, ir::Let{placeholder.name, term(*placeholder.expression)});
   }
   act.clues[operand].fingerprint = entry.fingerprint;
   if (!entry.replacement.empty())

@@ -87,11 +87,11 @@ class TypeSpeller {
   std::set<const grammar::Schema*> seen_;
 };
 
-class SiteFinder {
+class AnchorFinder {
  public:
-  explicit SiteFinder(const Module& module) : module_(module) {}
+  explicit AnchorFinder(const Module& module) : module_(module) {}
 
-  Sites find() && {
+  LockAnchors find() && {
     for (const grammar::Statement& statement : module_.script.statements) {
       const auto* function = statement.as<grammar::Function>();
       const auto* test = statement.as<grammar::Test>();
@@ -100,7 +100,7 @@ class SiteFinder {
                                    : "";
       grammar::walk(statement, visitor_);
     }
-    return std::move(sites_);
+    return std::move(anchors_);
   }
 
  private:
@@ -123,7 +123,7 @@ class SiteFinder {
   }
 
   // A variable keeps its name, and `user.name` becomes `user_name`.
-  void add_blank(std::vector<Blank>& blanks, const grammar::Expression& expression) const {
+  void add_placeholder(std::vector<Placeholder>& placeholders, const grammar::Expression& expression) const {
     static const RE2 others(R"([^\pL\pN_]+)");
     static const RE2 ends(R"(^[_\pN]+|_+$)");
     const std::string source = source_of(expression);
@@ -136,40 +136,40 @@ class SiteFinder {
     if (grammar::is_joining_word(stem) || grammar::is_reserved(stem) || stem == "page" || stem == "it")
       stem += "_value";
     std::string name = stem;
-    const auto is_taken_by = [&](const Blank& other) {
+    const auto is_taken_by = [&](const Placeholder& other) {
       return other.name == name && !(is_path(expression) && source_of(*other.expression) == source);
     };
-    for (int rank = 2; std::ranges::any_of(blanks, is_taken_by); ++rank)
+    for (int rank = 2; std::ranges::any_of(placeholders, is_taken_by); ++rank)
       name = fmt::format("{}_{}", stem, rank);
-    blanks.push_back({name, &expression});
+    placeholders.push_back({name, &expression});
   }
 
-  void add_text(LocatorSite& site, const grammar::Expression& text) const {
+  void add_text(LocatorAnchor& anchor, const grammar::Expression& text) const {
     if (const auto* joined = text.as<grammar::Interpolation>()) {
-      for (const grammar::Child& value : joined->values) add_text(site, *value);
+      for (const grammar::Child& value : joined->values) add_text(anchor, *value);
     } else if (is_path(text)) {
-      add_blank(site.blanks, text);
+      add_placeholder(anchor.placeholders, text);
     } else if (!text.as<grammar::TextLiteral>() && !text.as<grammar::PatternLiteral>()) {
-      site.is_plain = false;
+      anchor.is_plain = false;
     }
   }
 
-  void add_parts(LocatorSite& site, const grammar::Expression& locator) const {
+  void add_parts(LocatorAnchor& anchor, const grammar::Expression& locator) const {
     if (const auto* selector = locator.as<grammar::Selector>()) {
-      if (selector->operand) add_text(site, *selector->operand);
+      if (selector->operand) add_text(anchor, *selector->operand);
     } else if (const auto* group = locator.as<grammar::Parenthesized>()) {
-      add_parts(site, *group->inner);
+      add_parts(anchor, *group->inner);
     } else if (const auto* end = locator.as<grammar::EndOf>()) {
-      add_parts(site, *end->locator);
+      add_parts(anchor, *end->locator);
     } else if (const auto* binary = locator.as<grammar::Binary>()) {
-      add_parts(site, *binary->left);
+      add_parts(anchor, *binary->left);
       if (binary->op == grammar::Operator::containing) {
-        add_text(site, *binary->right);
+        add_text(anchor, *binary->right);
       } else if (!binary->right->as<grammar::NumberLiteral>()) {
-        add_parts(site, *binary->right);
+        add_parts(anchor, *binary->right);
       }
     } else {
-      site.is_plain = false;
+      anchor.is_plain = false;
     }
   }
 
@@ -177,13 +177,13 @@ class SiteFinder {
     for (const size_t at : locator_operands(step.step->verb)) {
       if (!step.operands[at]) continue;
       const std::string_view lead = step.step->slots[at].lead;
-      LocatorSite site{step.operands[at].get(), {.owner = owner_}};
-      site.key.step =
-          fmt::format("{} {}{}{}", step.step->verb, lead, lead.empty() ? "" : " ", source_of(*site.locator));
-      site.key.rank = ++ranks_[{site.key, ""}];
-      add_parts(site, *site.locator);
-      sites_.indexes[site.locator] = sites_.locators.size();
-      sites_.locators.push_back(std::move(site));
+      LocatorAnchor anchor{step.operands[at].get(), {.owner = owner_}};
+      anchor.key.step = fmt::format("{} {}{}{}", step.step->verb, lead, lead.empty() ? "" : " ",
+                                    source_of(*anchor.locator));
+      anchor.key.rank = ++ranks_[{anchor.key, ""}];
+      add_parts(anchor, *anchor.locator);
+      anchors_.indexes[anchor.locator] = anchors_.locators.size();
+      anchors_.locators.push_back(std::move(anchor));
     }
   }
 
@@ -195,8 +195,8 @@ class SiteFinder {
   }
 
   void add_ai_step(const grammar::AiStep& step, bool gives_answer) {
-    AiSite site{&step, {.owner = owner_, .step = std::string(spelling(step.verb))}, {}, gives_answer};
-    codegen::LockKey& key = site.key;
+    AiAnchor anchor{&step, {.owner = owner_, .step = std::string(spelling(step.verb))}, {}, gives_answer};
+    codegen::LockKey& key = anchor.key;
     const std::string type = step.type ? TypeSpeller(false).spell(*step.type, module_) : "";
     const bool type_leads = step.verb == grammar::AiStep::Verb::extract;
     if (step.type) add_type(key, *step.type, type);
@@ -208,7 +208,7 @@ class SiteFinder {
       key.step +=
           " " + (key.is_computed ? std::string(computed_instruction) : text_source(*step.instruction));
       for (size_t at = 0; joined != nullptr && at < joined->values.size(); ++at)
-        add_blank(site.blanks, *joined->values[at]);
+        add_placeholder(anchor.placeholders, *joined->values[at]);
     }
     if (step.type && !type_leads) key.step += " as " + type;
     if (step.scope) key.step += " in " + source_of(*step.scope);
@@ -217,8 +217,8 @@ class SiteFinder {
     // The steps of a body are ranked apart, so that giving a step one moves no other's entry.
     const std::string body_owner = fmt::format("{}{}{}{}", owner_, owner_.empty() ? "" : ", ", key.step,
                                                key.rank > 1 ? fmt::format(" ({})", key.rank) : "");
-    sites_.indexes[&step] = sites_.ai_steps.size();
-    sites_.ai_steps.push_back(std::move(site));
+    anchors_.indexes[&step] = anchors_.ai_steps.size();
+    anchors_.ai_steps.push_back(std::move(anchor));
     for (const grammar::Child* part : {&step.instruction, &step.scope, &step.options}) {
       if (*part) grammar::walk(**part, visitor_);
     }
@@ -247,7 +247,7 @@ class SiteFinder {
   const grammar::Visitor visitor_{
       [this](const grammar::Statement& statement) { return visit(statement); },
       [this](const grammar::Expression& expression) { return visit(expression); }};
-  Sites sites_;
+  LockAnchors anchors_;
   std::string owner_;
   std::map<std::pair<codegen::LockKey, std::string>, int> ranks_;
   std::set<const grammar::Statement*> answering_;  // The last lines of bodies.
@@ -256,34 +256,34 @@ class SiteFinder {
 
 // Where the instruction of a computed step stands in its key: after the verb, and after the type of
 // `extract`.
-size_t instruction_offset(const AiSite& site) {
-  const std::string& head = site.key.step;
-  if (site.step->verb != grammar::AiStep::Verb::extract) return head.find(' ') + 1;
-  return site.step->scope ? head.find(" \"\" in ") + 1 : head.size() - computed_instruction.size();
+size_t instruction_offset(const AiAnchor& anchor) {
+  const std::string& head = anchor.key.step;
+  if (anchor.step->verb != grammar::AiStep::Verb::extract) return head.find(' ') + 1;
+  return anchor.step->scope ? head.find(" \"\" in ") + 1 : head.size() - computed_instruction.size();
 }
 
 }  // namespace
 
-codegen::LockKey AiSite::key_for(const std::string& instruction) const {
+codegen::LockKey AiAnchor::key_for(const std::string& instruction) const {
   codegen::LockKey filled = key;
   if (key.is_computed)
     filled.step.replace(instruction_offset(*this), computed_instruction.size(), quote(instruction));
   return filled;
 }
 
-bool AiSite::owns(const codegen::LockKey& entry) const {
-  codegen::LockKey site = entry.site();
+bool AiAnchor::owns(const codegen::LockKey& entry) const {
+  codegen::LockKey anchor = entry.anchor();
   if (key.is_computed) {
     const size_t before = instruction_offset(*this) + 1;
     const size_t after = key.step.size() - before;
-    if (site.step.size() < key.step.size()) return false;
-    site.step.erase(before, site.step.size() - before - after);
+    if (anchor.step.size() < key.step.size()) return false;
+    anchor.step.erase(before, anchor.step.size() - before - after);
   }
-  return site == key;
+  return anchor == key;
 }
 
-Sites find_sites(const Module& module) {
-  return SiteFinder(module).find();
+LockAnchors find_anchors(const Module& module) {
+  return AnchorFinder(module).find();
 }
 
 std::vector<size_t> locator_operands(std::string_view verb) {

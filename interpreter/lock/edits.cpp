@@ -22,26 +22,27 @@ std::string counted_entries(size_t count) {
 }
 
 // Finds the place in the script that an entry is for.
-class SiteIndex {
+class AnchorIndex {
  public:
-  explicit SiteIndex(const Sites& sites) {
-    for (const LocatorSite& site : sites.locators) fixed_[site.key] = site.locator->span;
-    for (const AiSite& site : sites.ai_steps) {
-      if (site.step->body) continue;
-      if (site.key.is_computed) computed_.push_back(&site);
-      if (!site.key.is_computed) fixed_[site.key] = site.step->head;
+  explicit AnchorIndex(const LockAnchors& anchors) {
+    for (const LocatorAnchor& anchor : anchors.locators) fixed_[anchor.key] = anchor.locator->span;
+    for (const AiAnchor& anchor : anchors.ai_steps) {
+      if (anchor.step->body) continue;
+      if (anchor.key.is_computed) computed_.push_back(&anchor);
+      if (!anchor.key.is_computed) fixed_[anchor.key] = anchor.step->head;
     }
   }
 
   std::optional<grammar::Span> find(const LockKey& key) const {
-    if (const auto found = fixed_.find(key.site()); found != fixed_.end()) return found->second;
-    const auto owner = std::ranges::find_if(computed_, [&](const AiSite* site) { return site->owns(key); });
+    if (const auto found = fixed_.find(key.anchor()); found != fixed_.end()) return found->second;
+    const auto owner =
+        std::ranges::find_if(computed_, [&](const AiAnchor* anchor) { return anchor->owns(key); });
     return owner != computed_.end() ? std::optional((*owner)->step->head) : std::nullopt;
   }
 
  private:
   std::map<LockKey, grammar::Span> fixed_;
-  std::vector<const AiSite*> computed_;
+  std::vector<const AiAnchor*> computed_;
 };
 
 // The script with these edits, if it is still right, and the file is still as it was read.
@@ -63,7 +64,7 @@ Result<Program> edited_program(const Module& module, std::vector<Edit> edits,
 std::optional<std::string> agreed_repair(std::span<const Module* const> copies, size_t index) {
   Lock::Verdicts verdicts;
   for (const Module* copy : copies)
-    verdicts.merge(copy->lock->verdicts_on(copy->lock->sites().locators[index]));
+    verdicts.merge(copy->lock->verdicts_on(copy->lock->anchors().locators[index]));
   if (verdicts.size() > 1) return "";
   return verdicts.empty() ? std::nullopt : *verdicts.begin();
 }
@@ -73,7 +74,7 @@ void follow_repairs(codegen::LockEntries& entries, const std::map<LockKey, LockK
                     std::span<const Module* const> copies) {
   codegen::LockEntries moved;
   for (auto at = entries.begin(); at != entries.end();) {
-    const auto move = moves.find(at->first.site());
+    const auto move = moves.find(at->first.anchor());
     if (move == moves.end()) {
       ++at;
       continue;
@@ -98,7 +99,7 @@ void follow_repairs(codegen::LockEntries& entries, const std::map<LockKey, LockK
 
 std::string show_lock(const Module& module) {
   Lock& lock = *module.lock;
-  const SiteIndex index(lock.sites());
+  const AnchorIndex index(lock.anchors());
   std::multimap<size_t, std::string> in_order;
   for (const auto& [key, entry] : lock.entries()) {
     const std::optional<grammar::Span> span = index.find(key);
@@ -106,11 +107,11 @@ std::string show_lock(const Module& module) {
     in_order.emplace(span ? span->begin : module.source().text().size(),
                      fmt::format("# {}\n{}", place, codegen::print_entry(key, entry)));
   }
-  for (const AiSite& site : lock.sites().ai_steps) {
-    const grammar::Span head = site.step->head;
-    if (site.step->body || in_order.contains(head.begin)) continue;
+  for (const AiAnchor& anchor : lock.anchors().ai_steps) {
+    const grammar::Span head = anchor.step->head;
+    if (anchor.step->body || in_order.contains(head.begin)) continue;
     in_order.emplace(head.begin, fmt::format("# {}: no entry yet\n{}\n", place_in(module, head),
-                                             grammar::on_one_line(module.script, *site.step)));
+                                             grammar::on_one_line(module.script, *anchor.step)));
   }
   std::string text;
   for (const auto& [offset, shown] : in_order) text += (text.empty() ? "" : "\n") + shown;
@@ -120,7 +121,7 @@ std::string show_lock(const Module& module) {
 Result<std::string> prune_lock(const Module& module) {
   Lock& lock = *module.lock;
   if (lock.entries().empty()) return "";
-  const SiteIndex index(lock.sites());
+  const AnchorIndex index(lock.anchors());
   size_t removed = 0;
   HAG_TRY(codegen::update_lock(lock.path(), [&](codegen::LockEntries& entries) {
     removed = std::erase_if(entries, [&](const auto& entry) { return !index.find(entry.first); });
@@ -133,11 +134,11 @@ Result<std::string> inline_lock(const Module& module, const stdlib::Library& lib
   Inliner inliner(module, library);
   std::vector<LockKey> inlined;
   std::string told;
-  for (const AiSite& site : lock.sites().ai_steps) {
-    if (site.step->body) continue;
-    const Result<void> added = inliner.add(site);
-    if (added) inlined.push_back(site.key);
-    told += fmt::format("{}: {}\n", place_in(module, site.step->head),
+  for (const AiAnchor& anchor : lock.anchors().ai_steps) {
+    if (anchor.step->body) continue;
+    const Result<void> added = inliner.add(anchor);
+    if (added) inlined.push_back(anchor.key);
+    told += fmt::format("{}: {}\n", place_in(module, anchor.step->head),
                         added ? "inlined" : "left as it is: " + added.error().message);
   }
   if (inlined.empty()) return told;
@@ -152,7 +153,7 @@ Result<std::string> inline_lock(const Module& module, const stdlib::Library& lib
 Result<std::string> write_repairs(std::span<const Module* const> copies, const stdlib::Library& library,
                                   bool frozen) {
   const Module& module = *copies.front();
-  const std::vector<LocatorSite>& before = module.lock->sites().locators;
+  const std::vector<LocatorAnchor>& before = module.lock->anchors().locators;
   std::vector<Edit> edits;
   std::string told;
   for (size_t index = 0; index < before.size(); ++index) {
@@ -167,7 +168,7 @@ Result<std::string> write_repairs(std::span<const Module* const> copies, const s
   if (edits.empty()) return told;
 
   const Program program = HAG_TRY(edited_program(module, std::move(edits), library));
-  const std::vector<LocatorSite>& after = program.main().lock->sites().locators;
+  const std::vector<LocatorAnchor>& after = program.main().lock->anchors().locators;
   std::map<LockKey, LockKey> moves;
   for (size_t index = 0; index < before.size(); ++index) {
     if (before[index].key != after.at(index).key) moves[before[index].key] = after[index].key;

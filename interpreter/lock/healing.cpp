@@ -36,7 +36,7 @@ bool is_same_control(const Value& one, const Value& other) {
 
 // One locator of a step that is about to be done.
 struct Evaluator::Target {
-  const LocatorSite& site;
+  const LocatorAnchor& anchor;
   size_t operand;
   Value written;
   Variables variables;
@@ -58,30 +58,30 @@ struct Evaluator::Target {
 };
 
 void Evaluator::report_heal(Healed::By by, const Value& before, const Value& old_look,
-                            const browser::Portrait& after, const Place& place) const {
+                            const browser::ElementDescriptor& after, const Place& place) const {
   const Secrets& secrets = host_.redactor.secrets();
   emit(Healed{by, secrets.mask(to_string(before)), secrets.mask(to_string(after.locator)), place,
               host_.redactor.masked(old_look), host_.redactor.masked(after.fingerprint)});
 }
 
 // Nothing for a locator that cannot heal.
-Outcome<std::optional<Evaluator::Target>> Evaluator::recall_target(const Expression& locator, size_t operand,
-                                                                   const Value& written) {
+Outcome<std::optional<Evaluator::Target>> Evaluator::heal_target(const Expression& locator, size_t operand,
+                                                                 const Value& written) {
   Lock& lock = *frame_.module->lock;
-  const LocatorSite& site = lock.sites().of(locator);
+  const LocatorAnchor& anchor = lock.anchors().of(locator);
   // An item of `all` or `for` is one element of this very page.
   if (is_bound(written.as_locator())) return std::nullopt;
-  Target target{site, operand, written, {}, site.key};
-  for (const Blank& blank : site.blanks)
-    target.variables.emplace_back(blank.name, HAG_TRY(evaluate(*blank.expression)));
-  if (!site.is_plain || !site.blanks.empty()) {
+  Target target{anchor, operand, written, {}, anchor.key};
+  for (const Placeholder& placeholder : anchor.placeholders)
+    target.variables.emplace_back(placeholder.name, HAG_TRY(evaluate(*placeholder.expression)));
+  if (!anchor.is_plain || !anchor.placeholders.empty()) {
     const auto values = values_key({{"locator", to_string(written.as_locator())}}, host_.redactor.secrets());
     if (!values || (written.is_secret() && values->find("{{") == std::string::npos)) return std::nullopt;
     target.key.values = *values;
   }
   // A function's locator may mean another element for each of its callers, and at each call.
-  if (site.key.owner.starts_with("fn ")) target.key.caller = caller_;
-  const Visits& visits = visits_[{&site, target.key.values}];
+  if (anchor.key.owner.starts_with("fn ")) target.key.caller = caller_;
+  const Visits& visits = visits_[{&anchor, target.key.values}];
   target.key.visit = visits.count + 1;
 
   for (const LockKey& key : {target.key, target.key_for_any_values()}) {
@@ -100,12 +100,12 @@ Outcome<std::optional<Evaluator::Target>> Evaluator::recall_target(const Express
 }
 
 // Where a model once chose another element, its locator comes first.
-Outcome<void> Evaluator::aim(const Target& target, Step& step, browser::Recall& recall) {
-  recall = {.variables = texts_that_vary(target.variables)};
+Outcome<void> Evaluator::aim(const Target& target, Step& step, browser::HealRequest& heal) {
+  heal = {.variables = texts_that_vary(target.variables)};
   if (!target.known) return {};
   const LockEntry& entry = target.known->entry;
-  Replay replay = new_replay(target.site.locator->span, target.variables);
-  recall.fingerprint = codegen::fill_fingerprint(entry.fingerprint, replay.variables);
+  Replay replay = new_replay(target.anchor.locator->span, target.variables);
+  heal.fingerprint = codegen::fill_fingerprint(entry.fingerprint, replay.variables);
   const auto locator_in = [&](const std::string& source, std::string_view note) {
     return apart(replay, [&] {
       return with_code("return " + source, [&](const LockedCode& code) {
@@ -126,8 +126,8 @@ Outcome<void> Evaluator::aim(const Target& target, Step& step, browser::Recall& 
 }
 
 // The model only points. The step itself stays as the script wrote it.
-Result<browser::Portrait> Evaluator::ask_for_element(const Target& target, const Step& step,
-                                                     const browser::Recall& recall) {
+Result<browser::ElementDescriptor> Evaluator::ask_for_element(const Target& target, const Step& step,
+                                                              const browser::HealRequest& heal) {
   const Secrets& secrets = host_.redactor.secrets();
   agent::Task task{
       .verb = agent::Task::Verb::extract, .type = Value::Object{{"type", "string"}}, .place = step.place};
@@ -137,8 +137,7 @@ Result<browser::Portrait> Evaluator::ask_for_element(const Target& target, const
       "that is that same control now. A look-alike, another row's control or one that does something else "
       "is not the same: then it is not found.",
       step.verb, secrets.mask(to_string(target.written)),
-      recall.fingerprint.is_null() ? ""
-                                   : " That element was: " + codegen::lock_json(recall.fingerprint) + ".");
+      heal.fingerprint.is_null() ? "" : " That element was: " + codegen::lock_json(heal.fingerprint) + ".");
   if (const std::string& sentence = target.known->entry.sentence; !sentence.empty())
     task.instruction += " The step was recorded as: " + secrets.mask(quote(sentence));
   task.within = time_allowed(task.within).value_or(task.within);
@@ -146,19 +145,19 @@ Result<browser::Portrait> Evaluator::ask_for_element(const Target& target, const
   static const RE2 spelling(R"(\W*(?:ref\W*)?e?(\d+)\W*)");
   std::string number;
   if (!RE2::FullMatch(outcome.answer.text_or_empty(), spelling, &number)) return failure("it gave no ref");
-  return browser::portray(*page_, referenced("e" + number), recall.variables,
-                          {host_.page_options.timeout, host_.page_options.cancellation});
+  return browser::describe_element(*page_, referenced("e" + number), heal.variables,
+                                   {host_.page_options.timeout, host_.page_options.cancellation});
 }
 
 Outcome<void> Evaluator::perform_healing(const grammar::StepStatement& statement, Step& step, Span blamed) {
   std::vector<Target> targets;
-  browser::Recalls recalls;
+  browser::HealRequests heals;
   for (const size_t operand : locator_operands(step.verb)) {
     if (!statement.operands[operand]) continue;
     std::optional<Target> target =
-        HAG_TRY(recall_target(*statement.operands[operand], operand, step.operands[operand]));
+        HAG_TRY(heal_target(*statement.operands[operand], operand, step.operands[operand]));
     if (!target) continue;
-    HAG_TRY(aim(*target, step, recalls[operand]));
+    HAG_TRY(aim(*target, step, heals[operand]));
     targets.push_back(std::move(*target));
   }
   // Without an entry there is no telling what the locator meant.
@@ -166,8 +165,8 @@ Outcome<void> Evaluator::perform_healing(const grammar::StepStatement& statement
   const bool may_ask = std::ranges::any_of(targets, may_ask_about) && can_ask_model();
   if (may_ask && step.options.within) *step.options.within /= 2;
 
-  Result<void> done = browser::perform(*page_, step, recalls);
-  std::map<size_t, browser::Portrait> chosen;
+  Result<void> done = browser::perform(*page_, step, heals);
+  std::map<size_t, browser::ElementDescriptor> chosen;
   while (!done && may_ask && lacks_element(done.error())) {
     const auto lost = std::ranges::find_if(targets, [&](const Target& target) {
       const std::string subject =
@@ -175,8 +174,8 @@ Outcome<void> Evaluator::perform_healing(const grammar::StepStatement& statement
       return may_ask_about(target) && done.error().message.find(subject) != std::string::npos;
     });
     if (lost == targets.end()) break;
-    browser::Recall& recall = recalls[lost->operand];
-    const Result<browser::Portrait> found = ask_for_element(*lost, step, recall);
+    browser::HealRequest& heal = heals[lost->operand];
+    const Result<browser::ElementDescriptor> found = ask_for_element(*lost, step, heal);
     if (!found && found.error().kind != ErrorKind::failure) return fault(blamed, found.error());
     if (!found) {
       done.error().hints.push_back("the model did not find it either: " + found.error().message);
@@ -186,74 +185,75 @@ Outcome<void> Evaluator::perform_healing(const grammar::StepStatement& statement
     chosen.emplace(lost->operand, *found);
     step.operands[lost->operand] = found->locator;
     step.options.within = time_allowed(host_.page_options.timeout);
-    recall = {found->fingerprint, recall.variables};
-    done = perform_for_model(step, recalls);
+    heal = {found->fingerprint, heal.variables};
+    done = perform_for_model(step, heals);
   }
   if (!done && lacks_element(done.error()) && host_.frozen && std::ranges::any_of(targets, may_ask_about))
     done.error().hints.emplace_back("a model might find it, and --frozen calls none; run with --update");
   HAG_TRY(at(blamed, std::move(done)));
 
   for (const Target& target : targets) {
-    browser::Recall& recall = recalls[target.operand];
-    if (target.is_chosen_by_model) recall.portrait = chosen.at(target.operand);
-    conclude_healing(target, step, recall);
+    browser::HealRequest& heal = heals[target.operand];
+    if (target.is_chosen_by_model) heal.descriptor = chosen.at(target.operand);
+    conclude_healing(target, step, heal);
   }
   return chosen.empty() ? Outcome<void>() : save_locks();
 }
 
 // A model's choice of field does not get a secret that the model itself could not have typed there.
-Result<void> Evaluator::perform_for_model(const Step& step, browser::Recalls& recalls) {
+Result<void> Evaluator::perform_for_model(const Step& step, browser::HealRequests& heals) {
   Replay replay = new_replay({}, {});
-  replay.aims_at_top = recalls.begin()->second.fingerprint["framed"].is_null();
+  replay.aims_at_top = heals.begin()->second.fingerprint["framed"].is_null();
   HAG_TRY(guard_page(replay, true));
-  Result<void> done = browser::perform(*page_, step, recalls);
+  Result<void> done = browser::perform(*page_, step, heals);
   if (replay.is_guarded) HAG_TRY(browser::set_guard(*page_, {}));
   return done;
 }
 
-void Evaluator::conclude_healing(const Target& target, const Step& step, const browser::Recall& recall) {
+void Evaluator::conclude_healing(const Target& target, const Step& step, const browser::HealRequest& heal) {
   Lock& lock = *frame_.module->lock;
-  Visits& visits = visits_[{&target.site, target.key.values}];
+  Visits& visits = visits_[{&target.anchor, target.key.values}];
   ++visits.count;
   visits.is_learning = visits.is_learning || !target.known;
   const bool is_by_model =
       target.is_chosen_by_model || (target.known && !target.known->entry.replacement.empty());
   const Locator& used =
-      recall.portrait ? recall.portrait->locator : step.operands[target.operand].as_locator();
-  const bool is_healed = recall.is_healed || is_by_model;
+      heal.descriptor ? heal.descriptor->locator : step.operands[target.operand].as_locator();
+  const bool is_healed = heal.is_healed || is_by_model;
   std::optional<std::string> repair;
   if (is_healed) {
     report_heal(
         is_by_model ? Healed::By::model : Healed::By::fingerprint, target.written,
         target.known ? codegen::fill_fingerprint(target.known->entry.fingerprint, target.variables) : Value(),
-        recall.portrait.value_or(browser::Portrait{used}), step.place);
+        heal.descriptor.value_or(browser::ElementDescriptor{used}), step.place);
     Variables as_written = target.variables;
     std::vector<std::string> needed;
     for (size_t at = 0; at < as_written.size(); ++at) {
-      as_written[at].first = grammar::on_one_line(frame_.module->script, *target.site.blanks[at].expression);
+      as_written[at].first =
+          grammar::on_one_line(frame_.module->script, *target.anchor.placeholders[at].expression);
       needed.push_back(as_written[at].first);
     }
-    repair = target.site.is_plain
+    repair = target.anchor.is_plain
                  ? locator_source(used, as_written, needed, host_.redactor.secrets()).value_or("")
                  : "";
   }
-  lock.judge(target.site, repair);
+  lock.judge(target.anchor, repair);
 
   // A heal by fingerprint leaves the lock alone, so that each run is held to the element that was first seen.
-  if (host_.frozen || !recall.portrait) return;
+  if (host_.frozen || !heal.descriptor) return;
   if (!target.known || target.is_chosen_by_model ||
       (host_.heals && target.known->entry.fingerprint.is_null())) {
-    learn(target, *recall.portrait);
+    learn(target, *heal.descriptor);
   } else {
-    lock.note_new_look(target.known->key, look_of(target, *recall.portrait));
+    lock.note_new_look(target.known->key, look_of(target, *heal.descriptor));
   }
 }
 
-Value Evaluator::look_of(const Target& target, const browser::Portrait& seen) const {
+Value Evaluator::look_of(const Target& target, const browser::ElementDescriptor& seen) const {
   return codegen::blank_fingerprint(seen.fingerprint, target.variables, host_.redactor.secrets());
 }
 
-void Evaluator::learn(const Target& target, const browser::Portrait& seen) {
+void Evaluator::learn(const Target& target, const browser::ElementDescriptor& seen) {
   Lock& lock = *frame_.module->lock;
   const Secrets& secrets = host_.redactor.secrets();
   LockEntry entry = target.known ? target.known->entry : LockEntry();
@@ -262,7 +262,7 @@ void Evaluator::learn(const Target& target, const browser::Portrait& seen) {
   // A text that was computed from a secret could not be put back.
   if (stored.find("***") != std::string::npos) return;
   bool suits_any_values =
-      target.site.is_plain && std::ranges::all_of(target.names(), [&](const std::string& name) {
+      target.anchor.is_plain && std::ranges::all_of(target.names(), [&](const std::string& name) {
         return stored.find("${" + name + "}") != std::string::npos;
       });
   if (target.is_chosen_by_model) {

@@ -85,7 +85,7 @@ std::string Inliner::with_line_breaks(std::string_view text, std::string_view in
 }
 
 // Each line has a line break before it.
-Result<std::string> Inliner::body_for(const AiSite& site, const LockEntry& entry) {
+Result<std::string> Inliner::body_for(const AiAnchor& anchor, const LockEntry& entry) {
   std::string lines;
   std::set<std::string> bound;
   std::set<std::string> free;
@@ -95,38 +95,38 @@ Result<std::string> Inliner::body_for(const AiSite& site, const LockEntry& entry
     std::ranges::set_difference(code.names, bound, std::inserter(free, free.end()));
     if (const auto* let = code.statement().as<grammar::Let>()) bound.insert(let->name.text);
     answers = answers || code.role == LockedCode::Role::answer || code.role == LockedCode::Role::evidence;
-    lines += "\n" + (site.step->scope ? inside_it(code) : line.source);
+    lines += "\n" + (anchor.step->scope ? inside_it(code) : line.source);
   }
-  if (site.gives_answer && !answers) return failure("the lock has no way to read its answer");
-  if (site.step->verb == grammar::AiStep::Verb::ask)
+  if (anchor.gives_answer && !answers) return failure("the lock has no way to read its answer");
+  if (anchor.step->verb == grammar::AiStep::Verb::ask)
     lines += "\nfail \"the page shows no evidence for an answer\"";
 
   std::string lets;
-  for (const Blank& blank : site.blanks) {
-    const std::string source = grammar::on_one_line(module_.script, *blank.expression);
-    if (free.erase(blank.name) > 0 && source != blank.name)
-      lets += fmt::format("\nlet {} = {}", blank.name, source);
+  for (const Placeholder& placeholder : anchor.placeholders) {
+    const std::string source = grammar::on_one_line(module_.script, *placeholder.expression);
+    if (free.erase(placeholder.name) > 0 && source != placeholder.name)
+      lets += fmt::format("\nlet {} = {}", placeholder.name, source);
   }
-  if (site.step->scope) lets += "\nlet it = " + grammar::on_one_line(module_.script, *site.step->scope);
+  if (anchor.step->scope) lets += "\nlet it = " + grammar::on_one_line(module_.script, *anchor.step->scope);
   std::ranges::set_difference(free, declared_secrets_,
                               std::inserter(missing_secrets_, missing_secrets_.end()));
   return lets + lines;
 }
 
-Result<void> Inliner::add(const AiSite& site) {
-  if (site.key.is_computed) return failure("its instruction is not a literal");
-  const std::vector<Locked> entries = module_.lock->find_all(site.key);
+Result<void> Inliner::add(const AiAnchor& anchor) {
+  if (anchor.key.is_computed) return failure("its instruction is not a literal");
+  const std::vector<Locked> entries = module_.lock->find_all(anchor.key);
   if (entries.empty()) return failure("it has no entry yet");
   if (!entries.back().key.values.empty()) return failure("its body holds only for some values");
   const LockEntry& entry = entries.front().entry;
   if (!entry.needs_model.empty()) return failure("it needs a model: " + entry.needs_model);
 
   const grammar::Source& source = module_.source();
-  const grammar::Span head = site.step->head;
+  const grammar::Span head = anchor.step->head;
   const std::string_view line = source.slice(source.line(source.position(head.begin).line));
   const std::string indent(line.substr(0, line.find_first_not_of(" \t")));
-  const std::string body = with_line_breaks(HAG_TRY(body_for(site, entry)), indent + "  ");
-  const bool is_in_head = in_heads_.contains(site.step);
+  const std::string body = with_line_breaks(HAG_TRY(body_for(anchor, entry)), indent + "  ");
+  const bool is_in_head = in_heads_.contains(anchor.step);
   if (is_in_head) edits_.push_back({{head.begin, head.begin}, "("});
   edits_.push_back(
       {{head.end, head.end}, " {" + body + with_line_breaks("\n}", indent) + (is_in_head ? ")" : "")});

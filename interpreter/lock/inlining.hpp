@@ -18,11 +18,11 @@ class Inliner {
   Inliner(const Module& module, const stdlib::Library& library);
 
   // A failure says why the step has to stay as it is.
-  Result<void> add(const AiSite& site);
+  Result<void> add(const AiAnchor& anchor);
   std::vector<Edit> edits() const;
 
  private:
-  Result<std::string> body_for(const AiSite& site, const LockEntry& entry);
+  Result<std::string> body_for(const AiAnchor& anchor, const LockEntry& entry);
   std::string with_line_breaks(std::string_view text, std::string_view indent) const;
 
   const Module& module_;

@@ -33,9 +33,9 @@ void Lock::refresh() {
   apply_changes(entries_);
 }
 
-const Sites& Lock::sites() {
-  std::call_once(sites_found_, [&] { sites_ = find_sites(module_); });
-  return sites_;
+const LockAnchors& Lock::anchors() {
+  std::call_once(anchors_found_, [&] { anchors_ = find_anchors(module_); });
+  return anchors_;
 }
 
 codegen::LockEntries Lock::entries() const {
@@ -43,10 +43,10 @@ codegen::LockEntries Lock::entries() const {
   return entries_;
 }
 
-std::vector<Locked> Lock::find_all(const LockKey& site) const {
+std::vector<Locked> Lock::find_all(const LockKey& anchor) const {
   const std::lock_guard lock(mutex_);
   std::vector<Locked> found;
-  for (auto at = entries_.lower_bound(site); at != entries_.end() && at->first.site() == site; ++at)
+  for (auto at = entries_.lower_bound(anchor); at != entries_.end() && at->first.anchor() == anchor; ++at)
     found.push_back({at->first, at->second});
   return found;
 }
@@ -57,7 +57,7 @@ std::optional<Locked> Lock::find_visit(const LockKey& key) const {
   if (after == entries_.begin()) return std::nullopt;
   const auto& [nearest, entry] = *std::prev(after);
   const bool is_same =
-      nearest.site() == key.site() && nearest.caller == key.caller && nearest.values == key.values;
+      nearest.anchor() == key.anchor() && nearest.caller == key.caller && nearest.values == key.values;
   return is_same ? std::optional(Locked{nearest, entry}) : std::nullopt;
 }
 
@@ -99,14 +99,14 @@ Result<void> Lock::save() {
   return saved;
 }
 
-void Lock::judge(const LocatorSite& site, std::optional<std::string> repair) {
+void Lock::judge(const LocatorAnchor& anchor, std::optional<std::string> repair) {
   const std::lock_guard lock(mutex_);
-  verdicts_[&site].insert(std::move(repair));
+  verdicts_[&anchor].insert(std::move(repair));
 }
 
-Lock::Verdicts Lock::verdicts_on(const LocatorSite& site) const {
+Lock::Verdicts Lock::verdicts_on(const LocatorAnchor& anchor) const {
   const std::lock_guard lock(mutex_);
-  const auto found = verdicts_.find(&site);
+  const auto found = verdicts_.find(&anchor);
   return found != verdicts_.end() ? found->second : Verdicts();
 }
 

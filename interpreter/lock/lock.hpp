@@ -30,12 +30,12 @@ class Lock {
   void refresh();
 
   const std::filesystem::path& path() const { return path_; }
-  const Sites& sites();
+  const LockAnchors& anchors();
   bool has_recorded_locators() const { return has_recorded_locators_; }
 
   codegen::LockEntries entries() const;
   // The entries of one site, for all occasions.
-  std::vector<Locked> find_all(const LockKey& site) const;
+  std::vector<Locked> find_all(const LockKey& anchor) const;
   // The entry with this key, or else the one for the nearest earlier visit.
   std::optional<Locked> find_visit(const LockKey& key) const;
   // It lives as long as the lock.
@@ -48,8 +48,8 @@ class Lock {
   // What the run found that a locator should be, each time that it came to it: new source, or nothing if
   // it was right, or "" if the new locator cannot be written there.
   using Verdicts = std::set<std::optional<std::string>>;
-  void judge(const LocatorSite& site, std::optional<std::string> repair);
-  Verdicts verdicts_on(const LocatorSite& site) const;
+  void judge(const LocatorAnchor& anchor, std::optional<std::string> repair);
+  Verdicts verdicts_on(const LocatorAnchor& anchor) const;
   // The fingerprint that an entry should have once its locator is repaired in the script.
   void note_new_look(const LockKey& key, Value fingerprint);
   std::optional<Value> new_look(const LockKey& key) const;
@@ -59,15 +59,15 @@ class Lock {
 
   const Module& module_;
   std::filesystem::path path_;
-  std::once_flag sites_found_;
-  Sites sites_;
+  std::once_flag anchors_found_;
+  LockAnchors anchors_;
   bool has_recorded_locators_ = false;
 
   mutable std::mutex mutex_;
   codegen::LockEntries entries_;
   std::map<LockKey, std::optional<LockEntry>> changes_;
   std::map<std::string, std::unique_ptr<LockedCode>> code_;
-  std::map<const LocatorSite*, Verdicts> verdicts_;
+  std::map<const LocatorAnchor*, Verdicts> verdicts_;
   std::map<LockKey, Value> new_looks_;
 };
 

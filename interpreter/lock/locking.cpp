@@ -30,11 +30,11 @@ std::optional<size_t> count_matching(const LockKey& key, const Variables& variab
 }
 
 // An entry for these very values beats one for any.
-std::optional<Locked> best_entry(const Lock& lock, const LockKey& site, const Variables& variables,
+std::optional<Locked> best_entry(const Lock& lock, const LockKey& anchor, const Variables& variables,
                                  const Secrets& secrets) {
   std::optional<Locked> best;
   size_t most = 0;
-  for (Locked& candidate : lock.find_all(site)) {
+  for (Locked& candidate : lock.find_all(anchor)) {
     const std::optional<size_t> count = count_matching(candidate.key, variables, secrets);
     if (!count || (best && *count <= most)) continue;
     most = *count;
@@ -43,10 +43,10 @@ std::optional<Locked> best_entry(const Lock& lock, const LockKey& site, const Va
   return best;
 }
 
-Variables named_values(const AiSite& site, const Value::List& inserted, const Secrets& secrets) {
+Variables named_values(const AiAnchor& anchor, const Value::List& inserted, const Secrets& secrets) {
   Variables variables;
-  for (size_t at = 0; at < site.blanks.size(); ++at) {
-    std::string name = site.blanks[at].name;
+  for (size_t at = 0; at < anchor.placeholders.size(); ++at) {
+    std::string name = anchor.placeholders[at].name;
     const Value secret = reveal(secrets, stand_in(name));
     if (secret.is_secret() && !(secret == inserted[at])) name += "_value";
     if (std::ranges::find(variables, name, &Variables::value_type::first) == variables.end())
@@ -108,14 +108,14 @@ Result<std::vector<LockLine>> lines_of(const codegen::Body& body, const agent::T
 Outcome<Value> Evaluator::fulfil_from_lock(AiRequest& request) {
   Lock& lock = *frame_.module->lock;
   const Secrets& secrets = host_.redactor.secrets();
-  const AiSite& site = lock.sites().of(request.step);
+  const AiAnchor& anchor = lock.anchors().of(request.step);
   agent::Task& task = request.task;
-  task.variables = named_values(site, request.inserted, secrets);
-  task.uses_answer = site.gives_answer;
-  if (site.key.is_computed && !values_key({{"", request.instruction}}, secrets))
+  task.variables = named_values(anchor, request.inserted, secrets);
+  task.uses_answer = anchor.gives_answer;
+  if (anchor.key.is_computed && !values_key({{"", request.instruction}}, secrets))
     return hand_to_model(request, "its instruction is computed from a secret");
 
-  const LockKey key = site.key_for(conceal(secrets, request.instruction.text_or_empty()));
+  const LockKey key = anchor.key_for(conceal(secrets, request.instruction.text_or_empty()));
   std::optional<Locked> known = best_entry(lock, key, task.variables, secrets);
   if (!known && !host_.frozen) {
     lock.refresh();
@@ -138,7 +138,7 @@ Outcome<Value> Evaluator::fulfil_from_lock(AiRequest& request) {
     gap = file + (lock.find_all(key).empty() ? " has no entry for it" : " has it only for other values");
   } else if (is_marked) {
     gap = replay.entry.needs_model;
-  } else if (site.gives_answer && !can_answer) {
+  } else if (anchor.gives_answer && !can_answer) {
     gap = file + " has no way to read its answer";
   }
 
@@ -148,14 +148,14 @@ Outcome<Value> Evaluator::fulfil_from_lock(AiRequest& request) {
   const bool replays = !is_with_model && (gap.empty() || (!replay.entry.body.empty() && can_ask_model()));
   std::optional<Fault> failed;
   if (replays) {
-    Outcome<Value> answer = run_locked(request, replay, gap.empty() && site.gives_answer);
+    Outcome<Value> answer = run_locked(request, replay, gap.empty() && anchor.gives_answer);
     if (answer && !host_.frozen && !(replay.entry == known->entry)) {
       lock.put(known->key, replay.entry);
       HAG_TRY(at(request.step.head, lock.save()));
     }
     if (answer ? gap.empty() : !answer.error().is_failure()) return answer;
     if (!answer) failed = std::move(answer.error());
-    task.already_done = replay.deeds;
+    task.already_done = replay.actions;
   }
 
   task.compile = !is_marked || failed || is_ask || host_.updates;

@@ -16,19 +16,19 @@ struct RecordedScript {
 };
 
 // A path or a selector tells a reader nothing, so its line keeps the sentence as a comment.
-bool is_opaque(const recording::LocatorTerm& locator) {
+bool is_opaque(const ir::LocatorTerm& locator) {
   return locator.parts.empty() ? locator.kind == Locator::Kind::xpath || locator.kind == Locator::Kind::css
                                : is_opaque(locator.parts[0]);
 }
 
 // A fallback with a variable in it stays on its line, since a lock cannot see the variable.
-codegen::LockEntry take_entry(recording::Act& act, size_t operand) {
+codegen::LockEntry take_entry(ir::Act& act, size_t operand) {
   codegen::LockEntry entry{.repeats = true, .is_recorded = true, .sentence = act.sentence};
   if (operand >= act.clues.size()) return entry;
-  recording::Clues& clues = act.clues[operand];
+  ir::Clues& clues = act.clues[operand];
   entry.fingerprint = clues.fingerprint;
-  std::erase_if(clues.fallbacks, [&](const recording::Term& fallback) {
-    const std::optional<Value> constant = recording::constant_of(fallback);
+  std::erase_if(clues.fallbacks, [&](const ir::Term& fallback) {
+    const std::optional<Value> constant = ir::constant_of(fallback);
     if (constant) entry.fallbacks.push_back(to_string(*constant));
     return constant.has_value();
   });
@@ -36,23 +36,23 @@ codegen::LockEntry take_entry(recording::Act& act, size_t operand) {
 }
 
 // An entry for each locator of a step, in the order of the script.
-void take_entries(recording::Flow& flow, std::vector<codegen::LockEntry>& entries) {
-  for (recording::Statement& statement : flow) {
-    recording::for_each_flow(statement, [&](recording::Flow& inner) { take_entries(inner, entries); });
-    auto* act = std::get_if<recording::Act>(&statement.form);
+void take_entries(ir::Flow& flow, std::vector<codegen::LockEntry>& entries) {
+  for (ir::Statement& statement : flow) {
+    ir::for_each_flow(statement, [&](ir::Flow& inner) { take_entries(inner, entries); });
+    auto* act = std::get_if<ir::Act>(&statement.form);
     if (act == nullptr) continue;
     bool is_clear = false;
     for (const size_t operand : locator_operands(act->verb)) {
       if (operand >= act->operands.size() || act->operands[operand].is_null()) continue;
       entries.push_back(take_entry(*act, operand));
-      const auto* locator = act->operands[operand].as<recording::LocatorTerm>();
+      const auto* locator = act->operands[operand].as<ir::LocatorTerm>();
       is_clear = locator != nullptr && !is_opaque(*locator);
     }
     if (is_clear) act->sentence.clear();
   }
 }
 
-tl::expected<RecordedScript, Diagnostic> split_recording(recording::Recording recording,
+tl::expected<RecordedScript, Diagnostic> split_recording(ir::Recording recording,
                                                          const std::filesystem::path& file) {
   std::vector<codegen::LockEntry> entries;
   take_entries(recording.flow, entries);
@@ -61,24 +61,24 @@ tl::expected<RecordedScript, Diagnostic> split_recording(recording::Recording re
   RecordedScript script{std::move(*source)};
   Module module;
   module.script = HAG_TRY(grammar::parse(std::make_shared<const grammar::Source>(file, script.source)));
-  const Sites sites = find_sites(module);
-  for (size_t at = 0; at < std::min(entries.size(), sites.locators.size()); ++at) {
+  const LockAnchors anchors = find_anchors(module);
+  for (size_t at = 0; at < std::min(entries.size(), anchors.locators.size()); ++at) {
     codegen::LockEntry& entry = entries[at];
     if (!entry.fingerprint.is_null() || !entry.fallbacks.empty() || !entry.sentence.empty())
-      script.entries.emplace(sites.locators[at].key, std::move(entry));
+      script.entries.emplace(anchors.locators[at].key, std::move(entry));
   }
   return script;
 }
 
 }  // namespace
 
-Result<std::string> script_text(const recording::Recording& recording, const std::filesystem::path& file) {
+Result<std::string> script_text(const ir::Recording& recording, const std::filesystem::path& file) {
   auto script = split_recording(recording, file);
   if (!script) return usage_error(script.error().message);
   return std::move(script->source);
 }
 
-Result<void> save_script(const recording::Recording& recording, const std::filesystem::path& file) {
+Result<void> save_script(const ir::Recording& recording, const std::filesystem::path& file) {
   std::error_code ignored;
   // A pipe or a terminal has no place beside it for a lock.
   if (file.extension() != ".hag" || (exists(file, ignored) && !is_regular_file(file, ignored)))
@@ -95,7 +95,7 @@ Result<void> save_script(const recording::Recording& recording, const std::files
   });
 }
 
-tl::expected<Program, Diagnostics> load_recorded(const recording::Recording& recording,
+tl::expected<Program, Diagnostics> load_recorded(const ir::Recording& recording,
                                                  const std::filesystem::path& file,
                                                  const stdlib::Library& library) {
   auto script = split_recording(recording, file);

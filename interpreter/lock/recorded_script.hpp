@@ -10,13 +10,13 @@
 namespace hag::interpreter {
 
 // Writes the script and its lock. The lock's other entries stay, apart from those of an earlier recording.
-Result<void> save_script(const recording::Recording& recording, const std::filesystem::path& file);
+Result<void> save_script(const ir::Recording& recording, const std::filesystem::path& file);
 
 // What save_script() puts into a .hag file.
-Result<std::string> script_text(const recording::Recording& recording, const std::filesystem::path& file);
+Result<std::string> script_text(const ir::Recording& recording, const std::filesystem::path& file);
 
 // The same as a program, as if it were in `file`. No lock is read or written.
-tl::expected<Program, Diagnostics> load_recorded(const recording::Recording& recording,
+tl::expected<Program, Diagnostics> load_recorded(const ir::Recording& recording,
                                                  const std::filesystem::path& file,
                                                  const stdlib::Library& library);
 

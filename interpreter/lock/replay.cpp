@@ -126,9 +126,9 @@ Outcome<const std::string*> Evaluator::run_locked_lines(const AiRequest& request
       if (code.role == CodeRole::answer || code.role == CodeRole::evidence) return Value();
       if (code.role == CodeRole::step && !may_act)
         return fault({}, {.message = "this step only reads, so its lock cannot act on the page"});
-      const size_t deeds_before = replay.deeds.size();
+      const size_t actions_before = replay.actions.size();
       HAG_TRY(execute(code.statement()));
-      if (code.role == CodeRole::step || replay.deeds.size() > deeds_before)
+      if (code.role == CodeRole::step || replay.actions.size() > actions_before)
         replay.lines_done = static_cast<size_t>(&line - replay.entry.body.data()) + 1;
       return Value();
     }));
@@ -184,12 +184,12 @@ Result<void> Evaluator::guard_page(Replay& replay, bool watches_typing) {
 // What a locator and its fingerprint name, and the step's other values unless a page could have them by
 // chance.
 Variables Evaluator::variables_for(const Expression& locator, const Value& fingerprint) {
-  static const RE2 blank(R"(\$\{([^}]+)\})");
+  static const RE2 placeholder(R"(\$\{([^}]+)\})");
   Variables variables;
   std::vector<std::string> names = names_in(locator);
   const std::string stored = codegen::lock_json(fingerprint);
   re2::StringPiece rest(stored);
-  for (std::string name; RE2::FindAndConsume(&rest, blank, &name);) names.push_back(name);
+  for (std::string name; RE2::FindAndConsume(&rest, placeholder, &name);) names.push_back(name);
   for (const auto& [name, value] : frame_.replay->variables) {
     if (!value.is_secret() && !agent::is_commonplace(agent::spelling_of(value))) names.push_back(name);
   }
@@ -219,25 +219,25 @@ Result<void> Evaluator::perform_locked(const grammar::StepStatement& statement, 
   std::map<size_t, Variables> variables_at;
   const std::vector<size_t> operands = locator_operands(step.verb);
   std::vector<Value>& fingerprints = replay.line->fingerprints;
-  browser::Recalls recalls;
+  browser::HealRequests heals;
   replay.aims_at_top = false;
   for (size_t at = 0; at < std::min(operands.size(), fingerprints.size()); ++at) {
     if (fingerprints[at].is_null() || step.operands[operands[at]].is_null()) continue;
     const Variables& variables = variables_at[at] =
         variables_for(*statement.operands[operands[at]], fingerprints[at]);
-    recalls[operands[at]] = {codegen::fill_fingerprint(fingerprints[at], variables),
-                             texts_that_vary(variables)};
+    heals[operands[at]] = {codegen::fill_fingerprint(fingerprints[at], variables),
+                           texts_that_vary(variables)};
     replay.aims_at_top = fingerprints[at]["framed"].is_null();
   }
-  HAG_TRY(browser::perform(*page_, step, recalls));
-  replay.deeds.push_back(secrets.mask(to_string(step)));
+  HAG_TRY(browser::perform(*page_, step, heals));
+  replay.actions.push_back(secrets.mask(to_string(step)));
 
   // From the right, so that the span of an earlier operand still holds.
   for (size_t at = operands.size(); at-- > 0;) {
-    const auto recall = recalls.find(operands[at]);
-    if (recall == recalls.end() || !recall->second.is_healed || !recall->second.portrait) continue;
-    const browser::Portrait& found = *recall->second.portrait;
-    report_heal(Healed::By::fingerprint, step.operands[operands[at]], recall->second.fingerprint, found,
+    const auto heal = heals.find(operands[at]);
+    if (heal == heals.end() || !heal->second.is_healed || !heal->second.descriptor) continue;
+    const browser::ElementDescriptor& found = *heal->second.descriptor;
+    report_heal(Healed::By::fingerprint, step.operands[operands[at]], heal->second.fingerprint, found,
                 step.place);
     const grammar::Expression& written = *statement.operands[operands[at]];
     const Variables& variables = variables_at[at];
@@ -300,7 +300,7 @@ Outcome<Value> Evaluator::call_from_lock(const std::string& name, Values& argume
   if (fatal) return tl::unexpected(std::move(*fatal));
   if (!result) return refuse(result.error());
   Value value = host_.redactor.noticed(*result);
-  replay.deeds.push_back(
+  replay.actions.push_back(
       fmt::format("{}, which gave {}", description, describe(host_.redactor.masked(value))));
   return value;
 }

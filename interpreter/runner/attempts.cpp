@@ -15,19 +15,19 @@ using Status = Verdict::Status;
 // One attempt, from its fresh context to the end of its clean-up.
 class Trial {
  public:
-  Trial(const Job& job, Stage& stage, Lane& lane, int number)
+  Trial(const Job& job, RunEnvironment& environment, Lane& lane, int number)
       : job_(job),
-        stage_(stage),
-        run_(stage.run()),
+        environment_(environment),
+        run_(environment.run()),
         lane_(lane),
         attempt_{number, std::chrono::system_clock::now(),
                  number == 1 ? job.results_folder : job.results_folder / fmt::format("retry-{}", number - 1)},
-        host_(stage.host_for(lane.number, attempt_.results_folder)),
+        host_(environment.host_for(lane.number, attempt_.results_folder)),
         evaluator_(*job.program, host_, *job.globals) {
     host_.new_page = [this] { return open_page(); };
     host_.page_options.listener = [this](const Event& event) { relay(event); };
-    host_.keeps_scenes = static_cast<bool>(stage.options().pause_on_failure);
-    if (stage.options().adjust_host) stage.options().adjust_host(host_, job.about);
+    host_.keeps_scenes = static_cast<bool>(environment.options().pause_on_failure);
+    if (environment.options().adjust_host) environment.options().adjust_host(host_, job.about);
   }
 
   // Gives whether another attempt should follow.
@@ -48,7 +48,7 @@ class Trial {
     host_.page_options.listener(GroupFinished{group, elapsed, first_error_});
     attempt_.elapsed = elapsed;
     attempt_.will_retry = deserves_retry();
-    if (!attempt_.will_retry && lacked_page_ && !stage_.has_had_page)
+    if (!attempt_.will_retry && lacked_page_ && !environment_.has_had_page)
       run_.stop("the browser could not be used");
     run_.tell(&Reporter::on_attempt_ended, lane_.number, about, attempt_);
 
@@ -74,7 +74,7 @@ class Trial {
     HAG_TRY(evaluator_.run_top_level());
     if (!job_.about.is_set_up) return {};
     if (kind_of(*job_.program) == FileKind::computed_tests)
-      result.computed_tests = HAG_TRY(tests_of(job_, evaluator_, stage_.redactor()));
+      result.computed_tests = HAG_TRY(tests_of(job_, evaluator_, environment_.redactor()));
     result.globals = std::make_shared<const Globals>(std::move(evaluator_.globals()));
     return {};
   }
@@ -114,7 +114,7 @@ class Trial {
   }
 
   void note(const Fault& fault) {
-    Diagnostic problem = stage_.problem_from(fault);
+    Diagnostic problem = environment_.problem_from(fault);
     if (fault.is_skip) {
       if (status_ != Status::passed) return;
       status_ = Status::skipped;
@@ -138,14 +138,14 @@ class Trial {
 
   // The clean-up gets the variables as they were, and the page as the user leaves it.
   void pause(const Fault& fault, const Diagnostic& problem) {
-    const auto& prompt = stage_.options().pause_on_failure;
+    const auto& prompt = environment_.options().pause_on_failure;
     if (!prompt) return;
     const auto start = Clock::now();
     const Scene scene = fault.scene ? *fault.scene : Scene{&job_.program->main()};
     Program entries;
     const Override variables(evaluator_.globals(), evaluator_.globals());
     for (const auto& [name, value] : scene.locals) evaluator_.globals()[scene.module][name] = {value};
-    Console console(stage_, host_, evaluator_, lane_.browser, *scene.module, entries);
+    Console console(environment_, host_, evaluator_, lane_.browser, *scene.module, entries);
     if (!prompt(console, problem)) run_.stop("the run was stopped at the prompt");
     time_at_prompt_ = elapsed_since(start);
   }
@@ -172,7 +172,7 @@ class Trial {
     limit_->restart_clock();
     lacked_page_ = !page;
     if (!page) return page;
-    stage_.has_had_page = true;
+    environment_.has_had_page = true;
     run_.reporter.on_page_opened(lane_.number, *page);
     return page;
   }
@@ -189,7 +189,7 @@ class Trial {
   }
 
   const Job& job_;
-  Stage& stage_;
+  RunEnvironment& environment_;
   RunState& run_;
   Lane& lane_;
   Attempt attempt_;
@@ -208,9 +208,9 @@ class Trial {
 
 }  // namespace
 
-JobResult run_job(const Job& job, Stage& stage, Lane& lane) {
+JobResult run_job(const Job& job, RunEnvironment& environment, Lane& lane) {
   JobResult result{.verdict = {.test = job.about}};
-  for (int number = 1; Trial(job, stage, lane, number).run(result);) ++number;
+  for (int number = 1; Trial(job, environment, lane, number).run(result);) ++number;
   return result;
 }
 

@@ -22,6 +22,6 @@ struct JobResult {
 };
 
 // Tells the reporter of each attempt, but not of the verdict.
-JobResult run_job(const Job& job, Stage& stage, Lane& lane);
+JobResult run_job(const Job& job, RunEnvironment& environment, Lane& lane);
 
 }  // namespace hag::interpreter

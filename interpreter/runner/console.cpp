@@ -32,15 +32,15 @@ void pass_on_functions(const Module& entry, Module& earlier) {
 
 }  // namespace
 
-Console::Console(Stage& stage, Host& host, Evaluator& evaluator, BrowserSlot& browser, const Module& home,
-                 Program& entries)
-    : stage_(stage),
+Console::Console(RunEnvironment& environment, Host& host, Evaluator& evaluator, BrowserSlot& browser,
+                 const Module& home, Program& entries)
+    : environment_(environment),
       host_(host),
       evaluator_(evaluator),
       browser_(browser),
       entries_(entries),
       latest_(&home),
-      inputs_(stage.options().inputs),
+      inputs_(environment.options().inputs),
       own_options_(host.page_options, host.page_options),
       own_pages_(host.new_page, [this] { return open_page(); }),
       own_output_(
@@ -49,7 +49,7 @@ Console::Console(Stage& stage, Host& host, Evaluator& evaluator, BrowserSlot& br
       no_healing_(host.heals, false) {
   if (Page* lent = page()) {
     lent_options_ = lent->options();
-    lent_onlooker_ = lent->context().onlooker;
+    lent_observer_ = lent->context().observer;
   }
 }
 
@@ -57,15 +57,15 @@ Console::~Console() {
   if (Page* lent = page(); lent != nullptr && lent_options_) {
     lent->context().options().listener = lent_options_->listener;
     lent->context().options().cancellation = lent_options_->cancellation;
-    lent->context().onlooker = lent_onlooker_;
+    lent->context().observer = lent_observer_;
   } else {
     evaluator_.drop_page();
   }
 }
 
-void Console::follow(Listener listener, std::shared_ptr<browser::Onlooker> onlooker) {
+void Console::follow(Listener listener, std::shared_ptr<browser::StepObserver> observer) {
   host_.page_options.listener = std::move(listener);
-  onlooker_ = std::move(onlooker);
+  observer_ = std::move(observer);
   if (Page* open = page()) adopt(*open);
 }
 
@@ -84,7 +84,7 @@ Result<Page> Console::open_page() {
 // Any function may be called later, and ask what has happened since now.
 void Console::adopt(Page& page) {
   page.context().options().listener = host_.page_options.listener;
-  page.context().onlooker = onlooker_;
+  page.context().observer = observer_;
   for (const stdlib::Builtin& builtin : host_.library.functions) {
     if (builtin.prepare != nullptr) builtin.prepare(page);
   }
@@ -97,7 +97,7 @@ std::map<std::string_view, Value> Console::variables() {
 }
 
 Console::Reply Console::refuse(Diagnostics problems, int status) const {
-  for (Diagnostic& problem : problems) problem = stage_.masked(std::move(problem));
+  for (Diagnostic& problem : problems) problem = environment_.masked(std::move(problem));
   return {std::move(problems), status};
 }
 
@@ -148,7 +148,7 @@ Console::Reply Console::enter(std::string text) {
     evaluator_.drop_page();
     fault.error.hints.emplace_back("the next step starts a new browser");
   }
-  return {{stage_.problem_from(fault)}, fault.error.exit_status()};
+  return {{environment_.problem_from(fault)}, fault.error.exit_status()};
 }
 
 Result<void> with_console(const stdlib::Library& library, const RunOptions& options,
@@ -156,12 +156,12 @@ Result<void> with_console(const stdlib::Library& library, const RunOptions& opti
   return run_on_threads(1, [&](int /*thread*/) {
     Reporter nobody;
     RunState state({}, nobody, options.page.cancellation);
-    Stage stage(state, library, options);
-    BrowserSlot browser(stage.options().browser);
-    Host host = stage.host_for(0, options.page.results_folder / "repl");
+    RunEnvironment environment(state, library, options);
+    BrowserSlot browser(environment.options().browser);
+    Host host = environment.host_for(0, options.page.results_folder / "repl");
     Program entries = load_program("<repl>", "", library).value();
     Evaluator evaluator(entries, host, {});
-    Console console(stage, host, evaluator, browser, entries.main(), entries);
+    Console console(environment, host, evaluator, browser, entries.main(), entries);
     work(console);
   });
 }

@@ -17,14 +17,14 @@ class Console {
   };
 
   // Entries add to the top level of `home`, and are kept in `entries`.
-  Console(Stage& stage, Host& host, Evaluator& evaluator, BrowserSlot& browser, const Module& home,
-          Program& entries);
+  Console(RunEnvironment& environment, Host& host, Evaluator& evaluator, BrowserSlot& browser,
+          const Module& home, Program& entries);
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
   ~Console();
 
   // These two must come before the first entry.
-  void follow(Listener listener, std::shared_ptr<browser::Onlooker> onlooker);
+  void follow(Listener listener, std::shared_ptr<browser::StepObserver> observer);
   void use(const Cancellation& cancellation);
 
   Reply enter(std::string text);
@@ -36,7 +36,7 @@ class Console {
   Page* page() { return evaluator_.page_in_use(); }
   const Host& host() const { return host_; }
   const Inputs& inputs() const { return inputs_; }
-  const Cancellation& interruption() const { return stage_.run().interruption; }
+  const Cancellation& interruption() const { return environment_.run().interruption; }
 
   // If set, gives the value of a `secret` that has none, or "".
   std::function<std::string(const std::string& name)> ask_for_secret;
@@ -48,14 +48,14 @@ class Console {
   void add(Program entry);
   Reply refuse(Diagnostics problems, int status) const;
 
-  Stage& stage_;
+  RunEnvironment& environment_;
   Host& host_;
   Evaluator& evaluator_;
   BrowserSlot& browser_;
   Program& entries_;
   const Module* latest_;
   Inputs inputs_;
-  std::shared_ptr<browser::Onlooker> onlooker_;
+  std::shared_ptr<browser::StepObserver> observer_;
 
   // What is given back at the end.
   Override<PageOptions> own_options_;
@@ -63,7 +63,7 @@ class Console {
   Override<std::function<Result<void>(std::string_view)>> own_output_;
   Override<bool> no_healing_;
   std::optional<PageOptions> lent_options_;  // Set while the page is the one that was there before.
-  std::shared_ptr<browser::Onlooker> lent_onlooker_;
+  std::shared_ptr<browser::StepObserver> lent_observer_;
 };
 
 // Gives `work` a console with nothing in it, and a browser of its own.

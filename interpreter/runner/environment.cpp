@@ -73,7 +73,7 @@ std::filesystem::path RunState::new_results_folder(const std::filesystem::path& 
   return parent / unique;
 }
 
-Stage::Stage(RunState& state, const stdlib::Library& library, RunOptions options)
+RunEnvironment::RunEnvironment(RunState& state, const stdlib::Library& library, RunOptions options)
     : run_(state),
       library_(library),
       options_(under_limit(std::move(options), state.time_limit)),
@@ -83,7 +83,7 @@ Stage::Stage(RunState& state, const stdlib::Library& library, RunOptions options
   for (const auto& [name, text] : inventory_of(options_.inputs)) redactor_.declared(name, text);
 }
 
-Result<void> Stage::start_application() {
+Result<void> RunEnvironment::start_application() {
   const auto start = std::exchange(options_.start_application, nullptr);
   if (!start) return {};
   const std::string address = HAG_TRY(start(options_.page.cancellation));
@@ -91,7 +91,7 @@ Result<void> Stage::start_application() {
   return {};
 }
 
-Host Stage::host_for(int lane, const std::filesystem::path& results_folder) {
+Host RunEnvironment::host_for(int lane, const std::filesystem::path& results_folder) {
   PageOptions page = options_.page;
   page.results_folder = results_folder;
   page.listener = [this, lane](const Event& event) { run_.tell(&Reporter::on_event, lane, event); };
@@ -110,7 +110,7 @@ Host Stage::host_for(int lane, const std::filesystem::path& results_folder) {
           .sessions = &sessions_};
 }
 
-Diagnostic Stage::masked(Diagnostic problem) const {
+Diagnostic RunEnvironment::masked(Diagnostic problem) const {
   const Secrets& secrets = redactor_.secrets();
   problem.message = secrets.mask(problem.message);
   for (std::string& hint : problem.hints) hint = secrets.mask(hint);
@@ -127,22 +127,22 @@ Diagnostic Stage::masked(Diagnostic problem) const {
   return problem;
 }
 
-Diagnostic Stage::problem_from(const Fault& fault) const {
+Diagnostic RunEnvironment::problem_from(const Fault& fault) const {
   return masked({fault.error.message, fault.module->script.source, fault.span, fault.error.hints});
 }
 
-agent::Settings Stage::agent_settings() {
+agent::Settings RunEnvironment::agent_settings() {
   agent::Settings settings = options_.agent;
   settings.open_model = [this] { return model(); };
   return settings;
 }
 
-Result<std::shared_ptr<llm::Model>> Stage::model() {
+Result<std::shared_ptr<llm::Model>> RunEnvironment::model() {
   std::call_once(model_opened_, [&] { model_ = llm::open_model(options_.model); });
   return model_;
 }
 
-Result<void> Stage::write_line(int lane, std::string_view line) {
+Result<void> RunEnvironment::write_line(int lane, std::string_view line) {
   if (run_.policy.only_plans) return {};
   const std::lock_guard lock(output_mutex_);
   HAG_TRY(options_.write_line ? options_.write_line(line)

@@ -49,9 +49,9 @@ struct RunState {
 };
 
 // For scripts that share their settings. May be used from several threads.
-class Stage {
+class RunEnvironment {
  public:
-  Stage(RunState& state, const stdlib::Library& library, RunOptions options);
+  RunEnvironment(RunState& state, const stdlib::Library& library, RunOptions options);
 
   RunState& run() const { return run_; }
   const RunOptions& options() const { return options_; }

@@ -36,9 +36,10 @@ struct Turn {
 
 class Group {
  public:
-  explicit Group(Stage& stage) : stage_(stage), run_(stage.run()), policy_(run_.policy) {
-    for (int number = 0; number < stage.options().jobs; ++number)
-      lanes_.push_back({number, BrowserSlot(stage.options().browser)});
+  explicit Group(RunEnvironment& environment)
+      : environment_(environment), run_(environment.run()), policy_(run_.policy) {
+    for (int number = 0; number < environment.options().jobs; ++number)
+      lanes_.push_back({number, BrowserSlot(environment.options().browser)});
   }
 
   void run(std::span<const Program> programs) {
@@ -52,7 +53,7 @@ class Group {
       if (file.kind == FileKind::computed_tests && !file.is_refused) waiting_.push_back({&file, &file.top});
     }
     work_through_queue();
-    Plan plan{.shard = policy_.selection.shard, .jobs = stage_.options().jobs};
+    Plan plan{.shard = policy_.selection.shard, .jobs = environment_.options().jobs};
     for (const File& file : files_) {
       for (const Job& job : file.tests) plan.tests.push_back(job.about);
     }
@@ -77,7 +78,7 @@ class Group {
   void read(const Program& program) {
     const FileKind kind = kind_of(program);
     if (kind == FileKind::library) return;
-    const RunOptions& options = stage_.options();
+    const RunOptions& options = environment_.options();
     const std::string& name = program.main().source().name();
     File& file = files_.emplace_back(File{.kind = kind, .first_turn = run_.next_turn});
     file.top = {.program = &program,
@@ -86,7 +87,7 @@ class Group {
                 .retries = options.retries,
                 .results_folder = run_.new_results_folder(options.page.results_folder,
                                                           std::filesystem::path(name).stem().string())};
-    Host host = stage_.host_for(0, options.page.results_folder);
+    Host host = environment_.host_for(0, options.page.results_folder);
     host.new_page = [] { return usage_error("a param's default cannot use the browser"); };
     if (options.adjust_host) options.adjust_host(host, file.top.about);
     auto globals = bind_inputs(program, options.inputs, host);
@@ -99,12 +100,12 @@ class Group {
       return;
     }
     Evaluator evaluator(program, host, {});
-    auto tests =
-        kind == FileKind::script ? std::vector{file.top} : tests_of(file.top, evaluator, stage_.redactor());
+    auto tests = kind == FileKind::script ? std::vector{file.top}
+                                          : tests_of(file.top, evaluator, environment_.redactor());
     if (tests) {
       run_.next_turn += select(file, std::move(*tests));
     } else {
-      refuse(file, tests.error().error.kind, {stage_.problem_from(tests.error())});
+      refuse(file, tests.error().error.kind, {environment_.problem_from(tests.error())});
     }
   }
 
@@ -148,7 +149,7 @@ class Group {
   void conclude_refused(const Job& job, ErrorKind kind, const Diagnostics& problems) {
     Verdict verdict{
         .test = job.about, .status = Verdict::Status::failed, .exit_status = static_cast<int>(kind)};
-    for (const Diagnostic& problem : problems) verdict.problems.push_back(stage_.masked(problem));
+    for (const Diagnostic& problem : problems) verdict.problems.push_back(environment_.masked(problem));
     run_.conclude(0, verdict);
   }
 
@@ -160,7 +161,7 @@ class Group {
                           : has_top_level_code(*turn.job->program) || !policy_.only_plans;
     });
     if (first == waiting_.end() || !reason_not_to_run().empty()) return;
-    const Result<void> started = stage_.start_application();
+    const Result<void> started = environment_.start_application();
     if (started || started.error().kind == ErrorKind::interrupted) return;
     refusal_ = "the application did not start";
     const Job stand_in{.about = {.file = first->job->about.file, .is_set_up = true}};
@@ -213,11 +214,11 @@ class Group {
     Verdict verdict{.test = job.about, .status = Verdict::Status::not_run, .reason = reason_not_to_run()};
     if (const std::string* why = standing_skip(job)) {
       verdict.status = Verdict::Status::skipped;
-      verdict.reason = stage_.redactor().secrets().mask(*why);
+      verdict.reason = environment_.redactor().secrets().mask(*why);
     } else if (verdict.reason.empty()) {
       if (job.test == nullptr && plainly_uses_browser(*job.program)) lane.browser.start_early();
       job.globals = turn.file->top.globals;
-      verdict = run_job(job, stage_, lane).verdict;
+      verdict = run_job(job, environment_, lane).verdict;
     }
     run_.conclude(lane.number, verdict);
   }
@@ -228,7 +229,7 @@ class Group {
         {.test = file.top.about, .status = Verdict::Status::not_run, .reason = reason_not_to_run()}};
     if (result.verdict.reason.empty()) {
       if (!policy_.only_plans && plainly_uses_browser(*file.top.program)) lane.browser.start_early();
-      result = run_job(file.top, stage_, lane);
+      result = run_job(file.top, environment_, lane);
     }
     if (!result.globals) {
       pass_over(file, result.verdict, lane);
@@ -256,7 +257,7 @@ class Group {
     for (const Job& job : file.tests) run_.conclude(lane.number, {job.about, status, reason});
   }
 
-  Stage& stage_;
+  RunEnvironment& environment_;
   RunState& run_;
   const RunPolicy& policy_;
   std::vector<Lane> lanes_;
@@ -273,8 +274,8 @@ class Group {
 
 }  // namespace
 
-void run_group(std::span<const Program> programs, Stage& stage) {
-  Group(stage).run(programs);
+void run_group(std::span<const Program> programs, RunEnvironment& environment) {
+  Group(environment).run(programs);
 }
 
 }  // namespace hag::interpreter

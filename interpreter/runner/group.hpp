@@ -6,6 +6,6 @@
 namespace hag::interpreter {
 
 // Every test that it plans gets one verdict, unless the run only plans. Needs a thread of run_on_threads().
-void run_group(std::span<const Program> programs, Stage& stage);
+void run_group(std::span<const Program> programs, RunEnvironment& environment);
 
 }  // namespace hag::interpreter

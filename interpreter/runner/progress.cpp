@@ -82,9 +82,9 @@ void Progress::on_event(int lane_number, const Event& event) {
   } else if (const auto* note = std::get_if<Note>(&event)) {
     add_line(lane, paint("33", "· " + one_line(note->text)));
   } else if (const auto* heal = std::get_if<Healed>(&event)) {
-    const char* stage = heal->by == Healed::By::model ? "the model" : "its fingerprint";
-    add_line(lane, paint("33", fmt::format("· healed by {}: {} → {}", stage, one_line(heal->old_locator),
-                                           one_line(heal->new_locator))));
+    const char* environment = heal->by == Healed::By::model ? "the model" : "its fingerprint";
+    add_line(lane, paint("33", fmt::format("· healed by {}: {} → {}", environment,
+                                           one_line(heal->old_locator), one_line(heal->new_locator))));
   } else if (const auto* call = std::get_if<ModelCalled>(&event)) {
     const std::string tokens =
         report::tokens_text({1, call->input_tokens, call->cached_tokens, call->output_tokens});

@@ -14,8 +14,8 @@ Runner::~Runner() = default;
 
 void Runner::run(std::span<const Program> programs, const stdlib::Library& library,
                  const RunOptions& options) {
-  Stage stage(*state_, library, options);
-  const Result<void> ran = run_on_threads(1, [&](int /*thread*/) { run_group(programs, stage); });
+  RunEnvironment environment(*state_, library, options);
+  const Result<void> ran = run_on_threads(1, [&](int /*thread*/) { run_group(programs, environment); });
   if (ran) return;
   state_->conclude(0, {.test = {.is_set_up = true},
                        .status = Verdict::Status::failed,

@@ -26,18 +26,18 @@ Agent::Agent(Settings settings) : state_(std::make_shared<State>()) {
 
 Result<Outcome> Agent::run(Page& page, const Task& task) const {
   const std::shared_ptr<llm::Model> model = HAG_TRY(model_of(*state_));
-  Session session(*state_, *model, page, task);
+  Conversation conversation(*state_, *model, page, task);
   const bool acts = task.verb == Task::Verb::ai || task.verb == Task::Verb::perform;
   if (acts) {
-    session.policy.start_on(HAG_TRY(page.url()));
-    HAG_TRY(session.set_guard());
+    conversation.policy.start_on(HAG_TRY(page.url()));
+    HAG_TRY(conversation.set_guard());
   }
-  Result<Value> answer = task.verb == Task::Verb::ai ? pursue(session) : consult(session);
+  Result<Value> answer = task.verb == Task::Verb::ai ? run_agent_loop(conversation) : ask_once(conversation);
   const Result<void> released = acts ? browser::set_guard(page, {}) : Result<void>();
-  if (!answer) return tl::unexpected(with_secrets_masked(std::move(answer.error()), session.secrets()));
+  if (!answer) return tl::unexpected(with_secrets_masked(std::move(answer.error()), conversation.secrets()));
   HAG_TRY(released);
-  Routine routine = session.scribe ? HAG_TRY(session.scribe->finish(*answer)) : Routine();
-  return Outcome{std::move(*answer), std::move(session.deeds), std::move(routine)};
+  Routine routine = conversation.scribe ? HAG_TRY(conversation.scribe->finish(*answer)) : Routine();
+  return Outcome{std::move(*answer), std::move(conversation.actions), std::move(routine)};
 }
 
 }  // namespace hag::agent

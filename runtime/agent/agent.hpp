@@ -51,12 +51,12 @@ struct ToolUse {
   Value arguments;
 };
 
-using Deed = std::variant<Step, ToolUse>;
+using Action = std::variant<Step, ToolUse>;
 
 struct Outcome {
   Value answer;  // Null for `perform`.
   // What the model did that succeeded, in order, with stand-ins where it used secrets.
-  std::vector<Deed> deeds;
+  std::vector<Action> actions;
   Routine routine;
 };
 

@@ -42,18 +42,18 @@ Value::List tags_in(std::string_view query) {
 
 class Pursuit {
  public:
-  explicit Pursuit(Session& session)
-      : session_(session), tools_(tools_for(session.task, session.secrets())) {}
+  explicit Pursuit(Conversation& conversation)
+      : conversation_(conversation), tools_(tools_for(conversation.task, conversation.secrets())) {}
 
   Result<Value> run() {
-    const int max_steps = session_.task.max_steps.value_or(session_.settings().max_task_steps);
+    const int max_steps = conversation_.task.max_steps.value_or(conversation_.settings().max_task_steps);
     while (!ending_) {
       if (max_steps > 0 && std::ssize(history_) == max_steps) {
         return failure("the model did not finish in " + counted(static_cast<size_t>(max_steps), "step"),
                        {fmt::format("allow more with: using {{max_steps: {}}}", max_steps * 2)});
       }
-      if (!keeps_view_) HAG_TRY(session_.look());
-      const llm::Reply reply = HAG_TRY(session_.complete(HAG_TRY(next_request())));
+      if (!keeps_view_) HAG_TRY(conversation_.look());
+      const llm::Reply reply = HAG_TRY(conversation_.complete(HAG_TRY(next_request())));
       if (reply.stop != llm::Reply::Stop::too_long) HAG_TRY(take_turn(reply));
     }
     return *ending_;
@@ -62,20 +62,21 @@ class Pursuit {
  private:
   // What never changes comes first, then what only grows, then the page: so a provider's cache hits.
   Result<llm::Request> next_request() {
-    llm::Request request = session_.begin_request(prompts::ai);
+    llm::Request request = conversation_.begin_request(prompts::ai);
     request.tools = tools_;
     for (const std::string& turn : history_) {
       request.parts.emplace_back(llm::TextPart{turn, &turn == &history_.back()});
     }
-    const std::vector<std::string> parts = (found_ ? *found_ : session_.snapshot).parts(session_.part_bytes);
-    if (session_.snapshot.url != url_ || part_ >= parts.size()) part_ = 0;
-    url_ = session_.snapshot.url;
+    const std::vector<std::string> parts =
+        (found_ ? *found_ : conversation_.snapshot).parts(conversation_.part_bytes);
+    if (conversation_.snapshot.url != url_ || part_ >= parts.size()) part_ = 0;
+    url_ = conversation_.snapshot.url;
     std::string body = found_ ? "Only what your search found is shown.\n" : "";
     if (parts.size() > 1) {
       body += fmt::format("This is part {} of {}. Use `look` for another part, or to search.\n", part_ + 1,
                           parts.size());
     }
-    HAG_TRY(session_.add_page(request, body + parts[part_]));
+    HAG_TRY(conversation_.add_page(request, body + parts[part_]));
     if (picture_) request.parts.emplace_back(llm::ImagePart{*picture_});
     return request;
   }
@@ -98,7 +99,8 @@ class Pursuit {
     if (bad_replies_ == max_bad_replies) {
       std::vector<std::string> hints;
       if (!reply.text.empty())
-        hints.push_back("it said: " + dump_value(at_most(session_.concealed(reply.text), longest_remark)));
+        hints.push_back("it said: " +
+                        dump_value(at_most(conversation_.concealed(reply.text), longest_remark)));
       return failure(
           fmt::format("the model's reply was unusable {} times in a row: {}", bad_replies_, complaint),
           hints);
@@ -110,7 +112,7 @@ class Pursuit {
 
   // References change when a page is loaded again, so they are no part of what is compared.
   Result<void> notice_circles(const std::vector<llm::ToolCall>& calls) {
-    const Snapshot& snapshot = session_.snapshot;
+    const Snapshot& snapshot = conversation_.snapshot;
     std::string situation = snapshot.head;
     for (const Line& line : snapshot.lines) situation += line.label + line.rest;
     for (const llm::ToolCall& call : calls) {
@@ -142,10 +144,11 @@ class Pursuit {
       if (tool == tools_.end()) return fmt::format("there is no tool {}", dump_value(call.name));
       if (!call.arguments) return fmt::format("the arguments of `{}` are not valid JSON", call.name);
       const auto from_end = static_cast<size_t>(tools_.end() - tool);
-      const std::vector<Tool>& own = session_.task.tools;
+      const std::vector<Tool>& own = conversation_.task.tools;
       const bool is_own = from_end <= own.size();
       // The task's own tools check their arguments themselves.
-      const Result<Value> arguments = is_own ? call.arguments : conform(*call.arguments, tool->parameters);
+      const Result<Value> arguments =
+          is_own ? call.arguments : schema::conform(*call.arguments, tool->parameters);
       if (!arguments)
         return fmt::format("in the arguments of `{}`, {}", call.name, in_one_line(arguments.error()));
 
@@ -154,7 +157,8 @@ class Pursuit {
           is_own ? use(own[own.size() - from_end], *arguments) : obey(call.name, *arguments);
       if (!result && result.error().kind != ErrorKind::failure) return tl::unexpected(result.error());
       turn_ +=
-          (result ? *result : "failed: " + as_data(session_.secrets(), in_one_line(result.error()))) + "\n";
+          (result ? *result : "failed: " + as_data(conversation_.secrets(), in_one_line(result.error()))) +
+          "\n";
       if (++made < calls.size() && (!result || ending_ || made == max_calls_in_reply)) {
         turn_ += "The calls after this one were not made.\n";
         break;
@@ -165,57 +169,58 @@ class Pursuit {
 
   // The call, with what its reference stood for.
   std::string retold(const llm::ToolCall& call) const {
-    const Result<const Line*> line = line_for((*call.arguments)["ref"], session_.snapshot);
+    const Result<const Line*> line = line_for((*call.arguments)["ref"], conversation_.snapshot);
     return fmt::format("{} {}{}", call.name, dump_value(*call.arguments),
                        line ? " on " + (*line)->label : "");
   }
 
   Result<std::string> use(const Tool& tool, const Value& arguments) {
-    session_.note(fmt::format("the model calls {}({})", tool.name, dump_value(arguments)));
-    const Value result = HAG_TRY(session_.call(tool, arguments));
-    return at_most(dump_value(conceal_value(session_.secrets(), result)), session_.part_bytes / 2);
+    conversation_.note(fmt::format("the model calls {}({})", tool.name, dump_value(arguments)));
+    const Value result = HAG_TRY(conversation_.call(tool, arguments));
+    return at_most(dump_value(conceal_value(conversation_.secrets(), result)), conversation_.part_bytes / 2);
   }
 
   Result<std::string> obey(const std::string& tool, const Value& arguments) {
     if (tool == "look") return look(arguments["at"].as_text(), arguments["query"].text_or_empty());
     if (tool == "note") return note(arguments);
     if (tool == "done") {
-      ending_ = HAG_TRY(session_.accept(arguments["answer"]));
+      ending_ = HAG_TRY(conversation_.accept(arguments["answer"]));
     } else if (tool == "fail") {
-      ending_ = failure("the model gave up: " + as_data(session_.secrets(), arguments["reason"].as_text()));
+      ending_ =
+          failure("the model gave up: " + as_data(conversation_.secrets(), arguments["reason"].as_text()));
     } else {
-      const Step step = HAG_TRY(step_for(tool, arguments, session_.snapshot));
+      const Step step = HAG_TRY(step_for(tool, arguments, conversation_.snapshot));
       keeps_view_ = false;
       const Value before = last_dialog();
-      HAG_TRY(session_.perform(step));
+      HAG_TRY(conversation_.perform(step));
       if (const Value dialog = last_dialog(); dialog != before) {
-        return "ok, and a dialog said " + as_data(session_.secrets(), dialog.text_or_empty());
+        return "ok, and a dialog said " + as_data(conversation_.secrets(), dialog.text_or_empty());
       }
     }
     return "ok";
   }
 
-  Value last_dialog() { return session_.page.read({.kind = Query::Kind::dialog}).value_or(Value()); }
+  Value last_dialog() { return conversation_.page.read({.kind = Query::Kind::dialog}).value_or(Value()); }
 
   Result<std::string> look(const std::string& at, const std::string& query) {
     if (at == "text") {
-      const Locator region = referenced(HAG_TRY(line_for(query, session_.snapshot))->ref);
+      const Locator region = referenced(HAG_TRY(line_for(query, conversation_.snapshot))->ref);
       const Snapshot seen =
-          HAG_TRY(take_snapshot(session_.page, {.scope = region}, session_.step_deadline()));
+          HAG_TRY(take_snapshot(conversation_.page, {.scope = region}, conversation_.step_deadline()));
       std::string text;
       for (const Line& line : seen.lines) {
         const size_t quote_at = line.label.find('"');
         if (quote_at != std::string::npos) text += line.label.substr(quote_at) + " ";
       }
-      return at_most(text, session_.part_bytes / 2);
+      return at_most(text, conversation_.part_bytes / 2);
     }
     if (at == "screenshot") {
-      if (!session_.task.visual) picture_ = HAG_TRY(session_.screenshot(Marks::none));
+      if (!conversation_.task.visual) picture_ = HAG_TRY(conversation_.screenshot(Marks::none));
     } else if (at == "tags") {
-      HAG_TRY(session_.look(tags_in(query)));
+      HAG_TRY(conversation_.look(tags_in(query)));
       keeps_view_ = true;
     } else if (at == "search") {
-      found_ = session_.snapshot.search(query);
+      found_ = conversation_.snapshot.search(query);
       part_ = 0;
       keeps_view_ = true;
       if (found_->lines.empty()) {
@@ -223,7 +228,7 @@ class Pursuit {
         return "no line has that";
       }
     } else {
-      const size_t count = session_.snapshot.parts(session_.part_bytes).size();
+      const size_t count = conversation_.snapshot.parts(conversation_.part_bytes).size();
       const size_t wanted = std::strtoul(query.c_str(), nullptr, 10);
       if (wanted < 1 || wanted > count)
         return failure(fmt::format("the query must be a part's number, from 1 to {}", count));
@@ -233,17 +238,17 @@ class Pursuit {
   }
 
   Result<std::string> note(const Value& arguments) {
-    session_.note("the model notes: " + dump_value(arguments["text"]));
+    conversation_.note("the model notes: " + dump_value(arguments["text"]));
     if (!arguments["screenshot"].is_true()) return "ok";
     // The name is ours, so a model cannot choose where a file goes.
-    const std::filesystem::path path = session_.page.options().results_folder /
-                                       fmt::format("ai-{}-{}.png", session_.number(), ++screenshots_);
-    HAG_TRY(write_file(path, HAG_TRY(session_.screenshot(Marks::none))));
-    session_.note("the model saved " + path.string());
+    const std::filesystem::path path = conversation_.page.options().results_folder /
+                                       fmt::format("ai-{}-{}.png", conversation_.number(), ++screenshots_);
+    HAG_TRY(write_file(path, HAG_TRY(conversation_.screenshot(Marks::none))));
+    conversation_.note("the model saved " + path.string());
     return "ok";
   }
 
-  Session& session_;
+  Conversation& conversation_;
   std::vector<llm::ToolSpec> tools_;
   std::vector<std::string> history_;
   std::string turn_;  // The entry of the history that is being written.
@@ -262,8 +267,8 @@ class Pursuit {
 
 }  // namespace
 
-Result<Value> pursue(Session& session) {
-  return Pursuit(session).run();
+Result<Value> run_agent_loop(Conversation& conversation) {
+  return Pursuit(conversation).run();
 }
 
 }  // namespace hag::agent

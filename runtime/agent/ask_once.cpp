@@ -25,18 +25,18 @@ Result<Value> reply_in(const std::string& text) {
 }
 
 // Nothing if `body` is too long for the model.
-Result<std::optional<Value>> pose(Session& session, const Question& question, const std::string& body,
-                                  const std::string& notes) {
+Result<std::optional<Value>> pose(Conversation& conversation, const Question& question,
+                                  const std::string& body, const std::string& notes) {
   // Small models keep to a schema better when they have also read it.
-  llm::Request request = session.begin_request(question.instructions);
+  llm::Request request = conversation.begin_request(question.instructions);
   request.reply_schema = question.schema;
-  request.parts.emplace_back(
-      llm::TextPart{"The reply's JSON Schema: " + session.concealed(dump_value(question.schema)) + "\n"});
+  request.parts.emplace_back(llm::TextPart{
+      "The reply's JSON Schema: " + conversation.concealed(dump_value(question.schema)) + "\n"});
   if (!notes.empty())
     request.parts.emplace_back(llm::TextPart{"# Your notes on the earlier parts\n" + notes});
-  HAG_TRY(session.add_page(request, body));
+  HAG_TRY(conversation.add_page(request, body));
   for (int attempt = 1;; ++attempt) {
-    const llm::Reply reply = HAG_TRY(session.complete(request));
+    const llm::Reply reply = HAG_TRY(conversation.complete(request));
     if (reply.stop == llm::Reply::Stop::too_long) return std::nullopt;
     const std::string complaint = complaint_about(reply);
     const Result<Value> result =
@@ -56,18 +56,18 @@ Result<std::optional<Value>> pose(Session& session, const Question& question, co
 
 // Puts each part of the page to the model, until `is_final` says of a reply that no more need be seen.
 // `early` is the question for all parts but the last.
-Result<Value> go_through_page(Session& session, const Question& early, const Question& last,
+Result<Value> go_through_page(Conversation& conversation, const Question& early, const Question& last,
                               const std::function<bool(const Value&)>& is_final) {
-  HAG_TRY(session.look());
+  HAG_TRY(conversation.look());
   while (true) {
-    const std::vector<std::string> parts = session.snapshot.parts(session.part_bytes);
+    const std::vector<std::string> parts = conversation.snapshot.parts(conversation.part_bytes);
     std::string notes;
     for (size_t at = 0; at < parts.size(); ++at) {
       const bool is_last = at + 1 == parts.size();
       const std::string lead =
           parts.size() > 1 ? fmt::format("This is part {} of {}.\n", at + 1, parts.size()) : "";
       const std::optional<Value> result =
-          HAG_TRY(pose(session, is_last ? last : early, lead + parts[at], notes));
+          HAG_TRY(pose(conversation, is_last ? last : early, lead + parts[at], notes));
       if (!result) break;
       if (is_last || is_final(*result)) return *result;
       if (!(*result)["notes"].text_or_empty().empty()) notes += dump_value((*result)["notes"]) + "\n";
@@ -75,42 +75,42 @@ Result<Value> go_through_page(Session& session, const Question& early, const Que
   }
 }
 
-Result<Value> read_page(Session& session, const Question& question) {
-  const Value schema = object_schema({{"notes", field_schema("string")}});
+Result<Value> read_page(Conversation& conversation, const Question& question) {
+  const Value schema = schema::object_schema({{"notes", schema::field_schema("string")}});
   const std::string wanted = fmt::format("{}\nThe answer will have to fit: {}", prompts::gather,
-                                         session.concealed(dump_value(question.schema)));
-  const Question early{wanted, schema, [&](const Value& reply) { return conform(reply, schema); }};
-  return go_through_page(session, early, question, [](const Value&) { return false; });
+                                         conversation.concealed(dump_value(question.schema)));
+  const Question early{wanted, schema, [&](const Value& reply) { return schema::conform(reply, schema); }};
+  return go_through_page(conversation, early, question, [](const Value&) { return false; });
 }
 
-Result<Value> extract(Session& session) {
-  const Value type = session.task.type.value_or(field_schema("string"));
+Result<Value> extract(Conversation& conversation) {
+  const Value type = conversation.task.type.value_or(schema::field_schema("string"));
   const auto read = [&](const Value& reply) -> Result<Value> {
     const bool is_empty_list = reply["answer"] == Value(Value::List{});
     if (reply["found"] == false && !is_empty_list) return Value::Object{};
     const bool is_bare = reply.find("answer") == nullptr;
     if (is_bare && (reply.find("found") != nullptr || type["type"] != "object"))
       return failure("`answer` is missing");
-    const Value answer = HAG_TRY(session.accept(is_bare ? reply : reply["answer"]));
+    const Value answer = HAG_TRY(conversation.accept(is_bare ? reply : reply["answer"]));
     return Value::Object{{"answer", answer}};
   };
-  const Value schema = object_schema({{"answer", type}, {"found", field_schema("boolean")}});
-  const Value result = HAG_TRY(read_page(session, {prompts::extract, schema, read}));
+  const Value schema = schema::object_schema({{"answer", type}, {"found", schema::field_schema("boolean")}});
+  const Value result = HAG_TRY(read_page(conversation, {prompts::extract, schema, read}));
   if (result.find("answer") == nullptr) return failure("the model did not find that on the page");
   return result["answer"];
 }
 
-Result<Value> ask(Session& session) {
+Result<Value> ask(Conversation& conversation) {
   const auto read = [](const Value& reply) -> Result<Value> {
     if (!reply["answer"].is(Value::Type::boolean)) return failure("`answer` must be true or false");
     return reply;
   };
-  const Value schema =
-      object_schema({{"reason", field_schema("string")}, {"answer", field_schema("boolean")}});
-  const Value reply = HAG_TRY(read_page(session, {prompts::ask, schema, read}));
-  session.note(
+  const Value schema = schema::object_schema(
+      {{"reason", schema::field_schema("string")}, {"answer", schema::field_schema("boolean")}});
+  const Value reply = HAG_TRY(read_page(conversation, {prompts::ask, schema, read}));
+  conversation.note(
       fmt::format("the model says {}: {}", dump_value(reply["answer"]), dump_value(reply["reason"])));
-  session.reason = reply["reason"].text_or_empty();
+  conversation.reason = reply["reason"].text_or_empty();
   return reply["answer"];
 }
 
@@ -134,29 +134,30 @@ llm::ToolCall call_meant_by(const Value& reply) {
   return on_element(action, "text", text);
 }
 
-Result<Value> perform(Session& session) {
+Result<Value> perform(Conversation& conversation) {
   const Value action = Value::Object{
       {"type", "string"},
       {"enum", Value::List{"click", "doubleclick", "rightclick", "hover", "fill", "type", "press", "select",
                            "check", "uncheck", "drag", "scroll down", "scroll up", "scroll top",
                            "scroll bottom", "open", "back", "none"}}};
-  const Value text = field_schema("string");
+  const Value text = schema::field_schema("string");
   std::optional<Step> step;
   const auto read = [&](const Value& reply) -> Result<Value> {
-    HAG_TRY(conform(Value::Object{{"action", reply["action"]}}, object_schema({{"action", action}})));
+    HAG_TRY(schema::conform(Value::Object{{"action", reply["action"]}},
+                            schema::object_schema({{"action", action}})));
     if (reply["action"] == "none") return reply;
     const llm::ToolCall call = call_meant_by(reply);
-    step = HAG_TRY(step_for(call.name, *call.arguments, session.snapshot));
+    step = HAG_TRY(step_for(call.name, *call.arguments, conversation.snapshot));
     return reply;
   };
   const Question question{prompts::perform,
-                          object_schema({{"action", action}, {"ref", text}, {"text", text}}), read};
-  const Value reply =
-      HAG_TRY(go_through_page(session, question, question, [&](const Value&) { return step.has_value(); }));
+                          schema::object_schema({{"action", action}, {"ref", text}, {"text", text}}), read};
+  const Value reply = HAG_TRY(
+      go_through_page(conversation, question, question, [&](const Value&) { return step.has_value(); }));
   if (!step)
     return failure("the model found no action for that: " +
-                   as_data(session.secrets(), reply["text"].text_or_empty()));
-  HAG_TRY(session.perform(*step));
+                   as_data(conversation.secrets(), reply["text"].text_or_empty()));
+  HAG_TRY(conversation.perform(*step));
   return Value();
 }
 
@@ -173,9 +174,9 @@ Result<Value> object_in(std::string_view text) {
   });
 }
 
-Result<Value> consult(Session& session) {
-  if (session.task.verb == Task::Verb::perform) return perform(session);
-  return session.task.verb == Task::Verb::ask ? ask(session) : extract(session);
+Result<Value> ask_once(Conversation& conversation) {
+  if (conversation.task.verb == Task::Verb::perform) return perform(conversation);
+  return conversation.task.verb == Task::Verb::ask ? ask(conversation) : extract(conversation);
 }
 
 }  // namespace hag::agent

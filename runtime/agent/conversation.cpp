@@ -71,7 +71,7 @@ std::string text_in(const llm::Reply& reply) {
 
 }  // namespace
 
-Session::Session(Agent::State& run, llm::Model& model, Page& driven, const Task& given)
+Conversation::Conversation(Agent::State& run, llm::Model& model, Page& driven, const Task& given)
     : page(driven),
       task(given),
       deadline(given.within, driven.options().cancellation),
@@ -83,7 +83,7 @@ Session::Session(Agent::State& run, llm::Model& model, Page& driven, const Task&
   if (given.compile) scribe.emplace(*this);
 }
 
-Result<void> Session::look(const Value::List& tags) {
+Result<void> Conversation::look(const Value::List& tags) {
   HAG_TRY(deadline.cancellation().wait_while_paused());
   // Some pages never go quiet, and the model still needs its time.
   const Duration patience = std::min(settling_time, deadline.remaining() / 8);
@@ -113,11 +113,11 @@ Result<void> Session::look(const Value::List& tags) {
   return {};
 }
 
-Result<std::string> Session::screenshot(Marks marks) {
+Result<std::string> Conversation::screenshot(Marks marks) {
   return take_screenshot(page, marks, secret_fields_, step_deadline());
 }
 
-browser::Guard Session::guard() const {
+browser::Guard Conversation::guard() const {
   // The first runs on another thread, so it has a copy of its own.
   return {[copy = policy](const std::string& url) { return copy.may_load(url).has_value(); },
           [this](const std::string& origin, const std::string& text) {
@@ -126,11 +126,11 @@ browser::Guard Session::guard() const {
           }};
 }
 
-Result<void> Session::set_guard() {
+Result<void> Conversation::set_guard() {
   return browser::set_guard(page, guard());
 }
 
-llm::Request Session::begin_request(std::string_view instructions) const {
+llm::Request Conversation::begin_request(std::string_view instructions) const {
   std::string system = fmt::format("{}{}", prompts::reading, instructions);
   if (!settings().system_message.empty()) system += "\n\n" + concealed(settings().system_message);
   if (settings().rewrite_system_message) system = concealed(settings().rewrite_system_message(system));
@@ -149,7 +149,7 @@ llm::Request Session::begin_request(std::string_view instructions) const {
   return {.system = std::move(system), .parts = {llm::TextPart{std::move(text), true}}};
 }
 
-Result<void> Session::add_page(llm::Request& request, const std::string& body) {
+Result<void> Conversation::add_page(llm::Request& request, const std::string& body) {
   shown_bytes_ = body.size();
   request.parts.emplace_back(llm::TextPart{fmt::format("# Page\n{}{}{}", tabs_, snapshot.head, body)});
   if (task.visual) {
@@ -158,7 +158,7 @@ Result<void> Session::add_page(llm::Request& request, const std::string& body) {
   return {};
 }
 
-Result<void> Session::check_limits() const {
+Result<void> Conversation::check_limits() const {
   HAG_TRY(deadline.cancellation().wait_while_paused());
   if (deadline.is_over()) {
     return failure("the model did not finish within " + to_string(Value(task.within)),
@@ -180,7 +180,7 @@ Result<void> Session::check_limits() const {
   return {};
 }
 
-Result<llm::Reply> Session::complete(const llm::Request& request) {
+Result<llm::Reply> Conversation::complete(const llm::Request& request) {
   HAG_TRY(check_limits());
   const auto start = Clock::now();
   llm::Reply reply = HAG_TRY(model_.complete(request, deadline));
@@ -211,7 +211,7 @@ Result<llm::Reply> Session::complete(const llm::Request& request) {
   return reply;
 }
 
-Result<void> Session::write_debug(const llm::Request& request, const llm::Reply& reply) {
+Result<void> Conversation::write_debug(const llm::Request& request, const llm::Reply& reply) {
   const std::filesystem::path folder =
       settings().debug_folder / fmt::format("task-{}", number_) / fmt::format("step-{}", steps_);
   std::string prompt = request.system + "\n";
@@ -229,7 +229,7 @@ Result<void> Session::write_debug(const llm::Request& request, const llm::Reply&
 }
 
 // Editing a secret in its field would leave text that is no longer recognised, and so is shown.
-Result<void> Session::check_keys(const Step& step) const {
+Result<void> Conversation::check_keys(const Step& step) const {
   if ((step.verb != "press" && step.verb != "type") || !has_secrets(secrets())) return {};
   const std::string& keys = step.operands.front().text_or_empty();
   if (step.verb == "press" && is_paste(keys))
@@ -246,7 +246,7 @@ Result<void> Session::check_keys(const Step& step) const {
   return {};
 }
 
-Result<void> Session::perform(const Step& step) {
+Result<void> Conversation::perform(const Step& step) {
   HAG_TRY(deadline.cancellation().wait_while_paused());
   HAG_TRY(check_keys(step));
   const bool opens = (step.verb == "open" || step.verb == "new tab") && !step.operands.empty();
@@ -273,13 +273,13 @@ Result<void> Session::perform(const Step& step) {
     return error;
   }));
   if (step.verb == "fill" && !has_secret) secret_fields_.erase(target_of(step));
-  deeds.emplace_back(step);
+  actions.emplace_back(step);
   if (scribe) scribe->keep(std::move(draft));
   return {};
 }
 
 // The arguments keep their stand-ins: there is no telling where a tool sends what it is given.
-Result<Value> Session::call(const Tool& tool, const Value& arguments) {
+Result<Value> Conversation::call(const Tool& tool, const Value& arguments) {
   HAG_TRY(deadline.cancellation().wait_while_paused());
   Scribe::Draft draft = scribe ? scribe->draft(arguments) : Scribe::Draft();
   version_.clear();
@@ -288,21 +288,21 @@ Result<Value> Session::call(const Tool& tool, const Value& arguments) {
   Result<Value> result = tool.call(arguments, deadline);
   if (!result && result.error().kind != ErrorKind::failure) return result;
   HAG_TRY(set_guard());
-  if (result) deeds.emplace_back(ToolUse{tool.name, arguments});
+  if (result) actions.emplace_back(ToolUse{tool.name, arguments});
   if (result && scribe) scribe->keep(std::move(draft), {tool.name, arguments, *result});
   return result;
 }
 
-Result<Value> Session::accept(const Value& answer) const {
-  const Value fitted = HAG_TRY(conform(answer, task.type.value_or(field_schema("string"))));
+Result<Value> Conversation::accept(const Value& answer) const {
+  const Value fitted = HAG_TRY(schema::conform(answer, task.type.value_or(schema::field_schema("string"))));
   return with_whole_secrets(secrets(), fitted);
 }
 
-void Session::note(std::string_view text) const {
+void Conversation::note(std::string_view text) const {
   if (const Listener& listener = page.options().listener) listener(Note{secrets().mask(text)});
 }
 
-std::string Session::concealed(std::string_view text) const {
+std::string Conversation::concealed(std::string_view text) const {
   return conceal(secrets(), text);
 }
 

@@ -25,9 +25,9 @@ struct Agent::State {
 // How many unusable replies in a row end a task.
 inline constexpr int max_bad_replies = 3;
 
-class Session {
+class Conversation {
  public:
-  Session(Agent::State& run, llm::Model& model, Page& driven, const Task& given);
+  Conversation(Agent::State& run, llm::Model& model, Page& driven, const Task& given);
 
   // Reads the page into `snapshot`, unless it is as it was. `tags` are as in SnapshotOptions.
   Result<void> look(const Value::List& tags = {});
@@ -48,7 +48,7 @@ class Session {
   // long, `part_bytes` is smaller.
   Result<llm::Reply> complete(const llm::Request& request);
 
-  // Does a step whose operands have stand-ins, and keeps it among the deeds if it succeeds.
+  // Does a step whose operands have stand-ins, and keeps it among the actions if it succeeds.
   Result<void> perform(const Step& step);
   Result<Value> call(const Tool& tool, const Value& arguments);
 
@@ -67,7 +67,7 @@ class Session {
   Policy policy;
   Snapshot snapshot;
   size_t part_bytes;
-  std::vector<Deed> deeds;
+  std::vector<Action> actions;
   std::string reason;            // The one that the model gave for its answer to `ask`.
   std::optional<Scribe> scribe;  // If the task is to be compiled.
 
@@ -99,9 +99,9 @@ std::string complaint_about(const llm::Reply& reply);
 Result<Value> object_in(std::string_view text);
 
 // The loop of `ai`.
-Result<Value> pursue(Session& session);
+Result<Value> run_agent_loop(Conversation& conversation);
 
 // `perform`, `extract` and `ask`.
-Result<Value> consult(Session& session);
+Result<Value> ask_once(Conversation& conversation);
 
 }  // namespace hag::agent

@@ -22,12 +22,12 @@ Value one_of(Value::List choices) {
 }
 
 std::vector<llm::ToolSpec> built_in_tools(const Task& task) {
-  const Value text = field_schema("string");
-  const Value flag = field_schema("boolean");
-  const Value number = field_schema("number");
+  const Value text = schema::field_schema("string");
+  const Value flag = schema::field_schema("boolean");
+  const Value number = schema::field_schema("number");
   std::vector<llm::ToolSpec> tools;
   const auto add = [&](const char* name, const char* description, const Value::Object& fields) {
-    tools.push_back({name, description, object_schema(fields)});
+    tools.push_back({name, description, schema::object_schema(fields)});
   };
   add("click", "Click an element.", {{"ref", text}, {"kind?", one_of({"single", "double", "right"})}});
   add("hover", "Move the mouse over an element.", {{"ref", text}});
@@ -44,7 +44,9 @@ std::vector<llm::ToolSpec> built_in_tools(const Task& task) {
       {{"direction", one_of({"down", "up", "top", "bottom"})}, {"ref?", text}});
   add("navigate", "Go to a URL, or `back`, `forward` or `reload`.", {{"to", text}});
   add("tab", "Open a new tab at a URL, switch to a tab by number, or close the current one.",
-      {{"action", one_of({"new", "switch", "close"})}, {"url?", text}, {"number?", field_schema("integer")}});
+      {{"action", one_of({"new", "switch", "close"})},
+       {"url?", text},
+       {"number?", schema::field_schema("integer")}});
   add("dialog",
       "Set the answer to the next confirm or prompt dialog, before causing it. Otherwise it is dismissed.",
       {{"accept", flag}, {"text?", text}});

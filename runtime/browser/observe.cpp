@@ -87,11 +87,12 @@ Result<Value> observe_frame(Page& page, const Locator& frame, std::string_view o
   return observed;
 }
 
-Result<Portrait> portray(Page& page, const Locator& target, const std::vector<std::string>& variables,
-                         const Deadline& deadline) {
-  Recall recall{.variables = variables};
-  HAG_TRY(Search(page.context(), target, "the step", deadline, &recall).run("reference"));
-  return *recall.portrait;
+Result<ElementDescriptor> describe_element(Page& page, const Locator& target,
+                                           const std::vector<std::string>& variables,
+                                           const Deadline& deadline) {
+  HealRequest heal{.variables = variables};
+  HAG_TRY(Search(page.context(), target, "the step", deadline, &heal).run("reference"));
+  return *heal.descriptor;
 }
 
 Result<std::string> capture_viewport(Page& page, const Deadline& deadline) {
@@ -117,7 +118,7 @@ Result<std::vector<TabSummary>> list_tabs(Page& page, const Deadline& deadline) 
 Result<void> set_guard(Page& page, Guard guard) {
   Context& context = page.context();
   const auto calls = context.connection().locked([&] {
-    cdp::Profile& profile = context.profile();
+    cdp::BrowserContext& profile = context.profile();
     const bool changes = guard.may_load && !std::exchange(profile.intercepts_documents, true);
     profile.may_load = guard.may_load;
     profile.refused_url.reset();

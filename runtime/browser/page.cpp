@@ -13,18 +13,18 @@
 namespace hag {
 namespace {
 
-Result<void> run_step(Page& page, const Step& step, browser::Recalls& recalls) {
+Result<void> run_step(Page& page, const Step& step, browser::HealRequests& heals) {
   browser::Context& context = page.context();
   const browser::Verb* verb = HAG_TRY(browser::validate(step));
   HAG_TRY(browser::check_supported(context, step.verb));
-  if (context.onlooker) context.onlooker->before_step(page, step, recalls);
-  browser::StepRun run(context, step, recalls, verb->loads_page);
+  if (context.observer) context.observer->before_step(page, step, heals);
+  browser::StepRun run(context, step, heals, verb->loads_page);
   Result<void> done = verb->perform(run);
   const auto refused =
       context.connection().locked([&] { return std::exchange(context.profile().refused_url, {}); });
   if (refused && (done || done.error().kind == ErrorKind::failure))
     return failure(*refused + " is not allowed");
-  if (done && context.onlooker) context.onlooker->after_step(page, step, recalls);
+  if (done && context.observer) context.observer->after_step(page, step, heals);
   return done;
 }
 
@@ -33,8 +33,8 @@ void name_host(browser::Context& context, const std::string& address) {
   if (url && !url->host.empty()) context.named_hosts.insert(url->host);
 }
 
-Result<browser::Recalls> recalls_of(const Step& step) {
-  browser::Recalls recalls;
+Result<browser::HealRequests> heals_of(const Step& step) {
+  browser::HealRequests heals;
   auto given = step.options.fingerprints.begin();
   for (size_t at = 0; at < step.operands.size() && given != step.options.fingerprints.end(); ++at) {
     if (!step.operands[at].is(Value::Type::locator)) continue;
@@ -43,10 +43,10 @@ Result<browser::Recalls> recalls_of(const Step& step) {
     const Result<Value> stored = parse_value(fingerprint.json);
     if (!stored || !stored->is(Value::Type::object))
       return usage_error("the fingerprint of `" + step.verb + "` is not a JSON object");
-    recalls[at] = {recording::fill_fingerprint(*stored, fingerprint.variables),
-                   agent::spellings_in(fingerprint.variables)};
+    heals[at] = {ir::fill_fingerprint(*stored, fingerprint.variables),
+                 agent::spellings_in(fingerprint.variables)};
   }
-  return recalls;
+  return heals;
 }
 
 }  // namespace
@@ -56,11 +56,11 @@ Page::Page(Page&& other) noexcept = default;
 Page& Page::operator=(Page&& other) noexcept = default;
 Page::~Page() = default;
 
-Result<void> browser::perform(Page& page, const Step& step, Recalls& recalls) {
+Result<void> browser::perform(Page& page, const Step& step, HealRequests& heals) {
   Context& context = page.context();
   HAG_TRY(context.options().cancellation.wait_while_paused());
   const auto start = Clock::now();
-  Result<void> done = run_step(page, step, recalls).map_error([&](Error error) {
+  Result<void> done = run_step(page, step, heals).map_error([&](Error error) {
     return context.masked(blame_connection(context, std::move(error)));
   });
   context.emit(StepFinished{to_string(step), step.place, elapsed_since(start),
@@ -69,15 +69,15 @@ Result<void> browser::perform(Page& page, const Step& step, Recalls& recalls) {
 }
 
 Result<void> Page::perform(const Step& step) {
-  browser::Recalls recalls = HAG_TRY(recalls_of(step));
-  HAG_TRY(browser::perform(*this, step, recalls));
+  browser::HealRequests heals = HAG_TRY(heals_of(step));
+  HAG_TRY(browser::perform(*this, step, heals));
   if ((step.verb == "open" || step.verb == "new tab") && !step.operands.empty() && !context_->guard.may_load)
     name_host(*context_, step.operands.front().text_or_empty());
   const PageOptions& given = options();
-  for (const auto& [operand, recall] : recalls) {
-    if (!recall.is_healed || !recall.portrait || !given.listener) continue;
+  for (const auto& [operand, heal] : heals) {
+    if (!heal.is_healed || !heal.descriptor || !given.listener) continue;
     given.listener(Healed{Healed::By::fingerprint, given.secrets.mask(to_string(step.operands[operand])),
-                          given.secrets.mask(to_string(recall.portrait->locator)), step.place});
+                          given.secrets.mask(to_string(heal.descriptor->locator)), step.place});
   }
   return {};
 }

@@ -57,9 +57,9 @@ Result<Value> Page::read(const Query& query) {
     return context_->masked(blame_connection(*context_, std::move(error)));
   });
   context_->emit();
-  if (value && context_->onlooker && asked.kind == Query::Kind::script &&
+  if (value && context_->observer && asked.kind == Query::Kind::script &&
       asked.if_missing == Query::IfMissing::wait)
-    context_->onlooker->after_script(asked);
+    context_->observer->after_script(asked);
   if (watch != nullptr && value) {
     const std::string subject = query.target ? to_string(*query.target) : "the page";
     watch->findings.push_back(fmt::format("{} gave {}", subject, to_string(*value)));

@@ -84,7 +84,7 @@ async function call(text: string): Promise<string> {
   let reply: object;
   try {
     const operation: (request: never) => unknown = operations[envelope.operation];
-    reply = { value: await operation(envelope as never), portrait: newsOf(envelope) };
+    reply = { value: await operation(envelope as never), descriptor: newsOf(envelope) };
   } catch (error) {
     reply = replyTo(error, envelope.isLast ?? false);
   }

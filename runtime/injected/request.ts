@@ -2,7 +2,7 @@
 import { hasEverScheduled, nextChange, nextFrame, quietFor, runsCallbacks } from "./activity";
 import type { Locator } from "./locate/locator";
 import { Obstacle } from "./outcome";
-import type { Recall } from "./heal/request";
+import type { HealRequest } from "./heal/request";
 
 /** What a document cannot see of the frame elements around it. */
 export interface FrameState {
@@ -26,7 +26,7 @@ export interface Request {
   /** The runtime sees the network, and how long the step has waited. */
   settled: "no" | "if quiet" | "yes";
   frame?: FrameState;
-  recall?: Recall;
+  heal?: HealRequest;
 }
 
 /** Longer than the delays that pages put before showing something. One with no timers or frames has none. */

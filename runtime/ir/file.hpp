@@ -6,7 +6,7 @@
 
 #include "runtime/ir/flow.hpp"
 
-namespace hag::recording {
+namespace hag::ir {
 
 inline constexpr int file_version = 1;
 
@@ -17,4 +17,4 @@ bool is_hag_recording(const Value& file);
 Result<Recording> parse_recording(const Value& file);
 Result<Term> parse_term(const Value& value);
 
-}  // namespace hag::recording
+}  // namespace hag::ir

@@ -9,7 +9,7 @@
 #include "runtime/core/text.hpp"
 #include "runtime/ir/file.hpp"
 
-namespace hag::recording {
+namespace hag::ir {
 namespace {
 
 Result<Term> decode_term(const Value& value);
@@ -299,4 +299,4 @@ Result<Recording> parse_recording(const Value& file) {
   return recording;
 }
 
-}  // namespace hag::recording
+}  // namespace hag::ir

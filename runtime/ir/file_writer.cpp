@@ -5,7 +5,7 @@
 #include "runtime/core/locators.hpp"
 #include "runtime/ir/file.hpp"
 
-namespace hag::recording {
+namespace hag::ir {
 namespace {
 
 using Object = Value::Object;
@@ -160,4 +160,4 @@ std::string dump_recording(const Recording& recording) {
   return text + "\n  ]\n}\n";
 }
 
-}  // namespace hag::recording
+}  // namespace hag::ir

@@ -7,7 +7,7 @@
 #include "runtime/ir/term.hpp"
 #include "runtime/secrets/secrets.hpp"
 
-namespace hag::recording {
+namespace hag::ir {
 namespace {
 
 using Rewrite = std::function<std::optional<std::string>(const std::string&)>;
@@ -81,4 +81,4 @@ Value fill_fingerprint(const Value& stored, const Value::Object& variables) {
   });
 }
 
-}  // namespace hag::recording
+}  // namespace hag::ir

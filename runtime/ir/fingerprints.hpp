@@ -4,9 +4,9 @@
 #include <hag/secrets.hpp>
 #include <hag/value.hpp>
 
-namespace hag::recording {
+namespace hag::ir {
 
 Value blank_fingerprint(const Value& seen, const Value::Object& variables, const Secrets& secrets);
 Value fill_fingerprint(const Value& stored, const Value::Object& variables);
 
-}  // namespace hag::recording
+}  // namespace hag::ir

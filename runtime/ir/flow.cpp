@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace hag::recording {
+namespace hag::ir {
 namespace {
 
 // These two serve a Statement and a const Statement.
@@ -101,4 +101,4 @@ std::set<std::string> variables_in(const Flow& flow) {
   return names;
 }
 
-}  // namespace hag::recording
+}  // namespace hag::ir

@@ -11,7 +11,7 @@
 
 #include "runtime/ir/term.hpp"
 
-namespace hag::recording {
+namespace hag::ir {
 
 struct Statement;
 using Flow = std::vector<Statement>;
@@ -142,4 +142,4 @@ void for_each_term(const Statement& statement, const std::function<void(const Te
 // The variables that are read anywhere in it.
 std::set<std::string> variables_in(const Flow& flow);
 
-}  // namespace hag::recording
+}  // namespace hag::ir

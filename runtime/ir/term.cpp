@@ -5,7 +5,7 @@
 
 #include "runtime/core/text.hpp"
 
-namespace hag::recording {
+namespace hag::ir {
 namespace {
 
 constexpr size_t shortest_distinctive_secret = 6;
@@ -237,4 +237,4 @@ Term term_of(const Value& value, const std::vector<Known>& known) {
   return {value};
 }
 
-}  // namespace hag::recording
+}  // namespace hag::ir

@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-namespace hag::recording {
+namespace hag::ir {
 
 struct Term;
 struct Field;
@@ -113,4 +113,4 @@ std::optional<Value> constant_of(const Term& term);
 void for_each_child(Term& term, const std::function<void(Term&)>& visit);
 void for_each_child(const Term& term, const std::function<void(const Term&)>& visit);
 
-}  // namespace hag::recording
+}  // namespace hag::ir

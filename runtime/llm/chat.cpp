@@ -41,7 +41,7 @@ Value chat_reply_format(const Value& schema) {
   return Value::Object{{"type", "json_schema"}, {"json_schema", named}};
 }
 
-WireRequest write_unconstrained_chat(const Call& call) {
+WireRequest write_unconstrained_chat(const WireCall& call) {
   const Request& request = call.request;
   Value::List messages;
   // Local servers turn a schema into a grammar, and never show it to the model.
@@ -60,7 +60,7 @@ WireRequest write_unconstrained_chat(const Call& call) {
   return wire;
 }
 
-WireRequest write_chat(const Call& call) {
+WireRequest write_chat(const WireCall& call) {
   WireRequest wire = write_unconstrained_chat(call);
   if (call.request.reply_schema && !call.without.strict_schemas) {
     wire.body.emplace_back("response_format", chat_reply_format(*call.request.reply_schema));
@@ -68,14 +68,14 @@ WireRequest write_chat(const Call& call) {
   return wire;
 }
 
-WireRequest write_deepseek(const Call& call) {
+WireRequest write_deepseek(const WireCall& call) {
   WireRequest wire = write_unconstrained_chat(call);
   if (call.request.reply_schema)
     wire.body.emplace_back("response_format", Value::Object{{"type", "json_object"}});
   return wire;
 }
 
-WireRequest write_ollama(const Call& call) {
+WireRequest write_ollama(const WireCall& call) {
   WireRequest wire = write_chat(call);
   wire.path = "/v1" + wire.path;
   return wire;

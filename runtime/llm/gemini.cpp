@@ -37,7 +37,7 @@ std::string gemini_path(std::string_view model) {
                      net::percent_encode(model));
 }
 
-WireRequest write_gemini(const Call& call) {
+WireRequest write_gemini(const WireCall& call) {
   const Request& request = call.request;
   const Value turn = Value::Object{{"role", "user"}, {"parts", gemini_parts(request)}};
   WireRequest wire{.path = gemini_path(call.model),

@@ -13,7 +13,7 @@ constexpr int max_cache_marks = 3;
 // How much strictness one request may ask for. What does not fit is sent as advice.
 class StrictBudget {
  public:
-  explicit StrictBudget(const Call& call) : schemas_(call.without.strict_schemas ? 0 : 20) {}
+  explicit StrictBudget(const WireCall& call) : schemas_(call.without.strict_schemas ? 0 : 20) {}
 
   std::optional<Value> spend_on(const Value& schema) {
     auto portable = portable_schema(schema, Optional::stays);
@@ -39,7 +39,7 @@ Value text_block(const std::string& text, bool is_cached) {
   return block;
 }
 
-Value messages_content(const Call& call) {
+Value messages_content(const WireCall& call) {
   Value::List content;
   for (const Part& part : call.request.parts) {
     if (const auto* image = std::get_if<ImagePart>(&part)) {
@@ -66,7 +66,7 @@ net::Headers messages_headers(const std::string& key) {
   return headers;
 }
 
-WireRequest write_messages(const Call& call) {
+WireRequest write_messages(const WireCall& call) {
   const Request& request = call.request;
   const Value turn = Value::Object{{"role", "user"}, {"content", messages_content(call)}};
   WireRequest wire{

@@ -11,7 +11,7 @@ namespace {
 // Of four, since the service puts one at the end of the prompt by itself.
 constexpr int max_breakpoints = 3;
 
-Value responses_content(const Call& call) {
+Value responses_content(const WireCall& call) {
   Value::List content;
   for (const Part& part : call.request.parts) {
     if (const auto* image = std::get_if<ImagePart>(&part)) {
@@ -29,7 +29,7 @@ Value responses_content(const Call& call) {
 }
 
 // Adds the schema as `field`, and says whether it is to be enforced.
-Value with_schema(Value::Object object, const char* field, const Value& schema, const Call& call) {
+Value with_schema(Value::Object object, const char* field, const Value& schema, const WireCall& call) {
   const auto portable =
       call.without.strict_schemas ? std::nullopt : portable_schema(schema, Optional::becomes_nullable);
   object.emplace_back(field, portable ? portable->schema : loose_schema(schema));
@@ -37,7 +37,7 @@ Value with_schema(Value::Object object, const char* field, const Value& schema, 
   return object;
 }
 
-WireRequest write_responses(const Call& call) {
+WireRequest write_responses(const WireCall& call) {
   const Request& request = call.request;
   const Value turn = Value::Object{{"role", "user"}, {"content", responses_content(call)}};
   WireRequest wire{.path = "/responses",

@@ -18,7 +18,7 @@ struct Concessions {
   bool operator==(const Concessions& other) const = default;
 };
 
-struct Call {
+struct WireCall {
   const Request& request;
   const std::string& model;
   const std::string& key;
@@ -32,7 +32,7 @@ struct WireRequest {
 };
 
 struct WireFormat {
-  WireRequest (*write)(const Call& call);
+  WireRequest (*write)(const WireCall& call);
   // Reads a body that has status 200 and reports no error.
   Reply (*read)(const Value& body, const Request& request);
 };

@@ -73,7 +73,7 @@ Result<Value> value_of(const Value& result) {
   return lines.size() == items.size() ? text : Value(std::move(items));
 }
 
-Tool make_tool(const std::shared_ptr<Session>& session, const std::string& server, const Value& listed,
+Tool make_tool(const std::shared_ptr<ClientSession>& session, const std::string& server, const Value& listed,
                const Secrets& secrets) {
   Tool tool{.name = server + "." + listed["name"].text_or_empty(),
             .description = listed[listed.find("description") ? "description" : "title"].text_or_empty(),
@@ -96,7 +96,7 @@ Tool make_tool(const std::shared_ptr<Session>& session, const std::string& serve
   return tool;
 }
 
-Result<Value::List> list_tools(Session& session, const Deadline& deadline) {
+Result<Value::List> list_tools(ClientSession& session, const Deadline& deadline) {
   Value::List tools;
   Value::Object position;
   for (int pages = 0; pages < max_tool_pages; ++pages) {
@@ -126,7 +126,7 @@ Result<void> check_names(const std::vector<std::string>& wanted, const std::vect
 }
 
 Result<std::vector<Tool>> tools_of(const Config& config, const Secrets& secrets, const Deadline& deadline) {
-  const auto session = std::make_shared<Session>(config);
+  const auto session = std::make_shared<ClientSession>(config);
   HAG_TRY(session->open(deadline));
   const Value::List listed = HAG_TRY(list_tools(*session, deadline));
   std::vector<std::string> names;

@@ -66,7 +66,7 @@ Result<Value> result_of(const Answer& answer) {
 }  // namespace
 
 // `initialize` always goes first, since some servers exit on anything else.
-Result<void> Session::open(const Deadline& deadline) {
+Result<void> ClientSession::open(const Deadline& deadline) {
   transport_ = HAG_TRY(open_transport(config_.kind, deadline));
   Answer answer = HAG_TRY(initialize(deadline));
   const bool may_be_legacy = answer.refusal == 400 || answer.refusal == 404 || answer.refusal == 405;
@@ -79,8 +79,8 @@ Result<void> Session::open(const Deadline& deadline) {
   return settle_version(answer, deadline);
 }
 
-Result<Value> Session::request(const std::string& method, const Value::Object& parameters,
-                               const Deadline& deadline, const net::Headers& mirrored) {
+Result<Value> ClientSession::request(const std::string& method, const Value::Object& parameters,
+                                     const Deadline& deadline, const net::Headers& mirrored) {
   const Answer answer = HAG_TRY(exchange(method, parameters, deadline, mirrored));
   if (!answer.lost_session) return result_of(answer);
   // The server never took the request, so it is safe to send again.
@@ -89,8 +89,8 @@ Result<Value> Session::request(const std::string& method, const Value::Object& p
   return exchange(method, parameters, deadline, mirrored).and_then(result_of);
 }
 
-Result<std::unique_ptr<Transport>> Session::open_transport(Config::Kind kind,
-                                                           const Deadline& deadline) const {
+Result<std::unique_ptr<Transport>> ClientSession::open_transport(Config::Kind kind,
+                                                                 const Deadline& deadline) const {
   switch (kind) {
     case Config::Kind::stdio:
       return start_process_link(config_).map(make_link_transport);
@@ -104,7 +104,7 @@ Result<std::unique_ptr<Transport>> Session::open_transport(Config::Kind kind,
   return make_http_transport(config_);
 }
 
-Result<Answer> Session::initialize(const Deadline& deadline) {
+Result<Answer> ClientSession::initialize(const Deadline& deadline) {
   return exchange("initialize",
                   {{"protocolVersion", handshake_versions[0]},
                    {"capabilities", Value::Object{}},
@@ -112,7 +112,7 @@ Result<Answer> Session::initialize(const Deadline& deadline) {
                   deadline);
 }
 
-Result<void> Session::settle_version(const Answer& answer, const Deadline& deadline) {
+Result<void> ClientSession::settle_version(const Answer& answer, const Deadline& deadline) {
   std::string agreed(stateless_version);
   if (!wants_stateless(answer)) {
     const auto result = result_of(answer);
@@ -133,8 +133,8 @@ Result<void> Session::settle_version(const Answer& answer, const Deadline& deadl
   return {};
 }
 
-Result<Answer> Session::exchange(const std::string& method, Value::Object parameters,
-                                 const Deadline& deadline, const net::Headers& mirrored) {
+Result<Answer> ClientSession::exchange(const std::string& method, Value::Object parameters,
+                                       const Deadline& deadline, const net::Headers& mirrored) {
   const bool is_greeting = method == "initialize";
   const std::string spoken = is_greeting ? "" : version();
   net::Headers headers;
@@ -156,7 +156,7 @@ Result<Answer> Session::exchange(const std::string& method, Value::Object parame
   return answer;
 }
 
-std::string Session::version() {
+std::string ClientSession::version() {
   const std::lock_guard lock(mutex_);
   return version_;
 }

@@ -11,9 +11,9 @@
 namespace hag::mcp {
 
 // May be used from several threads, once open. Errors are worded as a Transport's are.
-class Session {
+class ClientSession {
  public:
-  explicit Session(Config config) : config_(std::move(config)) {}
+  explicit ClientSession(Config config) : config_(std::move(config)) {}
 
   Result<void> open(const Deadline& deadline);
 

@@ -108,14 +108,14 @@ class Child final : public Process {
         to_child_(std::move(to_child)),
         from_child_(std::move(from_child)),
         log_(std::move(log), std::move(alarm)),
-        mourner_([this] { await_end(); }) {}
+        reaper_([this] { await_end(); }) {}
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
   ~Child() override {
     kill(-id_, SIGKILL);
     kill(id_, SIGKILL);  // In case it has left its group.
-    mourner_.join();
+    reaper_.join();
     waitpid(id_, nullptr, 0);
   }
 
@@ -199,7 +199,7 @@ class Child final : public Process {
   std::mutex mutex_;
   std::condition_variable ended_;
   std::optional<std::string> ending_;
-  std::thread mourner_;
+  std::thread reaper_;
 };
 
 std::optional<std::string> executable_at(const std::filesystem::path& path) {

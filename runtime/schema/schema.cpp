@@ -12,7 +12,7 @@
 #include "runtime/net/url.hpp"
 #include "runtime/schema/validator.hpp"
 
-namespace hag::agent {
+namespace hag::schema {
 namespace {
 
 using Type = Value::Type;
@@ -49,7 +49,7 @@ const Value* referent_of(const Value& schema, const Value& root) {
 }
 
 // The schemas that apply to the very value that `schema` applies to.
-std::vector<const Value*> companions_of(const Value& schema, const Value& root) {
+std::vector<const Value*> observers_of(const Value& schema, const Value& root) {
   std::vector<const Value*> found;
   if (const Value* referent = referent_of(schema, root)) found.push_back(referent);
   for (const char* keyword : {"allOf", "anyOf", "oneOf"}) {
@@ -97,8 +97,8 @@ class ReferenceCheck {
     if (!is_new) return entry->second;
     if (schema["$ref"].is(Type::text)) HAG_TRY(note_reference(schema));
     size_t count = 1;
-    for (const Value* companion : companions_of(schema, root_))
-      count += HAG_TRY(count_applied(*companion, depth + 1));
+    for (const Value* observer : observers_of(schema, root_))
+      count += HAG_TRY(count_applied(*observer, depth + 1));
     if (count > max_applied_schemas)
       return usage_error(
           fmt::format("the schema holds one value to more than {} schemas", max_applied_schemas));
@@ -289,4 +289,4 @@ Value field_schema(std::string_view type, std::string_view description) {
   return schema;
 }
 
-}  // namespace hag::agent
+}  // namespace hag::schema

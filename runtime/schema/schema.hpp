@@ -6,7 +6,7 @@
 #include <hag/error.hpp>
 #include <hag/value.hpp>
 
-namespace hag::agent {
+namespace hag::schema {
 
 // A usage error unless `schema` is a JSON Schema that conform() can apply.
 Result<void> check_schema(const Value& schema);
@@ -22,4 +22,4 @@ Value object_schema(const Value::Object& fields);
 // A value of one of JSON Schema's plain types.
 Value field_schema(std::string_view type, std::string_view description = {});
 
-}  // namespace hag::agent
+}  // namespace hag::schema

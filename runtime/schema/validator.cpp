@@ -15,7 +15,7 @@
 
 #include "runtime/core/json.hpp"
 
-namespace hag::agent {
+namespace hag::schema {
 namespace {
 
 using valijson::adapters::Adapter;
@@ -261,4 +261,4 @@ Result<std::vector<Violation>> find_violations(const Value& value, const Value& 
   return violations;
 }
 
-}  // namespace hag::agent
+}  // namespace hag::schema

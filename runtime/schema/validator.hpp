@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace hag::agent {
+namespace hag::schema {
 
 struct Violation {
   std::vector<std::string> path;  // Field names and indexes, from the root.
@@ -16,4 +16,4 @@ struct Violation {
 // Causes come before their consequences. A usage error if the schema cannot be applied.
 Result<std::vector<Violation>> find_violations(const Value& value, const Value& schema);
 
-}  // namespace hag::agent
+}  // namespace hag::schema

@@ -14,7 +14,7 @@ bool is_past_a_limit(const Error& error) {
   return error.message.find(" more than ") != std::string::npos;
 }
 
-void try_as_script(const recording::Recording& recording, bool is_own) {
+void try_as_script(const ir::Recording& recording, bool is_own) {
   const Result<std::string> text = codegen::write_hag(recording);
   if (!text) {
     // Only hag's own formats can spell what the language cannot.
@@ -25,8 +25,8 @@ void try_as_script(const recording::Recording& recording, bool is_own) {
   require(script.has_value(), "the script parses", script ? "" : grammar::render(script.error()));
 }
 
-void try_as_own(const recording::Recording& recording) {
-  const std::string saved = recording::dump_recording(recording);
+void try_as_own(const ir::Recording& recording) {
+  const std::string saved = ir::dump_recording(recording);
   const Result<codegen::Imported> again = codegen::read_recording(saved, {});
   if (!again && is_past_a_limit(again.error())) return;
   require(again.has_value(), "a saved recording can be read", again ? "" : again.error().message);
@@ -45,7 +45,7 @@ bool try_recording(std::string_view input, bool (*is_of_format)(const Value& fil
                                      file["--path"].text_or_empty()};
   const Result<codegen::Imported> imported = codegen::read_recording(input, options);
   if (!imported) return true;
-  const bool is_own = file.is_null() || recording::is_hag_recording(file) ||
+  const bool is_own = file.is_null() || ir::is_hag_recording(file) ||
                       (codegen::is_state_map(file) && !file["version"].is_null());
   try_as_script(imported->recording, is_own);
   try_as_own(imported->recording);

@@ -19,7 +19,7 @@ constexpr Target reader(std::string_view name) {
 
 constexpr std::array targets = {Target{"grammar", try_script},
                                 Target{"lock", try_lock},
-                                reader<recording::is_hag_recording>("recording"),
+                                reader<ir::is_hag_recording>("recording"),
                                 reader<codegen::is_hyperagent_cache>("hyperagent"),
                                 reader<codegen::is_recorder_flow>("recorder"),
                                 reader<codegen::is_selenium_project>("selenium"),

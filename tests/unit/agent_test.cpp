@@ -1,4 +1,4 @@
-// The agent's settings and its record of deeds, with a scripted model and a real browser.
+// The agent's settings and its record of actions, with a scripted model and a real browser.
 #include "runtime/agent/agent.hpp"
 
 #include <netinet/in.h>
@@ -88,7 +88,7 @@ TEST_CASE_METHOD(AgentFixture, "limits hold for a task and for a run") {
   CHECK(model->requests.size() == 4);
 }
 
-TEST_CASE_METHOD(AgentFixture, "deeds are what succeeded, and debug files hold no secret") {
+TEST_CASE_METHOD(AgentFixture, "actions are what succeeded, and debug files hold no secret") {
   model->calls = {{"click", R"({"ref": "e999"})"},
                   {"fill", R"({"ref": "REF", "text": "Ada"})"},
                   {"files_read", R"({"path": "{{pin}}"})"},
@@ -99,9 +99,9 @@ TEST_CASE_METHOD(AgentFixture, "deeds are what succeeded, and debug files hold n
                   [](const Value&, const Deadline&) { return Value("HUNTER22"); }};
   const Outcome outcome = Agent(settings).run(page, {.instruction = "use hunter22", .tools = {tool}}).value();
 
-  REQUIRE(outcome.deeds.size() == 2);
-  CHECK(std::get<Step>(outcome.deeds[0]).operands[1] == "Ada");
-  CHECK(std::get<ToolUse>(outcome.deeds[1]).name == "files.read");
+  REQUIRE(outcome.actions.size() == 2);
+  CHECK(std::get<Step>(outcome.actions[0]).operands[1] == "Ada");
+  CHECK(std::get<ToolUse>(outcome.actions[1]).name == "files.read");
   CHECK(model->requests[0].system.ends_with("Be brief about {{pin}}."));
   const std::filesystem::path last = settings.debug_folder / "task-1" / "step-4";
   const std::string prompt = read_file(last / "prompt.txt").value();

@@ -5,8 +5,8 @@
 
 namespace {
 
-std::string with_variables(const hag::Step& step, const std::vector<hag::recording::Known>& known) {
-  return hag::codegen::hag_statements({{hag::recording::act_of(step, known)}});
+std::string with_variables(const hag::Step& step, const std::vector<hag::ir::Known>& known) {
+  return hag::codegen::hag_statements({{hag::ir::act_of(step, known)}});
 }
 
 }  // namespace
@@ -28,8 +28,7 @@ TEST_CASE("only a secret is found inside a word") {
 
 TEST_CASE("a tool call prints as a script's call, and is refused in C++") {
   const hag::Value arguments = hag::Value::Object{{"path", "a.txt"}, {"odd key", true}};
-  const hag::recording::Flow flow = {
-      {hag::recording::Call{"files.read", {hag::recording::term_of(arguments, {{"name", "a"}})}}}};
+  const hag::ir::Flow flow = {{hag::ir::Call{"files.read", {hag::ir::term_of(arguments, {{"name", "a"}})}}}};
   CHECK(hag::codegen::hag_statements(flow) == "files.read({path: \"${name}.txt\", \"odd key\": true})\n");
   CHECK(hag::codegen::write_cpp({.flow = flow}, "flow").error().message ==
         "`files.read` has no equivalent in C++");

@@ -10,7 +10,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 // Keywords, macros of the C library, and the file's own names.
 constexpr std::string_view taken_in_cpp =

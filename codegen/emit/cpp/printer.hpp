@@ -11,7 +11,7 @@ class CppPrinter : public Printer {
  public:
   enum class Frame { program, catch2 };
 
-  CppPrinter(const recording::Recording& recording, Frame frame);
+  CppPrinter(const ir::Recording& recording, Frame frame);
 
   // `name` is the file's, without its extension.
   Result<std::string> file(std::string_view name);
@@ -21,53 +21,53 @@ class CppPrinter : public Printer {
 
   // cpp_file.cpp
   std::string heading(std::string_view name) const;
-  std::string signature(const recording::Function& function);
-  void print_function(const recording::Statement& statement);
+  std::string signature(const ir::Function& function);
+  void print_function(const ir::Statement& statement);
   void print_case(const Case& one, const std::string& name);
   void print_inputs(const Case& one);
   std::string entry_points(std::string_view name, const std::vector<std::string>& cases);
 
   // cpp_statements.cpp
   std::string declaration(const std::string& name, const std::string& spelling) const override;
-  void print(const recording::Act& act) override;
-  void print(const recording::Block& block) override;
-  void print(const recording::Try& attempt) override;
-  void print(const recording::Fail& fail) override;
+  void print(const ir::Act& act) override;
+  void print(const ir::Block& block) override;
+  void print(const ir::Try& attempt) override;
+  void print(const ir::Fail& fail) override;
   void print_return(const Term& value) override;
   void print_alone(const Term& term) override;
-  void print_check(const recording::Act& act);
-  void print_loop(const recording::Block& loop);
-  void print_task(const recording::Block& task);
+  void print_check(const ir::Act& act);
+  void print_loop(const ir::Block& loop);
+  void print_task(const ir::Block& task);
   void print_action(const Flow& flow, std::string_view inside);
-  std::string step_call(const recording::Act& act);
-  std::string options_of(const recording::Act& act);
+  std::string step_call(const ir::Act& act);
+  std::string options_of(const ir::Act& act);
   std::string fingerprint_of(const Value& fingerprint);
 
   // cpp_terms.cpp
   Code code_of(const Term& term) override;
   Code code_as(const Term& term, Shape wanted) override;
   Code code_for(const Value& value) const;
-  Code code_for(const recording::Variable& variable) const { return {name_of(variable.name)}; }
-  Code code_for(const recording::Interpolation& text);
-  Code code_for(const recording::LocatorTerm& locator);
-  Code code_for(const recording::ListTerm& list);
-  Code code_for(const recording::ObjectTerm& object);
-  Code code_for(const recording::Read& read);
-  Code code_for(const recording::Operation& operation);
-  Code code_for(const recording::Call& call);
-  Code comparison(const recording::Operation& operation);
-  Code arithmetic(const recording::Operation& operation);
-  Code each(const recording::Operation& operation);
+  Code code_for(const ir::Variable& variable) const { return {name_of(variable.name)}; }
+  Code code_for(const ir::Interpolation& text);
+  Code code_for(const ir::LocatorTerm& locator);
+  Code code_for(const ir::ListTerm& list);
+  Code code_for(const ir::ObjectTerm& object);
+  Code code_for(const ir::Read& read);
+  Code code_for(const ir::Operation& operation);
+  Code code_for(const ir::Call& call);
+  Code comparison(const ir::Operation& operation);
+  Code arithmetic(const ir::Operation& operation);
+  Code each(const ir::Operation& operation);
   // These three give a Result.
-  std::string function_call(const recording::Call& call);
-  std::string model_call(const recording::Call& call);
-  std::string script_call(const recording::Read& read);
-  std::string range_of(const recording::Call& call);
+  std::string function_call(const ir::Call& call);
+  std::string model_call(const ir::Call& call);
+  std::string script_call(const ir::Read& read);
+  std::string range_of(const ir::Call& call);
   Code as_printed(const Term& term);
   Code as_string(const Term& term);
   std::string as_text_or_pattern(const Term& term);
   std::string target_of(const Term& locator);
-  std::string fields_of(const recording::ObjectTerm& object);
+  std::string fields_of(const ir::ObjectTerm& object);
   static std::string_view type_of(Shape shape);
 
   Frame frame_;

@@ -11,7 +11,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 constexpr std::string_view action_head = "[&]() -> hag::Result<void> {";
 

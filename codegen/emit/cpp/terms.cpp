@@ -11,7 +11,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 Code tried(const std::string& call) {
   return {"HAG_TRY(" + call + ")"};

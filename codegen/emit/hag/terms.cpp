@@ -12,7 +12,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 // How tightly an expression holds together, loosest first.
 enum class Hold {

@@ -13,7 +13,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 // A `using` or a `{` after the term would be read as a part of it, or a `{` in it as the block's.
 std::string closed_expression(const Term& term) {

@@ -8,7 +8,7 @@
 
 namespace hag::codegen {
 
-using namespace recording;
+using namespace ir;
 
 std::optional<PlaywrightPrinter::Assertion> PlaywrightPrinter::comparison_of(const Read& read,
                                                                              const std::string& op,

@@ -11,7 +11,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 // Keywords, and the globals that the file uses.
 constexpr std::string_view taken_in_typescript =

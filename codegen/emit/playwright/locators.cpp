@@ -7,7 +7,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 using LocatorKind = Locator::Kind;
 
 // hag tells a frame by its element, but Playwright has to be told. Nothing if the locator does not show it.

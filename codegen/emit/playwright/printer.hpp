@@ -13,7 +13,7 @@ std::string typescript_escaped(std::string_view text, char mark);
 
 class PlaywrightPrinter : public Printer {
  public:
-  explicit PlaywrightPrinter(const recording::Recording& recording);
+  explicit PlaywrightPrinter(const ir::Recording& recording);
 
   // `name` is for a test that has none.
   Result<std::string> file(std::string_view name);
@@ -23,24 +23,24 @@ class PlaywrightPrinter : public Printer {
 
   // playwright_file.cpp
   std::string declaration(const std::string& name, const std::string& spelling) const override;
-  void print(const recording::Block& block) override;
-  void print(const recording::Try& attempt) override;
-  void print(const recording::Fail& fail) override;
+  void print(const ir::Block& block) override;
+  void print(const ir::Try& attempt) override;
+  void print(const ir::Fail& fail) override;
   void print_return(const Term& value) override;
   void print_alone(const Term& term) override;
   void print_callback(const std::string& head, const Flow& flow, std::string_view inside);
-  void print_function(const recording::Function& function);
+  void print_function(const ir::Function& function);
   void print_case(const Case& one, std::string_view name);
-  std::string input_value(const recording::Input& input);
+  std::string input_value(const ir::Input& input);
   static std::string_view type_of(Shape shape);
 
   // playwright_steps.cpp
-  void print(const recording::Act& act) override;
-  bool print_element_step(const recording::Act& act);
-  bool print_page_step(const recording::Act& act);
-  void print_scroll(const recording::Act& act);
-  std::string step_target(const recording::Act& act, size_t at);
-  std::string options_of(const recording::Act& act, std::vector<std::string> options = {});
+  void print(const ir::Act& act) override;
+  bool print_element_step(const ir::Act& act);
+  bool print_page_step(const ir::Act& act);
+  void print_scroll(const ir::Act& act);
+  std::string step_target(const ir::Act& act, size_t at);
+  std::string options_of(const ir::Act& act, std::vector<std::string> options = {});
   std::string keys_of(const Term& keys);
   std::string address_of(const Term& address);
 
@@ -52,33 +52,32 @@ class PlaywrightPrinter : public Printer {
     std::vector<std::string> options;
     bool is_negated = false;
   };
-  void print_check(const recording::Act& act, const Term& condition);
+  void print_check(const ir::Act& act, const Term& condition);
   std::optional<Assertion> assertion_of(const Term& condition);
-  std::optional<Assertion> comparison_of(const recording::Read& read, const std::string& op,
-                                         const Term& wanted);
+  std::optional<Assertion> comparison_of(const ir::Read& read, const std::string& op, const Term& wanted);
 
   // playwright_locators.cpp
   std::string target_of(const Term& locator);
   // For a read of its value.
   std::string control_of(const Term& locator);
   std::string visible_matches_of(const Term& locator);
-  std::string locator_in(const std::string& root, const recording::LocatorTerm& locator);
-  std::string scope_in(const std::string& root, const recording::LocatorTerm& scope);
+  std::string locator_in(const std::string& root, const ir::LocatorTerm& locator);
+  std::string scope_in(const std::string& root, const ir::LocatorTerm& scope);
   std::string wording_of(const Term& text, std::string_view before_exact);
 
   // playwright_terms.cpp
   Code code_of(const Term& term) override;
   Code code_as(const Term& term, Shape /*wanted*/) override { return code_of(term); }
   static Code code_for(const Value& value);
-  Code code_for(const recording::Variable& variable) const { return {name_of(variable.name)}; }
-  Code code_for(const recording::Interpolation& text);
-  Code code_for(const recording::LocatorTerm& locator) { return {locator_in(root_, locator)}; }
-  Code code_for(const recording::ListTerm& list);
-  Code code_for(const recording::ObjectTerm& object);
-  Code code_for(const recording::Read& read);
-  Code code_for(const recording::Operation& operation);
-  Code code_for(const recording::Call& call);
-  Code each(const recording::Operation& operation);
+  Code code_for(const ir::Variable& variable) const { return {name_of(variable.name)}; }
+  Code code_for(const ir::Interpolation& text);
+  Code code_for(const ir::LocatorTerm& locator) { return {locator_in(root_, locator)}; }
+  Code code_for(const ir::ListTerm& list);
+  Code code_for(const ir::ObjectTerm& object);
+  Code code_for(const ir::Read& read);
+  Code code_for(const ir::Operation& operation);
+  Code code_for(const ir::Call& call);
+  Code each(const ir::Operation& operation);
   Code as_printed(const Term& term);
   Code helper_call(const std::string& name, const std::vector<Term>& arguments);
 

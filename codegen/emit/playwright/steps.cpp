@@ -10,7 +10,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 const Term& operand_of(const Act& act, size_t at) {
   static const Term left_out;

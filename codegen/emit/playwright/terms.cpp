@@ -8,7 +8,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 Code awaited(const std::string& promise) {
   return {"await " + promise, Code::Binding::prefix};

@@ -6,7 +6,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 Shape shape_of_value(const Value& value) {
   using enum Shape;

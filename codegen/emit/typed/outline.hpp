@@ -21,55 +21,54 @@ enum class Shape { unknown, text, number, boolean, duration, pattern, locator, l
 
 // The top-level code, or one test with the top-level variables that it needs.
 struct Case {
-  const recording::Block* test = nullptr;
-  std::vector<const recording::Input*> inputs;
-  std::vector<const recording::Statement*> statements;
+  const ir::Block* test = nullptr;
+  std::vector<const ir::Input*> inputs;
+  std::vector<const ir::Statement*> statements;
 };
 
 // Variables are told apart by name alone, so namesakes of different shapes are all Shape::any.
 class Outline {
  public:
-  explicit Outline(const recording::Recording& recording);
+  explicit Outline(const ir::Recording& recording);
 
-  Shape shape_of(const recording::Term& term) const;
+  Shape shape_of(const ir::Term& term) const;
   Shape shape_of_variable(const std::string& name) const;
   // What a loop over `items` takes at each turn.
-  Shape shape_of_item(const recording::Term& items) const;
+  Shape shape_of_item(const ir::Term& items) const;
   // Shape::unknown for a function that returns nothing.
   Shape shape_of_result(const std::string& function) const;
-  const recording::Function* function_named(const std::string& name) const;
+  const ir::Function* function_named(const std::string& name) const;
 
-  std::vector<const recording::Statement*> functions;
+  std::vector<const ir::Statement*> functions;
   std::vector<Case> cases;
-  std::vector<const recording::Statement*> strays;  // Beside tests, and more than a variable.
-  std::vector<std::string> shared;                  // Top-level names that functions use, in order.
+  std::vector<const ir::Statement*> strays;  // Beside tests, and more than a variable.
+  std::vector<std::string> shared;           // Top-level names that functions use, in order.
   std::set<std::string> reassigned;
   std::set<std::string> called;
   std::set<std::string> verbs;
 
  private:
-  void find_cases(const recording::Recording& recording);
-  void learn(const recording::Flow& flow, const std::string& function);
-  void learn(const recording::Term& term);
+  void find_cases(const ir::Recording& recording);
+  void learn(const ir::Flow& flow, const std::string& function);
+  void learn(const ir::Term& term);
   void widen(std::map<std::string, Shape>& table, const std::string& name, Shape shape);
-  Shape shape_of_operation(const recording::Operation& operation) const;
-  Shape shape_of_call(const recording::Call& call) const;
-  Shape guess(const recording::Term& term) const;
+  Shape shape_of_operation(const ir::Operation& operation) const;
+  Shape shape_of_call(const ir::Call& call) const;
+  Shape guess(const ir::Term& term) const;
 
-  std::map<std::string, const recording::Function*> by_name_;
+  std::map<std::string, const ir::Function*> by_name_;
   std::map<std::string, Shape> variables_;
   std::map<std::string, Shape> results_;
   bool has_changed_ = false;
 };
 
 // Whether `holds` is true of any statement, in blocks too.
-bool any_statement(const recording::Flow& flow,
-                   const std::function<bool(const recording::Statement&)>& holds);
+bool any_statement(const ir::Flow& flow, const std::function<bool(const ir::Statement&)>& holds);
 
 // The first `break`, `continue` or `return` that would leave `flow`, or null.
-const recording::Statement* jump_out_of(const recording::Flow& flow, bool is_in_loop = false);
+const ir::Statement* jump_out_of(const ir::Flow& flow, bool is_in_loop = false);
 
 // Or in a failure.
-bool ends_in_return(const recording::Flow& flow);
+bool ends_in_return(const ir::Flow& flow);
 
 }  // namespace hag::codegen

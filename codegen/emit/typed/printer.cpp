@@ -9,7 +9,7 @@
 
 namespace hag::codegen {
 
-using namespace recording;
+using namespace ir;
 
 Printer::Printer(const Recording& recording, std::string_view language, std::string_view helpers,
                  std::string_view taken)

@@ -30,12 +30,12 @@ class Printer {
   virtual ~Printer() = default;
 
  protected:
-  using Term = recording::Term;
-  using Flow = recording::Flow;
+  using Term = ir::Term;
+  using Flow = ir::Flow;
   using Binding = Code::Binding;
 
   // `taken` has a space before and after each name that a variable may not have.
-  Printer(const recording::Recording& recording, std::string_view language, std::string_view helpers,
+  Printer(const ir::Recording& recording, std::string_view language, std::string_view helpers,
           std::string_view taken);
 
   virtual Code code_of(const Term& term) = 0;
@@ -44,22 +44,22 @@ class Printer {
   // A declaration up to its "=".
   virtual std::string declaration(const std::string& name, const std::string& spelling) const = 0;
 
-  virtual void print(const recording::Act& act) = 0;
-  virtual void print(const recording::Block& block) = 0;
-  virtual void print(const recording::Try& attempt) = 0;
-  virtual void print(const recording::Fail& fail) = 0;
+  virtual void print(const ir::Act& act) = 0;
+  virtual void print(const ir::Block& block) = 0;
+  virtual void print(const ir::Try& attempt) = 0;
+  virtual void print(const ir::Fail& fail) = 0;
   virtual void print_return(const Term& value) = 0;
   // Runs it for its effect.
   virtual void print_alone(const Term& term) = 0;
 
-  void print(const recording::Let& let);
-  void print(const recording::If& choice);
-  void print(const recording::Jump& jump);
-  void print(const recording::AiStep& step);
-  void print(const recording::Call& call) { print_alone({call}); }
-  void print(const recording::Function& /*function*/) { refuse("a function inside a block"); }
+  void print(const ir::Let& let);
+  void print(const ir::If& choice);
+  void print(const ir::Jump& jump);
+  void print(const ir::AiStep& step);
+  void print(const ir::Call& call) { print_alone({call}); }
+  void print(const ir::Function& /*function*/) { refuse("a function inside a block"); }
   void print(std::monostate /*comment*/) {}
-  void print(const recording::Statement& statement);
+  void print(const ir::Statement& statement);
   // In a scope of its own.
   void print(const Flow& flow);
   // The statements of a case, and then its test's.
@@ -67,9 +67,9 @@ class Printer {
 
   Code binary(const Code& left, std::string_view op, const Code& right, Binding binding) const;
   // Nothing for an operator that is not `and`, `or` or `not`.
-  std::optional<Code> logic(const recording::Operation& operation);
+  std::optional<Code> logic(const ir::Operation& operation);
   // The locators that a field of `each` is null without.
-  std::vector<const Term*> needed_by(const recording::Field& field, const recording::Operation& each) const;
+  std::vector<const Term*> needed_by(const ir::Field& field, const ir::Operation& each) const;
   static bool mentions_item(const Term& term);
 
   // "TYPE name = " for a variable that is new, or "name = " for one that functions share. Call it after
@@ -90,7 +90,7 @@ class Printer {
   // `source`, unless something was refused.
   Result<std::string> unless_refused(std::string source) const;
 
-  const recording::Recording& recording_;
+  const ir::Recording& recording_;
   const Outline outline_;
   Helpers helpers_;
   SourceText out_;
@@ -116,6 +116,6 @@ class Printer {
 std::string title_of(const Case& one, std::string_view fallback);
 
 // The value of an option in `using`, or null.
-const recording::Term* option_of(const recording::ObjectTerm& options, std::string_view name);
+const ir::Term* option_of(const ir::ObjectTerm& options, std::string_view name);
 
 }  // namespace hag::codegen

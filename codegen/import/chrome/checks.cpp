@@ -8,10 +8,10 @@
 #include "codegen/import/shorthand.hpp"
 #include "runtime/core/json.hpp"
 
-namespace hag::codegen::recorder {
+namespace hag::codegen::chrome {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 // An expression on `element`, and the value that it must have.
 struct Wanted {
@@ -127,4 +127,4 @@ Result<Term> expression_condition(const Value& step, const Scope& scope) {
                        scope);
 }
 
-}  // namespace hag::codegen::recorder
+}  // namespace hag::codegen::chrome

@@ -3,12 +3,12 @@
 
 #include "codegen/import/chrome/element.hpp"
 
-namespace hag::codegen::recorder {
+namespace hag::codegen::chrome {
 
 // For `waitForElement`.
-Result<recording::Term> element_condition(const Value& step, const Scope& scope);
+Result<ir::Term> element_condition(const Value& step, const Scope& scope);
 
 // For `waitForExpression`.
-Result<recording::Term> expression_condition(const Value& step, const Scope& scope);
+Result<ir::Term> expression_condition(const Value& step, const Scope& scope);
 
-}  // namespace hag::codegen::recorder
+}  // namespace hag::codegen::chrome

@@ -9,7 +9,7 @@
 #include "grammar/vocabulary.hpp"
 #include "runtime/core/text.hpp"
 
-namespace hag::codegen::recorder {
+namespace hag::codegen::chrome {
 namespace {
 
 using Chain = std::vector<std::string>;
@@ -169,4 +169,4 @@ Result<Element> element_from(const Value& selectors, bool is_field) {
   return element;
 }
 
-}  // namespace hag::codegen::recorder
+}  // namespace hag::codegen::chrome

@@ -5,7 +5,7 @@
 
 #include "codegen/import/selectors.hpp"
 
-namespace hag::codegen::recorder {
+namespace hag::codegen::chrome {
 
 struct Element {
   std::vector<Selector> alternatives;  // Never empty.
@@ -16,4 +16,4 @@ struct Element {
 // `is_field` says that the recording types into it.
 Result<Element> element_from(const Value& selectors, bool is_field);
 
-}  // namespace hag::codegen::recorder
+}  // namespace hag::codegen::chrome

@@ -9,9 +9,9 @@
 #include "codegen/import/shorthand.hpp"
 #include "runtime/browser/input/keyboard.hpp"
 
-namespace hag::codegen::recorder {
+namespace hag::codegen::chrome {
 
-using recording::Act;
+using ir::Act;
 
 std::optional<std::string> key_name(std::string key) {
   static const RE2 side("^(Shift|Control|Alt|Meta)(Left|Right)$");
@@ -59,4 +59,4 @@ std::vector<std::string> Keyboard::use_modifiers() {
   return modifiers_;
 }
 
-}  // namespace hag::codegen::recorder
+}  // namespace hag::codegen::chrome

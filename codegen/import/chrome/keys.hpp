@@ -8,7 +8,7 @@
 
 #include "runtime/ir/flow.hpp"
 
-namespace hag::codegen::recorder {
+namespace hag::codegen::chrome {
 
 // hag's name for one of Puppeteer's keys; nothing for one that cannot be pressed, such as "Dead".
 std::optional<std::string> key_name(std::string key);
@@ -16,8 +16,8 @@ std::optional<std::string> key_name(std::string key);
 class Keyboard {
  public:
   // Each gives the step to take, if any. `stays_down` says that the mouse is used before the key comes up.
-  std::optional<recording::Act> down(const std::string& key, bool stays_down);
-  std::optional<recording::Act> up(const std::string& key);
+  std::optional<ir::Act> down(const std::string& key, bool stays_down);
+  std::optional<ir::Act> up(const std::string& key);
 
   bool is_down(const std::string& key) const { return down_.contains(key); }
 
@@ -31,4 +31,4 @@ class Keyboard {
   bool is_modifier_idle_ = false;  // Nothing has happened since one went down.
 };
 
-}  // namespace hag::codegen::recorder
+}  // namespace hag::codegen::chrome

@@ -6,10 +6,10 @@
 #include "codegen/import/shorthand.hpp"
 #include "runtime/net/url.hpp"
 
-namespace hag::codegen::recorder {
+namespace hag::codegen::chrome {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 // The part of an address that holds under another `base` and in another session.
 std::string lasting_part(const std::string& address) {
@@ -83,4 +83,4 @@ void Pages::add_helper(Flow& flow) const {
                   "The recording does not say which of the two an address is."});
 }
 
-}  // namespace hag::codegen::recorder
+}  // namespace hag::codegen::chrome

@@ -4,20 +4,20 @@
 #include "codegen/import/importer.hpp"
 #include "codegen/import/selectors.hpp"
 
-namespace hag::codegen::recorder {
+namespace hag::codegen::chrome {
 
 class Pages {
  public:
   Pages(const Value::List& steps, Importer& importer);
 
   // Adds to `flow` what leads to the step's `target`, and gives the frame that the step is in.
-  Result<Scope> enter(const Value& step, const std::string& origin, recording::Flow& flow);
+  Result<Scope> enter(const Value& step, const std::string& origin, ir::Flow& flow);
 
   // The current tab closes. Gives whether it was one beside the main one.
   bool leave();
 
   // Adds the function that enter() may have called.
-  void add_helper(recording::Flow& flow) const;
+  void add_helper(ir::Flow& flow) const;
 
  private:
   Importer& importer_;
@@ -27,4 +27,4 @@ class Pages {
   std::string helper_;
 };
 
-}  // namespace hag::codegen::recorder
+}  // namespace hag::codegen::chrome

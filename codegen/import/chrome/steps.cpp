@@ -20,7 +20,7 @@ namespace hag::codegen {
 namespace recorder {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 std::string type_of(const Value& step) {
   return folded(step["type"].text_or_empty());
@@ -287,7 +287,7 @@ bool is_recorder_flow(const Value& file) {
 
 Result<Imported> read_recorder_flow(const Value& file, const ReadOptions& options) {
   if (steps_of(file).as_list().empty()) return usage_error("the recording has no steps");
-  return recorder::FlowConverter(file, options).convert();
+  return chrome::FlowConverter(file, options).convert();
 }
 
 }  // namespace hag::codegen

@@ -15,7 +15,7 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 struct CachedStep {
   int index = 0;

@@ -18,7 +18,7 @@ namespace hag::codegen {
 namespace mapper {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 constexpr int newest_map_version = 1;
 
@@ -206,7 +206,7 @@ bool is_state_map(const Value& file) {
 }
 
 Result<Imported> read_state_map(const Value& file, const ReadOptions& options) {
-  using namespace recording;
+  using namespace ir;
   const double version = HAG_TRY(number_field(file, "version", 0));
   if (version > mapper::newest_map_version)
     return usage_error(fmt::format("this map has version {}, which is newer than this hag can read", version),

@@ -10,7 +10,7 @@
 namespace hag::codegen::mapper {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 // From the form that the page script takes to that of a recording, whose reader checks it.
 Value as_recorded(const Value& wire) {

@@ -9,15 +9,15 @@ class OwnActions {
  public:
   explicit OwnActions(Importer& importer) : importer_(importer) {}
 
-  Result<recording::Statement> convert(const Value& action);
+  Result<ir::Statement> convert(const Value& action);
 
  private:
   const std::string& secret(const std::string& written);
-  Result<recording::Term> locator(const Value& selector);
+  Result<ir::Term> locator(const Value& selector);
 
   Importer& importer_;
   std::map<std::string, std::string> names_;
-  std::vector<recording::Known> known_;  // How the action at hand spells its secrets.
+  std::vector<ir::Known> known_;  // How the action at hand spells its secrets.
 };
 
 }  // namespace hag::codegen::mapper

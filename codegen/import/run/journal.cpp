@@ -17,33 +17,34 @@
 namespace hag::codegen {
 namespace {
 
-using namespace recording;
+using namespace recorder;
+using namespace ir;
 
-// Turns deeds into statements that hold no secret.
+// Turns actions into statements that hold no secret.
 class Transcriber {
  public:
   explicit Transcriber(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
   // Comes for every track before any is transcribed, since a password may show before it is typed.
-  void learn_secrets(const Secrets& secrets, const std::vector<Deed>& deeds) {
+  void learn_secrets(const Secrets& secrets, const std::vector<Action>& actions) {
     for (const std::string& name : secret_names(secrets)) {
       if (std::ranges::count(names_, name) > 0) continue;
       named_.add(name, reveal(secrets, stand_in(name)).as_text());
       names_.push_back(name);
     }
-    for (const Deed& deed : deeds) {
-      const auto* done = std::get_if<StepDone>(&deed);
+    for (const Action& action : actions) {
+      const auto* done = std::get_if<StepDone>(&action);
       if (done != nullptr && !done->password.empty() && !holds_secret(named_, done->password))
         named_.add(name_for(done->password, "password"), done->password);
     }
   }
 
-  Flow flow_of(const Secrets& secrets, const std::vector<Deed>& deeds) {
+  Flow flow_of(const Secrets& secrets, const std::vector<Action>& actions) {
     all_ = secrets;
     Flow flow;
-    for (const Deed& deed : deeds) {
+    for (const Action& action : actions) {
       obstacle_.clear();
-      Statement statement = std::visit([&](const auto& one) { return statement_of(one); }, deed);
+      Statement statement = std::visit([&](const auto& one) { return statement_of(one); }, action);
       for_each_term(statement, [&](Term& term) { hide(term); });
       flow.push_back(obstacle_.empty() ? std::move(statement) : Statement{Fail{obstacle_}});
     }
@@ -172,7 +173,7 @@ void Journal::follow(Page& page, const std::string& name) {
   auto found = std::ranges::find(tracks_, name, &decltype(tracks_)::value_type::first);
   if (found == tracks_.end())
     found = tracks_.emplace(found, name, std::make_shared<Track>(page.options().secrets));
-  page.context().onlooker = found->second;
+  page.context().observer = found->second;
 }
 
 void Journal::add(const Statement& statement) {
@@ -192,14 +193,14 @@ void Journal::forget(const std::string& name) {
 Recording Journal::recording(const std::string& description, const std::filesystem::path& folder) const {
   const std::lock_guard lock(mutex_);
   Transcriber transcriber(folder);
-  std::vector<std::vector<Deed>> deeds;
+  std::vector<std::vector<Action>> actions;
   for (const auto& [name, track] : tracks_)
-    transcriber.learn_secrets(track->secrets(), deeds.emplace_back(track->deeds()));
+    transcriber.learn_secrets(track->secrets(), actions.emplace_back(track->actions()));
 
   Recording whole;
   for (size_t at = 0; at < tracks_.size(); ++at) {
     const auto& [name, track] = tracks_[at];
-    Flow flow = transcriber.flow_of(track->secrets(), deeds[at]);
+    Flow flow = transcriber.flow_of(track->secrets(), actions[at]);
     if (tracks_.size() == 1) {
       whole.flow = std::move(flow);
     } else {

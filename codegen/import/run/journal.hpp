@@ -10,9 +10,11 @@
 
 #include "runtime/ir/flow.hpp"
 
-namespace hag::codegen {
-
+namespace hag::recorder {
 class Track;
+}
+
+namespace hag::codegen {
 
 // May be used from several threads, and may outlive its pages.
 class Journal {
@@ -21,18 +23,17 @@ class Journal {
   // there are several names, each becomes a test.
   void follow(Page& page, const std::string& name = {});
   // Adds what is no step, such as a wait or a comment, to the pages that have no name.
-  void add(const recording::Statement& statement);
+  void add(const ir::Statement& statement);
   // Forgets the steps under that name, as for a test that starts again.
   void forget(const std::string& name = {});
 
   // The steps so far, with lasting locators, their fingerprints and `param base`. Secrets are variables, and
   // so is whatever was typed into a password field. Files are named as seen from `folder`.
-  recording::Recording recording(const std::string& description,
-                                 const std::filesystem::path& folder = ".") const;
+  ir::Recording recording(const std::string& description, const std::filesystem::path& folder = ".") const;
 
  private:
   mutable std::mutex mutex_;
-  std::vector<std::pair<std::string, std::shared_ptr<Track>>> tracks_;
+  std::vector<std::pair<std::string, std::shared_ptr<recorder::Track>>> tracks_;
 };
 
 }  // namespace hag::codegen

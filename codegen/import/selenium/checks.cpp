@@ -7,7 +7,7 @@
 
 namespace hag::codegen::selenium {
 
-using namespace recording;
+using namespace ir;
 
 // The IDE records a line break as \n.
 Term Converter::expected_text(const std::string& written) {

@@ -12,7 +12,7 @@
 
 namespace hag::codegen::selenium {
 
-using namespace recording;
+using namespace ir;
 
 namespace {
 

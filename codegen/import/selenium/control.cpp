@@ -7,7 +7,7 @@
 
 namespace hag::codegen::selenium {
 
-using namespace recording;
+using namespace ir;
 
 Result<Flow> Converter::convert() && {
   for (index_ = 0; index_ < commands_.size(); ++index_) {

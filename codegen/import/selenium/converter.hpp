@@ -9,8 +9,8 @@ namespace hag::codegen::selenium {
 
 // Where commands go. It is followed in the order of the text, through the tests that `run` calls.
 struct Whereabouts {
-  std::vector<recording::LocatorTerm> frames;  // Each with the ones around it.
-  std::vector<int> windows = {0};              // Those that are open, in the order of their tabs.
+  std::vector<ir::LocatorTerm> frames;  // Each with the ones around it.
+  std::vector<int> windows = {0};       // Those that are open, in the order of their tabs.
   std::map<std::string, int> handles;
   int window = 0;
   int last_window = 0;
@@ -32,17 +32,17 @@ class Converter {
  public:
   Converter(Run& run, const Test& test) : run_(run), here_(run.whereabouts), commands_(test.commands) {}
 
-  Result<recording::Flow> convert() &&;
+  Result<ir::Flow> convert() &&;
 
  private:
-  using Form = decltype(recording::Statement::form);
+  using Form = decltype(ir::Statement::form);
 
   // A block that has not met its `end`.
   struct Opening {
     const Command* command = nullptr;
     Form form;
-    recording::Flow flow;
-    std::vector<recording::LocatorTerm> frames;
+    ir::Flow flow;
+    std::vector<ir::LocatorTerm> frames;
     bool has_else = false;
   };
 
@@ -61,23 +61,23 @@ class Converter {
   Result<void> open_block(Form form);
   Result<void> add_branch();
   Result<void> close_block();
-  Result<recording::Term> condition();
+  Result<ir::Term> condition();
   void limit_rounds(Opening& loop, const std::string& limit);
 
   // commands.cpp
   Result<void> click();
   Result<void> enter_keys();
   Result<void> choose();
-  recording::Term address();
+  ir::Term address();
 
   // checks.cpp
-  Result<std::optional<recording::Term>> test_of(std::string subject);
-  recording::Term expected_text(const std::string& written);
+  Result<std::optional<ir::Term>> test_of(std::string subject);
+  ir::Term expected_text(const std::string& written);
 
   // windows.cpp
   Result<void> select_frame();
   Result<void> select_window();
-  void answer_dialog(recording::Act answer, bool is_explicit);
+  void answer_dialog(ir::Act answer, bool is_explicit);
 
   void add(Form form);
   void drop(const std::string& reason);

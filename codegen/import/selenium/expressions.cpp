@@ -9,7 +9,7 @@
 namespace hag::codegen::selenium {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 std::optional<Typed> combined(Typed left, std::string op, Typed right) {
   const bool are_numbers = left.type == Type::number && right.type == Type::number;

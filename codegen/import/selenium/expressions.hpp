@@ -12,7 +12,7 @@ namespace hag::codegen::selenium {
 enum class Type { text, number, boolean, unknown };
 
 struct Typed {
-  recording::Term term;
+  ir::Term term;
   Type type = Type::unknown;
 };
 

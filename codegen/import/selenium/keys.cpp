@@ -13,7 +13,7 @@
 namespace hag::codegen::selenium {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 Result<std::string> key_for(const std::string& constant) {
   static const RE2 digit(R"(^(?:numpad|n)(\d)$)");

@@ -6,6 +6,6 @@
 namespace hag::codegen::selenium {
 
 // A `type` or a `press` for each part, with no target.
-Result<std::vector<recording::Act>> key_steps(const std::string& sequence, Variables& variables);
+Result<std::vector<ir::Act>> key_steps(const std::string& sequence, Variables& variables);
 
 }  // namespace hag::codegen::selenium

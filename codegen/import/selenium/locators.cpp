@@ -12,7 +12,7 @@
 namespace hag::codegen::selenium {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 struct Strategy {
   std::string by;  // Folded; empty if there is no prefix.

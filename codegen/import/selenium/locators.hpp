@@ -10,16 +10,16 @@ class Locators {
   Locators(Variables& variables, Scope scope) : variables_(variables), scope_(std::move(scope)) {}
 
   // Every match.
-  Result<recording::Term> all(const std::string& written);
+  Result<ir::Term> all(const std::string& written);
   // The first match, as Selenium takes it. `command` may show that there is only one.
-  Result<recording::Term> one(const std::string& written, const Command& command);
+  Result<ir::Term> one(const std::string& written, const Command& command);
   // For a step: the best of the command's locators, and the others as fallbacks.
   Result<Target> target(const Command& command);
   // The number of matches, hidden ones included.
-  Result<recording::Term> count(const std::string& written);
+  Result<ir::Term> count(const std::string& written);
 
   // The label or value of the option of `list` that `written` names, such as "label=Red" or "index=2".
-  recording::Term option(const std::string& written, const recording::Term& list);
+  ir::Term option(const std::string& written, const ir::Term& list);
 
   // The element's tag, if one of the command's locators shows it.
   std::string tag(const Command& command);

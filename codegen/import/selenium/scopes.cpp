@@ -8,7 +8,7 @@
 namespace hag::codegen::selenium {
 namespace {
 
-using namespace recording;
+using namespace ir;
 using Names = std::set<std::string>;
 
 // A test or a function.

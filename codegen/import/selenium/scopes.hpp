@@ -8,6 +8,6 @@ namespace hag::codegen::selenium {
 
 // `flow` is one test's statements or several test blocks, and then the functions. Its assignments declare
 // nothing yet. A variable that nothing sets becomes a param.
-void declare_variables(recording::Flow& flow, Importer& importer);
+void declare_variables(ir::Flow& flow, Importer& importer);
 
 }  // namespace hag::codegen::selenium

@@ -13,7 +13,7 @@ namespace hag::codegen {
 namespace selenium {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 // What runs in a browser of its own: a test, or a suite that keeps its session.
 struct Entry {

@@ -13,7 +13,7 @@
 namespace hag::codegen::selenium {
 namespace {
 
-using namespace recording;
+using namespace ir;
 
 bool stores(const Command& command) {
   return !command.value.empty() && command.name != "storewindowhandle" &&

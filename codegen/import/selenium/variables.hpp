@@ -26,16 +26,16 @@ class Variables {
   std::string constant(const std::string& written) const;
 
   // Always gives text.
-  recording::Term text(const std::string& written);
-  recording::Term json(const std::string& written);
-  recording::Term condition(const std::string& code, const Scope& scope);
+  ir::Term text(const std::string& written);
+  ir::Term json(const std::string& written);
+  ir::Term condition(const std::string& code, const Scope& scope);
   // `code` is a function's body. Unless `gives_value`, the result is always `js`.
-  recording::Term script(const std::string& code, bool gives_value, const Scope& scope);
+  ir::Term script(const std::string& code, bool gives_value, const Scope& scope);
 
  private:
   std::optional<Typed> translated(const std::string& expression);
   Type type_stored_by(const Command& command);
-  recording::Term bound(const std::string& code, const Scope& scope);
+  ir::Term bound(const std::string& code, const Scope& scope);
 
   Importer& importer_;
   std::set<std::string> stored_;

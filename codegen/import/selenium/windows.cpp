@@ -10,7 +10,7 @@
 
 namespace hag::codegen::selenium {
 
-using namespace recording;
+using namespace ir;
 
 namespace {
 

@@ -62,11 +62,11 @@ class FlakinessRules {
 
   std::vector<Locked> entries_of(const grammar::AiStep& step) const {
     if (entries_.empty()) return {};
-    const AiSite& site = lock_->sites().of(step);
-    if (!site.key.is_computed) return lock_->find_all(site.key);
+    const AiAnchor& anchor = lock_->anchors().of(step);
+    if (!anchor.key.is_computed) return lock_->find_all(anchor.key);
     std::vector<Locked> owned;
     for (const auto& [key, entry] : entries_) {
-      if (site.owns(key)) owned.push_back({key, entry});
+      if (anchor.owns(key)) owned.push_back({key, entry});
     }
     return owned;
   }

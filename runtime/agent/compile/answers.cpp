@@ -41,94 +41,97 @@ bool has_empty_list(const Value& answer) {
                              [](const auto& field) { return has_empty_list(field.second); });
 }
 
-Value brief_for(const Session& session, const Value& answer, const Value& type) {
-  const Task& task = session.task;
-  const std::vector<std::string> variables = variable_texts(session);
-  return Value::Object{{"instruction", session.concealed(task.instruction)},
+Value brief_for(const Conversation& conversation, const Value& answer, const Value& type) {
+  const Task& task = conversation.task;
+  const std::vector<std::string> variables = variable_texts(conversation);
+  return Value::Object{{"instruction", conversation.concealed(task.instruction)},
                        {"compares", compares(task.instruction)},
                        {"variables", Value::List(variables.begin(), variables.end())},
                        {"answer", answer},
                        {"type", type}};
 }
 
-Result<Reading> first_that_gives(Session& session, std::vector<Reading> readings, const Value& answer) {
+Result<Reading> first_that_gives(Conversation& conversation, std::vector<Reading> readings,
+                                 const Value& answer) {
   for (Reading& reading : readings) {
-    const Result<void> checked = check_reading(session, reading, answer);
+    const Result<void> checked = check_reading(conversation, reading, answer);
     if (checked) return std::move(reading);
     if (checked.error().kind != ErrorKind::failure) return tl::unexpected(checked.error());
   }
   return failure("no way was found to read the answer from the page");
 }
 
-Result<Reading> induce_evidence(Session& session, const Value& answer) {
-  Value brief = brief_for(session, answer, nullptr);
-  brief.edit_object().emplace_back("reason", session.reason);
-  return first_that_gives(session, HAG_TRY(proposals(session, "evidence", brief)), true);
+Result<Reading> induce_evidence(Conversation& conversation, const Value& answer) {
+  Value brief = brief_for(conversation, answer, nullptr);
+  brief.edit_object().emplace_back("reason", conversation.reason);
+  return first_that_gives(conversation, HAG_TRY(proposals(conversation, "evidence", brief)), true);
 }
 
 }  // namespace
 
-std::vector<std::string> variable_texts(const Session& session) {
+std::vector<std::string> variable_texts(const Conversation& conversation) {
   std::vector<std::string> texts;
-  for (const auto& [name, value] : session.task.variables) {
+  for (const auto& [name, value] : conversation.task.variables) {
     std::string text = spelling_of(value);
-    if (!text.empty() && !value.is_secret() && !holds_secret(session.secrets(), text))
+    if (!text.empty() && !value.is_secret() && !holds_secret(conversation.secrets(), text))
       texts.push_back(std::move(text));
   }
   return texts;
 }
 
-Result<std::vector<Reading>> proposals(Session& session, std::string_view observer, const Value& argument) {
-  Page& page = session.page;
-  const Value own =
-      HAG_TRY(browser::observe(page, session.task.scope, observer, argument, session.step_deadline()));
+Result<std::vector<Reading>> proposals(Conversation& conversation, std::string_view observer,
+                                       const Value& argument) {
+  Page& page = conversation.page;
+  const Value own = HAG_TRY(
+      browser::observe(page, conversation.task.scope, observer, argument, conversation.step_deadline()));
   std::vector<Reading> readings;
   for (const Value& wire : own.list_or_empty()) readings.push_back(reading_from_wire(wire));
 
-  const std::vector<std::string>& frames = session.snapshot.frames;
+  const std::vector<std::string>& frames = conversation.snapshot.frames;
   for (size_t at = 0; at < std::min(frames.size(), most_frames_searched); ++at) {
     // A frame may have gone, or may hang, and the rest of the page is still of use.
-    const Deadline deadline = session.deadline.at_most(std::chrono::seconds(1));
+    const Deadline deadline = conversation.deadline.at_most(std::chrono::seconds(1));
     const Locator frame = referenced(frames[at]);
     const Value inner = browser::observe_frame(page, frame, observer, argument, deadline).value_or(Value());
     if (inner.list_or_empty().empty()) continue;
-    const Result<browser::Portrait> portrait = browser::portray(page, frame, {}, deadline);
-    if (!portrait) continue;
+    const Result<browser::ElementDescriptor> descriptor =
+        browser::describe_element(page, frame, {}, deadline);
+    if (!descriptor) continue;
     for (const Value& wire : inner.as_list()) {
       const Reading reading = reading_from_wire(wire);
-      readings.push_back(in_frame(reading, portrait->locator));
+      readings.push_back(in_frame(reading, descriptor->locator));
       // The scope may be the frame itself.
-      if (session.task.scope) readings.push_back(reading);
+      if (conversation.task.scope) readings.push_back(reading);
     }
   }
   return readings;
 }
 
-Result<void> check_reading(Session& session, const Reading& reading, const Value& answer) {
-  return agree(HAG_TRY(evaluate(session.page, reading, session.task.scope, session.deadline)), answer,
-               "answer");
+Result<void> check_reading(Conversation& conversation, const Reading& reading, const Value& answer) {
+  return agree(HAG_TRY(evaluate(conversation.page, reading, conversation.task.scope, conversation.deadline)),
+               answer, "answer");
 }
 
-Result<Reading> induce_reading(Session& session, const Value& answer, const Value& type) {
-  const Value brief = brief_for(session, answer, type);
-  return first_that_gives(session, HAG_TRY(proposals(session, "induce", brief)), answer);
+Result<Reading> induce_reading(Conversation& conversation, const Value& answer, const Value& type) {
+  const Value brief = brief_for(conversation, answer, type);
+  return first_that_gives(conversation, HAG_TRY(proposals(conversation, "induce", brief)), answer);
 }
 
-Result<Reading> compile_answer(Session& session, const Value& answer, bool may_ask) {
-  const Task& task = session.task;
+Result<Reading> compile_answer(Conversation& conversation, const Value& answer, bool may_ask) {
+  const Task& task = conversation.task;
   const bool is_ask = task.verb == Task::Verb::ask;
   if (has_empty_list(answer))
     return failure("the answer has an empty list, which shows no way to read an item");
   if (task.verb != Task::Verb::ai && judges(task.instruction))
     return failure("the answer is in the model's own words or judgement");
 
-  Result<Reading> induced = is_ask
-                                ? induce_evidence(session, answer)
-                                : induce_reading(session, answer, task.type.value_or(field_schema("string")));
+  Result<Reading> induced =
+      is_ask ? induce_evidence(conversation, answer)
+             : induce_reading(conversation, answer, task.type.value_or(schema::field_schema("string")));
   if (induced || induced.error().kind != ErrorKind::failure) return induced;
   if (compares(task.instruction))
     return failure("the answer comes from comparing or working out the page's data");
-  return may_ask ? request_reading(session, answer) : induced;
+  return may_ask ? request_reading(conversation, answer) : induced;
 }
 
 }  // namespace hag::agent

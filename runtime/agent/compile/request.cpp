@@ -27,19 +27,21 @@ Value choice_of(Value::List choices) {
 }
 
 Value reply_form(bool is_ask) {
-  const Value text = field_schema("string");
-  const Value possible = field_schema("boolean");
+  const Value text = schema::field_schema("string");
+  const Value possible = schema::field_schema("boolean");
   if (is_ask) {
-    return object_schema({{"possible", possible},
-                          {"css", text},
-                          {"containing", text},
-                          {"state", choice_of({"visible", "checked", "unchecked", "enabled", "disabled"})}});
+    return schema::object_schema(
+        {{"possible", possible},
+         {"css", text},
+         {"containing", text},
+         {"state", choice_of({"visible", "checked", "unchecked", "enabled", "disabled"})}});
   }
   const Value read =
       choice_of({"rows", "text", "value", "attribute", "count", "present", "absent", "checked"});
-  const Value way = object_schema(
+  const Value way = schema::object_schema(
       {{"path", text}, {"read", read}, {"css", text}, {"attribute?", text}, {"pattern?", text}});
-  return object_schema({{"possible", possible}, {"ways", Value::Object{{"type", "array"}, {"items", way}}}});
+  return schema::object_schema(
+      {{"possible", possible}, {"ways", Value::Object{{"type", "array"}, {"items", way}}}});
 }
 
 void add_paths(const Value& answer, const std::string& path, std::vector<std::string>& paths) {
@@ -59,15 +61,15 @@ Value shortened(Value answer) {
 }
 
 // Text is cut only after its secrets are concealed, since a piece of one would not be recognised.
-Result<std::string> outline(Session& session) {
-  const Value lines = HAG_TRY(
-      browser::observe(session.page, session.task.scope, "outline", nullptr, session.step_deadline()));
+Result<std::string> outline(Conversation& conversation) {
+  const Value lines = HAG_TRY(browser::observe(conversation.page, conversation.task.scope, "outline", nullptr,
+                                               conversation.step_deadline()));
   std::string text;
   for (const Value& line : lines.list_or_empty()) {
-    if (text.size() > std::min(longest_outline, session.part_bytes)) break;
+    if (text.size() > std::min(longest_outline, conversation.part_bytes)) break;
     text.append(static_cast<size_t>(line["depth"].number_or(0)), ' ');
-    text += session.concealed(line["markup"].text_or_empty());
-    const std::string shown = session.concealed(line["text"].text_or_empty());
+    text += conversation.concealed(line["markup"].text_or_empty());
+    const std::string shown = conversation.concealed(line["text"].text_or_empty());
     text += (shown.empty() ? "" : " " + dump_value(shown.substr(0, longest_outline_text))) + "\n";
   }
   return text;
@@ -76,9 +78,9 @@ Result<std::string> outline(Session& session) {
 // Turns a reply into a reading. A failure is for the model to repair.
 class FormReader {
  public:
-  FormReader(const Session& session, const Value& reply, const Value& answer)
-      : session_(session), reply_(reply), data_(spellings_in(answer)) {
-    std::ranges::copy(variable_texts(session), std::back_inserter(data_));
+  FormReader(const Conversation& conversation, const Value& reply, const Value& answer)
+      : conversation_(conversation), reply_(reply), data_(spellings_in(answer)) {
+    std::ranges::copy(variable_texts(conversation), std::back_inserter(data_));
   }
 
   Result<Reading> evidence() const {
@@ -87,7 +89,7 @@ class FormReader {
     const std::string& words = reply_["containing"].text_or_empty();
     const std::string& state = reply_["state"].text_or_empty();
     if (words.empty() && RE2::FullMatch(selector, everything)) return failure("any page has that");
-    if (includes(words, Pattern{R"(\d)"}) && !has_words(session_.task.instruction, words))
+    if (includes(words, Pattern{R"(\d)"}) && !has_words(conversation_.task.instruction, words))
       return failure("`containing` has a figure from the page's data");
     Locator target = selector.empty() ? text(words) : HAG_TRY(selected(selector, false));
     if (!selector.empty() && !words.empty()) target = target.containing(words);
@@ -134,7 +136,7 @@ class FormReader {
     const std::string& selector = way["css"].text_or_empty();
     const std::string& pattern = way["pattern"].text_or_empty();
     std::optional<Locator> target;
-    if (!selector.empty() || !(is_in_row || session_.task.scope))
+    if (!selector.empty() || !(is_in_row || conversation_.task.scope))
       target = HAG_TRY(selected(selector, is_in_row));
 
     if (read == "count") return read_of(Query::Kind::count, target);
@@ -188,15 +190,15 @@ class FormReader {
     return {};
   }
 
-  const Session& session_;
+  const Conversation& conversation_;
   const Value& reply_;
   std::vector<std::string> data_;
 };
 
 }  // namespace
 
-Result<Reading> request_reading(Session& session, const Value& answer) {
-  const bool is_ask = session.task.verb == Task::Verb::ask;
+Result<Reading> request_reading(Conversation& conversation, const Value& answer) {
+  const bool is_ask = conversation.task.verb == Task::Verb::ask;
   const Value form = reply_form(is_ask);
   std::vector<std::string> paths;
   add_paths(answer, "answer", paths);
@@ -204,27 +206,27 @@ Result<Reading> request_reading(Session& session, const Value& answer) {
                        .reply_schema = form};
   request.parts.emplace_back(llm::TextPart{
       fmt::format("# Task\n{}\n# Answer\n{}\n{}The reply's JSON Schema: {}\n# Markup\n{}",
-                  session.concealed(session.task.instruction),
-                  dump_value(conceal_value(session.secrets(), shortened(answer))),
-                  is_ask ? "" : session.concealed(fmt::format("Paths: {}\n", fmt::join(paths, ", "))),
-                  dump_value(form), HAG_TRY(outline(session)))});
+                  conversation.concealed(conversation.task.instruction),
+                  dump_value(conceal_value(conversation.secrets(), shortened(answer))),
+                  is_ask ? "" : conversation.concealed(fmt::format("Paths: {}\n", fmt::join(paths, ", "))),
+                  dump_value(form), HAG_TRY(outline(conversation)))});
 
   for (int attempt = 0; attempt < 2; ++attempt) {
-    const llm::Reply reply = HAG_TRY(session.complete(request));
+    const llm::Reply reply = HAG_TRY(conversation.complete(request));
     const Value filled = object_in(reply.text).value_or(Value());
     if (filled["possible"] == false)
       return failure("the model says that the answer cannot be read off the page");
     if (!filled["possible"].is_true()) break;
 
-    const FormReader reader(session, filled, answer);
+    const FormReader reader(conversation, filled, answer);
     Result<Reading> reading = is_ask ? reader.evidence() : reader.at("answer", {answer});
     const Result<void> checked = reading.and_then(
-        [&](const Reading& one) { return check_reading(session, one, is_ask ? Value(true) : answer); });
+        [&](const Reading& one) { return check_reading(conversation, one, is_ask ? Value(true) : answer); });
     if (checked) return reading;
     if (checked.error().kind == ErrorKind::interrupted) return interrupted();
     request.parts.emplace_back(
         llm::TextPart{fmt::format("# Your last reply\n{}\nIt could not be used: {}\nReply again, in full.\n",
-                                  reply.text, as_data(session.secrets(), checked.error().message))});
+                                  reply.text, as_data(conversation.secrets(), checked.error().message))});
   }
   return failure("the model gave no way to read the page that reproduces its answer");
 }

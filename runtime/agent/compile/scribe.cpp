@@ -20,7 +20,7 @@
 namespace hag::agent {
 namespace {
 
-constexpr Duration time_to_portray = std::chrono::seconds(3);
+constexpr Duration time_to_describe = std::chrono::seconds(3);
 constexpr size_t most_data_texts = 3000;
 constexpr size_t most_states_checked = 3;
 constexpr int deepest_frame = 10;
@@ -97,7 +97,8 @@ Scribe::Draft Scribe::draft(const Step& step) {
   glance();
   Draft draft;
   trace(entered_by(step), draft);
-  Result<PageMove> move = portray(step.verb == "click at" ? aimed_at_element(step).value_or(step) : step);
+  Result<PageMove> move =
+      describe_element(step.verb == "click at" ? aimed_at_element(step).value_or(step) : step);
   if (!move) {
     draft.obstacle = "the model acted on an element that could not be described";
     return draft;
@@ -139,7 +140,7 @@ void Scribe::keep(Draft draft, ToolMove move) {
 }
 
 void Scribe::glance() {
-  Page& page = session_.page;
+  Page& page = conversation_.page;
   const bool is_first = !std::exchange(has_begun_, true);
   if (is_first) {
     first_url_ = page.url().value_or("");
@@ -147,10 +148,10 @@ void Scribe::glance() {
     if (url && url->scheme.starts_with("http")) routine_.origin = url->origin();
     routine_.base_url = page.options().base_url;
   }
-  if (std::string content = content_of(session_.snapshot); !seen_.ends_with(content)) seen_ += content;
-  if (session_.task.verb != Task::Verb::ai) return;
+  if (std::string content = content_of(conversation_.snapshot); !seen_.ends_with(content)) seen_ += content;
+  if (conversation_.task.verb != Task::Verb::ai) return;
 
-  const Deadline deadline = session_.deadline.at_most(time_to_portray);
+  const Deadline deadline = conversation_.deadline.at_most(time_to_describe);
   const auto take = [&](const Result<Value>& texts) {
     if (!texts) return;
     if (is_first) std::ranges::copy((*texts)["all"].list_or_empty(), std::back_inserter(first_texts_));
@@ -159,45 +160,47 @@ void Scribe::glance() {
     }
   };
   take(browser::observe(page, std::nullopt, "shownTexts", nullptr, deadline));
-  for (const std::string& frame : is_first ? session_.snapshot.frames : std::vector<std::string>())
+  for (const std::string& frame : is_first ? conversation_.snapshot.frames : std::vector<std::string>())
     take(browser::observe_frame(page, referenced(frame), "shownTexts", nullptr, deadline));
 }
 
-Result<PageMove> Scribe::portray(Step step) {
+Result<PageMove> Scribe::describe_element(Step step) {
   // A short value that has been typed has found its use, and is in a row's text by chance.
-  std::vector<std::string> texts = variable_texts(session_);
+  std::vector<std::string> texts = variable_texts(conversation_);
   std::erase_if(texts,
                 [&](const std::string& text) { return is_commonplace(text) && has_words(entered_, text); });
-  for (const std::string& name : secret_names(session_.secrets())) {
+  for (const std::string& name : secret_names(conversation_.secrets())) {
     if (seen_.find(stand_in(name)) != std::string::npos)
-      texts.push_back(reveal(session_.secrets(), stand_in(name)).as_text());
+      texts.push_back(reveal(conversation_.secrets(), stand_in(name)).as_text());
   }
 
   PageMove move{std::move(step)};
   for (Value& operand : move.step.operands) {
     move.fingerprints.emplace_back();
     if (!operand.is(Value::Type::locator)) continue;
-    const Deadline deadline = session_.deadline.at_most(time_to_portray);
-    browser::Portrait portrait =
-        HAG_TRY(browser::portray(session_.page, operand.as_locator(), texts, deadline));
+    const Deadline deadline = conversation_.deadline.at_most(time_to_describe);
+    browser::ElementDescriptor descriptor =
+        HAG_TRY(browser::describe_element(conversation_.page, operand.as_locator(), texts, deadline));
     std::vector<std::string> telling = texts;
-    const auto is_chance = [written = to_string(portrait.locator)](const std::string& text) {
+    const auto is_chance = [written = to_string(descriptor.locator)](const std::string& text) {
       return is_commonplace(text) && places_of(written, text).empty();
     };
     if (std::erase_if(telling, is_chance) > 0)
-      portrait = HAG_TRY(browser::portray(session_.page, operand.as_locator(), telling, deadline));
-    operand = portrait.locator;
-    move.fingerprints.back() = without_row_if_named(std::move(portrait.fingerprint));
+      descriptor =
+          HAG_TRY(browser::describe_element(conversation_.page, operand.as_locator(), telling, deadline));
+    operand = descriptor.locator;
+    move.fingerprints.back() = without_row_if_named(std::move(descriptor.fingerprint));
   }
   return move;
 }
 
 Result<Step> Scribe::aimed_at_element(const Step& click) {
-  const Deadline deadline = session_.deadline.at_most(time_to_portray);
-  Value hit = HAG_TRY(browser::observe(session_.page, std::nullopt, "targetAt", click.operands, deadline));
+  const Deadline deadline = conversation_.deadline.at_most(time_to_describe);
+  Value hit =
+      HAG_TRY(browser::observe(conversation_.page, std::nullopt, "targetAt", click.operands, deadline));
   for (int depth = 0; hit["isFrame"].is_true() && depth < deepest_frame; ++depth) {
     const Locator frame = referenced(hit["ref"].text_or_empty());
-    hit = HAG_TRY(browser::observe_frame(session_.page, frame, "targetAt", hit["point"], deadline));
+    hit = HAG_TRY(browser::observe_frame(conversation_.page, frame, "targetAt", hit["point"], deadline));
   }
   if (hit.is_null()) return failure("nothing is there");
   Step step{"click", {referenced(hit["ref"].text_or_empty())}};
@@ -206,7 +209,7 @@ Result<Step> Scribe::aimed_at_element(const Step& click) {
 }
 
 bool Scribe::is_accounted_for(const std::string& text) const {
-  return lower_ascii(session_.concealed(session_.task.instruction)).find(lower_ascii(text)) !=
+  return lower_ascii(conversation_.concealed(conversation_.task.instruction)).find(lower_ascii(text)) !=
              std::string::npos ||
          has_words(entered_, text) || has_words(told_, text) || text.find("{{") != std::string::npos;
 }
@@ -220,7 +223,7 @@ void Scribe::trace(const std::string& entered, Draft& draft) {
   };
   for (const std::string& piece : was_seen(entered) ? std::vector{entered} : codes_in(entered)) {
     if (is_accounted_for(piece) || !was_seen(piece)) continue;
-    if (Result<Reading> reading = induce_reading(session_, piece, field_schema("string"))) {
+    if (Result<Reading> reading = induce_reading(conversation_, piece, schema::field_schema("string"))) {
       draft.moves.emplace_back(CopyMove{piece, std::move(*reading)});
     } else {
       draft.obstacle = "the model entered text from a page, and no way was found to read that text again";
@@ -229,8 +232,8 @@ void Scribe::trace(const std::string& entered, Draft& draft) {
 }
 
 bool Scribe::holds(const Reading& condition) {
-  return evaluate(session_.page, condition, std::nullopt, session_.deadline.at_most(time_to_portray)) ==
-         Value(true);
+  return evaluate(conversation_.page, condition, std::nullopt,
+                  conversation_.deadline.at_most(time_to_describe)) == Value(true);
 }
 
 // For a task that leaves no new words: the boxes that it set, and the row that it removed. A check never
@@ -258,9 +261,9 @@ std::vector<Reading> Scribe::states_left() {
 
 Result<std::vector<Reading>> Scribe::end_check() {
   // The model may have ended the task in the reply that made its last move.
-  HAG_TRY(session_.look());
+  HAG_TRY(conversation_.look());
   Value::List varying;
-  for (const std::string& text : variable_texts(session_)) varying.emplace_back(text);
+  for (const std::string& text : variable_texts(conversation_)) varying.emplace_back(text);
   for (const Move& move : routine_.moves) {
     if (const auto* on_page = std::get_if<PageMove>(&move)) varying.emplace_back(entered_by(on_page->step));
   }
@@ -270,13 +273,13 @@ Result<std::vector<Reading>> Scribe::end_check() {
                                     {"data", Value::List(data_texts_.begin(), data_texts_.end())},
                                     {"varying", varying},
                                     {"followsData", follows_data_}};
-  std::vector<Reading> checks = HAG_TRY(proposals(session_, "endSigns", start));
+  std::vector<Reading> checks = HAG_TRY(proposals(conversation_, "endSigns", start));
   std::erase_if(checks, [&](const Reading& check) { return !holds(check); });
   return checks.empty() ? states_left() : checks;
 }
 
 Result<Routine> Scribe::finish(const Value& answer) {
-  const Task& task = session_.task;
+  const Task& task = conversation_.task;
   const bool is_ai = task.verb == Task::Verb::ai;
   if (is_ai && !routine_.moves.empty()) {
     routine_.end_check = end_check().value_or(std::vector<Reading>());
@@ -288,14 +291,14 @@ Result<Routine> Scribe::finish(const Value& answer) {
     const auto is_told = [&](const std::string& text) { return has_words(told_, text); };
     const bool is_from_tools = !told_.empty() && std::ranges::all_of(spellings_in(answer), is_told);
     const bool is_passing_no = task.verb == Task::Verb::ask && task.max_steps == 1 && answer == Value(false);
-    Result<Reading> reading = compile_answer(session_, answer, !is_from_tools && !is_passing_no);
+    Result<Reading> reading = compile_answer(conversation_, answer, !is_from_tools && !is_passing_no);
     if (reading) {
       routine_.answer = std::move(*reading);
     } else {
-      routine_.answer_obstacle = session_.secrets().mask(reading.error().message);
+      routine_.answer_obstacle = conversation_.secrets().mask(reading.error().message);
     }
   }
-  if (session_.deadline.is_cancelled()) return interrupted();
+  if (conversation_.deadline.is_cancelled()) return interrupted();
   return std::move(routine_);
 }
 

@@ -8,12 +8,12 @@
 
 namespace hag::agent {
 
-class Session;
+class Conversation;
 
 // Nothing that goes wrong here fails the task: it becomes an obstacle of the routine.
 class Scribe {
  public:
-  explicit Scribe(Session& session) : session_(session) {}
+  explicit Scribe(Conversation& conversation) : conversation_(conversation) {}
 
   // What a step would add to the routine.
   struct Draft {
@@ -36,7 +36,7 @@ class Scribe {
 
  private:
   void glance();
-  Result<PageMove> portray(Step step);
+  Result<PageMove> describe_element(Step step);
   Result<Step> aimed_at_element(const Step& click);
   void trace(const std::string& entered, Draft& draft);
   bool is_accounted_for(const std::string& text) const;
@@ -45,7 +45,7 @@ class Scribe {
   std::vector<Reading> states_left();
   bool holds(const Reading& condition);
 
-  Session& session_;
+  Conversation& conversation_;
   Routine routine_;
 
   bool has_begun_ = false;

@@ -2,7 +2,7 @@
 
 namespace hag::browser {
 
-Context::Context(std::shared_ptr<Instance> instance, std::shared_ptr<cdp::Profile> profile,
+Context::Context(std::shared_ptr<Instance> instance, std::shared_ptr<cdp::BrowserContext> profile,
                  PageOptions options)
     : instance_(std::move(instance)), profile_(std::move(profile)), options_(std::move(options)) {}
 

@@ -13,7 +13,7 @@
 
 namespace hag::browser {
 
-class Onlooker;
+class StepObserver;
 
 using cdp::Attempt;
 using cdp::Params;
@@ -21,7 +21,7 @@ using Calls = std::vector<cdp::Connection::Call>;
 using Cause = cdp::Fault::Cause;
 using TabPtr = std::shared_ptr<cdp::Tab>;
 
-struct Guise;
+struct EmulationState;
 struct Logs;
 
 struct Point {
@@ -67,15 +67,16 @@ struct Watch;
 // Used by the step's thread alone; profile() is shared with the connection's.
 class Context {
  public:
-  Context(std::shared_ptr<Instance> instance, std::shared_ptr<cdp::Profile> profile, PageOptions options);
+  Context(std::shared_ptr<Instance> instance, std::shared_ptr<cdp::BrowserContext> profile,
+          PageOptions options);
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
   ~Context();
 
   Instance& instance() { return *instance_; }
   cdp::Connection& connection() { return instance_->connection(); }
-  cdp::Profile& profile() { return *profile_; }
-  const std::shared_ptr<cdp::Profile>& shared_profile() { return profile_; }
+  cdp::BrowserContext& profile() { return *profile_; }
+  const std::shared_ptr<cdp::BrowserContext>& shared_profile() { return profile_; }
   const PageOptions& options() const { return options_; }
   // For a page that serves one caller after another.
   PageOptions& options() { return options_; }
@@ -95,20 +96,20 @@ class Context {
 
   Input input;
   Guard guard;
-  std::shared_ptr<Onlooker> onlooker;     // May be null.
-  std::map<std::string, World> worlds;    // By frame.
-  std::map<int, std::string> ref_owners;  // The frame of each run of references, by its first.
+  std::shared_ptr<StepObserver> observer;  // May be null.
+  std::map<std::string, World> worlds;     // By frame.
+  std::map<int, std::string> ref_owners;   // The frame of each run of references, by its first.
   int next_ref = 1;
   std::optional<FrameRef> last_read;
-  bool is_hung = false;               // The last call to the page got no answer.
-  std::shared_ptr<Logs> logs;         // Null until some are asked for.
-  std::shared_ptr<Guise> guise;       // Null until something is emulated.
-  std::set<std::string> named_hosts;  // Those that a program, and not a model, has opened.
-  Watch* watch = nullptr;             // The Page::expect that is under way.
+  bool is_hung = false;                      // The last call to the page got no answer.
+  std::shared_ptr<Logs> logs;                // Null until some are asked for.
+  std::shared_ptr<EmulationState> emulated;  // Null until something is emulated.
+  std::set<std::string> named_hosts;         // Those that a program, and not a model, has opened.
+  Watch* watch = nullptr;                    // The Page::expect that is under way.
 
  private:
   std::shared_ptr<Instance> instance_;
-  std::shared_ptr<cdp::Profile> profile_;
+  std::shared_ptr<cdp::BrowserContext> profile_;
   PageOptions options_;
   std::vector<TabPtr> chosen_;
 };

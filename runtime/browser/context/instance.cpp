@@ -39,7 +39,7 @@ void Instance::prepare_profile() {
   });
 }
 
-Result<std::shared_ptr<cdp::Profile>> Instance::take_profile() {
+Result<std::shared_ptr<cdp::BrowserContext>> Instance::take_profile() {
   auto profile = HAG_TRY(await_profile());
   // A prepared tab may have died with the previous test's, before it was set up.
   const bool is_spoilt = connection_.locked([&] {
@@ -50,7 +50,7 @@ Result<std::shared_ptr<cdp::Profile>> Instance::take_profile() {
   return is_spoilt ? await_profile() : profile;
 }
 
-Result<std::shared_ptr<cdp::Profile>> Instance::await_profile() {
+Result<std::shared_ptr<cdp::BrowserContext>> Instance::await_profile() {
   auto profile = connection_.locked(
       [&] { return prepared_ ? std::exchange(prepared_, nullptr) : targets_.open_profile(); });
   const Deadline deadline(std::chrono::seconds(30), options().cancellation);

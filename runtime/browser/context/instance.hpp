@@ -22,7 +22,7 @@ class Instance : public std::enable_shared_from_this<Instance> {
 
   void prepare_profile();
   // A context that has its first tab.
-  Result<std::shared_ptr<cdp::Profile>> take_profile();
+  Result<std::shared_ptr<cdp::BrowserContext>> take_profile();
 
   cdp::Connection& connection() { return connection_; }
   cdp::Targets& targets() { return targets_; }
@@ -31,7 +31,7 @@ class Instance : public std::enable_shared_from_this<Instance> {
   std::filesystem::path download_folder() const;
 
  private:
-  Result<std::shared_ptr<cdp::Profile>> await_profile();
+  Result<std::shared_ptr<cdp::BrowserContext>> await_profile();
   Error explain_end();
 
   std::shared_ptr<Host> host_;
@@ -39,7 +39,7 @@ class Instance : public std::enable_shared_from_this<Instance> {
   std::atomic<bool> is_ending_ = false;
   cdp::Connection connection_;
   cdp::Targets targets_;
-  std::shared_ptr<cdp::Profile> prepared_;  // Under the connection's lock.
+  std::shared_ptr<cdp::BrowserContext> prepared_;  // Under the connection's lock.
 };
 
 }  // namespace hag::browser

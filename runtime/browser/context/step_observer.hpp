@@ -8,15 +8,15 @@
 
 namespace hag::browser {
 
-// Set as Context::onlooker, and called on the thread that runs the step. Nothing is masked.
-class Onlooker {
+// Set as Context::observer, and called on the thread that runs the step. Nothing is masked.
+class StepObserver {
  public:
-  virtual ~Onlooker() = default;
+  virtual ~StepObserver() = default;
 
-  // A Recall that this adds has the step portray that operand's element.
-  virtual void before_step(Page& page, const Step& step, Recalls& recalls) = 0;
+  // A HealRequest that this adds has the step describe that operand's element.
+  virtual void before_step(Page& page, const Step& step, HealRequests& heals) = 0;
   // Only for a step that succeeded.
-  virtual void after_step(Page& page, const Step& step, const Recalls& recalls) = 0;
+  virtual void after_step(Page& page, const Step& step, const HealRequests& heals) = 0;
   // JavaScript has run, other than in a check that looks again.
   virtual void after_script(const Query& /*query*/) {}
   // A script's built-in function has changed how the browser behaves.

@@ -13,10 +13,10 @@ std::string as_typed(const Value& value) {
 
 }  // namespace
 
-StepRun::StepRun(Context& owner, const Step& performed, Recalls& known, bool loads_page)
+StepRun::StepRun(Context& owner, const Step& performed, HealRequests& known, bool loads_page)
     : context(owner),
       step(performed),
-      recalls(known),
+      heals(known),
       deadline(owner.deadline(step.options.within.value_or(loads_page ? owner.options().load_timeout
                                                                       : owner.options().timeout))) {}
 

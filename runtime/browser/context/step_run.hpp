@@ -11,7 +11,7 @@ namespace hag::browser {
 
 class StepRun {
  public:
-  StepRun(Context& owner, const Step& performed, Recalls& known, bool loads_page);
+  StepRun(Context& owner, const Step& performed, HealRequests& known, bool loads_page);
 
   const Value& operand(size_t index) const;
   const Locator& locator(size_t index) const { return operand(index).as_locator(); }
@@ -27,7 +27,7 @@ class StepRun {
 
   Context& context;
   const Step& step;
-  Recalls& recalls;
+  HealRequests& heals;
   const Deadline deadline;
 };
 

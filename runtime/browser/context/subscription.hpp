@@ -16,7 +16,7 @@ class Subscription {
 
  private:
   std::shared_ptr<Instance> instance_;
-  std::shared_ptr<cdp::Profile> profile_;
+  std::shared_ptr<cdp::BrowserContext> profile_;
   std::shared_ptr<cdp::Observer> observer_;
 };
 

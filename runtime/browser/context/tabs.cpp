@@ -19,7 +19,7 @@ Attempt<std::vector<TitledTab>> titled_tabs(Context& context, const Deadline& de
 
 Result<TabPtr> open_tab(Context& context, bool is_hidden, const Deadline& deadline) {
   auto& connection = context.connection();
-  cdp::Profile& profile = context.profile();
+  cdp::BrowserContext& profile = context.profile();
   const auto opening = connection.locked([&] {
     profile.hides_new_tabs = is_hidden;
     return context.instance().targets().open_tab(context.shared_profile());

@@ -51,17 +51,17 @@ Result<Found> call_top(Context& context, std::string_view operation, const Param
   return found;
 }
 
-Search::Search(Context& context, Locator locator, std::string verb, Deadline deadline, Recall* recall)
+Search::Search(Context& context, Locator locator, std::string verb, Deadline deadline, HealRequest* heal)
     : context_(context),
       locator_(std::move(locator)),
       subject_(to_string(locator_)),
       verb_(std::move(verb)),
       deadline_(std::move(deadline)),
-      recall_(recall) {}
+      heal_(heal) {}
 
 Search::Search(StepRun& run, size_t operand)
     : Search(run.context, run.locator(operand), run.step.verb, run.deadline,
-             run.recalls.contains(operand) ? &run.recalls[operand] : nullptr) {}
+             run.heals.contains(operand) ? &run.heals[operand] : nullptr) {}
 
 Result<Found> Search::run(std::string_view operation, const Params& arguments) {
   Found found;
@@ -105,20 +105,20 @@ Attempt<Local> Search::local() {
 }
 
 Attempt<Value> Search::call(const Local& local, std::string_view operation, Params arguments) {
-  if (recall_ != nullptr) {
-    const Value::List variables(recall_->variables.begin(), recall_->variables.end());
-    arguments.emplace_back("recall", Params{{"fingerprint", recall_->fingerprint}, {"variables", variables}});
+  if (heal_ != nullptr) {
+    const Value::List variables(heal_->variables.begin(), heal_->variables.end());
+    arguments.emplace_back("heal", Params{{"fingerprint", heal_->fingerprint}, {"variables", variables}});
   }
   const ScriptCall started = HAG_TRY(start(local, operation, std::move(arguments)));
   const Value reply = HAG_TRY(finish_whole_call(context_, started, deadline_));
   // Later calls of a step see what the step has done to its element.
-  if (reply.find("portrait") != nullptr && !recall_->portrait)
-    HAG_TRY(note_portrait(local.frame, reply["portrait"]));
+  if (reply.find("descriptor") != nullptr && !heal_->descriptor)
+    HAG_TRY(note_descriptor(local.frame, reply["descriptor"]));
   return reply["value"];
 }
 
-Attempt<void> Search::note_portrait(FrameRef frame, const Value& portrait) {
-  std::vector<Locator> chain = {locator_from_wire(portrait["locator"])};
+Attempt<void> Search::note_descriptor(FrameRef frame, const Value& descriptor) {
+  std::vector<Locator> chain = {locator_from_wire(descriptor["locator"])};
   while (!frame.is_top()) {
     const Locator owner = referenced(context_.worlds[frame.id].owner_ref);
     frame.id = HAG_TRY(context_.state_of(frame)).parent;
@@ -127,8 +127,8 @@ Attempt<void> Search::note_portrait(FrameRef frame, const Value& portrait) {
   }
   Locator whole = chain.back();
   for (auto inner = chain.rbegin() + 1; inner != chain.rend(); ++inner) whole = nest(*inner, whole);
-  recall_->portrait = {whole, portrait["fingerprint"]};
-  recall_->is_healed = portrait["isHealed"].is_true();
+  heal_->descriptor = {whole, descriptor["fingerprint"]};
+  heal_->is_healed = descriptor["isHealed"].is_true();
   return {};
 }
 
@@ -145,9 +145,9 @@ Attempt<ScriptCall> Search::start(const Local& local, std::string_view operation
   // Even the last attempt gets the time to tell motion from what else is in the way.
   constexpr Duration two_frames(100);
   // The page cannot see the network, nor that a frame has stopped being the one that was meant.
-  const Duration longest = has_fallback(locator_) || recall_ != nullptr ? Duration(100)
-                           : crosses_frames_                            ? Duration(500)
-                                                                        : deadline_.remaining();
+  const Duration longest = has_fallback(locator_) || heal_ != nullptr ? Duration(100)
+                           : crosses_frames_                          ? Duration(500)
+                                                                      : deadline_.remaining();
   if (local.locator) arguments.emplace_back("locator", to_wire(*local.locator));
   if (!local.frame.is_top()) arguments.emplace_back("frame", context_.worlds[local.frame.id].owner_state);
   arguments.insert(arguments.end(), {{"verb", verb_},

@@ -31,7 +31,7 @@ Result<Found> call_top(Context& context, std::string_view operation, const Param
 
 class Search {
  public:
-  Search(Context& context, Locator locator, std::string verb, Deadline deadline, Recall* recall = nullptr);
+  Search(Context& context, Locator locator, std::string verb, Deadline deadline, HealRequest* heal = nullptr);
   // For one of a step's operands.
   Search(StepRun& run, size_t operand);
 
@@ -63,7 +63,7 @@ class Search {
   Attempt<std::vector<Local>> enter(const Local& scope);
   Attempt<Value> survey(const Local& local);
   Attempt<ScriptCall> start(const Local& local, std::string_view operation, Params arguments);
-  Attempt<void> note_portrait(FrameRef frame, const Value& portrait);
+  Attempt<void> note_descriptor(FrameRef frame, const Value& descriptor);
   // What a script writes after a locator to look in that frame: ` in css "#pay"`.
   std::string place_of(FrameRef frame);
   std::string_view settledness(const cdp::Tab& tab);
@@ -73,7 +73,7 @@ class Search {
   std::string subject_;
   std::string verb_;
   Deadline deadline_;
-  Recall* recall_;
+  HealRequest* heal_;
   bool crosses_frames_ = false;
 };
 

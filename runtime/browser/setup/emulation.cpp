@@ -69,16 +69,16 @@ Params identity_of(const Device& device, const Release& release) {
 
 // One command carries both, and an empty user agent leaves the browser's own.
 Result<void> apply_identity(Context& context) {
-  const Guise& guise = guise_of(context);
-  Params params = guise.identity.empty() ? Params{{"userAgent", ""}} : guise.identity;
-  if (!guise.languages.empty()) params.emplace_back("acceptLanguage", guise.languages);
+  const EmulationState& emulated = emulation_of(context);
+  Params params = emulated.identity.empty() ? Params{{"userAgent", ""}} : emulated.identity;
+  if (!emulated.languages.empty()) params.emplace_back("acceptLanguage", emulated.languages);
   return tell_every_session(context, "Emulation.setUserAgentOverride", std::move(params));
 }
 
-Result<void> change_screen(Context& context, const std::function<void(cdp::Profile&)>& change) {
+Result<void> change_screen(Context& context, const std::function<void(cdp::BrowserContext&)>& change) {
   Calls calls;
   context.connection().locked([&] {
-    cdp::Profile& profile = context.profile();
+    cdp::BrowserContext& profile = context.profile();
     change(profile);
     for (const TabPtr& tab : profile.tabs)
       calls.push_back(context.instance().targets().apply_viewport(profile, *tab));
@@ -88,10 +88,10 @@ Result<void> change_screen(Context& context, const std::function<void(cdp::Profi
 
 Result<void> emulate_device(Context& context, const Device& device) {
   const bool is_mobile = device.system != Device::System::desktop;
-  guise_of(context).identity = identity_of(device, HAG_TRY(release_of(context)));
+  emulation_of(context).identity = identity_of(device, HAG_TRY(release_of(context)));
   HAG_TRY(tell_every_session(context, "Emulation.setTouchEmulationEnabled",
                              {{"enabled", is_mobile}, {"maxTouchPoints", 5}}));
-  return change_screen(context, [&](cdp::Profile& profile) {
+  return change_screen(context, [&](cdp::BrowserContext& profile) {
     profile.width = device.viewport.width;
     profile.height = device.viewport.height;
     profile.screen = {device.screen.width, device.screen.height};
@@ -103,7 +103,7 @@ Result<void> emulate_device(Context& context, const Device& device) {
 Result<void> emulate_locale(Context& context, std::string locale) {
   std::ranges::replace(locale, '_', '-');
   const std::string language = locale.substr(0, locale.find('-'));
-  guise_of(context).languages = language == locale ? locale : locale + "," + language;
+  emulation_of(context).languages = language == locale ? locale : locale + "," + language;
   return tell_every_session(context, "Emulation.setLocaleOverride", {{"locale", locale}});
 }
 
@@ -127,12 +127,12 @@ Result<void> emulate_position(Context& context, const Geolocation& position) {
 Result<void> emulate(Context& context, const Emulation& emulation) {
   if (!emulation.device.empty()) HAG_TRY(emulate_device(context, HAG_TRY(find_device(emulation.device))));
   if (const auto& size = emulation.viewport) {
-    HAG_TRY(change_screen(context, [&](cdp::Profile& profile) {
+    HAG_TRY(change_screen(context, [&](cdp::BrowserContext& profile) {
       profile.width = size->width;
       profile.height = size->height;
     }));
   }
-  if (!emulation.user_agent.empty()) guise_of(context).identity = {{"userAgent", emulation.user_agent}};
+  if (!emulation.user_agent.empty()) emulation_of(context).identity = {{"userAgent", emulation.user_agent}};
   if (!emulation.locale.empty()) HAG_TRY(emulate_locale(context, emulation.locale));
   if (!emulation.device.empty() || !emulation.user_agent.empty() || !emulation.locale.empty())
     HAG_TRY(apply_identity(context));
@@ -146,9 +146,9 @@ Result<void> emulate(Context& context, const Emulation& emulation) {
 }
 
 Result<void> hide_automation(Context& context) {
-  guise_of(context).identity = desktop_identity(HAG_TRY(release_of(context)));
+  emulation_of(context).identity = desktop_identity(HAG_TRY(release_of(context)));
   HAG_TRY(apply_identity(context));
-  return change_screen(context, [](cdp::Profile& profile) { profile.screen = {1920, 1080}; });
+  return change_screen(context, [](cdp::BrowserContext& profile) { profile.screen = {1920, 1080}; });
 }
 
 }  // namespace hag::browser

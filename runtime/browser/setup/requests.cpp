@@ -47,7 +47,7 @@ Result<void> change_traffic(Context& context, const std::function<void(cdp::Traf
 Result<void> add_stub(Context& context, cdp::Stub stub) {
   const size_t count = context.connection().locked([&] { return traffic_of(context).stubs.size(); });
   if (count >= max_stubs) return usage_error(fmt::format("a test may have {} stubs at most", max_stubs));
-  if (!std::exchange(guise_of(context).bypasses_caches, true)) {
+  if (!std::exchange(emulation_of(context).bypasses_caches, true)) {
     // A service worker or the cache would answer before a stub could.
     HAG_TRY(tell_every_session(context, "Network.setBypassServiceWorker", {{"bypass", true}}));
     HAG_TRY(tell_every_session(context, "Network.setCacheDisabled", {{"cacheDisabled", true}}));

@@ -7,20 +7,20 @@
 
 namespace hag::browser {
 
-Guise& guise_of(Context& context) {
-  if (context.guise) return *context.guise;
-  context.guise = std::make_shared<Guise>();
-  const auto repeat = [guise = context.guise](const cdp::TabEvent& event) {
-    for (const auto& [method, params] : guise->commands)
+EmulationState& emulation_of(Context& context) {
+  if (context.emulated) return *context.emulated;
+  context.emulated = std::make_shared<EmulationState>();
+  const auto repeat = [emulated = context.emulated](const cdp::TabEvent& event) {
+    for (const auto& [method, params] : emulated->commands)
       event.connection.send(event.message.session, method, params);
   };
   context.connection().locked(
       [&] { context.profile().observers.push_back(std::make_shared<cdp::Observer>(cdp::Observer{repeat})); });
-  return *context.guise;
+  return *context.emulated;
 }
 
 Result<void> tell_every_session(Context& context, const std::string& method, Params params) {
-  Guise& guise = guise_of(context);
+  EmulationState& emulated = emulation_of(context);
   Calls calls;
   context.connection().locked([&] {
     context.instance().targets().each_session(context.profile(), [&](const cdp::TabEvent& event) {
@@ -28,7 +28,7 @@ Result<void> tell_every_session(Context& context, const std::string& method, Par
       // A frame takes some of these from its tab, and refuses them itself.
       if (event.message.session == event.tab.session) calls.push_back(std::move(call));
     });
-    guise.commands[method] = std::move(params);
+    emulated.commands[method] = std::move(params);
   });
   return await_settings(context, calls);
 }

@@ -6,14 +6,14 @@
 namespace hag::browser {
 
 // What a context's sessions have been told.
-struct Guise {
+struct EmulationState {
   std::map<std::string, Params> commands;  // By method. Under the connection's lock.
   Params identity;                         // The user agent and its client hints.
   std::string languages;
   bool bypasses_caches = false;
 };
 
-Guise& guise_of(Context& context);
+EmulationState& emulation_of(Context& context);
 
 // Sends the command to each session now and to each later one, in place of any earlier one of that method.
 Result<void> tell_every_session(Context& context, const std::string& method, Params params);

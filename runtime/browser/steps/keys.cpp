@@ -61,7 +61,7 @@ Result<void> type(StepRun& run) {
     if (index > 0 && HAG_TRY(run.context.tab()) != first_tab)
       return failure("the tab closed before the text was all typed");
     // A long text may take longer than the default limit, which then holds for each key.
-    StepRun fresh(run.context, run.step, run.recalls, false);
+    StepRun fresh(run.context, run.step, run.heals, false);
     StepRun& stroke = run.step.options.within ? run : fresh;
 
     const Key key = HAG_TRY(key_named(character));

@@ -47,7 +47,7 @@ Result<void> viewport(StepRun& run) {
     return usage_error(fmt::format("a viewport's sides are from 1 to {} pixels", largest));
   }
   const Calls resized = run.context.connection().locked([&] {
-    cdp::Profile& profile = run.context.profile();
+    cdp::BrowserContext& profile = run.context.profile();
     profile.width = static_cast<int>(width);
     profile.height = static_cast<int>(height);
     Calls calls;

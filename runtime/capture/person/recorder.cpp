@@ -181,9 +181,8 @@ class Sitting {
 
  private:
   Result<void> save() {
-    recording::Recording now =
-        connection_.locked([&] { return recording_of(notebook_.timeline(), folder_); });
-    std::string state = recording::dump_recording(now);
+    ir::Recording now = connection_.locked([&] { return recording_of(notebook_.timeline(), folder_); });
+    std::string state = ir::dump_recording(now);
     if (state == saved_) return {};
     connection_.locked([&] {
       notebook_.steps_shown = static_cast<int>(now.flow.size());

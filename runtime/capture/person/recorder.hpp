@@ -18,7 +18,7 @@ struct Setup {
 };
 
 // Gets all that has been done, soon after each change.
-using Keep = std::function<Result<void>(recording::Recording)>;
+using Keep = std::function<Result<void>(ir::Recording)>;
 
 // Returns when the person finishes or closes the last tab, or the page is cancelled.
 Result<void> record(const Setup& setup, const Keep& keep);

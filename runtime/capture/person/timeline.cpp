@@ -12,9 +12,9 @@
 namespace hag::recorder {
 namespace {
 
-using recording::Act;
-using recording::Operation;
-using recording::Term;
+using ir::Act;
+using ir::Operation;
+using ir::Term;
 
 bool has_element(const Entry& entry) {
   return std::ranges::any_of(entry.step.operands,
@@ -49,7 +49,7 @@ std::vector<const Entry*> entries_that_matter(std::span<const Entry> all) {
 }
 
 Term condition_of(const std::string& read, const std::vector<Term>& operands) {
-  const auto read_of = [&](Query::Kind kind) { return Term{recording::Read{kind, {operands[0]}}}; };
+  const auto read_of = [&](Query::Kind kind) { return Term{ir::Read{kind, {operands[0]}}}; };
   if (read == "checked") return read_of(Query::Kind::checked);
   if (read == "unchecked") return {Operation{"not", {read_of(Query::Kind::checked)}}};
   if (read == "value") return {Operation{"==", {read_of(Query::Kind::value), operands[1]}}};
@@ -78,7 +78,7 @@ class Transcript {
     tab_ = entry.tab;
     if (!entry.dialogs.empty()) add(entry.dialogs.front());
     if (std::ranges::any_of(entry.frames, [](const FrameName& name) { return !name->has_value(); })) {
-      recording_.flow.push_back({recording::Fail{
+      recording_.flow.push_back({ir::Fail{
           fmt::format("a `{}` happened here, in a frame that could not be named", entry.step.verb)}});
       return;
     }
@@ -90,15 +90,15 @@ class Transcript {
     }
   }
 
-  recording::Recording finish() && { return std::move(recording_); }
+  ir::Recording finish() && { return std::move(recording_); }
 
  private:
-  void add(const Step& step) { recording_.flow.push_back({recording::act_of(step, known_)}); }
+  void add(const Step& step) { recording_.flow.push_back({ir::act_of(step, known_)}); }
 
   void learn(const std::string& stem, const std::string& text) {
-    if (text.empty() || std::ranges::count(known_, Value(text), &recording::Known::value) > 0) return;
+    if (text.empty() || std::ranges::count(known_, Value(text), &ir::Known::value) > 0) return;
     std::string name = stem;
-    for (int rank = 2; std::ranges::count(known_, name, &recording::Known::name) > 0; ++rank)
+    for (int rank = 2; std::ranges::count(known_, name, &ir::Known::name) > 0; ++rank)
       name = fmt::format("{}_{}", stem, rank);
     known_.push_back({name, text, true});
     secrets_.add(name, text);
@@ -123,23 +123,23 @@ class Transcript {
       operand = *within.target;
     }
     if (step.verb == "upload") step.operands[0] = nearby(step.operands[0]);
-    Act act = recording::act_of(step, known_);
+    Act act = ir::act_of(step, known_);
     if (step.verb == "expect") return {"expect", {condition_of(entry.read, act.operands)}};
     for (const Value& seen : entry.fingerprints)
-      act.clues.push_back({.fingerprint = recording::blank_fingerprint(seen, {}, secrets_)});
+      act.clues.push_back({.fingerprint = ir::blank_fingerprint(seen, {}, secrets_)});
     return act;
   }
 
   const std::filesystem::path& folder_;
-  recording::Recording recording_;
-  std::vector<recording::Known> known_;
+  ir::Recording recording_;
+  std::vector<ir::Known> known_;
   Secrets secrets_;
   std::string tab_;  // The one that a replay would be in by now.
 };
 
 }  // namespace
 
-recording::Recording recording_of(const Timeline& timeline, const std::filesystem::path& folder) {
+ir::Recording recording_of(const Timeline& timeline, const std::filesystem::path& folder) {
   const std::vector<const Entry*> entries = entries_that_matter(timeline);
   Transcript transcript(folder);
   for (const Entry* entry : entries) transcript.learn_secrets(*entry);

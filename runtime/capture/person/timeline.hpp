@@ -32,6 +32,6 @@ struct Entry {
 using Timeline = std::vector<Entry>;
 
 // Files to upload that lie in or below `folder` get paths relative to it. No secret's value is in the result.
-recording::Recording recording_of(const Timeline& timeline, const std::filesystem::path& folder);
+ir::Recording recording_of(const Timeline& timeline, const std::filesystem::path& folder);
 
 }  // namespace hag::recorder

@@ -8,7 +8,7 @@
 #include "runtime/net/url.hpp"
 #include "runtime/secrets/secrets.hpp"
 
-namespace hag::codegen {
+namespace hag::recorder {
 namespace {
 
 bool has_part(const Locator& locator, Locator::Kind kind) {
@@ -52,7 +52,7 @@ bool is_password_focused(Page& page) {
 // Another run may have another base URL and another folder.
 void make_absolute(Page& page, Step& step) {
   if (step.operands.empty() || step.operands[0].is_null()) return;
-  browser::Recalls none;
+  browser::HealRequests none;
   const browser::StepRun run(page.context(), step, none, false);
   Value& operand = step.operands[0];
   const bool is_secret = operand.is_secret();
@@ -77,41 +77,41 @@ std::string password_in_address(const Step& step) {
 
 }  // namespace
 
-const Locator& lasting_locator(const Locator& given, const Locator& portrayed) {
+const Locator& lasting_locator(const Locator& given, const Locator& described) {
   using enum Locator::Kind;
-  if (has_part(given, element) || has_part(given, either)) return portrayed;
+  if (has_part(given, element) || has_part(given, either)) return described;
   const auto frailty = [](const Locator& locator) {
     return std::tuple(has_part(locator, xpath), goes_by_position(locator), has_part(locator, css));
   };
-  return frailty(portrayed) < frailty(given) ? portrayed : given;
+  return frailty(described) < frailty(given) ? described : given;
 }
 
-void Track::before_step(Page& page, const Step& step, browser::Recalls& recalls) {
+void Track::before_step(Page& page, const Step& step, browser::HealRequests& heals) {
   has_password_focus_ = !has_target(step) && !entered_by(step).empty() && is_password_focused(page);
   for (size_t at = 0; at < step.operands.size(); ++at) {
-    if (!step.operands[at].is(Value::Type::locator) || recalls.contains(at)) continue;
+    if (!step.operands[at].is(Value::Type::locator) || heals.contains(at)) continue;
     // A secret that names the element must stand whole in its locator, where a variable can replace it.
-    browser::Recall& recall = recalls[at];
+    browser::HealRequest& heal = heals[at];
     for (const std::string& name : secret_names(secrets_))
-      recall.variables.push_back(reveal(secrets_, stand_in(name)).as_text());
+      heal.variables.push_back(reveal(secrets_, stand_in(name)).as_text());
   }
 }
 
-void Track::after_step(Page& page, const Step& step, const browser::Recalls& recalls) {
+void Track::after_step(Page& page, const Step& step, const browser::HealRequests& heals) {
   StepDone done{{step.verb, step.operands, {.with = step.options.with}, step.place},
                 std::vector<Value>(step.operands.size())};
   // A script's steps all come with a limit, which is only worth keeping if it is a longer one.
   if (step.options.within > page.options().timeout && step.options.within != page.options().load_timeout)
     done.step.options.within = std::chrono::ceil<std::chrono::seconds>(*step.options.within);
   bool is_password = has_password_focus_;
-  for (const auto& [at, recall] : recalls) {
+  for (const auto& [at, heal] : heals) {
     if (!step.operands[at].is(Value::Type::locator)) continue;
-    done.fingerprints[at] = recall.portrait ? recall.portrait->fingerprint : recall.fingerprint;
+    done.fingerprints[at] = heal.descriptor ? heal.descriptor->fingerprint : heal.fingerprint;
     is_password = is_password || done.fingerprints[at]["role"] == "password";
-    if (!recall.portrait) continue;
-    const Locator& portrayed = recall.portrait->locator;
+    if (!heal.descriptor) continue;
+    const Locator& described = heal.descriptor->locator;
     done.step.operands[at] =
-        recall.is_healed ? portrayed : lasting_locator(step.operands[at].as_locator(), portrayed);
+        heal.is_healed ? described : lasting_locator(step.operands[at].as_locator(), described);
   }
   make_absolute(page, done.step);
   done.password = is_password ? entered_by(step) : password_in_address(done.step);
@@ -128,36 +128,36 @@ void Track::after_call(const std::string& name, const Value::List& arguments) {
 }
 
 // A password that is typed in pieces is one secret.
-void Track::add(Deed deed) {
+void Track::add(Action action) {
   const std::lock_guard lock(mutex_);
-  const auto typing = [](Deed& one) {
+  const auto typing = [](Action& one) {
     auto* done = std::get_if<StepDone>(&one);
     return done != nullptr && done->step.verb == "type" && !done->password.empty() ? done : nullptr;
   };
-  StepDone* next = typing(deed);
-  StepDone* last = next != nullptr && !deeds_.empty() ? typing(deeds_.back()) : nullptr;
+  StepDone* next = typing(action);
+  StepDone* last = next != nullptr && !actions_.empty() ? typing(actions_.back()) : nullptr;
   if (last != nullptr &&
       (!has_target(next->step) || next->step.operands.back() == last->step.operands.back())) {
     last->password += next->password;
     last->step.operands[0] = last->password;
   } else {
-    deeds_.push_back(std::move(deed));
+    actions_.push_back(std::move(action));
   }
 }
 
-std::vector<Deed> Track::deeds() const {
+std::vector<Action> Track::actions() const {
   const std::lock_guard lock(mutex_);
-  return deeds_;
+  return actions_;
 }
 
 size_t Track::size() const {
   const std::lock_guard lock(mutex_);
-  return deeds_.size();
+  return actions_.size();
 }
 
 void Track::clear() {
   const std::lock_guard lock(mutex_);
-  deeds_.clear();
+  actions_.clear();
 }
 
-}  // namespace hag::codegen
+}  // namespace hag::recorder

@@ -9,10 +9,10 @@
 #include "runtime/browser/context/step_observer.hpp"
 #include "runtime/ir/flow.hpp"
 
-namespace hag::codegen {
+namespace hag::recorder {
 
 // Which of two locators for one element to write down: the one that a step was given, or the page's own.
-const Locator& lasting_locator(const Locator& given, const Locator& portrayed);
+const Locator& lasting_locator(const Locator& given, const Locator& described);
 
 // Its locators are lasting ones, and its addresses and the files that it reads are absolute.
 struct StepDone {
@@ -26,7 +26,7 @@ struct CallDone {
   Value::List arguments;
 };
 
-using Deed = std::variant<StepDone, Query, CallDone, recording::Statement>;
+using Action = std::variant<StepDone, Query, CallDone, ir::Statement>;
 
 // Both are about the first operand.
 inline bool reads_files(std::string_view verb) {
@@ -37,26 +37,26 @@ inline bool opens_address(std::string_view verb) {
   return verb == "open" || verb == "new tab";
 }
 
-class Track : public browser::Onlooker {
+class Track : public browser::StepObserver {
  public:
   explicit Track(Secrets secrets) : secrets_(std::move(secrets)) {}
 
-  void before_step(Page& page, const Step& step, browser::Recalls& recalls) override;
-  void after_step(Page& page, const Step& step, const browser::Recalls& recalls) override;
+  void before_step(Page& page, const Step& step, browser::HealRequests& heals) override;
+  void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override;
   void after_script(const Query& query) override;
   void after_call(const std::string& name, const Value::List& arguments) override;
 
   const Secrets& secrets() const { return secrets_; }
-  std::vector<Deed> deeds() const;
+  std::vector<Action> actions() const;
   size_t size() const;
-  void add(Deed deed);
+  void add(Action action);
   void clear();
 
  private:
   Secrets secrets_;
   bool has_password_focus_ = false;
   mutable std::mutex mutex_;
-  std::vector<Deed> deeds_;
+  std::vector<Action> actions_;
 };
 
-}  // namespace hag::codegen
+}  // namespace hag::recorder

@@ -6,7 +6,7 @@
 
 namespace hag {
 
-namespace recording {
+namespace ir {
 struct Recording;
 }
 
@@ -17,11 +17,11 @@ class Recording {
   Recording();
 
   // For the runtime's own use.
-  explicit Recording(recording::Recording content);
-  const recording::Recording& content() const { return *content_; }
+  explicit Recording(ir::Recording content);
+  const ir::Recording& content() const { return *content_; }
 
  private:
-  std::shared_ptr<const recording::Recording> content_;
+  std::shared_ptr<const ir::Recording> content_;
 };
 
 struct ReplayOptions {

@@ -11,12 +11,12 @@ import { describe } from "../locate/source";
 /** A control that was in a frame is never looked for outside one, nor the other way round. */
 export type Remembered = Fingerprint & { framed?: true };
 
-export interface Recall {
+export interface HealRequest {
   fingerprint: Remembered | null;
   variables: string[];
 }
 
-export interface Portrait {
+export interface ElementDescriptor {
   locator: Locator;
   fingerprint: Remembered;
   isHealed?: boolean;
@@ -25,7 +25,7 @@ export interface Portrait {
 const isFramed = window !== top;
 let latest: { request: Request; element: Element; isHealed: boolean; version: number } | undefined;
 
-export function portray(element: Element, variables: string[]): Portrait {
+export function describeElement(element: Element, variables: string[]): ElementDescriptor {
   const fingerprint = fingerprintOf(element, variables);
   return { locator: ownLocator(element, variables), fingerprint: isFramed ? { ...fingerprint, framed: true } : fingerprint };
 }
@@ -36,10 +36,10 @@ export function noteFound(request: Request, element: Element, isHealed = false):
 }
 
 /** What the runtime should write down after `request`, if anything. */
-export function newsOf(request: Partial<Request>): Portrait | undefined {
-  const { recall } = request;
-  if (!recall || latest?.request !== request || !(latest.isHealed || !recall.fingerprint)) return undefined;
-  return { ...portray(latest.element, recall.variables), isHealed: latest.isHealed };
+export function newsOf(request: Partial<Request>): ElementDescriptor | undefined {
+  const { heal } = request;
+  if (!heal || latest?.request !== request || !(latest.isHealed || !heal.fingerprint)) return undefined;
+  return { ...describeElement(latest.element, heal.variables), isHealed: latest.isHealed };
 }
 
 /** The recorded control: among `matches`, or, once the page has settled without it there, anywhere. */

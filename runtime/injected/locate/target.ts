@@ -24,10 +24,10 @@ export function matchesOf(request: Request): Element[] {
 export function theOne(request: Request, mayBeHidden: (element: Element) => boolean = () => false, all = matchesOf(request)): Element {
   const visible = all.filter(isVisible);
   const rivals = visible.length > 0 ? visible : all.filter(mayBeHidden);
-  const fingerprint = request.recall?.fingerprint;
+  const fingerprint = request.heal?.fingerprint;
   if (fingerprint) return recognise(request, fingerprint, rivals);
   const [first] = rivals;
-  if (first && rivals.length === 1) return request.recall ? noteFound(request, first) : first;
+  if (first && rivals.length === 1) return request.heal ? noteFound(request, first) : first;
   if (first) {
     const message = `${String(rivals.length)} ${visible.length > 0 ? "" : "hidden "}${plural(rivals)} match, and ${request.verb} needs one`;
     throw new Obstacle(message, () => (visible.length > 0 ? listRivals(rivals, request.place) : []));

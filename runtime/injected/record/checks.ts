@@ -17,9 +17,9 @@ function says(locator: Locator, text: string): boolean {
 }
 
 export function recordCheck(element: Element): void {
-  const { portrait } = subjectOf(element);
+  const { descriptor } = subjectOf(element);
   const check = (read: Draft["read"], ...wanted: string[]): void => {
-    add({ verb: "expect", operands: [portrait, ...wanted], read });
+    add({ verb: "expect", operands: [descriptor, ...wanted], read });
   };
   const state = checkedState(element);
   const text = renderedText(element);
@@ -27,6 +27,6 @@ export function recordCheck(element: Element): void {
   else if (secretIn(element)) check("visible");
   else if (element instanceof HTMLSelectElement) check("value", element.value);
   else if (isField(element) && "value" in element) check("value", textIn(element));
-  else if (text === "" || says(portrait.locator, text)) check("visible");
+  else if (text === "" || says(descriptor.locator, text)) check("visible");
   else check("text", text.length > LONGEST_TEXT ? Array.from(text).slice(0, LONGEST_TEXT).join("").replace(/ \S*$/, "") : text);
 }

@@ -32,10 +32,10 @@ function settle(control: Element, draftFor: (subject: Subject, earlier: Draft | 
 
 function recordText(field: Element): void {
   const [text, secret] = [textIn(field), secretIn(field)];
-  settle(field, ({ portrait }, earlier) => {
+  settle(field, ({ descriptor }, earlier) => {
     // Suggestions answer to keys, which `fill` does not press.
     const isTyped = !secret && suggests(field) && (earlier?.verb === "type" || (wasEmpty && earlier?.verb !== "fill"));
-    return isTyped ? { verb: "type", operands: [text, portrait] } : { verb: "fill", operands: [portrait, text], secret };
+    return isTyped ? { verb: "type", operands: [text, descriptor] } : { verb: "fill", operands: [descriptor, text], secret };
   });
 }
 
@@ -45,7 +45,7 @@ function recordChoice(list: HTMLSelectElement): void {
     return isShared || option.label === "" ? option.value : collapse(option.label);
   };
   const choices = [...list.selectedOptions].map(nameOf);
-  settle(list, ({ portrait }) => ({ verb: "select", operands: [list.multiple ? choices : (choices[0] ?? ""), portrait] }));
+  settle(list, ({ descriptor }) => ({ verb: "select", operands: [list.multiple ? choices : (choices[0] ?? ""), descriptor] }));
 }
 
 /** The page may yet refuse the change, so for now it is a click. */
@@ -56,9 +56,9 @@ function beginToggle(input: Element): void {
     return;
   }
   const subject = cause?.subject?.element === input ? cause.subject : subjectOf(input);
-  box = cause ?? add({ verb: "click", operands: [subject.portrait] }, subject);
+  box = cause ?? add({ verb: "click", operands: [subject.descriptor] }, subject);
   box.subject = subject;
-  amend(box, { verb: "click", operands: [subject.portrait], with: box.draft.with });
+  amend(box, { verb: "click", operands: [subject.descriptor], with: box.draft.with });
 }
 
 function endToggle(input: HTMLInputElement): void {
@@ -72,14 +72,14 @@ export function awaitFiles(input: HTMLInputElement): void {
   const opener = latest();
   const isOpener = opener?.subject !== undefined && ["click", "press"].includes(opener.draft.verb);
   const subject = isOpener && !isLabelOf(input, opener.subject) ? opener.subject : undefined;
-  const { portrait } = subject ?? subjectOf(input);
+  const { descriptor } = subject ?? subjectOf(input);
   // If nothing is chosen, nothing has happened.
   if (isOpener) retract(opener);
   const done = new AbortController();
   const finish = (event: Event): void => {
     done.abort();
     chosenFiles = [...(input.files ?? [])];
-    if (event.type !== "cancel") add({ verb: "upload", operands: [chosenFiles.map((file) => file.name), portrait] });
+    if (event.type !== "cancel") add({ verb: "upload", operands: [chosenFiles.map((file) => file.name), descriptor] });
   };
   for (const type of ["input", "cancel"]) input.addEventListener(type, finish, { capture: true, signal: done.signal });
 }

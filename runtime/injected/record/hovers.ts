@@ -30,7 +30,7 @@ export function recordHoversFor(control: Element): void {
   const path: Element[] = [];
   if (shown?.after !== latest()) return;
   for (let one = revealers.get(control); one && isVisible(one) && path.length < DEEPEST_MENU; one = revealers.get(one)) path.unshift(one);
-  for (const subject of path.map(subjectOf)) add({ verb: "hover", operands: [subject.portrait] }, subject);
+  for (const subject of path.map(subjectOf)) add({ verb: "hover", operands: [subject.descriptor] }, subject);
 }
 
 export function watchHovers(): void {

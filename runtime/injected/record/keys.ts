@@ -30,7 +30,7 @@ function recordKey(event: KeyboardEvent, focused: Element): void {
   const known = latest()?.subject;
   const subject = !hasTarget ? undefined : known?.element === focused ? known : subjectOf(focused);
   const record = (): void => {
-    add({ verb: "press", operands: [chord, subject?.portrait ?? null] }, subject);
+    add({ verb: "press", operands: [chord, subject?.descriptor ?? null] }, subject);
   };
   if (BROWSERS_OWN.test(chord)) ifPageTakes(event, record);
   else record();

@@ -34,10 +34,10 @@ function isOnScrollbar(event: MouseEvent, hit: Element): boolean {
 
 /** A label or a card may have no name of its own, and then the words that were clicked in it say more. */
 function subjectAt(element: Element, hit: Element): Subject {
-  const isByMarkup = ({ portrait: { locator } }: Subject): boolean => locator.kind === "css" || locator.kind === "nth";
+  const isByMarkup = ({ descriptor: { locator } }: Subject): boolean => locator.kind === "css" || locator.kind === "nth";
   const whole = subjectOf(element);
   const words = hit !== element && isByMarkup(whole) && !isInteractive(element) ? subjectOf(hit) : whole;
-  return words.portrait.locator.kind === "text" ? { element, portrait: words.portrait } : whole;
+  return words.descriptor.locator.kind === "text" ? { element, descriptor: words.descriptor } : whole;
 }
 
 function beginClick(event: PointerEvent, hit: Element): void {
@@ -51,7 +51,7 @@ function beginClick(event: PointerEvent, hit: Element): void {
   const element = meantBy(hit);
   recordHoversFor(element);
   const subject = subjectAt(element, hit);
-  const sent = add({ verb: "click", operands: [subject.portrait], with: optionsOf(event, element) }, subject);
+  const sent = add({ verb: "click", operands: [subject.descriptor], with: optionsOf(event, element) }, subject);
   press = { sent, element, x: event.clientX, y: event.clientY, position: positionIn(element, event) };
 }
 
@@ -62,7 +62,7 @@ function dragTo(destination: Element, event: MouseEvent): Draft | undefined {
   const isSurface = matches(press.element, SURFACE);
   return {
     verb: "drag",
-    operands: [press.sent.subject.portrait, subjectOf(destination).portrait],
+    operands: [press.sent.subject.descriptor, subjectOf(destination).descriptor],
     with: { position: isSurface ? press.position : undefined, to_position: isInMiddle && !isSurface ? undefined : positionIn(destination, event) },
   };
 }
@@ -98,7 +98,7 @@ export function recordPointer(): void {
   on("contextmenu", (event, hit) => {
     if (event.button !== 2) return;
     const subject = subjectOf(meantBy(hit));
-    ifPageTakes(event, () => add({ verb: "rightclick", operands: [subject.portrait], with: optionsOf(event, subject.element) }, subject));
+    ifPageTakes(event, () => add({ verb: "rightclick", operands: [subject.descriptor], with: optionsOf(event, subject.element) }, subject));
   });
   on("drop", (event, hit) => {
     const drag = dragTo(meantBy(hit), event);

@@ -1,6 +1,6 @@
 // Tells the runtime of steps. A step is sent as soon as it begins, since its page may be gone a moment later,
 // and is amended as it turns out to be more: a click becomes a double click, a key becomes text in a field.
-import { portray, type Portrait } from "../heal/request";
+import { describeElement, type ElementDescriptor } from "../heal/request";
 
 declare global {
   /** The binding of runtime/capture/person/worlds.cpp. */
@@ -10,7 +10,7 @@ declare global {
 export interface Draft {
   verb: string;
   /** Elements, and plain values. */
-  operands: (Portrait | string | string[] | number | null)[];
+  operands: (ElementDescriptor | string | string[] | number | null)[];
   with?: Record<string, unknown>;
   /** For `expect`: what is read of the element. */
   read?: "visible" | "checked" | "unchecked" | "value" | "text";
@@ -20,7 +20,7 @@ export interface Draft {
 
 export interface Subject {
   element: Element;
-  portrait: Portrait;
+  descriptor: ElementDescriptor;
 }
 
 export interface Sent {
@@ -39,7 +39,7 @@ export function tell(message: { type: string } & Record<string, unknown>): void 
 
 /** The element as it is now, before the page has answered the person's input. */
 export function subjectOf(element: Element): Subject {
-  return { element, portrait: portray(element, []) };
+  return { element, descriptor: describeElement(element, []) };
 }
 
 export function latest(back = 1): Sent | undefined {

@@ -8,7 +8,7 @@ namespace hag::cdp {
 
 struct TabEvent {
   Connection& connection;
-  Profile& profile;
+  BrowserContext& profile;
   Tab& tab;
   const Message& message;
 };

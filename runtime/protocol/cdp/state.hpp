@@ -77,7 +77,7 @@ struct DialogAnswer {
 };
 
 // A browser context.
-struct Profile {
+struct BrowserContext {
   std::string id;              // Empty for the browser's own context, which several profiles may share.
   std::optional<Error> error;  // Why it could not be made.
   std::vector<std::shared_ptr<Tab>> tabs;  // The open ones, oldest first.

@@ -31,10 +31,10 @@ void tell_observers(const TabEvent& event, std::function<void(const TabEvent&)> 
 Targets::Targets(Connection& connection, ContextPlan plan)
     : connection_(connection), plan_(std::move(plan)) {}
 
-std::shared_ptr<Profile> Targets::open_profile() {
+std::shared_ptr<BrowserContext> Targets::open_profile() {
   if (!std::exchange(is_attaching_, true))
     connection_.send("", "Target.setAutoAttach", auto_attach_to({"page"}));
-  auto profile = std::make_shared<Profile>(plan_.first);
+  auto profile = std::make_shared<BrowserContext>(plan_.first);
   const auto note_error = [profile](const Attempt<Value>& reply) {
     if (!reply) profile->error = Error{ErrorKind::unavailable, "cannot open a tab: " + reply.error().message};
   };
@@ -63,14 +63,14 @@ std::shared_ptr<Profile> Targets::open_profile() {
   return profile;
 }
 
-Connection::Call Targets::open_tab(const std::shared_ptr<Profile>& profile, Params params,
+Connection::Call Targets::open_tab(const std::shared_ptr<BrowserContext>& profile, Params params,
                                    Connection::OnReply on_reply) {
   if (plan_.is_shared) awaiting_tab_.push_back(profile);
   params.emplace_back("url", "about:blank");
   return connection_.send("", "Target.createTarget", profile->within(std::move(params)), std::move(on_reply));
 }
 
-void Targets::close_profile(const Profile& profile) {
+void Targets::close_profile(const BrowserContext& profile) {
   if (plan_.is_shared) {
     for (const auto& tab : profile.tabs) connection_.send("", "Target.closeTarget", {{"targetId", tab->id}});
   } else {
@@ -80,20 +80,20 @@ void Targets::close_profile(const Profile& profile) {
 }
 
 // In the shared context, a tab belongs with its opener, or else to whoever asked for one.
-std::shared_ptr<Profile> Targets::profile_of(const Value& target) {
-  const auto owns = [&](const std::shared_ptr<Profile>& profile) {
+std::shared_ptr<BrowserContext> Targets::profile_of(const Value& target) {
+  const auto owns = [&](const std::shared_ptr<BrowserContext>& profile) {
     if (!plan_.is_shared) return target["browserContextId"] == profile->id;
     return std::ranges::any_of(profile->tabs, [&](const auto& tab) { return target["openerId"] == tab->id; });
   };
   if (const auto owner = std::ranges::find_if(profiles_, owns); owner != profiles_.end()) return *owner;
   if (!plan_.is_shared || profiles_.empty()) return nullptr;
   if (awaiting_tab_.empty()) return profiles_.back();
-  std::shared_ptr<Profile> first = std::move(awaiting_tab_.front());
+  std::shared_ptr<BrowserContext> first = std::move(awaiting_tab_.front());
   awaiting_tab_.pop_front();
   return first;
 }
 
-Connection::Call Targets::apply_viewport(const Profile& profile, const Tab& tab) {
+Connection::Call Targets::apply_viewport(const BrowserContext& profile, const Tab& tab) {
   const auto [screen_width, screen_height] = profile.screen.value_or(std::pair(0, 0));
   return connection_.send(tab.session, "Emulation.setDeviceMetricsOverride",
                           {{"width", profile.width},
@@ -104,7 +104,7 @@ Connection::Call Targets::apply_viewport(const Profile& profile, const Tab& tab)
                            {"mobile", profile.is_mobile}});
 }
 
-std::vector<Connection::Call> Targets::apply_guard(const Profile& profile) {
+std::vector<Connection::Call> Targets::apply_guard(const BrowserContext& profile) {
   std::vector<Connection::Call> calls;
   for (const auto& [session, owner] : sessions_) {
     if (owner.profile.get() != &profile) continue;
@@ -114,12 +114,12 @@ std::vector<Connection::Call> Targets::apply_guard(const Profile& profile) {
   return calls;
 }
 
-void Targets::observe(Profile& profile, std::shared_ptr<Observer> observer) {
+void Targets::observe(BrowserContext& profile, std::shared_ptr<Observer> observer) {
   if (observer->on_session) each_session(profile, observer->on_session);
   profile.observers.push_back(std::move(observer));
 }
 
-void Targets::each_session(const Profile& profile, const std::function<void(const TabEvent&)>& visit) {
+void Targets::each_session(const BrowserContext& profile, const std::function<void(const TabEvent&)>& visit) {
   for (const auto& [session, owner] : sessions_) {
     if (owner.profile.get() == &profile && owner.tab != profile.hidden_tab)
       visit({connection_, *owner.profile, *owner.tab, {session}});

@@ -20,7 +20,7 @@ struct ContextPlan {
   std::string download_folder;
   Params creation;         // For Target.createBrowserContext.
   bool is_shared = false;  // Tabs open in the browser's own context, which outlasts them.
-  Profile first;           // What each profile starts as.
+  BrowserContext first;    // What each profile starts as.
 };
 
 // Every method needs the connection's lock, and none waits.
@@ -31,24 +31,24 @@ class Targets {
   void on_event(const Message& message);
 
   // It is ready when it has a tab or an error.
-  std::shared_ptr<Profile> open_profile();
-  void close_profile(const Profile& profile);
+  std::shared_ptr<BrowserContext> open_profile();
+  void close_profile(const BrowserContext& profile);
 
-  Connection::Call apply_viewport(const Profile& profile, const Tab& tab);
+  Connection::Call apply_viewport(const BrowserContext& profile, const Tab& tab);
   // Intercepts what the profile's may_load and traffic now ask for. Gives the calls, for the caller to await.
-  std::vector<Connection::Call> apply_guard(const Profile& profile);
+  std::vector<Connection::Call> apply_guard(const BrowserContext& profile);
 
   // The observer stays until it is erased from the profile's.
-  void observe(Profile& profile, std::shared_ptr<Observer> observer);
+  void observe(BrowserContext& profile, std::shared_ptr<Observer> observer);
   // Calls `visit` for each of the profile's sessions, but for those of its hidden tab.
-  void each_session(const Profile& profile, const std::function<void(const TabEvent&)>& visit);
+  void each_session(const BrowserContext& profile, const std::function<void(const TabEvent&)>& visit);
   // Opens a blank tab. The reply has its targetId.
-  Connection::Call open_tab(const std::shared_ptr<Profile>& profile, Params params = {},
+  Connection::Call open_tab(const std::shared_ptr<BrowserContext>& profile, Params params = {},
                             Connection::OnReply on_reply = {});
 
  private:
   struct Owner {
-    std::shared_ptr<Profile> profile;
+    std::shared_ptr<BrowserContext> profile;
     std::shared_ptr<Tab> tab;
   };
 
@@ -56,13 +56,14 @@ class Targets {
   void on_detached(const std::string& session);
   void on_download(const Message& message);
   void set_up(const std::string& session, const Owner& owner);
-  std::shared_ptr<Profile> profile_of(const Value& target);
+  std::shared_ptr<BrowserContext> profile_of(const Value& target);
 
   Connection& connection_;
   ContextPlan plan_;
   bool is_attaching_ = false;
-  std::vector<std::shared_ptr<Profile>> profiles_;
-  std::deque<std::shared_ptr<Profile>> awaiting_tab_;  // In the shared context, in the order that they asked.
+  std::vector<std::shared_ptr<BrowserContext>> profiles_;
+  std::deque<std::shared_ptr<BrowserContext>>
+      awaiting_tab_;  // In the shared context, in the order that they asked.
   std::map<std::string, Owner> sessions_;
 };
 

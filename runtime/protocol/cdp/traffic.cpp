@@ -96,7 +96,7 @@ Params extra_headers_for(const Value& request, const Traffic& traffic) {
 void decide_on_request(const TabEvent& event) {
   const Value& params = event.message.params;
   const std::string& url = params["request"]["url"].text_or_empty();
-  Profile& profile = event.profile;
+  BrowserContext& profile = event.profile;
   if (&event.tab == profile.hidden_tab.get()) {
     reply_with(event, "Fetch.fulfillRequest",
                {{"responseCode", 200}, {"body", to_base64("<!doctype html>")}});
@@ -135,7 +135,7 @@ void answer_challenge(const TabEvent& event) {
 
 }  // namespace
 
-Value::List patterns_to_intercept(const Profile& profile, bool is_hidden_tab) {
+Value::List patterns_to_intercept(const BrowserContext& profile, bool is_hidden_tab) {
   Value::List patterns;
   if (profile.intercepts_documents || is_hidden_tab)
     patterns.emplace_back(Params{{"resourceType", "Document"}});

@@ -30,7 +30,7 @@ struct Traffic {
 };
 
 // The requests that the profile needs to see, as Fetch.enable takes them. None if it needs none.
-Value::List patterns_to_intercept(const Profile& profile, bool is_hidden_tab);
+Value::List patterns_to_intercept(const BrowserContext& profile, bool is_hidden_tab);
 
 // The Fetch domain.
 void on_intercepted(const TabEvent& event);
