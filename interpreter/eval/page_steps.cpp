@@ -80,7 +80,8 @@ Outcome<void> Evaluator::perform(const grammar::StepStatement& statement, Span s
     name_host(step.operands[0].text_or_empty());
   Page* current = HAG_TRY(page(span));
   HAG_TRY(check_time(span));
-  step.options.within = time_allowed(verb->loads_page ? options.load_timeout : options.timeout);
+  step.options.within =
+      time_allowed(overlap(verb->traits, Trait::loads_page) ? options.load_timeout : options.timeout);
   note_action();
   const Span blamed = blamed_part(statement, step, span);
   const Lock* lock = frame_.module->lock.get();

@@ -18,7 +18,7 @@ Result<void> run_step(Page& page, const Step& step, browser::HealRequests& heals
   const browser::Verb* verb = HAG_TRY(browser::validate(step));
   HAG_TRY(browser::check_supported(context, step.verb));
   if (context.observer) context.observer->before_step(page, step, heals);
-  browser::StepRun run(context, step, heals, verb->loads_page);
+  browser::StepRun run(context, step, heals, overlap(verb->traits, Trait::loads_page));
   Result<void> done = verb->perform(run);
   const auto refused =
       context.connection().locked([&] { return std::exchange(context.profile().refused_url, {}); });

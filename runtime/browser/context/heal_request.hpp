@@ -27,6 +27,7 @@ struct HealRequest {
   // Set by the step: for a first sight, and for an element that had to be found by its fingerprint.
   std::optional<ElementDescriptor> descriptor;
   bool is_healed = false;
+  bool is_lost = false;  // The step failed with ErrorCode::no_element, for want of this very element.
 };
 
 // By the index of the operand.

@@ -82,12 +82,14 @@ Result<void> pdf(StepRun& run) {
 }  // namespace
 
 std::vector<Verb> capture_verbs() {
+  using enum Trait;
   return {
       {"screenshot",
-       {path_operand, {"target", Accepts::locator, "of", true}},
+       {output_operand, {"target", Accepts::locator, OperandRole::target, "of", true}},
        {{"full_page", Accepts::boolean}},
-       screenshot},
-      {"pdf", {path_operand}, {{"landscape", Accepts::boolean}}, pdf, true},
+       screenshot,
+       passive | takes_picture | needs_layout},
+      {"pdf", {output_operand}, {{"landscape", Accepts::boolean}}, pdf, passive | loads_page | needs_layout},
   };
 }
 

@@ -103,11 +103,21 @@ Result<void> upload(StepRun& run) {
 }  // namespace
 
 std::vector<Verb> form_verbs() {
+  using enum Trait;
   return {
-      {"select", {{"choice", Accepts::choices}, {"target", Accepts::locator, "from"}}, {}, select},
-      {"check", {target_operand}, {}, set_box<true>},
-      {"uncheck", {target_operand}, {}, set_box<false>},
-      {"upload", {{"files", Accepts::texts}, {"target", Accepts::locator, "into"}}, {}, upload},
+      {"select",
+       {{"choice", Accepts::choices, OperandRole::choice},
+        {"target", Accepts::locator, OperandRole::target, "from"}},
+       {},
+       select,
+       replaces | lockable},
+      {"check", {target_operand}, {}, set_box<true>, ticks | lockable},
+      {"uncheck", {target_operand}, {}, set_box<false>, unticks | lockable},
+      {"upload",
+       {{"files", Accepts::texts, OperandRole::input_file},
+        {"target", Accepts::locator, OperandRole::target, "into"}},
+       {},
+       upload},
   };
 }
 

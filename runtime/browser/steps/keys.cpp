@@ -110,17 +110,28 @@ Result<void> focus(StepRun& run) {
 }  // namespace
 
 std::vector<Verb> keyboard_verbs() {
-  const Operand key{"key", Accepts::text};
+  using enum Trait;
+  const Operand key{"key", Accepts::text, OperandRole::key};
   return {
-      {"fill", {target_operand, {"text", Accepts::typed_text, "with"}}, {}, fill},
+      {"fill",
+       {target_operand, {"text", Accepts::typed_text, OperandRole::text, "with"}},
+       {},
+       fill,
+       replaces | takes_focus | lockable},
       {"type",
-       {{"text", Accepts::typed_text}, {"target", Accepts::locator, "into", true}},
+       {{"text", Accepts::typed_text, OperandRole::text},
+        {"target", Accepts::locator, OperandRole::target, "into", true}},
        {{"delay", Accepts::duration}},
-       type},
-      {"press", {key, {"target", Accepts::locator, "on", true}}, {}, press},
-      {"key down", {key}, {}, move_key<send_key_down>},
+       type,
+       strikes_keys | takes_focus | lockable},
+      {"press",
+       {key, {"target", Accepts::locator, OperandRole::target, "on", true}},
+       {},
+       press,
+       strikes_keys | takes_focus | lockable},
+      {"key down", {key}, {}, move_key<send_key_down>, holds},
       {"key up", {key}, {}, move_key<send_key_up>},
-      {"focus", {target_operand}, {}, focus},
+      {"focus", {target_operand}, {}, focus, takes_focus},
   };
 }
 

@@ -173,22 +173,36 @@ Result<void> drag(StepRun& run) {
 }  // namespace
 
 std::vector<Verb> mouse_verbs() {
+  using enum Trait;
   const Option position{"position", Accepts::point};
   const Option modifiers{"modifiers", Accepts::texts};
   const Option button{"button", Accepts::text};
   return {
-      {"click", {target_operand}, {position, modifiers, button, {"delay", Accepts::duration}}, click},
-      {"doubleclick", {target_operand}, {position, modifiers}, double_click},
-      {"rightclick", {target_operand}, {position, modifiers}, right_click},
-      {"click at", {{"x", Accepts::number}, {"y", Accepts::number, ","}}, {modifiers, button}, click_at},
-      {"hover", {target_operand}, {position, modifiers}, hover},
+      {"click",
+       {target_operand},
+       {position, modifiers, button, {"delay", Accepts::duration}},
+       click,
+       clicks | activates | takes_focus | lockable},
+      {"doubleclick",
+       {target_operand},
+       {position, modifiers},
+       double_click,
+       clicks | selects_text | lockable},
+      {"rightclick", {target_operand}, {position, modifiers}, right_click, clicks | lockable},
+      {"click at",
+       {{"x", Accepts::number}, {"y", Accepts::number, OperandRole::other, ","}},
+       {modifiers, button},
+       click_at,
+       clicks | by_coordinates | needs_layout | lockable},
+      {"hover", {target_operand}, {position, modifiers}, hover, points | needs_layout | lockable},
       {"drag",
-       {target_operand, {"destination", Accepts::locator, "to"}},
+       {target_operand, {"destination", Accepts::locator, OperandRole::destination, "to"}},
        {position, {"to_position", Accepts::point}},
-       drag},
-      {"mouse down", {target_operand}, {position, button}, mouse_down},
-      {"mouse up", {target_operand}, {position, button}, mouse_up},
-      {"mouse move", {target_operand}, {position}, hover},
+       drag,
+       needs_layout | lockable},
+      {"mouse down", {target_operand}, {position, button}, mouse_down, holds | needs_layout},
+      {"mouse up", {target_operand}, {position, button}, mouse_up, needs_layout},
+      {"mouse move", {target_operand}, {position}, hover, needs_layout},
   };
 }
 

@@ -62,12 +62,13 @@ Result<void> wait_for(StepRun& run) {
 }  // namespace
 
 std::vector<Verb> navigation_verbs() {
+  using enum Trait;
   return {
-      {"open", {{"url", Accepts::text}}, {}, open_address, true},
-      {"back", {}, {}, traverse<-1>, true},
-      {"forward", {}, {}, traverse<1>, true},
-      {"reload", {}, {}, reload, true},
-      {"wait", {{"duration", Accepts::duration}}, {}, wait_for},
+      {"open", {{"url", Accepts::text, OperandRole::address}}, {}, open_address, loads_page | lockable},
+      {"back", {}, {}, traverse<-1>, loads_page | lockable},
+      {"forward", {}, {}, traverse<1>, loads_page | lockable},
+      {"reload", {}, {}, reload, loads_page | lockable},
+      {"wait", {{"duration", Accepts::duration}}, {}, wait_for, pauses | passive | lockable},
   };
 }
 

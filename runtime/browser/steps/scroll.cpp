@@ -63,14 +63,20 @@ Result<void> viewport(StepRun& run) {
 }  // namespace
 
 std::vector<Verb> scroll_verbs() {
-  const Operand panel{"target", Accepts::locator, "in", true};
+  using enum Trait;
+  const Operand panel{"target", Accepts::locator, OperandRole::target, "in", true};
+  const Trait traits = scrolls | needs_layout | lockable;
   return {
-      {"scroll to", {target_operand}, {}, scroll_to},
-      {"scroll down", {panel}, {{"pixels", Accepts::number}}, scroll_screens<1>},
-      {"scroll up", {panel}, {{"pixels", Accepts::number}}, scroll_screens<-1>},
-      {"scroll top", {panel}, {{"percent", Accepts::number}}, scroll_end<0>},
-      {"scroll bottom", {panel}, {}, scroll_end<100>},
-      {"viewport", {{"width", Accepts::number}, {"height", Accepts::number, ","}}, {}, viewport},
+      {"scroll to", {target_operand}, {}, scroll_to, traits | points},
+      {"scroll down", {panel}, {{"pixels", Accepts::number}}, scroll_screens<1>, traits},
+      {"scroll up", {panel}, {{"pixels", Accepts::number}}, scroll_screens<-1>, traits},
+      {"scroll top", {panel}, {{"percent", Accepts::number}}, scroll_end<0>, traits},
+      {"scroll bottom", {panel}, {}, scroll_end<100>, traits},
+      {"viewport",
+       {{"width", Accepts::number}, {"height", Accepts::number, OperandRole::other, ","}},
+       {},
+       viewport,
+       replaces | needs_layout},
   };
 }
 

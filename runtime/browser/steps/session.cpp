@@ -48,9 +48,10 @@ Result<void> load_session(StepRun& run) {
 }  // namespace
 
 std::vector<Verb> session_verbs() {
+  using enum Trait;
   return {
-      {"save session", {path_operand}, {}, save_session},
-      {"load session", {path_operand}, {}, load_session},
+      {"save session", {output_operand}, {}, save_session, passive},
+      {"load session", {{"path", Accepts::text, OperandRole::input_file}}, {}, load_session},
   };
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/browser/steps/verbs.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace hag::browser {
 namespace {
@@ -22,8 +23,39 @@ std::span<const Verb> verbs() {
 }
 
 const Verb* find_verb(std::string_view name) {
-  const auto found = std::ranges::find(verbs(), name, &Verb::name);
-  return found != verbs().end() ? &*found : nullptr;
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, const Verb*> index;
+    for (const Verb& verb : verbs()) index.emplace(verb.name, &verb);
+    return index;
+  }();
+  const auto found = by_name.find(name);
+  return found != by_name.end() ? found->second : nullptr;
 }
 
 }  // namespace hag::browser
+
+namespace hag {
+
+bool has_trait(std::string_view verb, Trait any_of) {
+  static const std::unordered_map<std::string_view, Trait> of_scripts = {
+      {"expect", Trait::checks | Trait::asserts | Trait::lockable},
+      {"wait until", Trait::checks | Trait::lockable},
+      {"print", Trait::prints},
+      {"output", Trait::outputs},
+      {"fail", Trait::fails},
+      {"skip", Trait::skips},
+  };
+  if (const browser::Verb* on_page = browser::find_verb(verb)) return overlap(on_page->traits, any_of);
+  const auto found = of_scripts.find(verb);
+  return found != of_scripts.end() && overlap(found->second, any_of);
+}
+
+std::optional<size_t> operand_index(std::string_view verb, OperandRole role) {
+  const browser::Verb* defined = browser::find_verb(verb);
+  if (defined == nullptr) return std::nullopt;
+  const auto found = std::ranges::find(defined->operands, role, &browser::Operand::role);
+  if (found == defined->operands.end()) return std::nullopt;
+  return found - defined->operands.begin();
+}
+
+}  // namespace hag

@@ -3,9 +3,12 @@
 
 #include <hag/error.hpp>
 #include <hag/step.hpp>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
+
+#include "runtime/core/verb_traits.hpp"
 
 namespace hag::browser {
 
@@ -28,6 +31,7 @@ enum class Accepts {
 struct Operand {
   std::string_view name;
   Accepts accepts;
+  OperandRole role = OperandRole::other;
   std::string_view lead;  // What a script writes before it, such as "with" or ",".
   bool optional = false;
 };
@@ -42,12 +46,12 @@ struct Verb {
   std::vector<Operand> operands;
   std::vector<Option> options;
   Result<void> (*perform)(StepRun& run) = nullptr;
-  bool loads_page = false;  // Whether its default time limit is that of a page load.
+  Trait traits = Trait::none;
 };
 
 // Operands that many verbs have.
-inline constexpr Operand target_operand{"target", Accepts::locator};
-inline constexpr Operand path_operand{"path", Accepts::text};
+inline constexpr Operand target_operand{"target", Accepts::locator, OperandRole::target};
+inline constexpr Operand output_operand{"path", Accepts::text, OperandRole::output_file};
 
 // Each file in steps/ defines its verbs beside the functions that do them.
 std::vector<Verb> capture_verbs();
@@ -59,6 +63,7 @@ std::vector<Verb> scroll_verbs();
 std::vector<Verb> session_verbs();
 std::vector<Verb> tab_verbs();
 
+// Those that act on a page.
 std::span<const Verb> verbs();
 const Verb* find_verb(std::string_view name);
 
@@ -69,3 +74,19 @@ Result<const Verb*> validate(const Step& step);
 Result<void> check_operand(std::string_view verb_name, size_t index, const Value& value);
 
 }  // namespace hag::browser
+
+namespace hag {
+
+// Whether the verb has any of these traits. It knows a script's own verbs too, and an unknown one has none.
+bool has_trait(std::string_view verb, Trait any_of);
+
+std::optional<size_t> operand_index(std::string_view verb, OperandRole role);
+
+// The operand of a Step or an ir::Act that has this role. Null if there is none, or the step ends before it.
+template <class AnyStep>
+auto* operand_of(AnyStep& step, OperandRole role) {
+  const std::optional<size_t> index = operand_index(step.verb, role);
+  return index && *index < step.operands.size() ? &step.operands[*index] : nullptr;
+}
+
+}  // namespace hag

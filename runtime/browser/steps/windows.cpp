@@ -82,12 +82,21 @@ Result<void> answer_next_dialog(StepRun& run) {
 }  // namespace
 
 std::vector<Verb> tab_verbs() {
+  using enum Trait;
   return {
-      {"new tab", {{"url", Accepts::text, "", true}}, {}, new_tab, true},
-      {"switch tab", {{"tab", Accepts::tab}}, {}, switch_tab},
-      {"close tab", {}, {}, close_current_tab},
-      {"dialog accept", {{"text", Accepts::typed_text, "", true}}, {}, answer_next_dialog<true>},
-      {"dialog dismiss", {}, {}, answer_next_dialog<false>},
+      {"new tab",
+       {{"url", Accepts::text, OperandRole::address, "", true}},
+       {},
+       new_tab,
+       opens_tab | loads_page | lockable},
+      {"switch tab", {{"tab", Accepts::tab}}, {}, switch_tab, switches_tab | lockable},
+      {"close tab", {}, {}, close_current_tab, closes_tab | lockable},
+      {"dialog accept",
+       {{"text", Accepts::typed_text, OperandRole::answer, "", true}},
+       {},
+       answer_next_dialog<true>,
+       answers_dialog | lockable},
+      {"dialog dismiss", {}, {}, answer_next_dialog<false>, answers_dialog | lockable},
   };
 }
 

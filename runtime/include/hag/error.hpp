@@ -1,6 +1,7 @@
 // Errors as values.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <tl/expected.hpp>
 #include <utility>
@@ -16,11 +17,39 @@ enum class ErrorKind {
   interrupted = 130,
 };
 
+// What went wrong, where hag has a use for knowing. Branch on this, and never on a message. Releases add
+// codes.
+enum class ErrorCode {
+  other,
+
+  // The browser.
+  refused,       // It answered a command with an error.
+  timed_out,     // No answer came in time.
+  gone,          // The document, frame or tab is no longer there.
+  not_ready,     // The page is not as the step needs it.
+  no_element,    // Nothing on the page is the element that the step needs.
+  enters_frame,  // The locator has to be followed into a frame.
+
+  // A script.
+  null_value,  // A null stood where it cannot be used.
+  skipped,     // Not an error at all: the message is why the test does not go on.
+  ends_run,    // Nothing may catch it, and no other test should start.
+
+  // Data.
+  bad_encoding,
+  too_large,
+};
+
+// For the runtime's own use: where in a script an error arose.
+struct ErrorOrigin;
+
 struct Error {
   ErrorKind kind = ErrorKind::failure;
   std::string message;
   // What to do about it, a line each, such as `try: button "Delete" in row /Ada/`.
   std::vector<std::string> hints;
+  ErrorCode code = ErrorCode::other;
+  std::shared_ptr<const ErrorOrigin> origin = nullptr;
 
   int exit_status() const { return static_cast<int>(kind); }
 };
@@ -30,6 +59,11 @@ using Result = tl::expected<T, Error>;
 
 inline tl::unexpected<Error> failure(std::string message, std::vector<std::string> hints = {}) {
   return tl::unexpected(Error{ErrorKind::failure, std::move(message), std::move(hints)});
+}
+
+inline tl::unexpected<Error> failure(ErrorCode code, std::string message,
+                                     std::vector<std::string> hints = {}) {
+  return tl::unexpected(Error{ErrorKind::failure, std::move(message), std::move(hints), code});
 }
 
 inline tl::unexpected<Error> usage_error(std::string message, std::vector<std::string> hints = {}) {
