@@ -1,4 +1,4 @@
-# The image of `hag serve`. docs/server.md says how to run it.
+# The image of `hag serve`. docs/reference/server.md says how to run it.
 FROM debian:12 AS build
 WORKDIR /src
 COPY . .

@@ -29,7 +29,7 @@ MOST_MEGABYTES = 30
 MOST_CHECK_SECONDS = 1
 MOST_GROWTH = 11  # For ten times the work; the rest is room for noise.
 MOST_REPLAY_COST = 1.2  # Beside the same steps written by hand.
-# Beside Playwright Test, by workers. The aim is 2 for both; docs/performance.md says what is in the way.
+# Beside Playwright Test, by workers. The aim is 2 for both; docs/internals/performance.md says what is in the way.
 LEAST_RUNNER_SPEEDUP = {1: 2.0, 2: 1.8}
 MOST_MEMORY_GROWTH = 1.2  # From the second fifth of a long suite to the last.
 EXTRAS = ["check", "scaling", "replay", "runner", "memory", "verbs"]

@@ -1,4 +1,4 @@
-// How much a server gives its clients. docs/limits.md lists these.
+// How much a server gives its clients. docs/reference/limits.md lists these.
 #pragma once
 
 #include <hag/value.hpp>

@@ -8,6 +8,7 @@
 #include "cli/session/selector.hpp"
 #include "cli/shell/words.hpp"
 #include "runtime/browser/context/context.hpp"
+#include "runtime/capture/run/track.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/secrets/secrets.hpp"
 

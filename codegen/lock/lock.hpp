@@ -1,5 +1,5 @@
 // A lock file: the bodies of a script's AI steps, and the fingerprints of its locators.
-// docs/lock-files.md defines the format.
+// docs/reference/lock-files.md defines the format.
 #pragma once
 
 #include <compare>

@@ -1,4 +1,4 @@
-// The examples of docs/cpp-library.md. main.cpp gives each a page that shows examples/shop.
+// The examples of docs/reference/cpp-library.md. main.cpp gives each a page that shows examples/shop.
 #pragma once
 
 #include <hag/hag.hpp>

@@ -81,7 +81,7 @@ Outcome<void> Evaluator::perform(const grammar::StepStatement& statement, Span s
   Page* current = HAG_TRY(page(span));
   HAG_TRY(check_time(span));
   step.options.within =
-      time_allowed(overlap(verb->traits, Trait::loads_page) ? options.load_timeout : options.timeout);
+      time_allowed(has_trait(step.verb, Trait::loads_page) ? options.load_timeout : options.timeout);
   note_action();
   const Span blamed = blamed_part(statement, step, span);
   const Lock* lock = frame_.module->lock.get();

@@ -1,4 +1,4 @@
-// hag's own recording: a Recording as versioned JSON. docs/recordings.md describes it.
+// hag's own recording: a Recording as versioned JSON. docs/reference/recordings.md describes it.
 #pragma once
 
 #include <hag/error.hpp>

@@ -10,7 +10,7 @@ namespace hag::stdlib {
 
 // With HAG_REGENERATE=1 this writes the page's table.
 TEST_CASE("the reference lists the table of built-in functions") {
-  const char* path = "docs/functions.md";
+  const char* path = "docs/reference/functions.md";
   const std::string page = read_file(path).value_or("");
   std::string table = "| function | gives or does |\n";
   const size_t begin = page.find(table);

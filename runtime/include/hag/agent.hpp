@@ -80,7 +80,8 @@ class Agent {
                       });
   }
 
-  // Starts or reaches an MCP server, and offers its tools in `ai`. docs/mcp.md lists the keys of `settings`.
+  // Starts or reaches an MCP server, and offers its tools in `ai`. docs/reference/mcp.md lists the keys of
+  // `settings`.
   Result<void> connect(const std::string& name, const Value::Object& settings) const;
   std::vector<McpServer> servers() const;
   // Whether it was connected. It stops as soon as the tasks that began with it have ended.

@@ -1,4 +1,4 @@
-// A script's functions on text; see docs/functions.md. Generated programs read pages with these.
+// A script's functions on text; see docs/reference/functions.md. Generated programs read pages with these.
 #pragma once
 
 #include <hag/error.hpp>

@@ -1,4 +1,4 @@
-// Knows a recorded element again: whether a match is it, and where it has gone. docs/healing.md has the rules.
+// Knows a recorded element again: whether a match is it, and where it has gone. docs/reference/healing.md has the rules.
 import { withCache } from "../aria/names";
 import { contains, isVisible, matches } from "../dom";
 import { locate } from "../locate/locate";

@@ -1,4 +1,4 @@
-"""Each rule of docs/healing.md, on a page before and after a change."""
+"""Each rule of docs/reference/healing.md, on a page before and after a change."""
 
 import json
 

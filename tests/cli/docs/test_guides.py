@@ -16,7 +16,7 @@ END_OF_BLOCK = "<end of block>"
 
 class Guides(HagTest):
     def follow(self, name, **variables):
-        page = (ROOT / "docs/guides" / name).read_text(encoding="utf-8").replace("8080", port := str(free_port()))
+        page = (ROOT / "docs/guide" / name).read_text(encoding="utf-8").replace("8080", port := str(free_port()))
         checkout = self.folder / "checkout"
         shutil.copytree(ROOT / "examples", checkout / "examples")
         (checkout / "build").symlink_to(Path(HAG).parent)

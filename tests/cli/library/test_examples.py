@@ -117,7 +117,7 @@ class Examples(HagTest):
         def squeezed(code):
             return " ".join(code.split())
         built = squeezed("".join(file.read_text() for file in (ROOT / "examples/cpp").rglob("*") if file.is_file()))
-        blocks = re.findall(r"(?ms)^```cpp\n(.*?)^```$", (ROOT / "docs/cpp-library.md").read_text())
+        blocks = re.findall(r"(?ms)^```cpp\n(.*?)^```$", (ROOT / "docs/reference/cpp-library.md").read_text())
         self.assertTrue(blocks)
         for part in (part for block in blocks for part in block.split("\n\n")):
             self.assertTrue(squeezed(part) in built, part)

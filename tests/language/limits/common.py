@@ -1,4 +1,4 @@
-"""What the tests of docs/limits.md share. Those of the server are in tests/cli/server/test_limits.py."""
+"""What the tests of docs/reference/limits.md share. Those of the server are in tests/cli/server/test_limits.py."""
 
 from support import HagTest
 
