@@ -21,7 +21,7 @@ struct Reader {
 
 Result<Imported> read_own_recording(const Value& file, const ReadOptions& options) {
   using namespace ir;
-  Recording own = HAG_TRY(parse_recording(file));
+  ir::Recording own = HAG_TRY(parse_recording(file));
   if (options.start_url.empty()) return Imported{std::move(own)};
   const Statement start{Act{"open", {term_of(options.start_url)}}};
   const Act* first = own.flow.empty() ? nullptr : own.flow[0].as<Act>();

@@ -68,11 +68,11 @@ Value ActionWriter::selector_of(const Locator& locator, const Value& fingerprint
   return hidden(selector);
 }
 
-Value::Object ActionWriter::action_of(const recorder::Action& action) {
+Value::Object ActionWriter::action_of(const recorder::Action& taken) {
   Value::Object action = {{"action_type", nullptr}, {"selector", Value::Object{{"raw", "navigation"}}}};
   Value& type = action[0].second;
   Value::Object options;
-  if (const auto* done = std::get_if<recorder::StepDone>(&action)) {
+  if (const auto* done = std::get_if<recorder::StepDone>(&taken)) {
     const Step& step = done->step;
     type = step.verb == "open" ? "navigate" : step.verb;
     Value::List values;
@@ -89,11 +89,11 @@ Value::Object ActionWriter::action_of(const recorder::Action& action) {
     if (!values.empty()) add_value(action, values.size() == 1 ? values[0] : Value(values));
     if (step.options.within) action.emplace_back("within_ms", step.options.within->count());
     options = step.options.with;
-  } else if (const auto* script = std::get_if<Query>(&action)) {
+  } else if (const auto* script = std::get_if<Query>(&taken)) {
     type = "js";
     action.emplace_back("value", hidden(script->argument));
     options = script->bindings;
-  } else if (const auto* call = std::get_if<recorder::CallDone>(&action)) {
+  } else if (const auto* call = std::get_if<recorder::CallDone>(&taken)) {
     type = "call";
     action.insert(action.end(), {{"function", call->name}, {"value", hidden(call->arguments)}});
   }

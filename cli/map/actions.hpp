@@ -13,7 +13,7 @@ class ActionWriter {
   // Comes for every track before anything is written, since a password may show before it is typed.
   void learn_secrets(const recorder::Track& track);
 
-  Value::Object action_of(const recorder::Action& action);
+  Value::Object action_of(const recorder::Action& taken);
   // With {{name}} or *** for each secret.
   Value hidden(const Value& value) const;
 

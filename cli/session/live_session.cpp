@@ -168,8 +168,8 @@ Result<void> LiveSession::launch() {
   page_ = std::move(page);
   browser_ = started;
   journal_.follow(*page_);
-  std::shared_ptr<browser::StepObserver>& observer = page_->context().observer;
-  observer = std::make_shared<Witness>(*this, observer);
+  std::shared_ptr<browser::StepObserver>& slot = page_->context().observer;
+  slot = std::make_shared<Witness>(*this, slot);
   for (const auto& observer : observers_) observer->follow(*page_);
   return {};
 }

@@ -60,7 +60,7 @@ Outcome<void> Evaluator::perform(const grammar::StepStatement& statement, Span s
     step.options.with =
         HAG_TRY(evaluate_as(*statement.options, "`using`", {Value::Type::object})).as_object();
   }
-  const browser::Verb* verb = HAG_TRY(at(span, browser::validate(step)));
+  HAG_TRY(at(span, browser::validate(step)));
   const PageOptions& options = host_.page_options;
 
   if (step.verb == "wait") {

@@ -272,7 +272,7 @@ codegen::LockKey AiAnchor::key_for(const std::string& instruction) const {
 }
 
 bool AiAnchor::owns(const codegen::LockKey& entry) const {
-  codegen::LockKey anchor = entry.anchor();
+  codegen::LockKey anchor = entry.site();
   if (key.is_computed) {
     const size_t before = instruction_offset(*this) + 1;
     const size_t after = key.step.size() - before;

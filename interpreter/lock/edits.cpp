@@ -34,7 +34,7 @@ class AnchorIndex {
   }
 
   std::optional<grammar::Span> find(const LockKey& key) const {
-    if (const auto found = fixed_.find(key.anchor()); found != fixed_.end()) return found->second;
+    if (const auto found = fixed_.find(key.site()); found != fixed_.end()) return found->second;
     const auto owner =
         std::ranges::find_if(computed_, [&](const AiAnchor* anchor) { return anchor->owns(key); });
     return owner != computed_.end() ? std::optional((*owner)->step->head) : std::nullopt;
@@ -74,7 +74,7 @@ void follow_repairs(codegen::LockEntries& entries, const std::map<LockKey, LockK
                     std::span<const Module* const> copies) {
   codegen::LockEntries moved;
   for (auto at = entries.begin(); at != entries.end();) {
-    const auto move = moves.find(at->first.anchor());
+    const auto move = moves.find(at->first.site());
     if (move == moves.end()) {
       ++at;
       continue;

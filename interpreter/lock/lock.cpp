@@ -46,7 +46,7 @@ codegen::LockEntries Lock::entries() const {
 std::vector<Locked> Lock::find_all(const LockKey& anchor) const {
   const std::lock_guard lock(mutex_);
   std::vector<Locked> found;
-  for (auto at = entries_.lower_bound(anchor); at != entries_.end() && at->first.anchor() == anchor; ++at)
+  for (auto at = entries_.lower_bound(anchor); at != entries_.end() && at->first.site() == anchor; ++at)
     found.push_back({at->first, at->second});
   return found;
 }
@@ -57,7 +57,7 @@ std::optional<Locked> Lock::find_visit(const LockKey& key) const {
   if (after == entries_.begin()) return std::nullopt;
   const auto& [nearest, entry] = *std::prev(after);
   const bool is_same =
-      nearest.anchor() == key.anchor() && nearest.caller == key.caller && nearest.values == key.values;
+      nearest.site() == key.site() && nearest.caller == key.caller && nearest.values == key.values;
   return is_same ? std::optional(Locked{nearest, entry}) : std::nullopt;
 }
 

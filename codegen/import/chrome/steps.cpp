@@ -17,7 +17,7 @@
 #include "runtime/core/json.hpp"
 
 namespace hag::codegen {
-namespace recorder {
+namespace chrome {
 namespace {
 
 using namespace ir;
@@ -277,7 +277,7 @@ class FlowConverter {
 };
 
 }  // namespace
-}  // namespace recorder
+}  // namespace chrome
 
 bool is_recorder_flow(const Value& file) {
   const auto has_type = [](const Value& step) { return step["type"].is(Value::Type::text); };
