@@ -12,7 +12,9 @@
 #include "codegen/writers.hpp"
 #include "grammar/vocabulary.hpp"
 #include "runtime/agent/compile/wording.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/ir/fingerprints.hpp"
 #include "runtime/net/url.hpp"
 #include "runtime/secrets/secrets.hpp"
 
@@ -115,13 +117,14 @@ class BodyWriter {
       const Value& operand = step.operands[at];
       if (operand.is(Value::Type::locator)) {
         act.operands[at] = {variables_.locator(operand.as_locator())};
-        fingerprints[at] = blank_fingerprint(move.fingerprints.at(at), variables_.in_fingerprint(), secrets_);
+        fingerprints[at] =
+            ir::blank_fingerprint(move.fingerprints.at(at), variables_.in_fingerprint(), secrets_);
       } else if (opens) {
         act.operands[at] = address(operand.text_or_empty());
       } else if (enters || step.verb == "dialog accept") {
         act.operands[at] = variables_.term(operand, enters ? Use::entry : Use::argument);
       } else {
-        variables_.keep_constant(agent::spelling_of(operand));
+        variables_.keep_constant(spelling_of(operand));
       }
     }
     body_.steps.push_back({statement_source({std::move(act)}), std::move(fingerprints)});
@@ -164,7 +167,7 @@ class BodyWriter {
       if (is_passed_on || result.is_answer)
         body_.steps[result.line].source.insert(0, "let " + result.name + " = ");
       const std::vector<std::string> told =
-          agent::spellings_in(result.parts.empty() ? Value() : result.parts[0].second);
+          spellings_in(result.parts.empty() ? Value() : result.parts[0].second);
       for (const std::string& text : std::span(variables_.made_up()).subspan(result.made_up_before)) {
         const auto has_it = [&](const std::string& one) { return agent::has_words(one, text); };
         const bool has_figure = text.find_first_of("0123456789") != std::string::npos;

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "runtime/agent/agent.hpp"
-#include "runtime/ir/fingerprints.hpp"
 
 namespace hag::codegen {
 
@@ -32,8 +31,5 @@ struct Body {
 
 // `outcome` is that of a task with `compile` set.
 Body write_body(const agent::Task& task, const agent::Outcome& outcome, const Secrets& secrets);
-
-using ir::blank_fingerprint;
-using ir::fill_fingerprint;
 
 }  // namespace hag::codegen

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "runtime/agent/compile/wording.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 #include "runtime/secrets/secrets.hpp"
@@ -57,7 +58,7 @@ bool fills_part_of_url(const std::string& url, const std::string& spelling) {
 BodyVariables::BodyVariables(const agent::Task& task, const agent::Routine& routine, Secrets secrets)
     : secrets_(std::move(secrets)), instruction_(conceal(secrets_, task.instruction)) {
   for (const auto& [name, value] : task.variables) {
-    const std::string text = agent::spelling_of(conceal_value(secrets_, value));
+    const std::string text = spelling_of(conceal_value(secrets_, value));
     const bool is_listed = std::ranges::find(candidates_, name, &Candidate::name) != candidates_.end();
     if (!text.empty() && text != "***" && !is_listed)
       candidates_.push_back({name, text, value.is(Value::Type::text)});
@@ -76,7 +77,7 @@ BodyVariables::BodyVariables(const agent::Task& task, const agent::Routine& rout
 }
 
 void BodyVariables::learn(const std::string& expression, const Value& value) {
-  const std::string text = agent::spelling_of(value);
+  const std::string text = spelling_of(value);
   if (text.empty() || has_words(instruction_, text) || holds_secret(secrets_, text)) return;
   std::erase_if(candidates_, [&](const Candidate& other) { return other.is_learnt && other.text == text; });
   candidates_.push_back({expression, text, value.is(Value::Type::text), true});
@@ -190,7 +191,7 @@ ir::Term BodyVariables::term(const Value& value, Use use) {
     return {std::move(object)};
   }
   if (!value.is(Value::Type::number)) return {value};
-  const std::string text = agent::spelling_of(value);
+  const std::string text = spelling_of(value);
   for (const Candidate& candidate : candidates_) {
     if (candidate.text != text || !belongs(candidate, text, use)) continue;
     swapped_.insert(candidate.name);

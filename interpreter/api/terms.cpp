@@ -5,7 +5,7 @@
 #include <hag/fields.hpp>
 #include <hag/text.hpp>
 
-#include "runtime/agent/compile/wording.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/tool_names.hpp"
 #include "runtime/mcp/client.hpp"
 
@@ -23,7 +23,7 @@ bool is_on_text(const ir::Call& call) {
 }
 
 Text as_wanted(const Value& value) {
-  return value.is(Value::Type::pattern) ? Text(value.as_pattern()) : Text(agent::spelling_of(value));
+  return value.is(Value::Type::pattern) ? Text(value.as_pattern()) : Text(spelling_of(value));
 }
 
 struct TermValue {
@@ -103,11 +103,11 @@ struct TermValue {
   Result<Value> operator()(const ir::Call& call) const {
     const Value::List arguments = HAG_TRY(terms.values_of(call.arguments));
     if (is_on_text(call)) {
-      const std::string subject = agent::spelling_of(arguments[0]);
+      const std::string subject = spelling_of(arguments[0]);
       if (call.name == "number") return HAG_TRY(number(subject));
       if (call.name == "lower") return lower(subject);
       if (call.name == "replace")
-        return HAG_TRY(replace(subject, as_wanted(arguments[1]), agent::spelling_of(arguments[2])));
+        return HAG_TRY(replace(subject, as_wanted(arguments[1]), spelling_of(arguments[2])));
       if (!arguments[1].is(Value::Type::pattern)) return usage_error("`capture` needs a pattern");
       return HAG_TRY(capture(subject, arguments[1].as_pattern()));
     }

@@ -8,8 +8,10 @@
 #include "grammar/format.hpp"
 #include "interpreter/eval/ai_request.hpp"
 #include "runtime/browser/context/guard.hpp"
+#include "runtime/core/fingerprints.hpp"
 #include "runtime/core/locators.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/ir/fingerprints.hpp"
 #include "runtime/secrets/secrets.hpp"
 #include "stdlib/values/values.hpp"
 
@@ -105,7 +107,7 @@ Outcome<void> Evaluator::aim(const Target& target, Step& step, browser::HealRequ
   if (!target.known) return {};
   const LockEntry& entry = target.known->entry;
   Replay replay = new_replay(target.anchor.locator->span, target.variables);
-  heal.fingerprint = codegen::fill_fingerprint(entry.fingerprint, replay.variables);
+  heal.fingerprint = fill_fingerprint(entry.fingerprint, replay.variables);
   const auto locator_in = [&](const std::string& source, std::string_view note) {
     return apart(replay, [&] {
       return with_code("return " + source, [&](const LockedCode& code) {
@@ -222,10 +224,9 @@ void Evaluator::conclude_healing(const Target& target, const Step& step, const b
   const bool is_healed = heal.is_healed || is_by_model;
   std::optional<std::string> repair;
   if (is_healed) {
-    report_heal(
-        is_by_model ? Healed::By::model : Healed::By::fingerprint, target.written,
-        target.known ? codegen::fill_fingerprint(target.known->entry.fingerprint, target.variables) : Value(),
-        heal.descriptor.value_or(browser::ElementDescriptor{used}), step.place);
+    report_heal(is_by_model ? Healed::By::model : Healed::By::fingerprint, target.written,
+                target.known ? fill_fingerprint(target.known->entry.fingerprint, target.variables) : Value(),
+                heal.descriptor.value_or(browser::ElementDescriptor{used}), step.place);
     Variables as_written = target.variables;
     std::vector<std::string> needed;
     for (size_t at = 0; at < as_written.size(); ++at) {
@@ -250,7 +251,7 @@ void Evaluator::conclude_healing(const Target& target, const Step& step, const b
 }
 
 Value Evaluator::look_of(const Target& target, const browser::ElementDescriptor& seen) const {
-  return codegen::blank_fingerprint(seen.fingerprint, target.variables, host_.redactor.secrets());
+  return ir::blank_fingerprint(seen.fingerprint, target.variables, host_.redactor.secrets());
 }
 
 void Evaluator::learn(const Target& target, const browser::ElementDescriptor& seen) {

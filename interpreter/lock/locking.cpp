@@ -11,6 +11,7 @@
 #include "runtime/agent/compile/wording.hpp"
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/secrets/secrets.hpp"
 
 namespace hag::interpreter {
@@ -207,7 +208,7 @@ Outcome<void> Evaluator::keep_in_lock(const AiRequest& request, Replay& replay, 
         return lock.code(line.source, host_.library).value()->names.contains(variable.first);
       };
       const auto spells_it = [&](const LockLine& line) {
-        return agent::has_words(line.source, agent::spelling_of(variable.second));
+        return agent::has_words(line.source, spelling_of(variable.second));
       };
       const bool is_used_before =
           !is_ask && std::ranges::any_of(entry.body, uses_it) && std::ranges::none_of(*added, spells_it);

@@ -9,6 +9,9 @@
 #include "interpreter/eval/ai_request.hpp"
 #include "runtime/agent/compile/wording.hpp"
 #include "runtime/browser/context/guard.hpp"
+#include "runtime/core/fingerprints.hpp"
+#include "runtime/core/spellings.hpp"
+#include "runtime/ir/fingerprints.hpp"
 #include "runtime/net/url.hpp"
 #include "runtime/secrets/secrets.hpp"
 #include "stdlib/values/values.hpp"
@@ -191,7 +194,7 @@ Variables Evaluator::variables_for(const Expression& locator, const Value& finge
   re2::StringPiece rest(stored);
   for (std::string name; RE2::FindAndConsume(&rest, placeholder, &name);) names.push_back(name);
   for (const auto& [name, value] : frame_.replay->variables) {
-    if (!value.is_secret() && !agent::is_commonplace(agent::spelling_of(value))) names.push_back(name);
+    if (!value.is_secret() && !agent::is_commonplace(spelling_of(value))) names.push_back(name);
   }
   for (const std::string& name : std::set(names.begin(), names.end())) {
     // It may be a part of a tool's result, such as `found.name`.
@@ -225,8 +228,7 @@ Result<void> Evaluator::perform_locked(const grammar::StepStatement& statement, 
     if (fingerprints[at].is_null() || step.operands[operands[at]].is_null()) continue;
     const Variables& variables = variables_at[at] =
         variables_for(*statement.operands[operands[at]], fingerprints[at]);
-    heals[operands[at]] = {codegen::fill_fingerprint(fingerprints[at], variables),
-                           texts_that_vary(variables)};
+    heals[operands[at]] = {fill_fingerprint(fingerprints[at], variables), texts_that_vary(variables)};
     replay.aims_at_top = fingerprints[at]["framed"].is_null();
   }
   HAG_TRY(browser::perform(*page_, step, heals));
@@ -244,7 +246,7 @@ Result<void> Evaluator::perform_locked(const grammar::StepStatement& statement, 
     const auto source = locator_source(found.locator, variables, names_in(written), secrets);
     if (!source) continue;
     replay.line->source.replace(written.span.begin, written.span.end - written.span.begin, *source);
-    fingerprints[at] = codegen::blank_fingerprint(found.fingerprint, variables, secrets);
+    fingerprints[at] = ir::blank_fingerprint(found.fingerprint, variables, secrets);
   }
   return {};
 }

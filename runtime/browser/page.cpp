@@ -1,13 +1,13 @@
 #include <hag/page.hpp>
 
 #include <hag/json.hpp>
-#include "runtime/agent/compile/wording.hpp"
 #include "runtime/browser/context/remote.hpp"
 #include "runtime/browser/context/step_observer.hpp"
 #include "runtime/browser/context/step_run.hpp"
 #include "runtime/browser/input/no_layout.hpp"
 #include "runtime/browser/steps/verbs.hpp"
-#include "runtime/ir/fingerprints.hpp"
+#include "runtime/core/fingerprints.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/net/url.hpp"
 
 namespace hag {
@@ -43,8 +43,7 @@ Result<browser::HealRequests> heals_of(const Step& step) {
     const Result<Value> stored = parse_value(fingerprint.json);
     if (!stored || !stored->is(Value::Type::object))
       return usage_error("the fingerprint of `" + step.verb + "` is not a JSON object");
-    heals[at] = {ir::fill_fingerprint(*stored, fingerprint.variables),
-                 agent::spellings_in(fingerprint.variables)};
+    heals[at] = {fill_fingerprint(*stored, fingerprint.variables), spellings_in(fingerprint.variables)};
   }
   return heals;
 }

@@ -1,4 +1,4 @@
-// Fingerprints as they are stored: with ${name} for the value of each variable and secret.
+// Makes a fingerprint fit to store, with ${name} for the value of each variable and secret.
 #pragma once
 
 #include <hag/secrets.hpp>
@@ -6,7 +6,7 @@
 
 namespace hag::ir {
 
+// The reverse of fill_fingerprint().
 Value blank_fingerprint(const Value& seen, const Value::Object& variables, const Secrets& secrets);
-Value fill_fingerprint(const Value& stored, const Value::Object& variables);
 
 }  // namespace hag::ir

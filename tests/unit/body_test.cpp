@@ -3,6 +3,8 @@
 #include <rapidcheck.h>
 
 #include "grammar/parse.hpp"
+#include "runtime/core/fingerprints.hpp"
+#include "runtime/ir/fingerprints.hpp"
 #include "tests/unit/catch.hpp"
 
 namespace hag::codegen {
@@ -50,7 +52,7 @@ TEST_CASE("a fingerprint's texts come back from the lock as they were") {
   CHECK(rc::check([] {
     const Values ada = {{"who", "Ada"}};
     const Value seen = Value::Object{{"role", "button"}, {"names", Value::List{awkward_text()}}};
-    RC_ASSERT(fill_fingerprint(blank_fingerprint(seen, ada, Secrets()), ada) == seen);
+    RC_ASSERT(fill_fingerprint(ir::blank_fingerprint(seen, ada, Secrets()), ada) == seen);
   }));
 }
 
@@ -59,7 +61,7 @@ TEST_CASE("a stored fingerprint follows its variables and holds no secret") {
   secrets.add("pin", "hunter2");
   secrets.add("", "unnamed-one");
   const Value seen = Value::Object{{"row", Value::List{"Ada and Adam", "PIN hunter2", "unnamed-one"}}};
-  const Value stored = blank_fingerprint(seen, {{"who", "Ada"}}, secrets);
+  const Value stored = ir::blank_fingerprint(seen, {{"who", "Ada"}}, secrets);
   CHECK(to_string(stored["row"]) == R"(["\${who} and Adam", "PIN \${pin}"])");
   CHECK(to_string(fill_fingerprint(stored, {{"who", "Grace"}})["row"]) == R"(["Grace and Adam"])");
 }

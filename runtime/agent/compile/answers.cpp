@@ -9,6 +9,7 @@
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/schema/schema.hpp"
 #include "runtime/secrets/secrets.hpp"
 

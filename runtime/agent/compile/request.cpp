@@ -11,6 +11,7 @@
 #include "runtime/agent/prompts.hpp"
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/schema/schema.hpp"
 #include "runtime/secrets/secrets.hpp"

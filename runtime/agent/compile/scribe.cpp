@@ -12,6 +12,7 @@
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 #include "runtime/schema/schema.hpp"

@@ -2,7 +2,6 @@
 
 #include <re2/re2.h>
 
-#include <algorithm>
 #include <cctype>
 
 #include "runtime/core/text.hpp"
@@ -22,21 +21,6 @@ bool cuts_through(std::string_view text, size_t at) {
 }
 
 }  // namespace
-
-std::string spelling_of(const Value& value) {
-  return value.is(Value::Type::number) ? format_number(value.as_number()) : value.text_or_empty();
-}
-
-std::vector<std::string> spellings_in(const Value& value) {
-  std::vector<std::string> all;
-  const auto add = [&](const Value& part) { std::ranges::move(spellings_in(part), std::back_inserter(all)); };
-  for (const Value& item : value.list_or_empty()) add(item);
-  if (value.is(Value::Type::object)) {
-    for (const auto& field : value.as_object()) add(field.second);
-  }
-  if (std::string own = spelling_of(value); !own.empty()) all.push_back(std::move(own));
-  return all;
-}
 
 std::vector<size_t> places_of(std::string_view text, std::string_view part) {
   std::vector<size_t> places;

@@ -1,18 +1,10 @@
 // What an instruction's words say about whether code can stand in for it, and where a value shows up in text.
 #pragma once
 
-#include <hag/value.hpp>
-#include <string>
 #include <string_view>
 #include <vector>
 
 namespace hag::agent {
-
-// A text or a number as it would be typed; "" for anything else.
-std::string spelling_of(const Value& value);
-
-// The texts and numbers anywhere in `value`.
-std::vector<std::string> spellings_in(const Value& value);
 
 // Where `part` stands in `text` without being cut out of a longer word or number. Case counts.
 std::vector<size_t> places_of(std::string_view text, std::string_view part);
