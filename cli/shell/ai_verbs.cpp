@@ -48,11 +48,11 @@ Result<Answer> consult_model(const Invocation& call) {
   if (Kind == TaskVerb::ai || Kind == TaskVerb::perform) journal.add({.comment = task.instruction});
   const Value answer = HAG_TRY(have_model_do(call, task));
   if (call.arguments.has("--keep")) {
-    std::string verb = call.verb.name;
+    ir::AiStep step{Kind, ir::term_of(task.instruction), true};
     std::error_code ignored;
     if (const auto file = call.arguments.last("--schema"))
-      verb += " file " + quote(std::filesystem::absolute(*file, ignored).string());
-    journal.add({ir::AiStep{verb, ir::term_of(task.instruction), true}});
+      step.schema_file = std::filesystem::absolute(*file, ignored).string();
+    journal.add({std::move(step)});
   }
   if (Kind == TaskVerb::perform) return Answer();
   const bool is_plain = answer.is(Value::Type::text) && !call.arguments.has("--schema");

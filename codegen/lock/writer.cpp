@@ -10,6 +10,7 @@
 #include "grammar/characters.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/ir/ai_verb.hpp"
 #include "runtime/net/descriptor.hpp"
 
 namespace hag::codegen {
@@ -37,8 +38,7 @@ Result<net::Descriptor> hold_folder_of(const fs::path& path) {
 }  // namespace
 
 bool LockKey::is_ai_step() const {
-  const std::string_view verb = grammar::leading_word(step);
-  return verb == "ai" || verb == "perform" || verb == "extract" || verb == "ask";
+  return ir::ai_verb_named(grammar::leading_word(step)).has_value();
 }
 
 fs::path lock_path(const fs::path& script) {

@@ -131,10 +131,10 @@ class Replay {
     Page& page = terms_.page;
     const std::string instruction = HAG_TRY(terms_.value_of(step.instruction)).text_or_empty();
     Value answer;
-    if (step.verb == "ai") answer = HAG_TRY(agent_.ai(page, instruction)).answer;
-    if (step.verb == "perform") HAG_TRY(agent_.perform(page, instruction));
-    if (step.verb == "ask") answer = HAG_TRY(agent_.ask(page, instruction));
-    if (step.verb == "extract") answer = HAG_TRY(agent_.extract(page, instruction));
+    if (step.verb == ir::AiVerb::ai) answer = HAG_TRY(agent_.ai(page, instruction)).answer;
+    if (step.verb == ir::AiVerb::perform) HAG_TRY(agent_.perform(page, instruction));
+    if (step.verb == ir::AiVerb::ask) answer = HAG_TRY(agent_.ask(page, instruction));
+    if (step.verb == ir::AiVerb::extract) answer = HAG_TRY(agent_.extract(page, instruction));
     return step.outputs_answer ? perform({"output", {ir::term_of(answer)}}) : Result<void>();
   }
 

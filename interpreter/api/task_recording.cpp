@@ -55,8 +55,8 @@ class TaskRecorder {
     if (!obstacle_.empty()) {
       made_.flow.resize(opening);
       if (leaks(made_.flow)) made_.flow.clear();
-      const char* verb = task_.verb == agent::Task::Verb::ai ? "ai" : "perform";
-      made_.flow.push_back({ir::AiStep{verb, term_for(made_.description)}, "Needs a model: " + obstacle_});
+      made_.flow.push_back(
+          {ir::AiStep{task_.verb, term_for(made_.description)}, "Needs a model: " + obstacle_});
     }
     const std::set<std::string> used = ir::variables_in(made_.flow);
     for (const std::string& name : secret_names(secrets_)) {

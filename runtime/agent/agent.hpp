@@ -14,11 +14,12 @@
 #include "runtime/agent/routine.hpp"
 #include "runtime/core/deadline.hpp"
 #include "runtime/core/tool.hpp"
+#include "runtime/ir/ai_verb.hpp"
 
 namespace hag::agent {
 
 struct Task {
-  enum class Verb { ai, perform, extract, ask };
+  using Verb = ir::AiVerb;
 
   Verb verb = Verb::ai;
   std::string instruction;    // May hold secrets; the model sees stand-ins.

@@ -195,7 +195,6 @@ Result<If::Branch> decode_branch(const Value& value) {
 }
 
 Result<Statement> decode_statement(const Value& value) {
-  static const RE2 model_verbs("ai|perform|extract|ask");
   static const RE2 jumps("break|continue|return");
   const auto has = [&](std::string_view field) { return !value[field].is_null(); };
   Statement statement{.comment = value["comment"].text_or_empty()};
@@ -207,8 +206,10 @@ Result<Statement> decode_statement(const Value& value) {
   } else if (has("fail")) {
     form = Fail{value["fail"].text_or_empty()};
   } else if (has("model")) {
+    const std::optional<AiVerb> verb = ai_verb_named(value["model"].text_or_empty());
+    if (!verb) return usage_error(to_string(value["model"]) + " is not an AI step");
     auto& step = form.emplace<AiStep>();
-    step.verb = HAG_TRY(word_in(value["model"], model_verbs, "an AI step"));
+    step.verb = *verb;
     step.instruction = HAG_TRY(decode_term(value["instruction"]));
     step.outputs_answer = value["output"].is_true();
   } else if (has("let") || has("assign")) {

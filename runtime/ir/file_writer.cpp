@@ -110,8 +110,9 @@ struct Encoder {
   }
 
   Value operator()(const AiStep& step) const {
-    return Object{
-        {"model", step.verb}, {"instruction", (*this)(step.instruction)}, {"output", step.outputs_answer}};
+    return Object{{"model", opening_of(step)},
+                  {"instruction", (*this)(step.instruction)},
+                  {"output", step.outputs_answer}};
   }
 
   Value operator()(const Let& let) const {

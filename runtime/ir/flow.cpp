@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "runtime/core/text.hpp"
+
 namespace hag::ir {
 namespace {
 
@@ -66,6 +68,11 @@ std::string_view name_of(Block::Kind kind) {
   static constexpr auto names =
       std::to_array<std::string_view>({"while", "for", "retry", "task", "test", "download", "response"});
   return names.at(static_cast<size_t>(kind));
+}
+
+std::string opening_of(const AiStep& step) {
+  return std::string(name_of(step.verb)) +
+         (step.schema_file.empty() ? "" : " file " + quote(step.schema_file));
 }
 
 bool is_script_only(std::string_view verb) {

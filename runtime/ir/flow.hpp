@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "runtime/ir/ai_verb.hpp"
 #include "runtime/ir/term.hpp"
 
 namespace hag::ir {
@@ -36,9 +37,10 @@ struct Act {
 
 // Work that is left to a model.
 struct AiStep {
-  std::string verb;  // "ai", "perform", "extract" or "ask".
+  AiVerb verb = AiVerb::ai;
   Term instruction;
   bool outputs_answer = false;
+  std::string schema_file;  // For `extract`: the JSON Schema of its answer, if it has one.
 };
 
 // Stands for something that could not be converted, and ends the run.
@@ -124,6 +126,9 @@ struct Recording {
 
 // The word that starts such a block in a script.
 std::string_view name_of(Block::Kind kind);
+
+// What a script writes before the instruction: `ask`, or `extract file "order.json"`.
+std::string opening_of(const AiStep& step);
 
 // Whether an Act with this verb is no Step, but a check or a result.
 bool is_script_only(std::string_view verb);

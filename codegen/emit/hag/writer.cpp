@@ -86,7 +86,7 @@ class StatementPrinter {
     const bool is_text =
         step.instruction.as<Value>() != nullptr || step.instruction.as<Interpolation>() != nullptr;
     return fmt::format(
-        "{}{} {}", step.outputs_answer ? "output " : "", step.verb,
+        "{}{} {}", step.outputs_answer ? "output " : "", opening_of(step),
         is_text ? hag_term(step.instruction) : "\"${" + hag_expression(step.instruction) + "}\"");
   }
 

@@ -162,7 +162,7 @@ class CacheConverter {
     } else if (action == "thinking") {
       note("dropped, since `thinking` does nothing to the page");
     } else {
-      leave_to_model(action == "extract" ? "extract" : "ai");
+      leave_to_model(action == "extract" ? AiVerb::extract : AiVerb::ai);
     }
     return {};
   }
@@ -173,7 +173,7 @@ class CacheConverter {
     const bool takes_argument = method == "fill" || method == "type" || method == "press" ||
                                 method == "selectOptionFromDropdown" || method == "scrollToPercentage";
     if (step_.path.empty()) {
-      leave_to_model("perform");
+      leave_to_model(AiVerb::perform);
       return {};
     }
     if (takes_argument && !step_.argument) return usage_error(fmt::format("`{}` has no argument", method));
@@ -195,7 +195,7 @@ class CacheConverter {
       const double percent = std::min(HAG_TRY(amount()), 100.0);
       act("scroll top", panel(), {{{"percent", term_of(percent)}}});
     } else {
-      leave_to_model("perform");
+      leave_to_model(AiVerb::perform);
     }
     return {};
   }
@@ -221,15 +221,15 @@ class CacheConverter {
     act("select", {argument(), target()});
   }
 
-  void leave_to_model(const std::string& verb) {
+  void leave_to_model(AiVerb verb) {
     if (step_.instruction.empty()) {
       flow_.push_back(importer_.cannot_convert(origin_, summary() + " has no equivalent and no instruction"));
       return;
     }
     // The sentence need not repeat the value.
     const std::string value = step_.argument ? fmt::format(" (value: {})", *step_.argument) : "";
-    note(fmt::format("needs a model: {} {}", verb, summary()));
-    flow_.push_back({AiStep{verb, literal(step_.instruction + value), verb == "extract"}, "", origin_});
+    note(fmt::format("needs a model: {} {}", name_of(verb), summary()));
+    flow_.push_back({AiStep{verb, literal(step_.instruction + value), verb == AiVerb::extract}, "", origin_});
   }
 
   // Milliseconds, or a percentage.
