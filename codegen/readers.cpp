@@ -6,6 +6,7 @@
 #include <array>
 
 #include "codegen/import/formats.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/encoding.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/ir/file.hpp"
@@ -25,7 +26,9 @@ Result<Imported> read_own_recording(const Value& file, const ReadOptions& option
   if (options.start_url.empty()) return Imported{std::move(own)};
   const Statement start{Act{"open", {term_of(options.start_url)}}};
   const Act* first = own.flow.empty() ? nullptr : own.flow[0].as<Act>();
-  if (first != nullptr && first->verb == "open") own.flow.erase(own.flow.begin());
+  const bool opens_first = first != nullptr && operand_index(first->verb, OperandRole::address) &&
+                           !has_trait(first->verb, Trait::opens_tab);
+  if (opens_first) own.flow.erase(own.flow.begin());
   own.flow.insert(own.flow.begin(), start);
   return Imported{std::move(own)};
 }

@@ -146,10 +146,7 @@ class Builder {
   void attach_options(Statement& built, const Match& options) {
     Child* owner = last_with_options_;
     if (auto* step = std::get_if<StepStatement>(&built.form)) {
-      const std::string_view verb = step->step->verb;
-      const bool is_about_a_value =
-          verb == "expect" || verb == "wait until" || verb == "print" || verb == "output";
-      if (!is_about_a_value || owner == nullptr) owner = &step->options;
+      if (!step->step->is_about_a_value || owner == nullptr) owner = &step->options;
     }
     if (owner == nullptr || *owner != nullptr) {
       throw SyntaxError{"there is no step here for `using` to belong to", options.span};

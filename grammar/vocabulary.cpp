@@ -13,6 +13,7 @@ std::vector<StepForm> define_step_forms() {
   const Slot operand;
   const Slot optional{"", true};
   const Slot panel{"in", true};
+  constexpr bool about_a_value = true;
   // clang-format off
   return {
       {"open", {operand}, "open URL",
@@ -54,9 +55,10 @@ std::vector<StepForm> define_step_forms() {
       {"scroll bottom", {panel}, "scroll bottom [in LOCATOR]", "Scrolls to the bottom."},
       {"wait", {operand}, "wait DURATION", "Pauses for a fixed time."},
       {"wait until", {operand}, "wait until CONDITION",
-       "Waits until the condition is true, and fails if the time runs out."},
+       "Waits until the condition is true, and fails if the time runs out.", about_a_value},
       {"expect", {operand}, "expect CONDITION",
-       "Checks the condition again whenever the page changes, until it is true or the time is up."},
+       "Checks the condition again whenever the page changes, until it is true or the time is up.",
+       about_a_value},
       {"new tab", {optional}, "new tab [URL]", "Opens a tab, and switches to it."},
       {"switch tab", {operand}, "switch tab NUMBER|TEXT|PATTERN",
        "Switches to a tab by its number, from 1, or by its URL or title."},
@@ -69,8 +71,8 @@ std::vector<StepForm> define_step_forms() {
       {"pdf", {operand}, "pdf PATH", "Writes the page as a PDF file."},
       {"save session", {operand}, "save session PATH", "Writes cookies and storage to a file."},
       {"load session", {operand}, "load session PATH", "Takes cookies and storage from a file."},
-      {"print", {operand}, "print VALUE", "Writes a line to standard output."},
-      {"output", {operand}, "output VALUE", "Writes JSON to standard output."},
+      {"print", {operand}, "print VALUE", "Writes a line to standard output.", about_a_value},
+      {"output", {operand}, "output VALUE", "Writes JSON to standard output.", about_a_value},
       {"fail", {operand}, "fail MESSAGE", "Fails with this message."},
       {"skip", {operand}, "skip REASON", "Skips the test, for this reason."},
   };

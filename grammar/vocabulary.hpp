@@ -18,6 +18,8 @@ struct StepForm {
   std::vector<Slot> slots;
   std::string_view usage;  // For messages and editors.
   std::string_view summary;
+  // It checks or writes out any value, so a `using` at its end belongs to a `js` or an AI step in that value.
+  bool is_about_a_value = false;
 };
 
 std::span<const StepForm> step_forms();

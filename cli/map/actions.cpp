@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "codegen/import/mapper/action_types.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
 #include "runtime/core/text.hpp"
@@ -74,13 +76,13 @@ Value::Object ActionWriter::action_of(const recorder::Action& taken) {
   Value::Object options;
   if (const auto* done = std::get_if<recorder::StepDone>(&taken)) {
     const Step& step = done->step;
-    type = step.verb == "open" ? "navigate" : step.verb;
+    type = std::string(codegen::mapper::action_type_of(step.verb));
     Value::List values;
     for (size_t at = 0; at < step.operands.size(); ++at) {
       const Value& operand = step.operands[at];
       if (!operand.is(Value::Type::locator)) {
         if (!operand.is_null()) values.push_back(operand);
-      } else if (step.verb == "drag" && at == 1) {
+      } else if (at == operand_index(step.verb, OperandRole::destination)) {
         action.emplace_back("target", selector_of(operand.as_locator(), done->fingerprints[at]));
       } else {
         action[1].second = selector_of(operand.as_locator(), done->fingerprints[at]);

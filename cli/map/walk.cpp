@@ -7,6 +7,7 @@
 #include "cli/map/outline.hpp"
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/observe.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::cli::map {
 namespace {
@@ -15,15 +16,15 @@ constexpr size_t max_screenshot_bytes = 128 << 20;
 
 // These only look at the page or wait, so they are no part of a way through the site.
 bool is_idle(const Step& step) {
-  return step.verb == "screenshot" || step.verb == "pdf" || step.verb == "save session" ||
-         step.verb == "wait";
+  return has_trait(step.verb, Trait::passive);
 }
 
 // A change that a timer brings can come after the page seemed settled. The next step's element is a sign of
 // it.
 void await_target(Page& page, const Step& step) {
   const auto target = std::ranges::find(step.operands, Value::Type::locator, &Value::type);
-  if (target == step.operands.end() || step.verb == "upload") return;
+  // A file input is often hidden.
+  if (target == step.operands.end() || operand_index(step.verb, OperandRole::input_file)) return;
   const Deadline deadline(std::chrono::seconds(3), page.options().cancellation);
   const Query query{.kind = Query::Kind::visible, .target = target->as_locator()};
   while (page.read(query) == Value(false) && !deadline.is_over() && browser::wait_for_change(page, deadline))

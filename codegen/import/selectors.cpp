@@ -9,6 +9,7 @@
 #include "codegen/emit/hag/terms.hpp"
 #include "codegen/import/fields.hpp"
 #include "codegen/import/shorthand.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::codegen {
@@ -119,7 +120,8 @@ Target choose_target(std::vector<Selector> alternatives, const Scope& scope) {
   return target;
 }
 
-Act act_on(std::string verb, Target target, size_t place, std::vector<Term> others) {
+Act act_on(std::string verb, Target target, std::vector<Term> others) {
+  const size_t place = operand_index(verb, OperandRole::target).value_or(0);
   Act act{std::move(verb), std::move(others)};
   act.operands.insert(act.operands.begin() + static_cast<std::ptrdiff_t>(place), std::move(target.locator));
   if (!target.clues.fallbacks.empty() || !target.clues.fingerprint.is_null()) {

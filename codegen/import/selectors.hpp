@@ -54,7 +54,7 @@ struct Target {
 // element has gone, it would find the neighbour.
 Target choose_target(std::vector<Selector> alternatives, const Scope& scope);
 
-// The step, with `target` inserted among its operands.
-ir::Act act_on(std::string verb, Target target, size_t place = 0, std::vector<ir::Term> others = {});
+// The step, with `target` in its place among the other operands.
+ir::Act act_on(std::string verb, Target target, std::vector<ir::Term> others = {});
 
 }  // namespace hag::codegen

@@ -18,18 +18,34 @@ using namespace ir;
 
 constexpr Duration usual_time_limit = std::chrono::seconds(10);
 
-bool is_among(std::string_view verb, std::initializer_list<std::string_view> verbs) {
-  return std::ranges::find(verbs, verb) != verbs.end();
+bool takes(const Act& act, OperandRole role) {
+  return operand_index(act.verb, role).has_value();
 }
 
-// The first element that the step acts on, as source; empty if there is none.
+bool replaces_text(const Act& act) {
+  return has_trait(act.verb, Trait::replaces) && takes(act, OperandRole::text);
+}
+
+bool enters_value(const Act& act) {
+  return takes(act, OperandRole::text) || takes(act, OperandRole::choice);
+}
+
+// Whether it gives an element the focus and enters nothing, as a click does.
+bool only_focuses(const Act& act) {
+  return has_trait(act.verb, Trait::takes_focus) &&
+         !has_trait(act.verb, Trait::replaces | Trait::strikes_keys);
+}
+
+// The element that the step acts on, as source; empty if there is none.
 std::string subject_of(const Act& act) {
-  const browser::Verb* verb = browser::find_verb(act.verb);
-  for (size_t at = 0; verb != nullptr && at < std::min(act.operands.size(), verb->operands.size()); ++at) {
-    if (verb->operands[at].accepts == browser::Accepts::locator && !act.operands[at].is_null())
-      return hag_expression(act.operands[at]);
-  }
-  return "";
+  const Term* target = operand_of(act, OperandRole::target);
+  return target != nullptr && !target->is_null() ? hag_expression(*target) : "";
+}
+
+// The key or chord that the step presses and releases; empty if there is none, or it varies.
+std::string key_struck_by(const Act& act) {
+  const Term* key = has_trait(act.verb, Trait::strikes_keys) ? operand_of(act, OperandRole::key) : nullptr;
+  return key != nullptr ? text_in(*key) : "";
 }
 
 bool reads_page(const Term& term) {
@@ -38,20 +54,20 @@ bool reads_page(const Term& term) {
 
 // What the step types, if that is all that it does.
 std::optional<Term> typed_by(const Act& act) {
-  if (!act.with.fields.empty() || act.operands.empty()) return std::nullopt;
-  if (act.verb == "type" && !reads_page(act.operands[0])) return act.operands[0];
-  const auto* key = act.operands[0].as<Value>();
-  if (act.verb != "press" || key == nullptr) return std::nullopt;
-  const std::string& name = key->text_or_empty();
+  if (!act.with.fields.empty() || !has_trait(act.verb, Trait::strikes_keys)) return std::nullopt;
+  if (const Term* text = operand_of(act, OperandRole::text); text != nullptr && !reads_page(*text))
+    return *text;
+  const std::string name = key_struck_by(act);
   const bool is_character = code_points(name).size() == 1 && static_cast<unsigned char>(name[0]) >= ' ';
-  return is_character ? std::optional(act.operands[0]) : std::nullopt;
+  return is_character ? std::optional(*operand_of(act, OperandRole::key)) : std::nullopt;
 }
 
 // The element whose coming the step waits for, as source.
 std::string awaited_by(const Act& act) {
-  const auto* test = act.verb == "wait until" ? act.operands[0].as<Operation>() : nullptr;
+  if (!has_trait(act.verb, Trait::checks) || has_trait(act.verb, Trait::asserts)) return "";
+  const auto* test = act.operands[0].as<Operation>();
   if (test != nullptr && test->op == "present") return hag_expression(test->operands[0]);
-  const auto* read = act.verb == "wait until" ? act.operands[0].as<Read>() : nullptr;
+  const auto* read = act.operands[0].as<Read>();
   const bool is_readiness =
       read != nullptr && (read->kind == Query::Kind::visible || read->kind == Query::Kind::enabled);
   return is_readiness ? hag_expression(read->target[0]) : "";
@@ -66,8 +82,7 @@ bool edits_field(const Flow& flow, const std::string& field) {
     const Act* act = flow[flow.size() - back].as<Act>();
     if (act == nullptr) return false;
     if (const std::string subject = subject_of(*act); !subject.empty()) return back > 1 && subject == field;
-    if (!typed_by(*act) && !(act->verb == "press" && RE2::FullMatch(text_in(act->operands[0]), editing_key)))
-      return false;
+    if (!typed_by(*act) && !RE2::FullMatch(key_struck_by(*act), editing_key)) return false;
   }
   return false;
 }
@@ -105,7 +120,7 @@ class Tidier {
     if (last == nullptr) return nullptr;
     if (outwaits(kept, *last, act, subject))
       return "dropped waits, since the next step waits for its element";
-    if (act.verb == "fill" && edits_field(kept, subject)) return "merged keystrokes into the next";
+    if (replaces_text(act) && edits_field(kept, subject)) return "merged keystrokes into the next";
     if (subject != subject_of(*last) || std::ranges::any_of(act.operands, reads_page)) return nullptr;
 
     if (typed_by(act) && typed_by(*last) && act.within == last->within) {
@@ -113,31 +128,29 @@ class Tidier {
       act.verb = "type";
       return "merged keystrokes into the next";
     }
-    if (act.verb == last->verb && is_among(act.verb, {"fill", "select", "viewport"}))
-      return "merged changes into the next";
+    if (act.verb == last->verb && has_trait(act.verb, Trait::replaces)) return "merged changes into the next";
     if (subject.empty()) return nullptr;
     const bool is_plain = last->with.fields.empty();
-    const bool enters = is_among(act.verb, {"fill", "select", "type", "upload"});
+    const bool enters = enters_value(act) || takes(act, OperandRole::input_file);
     // A double click selects a word, which typing then replaces.
     if (enters && is_plain &&
-        (is_among(last->verb, {"click", "focus"}) || (last->verb == "doubleclick" && act.verb == "fill")))
+        (only_focuses(*last) || (has_trait(last->verb, Trait::selects_text) && replaces_text(act))))
       return "dropped clicks that only gave focus";
-    if (is_plain && is_among(last->verb, {"hover", "scroll to"}) &&
-        is_among(act.verb, {"click", "doubleclick", "rightclick"}))
+    if (is_plain && has_trait(last->verb, Trait::points) && has_trait(act.verb, Trait::clicks))
       return "dropped moves to an element that is then clicked";
     return nullptr;
   }
 
   // If `act` waits for what `last` waits for, gives it that time too.
   static bool outwaits(const Flow& kept, const Act& last, Act& act, const std::string& subject) {
-    if (subject.empty() || act.verb.starts_with("scroll") || act.verb == "screenshot") return false;
+    if (subject.empty() || has_trait(act.verb, Trait::scrolls | Trait::takes_picture)) return false;
     Duration time{};
-    if (last.verb == "wait") {
+    if (has_trait(last.verb, Trait::pauses)) {
       const auto* pause = last.operands[0].as<Value>();
       // After typing, an old list of results may still stand where the new one will be.
       const Act* before = kept.size() > 1 ? kept[kept.size() - 2].as<Act>() : nullptr;
       const bool after_typing =
-          before != nullptr && is_among(before->verb, {"fill", "type", "press", "select"});
+          before != nullptr && (enters_value(*before) || has_trait(before->verb, Trait::strikes_keys));
       if (pause == nullptr || !pause->is(Value::Type::duration) || after_typing) return false;
       time = pause->as_duration() * 2;
     } else if (const std::string awaited = awaited_by(last);
@@ -159,8 +172,9 @@ void name_origin(Flow& flow, std::string& origin) {
   for (Statement& statement : flow) {
     for_each_flow(statement, [&](Flow& inner) { name_origin(inner, origin); });
     auto* act = std::get_if<Act>(&statement.form);
-    if (act == nullptr || !is_among(act->verb, {"open", "new tab"}) || act->operands.empty()) continue;
-    std::vector<Term> pieces = pieces_of(act->operands[0]);
+    Term* address = act != nullptr ? operand_of(*act, OperandRole::address) : nullptr;
+    if (address == nullptr) continue;
+    std::vector<Term> pieces = pieces_of(*address);
     const auto* start = pieces.empty() ? nullptr : pieces[0].as<Value>();
     std::string found;
     std::string rest;
@@ -171,7 +185,7 @@ void name_origin(Flow& flow, std::string& origin) {
     if (found != origin) continue;
     pieces[0] = {Value(rest)};
     pieces.insert(pieces.begin(), Term{Variable{"base"}});
-    act->operands[0] = rest.empty() ? pieces[0] : joined_text(std::move(pieces));
+    *address = rest.empty() ? pieces[0] : joined_text(std::move(pieces));
   }
 }
 

@@ -7,6 +7,7 @@
 #include "interpreter/check/scopes.hpp"
 #include "interpreter/export/exporter.hpp"
 #include "interpreter/export/script_recording.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::interpreter {
 
@@ -206,7 +207,7 @@ void Exporter::add_value(const std::string& name, bool declares, const Expressio
 
 void Exporter::add_step(const grammar::StepStatement& step, Flow& flow) {
   Act act{.verb = std::string(step.step->verb), .within = within_};
-  is_in_check_ = act.verb == "expect" || act.verb == "wait until";
+  is_in_check_ = has_trait(act.verb, Trait::checks);
   for (const grammar::Child& operand : step.operands)
     act.operands.push_back(!operand ? Term() : is_in_check_ ? term(*operand) : term_after(flow, *operand));
   if (step.options) {

@@ -5,6 +5,7 @@
 #include "runtime/agent/elements_in_words.hpp"
 #include "runtime/agent/prompts.hpp"
 #include "runtime/browser/observe.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/net/url.hpp"
@@ -230,11 +231,12 @@ Result<void> Conversation::write_debug(const llm::Request& request, const llm::R
 
 // Editing a secret in its field would leave text that is no longer recognised, and so is shown.
 Result<void> Conversation::check_keys(const Step& step) const {
-  if ((step.verb != "press" && step.verb != "type") || !has_secrets(secrets())) return {};
-  const std::string& keys = step.operands.front().text_or_empty();
-  if (step.verb == "press" && is_paste(keys))
-    return failure("pasting is not allowed while there are secrets; use fill");
-  if (step.verb == "press" && leaves_text_alone(keys)) return {};
+  if (!has_trait(step.verb, Trait::strikes_keys) || !has_secrets(secrets())) return {};
+  if (const Value* key = operand_of(step, OperandRole::key)) {
+    if (is_paste(key->text_or_empty()))
+      return failure("pasting is not allowed while there are secrets; use fill");
+    if (leaves_text_alone(key->text_or_empty())) return {};
+  }
   const std::string target = target_of(step);
   if (secret_fields_.contains(target))
     return failure("that field holds a secret, so it can only be replaced, with fill");
@@ -249,13 +251,14 @@ Result<void> Conversation::check_keys(const Step& step) const {
 Result<void> Conversation::perform(const Step& step) {
   HAG_TRY(deadline.cancellation().wait_while_paused());
   HAG_TRY(check_keys(step));
-  const bool opens = (step.verb == "open" || step.verb == "new tab") && !step.operands.empty();
-  const bool enters = step.verb == "fill" || step.verb == "type" || step.verb == "select";
+  const bool opens = operand_of(step, OperandRole::address) != nullptr;
+  const bool enters_text = operand_of(step, OperandRole::text) != nullptr;
+  const bool enters = enters_text || operand_of(step, OperandRole::choice) != nullptr;
   Step real = step;
   real.place = task.place;
   if (opens || enters)
     real.operands = reveal(secrets(), step.operands, opens ? encode_for_url : nullptr).as_list();
-  if (opens) HAG_TRY(policy.may_load(real.operands.front().as_text()));
+  if (opens) HAG_TRY(policy.may_load(operand_of(real, OperandRole::address)->as_text()));
   if (deadline.remaining() < page.options().load_timeout) {
     real.options.within = (opens ? deadline : step_deadline()).remaining();
   }
@@ -272,7 +275,8 @@ Result<void> Conversation::perform(const Step& step) {
     if (error.kind == ErrorKind::usage) error.kind = ErrorKind::failure;
     return error;
   }));
-  if (step.verb == "fill" && !has_secret) secret_fields_.erase(target_of(step));
+  if (enters_text && has_trait(step.verb, Trait::replaces) && !has_secret)
+    secret_fields_.erase(target_of(step));
   actions.emplace_back(step);
   if (scribe) scribe->keep(std::move(draft));
   return {};

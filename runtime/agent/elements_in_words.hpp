@@ -3,6 +3,7 @@
 
 #include "runtime/agent/snapshot.hpp"
 #include "runtime/browser/context/context.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::agent {
 
@@ -23,14 +24,14 @@ class ElementsInWords {
 
  private:
   static void reword(std::string& description, const Step& step, const Snapshot& snapshot) {
+    const bool is_target_first = operand_index(step.verb, OperandRole::target) == size_t{0};
     size_t at = 0;
     for (const Value& operand : step.operands) {
       if (!operand.is(Value::Type::locator)) continue;
       const std::string reference = to_string(operand);
       const Line* line = snapshot.find(operand.as_locator().node().name);
       // The text that is typed may look like a reference, so the search begins at the other end.
-      at = step.verb == "fill" || step.verb == "drag" ? description.find(reference, at)
-                                                      : description.rfind(reference);
+      at = is_target_first ? description.find(reference, at) : description.rfind(reference);
       if (at == std::string::npos || line == nullptr || line->label.empty()) return;
       description.replace(at, reference.size(), line->label);
       at += line->label.size();

@@ -14,6 +14,7 @@
 #include "codegen/import/shorthand.hpp"
 #include "codegen/import/tidy.hpp"
 #include "codegen/import/uploads.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/json.hpp"
 
 namespace hag::codegen {
@@ -158,7 +159,7 @@ class FlowConverter {
       with.push_back({"modifiers", term_of(Value::List(modifiers.begin(), modifiers.end()))});
     if (button == "auxiliary") with.push_back({"button", literal("middle")});
     constexpr double long_press = 500;
-    if (act.verb == "click" && held >= long_press)
+    if (has_trait(act.verb, Trait::activates) && held >= long_press)
       with.push_back({"delay", literal(Duration(std::llround(held)))});
     add_waiting(std::move(act));
     return {};
@@ -174,11 +175,11 @@ class FlowConverter {
     Target target = choose_target(element.alternatives, scope_);
     keyboard_.use_modifiers();
     if (is_fake_path(*value)) {
-      add_waiting(act_on("upload", std::move(target), 1, {file_param(importer_, origin_, *value)}));
+      add_waiting(act_on("upload", std::move(target), {file_param(importer_, origin_, *value)}));
     } else if (has_tag("select")) {
-      add_waiting(act_on("select", std::move(target), 1, {literal(*value)}));
+      add_waiting(act_on("select", std::move(target), {literal(*value)}));
     } else {
-      Act act = act_on("fill", std::move(target), 0, {literal(*value)});
+      Act act = act_on("fill", std::move(target), {literal(*value)});
       act.may_select = !has_tag("input") && !has_tag("textarea");
       add_waiting(std::move(act));
     }

@@ -70,7 +70,7 @@ class EdgeConverter {
       filled_.insert(name);
       Term value = value_for(name.empty() ? action["element"]["id"].text_or_empty() : name,
                              mentions_secret(action["selector"]["raw"].text_or_empty()));
-      add(act_on(type, std::move(field), type == "fill" ? 0 : 1, {std::move(value)}));
+      add(act_on(type, std::move(field), {std::move(value)}));
     } else if (type == "press") {
       fill_form(std::nullopt);
       importer_.note(move_->origin, "the key was not stored, so it is a param that is Enter by default");
@@ -182,7 +182,7 @@ class EdgeConverter {
       Target target = choose_target({{located(label(field->name)), Grade::named},
                                      {located(role(field->role, field->name)), Grade::named}},
                                     scope_of(field));
-      add(act_on("fill", std::move(target), 0, {value_for(field->name)}));
+      add(act_on("fill", std::move(target), {value_for(field->name)}));
     }
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include "codegen/import/mapper/action_types.hpp"
 #include "codegen/import/shorthand.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/ir/file.hpp"
@@ -69,14 +70,14 @@ Result<Statement> OwnActions::convert(const Value& action) {
     return Statement{std::move(call)};
   }
 
-  Act act{.verb = type == "navigate" ? "open" : type, .with = std::move(options)};
+  Act act{.verb = std::string(verb_for(type)), .with = std::move(options)};
   const browser::Verb* verb = browser::find_verb(act.verb);
   if (verb == nullptr) return failure(fmt::format("`{}` has no equivalent", type));
   if (const Value within = revived(action["within_ms"], true); within.is(Value::Type::duration))
     act.within = long_limit(static_cast<double>(within.as_duration().count()));
   const bool has_pair = verb->operands.size() == 2 && verb->operands[1].lead == ",";
   for (const browser::Operand& operand : verb->operands) {
-    const Value& selector = action[operand.name == "destination" ? "target" : "selector"];
+    const Value& selector = action[operand.role == OperandRole::destination ? "target" : "selector"];
     const size_t at = act.operands.size();
     Term& term = act.operands.emplace_back();
     if (operand.accepts == browser::Accepts::locator && !selector["locator"].is_null()) {

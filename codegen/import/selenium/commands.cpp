@@ -8,6 +8,7 @@
 #include "codegen/import/selenium/converter.hpp"
 #include "codegen/import/selenium/keys.hpp"
 #include "codegen/import/uploads.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/net/url.hpp"
 
 namespace hag::codegen::selenium {
@@ -76,7 +77,7 @@ Result<bool> Converter::convert_mouse() {
   } else if (current.name == "draganddroptoobject") {
     Term destination = HAG_TRY(locators().one(current.value, current));
     Target source = HAG_TRY(locators().target(current));
-    add(act_on("drag", std::move(source), 0, {std::move(destination)}));
+    add(act_on("drag", std::move(source), {std::move(destination)}));
   } else {
     return false;
   }
@@ -125,7 +126,7 @@ Result<bool> Converter::convert_entry() {
               javascript("editor.innerHTML = html; editor.dispatchEvent(new Event('input', {bubbles: true}))",
                          {{"editor", std::move(target.locator)}, {"html", std::move(content)}})});
     } else {
-      add(act_on("fill", std::move(target), 0, {std::move(content)}));
+      add(act_on("fill", std::move(target), {std::move(content)}));
     }
   } else if (name == "check" || name == "uncheck") {
     add(act_on(name, HAG_TRY(locators().target(current))));
@@ -149,21 +150,21 @@ Result<void> Converter::enter_keys() {
       (RE2::FullMatch(current.value, file_path) && RE2::PartialMatch(current.target, file_input))) {
     const Term path = is_fake_path(current.value) ? file_param(run_.importer, current.origin, current.value)
                                                   : run_.variables.text(current.value);
-    add(act_on("upload", std::move(target), 1, {path}));
+    add(act_on("upload", std::move(target), {path}));
     return {};
   }
 
   std::vector<Act> steps = HAG_TRY(key_steps(current.value, run_.variables));
-  if (current.name == "type" && (steps.empty() || steps[0].verb != "type"))
+  if (current.name == "type" && (steps.empty() || !operand_index(steps[0].verb, OperandRole::text)))
     steps.insert(steps.begin(), Act{"type", {literal("")}});
   if (current.name == "type") {
-    steps[0] = act_on("fill", std::move(target), 0, std::move(steps[0].operands));
+    steps[0] = act_on("fill", std::move(target), std::move(steps[0].operands));
     steps[0].may_select = locators().tag(current) == "select";
-  } else if (steps.empty() || steps[0].verb == "key down") {
+  } else if (steps.empty() || has_trait(steps[0].verb, Trait::holds)) {
     steps.insert(steps.begin(), act_on("focus", std::move(target)));
   } else {
     // The rest go where the focus then is, as after a Tab.
-    steps[0] = act_on(steps[0].verb, std::move(target), 1, std::move(steps[0].operands));
+    steps[0] = act_on(steps[0].verb, std::move(target), std::move(steps[0].operands));
   }
   for (Act& step : steps) add(std::move(step));
   return {};
@@ -183,7 +184,7 @@ Result<void> Converter::choose() {
         "=> option.value)",
         {{"list", list.locator}, {"gone", std::move(choice)}});
   }
-  add(act_on("select", std::move(list), 1, {std::move(choice)}));
+  add(act_on("select", std::move(list), {std::move(choice)}));
   return {};
 }
 

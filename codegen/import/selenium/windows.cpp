@@ -7,6 +7,7 @@
 #include "codegen/import/fields.hpp"
 #include "codegen/import/selenium/converter.hpp"
 #include "codegen/import/shorthand.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::codegen::selenium {
 
@@ -15,7 +16,7 @@ using namespace ir;
 namespace {
 
 bool can_open_dialog(const Statement& statement) {
-  if (const auto* act = statement.as<Act>()) return !is_script_only(act->verb) && act->verb != "wait";
+  if (const auto* act = statement.as<Act>()) return !has_trait(act->verb, Trait::script_only | Trait::pauses);
   if (const auto* let = statement.as<Let>())
     return let->value.as<Read>() != nullptr && let->value.as<Read>()->kind == Query::Kind::script;
   return statement.as<std::monostate>() == nullptr;
@@ -139,7 +140,7 @@ void Converter::answer_dialog(Act answer, bool is_explicit) {
     if (cause == flow.rend()) continue;
     const auto place = std::prev(cause.base());
     Act* earlier = place != flow.begin() ? std::get_if<Act>(&std::prev(place)->form) : nullptr;
-    if (earlier == nullptr || !earlier->verb.starts_with("dialog ")) {
+    if (earlier == nullptr || !has_trait(earlier->verb, Trait::answers_dialog)) {
       flow.insert(place, {std::move(answer), "", command().origin});
     } else if (is_explicit) {
       *earlier = std::move(answer);

@@ -10,6 +10,7 @@
 #include "runtime/agent/conversation.hpp"
 #include "runtime/browser/context/heal_request.hpp"
 #include "runtime/browser/observe.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
 #include "runtime/core/spellings.hpp"
@@ -27,9 +28,13 @@ constexpr size_t most_states_checked = 3;
 constexpr int deepest_frame = 10;
 
 std::string entered_by(const Step& step) {
-  if (step.verb == "fill") return step.operands.back().text_or_empty();
-  const bool enters = step.verb == "type" || step.verb == "dialog accept";
-  return enters && !step.operands.empty() ? step.operands.front().text_or_empty() : "";
+  const Value* entry = operand_of(step, OperandRole::text);
+  if (entry == nullptr) entry = operand_of(step, OperandRole::answer);
+  return entry != nullptr ? entry->text_or_empty() : "";
+}
+
+bool opens_in_place(std::string_view verb) {
+  return operand_index(verb, OperandRole::address) && !has_trait(verb, Trait::opens_tab);
 }
 
 // Words such as "AB-1234" and "ada@example.com", which nobody makes up twice.
@@ -68,7 +73,7 @@ std::optional<Locator> target_in(const Move& move) {
 
 bool is_pause(const Move& move) {
   const auto* on_page = std::get_if<PageMove>(&move);
-  return on_page != nullptr && on_page->step.verb == "wait";
+  return on_page != nullptr && has_trait(on_page->step.verb, Trait::pauses);
 }
 
 // A control with a variable in its name is known by that name. The rest of its row varies with the variable.
@@ -98,8 +103,8 @@ Scribe::Draft Scribe::draft(const Step& step) {
   glance();
   Draft draft;
   trace(entered_by(step), draft);
-  Result<PageMove> move =
-      describe_element(step.verb == "click at" ? aimed_at_element(step).value_or(step) : step);
+  Result<PageMove> move = describe_element(
+      has_trait(step.verb, Trait::by_coordinates) ? aimed_at_element(step).value_or(step) : step);
   if (!move) {
     draft.obstacle = "the model acted on an element that could not be described";
     return draft;
@@ -122,7 +127,7 @@ void Scribe::keep(Draft draft) {
     routine_.moves.pop_back();
   const Step& step = std::get<PageMove>(draft.moves.back()).step;
   entered_ += entered_by(step) + "\n";
-  if (step.verb == "click" || step.verb == "open") follows_data_ = draft.follows_data;
+  if (has_trait(step.verb, Trait::activates) || opens_in_place(step.verb)) follows_data_ = draft.follows_data;
   std::ranges::move(draft.moves, std::back_inserter(routine_.moves));
 }
 
@@ -247,13 +252,13 @@ std::vector<Reading> Scribe::states_left() {
     const Step& step = std::get<PageMove>(*move).step;
     if (holds(is_gone(*target))) {
       const bool is_in_row = !std::get<PageMove>(*move).fingerprints[0]["row"].is_null();
-      if (move == routine_.moves.rbegin() && step.verb == "click" && is_in_row)
+      if (move == routine_.moves.rbegin() && has_trait(step.verb, Trait::activates) && is_in_row)
         checks.push_back(is_gone(*target));
       continue;
     }
-    if (step.verb != "check" && step.verb != "uncheck") continue;
+    if (!has_trait(step.verb, Trait::ticks | Trait::unticks)) continue;
     Reading state = read_of(Query::Kind::checked, target);
-    if (step.verb == "uncheck") state = applied(Reading::Kind::negation, std::move(state));
+    if (has_trait(step.verb, Trait::unticks)) state = applied(Reading::Kind::negation, std::move(state));
     if (holds(state))
       checks.insert(checks.begin(), {.kind = Reading::Kind::either, .parts = {is_gone(*target), state}});
   }
