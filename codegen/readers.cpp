@@ -68,8 +68,8 @@ Result<Imported> read_recording(std::string_view text, const ReadOptions& option
     static const RE2 excerpt(R"((?s); last read: '.*')");
     std::string message = file.error().message;
     RE2::Replace(&message, excerpt, "");
-    const bool is_other_encoding =
-        message.find("UTF-8") != std::string::npos || text.substr(0, 4).find('\0') != std::string_view::npos;
+    const bool is_other_encoding = file.error().code == ErrorCode::bad_encoding ||
+                                   text.substr(0, 4).find('\0') != std::string_view::npos;
     return usage_error(message, is_other_encoding ? std::vector<std::string>{"save it again as UTF-8"}
                                                   : std::vector<std::string>());
   }

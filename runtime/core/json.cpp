@@ -62,6 +62,13 @@ std::string message_of(const Json::exception& error) {
   return std::string(what.substr(what.find("] ") + 2));
 }
 
+// The parser has one id for every syntax error, and names the cause only in words, before it quotes the text.
+ErrorCode code_of(const Json::exception& error) {
+  const std::string_view what = error.what();
+  const std::string_view cause = what.substr(0, what.find("; last read"));
+  return cause.ends_with("ill-formed UTF-8 byte") ? ErrorCode::bad_encoding : ErrorCode::other;
+}
+
 Json number_to_json(double number) {
   constexpr double exact_integers = 9007199254740992.0;
   if (std::abs(number) <= exact_integers && std::trunc(number) == number) {
@@ -114,7 +121,7 @@ class ValueReader final : public nlohmann::json_sax<Json> {
   bool end_array() override { return close(std::move(open_.back().items)); }
 
   bool parse_error(size_t /*position*/, const std::string& /*token*/, const Json::exception& error) override {
-    result = failure(message_of(error));
+    result = failure(code_of(error), message_of(error));
     return false;
   }
 

@@ -7,7 +7,7 @@
 
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
-#include "runtime/llm/fault.hpp"
+#include "runtime/llm/error_reply.hpp"
 #include "runtime/llm/portable_schema.hpp"
 
 namespace hag::llm {
@@ -74,20 +74,20 @@ class HttpModel final : public Model {
         continue;
       }
       const Value body = parse_value(response->body).value_or(Value());
-      const auto fault = find_fault(*response, body);
-      if (!fault) {
+      const auto error_reply = find_error_reply(*response, body);
+      if (!error_reply) {
         remember(without);
         return tidied(endpoint_.format.read(body, request), request);
       }
-      if (const Concessions more = concede(without, *fault);
+      if (const Concessions more = concede(without, *error_reply);
           more != without && write(request, more).body != sent.body) {
         without = more;
         continue;
       }
-      const Duration pause = fault->wait.value_or(backoff(tries));
-      if (fault->kind != Fault::Kind::passing || tries == max_tries || pause > longest_pause ||
+      const Duration pause = error_reply->wait.value_or(backoff(tries));
+      if (error_reply->kind != ErrorReply::Kind::passing || tries == max_tries || pause > longest_pause ||
           pause >= deadline.remaining()) {
-        return outcome_of(*fault, tries);
+        return outcome_of(*error_reply, tries);
       }
       HAG_TRY(deadline.at_most(pause).sleep());
       ++tries;
@@ -135,34 +135,34 @@ class HttpModel final : public Model {
     return text;
   }
 
-  Result<Reply> outcome_of(const Fault& fault, int tries) const {
-    const std::string words = quoted(fault.message);
+  Result<Reply> outcome_of(const ErrorReply& error_reply, int tries) const {
+    const std::string words = quoted(error_reply.message);
     const auto error = [&](std::string_view what, std::vector<std::string> hints) {
-      return unavailable(
-          fmt::format("{} {} (status {}){}{}", name(), what, fault.status, words.empty() ? "" : ": ", words),
-          std::move(hints));
+      return unavailable(fmt::format("{} {} (status {}){}{}", name(), what, error_reply.status,
+                                     words.empty() ? "" : ": ", words),
+                         std::move(hints));
     };
-    switch (fault.kind) {
-      case Fault::Kind::too_long:
+    switch (error_reply.kind) {
+      case ErrorReply::Kind::too_long:
         return Reply{.stop = Reply::Stop::too_long, .text = words};
-      case Fault::Kind::refused:
+      case ErrorReply::Kind::refused:
         return Reply{.stop = Reply::Stop::refused, .text = words};
-      case Fault::Kind::bad_key:
+      case ErrorReply::Kind::bad_key:
         return error(endpoint_.key.empty() ? "needs a key" : "refused the key",
                      {"check " + endpoint_.key_source});
-      case Fault::Kind::no_money:
+      case ErrorReply::Kind::no_money:
         return error("has no credit or quota left", {"check the account's billing and limits"});
-      case Fault::Kind::passing:
-        if (fault.wait && tries < max_tries) {
+      case ErrorReply::Kind::passing:
+        if (error_reply.wait && tries < max_tries) {
           return error(fmt::format("asks for a wait of {} s",
-                                   std::chrono::ceil<std::chrono::seconds>(*fault.wait).count()),
+                                   std::chrono::ceil<std::chrono::seconds>(*error_reply.wait).count()),
                        {});
         }
         return error(tries == 1 ? "failed" : fmt::format("failed {} times", tries), {});
-      case Fault::Kind::other:
+      case ErrorReply::Kind::other:
         break;
     }
-    if (fault.status / 100 == 4 && fault.status != 404 && fault.status != 405)
+    if (error_reply.status / 100 == 4 && error_reply.status != 404 && error_reply.status != 405)
       return error("refused the request", {});
     return error("failed", {"check the model's name, and the base URL " + endpoint_.base_url.shown()});
   }

@@ -43,7 +43,7 @@ class ProcessLink final : public Link {
  private:
   Error obituary(const Error& error) {
     // If it was cut off for sending too much, its end is the effect and not the cause.
-    if (error.message.starts_with("the process sent")) return as_lost(error);
+    if (error.code == ErrorCode::too_large) return as_lost(error);
     const auto ending = process_->wait(time_to_leave);
     return ending ? Error{ErrorKind::unavailable, *ending} : as_lost(error);
   }

@@ -132,7 +132,10 @@ class Child final : public Process {
       message += unread_.substr(0, end);
       if (message.size() > max_message_bytes) {
         close();
-        return unavailable(fmt::format("the process sent a message of over {} MiB", max_message_bytes >> 20));
+        return tl::unexpected(Error{
+            .kind = ErrorKind::unavailable,
+            .message = fmt::format("the process sent a message of over {} MiB", max_message_bytes >> 20),
+            .code = ErrorCode::too_large});
       }
       if (end != std::string_view::npos) {
         unread_.remove_prefix(end + 1);

@@ -10,7 +10,7 @@
 
 namespace hag::llm {
 
-struct Fault {
+struct ErrorReply {
   enum class Kind { passing, bad_key, no_money, too_long, refused, other };
 
   Kind kind = Kind::other;
@@ -19,10 +19,10 @@ struct Fault {
   std::optional<Duration> wait;  // How long the provider asks to be left alone.
 };
 
-// Nothing if the response is a reply. `body` is its JSON, or null if it is none.
-std::optional<Fault> find_fault(const net::HttpResponse& response, const Value& body);
+// Nothing if the response is a model's answer. `body` is its JSON, or null if it is none.
+std::optional<ErrorReply> find_error_reply(const net::HttpResponse& response, const Value& body);
 
-// `made`, with any further concession that the fault asks for.
-Concessions concede(Concessions made, const Fault& fault);
+// `made`, with any further concession that the reply asks for.
+Concessions concede(Concessions made, const ErrorReply& error_reply);
 
 }  // namespace hag::llm

@@ -1,4 +1,4 @@
-#include "runtime/llm/fault.hpp"
+#include "runtime/llm/error_reply.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -78,57 +78,58 @@ int implied_status(const Value& error, std::string_view said) {
 }
 
 // `said` is the whole error in lower case: codes, details and message.
-Fault::Kind kind_of(int status, std::string_view said, const net::Headers& headers, bool is_googles) {
+ErrorReply::Kind kind_of(int status, std::string_view said, const net::Headers& headers, bool is_googles) {
   if (status == 401 || mentions(said, {"api_key_invalid", "api key not valid", "api key expired"})) {
-    return Fault::Kind::bad_key;
+    return ErrorReply::Kind::bad_key;
   }
   const bool is_quota_spent = is_googles && status == 429 && mentions(said, {"perday", "limit: 0"});
   if (status == 402 || is_quota_spent ||
       mentions(said, {"insufficient_quota", "credit_balance_exhausted", "spend_limit", "usage_limit_exceeded",
                       "credit balance is too low", "specified api usage limits"})) {
-    return Fault::Kind::no_money;
+    return ErrorReply::Kind::no_money;
   }
   if (status == 413 ||
       mentions(said, {"context_length_exceeded", "exceed_context_size", "request too large for"}) ||
       (status != 429 &&
        mentions(said, {"prompt is too long", "context length", "context window", "context size",
                        "context limit", "exceeds the maximum number of tokens"}))) {
-    return Fault::Kind::too_long;
+    return ErrorReply::Kind::too_long;
   }
   if (mentions(said, {"content_policy_violation", "\"content_filter\"", "\"invalid_prompt\"",
                       "\"flagged_input\""})) {
-    return Fault::Kind::refused;
+    return ErrorReply::Kind::refused;
   }
   const std::string advice = net::header_value(headers, "x-should-retry");
   const bool usually_passes =
       status == 408 || (status == 409 && !is_googles) || status == 429 || (status >= 500 && status != 501);
-  return advice == "true" || (usually_passes && advice != "false") ? Fault::Kind::passing
-                                                                   : Fault::Kind::other;
+  return advice == "true" || (usually_passes && advice != "false") ? ErrorReply::Kind::passing
+                                                                   : ErrorReply::Kind::other;
 }
 
 }  // namespace
 
-std::optional<Fault> find_fault(const net::HttpResponse& response, const Value& body) {
+std::optional<ErrorReply> find_error_reply(const net::HttpResponse& response, const Value& body) {
   const Value& error = error_in(body);
   if (response.is_ok() && error.is_null()) {
     if (body.is(Value::Type::object)) return {};
     // A reply that broke off may come whole next time. A web page will not.
     const size_t start = response.body.find_first_not_of(" \t\r\n");
     const bool broke_off = start == std::string::npos || response.body[start] == '{';
-    return Fault{broke_off ? Fault::Kind::passing : Fault::Kind::other, response.status,
-                 "the answer is not a model's JSON"};
+    return ErrorReply{broke_off ? ErrorReply::Kind::passing : ErrorReply::Kind::other, response.status,
+                      "the answer is not a model's JSON"};
   }
   const std::string message = message_in(error, body, response);
   const std::string said = lower_ascii(error.is_null() ? message : dump_value(error));
   const int status = response.is_ok() ? implied_status(error, said) : response.status;
-  return Fault{kind_of(status, said, response.headers, error["status"].is(Value::Type::text)), status,
-               message, wait_asked(response.headers, error)};
+  return ErrorReply{kind_of(status, said, response.headers, error["status"].is(Value::Type::text)), status,
+                    message, wait_asked(response.headers, error)};
 }
 
-Concessions concede(Concessions made, const Fault& fault) {
-  const bool is_about_request = fault.kind == Fault::Kind::other || fault.kind == Fault::Kind::too_long;
-  if (!is_about_request || (fault.status != 400 && fault.status != 422)) return made;
-  const std::string said = lower_ascii(fault.message);
+Concessions concede(Concessions made, const ErrorReply& error_reply) {
+  const bool is_about_request =
+      error_reply.kind == ErrorReply::Kind::other || error_reply.kind == ErrorReply::Kind::too_long;
+  if (!is_about_request || (error_reply.status != 400 && error_reply.status != 422)) return made;
+  const std::string said = lower_ascii(error_reply.message);
   made.strict_schemas |= mentions(said, {"schema", "response_format", "strict", "grammar"});
   made.cache_marks |= mentions(said, {"prompt_cache", "cache_control"});
   made.output_limit |= mentions(
