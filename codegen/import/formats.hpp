@@ -1,7 +1,7 @@
 // For each format of another tool: whether a file has it, and its reader.
 #pragma once
 
-#include "codegen/readers.hpp"
+#include "codegen/import/imported.hpp"
 
 namespace hag::codegen {
 

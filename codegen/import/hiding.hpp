@@ -4,7 +4,7 @@
 #include <functional>
 #include <set>
 
-#include "codegen/readers.hpp"
+#include "codegen/import/imported.hpp"
 
 namespace hag::codegen {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "codegen/readers.hpp"
+#include "codegen/import/imported.hpp"
 
 namespace hag::codegen {
 

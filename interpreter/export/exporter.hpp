@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "codegen/readers.hpp"
+#include "codegen/import/imported.hpp"
 #include "interpreter/check/program.hpp"
 #include "interpreter/lock/lock.hpp"
 

@@ -1,7 +1,7 @@
 // A script as a Recording, from which it can be written in another language.
 #pragma once
 
-#include "codegen/readers.hpp"
+#include "codegen/import/imported.hpp"
 #include "interpreter/check/program.hpp"
 
 namespace hag::interpreter {

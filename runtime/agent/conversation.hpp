@@ -6,8 +6,8 @@
 #include <set>
 
 #include "runtime/agent/agent.hpp"
-#include "runtime/agent/compile/scribe.hpp"
 #include "runtime/agent/policy.hpp"
+#include "runtime/agent/scribe.hpp"
 #include "runtime/agent/snapshot.hpp"
 #include "runtime/browser/context/guard.hpp"
 

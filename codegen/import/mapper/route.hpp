@@ -1,7 +1,7 @@
 // Chooses the actions of a state map that a script will take.
 #pragma once
 
-#include "codegen/readers.hpp"
+#include "codegen/import/imported.hpp"
 
 namespace hag::codegen::mapper {
 

@@ -1,4 +1,4 @@
-#include "runtime/agent/compile/scribe.hpp"
+#include "runtime/agent/scribe.hpp"
 
 #include <re2/re2.h>
 

@@ -1,4 +1,5 @@
 // Watches a model at work, and writes down how to do the same without it.
+// This is all that a conversation sees of compile/, which implements it.
 #pragma once
 
 #include <hag/error.hpp>
