@@ -95,7 +95,7 @@ TEST_CASE_METHOD(AgentFixture, "actions are what succeeded, and debug files hold
                   {"done", R"({"answer": "yes"})"}};
   settings.system_message = "Be brief about hunter22.";
   settings.debug_folder = std::filesystem::temp_directory_path() / ("hag-debug-" + std::to_string(getpid()));
-  const Tool tool{"files.read", "", object_schema({}),
+  const Tool tool{"files.read", "", schema::object_schema({}),
                   [](const Value&, const Deadline&) { return Value("HUNTER22"); }};
   const Outcome outcome = Agent(settings).run(page, {.instruction = "use hunter22", .tools = {tool}}).value();
 
@@ -150,11 +150,11 @@ TEST_CASE("a host is allowed only as it was listed") {
 }
 
 TEST_CASE("a schema that cannot be applied is refused") {
-  for (const char* schema : {"[]", R"({"type": "text"})", R"({"$ref": "#"})", R"({"allOf": [{"$ref": "#"}]})",
-                             R"({"$ref": "other.json"})", R"({"pattern": "("})"}) {
-    CHECK(check_schema(parse_value(schema).value()).error().kind == ErrorKind::usage);
+  for (const char* text : {"[]", R"({"type": "text"})", R"({"$ref": "#"})", R"({"allOf": [{"$ref": "#"}]})",
+                           R"({"$ref": "other.json"})", R"({"pattern": "("})"}) {
+    CHECK(schema::check_schema(parse_value(text).value()).error().kind == ErrorKind::usage);
   }
-  CHECK(check_schema(parse_value(R"({"items": {"$ref": "#"}})").value()));
+  CHECK(schema::check_schema(parse_value(R"({"items": {"$ref": "#"}})").value()));
 }
 
 }  // namespace
