@@ -4,7 +4,6 @@
 
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/browser/logs.hpp"
-#include "stdlib/functions/functions.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::stdlib {
@@ -21,29 +20,33 @@ std::vector<Builtin> browser_functions() {
   const auto log_network = [](Page& page) { browser::keep_logs(page, {.network = true}); };
   // clang-format off
   return {
-      {"stub", {url, {"response", {Type::object}}},
+      {"stub", {url, {"response", {Type::object}}}, gives::nothing,
        "Answers the requests whose URL has that text or pattern, in place of their server.", stub, acts, reach},
-      {"block", {url}, "Makes those requests fail.", block, acts, reach},
-      {"unstub", {any_url}, "Takes back the stubs and blocks that were made with that `url`, or all.", unstub, acts, reach},
-      {"requests", {any_url}, "The test's requests so far, or those whose URL has that text or pattern.",
+      {"block", {url}, gives::nothing, "Makes those requests fail.", block, acts, reach},
+      {"unstub", {any_url}, gives::nothing,
+       "Takes back the stubs and blocks that were made with that `url`, or all.", unstub, acts, reach},
+      {"requests", {any_url}, gives::list, "The test's requests so far, or those whose URL has that text or pattern.",
        requests, reads, reach, log_network},
-      {"wait_for_request", {url, {"method", {Type::text}, true}},
+      {"wait_for_request", {url, {"method", {Type::text}, true}}, gives::object,
        "The first such request that no earlier call has given; waits for it to be sent.",
        wait_for_request, acts, reach, log_network},
-      {"throttle", {{"conditions", {Type::object}}}, "Slows or cuts the network; `{}` restores it.", throttle, acts, reach},
-      {"set_headers", {{"headers", {Type::object}}, origin}, "Adds the headers to the requests for one origin.",
+      {"throttle", {{"conditions", {Type::object}}}, gives::nothing,
+       "Slows or cuts the network; `{}` restores it.", throttle, acts, reach},
+      {"set_headers", {{"headers", {Type::object}}, origin}, gives::nothing,
+       "Adds the headers to the requests for one origin.",
        set_headers, acts, reach},
-      {"http_auth", {{"user", {Type::text}}, {"password", {Type::text}}, origin},
+      {"http_auth", {{"user", {Type::text}}, {"password", {Type::text}}, origin}, gives::nothing,
        "Gives the password when that origin asks for one.", http_auth, acts, reach},
-      {"cookies", {}, "The test's cookies, by name.", cookies, reads, reach},
-      {"set_cookie", {{"name", {Type::text}}, {"value", {Type::text, Type::number}}, {"options", {Type::object}, true}},
+      {"cookies", {}, gives::list, "The test's cookies, by name.", cookies, reads, reach},
+      {"set_cookie", {{"name", {Type::text}}, {"value", {Type::text, Type::number}}, {"options", {Type::object}, true}}, gives::nothing,
        "Sets a cookie, by default for the current page's site.", set_cookie, acts, reach},
-      {"clear_cookies", {{"name", {Type::text}, true}}, "Removes the cookies of that name, or all.", clear_cookies, acts, reach},
-      {"emulate", {{"settings", {Type::object}}},
+      {"clear_cookies", {{"name", {Type::text}, true}}, gives::nothing,
+       "Removes the cookies of that name, or all.", clear_cookies, acts, reach},
+      {"emulate", {{"settings", {Type::object}}}, gives::nothing,
        "Changes the device, viewport, user agent, locale, time zone, colour scheme or position.", emulate, acts, reach},
-      {"console_errors", {}, "The text of each uncaught exception and `console.error` of the test so far.",
+      {"console_errors", {}, gives::list, "The text of each uncaught exception and `console.error` of the test so far.",
        console_errors, reads, reach, log_console},
-      {"console_messages", {}, "All that the test's pages have logged, as `{level, text, url, line}`.",
+      {"console_messages", {}, gives::list, "All that the test's pages have logged, as `{level, text, url, line}`.",
        console_messages, reads, reach, log_console},
   };
   // clang-format on

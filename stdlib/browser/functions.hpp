@@ -1,6 +1,7 @@
 // The built-in functions that change how the browser behaves, or tell what it has done.
 #pragma once
 
+#include "stdlib/values/arguments.hpp"
 #include "stdlib/values/builtin.hpp"
 
 namespace hag::stdlib {

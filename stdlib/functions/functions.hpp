@@ -1,15 +1,12 @@
-// The code behind the table in library.cpp.
+// The code behind the table in stdlib/builtins.cpp.
 #pragma once
 
+#include "stdlib/values/arguments.hpp"
 #include "stdlib/values/builtin.hpp"
 
 namespace hag::stdlib {
 
 using Call = BuiltinCall;
-
-// arguments.cpp
-Result<int> whole_number(const Value& given, std::string_view subject, int least, int most);
-Result<void> check_options(const Value& options, const std::vector<std::string>& known);
 
 // numbers.cpp
 Result<Value> number(const Call& call);

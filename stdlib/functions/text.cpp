@@ -1,9 +1,9 @@
 // Built-in functions on text, which count and convert whole characters.
 #include <fmt/format.h>
+#include <re2/re2.h>
 #include <utf8proc.h>
 
 #include <array>
-#include <hag/text.hpp>
 #include <span>
 
 #include "grammar/characters.hpp"
@@ -35,7 +35,13 @@ Result<Value> trim(const Call& call) {
 }
 
 Result<Value> lower(const Call& call) {
-  return hag::lower(call.arguments[0].as_text());
+  static const RE2 final_sigma(R"((\pL)Σ(\PL|$))");
+  std::string written = call.arguments[0].as_text();
+  RE2::GlobalReplace(&written, final_sigma, R"(\1ς\2)");
+  std::string result;
+  for (const std::string_view character : code_points(written))
+    result += encoded(utf8proc_tolower(code_of(character)));
+  return result;
 }
 
 Result<Value> upper(const Call& call) {
@@ -85,8 +91,14 @@ Result<Value> join(const Call& call) {
 }
 
 Result<Value> replace(const Call& call) {
-  return hag::replace(call.arguments[0].as_text(), as_text_or_pattern(call.arguments[1]),
-                      call.arguments[2].as_text());
+  std::string result;
+  const auto add_replacement = [&](std::string_view before, Groups groups) {
+    result.append(before).append(with_groups(call.arguments[2].as_text(), groups));
+    return check_text_size(result.size());
+  };
+  const std::string_view rest = HAG_TRY(
+      for_each_match(call.arguments[0].as_text(), as_text_or_pattern(call.arguments[1]), add_replacement));
+  return std::move(result.append(rest));
 }
 
 Result<Value> url_encode(const Call& call) {
@@ -96,11 +108,12 @@ Result<Value> url_encode(const Call& call) {
 }
 
 Result<Value> capture(const Call& call) {
-  const Pattern& pattern = call.arguments[1].as_pattern();
-  HAG_TRY(compile(pattern));
-  if (Result<std::string> found = hag::capture(call.arguments[0].as_text(), pattern))
-    return std::move(*found);
-  // The library's own message would spell out a secret.
+  const std::string& text = call.arguments[0].as_text();
+  const auto expression = HAG_TRY(compile(call.arguments[1].as_pattern()));
+  std::array<re2::StringPiece, 2> groups;
+  const size_t wanted = expression->NumberOfCapturingGroups() > 0 ? 1 : 0;
+  if (expression->Match(text, 0, text.size(), RE2::UNANCHORED, groups.data(), static_cast<int>(wanted) + 1))
+    return std::string(groups.at(wanted).begin(), groups.at(wanted).end());
   return failure(
       fmt::format("{} does not match {}", describe(call.arguments[0]), describe(call.arguments[1])));
 }

@@ -7,6 +7,7 @@
 #include <hag/page.hpp>
 #include <hag/value.hpp>
 #include <map>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -31,6 +32,12 @@ struct Builtin {
     bool optional = false;
   };
 
+  // What it gives when it succeeds, for the generators of typed languages. Empty where that varies.
+  struct Returns {
+    std::optional<Value::Type> type;
+    std::optional<Value::Type> item_type;
+  };
+
   enum class Effect {
     computes,    // Its result is secret if there is a secret anywhere in its arguments.
     rearranges,  // It does not look into items, so those that are secret just stay so.
@@ -45,13 +52,30 @@ struct Builtin {
 
   std::string_view name;
   std::vector<Parameter> parameters;
+  Returns returns;
   std::string_view summary;
   Result<Value> (*call)(const BuiltinCall& call);
   Effect effect = Effect::computes;
   Reach reach = Reach::nothing;
   // Done to each new page of a script that has a call of it anywhere.
   void (*prepare)(Page& page) = nullptr;
+
+  // It works on a page, or by a page's options.
+  bool needs_page() const { return reach == Reach::network || reach == Reach::browser; }
 };
+
+// For the tables of functions.
+namespace gives {
+inline constexpr Builtin::Returns anything;
+inline constexpr Builtin::Returns nothing{Value::Type::null};
+inline constexpr Builtin::Returns number{Value::Type::number};
+inline constexpr Builtin::Returns text{Value::Type::text};
+inline constexpr Builtin::Returns duration{Value::Type::duration};
+inline constexpr Builtin::Returns pattern{Value::Type::pattern};
+inline constexpr Builtin::Returns list{Value::Type::list};
+inline constexpr Builtin::Returns numbers{Value::Type::list, Value::Type::number};
+inline constexpr Builtin::Returns object{Value::Type::object};
+}  // namespace gives
 
 struct Library {
   std::vector<Builtin> functions;

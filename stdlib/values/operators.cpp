@@ -133,6 +133,13 @@ Result<Value> refined(Operator op, const Value& left, const Value& right) {
 
 }  // namespace
 
+std::optional<Operator> operator_spelt(std::string_view word) {
+  for (auto rank = static_cast<int>(Operator::equal); rank <= static_cast<int>(Operator::nth); ++rank) {
+    if (const auto op = static_cast<Operator>(rank); spelling(op) == word) return op;
+  }
+  return std::nullopt;
+}
+
 bool is_comparison(Operator op) {
   return op >= Operator::equal && op <= Operator::matches;
 }

@@ -3,6 +3,7 @@
 
 #include <hag/error.hpp>
 #include <hag/value.hpp>
+#include <optional>
 
 #include "grammar/syntax.hpp"
 
@@ -10,6 +11,9 @@ namespace hag {
 
 // Any operator but `and` and `or`. Text or a list on the left of `+` is extended rather than copied.
 Result<Value> apply_operator(grammar::Operator op, Value left, const Value& right);
+
+// The one that a script writes so, if apply_operator() takes it.
+std::optional<grammar::Operator> operator_spelt(std::string_view word);
 
 // Whether the operator gives true or false.
 bool is_comparison(grammar::Operator op);

@@ -4,6 +4,7 @@
 
 #include <hag/agent.hpp>
 #include <hag/browser.hpp>
+#include <hag/builtins.hpp>
 #include <hag/cancellation.hpp>
 #include <hag/deadline.hpp>
 #include <hag/emulation.hpp>

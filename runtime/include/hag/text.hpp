@@ -1,4 +1,4 @@
-// A script's functions on text; see docs/reference/functions.md. Generated programs read pages with these.
+// A script's functions on text; see docs/reference/functions.md. <hag/builtins.hpp> has all the others.
 #pragma once
 
 #include <hag/error.hpp>

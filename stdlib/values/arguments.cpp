@@ -1,14 +1,24 @@
-// Checks on arguments that the table's types cannot express.
+#include "stdlib/values/arguments.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "runtime/core/text.hpp"
-#include "stdlib/functions/functions.hpp"
 #include "stdlib/values/operators.hpp"
+#include "stdlib/values/values.hpp"
 
 namespace hag::stdlib {
+
+Result<void> check_argument(const Builtin& builtin, size_t at, const Value& given) {
+  const std::vector<Value::Type>& types = builtin.parameters.at(at).types;
+  if (types.empty() || std::ranges::find(types, given.type()) != types.end()) return {};
+  Error error = wrong_type(fmt::format("`{}`", builtin.name), type_names(types), given).value();
+  if (given.is(Value::Type::locator))
+    error.hints = {"to read a locator, write `text of` or `count of` before it"};
+  return tl::unexpected(std::move(error));
+}
 
 Result<int> whole_number(const Value& given, std::string_view subject, int least, int most) {
   const double found = given.number_or(NAN);

@@ -1,0 +1,99 @@
+// A script's built-in functions and operators, for programs; see docs/reference/functions.md. This is the
+// code that scripts run, so results and errors are the same, except that a null in the wrong place is a
+// failure and not a usage error: a page may yet have the value.
+#pragma once
+
+#include <hag/error.hpp>
+#include <hag/page.hpp>
+#include <hag/secrets.hpp>
+#include <hag/value.hpp>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace hag::detail {
+
+Result<Value> call_builtin(std::string_view name, Value::List arguments, const Secrets& secrets, Page* page);
+void prepare_builtin(std::string_view name, Page& page);
+Result<Value> call_operator(Value left, std::string_view op, const Value& right);
+Result<void> require_type(const Value& value, Value::Type type);
+
+}  // namespace hag::detail
+
+namespace hag::builtins {
+
+// What the value holds, or a failure if that is no T. T is a Value, a type that one can hold, or a
+// std::vector of such a type.
+template <class T>
+Result<T> as(const Value& value) {
+  if constexpr (std::is_same_v<T, Value>) {
+    return value;
+  } else if constexpr (std::is_same_v<T, Locator>) {
+    return detail::require_type(value, Value::Type::locator).map([&] { return value.as_locator(); });
+  } else if constexpr (std::is_convertible_v<T, Value>) {
+    HAG_TRY(detail::require_type(value, Value(T()).type()));
+    if constexpr (std::is_same_v<T, bool>) return value.as_boolean();
+    if constexpr (std::is_same_v<T, double>) return value.as_number();
+    if constexpr (std::is_same_v<T, std::string>) return value.as_text();
+    if constexpr (std::is_same_v<T, Duration>) return value.as_duration();
+    if constexpr (std::is_same_v<T, Pattern>) return value.as_pattern();
+    if constexpr (std::is_same_v<T, Value::List>) return value.as_list();
+    if constexpr (std::is_same_v<T, Value::Object>) return value.as_object();
+  } else {
+    HAG_TRY(detail::require_type(value, Value::Type::list));
+    T items;
+    for (const Value& one : value.as_list()) items.push_back(HAG_TRY(as<typename T::value_type>(one)));
+    return items;
+  }
+}
+
+// The value as `print` shows it.
+std::string to_text(const Value& value);
+
+// A built-in function, whose result is taken as a T:
+//
+//   const hag::builtins::Function<double> round{"round"};
+//   const double price = HAG_TRY(round(19.987, 2));
+//
+// It refuses to write any of `secrets` to a file, and adds to them the texts that it computes from one.
+// Paths are relative to the working directory.
+template <class T = Value>
+class Function {
+ public:
+  explicit Function(std::string name, Secrets secrets = {})
+      : name_(std::move(name)), secrets_(std::move(secrets)) {}
+
+  template <class... Arguments>
+  Result<T> operator()(const Arguments&... arguments) const {
+    return detail::call_builtin(name_, {Value(arguments)...}, secrets_, nullptr).and_then(as<T>);
+  }
+
+  // One that reaches the browser or the network takes a page first, for its base URL, limits and secrets.
+  // A request with a secret in it goes only to the origin of the base URL.
+  template <class... Arguments>
+  Result<T> operator()(Page& page, const Arguments&... arguments) const {
+    return detail::call_builtin(name_, {Value(arguments)...}, page.options().secrets, &page).and_then(as<T>);
+  }
+
+  // For one that reads a log, such as `requests`: starts to keep that log.
+  void prepare(Page& page) const { detail::prepare_builtin(name_, page); }
+
+ private:
+  std::string name_;
+  Secrets secrets_;
+};
+
+// `op` is one of + - * / %
+template <class T = Value>
+Result<T> calculate(Value left, std::string_view op, const Value& right) {
+  return detail::call_operator(std::move(left), op, right).and_then(as<T>);
+}
+
+// `op` is one of == != < <= > >= contains matches
+Result<bool> compare(Value left, std::string_view op, const Value& right);
+
+// `whole[key]`: an object's field, a list's item or a text's character.
+Result<Value> item(const Value& whole, const Value& key);
+
+}  // namespace hag::builtins

@@ -1,0 +1,172 @@
+// The functions of <hag/builtins.hpp> and <hag/text.hpp>, which go through the table as a script does.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <hag/builtins.hpp>
+#include <hag/text.hpp>
+
+#include "runtime/net/url.hpp"
+#include "runtime/secrets/secrets.hpp"
+#include "stdlib/builtins.hpp"
+#include "stdlib/values/arguments.hpp"
+#include "stdlib/values/operators.hpp"
+#include "stdlib/values/values.hpp"
+
+namespace hag {
+namespace {
+
+using stdlib::Builtin;
+
+// Masking every "a" in the log would hide nothing and show which letters the secret has.
+constexpr size_t shortest_hidden_text = 4;
+
+// In a check, a failure means "not yet", as when an attribute is still missing.
+template <class T>
+Result<T> forgiving_null(Result<T> result, bool has_null) {
+  if (!result && has_null) result.error().kind = ErrorKind::failure;
+  return result;
+}
+
+Result<void> check_arguments(const Builtin& builtin, const Value::List& arguments) {
+  const auto least = std::ranges::count(builtin.parameters, false, &Builtin::Parameter::optional);
+  if (std::ssize(arguments) < least || arguments.size() > builtin.parameters.size())
+    return usage_error(fmt::format("wrong number of arguments for `{}`", signature(builtin)));
+  for (size_t at = 0; at < arguments.size(); ++at)
+    HAG_TRY(forgiving_null(check_argument(builtin, at, arguments[at]), arguments[at].is_null()));
+  return {};
+}
+
+// A program keeps its secrets in plain strings, so they are known by their text alone.
+void mark_secrets_in(Value& value, const Secrets& secrets) {
+  if (value.is(Value::Type::list)) {
+    for (Value& item : value.edit_list()) mark_secrets_in(item, secrets);
+  } else if (value.is(Value::Type::object)) {
+    for (auto& field : value.edit_object()) mark_secrets_in(field.second, secrets);
+  } else if (holds_secret(secrets, value.text_or_empty())) {
+    value.mark_secret();
+  }
+}
+
+// The reverse, since a marked value would print otherwise than the same one in a plain string.
+Value without_marks(const Value& value) {
+  Value copy = value;
+  if (copy.is(Value::Type::list)) {
+    for (Value& item : copy.edit_list()) item = without_marks(item);
+  } else if (copy.is(Value::Type::object)) {
+    for (auto& field : copy.edit_object()) field.second = without_marks(field.second);
+  }
+  return copy.is(Value::Type::text) ? Value(copy.as_text()) : copy;
+}
+
+void hide_texts_in(const Value& value, const Secrets& secrets) {
+  if (value.is(Value::Type::object)) {
+    for (const auto& field : value.as_object()) hide_texts_in(field.second, secrets);
+  }
+  for (const Value& item : value.list_or_empty()) hide_texts_in(item, secrets);
+  const std::string& text = value.text_or_empty();
+  if (text.size() >= shortest_hidden_text && !holds_secret(secrets, text)) secrets.add("", text);
+}
+
+Result<void> may_request(const PageOptions& options, const std::string& address, bool has_secret) {
+  const net::Url url = net::parse_url(address).value_or(net::Url());
+  const std::optional<net::Url> base = net::parse_typed_url(options.base_url);
+  if (!has_secret || (base && base->origin() == url.origin())) return {};
+  return usage_error(fmt::format("a secret may not be sent to {}, which is not the base URL", url.origin()));
+}
+
+Result<Value> run_builtin(const Builtin& builtin, Value::List& arguments, Page* page) {
+  static const PageOptions no_options;
+  if (builtin.needs_page() && page == nullptr)
+    return usage_error(fmt::format("`{}` takes a page first", builtin.name));
+  const PageOptions& options = page != nullptr ? page->options() : no_options;
+  const std::filesystem::path working_folder;
+  arguments.resize(builtin.parameters.size());
+  return builtin.call(
+      {arguments, working_folder, options,
+       builtin.reach == Builtin::Reach::network ? options.load_timeout : options.timeout, page,
+       [&](const std::string& url, bool has_secret) { return may_request(options, url, has_secret); }});
+}
+
+Value value_of_text(const Text& text) {
+  return std::visit([](const auto& form) { return Value(form); }, text);
+}
+
+}  // namespace
+
+Result<Value> detail::call_builtin(std::string_view name, Value::List arguments, const Secrets& secrets,
+                                   Page* page) {
+  const Builtin* builtin = stdlib::library().find(name);
+  if (builtin == nullptr) return usage_error(fmt::format("there is no built-in function `{}`", name));
+  const bool may_have_secret = has_secrets(secrets);
+  if (may_have_secret) {
+    for (Value& argument : arguments) mark_secrets_in(argument, secrets);
+  }
+  HAG_TRY(check_arguments(*builtin, arguments));
+  if (!may_have_secret || std::ranges::none_of(arguments, [](const Value& one) { return holds_secret(one); }))
+    return run_builtin(*builtin, arguments, page);
+
+  using enum Builtin::Effect;
+  if (builtin->effect == writes) return usage_error(fmt::format("`{}` cannot write a secret", name));
+  const bool is_derived = builtin->effect == rearranges
+                              ? arguments[0].is_secret()
+                              : builtin->effect != describes && !builtin->needs_page();
+  Value result = without_marks(HAG_TRY(run_builtin(*builtin, arguments, page)));
+  if (is_derived) hide_texts_in(result, secrets);
+  return result;
+}
+
+void detail::prepare_builtin(std::string_view name, Page& page) {
+  const Builtin* builtin = stdlib::library().find(name);
+  if (builtin != nullptr && builtin->prepare != nullptr) builtin->prepare(page);
+}
+
+Result<Value> detail::call_operator(Value left, std::string_view op, const Value& right) {
+  const std::optional<grammar::Operator> known = operator_spelt(op);
+  if (!known) return usage_error(fmt::format("there is no operator `{}`", op));
+  const bool has_null = left.is_null() || right.is_null();
+  return forgiving_null(apply_operator(*known, std::move(left), right), has_null);
+}
+
+Result<void> detail::require_type(const Value& value, Value::Type type) {
+  if (value.is(type)) return {};
+  return failure(fmt::format("{} is not {}", describe_typed(value), type_name(type)));
+}
+
+std::string builtins::to_text(const Value& value) {
+  return text_form(value);
+}
+
+Result<bool> builtins::compare(Value left, std::string_view op, const Value& right) {
+  return calculate<bool>(std::move(left), op, right);
+}
+
+Result<Value> builtins::item(const Value& whole, const Value& key) {
+  return forgiving_null(item_of(whole, key), key.is_null());
+}
+
+Result<double> number(std::string_view text) {
+  return builtins::Function<double>("number")(text);
+}
+
+Result<std::string> capture(std::string_view text, const Pattern& pattern) {
+  return builtins::Function<std::string>("capture")(text, pattern);
+}
+
+Result<std::string> replace(std::string_view text, const Text& old, std::string_view replacement) {
+  return builtins::Function<std::string>("replace")(text, value_of_text(old), replacement);
+}
+
+// These three take any text.
+std::string trim(std::string_view text) {
+  return *builtins::Function<std::string>("trim")(text);
+}
+
+std::string lower(std::string_view text) {
+  return *builtins::Function<std::string>("lower")(text);
+}
+
+std::string url_encode(std::string_view text) {
+  return *builtins::Function<std::string>("url_encode")(text);
+}
+
+}  // namespace hag
