@@ -6,6 +6,10 @@
 #include <string>
 #include <string_view>
 
+#include "codegen/emit/comments.hpp"
+#include "codegen/emit/cpp/writer.hpp"
+#include "codegen/emit/hag/writer.hpp"
+#include "codegen/emit/playwright/writer.hpp"
 #include "runtime/ir/flow.hpp"
 
 namespace hag::codegen {
@@ -23,19 +27,5 @@ struct Writer {
 
 // The default comes first.
 std::span<const Writer> writers();
-
-// A whole script.
-Result<std::string> write_hag(const ir::Recording& recording);
-
-// Statements alone, a line each, as for the body of an AI step.
-std::string hag_statements(const ir::Flow& flow);
-
-// Each of these refuses, by name, what its language has no equivalent of.
-Result<std::string> write_cpp(const ir::Recording& recording, std::string_view name);
-Result<std::string> write_catch2(const ir::Recording& recording, std::string_view name);
-Result<std::string> write_playwright(const ir::Recording& recording, std::string_view name);
-
-// `text` as one line, with nothing that could end a comment or reorder the code around it.
-std::string comment_text(std::string text);
 
 }  // namespace hag::codegen

@@ -3,27 +3,28 @@
 
 #include <algorithm>
 
+#include "codegen/emit/comments.hpp"
 #include "codegen/emit/cpp/printer.hpp"
-#include "codegen/writers.hpp"
+#include "codegen/emit/cpp/writer.hpp"
 #include "embedded/cpp_helpers.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::codegen {
 namespace {
 
 using namespace ir;
 
-// Keywords, macros of the C library, and the file's own names.
+// Keywords, macros of the C library, the names in <hag/builtins.hpp>, and the file's own.
 constexpr std::string_view taken_in_cpp =
-    " agent alignas alignof and and_eq asm assert auto bitand bitor bool break browser case catch char "
-    "char8_t"
-    " char16_t char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr"
-    " constinit continue decltype default delete do double dynamic_cast else enum errno explicit export "
-    "extern"
-    " false float for friend goto hag if inline int linux long main mutable namespace new noexcept not not_eq"
-    " nullptr operator options or or_eq page private protected public register reinterpret_cast requires"
-    " return run seen short signed size_t sizeof static static_assert static_cast std stderr stdin stdout"
-    " struct switch template this thread_local throw tl true try typedef typeid typename typeof union unix"
-    " unsigned using virtual void volatile wchar_t while xor xor_eq ";
+    " Function agent alignas alignof and and_eq as asm assert auto bitand bitor bool break browser calculate"
+    " case catch char char8_t char16_t char32_t class co_await co_return co_yield compare compl concept const"
+    " const_cast consteval constexpr constinit continue decltype default delete do double dynamic_cast else"
+    " enum errno explicit export extern false float fn for friend goto hag if inline int item linux long main"
+    " mutable namespace new noexcept not not_eq nullptr operator options or or_eq page private protected"
+    " public register reinterpret_cast requires return run seen short signed size_t sizeof static"
+    " static_assert static_cast std stderr stdin stdout struct switch template this thread_local throw tl"
+    " to_text true try typedef typeid typename typeof union unix unsigned using virtual void volatile wchar_t"
+    " while xor xor_eq ";
 
 constexpr std::string_view catch2_include = R"(
 #if __has_include(<catch2/catch_test_macros.hpp>)
@@ -48,9 +49,9 @@ bool calls_model(const Flow& flow) {
 bool opens_path(const Flow& flow) {
   return any_statement(flow, [](const Statement& statement) {
     const auto* act = statement.as<Act>();
-    if (act == nullptr || (act->verb != "open" && act->verb != "new tab") || act->operands.empty())
-      return false;
-    const std::vector<Term> pieces = pieces_of(act->operands[0]);
+    const Term* address = act != nullptr ? operand_of(*act, OperandRole::address) : nullptr;
+    if (address == nullptr) return false;
+    const std::vector<Term> pieces = pieces_of(*address);
     const Value start = pieces.empty() ? Value() : constant_of(pieces[0]).value_or(Value());
     return start.is(Value::Type::text) && start.as_text().find("://") == std::string::npos;
   });
@@ -70,9 +71,12 @@ CppPrinter::CppPrinter(const Recording& recording, Frame frame)
     : Printer(recording, "C++", embedded::cpp_helpers, taken_in_cpp),
       frame_(frame),
       heals_(has_fingerprints(recording.flow)),
-      has_soft_checks_(any_statement(recording.flow, [](const Statement& statement) {
-        return statement.as<Act>() != nullptr && option_of(statement.as<Act>()->with, "soft") != nullptr;
-      })) {}
+      has_soft_checks_(any_statement(recording.flow,
+                                     [](const Statement& statement) {
+                                       return statement.as<Act>() != nullptr &&
+                                              option_of(statement.as<Act>()->with, "soft") != nullptr;
+                                     })),
+      has_secrets_(std::ranges::any_of(recording.inputs, &Input::is_secret)) {}
 
 std::string CppPrinter::heading(std::string_view name) const {
   const std::string target = plain_name(name, "flow");
@@ -90,6 +94,21 @@ std::string CppPrinter::heading(std::string_view name) const {
   lines += fmt::format("//   target_link_libraries({} PRIVATE hag::runtime{})\n", target,
                        is_test ? " Catch2::Catch2WithMain" : "");
   return lines;
+}
+
+// Those that the file calls, each with the type that the table gives its result.
+std::string CppPrinter::builtin_declarations() {
+  std::string lines;
+  for (const auto& [name, builtin] : outline_.builtins) {
+    const auto [type, item_type] = builtin->returns;
+    const std::string result = item_type ? fmt::format("std::vector<{}>", type_of(shape_of_type(item_type)))
+                                         : std::string(type_of(shape_of_type(type)));
+    lines += fmt::format("const Function<{}> {}{{{}{}}};\n", result, name, cpp_literal(name),
+                         has_secrets_ && !builtin->needs_page() ? ", " + helpers_.use("secrets") : "");
+  }
+  return lines.empty() ? ""
+                       : "\n// The built-in functions that the script calls.\nnamespace fn {\n" + lines +
+                             "}  // namespace fn\n";
 }
 
 // Declares the parameters in the current scope.
@@ -123,6 +142,7 @@ void CppPrinter::print_function(const Statement& statement) {
 
 // They come from the variables that `hag run` reads.
 void CppPrinter::print_inputs(const Case& one) {
+  has_page_ = false;
   for (const Input* input : one.inputs) {
     const bool is_text = !input->fallback || outline_.shape_of(*input->fallback) == Shape::text;
     std::vector<std::string> arguments = {cpp_literal(variable_for(input->name, input->is_secret))};
@@ -136,15 +156,27 @@ void CppPrinter::print_inputs(const Case& one) {
       refuse(fmt::format("the default of the param `{}`", input->name));
     }
     out_.add(introduce(input->name) + value + ";");
+    if (input->is_secret) {
+      out_.add(fmt::format("{}.add({}, {});", helpers_.use("secrets"), cpp_literal(input->name),
+                           as_printed({Variable{input->name}}).text));
+    }
   }
-  out_.space();
+  has_page_ = true;
+}
+
+void CppPrinter::print_new_page() {
+  const bool needs_base_url =
+      opens_path(recording_.flow) ||
+      std::ranges::any_of(outline_.builtins, [](const auto& called) { return called.second->needs_page(); });
   out_.add("hag::PageOptions options;");
-  if (opens_path(recording_.flow))
+  if (needs_base_url)
     out_.add(fmt::format("options.base_url = HAG_TRY({}(\"HAG_BASE_URL\", \"\"));", helpers_.use("setting")));
-  for (const Input* input : one.inputs) {
-    if (!input->is_secret) continue;
-    out_.add(fmt::format("options.secrets.add({}, {});", cpp_literal(input->name),
-                         as_printed({Variable{input->name}}).text));
+  if (has_secrets_) out_.add("options.secrets = " + helpers_.use("secrets") + ";");
+  if (heals_) out_.add("options.listener = " + helpers_.use("report_heal") + ";");
+  out_.add("const hag::Browser browser = HAG_TRY(hag::Browser::start());");
+  out_.add("hag::Page page = HAG_TRY(browser.new_page(options));");
+  for (const auto& [name, builtin] : outline_.builtins) {
+    if (builtin->prepare != nullptr) out_.add(fmt::format("fn::{}.prepare(page);", name));
   }
 }
 
@@ -159,9 +191,8 @@ void CppPrinter::print_case(const Case& one, const std::string& name) {
   out_.space();
   out_.open(fmt::format("hag::Result<void> {}() {{", name));
   print_inputs(one);
-  if (heals_) out_.add("options.listener = " + helpers_.use("report_heal") + ";");
-  out_.add("const hag::Browser browser = HAG_TRY(hag::Browser::start());");
-  out_.add("hag::Page page = HAG_TRY(browser.new_page(options));");
+  out_.space();
+  print_new_page();
   if (has_soft_checks_) out_.add(helpers_.use("soft_checks") + " = {};");
   out_.space();
   print(one);
@@ -171,11 +202,16 @@ void CppPrinter::print_case(const Case& one, const std::string& name) {
 }
 
 std::string CppPrinter::entry_points(std::string_view name, const std::vector<std::string>& cases) {
+  // An error may quote a value.
+  const auto outcome = [&](const std::string& one) {
+    return has_secrets_ ? fmt::format("{}({}())", helpers_.use("masked"), one) : one + "()";
+  };
   SourceText source;
   if (frame_ == Frame::program) {
     std::vector<std::string> runs;
     runs.reserve(cases.size());
-    for (const std::string& one : cases) runs.push_back(fmt::format("{}({}())", helpers_.use("report"), one));
+    for (const std::string& one : cases)
+      runs.push_back(fmt::format("{}({})", helpers_.use("report"), outcome(one)));
     source.open("\nint main() {");
     source.add(runs.size() == 1 ? "return " + runs[0] + ";" : "return std::max({" + listed(runs) + "});");
     source.close();
@@ -183,7 +219,7 @@ std::string CppPrinter::entry_points(std::string_view name, const std::vector<st
   }
   for (size_t at = 0; at < cases.size(); ++at) {
     source.open("\nTEST_CASE(" + cpp_literal(title_of(outline_.cases[at], name)) + ") {");
-    source.add(fmt::format("{}({}());", helpers_.use("require"), cases[at]));
+    source.add(fmt::format("{}({});", helpers_.use("require"), outcome(cases[at])));
     source.close();
   }
   return source.text();
@@ -211,6 +247,7 @@ Result<std::string> CppPrinter::file(std::string_view name) {
                                         : temporary("test_" + plain_name(title_of(one, name), "case")));
   for (size_t at = 0; at < cases.size(); ++at) print_case(outline_.cases[at], cases[at]);
   const std::string entries = entry_points(name, cases);
+  const std::string builtins = builtin_declarations();
 
   const std::string seen = fingerprints_.empty() ? ""
                                                  : "\n// The elements as they were recorded. A step acts on "
@@ -220,9 +257,10 @@ Result<std::string> CppPrinter::file(std::string_view name) {
   return unless_refused(
       fmt::format("{}#include <algorithm>\n#include <cmath>\n#include <cstdlib>\n#include "
                   "<hag/hag.hpp>\n#include <iostream>\n{}\n"
-                  "namespace {{\n\nusing namespace std::literals;\n{}{}{}\n}}  // namespace\n{}",
-                  heading(name), frame_ == Frame::catch2 ? catch2_include : "", helpers_.used_source(), seen,
-                  out_.text(), entries));
+                  "namespace {{\n\nusing namespace hag::builtins;\nusing namespace std::literals;\n"
+                  "{}{}{}{}\n}}  // namespace\n{}",
+                  heading(name), frame_ == Frame::catch2 ? catch2_include : "", helpers_.used_source(),
+                  builtins, seen, out_.text(), entries));
 }
 
 Result<std::string> write_cpp(const Recording& recording, std::string_view name) {

@@ -19,15 +19,17 @@ class CppPrinter : public Printer {
  private:
   using Printer::print;
 
-  // cpp_file.cpp
+  // file.cpp
   std::string heading(std::string_view name) const;
+  std::string builtin_declarations();
   std::string signature(const ir::Function& function);
   void print_function(const ir::Statement& statement);
   void print_case(const Case& one, const std::string& name);
   void print_inputs(const Case& one);
+  void print_new_page();
   std::string entry_points(std::string_view name, const std::vector<std::string>& cases);
 
-  // cpp_statements.cpp
+  // statements.cpp
   std::string declaration(const std::string& name, const std::string& spelling) const override;
   void print(const ir::Act& act) override;
   void print(const ir::Block& block) override;
@@ -40,10 +42,11 @@ class CppPrinter : public Printer {
   void print_task(const ir::Block& task);
   void print_action(const Flow& flow, std::string_view inside);
   std::string step_call(const ir::Act& act);
+  std::string performed(const ir::Act& act);
   std::string options_of(const ir::Act& act);
   std::string fingerprint_of(const Value& fingerprint);
 
-  // cpp_terms.cpp
+  // terms.cpp
   Code code_of(const Term& term) override;
   Code code_as(const Term& term, Shape wanted) override;
   Code code_for(const Value& value) const;
@@ -57,12 +60,13 @@ class CppPrinter : public Printer {
   Code code_for(const ir::Call& call);
   Code comparison(const ir::Operation& operation);
   Code arithmetic(const ir::Operation& operation);
+  Code operator_call(const std::string& function, const ir::Operation& operation);
   Code each(const ir::Operation& operation);
-  // These three give a Result.
+  // These give a Result.
+  std::string builtin_call(const stdlib::Builtin& builtin, const ir::Call& call);
   std::string function_call(const ir::Call& call);
   std::string model_call(const ir::Call& call);
   std::string script_call(const ir::Read& read);
-  std::string range_of(const ir::Call& call);
   Code as_printed(const Term& term);
   Code as_string(const Term& term);
   std::string as_text_or_pattern(const Term& term);
@@ -73,6 +77,8 @@ class CppPrinter : public Printer {
   Frame frame_;
   bool heals_;
   bool has_soft_checks_;
+  bool has_secrets_;
+  bool has_page_ = true;              // Params get their values before there is one.
   std::set<std::string> read_names_;  // In the function that is being printed.
   Shape result_ = Shape::unknown;
   bool is_in_each_ = false;

@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include "codegen/emit/comments.hpp"
 #include "codegen/emit/cpp/printer.hpp"
 #include "codegen/emit/hag/terms.hpp"
 #include "codegen/lock/lock.hpp"
-#include "codegen/writers.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::codegen {
@@ -14,6 +14,27 @@ namespace {
 using namespace ir;
 
 constexpr std::string_view action_head = "[&]() -> hag::Result<void> {";
+
+// The verbs that hag::Page has a method for, named with "_" for a space. Any other goes to Page::perform.
+enum class Method { usual, overloaded, without_options };
+
+std::optional<Method> method_for(std::string_view verb) {
+  using enum Method;
+  // clang-format off
+  static const std::map<std::string_view, Method> methods = {
+      {"open", usual}, {"back", usual}, {"forward", usual}, {"reload", usual}, {"viewport", usual},
+      {"click", usual}, {"click at", usual}, {"doubleclick", usual}, {"rightclick", usual}, {"hover", usual},
+      {"drag", usual}, {"mouse down", usual}, {"mouse up", usual}, {"mouse move", usual},
+      {"fill", usual}, {"type", overloaded}, {"press", overloaded}, {"key down", usual}, {"key up", usual},
+      {"focus", usual}, {"select", usual}, {"check", usual}, {"uncheck", usual}, {"upload", usual},
+      {"scroll to", usual}, {"scroll down", usual}, {"scroll up", usual}, {"scroll top", usual},
+      {"scroll bottom", usual}, {"new tab", usual}, {"switch tab", usual}, {"close tab", usual},
+      {"dialog accept", usual}, {"dialog dismiss", usual}, {"screenshot", usual}, {"pdf", usual},
+      {"save session", usual}, {"load session", usual}, {"wait", without_options}};
+  // clang-format on
+  const auto found = methods.find(verb);
+  return found != methods.end() ? std::optional(found->second) : std::nullopt;
+}
 
 std::string limit_literal(Duration limit) {
   return limit.count() % 1000 == 0 ? fmt::format("{}s", limit.count() / 1000)
@@ -80,14 +101,32 @@ std::string CppPrinter::options_of(const Act& act) {
   return options.empty() ? "" : "{" + listed(options) + "}";
 }
 
+std::string CppPrinter::performed(const Act& act) {
+  ListTerm operands;
+  std::vector<std::string> items;
+  for (size_t at = 0; at < act.operands.size(); ++at) {
+    operands.items.push_back(with_fallback(act, at));
+    items.push_back(code_of(operands.items.back()).text);
+  }
+  // HAG_TRY may not stand in a braced list.
+  const std::string braced = "{" + listed(items) + "}";
+  std::vector<std::string> parts = {cpp_literal(act.verb), braced.find("HAG_TRY(") == std::string::npos
+                                                               ? braced
+                                                               : code_for(operands).text + ".as_list()"};
+  if (std::string options = options_of(act); !options.empty()) parts.push_back(std::move(options));
+  return "page.perform({" + listed(parts) + "})";
+}
+
 std::string CppPrinter::step_call(const Act& act) {
   using browser::Accepts;
   const browser::Verb* verb = browser::find_verb(act.verb);
   if (verb == nullptr || act.operands.size() > verb->operands.size())
     return refuse("`" + act.verb + "`").text;
-  const std::string options = act.verb == "wait" ? "" : options_of(act);
-  // `type` and `press` have a function for each number of operands.
-  const bool fills_gaps = !options.empty() && act.verb != "type" && act.verb != "press";
+  const std::optional<Method> method = method_for(act.verb);
+  const std::string options = options_of(act);
+  if (!method || (method == Method::without_options && !options.empty())) return performed(act);
+  // One that is overloaded has a form for each number of operands.
+  const bool fills_gaps = !options.empty() && method != Method::overloaded;
   std::vector<std::string> arguments;
   for (size_t at = 0; at < verb->operands.size(); ++at) {
     if (at >= act.operands.size() || act.operands[at].is_null()) {
@@ -105,9 +144,9 @@ std::string CppPrinter::step_call(const Act& act) {
         (accepts == Accepts::typed_text ? as_printed(operand) : code_as(operand, shape)).text);
   }
   if (!options.empty()) arguments.push_back(options);
-  std::string method = act.verb;
-  std::ranges::replace(method, ' ', '_');
-  return fmt::format("page.{}({})", method, listed(arguments));
+  std::string name = act.verb;
+  std::ranges::replace(name, ' ', '_');
+  return fmt::format("page.{}({})", name, listed(arguments));
 }
 
 void CppPrinter::print_check(const Act& act) {
@@ -119,10 +158,6 @@ void CppPrinter::print_check(const Act& act) {
   const auto* operation = condition.as<Operation>();
   const bool searches = operation != nullptr && (operation->op == "contains" || operation->op == "matches");
   const Read* searched = searches ? operation->operands.at(0).as<Read>() : nullptr;
-  const bool may_change = has_part(condition, [&](const Term& part) {
-    return part.as<Read>() != nullptr ||
-           (part.as<Call>() != nullptr && outline_.function_named(part.as<Call>()->name) != nullptr);
-  });
 
   std::string call;
   if (read != nullptr && read->kind == Query::Kind::visible) {
@@ -132,7 +167,7 @@ void CppPrinter::print_check(const Act& act) {
     call = fmt::format(
         "page.expect_text({}{})",
         listed({target_of(searched->target.at(0)), as_text_or_pattern(operation->operands[1])}), within);
-  } else if (may_change) {
+  } else if (outline_.looks_again(condition)) {
     call = fmt::format("page.expect({},{}[&]() -> hag::Result<bool> {{\n  return {};\n}}{})",
                        cpp_literal(hag_expression(condition)), gap,
                        nested(code_as(condition, Shape::boolean).text), within);
@@ -146,17 +181,17 @@ void CppPrinter::print_check(const Act& act) {
 }
 
 void CppPrinter::print(const Act& act) {
-  if (act.verb == "expect" || act.verb == "wait until") return print_check(act);
-  if (act.verb != "print" && act.verb != "output" && act.verb != "fail")
-    return out_.add("HAG_TRY(" + step_call(act) + ");");
-  const Term& value = act.operands.at(0);
-  if (act.verb != "fail")
-    return out_.add(helpers_.use(act.verb) + "(" + listed({"page", code_of(value).text}) + ");");
-  const bool may_hold_secret =
-      value.as<Value>() == nullptr && std::ranges::any_of(recording_.inputs, &Input::is_secret);
+  if (has_trait(act.verb, Trait::checks)) return print_check(act);
+  if (has_trait(act.verb, Trait::writes_result)) {
+    const std::string writer = helpers_.use(has_trait(act.verb, Trait::prints) ? "print" : "output");
+    return out_.add(writer + "(" + listed({"page", code_of(act.operands.at(0)).text}) + ");");
+  }
+  if (!has_trait(act.verb, Trait::fails)) return out_.add("HAG_TRY(" + step_call(act) + ");");
+  const Term& message = act.operands.at(0);
+  const bool may_hold_secret = has_secrets_ && message.as<Value>() == nullptr;
   out_.add(fmt::format(fmt::runtime(may_hold_secret ? "return hag::failure(page.options().secrets.mask({}));"
                                                     : "return hag::failure({});"),
-                       as_printed(value).text));
+                       as_printed(message).text));
 }
 
 void CppPrinter::print(const Fail& fail) {
@@ -170,11 +205,16 @@ void CppPrinter::print_return(const Term& value) {
 void CppPrinter::print_alone(const Term& term) {
   const auto* call = term.as<Call>();
   const auto* read = term.as<Read>();
-  const std::string attempt = call != nullptr && outline_.function_named(call->name) != nullptr
-                                  ? function_call(*call)
-                              : call != nullptr && call->name.starts_with(model_call_mark) ? model_call(*call)
-                              : read != nullptr && read->kind == Query::Kind::script ? script_call(*read)
-                                                                                     : "";
+  std::string attempt;
+  if (call != nullptr && outline_.function_named(call->name) != nullptr) {
+    attempt = function_call(*call);
+  } else if (call != nullptr && call->name.starts_with(model_call_mark)) {
+    attempt = model_call(*call);
+  } else if (call != nullptr && outline_.builtin_named(call->name) != nullptr) {
+    attempt = builtin_call(*outline_.builtin_named(call->name), *call);
+  } else if (read != nullptr && read->kind == Query::Kind::script) {
+    attempt = script_call(*read);
+  }
   out_.add(attempt.empty() ? "static_cast<void>(" + code_of(term).text + ");" : "HAG_TRY(" + attempt + ");");
 }
 
@@ -189,15 +229,20 @@ void CppPrinter::print_action(const Flow& flow, std::string_view inside) {
 void CppPrinter::print_loop(const Block& loop) {
   const Shape item = outline_.shape_of_item(loop.head);
   const auto* all = loop.head.as<Read>();
-  const std::string items =
-      item == Shape::number ? range_of(*loop.head.as<Call>())
-      : item == Shape::locator
-          ? "HAG_TRY(page.all(" + target_of(all != nullptr ? all->target.at(0) : loop.head) + "))"
-          : fmt::format("HAG_TRY({}(page, {}))", helpers_.use("items_of"), code_of(loop.head).text);
+  const auto* call = loop.head.as<Call>();
+  std::string items;
+  if (item == Shape::locator) {
+    items = "page.all(" + target_of(all != nullptr ? all->target.at(0) : loop.head) + ")";
+  } else if (item == Shape::any || item == Shape::unknown) {
+    items = fmt::format("{}(page, {})", helpers_.use("items_of"), code_of(loop.head).text);
+  } else {
+    // Only a built-in function tells the type of its items.
+    items = builtin_call(*outline_.builtin_named(call->name), *call);
+  }
   const Shape shape = outline_.shape_of_variable(loop.name);
   const bool is_copy = shape != item || outline_.reassigned.contains(loop.name);
   enter_scope();
-  out_.open(fmt::format("for ({}{}{}{} {} : {}) {{",
+  out_.open(fmt::format("for ({}{}{}{} {} : HAG_TRY({})) {{",
                         read_names_.contains(loop.name) ? "" : "[[maybe_unused]] ", is_copy ? "" : "const ",
                         type_of(shape), is_copy ? "" : "&", declare(loop.name), items));
   print(loop.flow);

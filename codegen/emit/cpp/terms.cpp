@@ -7,6 +7,7 @@
 #include "codegen/emit/cpp/printer.hpp"
 #include "runtime/core/locators.hpp"
 #include "runtime/core/text.hpp"
+#include "stdlib/values/operators.hpp"
 
 namespace hag::codegen {
 namespace {
@@ -20,29 +21,6 @@ Code tried(const std::string& call) {
 bool is_dynamic(Shape shape) {
   return shape == Shape::list || shape == Shape::object || shape == Shape::any;
 }
-
-// A built-in function, with a letter for each parameter: t for text, p for a pattern, x for either of those,
-// s for anything as text, and v for a hag::Value.
-struct CppFunction {
-  std::string_view name;
-  std::string_view parameters;
-  bool can_fail = true;
-  bool is_public = false;  // Otherwise it is one of the helpers.
-};
-
-constexpr auto cpp_functions = std::to_array<CppFunction>({{"append", "vv"},
-                                                           {"capture", "tp", true, true},
-                                                           {"env", "tv", false},
-                                                           {"join", "vt"},
-                                                           {"keys", "v"},
-                                                           {"len", "v"},
-                                                           {"lower", "t", false, true},
-                                                           {"number", "s", true, true},
-                                                           {"pluck", "vt"},
-                                                           {"replace", "txt", true, true},
-                                                           {"sum", "v"},
-                                                           {"trim", "t", false, true},
-                                                           {"url_encode", "s", false, true}});
 
 }  // namespace
 
@@ -80,13 +58,12 @@ Code CppPrinter::code_of(const Term& term) {
 Code CppPrinter::code_as(const Term& term, Shape wanted) {
   Code code = code_of(term);
   if (is_dynamic(wanted) || outline_.shape_of(term) == wanted) return code;
-  if (wanted == Shape::locator) return tried(fmt::format("{}({})", helpers_.use("as_locator"), code.text));
-  return tried(fmt::format("{}<{}>({})", helpers_.use("as"), type_of(wanted), code.text));
+  return tried(fmt::format("as<{}>({})", type_of(wanted), code.text));
 }
 
 Code CppPrinter::as_printed(const Term& term) {
   if (outline_.shape_of(term) == Shape::text) return code_of(term);
-  return {fmt::format("{}({})", helpers_.use("to_text"), code_of(term).text)};
+  return {"to_text(" + code_of(term).text + ")"};
 }
 
 // Two literals can be neither joined nor compared.
@@ -223,52 +200,58 @@ Code CppPrinter::code_for(const Read& read) {
   return {fmt::format("{}({})", helpers_.use(read.kind == all ? "list_of" : "or_null"), code.text)};
 }
 
+Code CppPrinter::operator_call(const std::string& function, const Operation& operation) {
+  return tried(fmt::format("{}({})", function,
+                           listed({code_of(operation.operands.at(0)).text, cpp_literal(operation.op),
+                                   code_of(operation.operands.at(1)).text})));
+}
+
+// Here and in arithmetic(), C++'s own operator serves where the types show that it means the same.
 Code CppPrinter::comparison(const Operation& operation) {
+  const std::string& op = operation.op;
   const Term& left = operation.operands.at(0);
   const Term& right = operation.operands.at(1);
   const Shape first = outline_.shape_of(left);
   const Shape second = outline_.shape_of(right);
-  if (operation.op == "matches" || (operation.op == "contains" && first == Shape::text))
-    return {"hag::includes(" + listed({code_as(left, Shape::text).text, as_text_or_pattern(right)}) + ")"};
-  if (operation.op == "contains")
-    return tried(helpers_.use("contains") + "(" + listed({code_of(left).text, code_of(right).text}) + ")");
-  if ((operation.op == "==" || operation.op == "!=") && (first != second || is_dynamic(first))) {
+  if (op == "contains" || op == "matches") {
+    if (first != Shape::text || (second != Shape::pattern && (second != Shape::text || op == "matches")))
+      return operator_call("compare", operation);
+    return {"hag::includes(" + listed({code_of(left).text, code_of(right).text}) + ")"};
+  }
+  const bool is_equality = op == "==" || op == "!=";
+  if (is_equality && (left.is_null() || right.is_null())) {
     const Code whole =
         is_dynamic(first) && !left.is_null() ? code_of(left) : Code{"hag::Value(" + code_of(left).text + ")"};
-    return binary(whole, operation.op, code_of(right), Binding::comparison);
+    return binary(whole, op, code_of(right), Binding::comparison);
   }
-  const Shape shape = !is_dynamic(first) ? first : !is_dynamic(second) ? second : Shape::number;
-  return binary(shape == Shape::text ? as_string(left) : code_as(left, shape), operation.op,
-                code_as(right, shape), Binding::comparison);
+  const bool has_order = first == Shape::text || first == Shape::number || first == Shape::duration;
+  if (first != second || first == Shape::any || (!is_equality && !has_order))
+    return operator_call("compare", operation);
+  return binary(first == Shape::text ? as_string(left) : code_of(left), op, code_of(right),
+                Binding::comparison);
 }
 
 Code CppPrinter::arithmetic(const Operation& operation) {
+  const std::string& op = operation.op;
   const Shape shape = outline_.shape_of({operation});
   const Term& left = operation.operands.front();
   const Term& right = operation.operands.back();
-  const auto amount = [&](const Term& term) {
-    const bool is_time = outline_.shape_of(term) == Shape::duration ||
-                         (shape == Shape::duration && (operation.op == "+" || operation.op == "-"));
-    if (!is_time) return code_as(term, Shape::number);
-    return Code{fmt::format("({} / 1.0ms)", code_as(term, Shape::duration).as(Binding::product))};
+  if (operation.operands.size() == 1) return {"-" + code_as(left, shape).receiver(), Binding::prefix};
+  const auto both_are = [&](Shape wanted) {
+    return outline_.shape_of(left) == wanted && outline_.shape_of(right) == wanted;
   };
-  if (shape == Shape::text) return binary(as_string(left), "+", code_as(right, shape), Binding::sum);
-  if (is_dynamic(shape))
-    return tried(helpers_.use("add") + "(" + listed({code_of(left).text, code_of(right).text}) + ")");
-  Code result;
-  if (operation.operands.size() == 1) {
-    result = {"-" + amount(left).receiver(), Binding::prefix};
-  } else if (operation.op == "/" || operation.op == "%") {
-    const double known = constant_of(right).value_or(Value()).number_or(0);
-    const Code by = known != 0 ? Code{fmt::format("{:#}", known)}
-                               : tried(fmt::format("{}({})", helpers_.use("divisor"), amount(right).text));
-    result = operation.op == "/" ? binary(amount(left), "/", by, Binding::product)
-                                 : Code{"std::fmod(" + listed({amount(left).text, by.text}) + ")"};
-  } else {
-    result = binary(amount(left), operation.op, amount(right),
-                    operation.op == "*" ? Binding::product : Binding::sum);
+  if (both_are(Shape::text) && op == "+") return binary(as_string(left), op, code_of(right), Binding::sum);
+  if (both_are(Shape::number)) {
+    if (op != "/" && op != "%")
+      return binary(code_of(left), op, code_of(right), op == "*" ? Binding::product : Binding::sum);
+    if (const double known = constant_of(right).value_or(Value()).number_or(0); known != 0) {
+      const Code by{fmt::format("{:#}", known)};
+      return op == "/" ? binary(code_of(left), op, by, Binding::product)
+                       : Code{"std::fmod(" + listed({code_of(left).text, by.text}) + ")"};
+    }
   }
-  return shape == Shape::duration ? Code{"hag::Duration(std::llround(" + result.text + "))"} : result;
+  return operator_call(is_dynamic(shape) ? "calculate" : fmt::format("calculate<{}>", type_of(shape)),
+                       operation);
 }
 
 Code CppPrinter::each(const Operation& operation) {
@@ -298,11 +281,22 @@ Code CppPrinter::code_for(const Operation& operation) {
   if (operation.op == "each") return each(operation);
   if (operation.op == "present")
     return tried(fmt::format("{}(page, {})", helpers_.use("has"), target_of(operation.operands.at(0))));
-  if (operation.op != "[]")
-    return outline_.shape_of({operation}) == Shape::boolean ? comparison(operation) : arithmetic(operation);
-  if (outline_.shape_of(operation.operands[0]) == Shape::text) return refuse("an index into text");
-  return tried(fmt::format("{}({}, {})", helpers_.use("item"), code_of(operation.operands[0]).text,
-                           code_of(operation.operands.at(1)).text));
+  if (operation.op == "[]") {
+    return tried(fmt::format("item({}, {})", code_of(operation.operands.at(0)).text,
+                             code_of(operation.operands.at(1)).text));
+  }
+  const std::optional<grammar::Operator> op = operator_spelt(operation.op);
+  return op && is_comparison(*op) ? comparison(operation) : arithmetic(operation);
+}
+
+std::string CppPrinter::builtin_call(const stdlib::Builtin& builtin, const Call& call) {
+  if (builtin.needs_page() && !has_page_) refuse(fmt::format("`{}` in a param's default", call.name));
+  // A script may send a secret to the hosts that it names, and a program has no list of those.
+  if (builtin.reach == stdlib::Builtin::Reach::network && has_secrets_)
+    refuse(fmt::format("`{}` in a script that has secrets", call.name));
+  std::vector<std::string> arguments(builtin.needs_page() ? 1 : 0, "page");
+  for (const Term& argument : call.arguments) arguments.push_back(code_of(argument).text);
+  return fmt::format("fn::{}({})", call.name, listed(arguments));
 }
 
 std::string CppPrinter::function_call(const Call& call) {
@@ -328,12 +322,6 @@ std::string CppPrinter::model_call(const Call& call) {
   return fmt::format("agent.{}({})", call.name.substr(1), listed(arguments));
 }
 
-std::string CppPrinter::range_of(const Call& call) {
-  std::vector<std::string> bounds(call.arguments.size() == 1 ? 1 : 0, "0");
-  for (const Term& bound : call.arguments) bounds.push_back(code_as(bound, Shape::number).text);
-  return helpers_.use("range") + "(" + listed(bounds) + ")";
-}
-
 Code CppPrinter::code_for(const Call& call) {
   if (outline_.function_named(call.name) != nullptr) {
     const Code code = tried(function_call(call));
@@ -342,23 +330,10 @@ Code CppPrinter::code_for(const Call& call) {
   }
   if (call.name.starts_with(model_call_mark))
     return {tried(model_call(call)).text + (call.name == "@ai" || call.name == "@perform" ? ".answer" : "")};
-  if (call.name == "string" && call.arguments.size() == 1)
-    return {"std::string(" + as_printed(call.arguments[0]).text + ")"};
-  if (call.name == "range") return {helpers_.use("list_of") + "(" + range_of(call) + ")"};
-  const auto* function = std::ranges::find(cpp_functions, call.name, &CppFunction::name);
-  if (function == cpp_functions.end() || call.arguments.size() > function->parameters.size())
-    return refuse("`" + call.name + "`");
-  std::vector<std::string> arguments;
-  for (const Term& argument : call.arguments) {
-    const char wanted = function->parameters[arguments.size()];
-    const Shape shape = wanted == 't' ? Shape::text : wanted == 'p' ? Shape::pattern : Shape::any;
-    arguments.push_back(wanted == 'x'
-                            ? as_text_or_pattern(argument)
-                            : (wanted == 's' ? as_printed(argument) : code_as(argument, shape)).text);
-  }
-  const std::string source =
-      (function->is_public ? "hag::" + call.name : helpers_.use(call.name)) + "(" + listed(arguments) + ")";
-  return function->can_fail ? tried(source) : Code{source};
+  const stdlib::Builtin* builtin = outline_.builtin_named(call.name);
+  if (builtin == nullptr) return refuse("`" + call.name + "`");
+  Code code = tried(builtin_call(*builtin, call));
+  return builtin->returns.item_type ? Code{helpers_.use("list_of") + "(" + code.text + ")"} : code;
 }
 
 }  // namespace hag::codegen

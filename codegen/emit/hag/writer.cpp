@@ -1,10 +1,11 @@
-// Prints a Recording as a .hag script. It chooses the words and the lines, and the grammar lays them out.
+#include "codegen/emit/hag/writer.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "codegen/emit/comments.hpp"
 #include "codegen/emit/hag/terms.hpp"
-#include "codegen/writers.hpp"
 #include "grammar/format.hpp"
 #include "grammar/parse.hpp"
 #include "grammar/vocabulary.hpp"

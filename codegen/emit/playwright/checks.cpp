@@ -78,18 +78,15 @@ void PlaywrightPrinter::print_check(const Act& act, const Term& condition) {
                                 assertion->is_negated ? ".not" : "", assertion->matcher,
                                 listed({listed(assertion->arguments)})));
   }
-  const bool may_change = has_part(condition, [&](const Term& part) {
-    return part.as<Read>() != nullptr ||
-           (part.as<Call>() != nullptr && outline_.function_named(part.as<Call>()->name) != nullptr);
-  });
-  const std::string_view inner = may_change ? "expect" : expect;
+  const bool looks_again = outline_.looks_again(condition);
+  const std::string_view inner = looks_again ? "expect" : expect;
   const std::string line =
       operation != nullptr && operation->op == "=="
           ? fmt::format("{}({}).toEqual({});", inner, code_of(operation->operands.at(0)).text,
                         code_of(operation->operands.at(1)).text)
           : fmt::format("{}({}).toBe(true);", inner,
                         listed({code_of(condition).text, typescript_literal(hag_expression(condition))}));
-  if (!may_change) return out_.add(line);
+  if (!looks_again) return out_.add(line);
   out_.open(fmt::format("await {}(async () => {{", expect));
   out_.add(line);
   out_.close(

@@ -4,9 +4,11 @@
 
 #include <array>
 
+#include "codegen/emit/comments.hpp"
 #include "codegen/emit/playwright/printer.hpp"
-#include "codegen/writers.hpp"
+#include "codegen/emit/playwright/writer.hpp"
 #include "embedded/playwright_helpers.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::codegen {
 namespace {
@@ -24,13 +26,20 @@ constexpr std::string_view taken_in_typescript =
     " public require return row_ static super switch test this throw true try typeof undefined var void while"
     " with yield ";
 
+// A click on an element, or a key such as Enter.
+bool may_follow_link(std::string_view verb) {
+  return (has_trait(verb, Trait::clicks) && operand_index(verb, OperandRole::target)) ||
+         (has_trait(verb, Trait::strikes_keys) && operand_index(verb, OperandRole::key));
+}
+
 }  // namespace
 
 PlaywrightPrinter::PlaywrightPrinter(const Recording& recording)
     : Printer(recording, "Playwright", embedded::playwright_helpers, taken_in_typescript),
       is_page_shared_(!outline_.functions.empty() &&
-                      std::ranges::any_of(outline_.verbs,
-                                          [](const std::string& verb) { return verb.ends_with(" tab"); })) {}
+                      std::ranges::any_of(outline_.verbs, [](const std::string& verb) {
+                        return has_trait(verb, Trait::changes_tab);
+                      })) {}
 
 std::string_view PlaywrightPrinter::type_of(Shape shape) {
   constexpr std::array types = {"void",   "string",  "number", "boolean", "number",
@@ -165,8 +174,7 @@ void PlaywrightPrinter::print_case(const Case& one, std::string_view name) {
   const Statement* last = one.statements.empty() ? nullptr : one.statements.back();
   if (one.test != nullptr && !one.test->flow.empty()) last = &one.test->flow.back();
   const Act* act = last != nullptr ? last->as<Act>() : nullptr;
-  if (act != nullptr && (act->verb.ends_with("click") || act->verb == "press"))
-    out_.add("await page.waitForLoadState();");
+  if (act != nullptr && may_follow_link(act->verb)) out_.add("await page.waitForLoadState();");
   out_.close("});");
   leave_scope();
 }

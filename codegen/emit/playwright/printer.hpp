@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "codegen/emit/typed/printer.hpp"
+#include "runtime/core/verb_traits.hpp"
 
 namespace hag::codegen {
 
@@ -21,7 +22,7 @@ class PlaywrightPrinter : public Printer {
  private:
   using Printer::print;
 
-  // playwright_file.cpp
+  // file.cpp
   std::string declaration(const std::string& name, const std::string& spelling) const override;
   void print(const ir::Block& block) override;
   void print(const ir::Try& attempt) override;
@@ -34,17 +35,30 @@ class PlaywrightPrinter : public Printer {
   std::string input_value(const ir::Input& input);
   static std::string_view type_of(Shape shape);
 
-  // playwright_steps.cpp
+  // steps.cpp
+  using Translation = void (*)(PlaywrightPrinter& printer, const ir::Act& act);
+  static const std::map<std::string_view, Translation>& translations();
   void print(const ir::Act& act) override;
-  bool print_element_step(const ir::Act& act);
-  bool print_page_step(const ir::Act& act);
-  void print_scroll(const ir::Act& act);
-  std::string step_target(const ir::Act& act, size_t at);
+  void call(const std::string& function, std::vector<std::string> arguments = {});
+  void call_on_target(const ir::Act& act, std::string_view method, const std::string& argument = "");
+  void print_open(const ir::Act& act);
+  void print_mouse_button(const ir::Act& act, const std::string& method);
+  void print_fill(const ir::Act& act);
+  void print_type(const ir::Act& act);
+  void print_press(const ir::Act& act);
+  void print_scroll(const ir::Act& act, const std::string& way);
+  void print_screenshot(const ir::Act& act);
+  void print_switch_tab(const ir::Act& act);
+  void print_dialog_answer(const ir::Act& act, bool accepts);
+  std::string operand_code(const ir::Act& act, size_t at);
+  std::string choice_of(const ir::Act& act);
+  std::string step_target(const ir::Act& act, OperandRole role = OperandRole::target);
   std::string options_of(const ir::Act& act, std::vector<std::string> options = {});
+  std::string options_without_limit(const ir::Act& act, std::vector<std::string> options = {});
   std::string keys_of(const Term& keys);
   std::string address_of(const Term& address);
 
-  // playwright_checks.cpp
+  // checks.cpp
   struct Assertion {
     std::string subject;
     std::string matcher;
@@ -56,7 +70,7 @@ class PlaywrightPrinter : public Printer {
   std::optional<Assertion> assertion_of(const Term& condition);
   std::optional<Assertion> comparison_of(const ir::Read& read, const std::string& op, const Term& wanted);
 
-  // playwright_locators.cpp
+  // locators.cpp
   std::string target_of(const Term& locator);
   // For a read of its value.
   std::string control_of(const Term& locator);
@@ -65,7 +79,7 @@ class PlaywrightPrinter : public Printer {
   std::string scope_in(const std::string& root, const ir::LocatorTerm& scope);
   std::string wording_of(const Term& text, std::string_view before_exact);
 
-  // playwright_terms.cpp
+  // terms.cpp
   Code code_of(const Term& term) override;
   Code code_as(const Term& term, Shape /*wanted*/) override { return code_of(term); }
   static Code code_for(const Value& value);

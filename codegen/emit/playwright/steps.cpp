@@ -12,9 +12,18 @@ namespace {
 
 using namespace ir;
 
-const Term& operand_of(const Act& act, size_t at) {
+// Null for one that is left out.
+const Term& operand_at(const Act& act, size_t at) {
   static const Term left_out;
   return at < act.operands.size() ? act.operands[at] : left_out;
+}
+
+const Term& operand_for(const Act& act, OperandRole role) {
+  return operand_at(act, operand_index(act.verb, role).value_or(act.operands.size()));
+}
+
+bool has_target(const Act& act) {
+  return !operand_for(act, OperandRole::target).is_null();
 }
 
 // A `fill` of a select chooses an option.
@@ -30,11 +39,12 @@ std::string awaited_call(const std::string& function, std::vector<std::string> a
 
 }  // namespace
 
-std::string PlaywrightPrinter::step_target(const Act& act, size_t at) {
+std::string PlaywrightPrinter::step_target(const Act& act, OperandRole role) {
+  const size_t at = operand_index(act.verb, role).value();
   const Value fingerprint = at < act.clues.size() ? act.clues[at].fingerprint : Value();
   if (!fingerprint.is_null()) is_framed_ = fingerprint["framed"].is_true();
-  labels_a_select_ = act.verb == "select" || may_choose(act);
-  std::string target = target_of(operand_of(act, at));
+  labels_a_select_ = operand_index(act.verb, OperandRole::choice).has_value() || may_choose(act);
+  std::string target = target_of(operand_at(act, at));
   is_framed_.reset();
   labels_a_select_ = false;
   return target;
@@ -50,11 +60,11 @@ std::string PlaywrightPrinter::options_of(const Act& act, std::vector<std::strin
                    ? code_of(items->items[at]).text
                    : fmt::format("{}[{}]", code_of(whole).receiver(), at);
       };
-      const char* key = act.verb != "drag"   ? "position"
-                        : name == "position" ? "sourcePosition"
-                                             : "targetPosition";
+      const char* key = !operand_index(act.verb, OperandRole::destination) ? "position"
+                        : name == "position"                               ? "sourcePosition"
+                                                                           : "targetPosition";
       options.push_back(fmt::format("{}: {{ x: {}, y: {} }}", key, axis(0), axis(1)));
-    } else if (name == "modifiers" && act.verb != "click at") {
+    } else if (name == "modifiers" && !has_trait(act.verb, Trait::by_coordinates)) {
       std::vector<std::string> keys;
       for (const Term& key : items != nullptr ? items->items : std::vector{value})
         keys.push_back(keys_of(key));
@@ -68,6 +78,11 @@ std::string PlaywrightPrinter::options_of(const Act& act, std::vector<std::strin
   }
   if (act.within) options.push_back(fmt::format("timeout: {}", act.within->count()));
   return options.empty() ? "" : "{ " + listed(options) + " }";
+}
+
+// Playwright's keyboard, mouse and PDF have no time limit.
+std::string PlaywrightPrinter::options_without_limit(const Act& act, std::vector<std::string> options) {
+  return options_of({.verb = act.verb, .with = act.with}, std::move(options));
 }
 
 // Playwright takes one spelling of each key.
@@ -100,123 +115,151 @@ std::string PlaywrightPrinter::address_of(const Term& address) {
                      suffix == written.size() ? "" : " + " + typescript_literal(written.substr(suffix)));
 }
 
-bool PlaywrightPrinter::print_element_step(const Act& act) {
-  static const std::map<std::string_view, std::string> methods = {
-      {"click", "click"},     {"doubleclick", "dblclick"},
-      {"hover", "hover"},     {"mouse move", "hover"},
-      {"focus", "focus"},     {"check", "check"},
-      {"uncheck", "uncheck"}, {"scroll to", "scrollIntoViewIfNeeded"}};
-  const std::string& verb = act.verb;
-  const Term& first = operand_of(act, 0);
-  const Term& second = operand_of(act, 1);
-  const auto on = [&](size_t at, const std::string& method, const std::string& argument = "") {
-    out_.add(awaited_call(fmt::format("{}{}.{}", step_target(act, at), seam, method),
-                          {argument, options_of(act)}));
-  };
-  if (methods.contains(verb)) {
-    on(0, methods.at(verb));
-  } else if (verb == "rightclick") {
-    out_.add(awaited_call(step_target(act, 0) + ".click", {options_of(act, {"button: \"right\""})}));
-  } else if (verb == "mouse down" || verb == "mouse up") {
-    Act hover = act;
-    std::erase_if(hover.with.fields, [](const Field& option) { return option.name == "button"; });
-    out_.add(awaited_call(step_target(act, 0) + ".hover", {options_of(hover)}));
-    const Term* button = option_of(act.with, "button");
-    out_.add(awaited_call("page.mouse." + verb.substr(verb.find(' ') + 1),
-                          {button != nullptr ? "{ button: " + code_of(*button).text + " }" : ""}));
-  } else if (verb == "drag") {
-    on(0, "dragTo", step_target(act, 1));
-  } else if (verb == "fill" && may_choose(act)) {
-    out_.add(
-        awaited_call(helpers_.use("enter"), {step_target(act, 0), as_printed(second).text, options_of(act)}));
-  } else if (verb == "fill") {
-    on(0, "fill", as_printed(second).text);
-  } else if (verb == "select" || verb == "upload") {
-    const bool is_number = outline_.shape_of(first) == Shape::number;
-    on(1, verb == "select" ? "selectOption" : "setInputFiles",
-       (is_number ? as_printed(first) : code_of(first)).text);
-  } else if (verb == "type" && !second.is_null()) {
-    out_.add(awaited_call(helpers_.use("typeInto"),
-                          {step_target(act, 1), as_printed(first).text, options_of(act)}));
-  } else if (verb == "press" && !second.is_null()) {
-    on(1, "press", keys_of(first));
-  } else if (verb == "screenshot") {
-    out_.add(awaited_call((second.is_null() ? "page" : step_target(act, 1)) + ".screenshot",
-                          {options_of(act, {"path: " + code_of(first).text})}));
-  } else {
-    return false;
-  }
-  return true;
+std::string PlaywrightPrinter::operand_code(const Act& act, size_t at) {
+  return code_of(operand_at(act, at)).text;
 }
 
-void PlaywrightPrinter::print_scroll(const Act& act) {
+// Playwright takes no number for an option.
+std::string PlaywrightPrinter::choice_of(const Act& act) {
+  const Term& choice = operand_for(act, OperandRole::choice);
+  return (outline_.shape_of(choice) == Shape::number ? as_printed(choice) : code_of(choice)).text;
+}
+
+void PlaywrightPrinter::call(const std::string& function, std::vector<std::string> arguments) {
+  out_.add(awaited_call(function, std::move(arguments)));
+}
+
+void PlaywrightPrinter::call_on_target(const Act& act, std::string_view method, const std::string& argument) {
+  call(fmt::format("{}{}.{}", step_target(act), seam, method), {argument, options_of(act)});
+}
+
+void PlaywrightPrinter::print_open(const Act& act) {
+  if (has_trait(act.verb, Trait::opens_tab))
+    out_.add(fmt::format("page = await {}(page);", helpers_.use("newTab")));
+  const Term& address = operand_for(act, OperandRole::address);
+  if (!address.is_null()) call("page.goto", {address_of(address), options_of(act)});
+}
+
+void PlaywrightPrinter::print_mouse_button(const Act& act, const std::string& method) {
+  Act hover = act;
+  std::erase_if(hover.with.fields, [](const Field& option) { return option.name == "button"; });
+  call(step_target(act) + ".hover", {options_of(hover)});
+  const Term* button = option_of(act.with, "button");
+  call("page.mouse." + method, {button != nullptr ? "{ button: " + code_of(*button).text + " }" : ""});
+}
+
+void PlaywrightPrinter::print_fill(const Act& act) {
+  const std::string text = as_printed(operand_for(act, OperandRole::text)).text;
+  if (!may_choose(act)) return call_on_target(act, "fill", text);
+  call(helpers_.use("enter"), {step_target(act), text, options_of(act)});
+}
+
+void PlaywrightPrinter::print_type(const Act& act) {
+  const std::string text = as_printed(operand_for(act, OperandRole::text)).text;
+  if (!has_target(act)) return call("page.keyboard.type", {text, options_without_limit(act)});
+  call(helpers_.use("typeInto"), {step_target(act), text, options_of(act)});
+}
+
+void PlaywrightPrinter::print_press(const Act& act) {
+  const std::string keys = keys_of(operand_for(act, OperandRole::key));
+  if (!has_target(act)) return call("page.keyboard.press", {keys});
+  call_on_target(act, "press", keys);
+}
+
+void PlaywrightPrinter::print_scroll(const Act& act, const std::string& way) {
   const Term* percent = option_of(act.with, "percent");
-  const std::string way = percent != nullptr            ? "percent: " + code_of(*percent).text
-                          : act.verb == "scroll top"    ? "percent: 0"
-                          : act.verb == "scroll bottom" ? "percent: 100"
-                          : act.verb == "scroll up"     ? "screens: -1"
-                                                        : "screens: 1";
-  const std::string panel = operand_of(act, 0).is_null() ? "page.locator(\":root\")" : step_target(act, 0);
-  out_.add(awaited_call(helpers_.use("scroll"), {panel, "{ " + way + " }"}));
+  call(helpers_.use("scroll"),
+       {has_target(act) ? step_target(act) : "page.locator(\":root\")",
+        "{ " + (percent != nullptr ? "percent: " + code_of(*percent).text : way) + " }"});
 }
 
-bool PlaywrightPrinter::print_page_step(const Act& act) {
-  static const std::map<std::string_view, std::string> moves = {
-      {"back", "goBack"}, {"forward", "goForward"}, {"reload", "reload"}};
-  const std::string& verb = act.verb;
-  const Term& first = operand_of(act, 0);
-  const auto given = [&](size_t at) { return code_of(operand_of(act, at)).text; };
-  const auto call = [&](const std::string& method, std::vector<std::string> arguments) {
-    out_.add(awaited_call("page." + method, std::move(arguments)));
+void PlaywrightPrinter::print_screenshot(const Act& act) {
+  call((has_target(act) ? step_target(act) : "page") + ".screenshot",
+       {options_of(act, {"path: " + operand_code(act, 0)})});
+}
+
+void PlaywrightPrinter::print_switch_tab(const Act& act) {
+  const std::string limit = act.within ? std::to_string(act.within->count()) : "";
+  out_.add("page = " + awaited_call(helpers_.use("switchTab"), {"page", operand_code(act, 0), limit}));
+}
+
+void PlaywrightPrinter::print_dialog_answer(const Act& act, bool accepts) {
+  const Term& answer = operand_for(act, OperandRole::answer);
+  out_.add(fmt::format("{}.next = {{ accept: {}{} }};", helpers_.use("dialogs"), accepts,
+                       answer.is_null() ? "" : ", text: " + as_printed(answer).text));
+}
+
+// The one place in this target that spells verbs.
+const std::map<std::string_view, PlaywrightPrinter::Translation>& PlaywrightPrinter::translations() {
+  using Self = PlaywrightPrinter;
+  // clang-format off
+  static const std::map<std::string_view, Translation> table = {
+      {"open", [](Self& p, const Act& act) { p.print_open(act); }},
+      {"back", [](Self& p, const Act& act) { p.call("page.goBack", {p.options_of(act)}); }},
+      {"forward", [](Self& p, const Act& act) { p.call("page.goForward", {p.options_of(act)}); }},
+      {"reload", [](Self& p, const Act& act) { p.call("page.reload", {p.options_of(act)}); }},
+      {"wait", [](Self& p, const Act& act) { p.call("page.waitForTimeout", {p.operand_code(act, 0)}); }},
+      {"viewport", [](Self& p, const Act& act) {
+         p.call("page.setViewportSize",
+                {"{ width: " + p.operand_code(act, 0) + ", height: " + p.operand_code(act, 1) + " }"}); }},
+
+      {"click", [](Self& p, const Act& act) { p.call_on_target(act, "click"); }},
+      {"doubleclick", [](Self& p, const Act& act) { p.call_on_target(act, "dblclick"); }},
+      {"rightclick", [](Self& p, const Act& act) {
+         p.call(p.step_target(act) + ".click", {p.options_of(act, {"button: \"right\""})}); }},
+      {"click at", [](Self& p, const Act& act) {
+         p.call("page.mouse.click", {p.operand_code(act, 0), p.operand_code(act, 1), p.options_without_limit(act)}); }},
+      {"hover", [](Self& p, const Act& act) { p.call_on_target(act, "hover"); }},
+      {"drag", [](Self& p, const Act& act) {
+         p.call_on_target(act, "dragTo", p.step_target(act, OperandRole::destination)); }},
+      {"mouse down", [](Self& p, const Act& act) { p.print_mouse_button(act, "down"); }},
+      {"mouse up", [](Self& p, const Act& act) { p.print_mouse_button(act, "up"); }},
+      {"mouse move", [](Self& p, const Act& act) { p.call_on_target(act, "hover"); }},
+
+      {"fill", [](Self& p, const Act& act) { p.print_fill(act); }},
+      {"type", [](Self& p, const Act& act) { p.print_type(act); }},
+      {"press", [](Self& p, const Act& act) { p.print_press(act); }},
+      {"key down", [](Self& p, const Act& act) { p.call("page.keyboard.down", {p.keys_of(operand_at(act, 0))}); }},
+      {"key up", [](Self& p, const Act& act) { p.call("page.keyboard.up", {p.keys_of(operand_at(act, 0))}); }},
+      {"focus", [](Self& p, const Act& act) { p.call_on_target(act, "focus"); }},
+      {"select", [](Self& p, const Act& act) { p.call_on_target(act, "selectOption", p.choice_of(act)); }},
+      {"check", [](Self& p, const Act& act) { p.call_on_target(act, "check"); }},
+      {"uncheck", [](Self& p, const Act& act) { p.call_on_target(act, "uncheck"); }},
+      {"upload", [](Self& p, const Act& act) { p.call_on_target(act, "setInputFiles", p.operand_code(act, 0)); }},
+
+      {"scroll to", [](Self& p, const Act& act) { p.call_on_target(act, "scrollIntoViewIfNeeded"); }},
+      {"scroll down", [](Self& p, const Act& act) { p.print_scroll(act, "screens: 1"); }},
+      {"scroll up", [](Self& p, const Act& act) { p.print_scroll(act, "screens: -1"); }},
+      {"scroll top", [](Self& p, const Act& act) { p.print_scroll(act, "percent: 0"); }},
+      {"scroll bottom", [](Self& p, const Act& act) { p.print_scroll(act, "percent: 100"); }},
+
+      {"new tab", [](Self& p, const Act& act) { p.print_open(act); }},
+      {"switch tab", [](Self& p, const Act& act) { p.print_switch_tab(act); }},
+      {"close tab", [](Self& p, const Act& /*act*/) {
+         p.out_.add("page = " + awaited_call(p.helpers_.use("closeTab"), {"page"})); }},
+      {"dialog accept", [](Self& p, const Act& act) { p.print_dialog_answer(act, true); }},
+      {"dialog dismiss", [](Self& p, const Act& act) { p.print_dialog_answer(act, false); }},
+
+      {"screenshot", [](Self& p, const Act& act) { p.print_screenshot(act); }},
+      {"pdf", [](Self& p, const Act& act) {
+         p.call("page.pdf", {p.options_without_limit(act, {"path: " + p.operand_code(act, 0)})}); }},
+      {"save session", [](Self& p, const Act& act) {
+         p.call("page.context().storageState", {"{ path: " + p.operand_code(act, 0) + " }"}); }},
+      {"load session", [](Self& p, const Act& act) { p.call("page.context().setStorageState", {p.operand_code(act, 0)}); }},
+
+      {"expect", [](Self& p, const Act& act) { p.print_check(act, operand_at(act, 0)); }},
+      {"wait until", [](Self& p, const Act& act) { p.print_check(act, operand_at(act, 0)); }},
+      {"print", [](Self& p, const Act& act) { p.out_.add("console.log(" + p.as_printed(operand_at(act, 0)).text + ");"); }},
+      {"output", [](Self& p, const Act& act) { p.out_.add("console.log(JSON.stringify(" + p.operand_code(act, 0) + "));"); }},
+      {"fail", [](Self& p, const Act& act) { p.out_.add("throw new Error(" + p.as_printed(operand_at(act, 0)).text + ");"); }},
   };
-  // Playwright's keyboard, mouse and PDF have no time limit.
-  const auto without_limit = [&](std::vector<std::string> more) {
-    return options_of({.verb = verb, .with = act.with}, std::move(more));
-  };
-  if (verb == "open" || verb == "new tab") {
-    if (verb == "new tab") out_.add(fmt::format("page = await {}(page);", helpers_.use("newTab")));
-    if (!first.is_null()) call("goto", {address_of(first), options_of(act)});
-  } else if (moves.contains(verb)) {
-    call(moves.at(verb), {options_of(act)});
-  } else if (verb == "viewport") {
-    call("setViewportSize", {fmt::format("{{ width: {}, height: {} }}", given(0), given(1))});
-  } else if (verb == "click at") {
-    call("mouse.click", {given(0), given(1), without_limit({})});
-  } else if (verb == "type") {
-    call("keyboard.type", {as_printed(first).text, without_limit({})});
-  } else if (verb == "press" || verb == "key down" || verb == "key up") {
-    call("keyboard." + verb.substr(verb.find(' ') + 1), {keys_of(first)});
-  } else if (verb == "wait") {
-    call("waitForTimeout", {given(0)});
-  } else if (verb == "switch tab") {
-    out_.add("page = " +
-             awaited_call(helpers_.use("switchTab"),
-                          {"page", given(0), act.within ? std::to_string(act.within->count()) : ""}));
-  } else if (verb == "close tab") {
-    out_.add("page = " + awaited_call(helpers_.use("closeTab"), {"page"}));
-  } else if (verb == "dialog accept" || verb == "dialog dismiss") {
-    out_.add(fmt::format("{}.next = {{ accept: {}{} }};", helpers_.use("dialogs"), verb == "dialog accept",
-                         first.is_null() ? "" : ", text: " + as_printed(first).text));
-  } else if (verb == "pdf") {
-    call("pdf", {without_limit({"path: " + given(0)})});
-  } else if (verb == "save session") {
-    call("context().storageState", {"{ path: " + given(0) + " }"});
-  } else if (verb == "load session") {
-    call("context().setStorageState", {given(0)});
-  } else {
-    return false;
-  }
-  return true;
+  // clang-format on
+  return table;
 }
 
 void PlaywrightPrinter::print(const Act& act) {
-  const Term& first = operand_of(act, 0);
-  if (act.verb == "expect" || act.verb == "wait until") return print_check(act, first);
-  if (act.verb == "print") return out_.add("console.log(" + as_printed(first).text + ");");
-  if (act.verb == "output") return out_.add("console.log(JSON.stringify(" + code_of(first).text + "));");
-  if (act.verb == "fail") return out_.add("throw new Error(" + as_printed(first).text + ");");
-  if (print_element_step(act) || print_page_step(act)) return;
-  if (act.verb.starts_with("scroll ") && browser::find_verb(act.verb) != nullptr) return print_scroll(act);
+  const auto found = translations().find(act.verb);
+  if (found != translations().end()) return found->second(*this, act);
   refuse("`" + act.verb + "`");
 }
 

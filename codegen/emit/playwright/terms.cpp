@@ -35,6 +35,36 @@ std::string key_of(const std::string& name) {
   return RE2::FullMatch(name, "[A-Za-z_][A-Za-z0-9_]*") ? name : typescript_literal(name);
 }
 
+// A built-in function in TypeScript, which cannot link the real one.
+struct BuiltinTranslation {
+  std::string_view helper;       // In helpers.ts.in, with the same parameters. Or else:
+  std::string_view form;         // {0} and {1} are the arguments.
+  std::string_view if_left_out;  // What stands for {1} then.
+};
+
+const BuiltinTranslation* translation_of_builtin(std::string_view name) {
+  static const std::map<std::string_view, BuiltinTranslation> table = {
+      {"append", {.form = "[...{0}, {1}]", .if_left_out = "null"}},
+      {"capture", {.helper = "capture"}},
+      {"env", {.form = "(process.env[{0}] ?? {1})", .if_left_out = "null"}},
+      {"join", {.form = "{0}.join({1})", .if_left_out = "\"\""}},
+      {"keys", {.form = "Object.keys({0})"}},
+      {"len", {.helper = "len"}},
+      {"lower", {.form = "{0}.toLowerCase()"}},
+      {"number", {.helper = "number"}},
+      {"pluck", {.form = "{0}.map((row_: any) => row_[{1}])", .if_left_out = "0"}},
+      {"range", {.helper = "range"}},
+      {"replace", {.helper = "replace"}},
+      {"split", {.helper = "split"}},
+      {"string", {.helper = "toText"}},
+      {"sum", {.form = "{0}.reduce((total: number, one: number) => total + one, 0)"}},
+      {"trim", {.form = "{0}.trim()"}},
+      {"upper", {.form = "{0}.toUpperCase()"}},
+      {"url_encode", {.form = "encodeURIComponent({0})"}}};
+  const auto found = table.find(name);
+  return found != table.end() ? &found->second : nullptr;
+}
+
 }  // namespace
 
 std::string typescript_escaped(std::string_view text, char mark) {
@@ -218,27 +248,12 @@ Code PlaywrightPrinter::code_for(const Call& call) {
   }
   if (name.starts_with(model_call_mark))
     return refuse(fmt::format("`{}`, which needs a model,", name.substr(1)));
-  if (name == "len" || name == "number" || name == "capture" || name == "replace" || name == "split" ||
-      name == "range")
-    return helper_call(name, call.arguments);
-  if (name == "string" && call.arguments.size() == 1) return as_printed(call.arguments[0]);
-  // The first argument in parentheses if it needs them, the second, and what it comes to if that is left out.
-  static const std::map<std::string_view, std::pair<std::string_view, std::string_view>> forms = {
-      {"trim", {"{0}.trim()", ""}},
-      {"lower", {"{0}.toLowerCase()", ""}},
-      {"upper", {"{0}.toUpperCase()", ""}},
-      {"join", {"{0}.join({1})", "\"\""}},
-      {"url_encode", {"encodeURIComponent({0})", ""}},
-      {"keys", {"Object.keys({0})", ""}},
-      {"append", {"[...{0}, {1}]", "null"}},
-      {"pluck", {"{0}.map((row_: any) => row_[{1}])", "0"}},
-      {"sum", {"{0}.reduce((total: number, one: number) => total + one, 0)", ""}},
-      {"env", {"(process.env[{0}] ?? {1})", "null"}}};
-  const auto form = forms.find(name);
-  if (form == forms.end() || call.arguments.empty()) return refuse("`" + name + "`");
-  return {fmt::format(fmt::runtime(form->second.first), code_of(call.arguments[0]).receiver(),
+  const BuiltinTranslation* translation = translation_of_builtin(name);
+  if (translation == nullptr || call.arguments.empty()) return refuse("`" + name + "`");
+  if (!translation->helper.empty()) return helper_call(std::string(translation->helper), call.arguments);
+  return {fmt::format(fmt::runtime(translation->form), code_of(call.arguments[0]).receiver(),
                       call.arguments.size() > 1 ? code_of(call.arguments[1]).as(Binding::comparison)
-                                                : std::string(form->second.second))};
+                                                : std::string(translation->if_left_out))};
 }
 
 }  // namespace hag::codegen

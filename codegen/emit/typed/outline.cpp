@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "runtime/browser/steps/verbs.hpp"
+#include "stdlib/builtins.hpp"
+
 namespace hag::codegen {
 namespace {
 
 using namespace ir;
-
-Shape shape_of_value(const Value& value) {
-  using enum Shape;
-  constexpr std::array shapes = {any, boolean, number, text, duration, pattern, locator, list, object};
-  return shapes.at(static_cast<size_t>(value.type()));
-}
 
 Shape shape_of_read(Query::Kind kind) {
   using enum Query::Kind;
@@ -33,15 +30,24 @@ std::set<std::string> names_in(const Flow& flow) {
   return names;
 }
 
-bool is_plain_variable(const Statement& statement) {
-  const auto* let = statement.as<Let>();
-  return let != nullptr && let->declares && !has_part(let->value, [](const Term& part) {
-           const auto* call = part.as<Call>();
-           return part.as<Read>() != nullptr || (call != nullptr && call->name.starts_with(model_call_mark));
-         });
+bool changes_something(const stdlib::Builtin& builtin) {
+  return builtin.effect == stdlib::Builtin::Effect::writes || builtin.effect == stdlib::Builtin::Effect::acts;
+}
+
+// Whether calling it again for each test is as good as calling it once.
+bool is_repeatable(const stdlib::Builtin& builtin) {
+  using Reach = stdlib::Builtin::Reach;
+  if (builtin.effect != stdlib::Builtin::Effect::reads) return !changes_something(builtin);
+  return builtin.reach == Reach::files || builtin.reach == Reach::environment;
 }
 
 }  // namespace
+
+Shape shape_of_type(std::optional<Value::Type> type) {
+  using enum Shape;
+  constexpr std::array shapes = {any, boolean, number, text, duration, pattern, locator, list, object};
+  return type ? shapes.at(static_cast<size_t>(*type)) : any;
+}
 
 bool any_statement(const Flow& flow, const std::function<bool(const Statement&)>& holds) {
   return std::ranges::any_of(flow, [&](const Statement& statement) {
@@ -70,7 +76,8 @@ const Statement* jump_out_of(const Flow& flow, bool is_in_loop) {
 bool ends_in_return(const Flow& flow) {
   if (flow.empty()) return false;
   const Statement& last = flow.back();
-  return last.as<Fail>() != nullptr || (last.as<Act>() != nullptr && last.as<Act>()->verb == "fail") ||
+  return last.as<Fail>() != nullptr ||
+         (last.as<Act>() != nullptr && has_trait(last.as<Act>()->verb, Trait::fails)) ||
          (last.as<Jump>() != nullptr && last.as<Jump>()->word == "return");
 }
 
@@ -85,6 +92,7 @@ Outline::Outline(const Recording& recording) {
             is_typed         ? guess(*input.fallback)
             : input.fallback ? Shape::any
                              : Shape::text);
+      if (input.fallback) learn(*input.fallback);
     }
     learn(recording.flow, "");
     // A variable of the whole file starts with no value, which a locator cannot.
@@ -92,6 +100,16 @@ Outline::Outline(const Recording& recording) {
       if (variables_[name] == Shape::locator) widen(variables_, name, Shape::any);
     }
   } while (has_changed_);
+}
+
+bool Outline::is_plain_variable(const Statement& statement) const {
+  const auto* let = statement.as<Let>();
+  return let != nullptr && let->declares && !has_part(let->value, [&](const Term& part) {
+           const auto* call = part.as<Call>();
+           if (call == nullptr) return part.as<Read>() != nullptr;
+           const stdlib::Builtin* builtin = builtin_named(call->name);
+           return call->name.starts_with(model_call_mark) || (builtin != nullptr && !is_repeatable(*builtin));
+         });
 }
 
 void Outline::find_cases(const Recording& recording) {
@@ -188,6 +206,8 @@ void Outline::learn(const Term& term) {
   if (const auto* operation = term.as<Operation>(); operation != nullptr && operation->op == "each")
     widen(variables_, "it", Shape::locator);
   const auto* call = term.as<Call>();
+  if (const stdlib::Builtin* builtin = call != nullptr ? builtin_named(call->name) : nullptr)
+    builtins[builtin->name] = builtin;
   if (const Function* function = call != nullptr ? function_named(call->name) : nullptr) {
     called.insert(call->name);
     for (size_t at = 0; at < std::min(call->arguments.size(), function->parameters.size()); ++at)
@@ -199,6 +219,26 @@ void Outline::learn(const Term& term) {
 const Function* Outline::function_named(const std::string& name) const {
   const auto found = by_name_.find(name);
   return found != by_name_.end() ? found->second : nullptr;
+}
+
+const stdlib::Builtin* Outline::builtin_named(const std::string& name) const {
+  return function_named(name) == nullptr ? stdlib::library().find(name) : nullptr;
+}
+
+bool Outline::looks_again(const Term& condition) const {
+  const auto acts = [&](const Term& part) {
+    const stdlib::Builtin* builtin =
+        part.as<Call>() != nullptr ? builtin_named(part.as<Call>()->name) : nullptr;
+    return builtin != nullptr && changes_something(*builtin);
+  };
+  return !has_part(condition, acts) && has_part(condition, [&](const Term& part) {
+    const auto* call = part.as<Call>();
+    if (call == nullptr) return part.as<Read>() != nullptr;
+    const stdlib::Builtin* builtin = builtin_named(call->name);
+    if (builtin == nullptr) return function_named(call->name) != nullptr;
+    return builtin->effect == stdlib::Builtin::Effect::reads &&
+           builtin->reach != stdlib::Builtin::Reach::environment;
+  });
 }
 
 Shape Outline::shape_of(const Term& term) const {
@@ -215,7 +255,8 @@ Shape Outline::shape_of_item(const Term& items) const {
   const auto* call = items.as<Call>();
   if (guess(items) == Shape::locator || (read != nullptr && read->kind == Query::Kind::all))
     return Shape::locator;
-  if (call != nullptr && call->name == "range" && function_named("range") == nullptr) return Shape::number;
+  if (const stdlib::Builtin* builtin = call != nullptr ? builtin_named(call->name) : nullptr)
+    return shape_of_type(builtin->returns.item_type);
   return guess(items) == Shape::unknown ? Shape::unknown : Shape::any;
 }
 
@@ -229,7 +270,7 @@ Shape Outline::shape_of_result(const std::string& function) const {
 }
 
 Shape Outline::guess(const Term& term) const {
-  if (const auto* value = term.as<Value>()) return shape_of_value(*value);
+  if (const auto* value = term.as<Value>()) return shape_of_type(value->type());
   if (const auto* read = term.as<Read>()) return shape_of_read(read->kind);
   if (const auto* operation = term.as<Operation>()) return shape_of_operation(*operation);
   if (const auto* call = term.as<Call>()) return shape_of_call(*call);
@@ -263,14 +304,8 @@ Shape Outline::shape_of_call(const Call& call) const {
     const auto found = results_.find(call.name);
     return found != results_.end() ? found->second : Shape::unknown;
   }
-  using enum Shape;
-  static const std::map<std::string_view, Shape> built_in = {
-      {"@ask", boolean}, {"len", number}, {"number", number},   {"sum", number}, {"string", text},
-      {"trim", text},    {"lower", text}, {"upper", text},      {"join", text},  {"replace", text},
-      {"capture", text}, {"split", list}, {"url_encode", text}, {"keys", list},  {"append", list},
-      {"pluck", list},   {"range", list}};
-  const auto found = built_in.find(call.name);
-  return found != built_in.end() ? found->second : any;
+  if (const stdlib::Builtin* builtin = builtin_named(call.name)) return shape_of_type(builtin->returns.type);
+  return call.name == "@ask" ? Shape::boolean : Shape::any;
 }
 
 }  // namespace hag::codegen

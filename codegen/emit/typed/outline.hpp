@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/ir/flow.hpp"
+#include "stdlib/values/builtin.hpp"
 
 namespace hag::codegen {
 
@@ -18,6 +19,9 @@ namespace hag::codegen {
 inline constexpr char model_call_mark = '@';
 
 enum class Shape { unknown, text, number, boolean, duration, pattern, locator, list, object, any };
+
+// Shape::any for none.
+Shape shape_of_type(std::optional<Value::Type> type);
 
 // The top-level code, or one test with the top-level variables that it needs.
 struct Case {
@@ -38,6 +42,10 @@ class Outline {
   // Shape::unknown for a function that returns nothing.
   Shape shape_of_result(const std::string& function) const;
   const ir::Function* function_named(const std::string& name) const;
+  // Null too if one of the script's own functions hides it.
+  const stdlib::Builtin* builtin_named(const std::string& name) const;
+  // Whether a check repeats this condition: it may change, and calls no built-in function that acts.
+  bool looks_again(const ir::Term& condition) const;
 
   std::vector<const ir::Statement*> functions;
   std::vector<Case> cases;
@@ -45,9 +53,11 @@ class Outline {
   std::vector<std::string> shared;           // Top-level names that functions use, in order.
   std::set<std::string> reassigned;
   std::set<std::string> called;
+  std::map<std::string_view, const stdlib::Builtin*> builtins;  // Those that are called.
   std::set<std::string> verbs;
 
  private:
+  bool is_plain_variable(const ir::Statement& statement) const;
   void find_cases(const ir::Recording& recording);
   void learn(const ir::Flow& flow, const std::string& function);
   void learn(const ir::Term& term);

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "codegen/emit/comments.hpp"
 #include "codegen/emit/hag/terms.hpp"
-#include "codegen/writers.hpp"
 
 namespace hag::codegen {
 

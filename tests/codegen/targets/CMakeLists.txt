@@ -6,3 +6,5 @@ add_custom_command(OUTPUT hostile.hag
 converted_program(hostile ${CMAKE_CURRENT_BINARY_DIR}/hostile.hag)
 converted_program(tour ${CMAKE_CURRENT_SOURCE_DIR}/tour/tour.hag)
 converted_program(model ${CMAKE_CURRENT_SOURCE_DIR}/model.hag)
+converted_program(builtins ${CMAKE_CURRENT_SOURCE_DIR}/builtins.hag)
+converted_program(secrets ${CMAKE_CURRENT_SOURCE_DIR}/secrets.hag)

@@ -19,10 +19,12 @@ class Refusals(TargetTest):
             for row in rows {
               retry 2 { break }
               write_text("a.txt", row.name)
+              skip "one is enough"
             }"""
         for target, language in ("cpp", "C++"), ("catch2", "C++"), ("playwright", "Playwright"):
             said = self.refusal(source, target)
-            for place in "2: `read_csv`", "4: `break` inside `retry`", "5: `write_text`":
+            functions = ["2: `read_csv`", "5: `write_text`"] if target == "playwright" else []
+            for place in "4: `break` inside `retry`", "6: `skip`", *functions:
                 self.assertIn(f"script.hag:{place} has no equivalent in {language}\n", said)
 
     def test_what_only_hag_runs(self):

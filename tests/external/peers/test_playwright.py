@@ -1,6 +1,7 @@
 """What `hag gen --to playwright` writes, checked by TypeScript and run by Playwright Test with Debian's Chromium."""
 
 import json
+import random
 import shutil
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from codegen.targets import hostile
 from codegen.targets.common import CHECKOUT, TargetTest, values_in
 
 MODULES = Path(__file__).parent / "node_modules"
+CASES = Path(__file__).parents[2] / "language/cases"
 
 
 class Playwright(TargetTest):
@@ -45,6 +47,23 @@ class Playwright(TargetTest):
         (self.folder / "hostile.hag").write_text(hostile.script(), encoding="utf-8")
         self.hag("gen", "hostile.hag", "-o", "hostile.spec.ts")
         self.assertEqual(values_in(self.play()[1]), hostile.output())
+
+    def test_number_reads_what_the_language_does(self):
+        pieces = [*"0 1 12 299 500 , , . . - − – ' ’ $ € USD R$ Rs k bn m e e3 ５ ．".split(), " ", "\u00a0", "\n"]
+        generator = random.Random(1)
+        texts = ["".join(generator.choices(pieces, k=generator.randint(1, 6))) for _ in range(3000)]
+        listed = ",\n".join(f'"{hostile.inside_quotes(text)}"' for text in texts)
+        self.write("number.hag", (CASES / "functions/number.hag").read_text(encoding="utf-8") +
+                   f"for text in [{listed}] {{\n  try {{ output [text, number(text)] }} catch {{ output [text] }}\n}}")
+        printed = self.hag("run", "number.hag").stdout
+        self.assertIn("SKU-5 -> 5\n", printed)
+        self.hag("gen", "number.hag", "-o", "number.spec.ts")
+        written, mixed = zip(*(output.split("\n3\n") for output in (printed, self.play()[1])))
+        self.assertEqual(*written)
+        # The two print very large numbers differently.
+        for ours, theirs in zip(*([json.loads(line, parse_int=float) for line in output.split("\n") if line]
+                                  for output in mixed), strict=True):
+            self.assertEqual(ours, theirs)
 
     def test_checks_can_fail(self):
         self.write("page.html", "<p>one</p>")
