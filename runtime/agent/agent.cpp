@@ -1,5 +1,8 @@
 #include "runtime/agent/agent.hpp"
 
+#include <tuple>
+#include <utility>
+
 #include "runtime/agent/conversation.hpp"
 #include "runtime/browser/context/guard.hpp"
 
@@ -18,6 +21,29 @@ Error with_secrets_masked(Error error, const Secrets& secrets) {
   return error;
 }
 
+// The page's guard calls into the conversation, so it has to come off however the task ends.
+class TaskGuard {
+ public:
+  explicit TaskGuard(Conversation& conversation) : conversation_(conversation) {}
+  TaskGuard(const TaskGuard&) = delete;
+  TaskGuard& operator=(const TaskGuard&) = delete;
+  ~TaskGuard() { std::ignore = disarm(); }
+
+  Result<void> arm() {
+    conversation_.policy.start_on(HAG_TRY(conversation_.page.url()));
+    is_armed_ = true;
+    return conversation_.set_guard();
+  }
+
+  Result<void> disarm() {
+    return std::exchange(is_armed_, false) ? browser::set_guard(conversation_.page, {}) : Result<void>();
+  }
+
+ private:
+  Conversation& conversation_;
+  bool is_armed_ = false;
+};
+
 }  // namespace
 
 Agent::Agent(Settings settings) : state_(std::make_shared<State>()) {
@@ -27,13 +53,10 @@ Agent::Agent(Settings settings) : state_(std::make_shared<State>()) {
 Result<Outcome> Agent::run(Page& page, const Task& task) const {
   const std::shared_ptr<llm::Model> model = HAG_TRY(model_of(*state_));
   Conversation conversation(*state_, *model, page, task);
-  const bool acts = task.verb == Task::Verb::ai || task.verb == Task::Verb::perform;
-  if (acts) {
-    conversation.policy.start_on(HAG_TRY(page.url()));
-    HAG_TRY(conversation.set_guard());
-  }
+  TaskGuard guard(conversation);
+  if (task.verb == Task::Verb::ai || task.verb == Task::Verb::perform) HAG_TRY(guard.arm());
   Result<Value> answer = task.verb == Task::Verb::ai ? run_agent_loop(conversation) : ask_once(conversation);
-  const Result<void> released = acts ? browser::set_guard(page, {}) : Result<void>();
+  const Result<void> released = guard.disarm();
   if (!answer) return tl::unexpected(with_secrets_masked(std::move(answer.error()), conversation.secrets()));
   HAG_TRY(released);
   Routine routine = conversation.scribe ? HAG_TRY(conversation.scribe->finish(*answer)) : Routine();
