@@ -6,7 +6,6 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "runtime/agent/agent.hpp"
@@ -18,15 +17,13 @@ struct BodyLine {
   std::vector<Value> fingerprints;  // For a step: by operand, null where there is none. Else empty.
 };
 
-// Variables and secrets appear by name.
+// A CompiledBody as source.
 struct Body {
-  std::vector<BodyLine> steps;      // Steps, tool calls, and a `let` for each text that a later step needs.
-  std::vector<BodyLine> end_check;  // `expect` lines that hold where the task ended.
-  // An expression that reads the answer, perhaps on several lines. For `ask`, a condition that holds while
-  // the page shows evidence for the answer that the model gave.
-  std::optional<std::string> answer;
-  std::set<std::string> used_variables;  // Those that decide what the steps do or the answer reads.
-  std::string needs_model;  // If not empty, why. The lines remain if only the answer is at fault.
+  std::vector<BodyLine> steps;
+  std::vector<BodyLine> end_check;
+  std::optional<std::string> answer;  // An expression, perhaps on several lines.
+  std::set<std::string> used_variables;
+  std::string needs_model;
 };
 
 // `outcome` is that of a task with `compile` set.

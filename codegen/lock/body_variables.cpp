@@ -1,11 +1,10 @@
 #include "codegen/lock/body_variables.hpp"
 
-#include <fmt/format.h>
-
 #include <re2/re2.h>
 
 #include <algorithm>
 
+#include "codegen/emit/hag/terms.hpp"
 #include "runtime/agent/compile/wording.hpp"
 #include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
@@ -61,7 +60,8 @@ BodyVariables::BodyVariables(const agent::Task& task, const agent::Routine& rout
     const std::string text = spelling_of(conceal_value(secrets_, value));
     const bool is_listed = std::ranges::find(candidates_, name, &Candidate::name) != candidates_.end();
     if (!text.empty() && text != "***" && !is_listed)
-      candidates_.push_back({name, text, value.is(Value::Type::text)});
+      candidates_.push_back({name, {ir::Variable{name}}, text, value.is(Value::Type::text)});
+    if (text.empty() && !spellings_in(value).empty()) collections_.emplace_back(name, value);
   }
   for (Candidate& candidate : candidates_) {
     std::string rest = instruction_;
@@ -76,11 +76,15 @@ BodyVariables::BodyVariables(const agent::Task& task, const agent::Routine& rout
   }
 }
 
-void BodyVariables::learn(const std::string& expression, const Value& value) {
+void BodyVariables::learn(const ir::Term& term, const Value& value) {
   const std::string text = spelling_of(value);
   if (text.empty() || has_words(instruction_, text) || holds_secret(secrets_, text)) return;
   std::erase_if(candidates_, [&](const Candidate& other) { return other.is_learnt && other.text == text; });
-  candidates_.push_back({expression, text, value.is(Value::Type::text), true});
+  candidates_.push_back({hag_expression(term), term, text, value.is(Value::Type::text), true});
+}
+
+bool BodyVariables::has_swapped(const ir::Term& learnt) const {
+  return swapped_.contains(hag_expression(learnt));
 }
 
 // Whether the word before the value in `text` also leads up to it in the instruction, as "Ship 1" does for
@@ -133,32 +137,32 @@ ir::Term BodyVariables::text_term(const std::string& text, Use use) {
     for (const std::string& name : secret_names(secrets_)) known.push_back({name, stand_in(name), true});
   }
 
-  ir::Term term = ir::term_of(text, known);
-  ir::Interpolation joined;
-  if (const auto* whole = std::get_if<ir::Variable>(&term.form)) {
-    joined.pieces = {*whole};
-  } else if (const auto* pieces = std::get_if<ir::Interpolation>(&term.form)) {
-    joined = *pieces;
-  } else {
-    joined.pieces = {text};
-  }
-
-  bool is_bare = joined.pieces.size() == 1;
-  for (auto& piece : joined.pieces) {
-    if (const auto* constant = std::get_if<std::string>(&piece)) {
-      keep_constant(use == Use::address ? net::percent_decode(*constant) : *constant);
-      const bool is_told = lower_ascii(instruction_).find(lower_ascii(*constant)) != std::string::npos;
-      if (use != Use::content && use != Use::caption && !is_told) made_up_.push_back(*constant);
+  std::vector<ir::Term> pieces = ir::pieces_of(ir::term_of(text, known));
+  bool is_bare = pieces.size() == 1 && use != Use::address;
+  for (ir::Term& piece : pieces) {
+    if (const auto* variable = piece.as<ir::Variable>()) {
+      const std::string name = variable->name;
+      is_bare &= std::ranges::none_of(
+          sources, [&](const Candidate* one) { return one->name == name && !one->is_text; });
+      piece = swap_for(name, use);
       continue;
     }
-    std::string& name = std::get<ir::Variable>(piece).name;
-    swapped_.insert(name);
-    in_locator_.insert(name);
-    is_bare &= std::ranges::none_of(sources,
-                                    [&](const Candidate* one) { return one->name == name && !one->is_text; });
-    if (use == Use::address) name = fmt::format("url_encode({})", name);
+    const std::string& constant = piece.as<Value>()->as_text();
+    keep_constant(use == Use::address ? net::percent_decode(constant) : constant);
+    const bool is_told = lower_ascii(instruction_).find(lower_ascii(constant)) != std::string::npos;
+    if (use != Use::content && use != Use::caption && !is_told) made_up_.push_back(constant);
   }
-  return is_bare && use != Use::address ? term : ir::Term{std::move(joined)};
+  return is_bare ? pieces[0] : ir::joined_text(std::move(pieces));
+}
+
+// `name` is a candidate's or a secret's.
+ir::Term BodyVariables::swap_for(const std::string& name, Use use) {
+  swapped_.insert(name);
+  in_locator_.insert(name);
+  const auto candidate = std::ranges::find(candidates_, name, &Candidate::name);
+  ir::Term swapped = candidate != candidates_.end() ? candidate->term : ir::Term{ir::Variable{name}};
+  if (use != Use::address) return swapped;
+  return {ir::Call{"url_encode", {std::move(swapped)}}};
 }
 
 void BodyVariables::keep_constant(const std::string& text) {
@@ -174,12 +178,15 @@ void BodyVariables::keep_constant(const std::string& text) {
           return lower.find(word) != std::string::npos;
         });
     if (!places.empty() || is_disguised) left_behind_.insert(candidate.name);
+    if (!places_of(text, candidate.text).empty()) spelt_out_.insert(candidate.name);
   }
 }
 
 ir::Term BodyVariables::term(const Value& value, Use use) {
   if (value.is(Value::Type::text)) return text_term(value.as_text(), use);
   if (value.is(Value::Type::locator)) return {locator(value.as_locator())};
+  const auto collection = std::ranges::find(collections_, value, &Value::Object::value_type::second);
+  if (collection != collections_.end()) return {ir::Variable{collection->first}};
   if (value.is(Value::Type::list)) {
     ir::ListTerm list;
     for (const Value& item : value.as_list()) list.items.push_back(term(item, use));
@@ -195,7 +202,8 @@ ir::Term BodyVariables::term(const Value& value, Use use) {
   for (const Candidate& candidate : candidates_) {
     if (candidate.text != text || !belongs(candidate, text, use)) continue;
     swapped_.insert(candidate.name);
-    return {ir::Variable{candidate.is_text ? "number(" + candidate.name + ")" : candidate.name}};
+    if (!candidate.is_text) return candidate.term;
+    return {ir::Call{"number", {candidate.term}}};
   }
   keep_constant(text);
   if (!has_words(instruction_, text)) made_up_.push_back(text);
@@ -243,6 +251,16 @@ std::set<std::string> BodyVariables::used() const {
   std::set<std::string> names;
   for (const Candidate& candidate : candidates_) {
     if (!candidate.is_learnt && swapped_.contains(candidate.name) && !left_behind_.contains(candidate.name))
+      names.insert(candidate.name);
+  }
+  return names;
+}
+
+std::set<std::string> BodyVariables::doubted() const {
+  std::set<std::string> names;
+  for (const Candidate& candidate : candidates_) {
+    const bool is_chance = is_commonplace(candidate.text) && swapped_.contains(candidate.name);
+    if (!candidate.is_learnt && spelt_out_.contains(candidate.name) && !is_chance)
       names.insert(candidate.name);
   }
   return names;

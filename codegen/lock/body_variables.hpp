@@ -25,8 +25,8 @@ class BodyVariables {
 
   BodyVariables(const agent::Task& task, const agent::Routine& routine, Secrets secrets);
 
-  // From here on, `expression` stands for `value`, which a tool gave or a page showed.
-  void learn(const std::string& expression, const Value& value);
+  // From here on, `term` stands for `value`, which a tool gave or a page showed.
+  void learn(const ir::Term& term, const Value& value);
 
   ir::Term term(const Value& value, Use use);
   ir::LocatorTerm locator(const Locator& locator);
@@ -38,14 +38,18 @@ class BodyVariables {
   void keep_constant(const std::string& text);
 
   std::set<std::string> used() const;
-  bool has_swapped(const std::string& expression) const { return swapped_.contains(expression); }
+  // Those whose value stays in a constant as whole words. A commonplace one that found a use elsewhere is
+  // taken to be there by chance: the 1 of "Lamp 1", where a 1 was typed.
+  std::set<std::string> doubted() const;
+  bool has_swapped(const ir::Term& learnt) const;
   // Entered text that neither the instruction nor a variable accounts for.
   const std::vector<std::string>& made_up() const { return made_up_; }
   bool has_stray_secret() const { return has_stray_secret_; }
 
  private:
   struct Candidate {
-    std::string name;
+    std::string name;  // For one that was learnt, its term as source.
+    ir::Term term;
     std::string text;  // With stand-ins for secrets.
     bool is_text = true;
     bool is_learnt = false;
@@ -56,14 +60,17 @@ class BodyVariables {
   bool belongs(const Candidate& candidate, const std::string& text, Use use) const;
   bool is_introduced(const Candidate& candidate, const std::string& text) const;
   ir::Term text_term(const std::string& text, Use use);
+  ir::Term swap_for(const std::string& name, Use use);
   void swap_in(ir::LocatorTerm& locator);
 
   Secrets secrets_;
   std::string instruction_;
   std::vector<Candidate> candidates_;
+  Value::Object collections_;  // The variables that are lists or objects.
   std::set<std::string> swapped_;
   std::set<std::string> in_locator_;
   std::set<std::string> left_behind_;
+  std::set<std::string> spelt_out_;  // Of those, the ones that stand in a constant exactly as they are.
   std::vector<std::string> made_up_;
   bool has_stray_secret_ = false;
 };

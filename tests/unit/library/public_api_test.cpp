@@ -235,6 +235,37 @@ TEST_CASE_METHOD(LibraryFixture, "a task that is dropped ends, and what an actio
   CHECK(page.open(greeting_form));
 }
 
+TEST_CASE_METHOD(LibraryFixture, "a task that ends in an exception takes its guard off the page") {
+  const std::filesystem::path file =
+      std::filesystem::temp_directory_path() / ("hag-unguarded-" + std::to_string(::getpid()) + ".html");
+  REQUIRE(write_file(file, "<input aria-label=Name>"));
+  will_greet("Ada");
+  const auto burst = [](const StepFinished&, const Cancellation&) { throw std::runtime_error("bang"); };
+  CHECK_THROWS_WITH(agent.ai(page, "greet Ada", {.on_step = burst}), "bang");
+
+  // The model could not have opened this.
+  const Result<void> opened = page.open("file://" + file.string());
+  std::filesystem::remove(file);
+  REQUIRE(message_of(opened) == "");
+  CHECK(page.fill(label("Name"), "Grace"));
+}
+
+TEST_CASE_METHOD(LibraryFixture, "a recording leaves a name alone that has a variable's value by chance") {
+  REQUIRE(
+      page.js(R"(document.body.innerHTML = '<input aria-label=Quantity id=q><p id=o></p>' + [1, 2].map(n =>
+      `<button onclick="o.textContent = q.value + ' of lamp ${n}'">Lamp ${n}</button>`).join(''))"));
+  model->calls = {{"fill", R"({"ref": "<Quantity>", "text": "1"})"},
+                  {"click", R"({"ref": "<Lamp 1>"})"},
+                  {"done", R"({"answer": "done"})"}};
+  const Recording made =
+      agent.ai(page, "buy 1 of the first lamp", {.variables = {{"n", 1}}}).value().recording;
+  const std::string script = codegen::to_source(made).value();
+  INFO(script);
+  CHECK(includes(script, R"(click button "Lamp 1")"));
+  CHECK(message_of(agent.replay(page, made, {.variables = {{"n", 2}}, .starts_here = true})) == "");
+  CHECK(greeting() == "2 of lamp 1");
+}
+
 TEST_CASE_METHOD(LibraryFixture, "a replay takes new values, heals, and never acts on another control") {
   will_greet("Ada");
   const Recording made = agent.ai(page, "greet Ada", {.variables = {{"who", "Ada"}}}).value().recording;
