@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "codegen/emit/hag/terms.hpp"
+#include "codegen/emit/hag/writer.hpp"
 #include "codegen/lock/body_compiler.hpp"
-#include "codegen/writers.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::codegen {

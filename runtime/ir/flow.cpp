@@ -75,10 +75,6 @@ std::string opening_of(const AiStep& step) {
          (step.schema_file.empty() ? "" : " file " + quote(step.schema_file));
 }
 
-bool is_script_only(std::string_view verb) {
-  return verb == "expect" || verb == "wait until" || verb == "print" || verb == "output" || verb == "fail";
-}
-
 Act act_of(const Step& step, const std::vector<Known>& known) {
   Act act{.verb = step.verb, .within = step.options.within};
   for (const Value& operand : step.operands) act.operands.push_back(term_of(operand, known));

@@ -130,9 +130,6 @@ std::string_view name_of(Block::Kind kind);
 // What a script writes before the instruction: `ask`, or `extract file "order.json"`.
 std::string opening_of(const AiStep& step);
 
-// Whether an Act with this verb is no Step, but a check or a result.
-bool is_script_only(std::string_view verb);
-
 // The step, with its known values turned back into variables as term_of() does. Options stay constant.
 Act act_of(const Step& step, const std::vector<Known>& known = {});
 

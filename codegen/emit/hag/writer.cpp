@@ -9,6 +9,7 @@
 #include "grammar/format.hpp"
 #include "grammar/parse.hpp"
 #include "grammar/vocabulary.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::codegen {
@@ -92,7 +93,7 @@ class StatementPrinter {
   }
 
   std::string operator()(const Act& act) const {
-    const bool is_script_verb = is_script_only(act.verb);
+    const bool is_script_verb = has_trait(act.verb, Trait::script_only);
     std::string line = act.verb;
     for (size_t index = 0; index < act.operands.size(); ++index) {
       if (act.operands[index].is_null() && !is_script_verb) continue;
