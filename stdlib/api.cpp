@@ -17,9 +17,6 @@ namespace {
 
 using stdlib::Builtin;
 
-// Masking every "a" in the log would hide nothing and show which letters the secret has.
-constexpr size_t shortest_hidden_text = 4;
-
 // In a check, a failure means "not yet", as when an attribute is still missing.
 template <class T>
 Result<T> forgiving_null(Result<T> result, bool has_null) {
@@ -56,15 +53,6 @@ Value without_marks(const Value& value) {
     for (auto& field : copy.edit_object()) field.second = without_marks(field.second);
   }
   return copy.is(Value::Type::text) ? Value(copy.as_text()) : copy;
-}
-
-void hide_texts_in(const Value& value, const Secrets& secrets) {
-  if (value.is(Value::Type::object)) {
-    for (const auto& field : value.as_object()) hide_texts_in(field.second, secrets);
-  }
-  for (const Value& item : value.list_or_empty()) hide_texts_in(item, secrets);
-  const std::string& text = value.text_or_empty();
-  if (text.size() >= shortest_hidden_text && !holds_secret(secrets, text)) secrets.add("", text);
 }
 
 Result<void> may_request(const PageOptions& options, const std::string& address, bool has_secret) {

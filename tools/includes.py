@@ -17,7 +17,45 @@ LAYERS: dict[str, set[str]] = {
     "interpreter": {"grammar", "runtime", "stdlib", "codegen"},
     "cli": {"grammar", "runtime", "codegen", "interpreter", "stdlib"},
 }
+# The folders inside each top one. A file may include its own folder and those on earlier lines. "." is the top
+# folder itself, and a folder that is not listed may not have C++ files.
+ROOMS: dict[str, str] = {
+    "grammar": ".",
+    "runtime": """
+        include/hag
+        core
+        secrets
+        platform
+        net
+        schema
+        llm mcp
+        protocol
+        protocol/cdp
+        browser/hosts
+        browser/context
+        browser/locate browser/setup
+        browser/input
+        browser/steps
+        browser
+        ir
+        agent agent/compile
+        capture/person capture/run""",
+    "stdlib": """
+        values
+        functions browser
+        .""",
+    "codegen": ".",
+    "interpreter": ".",
+    "cli": ".",
+}
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+
+CDP = Path("runtime/protocol/cdp")
+# A method or an event of the protocol, such as "Page.navigate".
+CDP_NAME = re.compile(r'"(Accessibility|Browser|Console|DOM\w*|Emulation|Fetch|Input|Inspector|IO|Log|Network|Page'
+                      r'|Runtime|Security|Storage|Target)\.([a-z]\w*)?"')
+# Such as `verb == "click"` or `verb.starts_with("scroll")`. Traits answer these questions.
+VERB_SPELLING = re.compile(r'\bverb\s*[=!]=\s*"|\bverb\.(starts|ends)_with\(')
 
 PLATFORM = Path("runtime/platform")
 # Linux's own headers, files and calls, and others that POSIX.1-2017 lacks.
@@ -59,6 +97,13 @@ def sees_boost(file: Path) -> bool:
     return any(name.startswith("boost/") for seen in closure([file]) for _, name in included_names(seen))
 
 
+def rank(file: Path) -> int:
+    """The line of ROOMS that has the file's folder, or -1."""
+    room = file.parent.relative_to(file.parts[0]).as_posix()
+    lines = ROOMS[file.parts[0]].splitlines()
+    return next((number for number, line in enumerate(lines) if room in line.split()), -1)
+
+
 def objection(file: Path, name: str) -> str | None:
     """Why `file` may not include `name`, if it may not."""
     target = project_file(name, file)
@@ -71,6 +116,10 @@ def objection(file: Path, name: str) -> str | None:
     top, other = file.parts[0], target.parts[0]
     if top in LAYERS and other != top and other not in LAYERS[top]:
         return f"{top} may not depend on {other}"
+    if top in LAYERS and other == top and file.parent != target.parent and rank(target) >= rank(file):
+        return f"{target.parent} does not come before {file.parent} in the order of tools/includes.py"
+    if target.is_relative_to(CDP) and not file.is_relative_to(CDP) and target.name != "cdp.hpp" and top != "tests":
+        return f"only cdp.hpp may be seen from outside {CDP}"
     return None
 
 
@@ -79,7 +128,14 @@ def violations(files: Iterable[Path]) -> Iterator[str]:
         for line, name in included_names(file):
             if reason := objection(file, name):
                 yield f"{file}:{line}: error: includes {name}, but {reason}"
-        if file.parts[0] in LAYERS and not file.is_relative_to(PLATFORM):
-            for line, text in enumerate((ROOT / file).read_text(encoding="utf-8").splitlines(), 1):
-                if match := LINUX_ONLY.search(text):
-                    yield f"{file}:{line}: error: has `{match[0]}`, but only {PLATFORM} may go beyond POSIX"
+        if file.parts[0] not in LAYERS:
+            continue
+        if rank(file) < 0:
+            yield f"{file}:1: error: {file.parent} has no place in the order of tools/includes.py"
+        for line, text in enumerate((ROOT / file).read_text(encoding="utf-8").splitlines(), 1):
+            if not file.is_relative_to(PLATFORM) and (match := LINUX_ONLY.search(text)):
+                yield f"{file}:{line}: error: has `{match[0]}`, but only {PLATFORM} may go beyond POSIX"
+            if not file.is_relative_to(CDP) and (match := CDP_NAME.search(text)):
+                yield f"{file}:{line}: error: has {match[0]}, but only {CDP} may name the protocol's commands"
+            if VERB_SPELLING.search(text):
+                yield f"{file}:{line}: error: compares a verb's spelling; ask has_trait() or operand_index()"

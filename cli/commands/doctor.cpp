@@ -9,7 +9,7 @@
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/hosts/chromium.hpp"
 #include "runtime/browser/hosts/host.hpp"
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/net/url.hpp"
 
 namespace hag::cli {
@@ -41,10 +41,8 @@ Result<std::string> local_browser(const interpreter::RunOptions& run, std::optio
   const bool is_chromium = run.browser.engine == Engine::chromium;
   const std::string program = is_chromium ? HAG_TRY(browser::find_browser(run.browser)) : "Lightpanda";
   page = HAG_TRY(HAG_TRY(Browser::start(run.browser)).new_page(run.page));
-  const auto version =
-      page->context().connection().call("", "Browser.getVersion", {}, page->context().deadline({}));
-  return version && is_chromium ? fmt::format("{} ({})", program, (*version)["product"].text_or_empty())
-                                : program;
+  const auto version = page->context().driver().version(page->context().deadline({}));
+  return version && is_chromium ? fmt::format("{} ({})", program, version->product) : program;
 }
 
 // With no font, text has no size, so that no step finds it visible.

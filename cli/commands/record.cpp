@@ -12,7 +12,7 @@
 #include "interpreter/lock/recorded_script.hpp"
 #include "runtime/browser/hosts/host.hpp"
 #include "runtime/capture/person/recorder.hpp"
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::cli {

@@ -27,24 +27,28 @@ class Attribution : public interpreter::Reporter, public browser::StepObserver {
 
   void on_page_opened(int /*lane*/, Page& page) override {
     page.context().observer = {std::shared_ptr<StepObserver>(), this};
+    page.context().passwords.hide_in(page.options().secrets);
+    secrets_ = page.options().secrets;
   }
 
-  void before_step(Page& page, const Step& step, browser::HealRequests& /*recalls*/) override {
-    Step shown = step;
+  void before_step(Page& page, const Step& step, browser::HealRequests& /*heals*/) override {
+    shown_ = step;
     finder_ = Finder::none;
-    for (Value& operand : shown.operands) {
+    for (Value& operand : shown_->operands) {
       if (!operand.is(Value::Type::locator)) continue;
       const bool falls_back = needs_fallback(page, step, operand.as_locator());
       finder_ = std::max(finder_, falls_back ? Finder::fallback : Finder::locator);
       operand = first_choice(operand.as_locator());
     }
-    mask_entered_password(page, step);
-    description_ = page.options().secrets.mask(to_string(shown));
   }
 
-  void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override {
-    if (finder_ != Finder::none) mask_entered_password(page, step);  // The field may have come late.
-    description_ = page.options().secrets.mask(description_);
+  void on_password(const Step& step, const PasswordEntry& /*entry*/) override {
+    for (size_t at = 0; at < step.operands.size(); ++at) {
+      if (step.operands[at].is_secret()) shown_->operands[at].mark_secret();
+    }
+  }
+
+  void after_step(Page& /*page*/, const Step& step, const browser::HealRequests& heals) override {
     if (std::ranges::any_of(heals, [](const auto& heal) { return heal.second.is_healed; }))
       finder_ = Finder::healing;
     if (finder_ == Finder::none) return;
@@ -68,8 +72,8 @@ class Attribution : public interpreter::Reporter, public browser::StepObserver {
     ++counts_.at(finder);
     StepFinished told = *finished;
     told.description = fmt::format("{:8}  {}", finder_names.at(finder),
-                                   description_.empty() ? told.description : description_);
-    description_.clear();
+                                   shown_ ? secrets_.mask(to_string(*shown_)) : told.description);
+    shown_.reset();
     finder_ = Finder::none;
     has_asked_model_ = false;
     progress_.on_event(lane, told);
@@ -97,7 +101,8 @@ class Attribution : public interpreter::Reporter, public browser::StepObserver {
  private:
   interpreter::Reporter& progress_;
   Finder finder_ = Finder::none;
-  std::string description_;
+  Secrets secrets_;
+  std::optional<Step> shown_;  // The step that is under way, with only its first choice of each locator.
   int ai_depth_ = 0;
   bool has_asked_model_ = false;
   std::set<int> lines_by_model_;

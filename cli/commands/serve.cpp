@@ -10,7 +10,7 @@
 #include "cli/settings/command.hpp"
 #include "grammar/parse.hpp"
 #include "interpreter/report/terminal.hpp"
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/gate.hpp"
 #include "stdlib/functions/encoding.hpp"

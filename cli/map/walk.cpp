@@ -121,6 +121,11 @@ void Walk::before_step(Page& page, const Step& step, browser::HealRequests& heal
   track_.before_step(page, step, heals);
 }
 
+void Walk::on_password(const Step& step, const PasswordEntry& entry) {
+  if (other_) other_->on_password(step, entry);
+  track_.on_password(step, entry);
+}
+
 void Walk::after_step(Page& page, const Step& step, const browser::HealRequests& heals) {
   if (other_) other_->after_step(page, step, heals);
   if (!is_idle(step)) track_.after_step(page, step, heals);

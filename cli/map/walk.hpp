@@ -72,6 +72,7 @@ class Walk : public browser::StepObserver, public std::enable_shared_from_this<W
   const std::vector<Stretch>& tasks() const { return tasks_; }
 
   void before_step(Page& page, const Step& step, browser::HealRequests& heals) override;
+  void on_password(const Step& step, const PasswordEntry& entry) override;
   void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override;
   void after_script(const Query& query) override;
   void after_call(const std::string& name, const Value::List& arguments) override;

@@ -1,7 +1,5 @@
 #include "cli/playback/observations.hpp"
 
-#include "cli/session/passwords.hpp"
-
 namespace hag::cli {
 namespace {
 
@@ -25,13 +23,6 @@ bool needs_fallback(Page& page, const Step& step, const Locator& choices) {
          is_present(page, choices, step.options.within.value_or(page.options().timeout)) &&
          !page.is_visible(first).value_or(false) &&
          (page.is_visible(choices).value_or(false) || !is_present(page, first));
-}
-
-bool mask_entered_password(Page& page, const Step& step) {
-  const std::string password = shell::password_entered_by(page, step);
-  if (step.verb == "fill" || password.size() >= shell::shortest_masked_password)
-    page.options().secrets.add("", password);
-  return !password.empty();
 }
 
 }  // namespace hag::cli

@@ -10,7 +10,4 @@ Locator first_choice(const Locator& locator);
 // A step does not tell which of several locators it went by, so ask this just before it runs.
 bool needs_fallback(Page& page, const Step& step, const Locator& choices);
 
-// Keeps out of the log what the step puts into a password field, and gives whether it does.
-bool mask_entered_password(Page& page, const Step& step);
-
 }  // namespace hag::cli

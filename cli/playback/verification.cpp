@@ -81,11 +81,9 @@ class Inspector : public browser::StepObserver {
       if (const auto found = sightings_.find(step.place.line); found != sightings_.end())
         found->second.moved.insert(at);
     }
-    watch_for_password(page, step);
   }
 
-  void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override {
-    if (!heals.empty()) watch_for_password(page, step);  // The field may have come late.
+  void after_step(Page& /*page*/, const Step& step, const browser::HealRequests& heals) override {
     const std::lock_guard lock(mutex_);
     const auto found = sightings_.find(step.place.line);
     if (found == sightings_.end()) return;
@@ -101,14 +99,13 @@ class Inspector : public browser::StepObserver {
     }
   }
 
- private:
-  void watch_for_password(Page& page, const Step& step) {
-    if (!mask_entered_password(page, step)) return;
+  void on_password(const Step& step, const PasswordEntry& /*entry*/) override {
     const std::lock_guard lock(mutex_);
     if (const auto found = sightings_.find(step.place.line); found != sightings_.end())
       found->second.enters_password = true;
   }
 
+ private:
   std::mutex mutex_;
   Sightings sightings_;
 };
@@ -117,7 +114,10 @@ class Inspection : public interpreter::Reporter {
  public:
   explicit Inspection(std::shared_ptr<Inspector> inspector) : inspector_(std::move(inspector)) {}
 
-  void on_page_opened(int /*lane*/, Page& page) override { page.context().observer = inspector_; }
+  void on_page_opened(int /*lane*/, Page& page) override {
+    page.context().observer = inspector_;
+    page.context().passwords.hide_in(page.options().secrets);
+  }
 
   void on_verdict(int /*lane*/, const interpreter::Verdict& verdict) override {
     for (const grammar::Diagnostic& problem : verdict.problems) {

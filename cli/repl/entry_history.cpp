@@ -5,7 +5,9 @@
 
 #include <hag/json.hpp>
 
+#include "runtime/core/environment.hpp"
 #include "runtime/core/files.hpp"
+#include "runtime/secrets/names.hpp"
 #include "runtime/secrets/secrets.hpp"
 
 namespace hag::cli::repl {
@@ -37,10 +39,18 @@ Result<std::vector<std::string>> read_history() {
 
 // Such as `let token = "…"`, or an address with a password, which no field will ever show to be a secret.
 bool looks_like_credential(const std::string& entry) {
-  static const RE2 sign(
-      R"re((?i)(pass(word|wd|phrase|code)|pwd|secret|token|api.?key|authorization)\w*["']?\s*(with|=|:)\s*["'\d])re"
-      R"re(|://[^/\s"']*:[^/\s"']*@|[?&]\w*(token|key|secret|password)=[^$])re");
-  return RE2::PartialMatch(entry, sign);
+  static const RE2 in_address(R"re(://[^/\s"']*:[^/\s"']*@)re");
+  static const RE2 given_value(R"re(([\pL\pN_. -]+?)["']?\s*(?:with|=|:)\s*["'\d])re");
+  static const RE2 in_query(R"([?&](\w+)=[^$])");
+  const auto names_secret = [&](const RE2& pair, Suspicion level) {
+    re2::StringPiece rest(entry);
+    for (std::string name; RE2::FindAndConsume(&rest, pair, &name);) {
+      if (looks_secret(name, level)) return true;
+    }
+    return false;
+  };
+  return RE2::PartialMatch(entry, in_address) || names_secret(given_value, Suspicion::likely) ||
+         names_secret(in_query, Suspicion::header);
 }
 
 }  // namespace

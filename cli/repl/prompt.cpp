@@ -13,6 +13,7 @@
 #include "cli/scripts/task_request.hpp"
 #include "interpreter/runner/console.hpp"
 #include "interpreter/runner/progress.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
 

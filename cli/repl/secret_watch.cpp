@@ -1,10 +1,8 @@
 #include "cli/repl/secret_watch.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-
-#include "cli/session/passwords.hpp"
+#include "runtime/core/environment.hpp"
+#include "runtime/secrets/lengths.hpp"
 
 namespace hag::cli::repl {
 
@@ -12,29 +10,23 @@ namespace hag::cli::repl {
 SecretWatch::SecretWatch(interpreter::Redactor& redactor, const interpreter::Inputs& inputs)
     : redactor_(redactor) {
   for (const auto& secret : inputs.secrets) learn(secret.second);
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view assignment = *entry;
+  for (const std::string& entry : current_environment()) {
+    const std::string_view assignment = entry;
     if (assignment.starts_with("HAG_SECRET_"))
       learn(std::string(assignment.substr(assignment.find('=') + 1)));
   }
 }
 
-void SecretWatch::before_step(Page& page, const Step& step, browser::HealRequests& /*recalls*/) {
-  look_at(page, step);
+void SecretWatch::before_step(Page& /*page*/, const Step& step, browser::HealRequests& /*heals*/) {
+  is_declared_ = std::ranges::any_of(step.operands, &Value::is_secret);
 }
 
-// The field may have come only while the step waited. The focus, though, may have moved on by now.
-void SecretWatch::after_step(Page& page, const Step& step, const browser::HealRequests& /*recalls*/) {
-  if (std::ranges::any_of(step.operands, [](const Value& one) { return one.is(Value::Type::locator); }))
-    look_at(page, step);
-}
-
-void SecretWatch::look_at(Page& page, const Step& step) {
-  const std::string password = shell::password_entered_by(page, step);
-  if (password.size() >= shell::shortest_masked_password) {
-    learn(password);
-    entered_.push_back({step.place.line, step.place.column, password});
-  } else if (!password.empty()) {
+void SecretWatch::on_password(const Step& step, const PasswordEntry& entry) {
+  if (is_declared_) return;
+  if (entry.piece.size() >= shortest_secret) {
+    learn(entry.piece);
+    entered_.push_back({step.place.line, step.place.column, entry.piece});
+  } else {
     has_seen_keystrokes_ = true;
   }
 }

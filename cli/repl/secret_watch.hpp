@@ -15,7 +15,7 @@ class SecretWatch final : public browser::StepObserver {
   SecretWatch(interpreter::Redactor& redactor, const interpreter::Inputs& inputs);
 
   void before_step(Page& page, const Step& step, browser::HealRequests& heals) override;
-  void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override;
+  void on_password(const Step& step, const PasswordEntry& entry) override;
 
   // Whether a password field got text too short to be masked, such as one key.
   bool has_seen_keystrokes() const { return has_seen_keystrokes_; }
@@ -27,12 +27,12 @@ class SecretWatch final : public browser::StepObserver {
   const std::set<std::string>& learnt() const { return learnt_; }
 
  private:
-  void look_at(Page& page, const Step& step);
   void learn(const std::string& secret);
 
   interpreter::Redactor& redactor_;
   std::set<std::string> learnt_;
   std::vector<EnteredPassword> entered_;
+  bool is_declared_ = false;  // The step that is under way has a secret that the script knows of.
   bool has_seen_keystrokes_ = false;
 };
 

@@ -5,9 +5,10 @@
 
 #include <algorithm>
 
-#include "codegen/import/hiding.hpp"
 #include "grammar/walk.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/verb_traits.hpp"
+#include "runtime/secrets/lengths.hpp"
 #include "runtime/secrets/secrets.hpp"
 
 namespace hag::cli::repl {
@@ -16,8 +17,9 @@ namespace {
 // The text that a step types, if the step itself puts it together.
 const grammar::Expression* assembled_text(const grammar::Statement& statement) {
   const auto* step = statement.as<grammar::StepStatement>();
-  if (step == nullptr || (step->step->verb != "fill" && step->step->verb != "type")) return nullptr;
-  const grammar::Expression* text = step->operands[step->step->verb == "fill" ? 1 : 0].get();
+  const auto at = step != nullptr ? operand_index(step->step->verb, OperandRole::text) : std::nullopt;
+  if (!at) return nullptr;
+  const grammar::Expression* text = step->operands[*at].get();
   return text->as<grammar::Interpolation>() != nullptr || text->as<grammar::Binary>() != nullptr ? text
                                                                                                  : nullptr;
 }
@@ -92,10 +94,10 @@ std::string SourceRedactor::text_of(const grammar::Script& script,
 bool SourceRedactor::has_telling_secret(std::string_view text) const {
   std::string rest(text);
   for (const std::string& secret : known_) {
-    if (!codegen::is_plain_word(secret) && rest.find(secret) != std::string::npos) return true;
+    if (!is_plain_word(secret) && rest.find(secret) != std::string::npos) return true;
   }
   for (const std::string& secret : known_) {
-    if (codegen::is_plain_word(secret)) RE2::GlobalReplace(&rest, "(?i)" + RE2::QuoteMeta(secret), " ");
+    if (is_plain_word(secret)) RE2::GlobalReplace(&rest, "(?i)" + RE2::QuoteMeta(secret), " ");
   }
   return holds_secret(secrets_, rest);
 }

@@ -8,6 +8,7 @@
 #include "cli/serve/problem.hpp"
 #include "cli/serve/process_tree.hpp"
 #include "cli/serve/worker.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/temporary.hpp"
 #include "runtime/net/process.hpp"
@@ -90,8 +91,8 @@ class Supervisor {
 // The model's keys must stay. No script can read them without `env`.
 std::vector<std::string> environment_for_workers(bool shares_inputs) {
   std::vector<std::string> variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view variable = *entry;
+  for (const std::string& entry : current_environment()) {
+    const std::string_view variable = entry;
     const bool is_input = variable.starts_with("HAG_PARAM_") || variable.starts_with("HAG_SECRET_");
     if (variable.starts_with("TMPDIR=") || variable.starts_with("HAG_SERVER_TOKEN=")) continue;
     if (shares_inputs || !is_input) variables.emplace_back(variable);

@@ -12,6 +12,7 @@
 #include "cli/serve/problem.hpp"
 #include "cli/serve/uplink.hpp"
 #include "interpreter/check/names.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"

@@ -10,6 +10,7 @@
 #include "runtime/browser/context/context.hpp"
 #include "runtime/capture/run/track.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/verb_traits.hpp"
 #include "runtime/secrets/secrets.hpp"
 
 namespace hag::cli::shell {
@@ -41,28 +42,32 @@ Value masked_value(const Secrets& secrets, const Value& value) {
 
 }  // namespace
 
-// Passes each step on to the journal and the companions, and tells the caller of it.
-class LiveSession::Witness : public browser::StepObserver {
+// Passes each step on to the journal and the other observers, and tells the caller of it.
+class LiveSession::Relay : public browser::StepObserver {
  public:
-  Witness(LiveSession& session, std::shared_ptr<browser::StepObserver> journal)
+  Relay(LiveSession& session, std::shared_ptr<browser::StepObserver> journal)
       : session_(session), journal_(std::move(journal)) {}
 
   void before_step(Page& page, const Step& step, browser::HealRequests& heals) override {
-    const Step marked = session_.passwords_.before_step(page, step);
-    journal_->before_step(page, marked, heals);
-    for (const auto& observer : session_.observers_) observer->before_step(page, marked, heals);
+    journal_->before_step(page, step, heals);
+    for (const auto& observer : session_.observers_) observer->before_step(page, step, heals);
+  }
+
+  void on_password(const Step& step, const PasswordEntry& entry) override {
+    journal_->on_password(step, entry);
+    for (const auto& observer : session_.observers_) observer->on_password(step, entry);
   }
 
   void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override {
-    Step marked = session_.passwords_.after_step(step, heals);
-    journal_->after_step(page, marked, heals);
-    for (const auto& observer : session_.observers_) observer->after_step(page, marked, heals);
+    journal_->after_step(page, step, heals);
+    for (const auto& observer : session_.observers_) observer->after_step(page, step, heals);
+    Step shown = step;
     for (const auto& [at, heal] : heals) {
       if (heal.descriptor)
-        marked.operands[at] =
+        shown.operands[at] =
             recorder::lasting_locator(step.operands[at].as_locator(), heal.descriptor->locator);
     }
-    session_.tell("✓ " + to_string(marked));
+    session_.tell("✓ " + to_string(shown));
   }
 
  private:
@@ -74,13 +79,17 @@ Result<Answer> LiveSession::run(const Verb& verb, const Arguments& arguments, Sa
   say_ = std::move(say);
   is_quiet_ = arguments.has("--quiet") || arguments.has("--json");
   const Secrets& secrets = options_.page.secrets;
-  const bool strikes_keys = verb.step == "type" || verb.step == "press";
-  if (!strikes_keys) passwords_.hide_all(secrets);
+  // A password may come key by key, a verb each.
+  const auto end_typing = [&] {
+    if (page_ && !operand_index(verb.step, OperandRole::key) && !has_trait(verb.step, Trait::strikes_keys))
+      page_->context().passwords.finish();
+  };
+  end_typing();
   Result<Answer> answer = attempt(verb, arguments);
   // The browser may have died a moment before, with the news still on its way.
   const bool is_harmless = verb.needs == Needs::page || verb.needs == Needs::browser;
   if (!answer && is_harmless && is_running() && !browser_->is_connected()) answer = attempt(verb, arguments);
-  if (!strikes_keys) passwords_.hide_all(secrets);
+  end_typing();
 
   if (is_running() && browser_->is_connected()) after_verb(arguments.interruption.is_cancelled());
   say_ = nullptr;
@@ -105,8 +114,8 @@ Result<Answer> LiveSession::attempt(const Verb& verb, const Arguments& arguments
     if (verb.needs == Needs::same_page) {
       // Once it has begun to act, a dead browser would leave it unknown whether it had.
       const auto limit = std::max<Duration>(limit_.value_or(options_.page.timeout), std::chrono::seconds(1));
-      const browser::Attempt<void> pulse = page_->context().check_pulse({limit, arguments.interruption});
-      if (!pulse && browser_->is_connected()) return tl::unexpected<Error>(pulse.error());
+      const Result<void> pulse = page_->context().check_pulse({limit, arguments.interruption});
+      if (!pulse && browser_->is_connected()) return tl::unexpected(pulse.error());
     }
     if (verb.needs != Needs::session && !browser_->is_connected()) HAG_TRY(recover(verb));
     PageOptions& options = page_->context().options();
@@ -123,8 +132,8 @@ void LiveSession::after_verb(bool was_interrupted) {
   const Result<browser::TabPtr> tab = context.tab();
   if (!tab) return;
   // Or the next verb would wait for the same page.
-  if (was_interrupted) context.connection().send((*tab)->session, "Page.stopLoading");
-  last_url_ = context.state_of(browser::top_of(*tab)).value_or(cdp::Frame()).url;
+  if (was_interrupted) context.driver().tell(**tab, protocol::TabCommand::stop_loading);
+  last_url_ = context.state_of(browser::top_of(*tab)).value_or(protocol::Frame()).url;
 }
 
 Result<void> LiveSession::start(const Arguments& arguments) {
@@ -167,9 +176,10 @@ Result<void> LiveSession::launch() {
   for (const auto& observer : observers_) observer->leave(*page_);
   page_ = std::move(page);
   browser_ = started;
+  page_->context().passwords.hide_in(options_.page.secrets);
   journal_.follow(*page_);
   std::shared_ptr<browser::StepObserver>& slot = page_->context().observer;
-  slot = std::make_shared<Witness>(*this, slot);
+  slot = std::make_shared<Relay>(*this, slot);
   for (const auto& observer : observers_) observer->follow(*page_);
   return {};
 }

@@ -5,7 +5,6 @@
 #include <functional>
 #include <hag/browser.hpp>
 
-#include "cli/session/passwords.hpp"
 #include "cli/session/verb.hpp"
 #include "cli/settings/settings.hpp"
 #include "codegen/import/run/journal.hpp"
@@ -14,16 +13,12 @@
 namespace hag::cli::shell {
 
 // Something that runs beside a session until it is detached, such as a trace. It sees a model's steps too.
-// An operand that goes into a password field is marked as a secret.
 class SessionObserver : public browser::StepObserver {
  public:
   // When it is attached, and again with the page that replaces that of a dead browser.
   virtual void follow(Page& /*page*/) {}
   virtual void leave(Page& /*dead*/) {}
   virtual void after_verb(Page& /*page*/) {}
-
-  void before_step(Page& /*page*/, const Step& /*step*/, browser::HealRequests& /*recalls*/) override {}
-  void after_step(Page& /*page*/, const Step& /*step*/, const browser::HealRequests& /*recalls*/) override {}
 };
 
 class LiveSession {
@@ -75,7 +70,7 @@ class LiveSession {
   }
 
  private:
-  class Witness;
+  class Relay;
 
   Result<Answer> attempt(const Verb& verb, const Arguments& arguments);
   void after_verb(bool was_interrupted);
@@ -94,7 +89,6 @@ class LiveSession {
   std::optional<Page> page_;
   std::vector<std::unique_ptr<SessionObserver>> observers_;
   codegen::Journal journal_;
-  Passwords passwords_;
   std::map<std::string, Locator> references_;
   std::string last_url_;
 

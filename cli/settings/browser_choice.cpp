@@ -8,6 +8,7 @@
 #include "runtime/browser/setup/requests.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
+#include "runtime/secrets/names.hpp"
 
 namespace hag::cli {
 namespace {
@@ -108,7 +109,7 @@ Result<void> take_headers(const Choices& choices, PageOptions& page) {
     const ExtraHeader header{name, value.as_text()};
     if (const Result<void> checked = browser::check_extra_header(header); !checked)
       return usage_error(choices.subject_of("headers") + ": " + checked.error().message);
-    if (includes(name, Pattern{"auth|token|key|secret|pass|session", "i"}))
+    if (looks_secret(name, Suspicion::header))
       hide_password(page.secrets, header.value.substr(header.value.rfind(' ') + 1));
     page.headers.push_back(header);
   }

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "grammar/parse.hpp"
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
 

@@ -1,24 +1,21 @@
 #include "cli/settings/model_choice.hpp"
 
-#include <unistd.h>
-
 #include <ranges>
 
+#include "runtime/core/environment.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/secrets/lengths.hpp"
 
 namespace hag::cli {
 namespace {
 
-// Shorter ones are the dummies that local servers accept, and masking "none" would garble every page.
-constexpr size_t shortest_masked_key = 8;
-
 void hide_keys(const Choices& choices, const Secrets& secrets) {
   const auto hide = [&](std::string_view key) {
-    if (key.size() >= shortest_masked_key) secrets.add("", std::string(key));
+    if (key.size() >= shortest_key) secrets.add("", std::string(key));
   };
   for (const Origin origin : origins) hide(choices.from(origin, "api_key").text_or_empty());
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view assignment = *entry;
+  for (const std::string& entry : current_environment()) {
+    const std::string_view assignment = entry;
     const std::string_view name = assignment.substr(0, assignment.find('='));
     if (name != assignment && (name.ends_with("_API_KEY") || name.ends_with("_AUTH_TOKEN")))
       hide(assignment.substr(name.size() + 1));

@@ -13,7 +13,7 @@
 #include "cli/settings/secrets_file.hpp"
 #include "interpreter/check/names.hpp"
 #include "interpreter/runner/progress.hpp"
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::cli {

@@ -12,7 +12,7 @@
 #include "cli/session/live_session.hpp"
 #include "cli/shell/words.hpp"
 #include "grammar/diagnostic.hpp"
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/platform/platform.hpp"
 
@@ -132,22 +132,12 @@ class Daemon {
     if (!line.help.empty()) return Answer{line.help.substr(0, line.help.size() - 1)};
     if (::chdir(request.folder.c_str()) != 0 && line.verb->needs != Needs::nothing)
       return usage_error("cannot enter the current folder: " + net::system_message());
-    adopt(request.environment);
+    // So that a key or a secret that is exported later is seen.
+    adopt_environment(request.environment);
     line.arguments.interruption = gone;
     return session_.run(*line.verb, line.arguments, [&](const std::string& text) {
       tell(caller, part::error, grammar::printable(text) + "\n");
     });
-  }
-
-  // So that a key or a secret that is exported later is seen. No other thread reads the environment.
-  void adopt(const Words& environment) {
-    if (environment == environment_) return;
-    ::clearenv();
-    environment_ = environment;
-    for (const std::string& entry : environment) {
-      const size_t equals = entry.find('=');
-      ::setenv(entry.substr(0, equals).c_str(), entry.c_str() + equals + 1, 1);
-    }
   }
 
   static void reply(const net::Descriptor& caller, const Request& request, const Result<Answer>& answer) {
@@ -172,7 +162,6 @@ class Daemon {
   ino_t socket_id_ = 0;
   Cancellation stop_;
   LiveSession session_;
-  Words environment_;
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "runtime/core/text.hpp"
 #include "runtime/net/http.hpp"
 #include "runtime/net/url.hpp"
+#include "runtime/secrets/names.hpp"
 
 namespace hag::cli::shell {
 namespace {
@@ -21,11 +22,7 @@ constexpr const char* stars = "***";
 constexpr int unknown = -1;
 
 bool names_credential(std::string_view name) {
-  static const RE2 credential(
-      R"((?i)passw|passphrase|passcode|secret|token|credential|signature|session|cookie|authorization|[cx]srf|)"
-      R"((api|access|private|subscription).?key|assertion|samlresponse|verifier|)"
-      R"((^|[^a-z])(pass|pwd|pin|otp|auth|sig|sid|jwt|cvc|cvv)($|[^a-z])|^(key|code)$)");
-  return RE2::PartialMatch({name.data(), name.size()}, credential);
+  return looks_secret(name, Suspicion::wire);
 }
 
 // name=value pairs, as in a query, a fragment or a form.
@@ -176,24 +173,23 @@ double to_microsecond(double milliseconds) {
   return std::round(std::max(milliseconds, 0.0) * 1000) / 1000;
 }
 
-// The protocol counts milliseconds from `requestTime`, and gives -1 for a phase that did not happen.
 Fields timings_part(const NetworkEntry& entry) {
-  const auto at = [&](const char* moment) { return entry.timing[moment].number_or(unknown); };
-  const auto phase = [&](const char* from, const char* to, double otherwise) {
-    return at(from) < 0 ? otherwise : to_microsecond(at(to) - at(from));
+  using Phase = protocol::Timing::Phase;
+  const protocol::Timing timing = entry.timing.value_or(protocol::Timing{entry.started});
+  const auto length = [](Phase phase, double otherwise) {
+    return phase.start < 0 ? otherwise : to_microsecond(phase.end - phase.start);
   };
-  const double origin = entry.timing["requestTime"].number_or(entry.started);
   double first = 0;
-  for (const char* moment : {"sendStart", "connectStart", "dnsStart"})
-    first = at(moment) < 0 ? first : at(moment);
-  return {
-      {"blocked", to_microsecond((origin - entry.started) * 1000 + first)},
-      {"dns", phase("dnsStart", "dnsEnd", unknown)},
-      {"connect", phase("connectStart", "connectEnd", unknown)},
-      {"ssl", phase("sslStart", "sslEnd", unknown)},
-      {"send", phase("sendStart", "sendEnd", 0)},
-      {"wait", phase("sendEnd", "receiveHeadersEnd", 0)},
-      {"receive", to_microsecond((entry.ended - origin) * 1000 - std::max(at("receiveHeadersEnd"), 0.0))}};
+  for (const Phase phase : {timing.send, timing.connect, timing.dns})
+    first = phase.start < 0 ? first : phase.start;
+  return {{"blocked", to_microsecond((timing.origin - entry.started) * 1000 + first)},
+          {"dns", length(timing.dns, unknown)},
+          {"connect", length(timing.connect, unknown)},
+          {"ssl", length(timing.tls, unknown)},
+          {"send", length(timing.send, 0)},
+          {"wait", length({timing.send.end, timing.head_received}, 0)},
+          {"receive",
+           to_microsecond((entry.ended - timing.origin) * 1000 - std::max(timing.head_received, 0.0))}};
 }
 
 Value entry_part(const NetworkEntry& entry) {

@@ -7,7 +7,7 @@
 
 #include "cli/session/live_session.hpp"
 #include "embedded/live_view.hpp"
-#include "runtime/browser/context/subscription.hpp"
+#include "runtime/browser/screencast.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/gate.hpp"
 #include "runtime/net/http_server.hpp"
@@ -61,29 +61,13 @@ class LiveView : public SessionObserver {
   int port() const { return server_->port(); }
 
   void follow(Page& page) override {
-    const auto on_event = [this](const cdp::TabEvent& event) {
-      const cdp::Message& message = event.message;
-      if (message.method != "Page.screencastFrame") return;
-      screen_.show(from_base64(message.params["data"].text_or_empty()));
-      event.connection.send(message.session, "Page.screencastFrameAck",
-                            {{"sessionId", message.params["sessionId"]}});
-    };
-    subscription_.emplace(page.context(), cdp::Observer{.on_event = on_event});
+    screencast_.emplace(page.context(), [this](std::string jpeg) { screen_.show(std::move(jpeg)); });
     after_verb(page);
   }
 
-  void after_verb(Page& page) override { film(page, page.context().tab().value_or(nullptr)); }
-  void after_step(Page& page, const Step& /*step*/, const browser::HealRequests& /*recalls*/) override {
+  void after_verb(Page& page) override { screencast_->film(page.context().tab().value_or(nullptr)); }
+  void after_step(Page& page, const Step& /*step*/, const browser::HealRequests& /*heals*/) override {
     after_verb(page);
-  }
-
-  // Null for none.
-  void film(Page& page, const browser::TabPtr& tab) {
-    if (tab == filmed_) return;
-    cdp::Connection& connection = page.context().connection();
-    if (filmed_) connection.send(filmed_->session, "Page.stopScreencast");
-    if (tab) connection.send(tab->session, "Page.startScreencast", {{"format", "jpeg"}, {"quality", 80}});
-    filmed_ = tab;
   }
 
  private:
@@ -110,9 +94,8 @@ class LiveView : public SessionObserver {
 
   std::string token_ = net::random_token();
   Screen screen_;
-  browser::TabPtr filmed_;
   // These two use the screen from other threads, so they end first.
-  std::optional<browser::Subscription> subscription_;
+  std::optional<browser::Screencast> screencast_;
   std::unique_ptr<net::HttpServer> server_;
 };
 
@@ -136,9 +119,8 @@ Result<Answer> start_stream(const Invocation& call) {
 }
 
 Result<Answer> stop_stream(const Invocation& call) {
-  auto* view = call.session.observer<LiveView>();
-  if (view == nullptr) return usage_error("no live view is running", {"start one with: hag stream start"});
-  view->film(call.session.page(), nullptr);
+  if (call.session.observer<LiveView>() == nullptr)
+    return usage_error("no live view is running", {"start one with: hag stream start"});
   call.session.detach<LiveView>();
   return Answer();
 }

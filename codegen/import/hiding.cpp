@@ -8,7 +8,9 @@
 #include "codegen/emit/hag/terms.hpp"
 #include "codegen/import/importer.hpp"
 #include "codegen/import/shorthand.hpp"
+#include "runtime/core/verb_traits.hpp"
 #include "runtime/net/url.hpp"
+#include "runtime/secrets/lengths.hpp"
 
 namespace hag::codegen {
 namespace {
@@ -16,7 +18,6 @@ namespace {
 using namespace ir;
 
 constexpr size_t max_hidden = 1000;
-constexpr size_t shortest_telling = 4;  // A shorter password is in other texts by chance.
 
 const RE2& placeholder_pattern() {
   static const RE2 pattern(R"((<<\s*([\pL\pN_][\pL\pN_ .-]*)>>))");
@@ -73,7 +74,7 @@ class Hider {
       const Known known{name, spelling, true};
       passwords_.push_back(known);
       all_.push_back(known);
-      if (password.size() >= shortest_telling) telling_.push_back(known);
+      if (password.size() >= shortest_secret) telling_.push_back(known);
       if (!is_plain_word(password)) unmistakable_.push_back(known);
     }
     return name;
@@ -98,21 +99,20 @@ class Hider {
 
   // The operand that the step enters into a field for passwords, if it does.
   Term* password_operand(Statement& statement, Act& act) {
-    const size_t target = act.verb == "type" || act.verb == "press" ? 1 : 0;
-    const bool enters = act.verb == "fill" || act.verb == "type";
+    const size_t target = operand_index(act.verb, OperandRole::target).value_or(0);
     if (target < act.operands.size() && act.operands[target].as<LocatorTerm>() != nullptr) {
-      const bool can_focus = enters || act.verb == "click" || act.verb == "focus" || act.verb == "press";
       is_in_password_ =
-          can_focus &&
+          has_trait(act.verb, Trait::takes_focus) &&
           (names_secret(act.operands[target]) || mentions_secret(act.sentence) ||
            mentions_secret(statement.comment) ||
            (target < act.clues.size() && std::ranges::any_of(act.clues[target].fallbacks, names_secret)));
     }
-    if (act.verb == "open" ||
-        (act.verb == "press" && (text_in(act.operands[0]) == "Tab" || text_in(act.operands[0]) == "Enter")))
+    const Term* key = operand_of(act, OperandRole::key);
+    if (operand_index(act.verb, OperandRole::address) ||
+        (key != nullptr && (text_in(*key) == "Tab" || text_in(*key) == "Enter")))
       is_in_password_ = false;
-    return enters && (is_in_password_ || seen_entering_.contains(&statement)) ? &act.operands[1 - target]
-                                                                              : nullptr;
+    return is_in_password_ || seen_entering_.contains(&statement) ? operand_of(act, OperandRole::text)
+                                                                  : nullptr;
   }
 
   void find_entered(Statement& statement) {
@@ -247,11 +247,6 @@ class Hider {
 };
 
 }  // namespace
-
-bool is_plain_word(const std::string& password) {
-  static const RE2 plain_word(R"([A-Za-z][a-z]*|.{0,5})");
-  return RE2::FullMatch(password, plain_word);
-}
 
 Result<void> hide_values(Imported& imported, const std::vector<std::string>& passwords,
                          const NameSource& fresh_name, const std::set<const Statement*>& seen_entering) {

@@ -10,9 +10,6 @@ namespace hag::codegen {
 
 using NameSource = std::function<std::string(std::string_view wanted)>;
 
-// Whether a page may well have it by chance, as with "admin" or "password".
-bool is_plain_word(const std::string& password);
-
 // Finds the passwords that the flow types or opens, in addition to those given. In comments, messages and
 // notes they become ***. `seen_entering` are steps that a run has shown to type into a password field.
 Result<void> hide_values(Imported& imported, const std::vector<std::string>& passwords,

@@ -9,6 +9,7 @@
 #include "codegen/import/tidy.hpp"
 #include "grammar/vocabulary.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/secrets/names.hpp"
 
 namespace hag::codegen {
 namespace {
@@ -33,11 +34,7 @@ std::string snake_case(std::string_view wanted) {
 }  // namespace
 
 bool mentions_secret(std::string_view text) {
-  static const RE2 words(
-      R"((?i)pass[ _-]?(w|code|phrase)|secret|token|api[ _-]?key|security code|kennwort|contraseña|mot de passe)"
-      R"(|wachtwoord|hasło|пароль|密码|密碼|パスワード|비밀번호|pwd|(^|[^a-z])(pass|pw|psw|pin|otp|cvv|cvc|senha)([^a-z]|$))"
-      R"(|(?-i:[a-z](Pass|Pw|Pin)([^a-z]|$)))");
-  return RE2::PartialMatch({text.data(), text.size()}, words);
+  return looks_secret(text, Suspicion::likely);
 }
 
 std::string Importer::fresh_name(std::string_view wanted) {

@@ -9,7 +9,7 @@ namespace {
 // A page that was made ahead of time says nothing of how its browser is now.
 Result<void> check_pulse(Page& page) {
   const Deadline deadline(std::chrono::seconds(10), page.options().cancellation);
-  const browser::Attempt<void> pulse = page.context().check_pulse(deadline);
+  const Result<void> pulse = page.context().check_pulse(deadline);
   if (pulse) return {};
   return deadline.is_cancelled() ? interrupted() : unavailable(pulse.error().message);
 }

@@ -144,7 +144,7 @@ Console::Reply Console::enter(std::string text) {
   if (done) return {.value = std::move(*done)};
 
   Fault& fault = done.error();
-  if (Page* open = page(); open != nullptr && !open->context().connection().is_open()) {
+  if (Page* open = page(); open != nullptr && !open->context().driver().is_open()) {
     evaluator_.drop_page();
     fault.error.hints.emplace_back("the next step starts a new browser");
   }

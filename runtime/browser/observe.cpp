@@ -3,7 +3,6 @@
 #include "runtime/browser/context/loading.hpp"
 #include "runtime/browser/context/script.hpp"
 #include "runtime/browser/context/tabs.hpp"
-#include "runtime/browser/input/no_layout.hpp"
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/core/text.hpp"
 
@@ -14,7 +13,7 @@ namespace {
 template <class Expected>
 Result<void> only_if_fatal(const Expected& result) {
   if (result || result.error().kind == ErrorKind::failure) return {};
-  return tl::unexpected<Error>(result.error());
+  return tl::unexpected(result.error());
 }
 
 // What the page script says of the top frame, and of each other one that has been looked into.
@@ -38,7 +37,7 @@ Result<void> wait_for_change(Page& page, const Deadline& deadline) {
   const auto frame = std::exchange(context.last_read, std::nullopt);
   // What a script or a dialog will give cannot be watched for, so it is asked for more often.
   if (!frame) return look.at_most(Duration(20)).sleep();
-  const Attempt<Value> watched =
+  const Result<Value> watched =
       call_script(context, *frame, "changeSinceRead", {{"ms", look.remaining()}}, look);
   HAG_TRY(only_if_fatal(watched));
   return look.at_most(Duration(watched == Value(true) ? 1 : 10)).sleep();
@@ -62,7 +61,7 @@ Result<void> wait_until_settled(Page& page, const Deadline& deadline) {
 Result<std::string> page_version(Page& page, const Deadline& deadline) {
   const Value::List states = HAG_TRY(frame_states(page.context(), deadline));
   const TabPtr tab = HAG_TRY(page.context().tab());
-  std::string version = std::to_string(page.context().connection().locked([&] { return tab->documents; }));
+  std::string version = std::to_string(page.context().driver().locked([&] { return tab->documents; }));
   for (const Value& state : states) version += state["version"].text_or_empty();
   // Form values are in it, and may be secret.
   return std::to_string(std::hash<std::string>()(version));
@@ -79,7 +78,7 @@ Result<Value> observe_frame(Page& page, const Locator& frame, std::string_view o
                             const Value& argument, const Deadline& deadline) {
   Search search(page.context(), frame, "the step", deadline);
   Value observed;
-  HAG_TRY(search.retry([&]() -> Attempt<void> {
+  HAG_TRY(search.retry([&]() -> Result<void> {
     const Local inside = HAG_TRY(search.frames()).front();
     observed = HAG_TRY(search.call(inside, "observe", {{"observer", observer}, {"argument", argument}}));
     return {};
@@ -97,39 +96,19 @@ Result<ElementDescriptor> describe_element(Page& page, const Locator& target,
 
 Result<std::string> capture_viewport(Page& page, const Deadline& deadline) {
   Context& context = page.context();
-  HAG_TRY(check_supported(context, "screenshot"));
+  HAG_TRY(context.require(context.capabilities().has_layout, "screenshot", "layout"));
   const TabPtr tab = HAG_TRY(context.tab());
   HAG_TRY(context.state_of(top_of(tab)));
-  const Params fast = {{"optimizeForSpeed", true}};
-  const Value image =
-      HAG_TRY(context.connection().call(tab->session, "Page.captureScreenshot", fast, deadline));
-  return from_base64(image["data"].text_or_empty());
+  return context.driver().screenshot(*tab, {.is_hasty = true}, deadline);
 }
 
 Result<std::vector<TabSummary>> list_tabs(Page& page, const Deadline& deadline) {
   const TabPtr current = page.context().tab().value_or(nullptr);
-  const std::vector<TitledTab> tabs = HAG_TRY(titled_tabs(page.context(), deadline));
+  const auto tabs = HAG_TRY(page.context().driver().tabs(page.context().state(), with_grace(deadline)));
   std::vector<TabSummary> summaries;
   summaries.reserve(tabs.size());
-  for (const TitledTab& one : tabs) summaries.push_back({one.url, one.title, one.tab == current});
+  for (const protocol::TitledTab& one : tabs) summaries.push_back({one.url, one.title, one.tab == current});
   return summaries;
-}
-
-Result<void> set_guard(Page& page, Guard guard) {
-  Context& context = page.context();
-  const auto calls = context.connection().locked([&] {
-    cdp::BrowserContext& profile = context.profile();
-    const bool changes = guard.may_load && !std::exchange(profile.intercepts_documents, true);
-    profile.may_load = guard.may_load;
-    profile.refused_url.reset();
-    return changes ? context.instance().targets().apply_guard(profile) : Calls();
-  });
-  context.guard = std::move(guard);
-  for (const auto& call : calls) {
-    const Attempt<Value> applied = context.connection().await(call, context.deadline({}));
-    if (!applied && applied.error().cause != Cause::gone) return tl::unexpected<Error>(applied.error());
-  }
-  return {};
 }
 
 }  // namespace hag::browser

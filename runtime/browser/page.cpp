@@ -4,7 +4,7 @@
 #include "runtime/browser/context/remote.hpp"
 #include "runtime/browser/context/step_observer.hpp"
 #include "runtime/browser/context/step_run.hpp"
-#include "runtime/browser/input/no_layout.hpp"
+#include "runtime/browser/input/passwords.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/fingerprints.hpp"
 #include "runtime/core/spellings.hpp"
@@ -13,18 +13,25 @@
 namespace hag {
 namespace {
 
-Result<void> run_step(Page& page, const Step& step, browser::HealRequests& heals) {
+// `marked` gets the step with its operand marked as a secret, if that goes into a password field.
+Result<void> run_step(Page& page, const Step& step, browser::HealRequests& heals,
+                      std::optional<Step>& marked) {
   browser::Context& context = page.context();
   const browser::Verb* verb = HAG_TRY(browser::validate(step));
-  HAG_TRY(browser::check_supported(context, step.verb));
+  const protocol::Capabilities& can = context.capabilities();
+  HAG_TRY(
+      context.require(can.has_layout || !overlap(verb->traits, Trait::needs_layout), step.verb, "layout"));
+  HAG_TRY(context.require(can.has_tabs || !overlap(verb->traits, Trait::opens_tab | Trait::closes_tab),
+                          step.verb, "more than one tab"));
   if (context.observer) context.observer->before_step(page, step, heals);
   browser::StepRun run(context, step, heals, overlap(verb->traits, Trait::loads_page));
   Result<void> done = verb->perform(run);
+  marked = browser::watch_for_password(run, done);
   const auto refused =
-      context.connection().locked([&] { return std::exchange(context.profile().refused_url, {}); });
+      context.driver().locked([&] { return std::exchange(context.state().refused_url, {}); });
   if (refused && (done || done.error().kind == ErrorKind::failure))
     return failure(*refused + " is not allowed");
-  if (done && context.observer) context.observer->after_step(page, step, heals);
+  if (done && context.observer) context.observer->after_step(page, marked ? *marked : step, heals);
   return done;
 }
 
@@ -59,10 +66,11 @@ Result<void> browser::perform(Page& page, const Step& step, HealRequests& heals)
   Context& context = page.context();
   HAG_TRY(context.options().cancellation.wait_while_paused());
   const auto start = Clock::now();
-  Result<void> done = run_step(page, step, heals).map_error([&](Error error) {
+  std::optional<Step> marked;
+  Result<void> done = run_step(page, step, heals, marked).map_error([&](Error error) {
     return context.masked(blame_connection(context, std::move(error)));
   });
-  context.emit(StepFinished{to_string(step), step.place, elapsed_since(start),
+  context.emit(StepFinished{to_string(marked ? *marked : step), step.place, elapsed_since(start),
                             done ? std::nullopt : std::optional(done.error())});
   return done;
 }
@@ -70,8 +78,9 @@ Result<void> browser::perform(Page& page, const Step& step, HealRequests& heals)
 Result<void> Page::perform(const Step& step) {
   browser::HealRequests heals = HAG_TRY(heals_of(step));
   HAG_TRY(browser::perform(*this, step, heals));
-  if ((step.verb == "open" || step.verb == "new tab") && !step.operands.empty() && !context_->guard.may_load)
-    name_host(*context_, step.operands.front().text_or_empty());
+  if (const Value* address = operand_of(step, OperandRole::address);
+      address != nullptr && !context_->guard.may_load)
+    name_host(*context_, address->text_or_empty());
   const PageOptions& given = options();
   for (const auto& [operand, heal] : heals) {
     if (!heal.is_healed || !heal.descriptor || !given.listener) continue;

@@ -3,7 +3,6 @@
 
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/context/remote.hpp"
-#include "runtime/browser/input/no_layout.hpp"
 
 namespace hag {
 namespace {
@@ -29,9 +28,8 @@ Result<fs::path> keep_download(const fs::path& source, const fs::path& folder, c
 // `wait_until`, with a message of its own for when time runs out.
 Result<void> await_or(browser::Context& context, const std::function<bool()>& is_done,
                       const Deadline& deadline, const std::string& message) {
-  const auto waited = context.connection().wait_until(is_done, deadline);
-  if (waited || waited.error().cause != browser::Cause::late)
-    return waited.map_error([](Error error) { return error; });
+  auto waited = context.driver().wait_until(is_done, deadline);
+  if (waited || waited.error().code != ErrorCode::timed_out) return waited;
   return tl::unexpected(context.masked(
       failure(fmt::format("{} within {}", message, to_string(Value(deadline.limit())))).value()));
 }
@@ -40,19 +38,19 @@ Result<void> await_or(browser::Context& context, const std::function<bool()>& is
 
 Result<Value> Page::download(const Action& action, std::optional<Duration> within) {
   browser::Context& context = *context_;
-  HAG_TRY(browser::check_supported(context, "download"));
-  const auto& downloads = context.profile().downloads;
-  const size_t index = context.connection().locked([&] { return downloads.size(); });
+  HAG_TRY(context.require(context.capabilities().has_downloads, "download", "downloads"));
+  const auto& downloads = context.state().downloads;
+  const size_t index = context.driver().locked([&] { return downloads.size(); });
   HAG_TRY(action());
   HAG_TRY(await_or(
       context, [&] { return downloads.size() > index; }, context.deadline(within), "no download started"));
   const Deadline deadline = context.deadline(within.value_or(options().load_timeout));
   HAG_TRY(await_or(
-      context, [&] { return downloads[index].state != "inProgress"; }, deadline,
+      context, [&] { return downloads[index].state != protocol::Download::State::under_way; }, deadline,
       "the download did not finish"));
 
-  const cdp::Download done = context.connection().locked([&] { return downloads[index]; });
-  if (done.state != "completed")
+  const protocol::Download done = context.driver().locked([&] { return downloads[index]; });
+  if (done.state != protocol::Download::State::completed)
     return failure(options().secrets.mask(fmt::format("the download of {} broke off", done.name)));
   const fs::path source = browser::is_remote(context)
                               ? HAG_TRY(browser::fetch_download(context, done.id, deadline))
@@ -66,16 +64,16 @@ Result<Value> Page::download(const Action& action, std::optional<Duration> withi
 
 Result<Value> Page::response(const Text& url, const Action& action, std::optional<Duration> within) {
   browser::Context& context = *context_;
-  auto& watches = context.profile().watches;
-  const auto watch = std::make_shared<cdp::ResponseWatch>(cdp::ResponseWatch{url});
-  context.connection().locked([&] { watches.push_back(watch); });
+  auto& watches = context.state().watches;
+  const auto watch = std::make_shared<protocol::ResponseWatch>(protocol::ResponseWatch{url});
+  context.driver().locked([&] { watches.push_back(watch); });
   const std::string wanted = std::visit([](const auto& text) { return to_string(Value(text)); }, url);
   const Result<void> done = action().and_then([&] {
     return await_or(
         context, [&] { return watch->is_complete; }, context.deadline(within),
         fmt::format("no whole response for {} came", wanted));
   });
-  context.connection().locked([&] { std::erase(watches, watch); });
+  context.driver().locked([&] { std::erase(watches, watch); });
   HAG_TRY(done);
   return watch->response;
 }

@@ -110,9 +110,4 @@ Result<void> write_file_in_pieces(const fs::path& path,
   return produced ? file_error("write", path, code) : produced;
 }
 
-std::string environment_variable(const std::string& name) {
-  const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): nothing sets variables.
-  return value != nullptr ? value : "";
-}
-
 }  // namespace hag

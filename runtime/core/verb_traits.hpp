@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 namespace hag {
 
@@ -68,5 +70,19 @@ enum class OperandRole {
   input_file,   // One that it reads, or a list of them.
   output_file,
 };
+
+// These read the table of verbs, and are defined with it in runtime/browser/steps/verbs.cpp.
+
+// Whether the verb has any of these traits. It knows a script's own verbs too, and an unknown one has none.
+bool has_trait(std::string_view verb, Trait any_of);
+
+std::optional<size_t> operand_index(std::string_view verb, OperandRole role);
+
+// The operand of a Step or an ir::Act that has this role. Null if there is none, or the step ends before it.
+template <class AnyStep>
+auto* operand_of(AnyStep& step, OperandRole role) {
+  const std::optional<size_t> index = operand_index(step.verb, role);
+  return index && *index < step.operands.size() ? &step.operands[*index] : nullptr;
+}
 
 }  // namespace hag

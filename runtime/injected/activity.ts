@@ -1,4 +1,5 @@
 // What the page is doing: whether it has changed, is about to, or has gone quiet.
+import { watchForReveals } from "./secrets/revealed";
 
 declare const scheduler: { postTask(task: () => void, options: { priority: string }): Promise<void> };
 
@@ -50,6 +51,7 @@ export function watch(root: Document | ShadowRoot): void {
   watched.add(root);
   observer ??= new MutationObserver(noteRecords);
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  watchForReveals(root);
   if (root !== document) return;
   const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   lastChange = load?.domContentLoadedEventEnd ?? performance.now();

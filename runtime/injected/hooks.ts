@@ -1,5 +1,6 @@
 // Listeners that come before the page's own, so that a guard can stop input that would go astray.
 // The runtime runs this file alone at the start of every document; the rest is loaded only where needed.
+import "./secrets/revealed";
 
 declare global {
   var hagHooks: { guard: ((event: Event) => void) | null; listen: () => void } | undefined;

@@ -5,7 +5,7 @@ import { survey } from "./locate/frames";
 import { ownLocator } from "./locate/generate";
 import { disarm, guardNothing, heldButton, verdict, witness } from "./input/guard";
 import { observers } from "./observers";
-import { EntersFrame, Obstacle, Refusal } from "./outcome";
+import { Absence, EntersFrame, Obstacle, Refusal } from "./outcome";
 import { changeSinceRead, read, state } from "./reads";
 import { newsOf } from "./heal/request";
 import { elementOf, nextNumber, refOf, resumeNumbering } from "./locate/refs";
@@ -14,7 +14,7 @@ import { prepareSelect, prepareUpload } from "./input/choices";
 import { apply } from "./input/direct";
 import { aim, awaitChecked, passThrough } from "./input/pointer";
 import { reveal, scrollPanel } from "./input/scroll";
-import { prepareKeys } from "./input/typing";
+import { focusedField, prepareKeys, targetField } from "./input/typing";
 import { makeGesture, planGesture } from "./input/unplaced";
 import { readSessionStorage, readStorage, writeStorage } from "./storage";
 import { theOne } from "./locate/target";
@@ -35,7 +35,7 @@ const operations = {
   awaitChecked,
   changeSinceRead,
   disarm,
-  guardNothing,
+  focusedField,
   heldButton,
   makeFileHolder,
   makeGesture,
@@ -53,9 +53,14 @@ const operations = {
   scrollPanel,
   state,
   survey,
+  targetField,
   verdict: () => verdict(),
   witness,
   writeStorage,
+  guardNothing: () => {
+    guardNothing();
+    return focusedField();
+  },
   reference: async (request: Request) => refOf(await findOne(request)),
   ownLocator: (request: Request) => ownLocator(theOne(request, () => true)),
   address: () => ({ url: location.href, title: document.title }),
@@ -71,7 +76,7 @@ interface Envelope extends Partial<Request> {
 
 function replyTo(error: unknown, isLast: boolean): object {
   if (error instanceof EntersFrame) return { entersFrame: true };
-  if (error instanceof Obstacle) return { obstacle: error.message, hints: isLast ? error.explain() : [] };
+  if (error instanceof Obstacle) return { obstacle: error.message, isAbsence: error instanceof Absence, hints: isLast ? error.explain() : [] };
   if (error instanceof Refusal) return { [error.kind]: error.message, hints: error.hints };
   throw error;
 }

@@ -4,7 +4,7 @@ import { evidence } from "./compile/evidence";
 import { induce } from "./compile/induce";
 import { targetAt } from "./compile/point";
 import { outline, shownTexts } from "./compile/texts";
-import { signReferences, takesPassword } from "./shell";
+import { signReferences } from "./shell";
 import { dress } from "./snapshot/dress";
 import { snapshot } from "./snapshot/walk";
 
@@ -20,6 +20,5 @@ export const observers: Record<string, Observer> = {
   shownTexts,
   signReferences,
   snapshot,
-  takesPassword,
   targetAt,
 };

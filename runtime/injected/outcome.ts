@@ -13,6 +13,9 @@ export class Obstacle extends Error {
   }
 }
 
+/** The obstacle that no element is the one that the step needs, so that it may be looked for in another way. */
+export class Absence extends Obstacle {}
+
 /** Thrown when waiting cannot help. */
 export class Refusal extends Error {
   constructor(

@@ -4,11 +4,10 @@
 #include <cctype>
 
 #include "runtime/core/text.hpp"
+#include "runtime/secrets/lengths.hpp"
 
 namespace hag::ir {
 namespace {
-
-constexpr size_t shortest_distinctive_secret = 6;
 
 struct Spelling {
   std::string text;

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/llm/wire.hpp"
 #include "runtime/net/url.hpp"

@@ -1,5 +1,5 @@
 // Anthropic's Messages API.
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/llm/portable_schema.hpp"
 #include "runtime/llm/wire.hpp"

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 #include <array>
-#include <hag/text.hpp>
 
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/llm/http_model.hpp"
+#include "runtime/secrets/lengths.hpp"
 
 namespace hag::llm {
 namespace {
@@ -36,12 +36,9 @@ constexpr auto providers = std::to_array<Provider>({
 });
 // clang-format on
 
-// Local servers take any key, and masking a dummy such as "none" would garble every page and log.
-constexpr size_t shortest_real_key = 8;
-
 // Values pasted into settings, or read from files, often bring white space along.
 std::string setting_in(std::string_view variable) {
-  return variable.empty() ? "" : trim(environment_variable(std::string(variable)));
+  return variable.empty() ? "" : std::string(trimmed(environment_variable(std::string(variable))));
 }
 
 // The variable that holds the provider's key, or "" if none is set.
@@ -117,7 +114,7 @@ bool may_use_key_variable(const Provider& provider, const net::Url& base_url) {
 }  // namespace
 
 Result<std::shared_ptr<Model>> open_model(const ModelSettings& settings) {
-  const std::string written = trim(settings.model);
+  const std::string written = std::string(trimmed(settings.model));
   const size_t slash = written.find('/');
   const Provider& provider =
       *HAG_TRY(written.empty() ? provider_with_key(settings)
@@ -126,7 +123,7 @@ Result<std::shared_ptr<Model>> open_model(const ModelSettings& settings) {
   Endpoint endpoint{.provider = std::string(provider.name),
                     .model = slash == std::string::npos ? "" : written.substr(slash + 1),
                     .format = *provider.format,
-                    .key = trim(settings.api_key),
+                    .key = std::string(trimmed(settings.api_key)),
                     .key_source = "the key in the settings",
                     .ca_file = settings.ca_file,
                     .secrets = settings.secrets};
@@ -147,7 +144,7 @@ Result<std::shared_ptr<Model>> open_model(const ModelSettings& settings) {
         fmt::format("{}/{} needs a key", provider.name, endpoint.model),
         {fmt::format("set {}{}{}", provider.key_variables[0], second.empty() ? "" : " or ", second)});
   }
-  if (endpoint.key.size() >= shortest_real_key) settings.secrets.add("", endpoint.key);
+  if (endpoint.key.size() >= shortest_key) settings.secrets.add("", endpoint.key);
   return make_http_model(std::move(endpoint));
 }
 

@@ -1,7 +1,7 @@
 // OpenAI's Responses API.
 #include <fmt/format.h>
 
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/llm/portable_schema.hpp"
 #include "runtime/llm/wire.hpp"
 

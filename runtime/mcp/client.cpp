@@ -8,12 +8,12 @@
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/mcp/session.hpp"
+#include "runtime/secrets/lengths.hpp"
 
 namespace hag::mcp {
 namespace {
 
 constexpr int max_tool_pages = 1000;
-constexpr size_t shortest_credential = 8;
 
 void hide_credentials(const Config& config, const Secrets& secrets) {
   for (const Config::Pairs* pairs : {&config.environment, &config.headers}) {
@@ -24,7 +24,7 @@ void hide_credentials(const Config& config, const Secrets& secrets) {
                                is_named))
         continue;
       const std::string credential = is_named("authorization") ? value.substr(value.find(' ') + 1) : value;
-      if (credential.size() >= shortest_credential) secrets.add("", credential);
+      if (credential.size() >= shortest_key) secrets.add("", credential);
     }
   }
 }

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <map>
 
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/mcp/transport.hpp"
 #include "runtime/net/event_stream.hpp"
 #include "runtime/net/process.hpp"

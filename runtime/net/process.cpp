@@ -12,7 +12,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/net/outbox.hpp"
 #include "runtime/platform/platform.hpp"
 
@@ -264,10 +264,10 @@ Result<pid_t> spawn(const std::string& path, Command command, const std::vector<
                            POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
 
   command.arguments.insert(command.arguments.begin(), path);
+  Environment variables = command.environment ? *command.environment : current_environment();
   pid_t id = 0;
-  const int code =
-      posix_spawn(&id, path.c_str(), &actions, &attributes, pointers_to(command.arguments).data(),
-                  command.environment ? pointers_to(*command.environment).data() : environ);
+  const int code = posix_spawn(&id, path.c_str(), &actions, &attributes,
+                               pointers_to(command.arguments).data(), pointers_to(variables).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (code == 0) return id;

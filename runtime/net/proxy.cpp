@@ -6,7 +6,7 @@
 #include <array>
 #include <charconv>
 
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::net {

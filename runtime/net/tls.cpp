@@ -8,7 +8,7 @@
 
 #include <map>
 
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/net/descriptor.hpp"
 
 namespace hag::net {

@@ -8,12 +8,12 @@
 #include <optional>
 #include <set>
 #include <tuple>
+#include "runtime/secrets/lengths.hpp"
 
 namespace hag {
 namespace {
 
 constexpr int max_escape_layers = 3;
-constexpr size_t shortest_folded = 4;
 
 // The start of some text, spelled another way.
 struct Respelling {
@@ -179,7 +179,7 @@ void add_echoes(const Reading& reading, std::span<const Sought> sought, std::vec
 }  // namespace
 
 Sought::Sought(std::string text) : text_(std::move(text)), folded_(respell({text_, {}}, folded_point).text) {
-  if (folded_.size() < shortest_folded) folded_.clear();
+  if (folded_.size() < shortest_secret) folded_.clear();
 }
 
 std::vector<Echo> find_echoes(std::string_view text, std::span<const Sought> sought) {

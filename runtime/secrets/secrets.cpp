@@ -6,6 +6,7 @@
 
 #include "runtime/core/text.hpp"
 #include "runtime/secrets/echoes.hpp"
+#include "runtime/secrets/lengths.hpp"
 
 namespace hag {
 
@@ -102,6 +103,15 @@ bool has_secrets(const Secrets& secrets) {
 bool holds_secret(const Secrets& secrets, std::string_view text) {
   const std::shared_lock lock(secrets.state().mutex);
   return !find_echoes(text, secrets.state().values).empty();
+}
+
+void hide_texts_in(const Value& value, const Secrets& secrets) {
+  if (value.is(Value::Type::object)) {
+    for (const auto& field : value.as_object()) hide_texts_in(field.second, secrets);
+  }
+  for (const Value& item : value.list_or_empty()) hide_texts_in(item, secrets);
+  const std::string& text = value.text_or_empty();
+  if (text.size() >= shortest_secret && !holds_secret(secrets, text)) secrets.add("", text);
 }
 
 std::string conceal(const Secrets& secrets, std::string_view text) {

@@ -20,6 +20,9 @@ bool has_secrets(const Secrets& secrets);
 // Whether Secrets::mask would find anything in `text`.
 bool holds_secret(const Secrets& secrets, std::string_view text);
 
+// For a value that was computed from a secret: makes a secret of each text in it that is long enough.
+void hide_texts_in(const Value& value, const Secrets& secrets);
+
 // Like Secrets::mask, but a secret that has a name becomes its stand-in.
 std::string conceal(const Secrets& secrets, std::string_view text);
 

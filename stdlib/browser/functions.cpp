@@ -73,7 +73,7 @@ Result<void> browsing::catch_up(const Call& call) {
   browser::Context& context = call.page->context();
   const auto done = browser::call_top(context, "nextTask", {}, context.deadline(call.time_allowed));
   // The logs of a page that has crashed or closed are still worth reading.
-  if (!done && done.error().kind != ErrorKind::failure) return tl::unexpected<Error>(done.error());
+  if (!done && done.error().kind != ErrorKind::failure) return tl::unexpected(done.error());
   return {};
 }
 

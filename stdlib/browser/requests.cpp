@@ -4,13 +4,13 @@
 #include <fmt/format.h>
 
 #include "runtime/browser/logs.hpp"
-#include "runtime/browser/setup/setup.hpp"
+#include "runtime/browser/setup/emulation.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/net/http.hpp"
 #include "runtime/net/media_types.hpp"
 #include "stdlib/browser/functions.hpp"
-#include "stdlib/functions/functions.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::stdlib::browsing {
@@ -34,7 +34,7 @@ Result<std::string> header_text(const std::string& name, const Value& value) {
 }
 
 // Gives the body's media type.
-Result<std::string> read_stub_body(const Call& call, cdp::Stub& stub) {
+Result<std::string> read_stub_body(const Call& call, protocol::Stub& stub) {
   const Value& response = call.arguments[1];
   const std::array sources = {response.find("body"), response.find("json"), response.find("file")};
   if (std::ranges::count(sources, nullptr) < 2)
@@ -77,7 +77,7 @@ Result<Value> stub(const Call& call) {
                         {"file", {Type::text}},
                         {"method", {Type::text}},
                         {"times", {Type::number}}}));
-  cdp::Stub made{as_text_or_pattern(call.arguments[0]), method_in(response["method"])};
+  protocol::Stub made{as_text_or_pattern(call.arguments[0]), method_in(response["method"])};
   if (const Value* status = response.find("status"))
     made.status = HAG_TRY(whole_number(*status, "the `status` of a stub", 200, 599));
   if (const Value* times = response.find("times"))
@@ -136,11 +136,9 @@ Result<Value> throttle(const Call& call) {
                         {"download", {Type::number}},
                         {"upload", {Type::number}}}));
   const Duration latency = given["latency"].is_null() ? Duration() : given["latency"].as_duration();
-  HAG_TRY(browser::tell_every_session(call.page->context(), "Network.emulateNetworkConditions",
-                                      {{"offline", given["offline"].is_true()},
-                                       {"latency", latency.count()},
-                                       {"downloadThroughput", given["download"].number_or(-1)},
-                                       {"uploadThroughput", given["upload"].number_or(-1)}}));
+  HAG_TRY(browser::emulate_network(
+      call.page->context(),
+      {given["offline"].is_true(), latency, given["download"].number_or(-1), given["upload"].number_or(-1)}));
   return Value();
 }
 

@@ -7,7 +7,6 @@
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 #include "stdlib/browser/functions.hpp"
-#include "stdlib/functions/functions.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::stdlib::browsing {

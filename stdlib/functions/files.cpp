@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "runtime/core/environment.hpp"
 #include "runtime/core/json.hpp"
 #include "stdlib/functions/csv.hpp"
 #include "stdlib/functions/encoding.hpp"
@@ -42,9 +43,8 @@ Result<Value> write_bytes(const Call& call, std::string_view bytes) {
 }  // namespace
 
 Result<Value> env(const Call& call) {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets variables.
-  const char* value = std::getenv(call.arguments[0].as_text().c_str());
-  return value != nullptr ? Value(value) : call.arguments[1];
+  const std::optional<std::string> value = find_environment_variable(call.arguments[0].as_text());
+  return value ? Value(*value) : call.arguments[1];
 }
 
 Result<Value> read_text(const Call& call) {

@@ -11,6 +11,7 @@
 #include "grammar/vocabulary.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/verb_traits.hpp"
 
 namespace hag::codegen {
 namespace {

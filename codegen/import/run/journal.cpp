@@ -10,6 +10,7 @@
 #include "runtime/browser/context/context.hpp"
 #include "runtime/capture/run/track.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/verb_traits.hpp"
 #include "runtime/ir/fingerprints.hpp"
 #include "runtime/net/url.hpp"
 #include "runtime/secrets/secrets.hpp"
@@ -79,11 +80,11 @@ class Transcriber {
 
   void make_relative(const std::string& verb, Value& operand) const {
     const std::optional<net::Url> url = net::parse_url(operand.text_or_empty());
-    if (opens_address(verb) && url && url->scheme == "file") {
+    if (operand_index(verb, OperandRole::address) == 0 && url && url->scheme == "file") {
       operand = seen_from_folder(net::percent_decode(url->path)).as_text() + url->query + url->fragment;
-    } else if (reads_files(verb) && operand.is(Value::Type::list)) {
+    } else if (operand_index(verb, OperandRole::input_file) == 0 && operand.is(Value::Type::list)) {
       for (Value& path : operand.edit_list()) path = seen_from_folder(path.as_text());
-    } else if (reads_files(verb)) {
+    } else if (operand_index(verb, OperandRole::input_file) == 0) {
       operand = seen_from_folder(operand.as_text());
     }
   }

@@ -5,26 +5,21 @@
 
 #include "interpreter/check/scopes.hpp"
 #include "interpreter/check/warnings/rules.hpp"
+#include "runtime/core/verb_traits.hpp"
+#include "runtime/secrets/names.hpp"
 
 namespace hag::interpreter {
 namespace {
 
-// Fewer than an importer hides, since a false alarm costs more here than a needless secret there.
-const char* const password_words =
-    "pass[ _-]?(word|code|phrase)|passwd|passwort|pwd|api[ _-]?key|(api|access|auth)[ _-]?token"
-    "|client[ _-]?secret"
-    "|kennwort|contraseña|mot de passe|wachtwoord|hasło|пароль|密码|密碼|パスワード|비밀번호";
-
 // `admin_password` does, and `password_field` does not.
 bool names_password(const std::string& name) {
-  static const RE2 ending(std::string("(?i)(") + password_words + R"()[\d\W_]*$)");
+  static const RE2 ending(secret_words(Suspicion::sure) + R"([\d\W_]*$)");
   return RE2::PartialMatch(name, ending);
 }
 
 bool describes_password_field(const std::string& text) {
-  static const RE2 words(std::string("(?i)") + password_words);
   static const RE2 other_field(R"((?i)hint|e-?mail|user ?name|search|length|question|(key|token) name)");
-  return RE2::PartialMatch(text, words) && !RE2::PartialMatch(text, other_field);
+  return looks_secret(text, Suspicion::sure) && !RE2::PartialMatch(text, other_field);
 }
 
 // Of the element itself, not of what it is in or beside.
@@ -148,17 +143,19 @@ class PasswordRule {
 
   void check_step(const grammar::StepStatement& step) {
     const std::string_view verb = step.step->verb;
-    const bool fills = verb == "fill";
-    if (fills || verb == "type") {
-      if (const grammar::Child& field = step.operands[fills ? 0 : 1]) focused_ = field.get();
-      const grammar::Expression& entered = *step.operands[fills ? 1 : 0];
+    const grammar::Expression* target = nullptr;
+    if (const auto at = operand_index(verb, OperandRole::target)) target = step.operands[*at].get();
+    if (const auto text = operand_index(verb, OperandRole::text)) {
+      if (target != nullptr) focused_ = target;
+      const grammar::Expression& entered = *step.operands[*text];
       const grammar::Expression& origin = origin_of(entered);
       const bool is_literal = is_written_out(origin) || origin.as<grammar::NumberLiteral>() != nullptr;
       if (focused_ != nullptr && is_literal && !warned_.contains(&origin) &&
           (finds_password_field(*focused_) || finds_password_field(origin_of(*focused_))))
         warn(entered);
     } else {
-      focused_ = verb == "click" || verb == "focus" ? step.operands[0].get() : nullptr;
+      focused_ =
+          has_trait(verb, Trait::takes_focus) && !has_trait(verb, Trait::strikes_keys) ? target : nullptr;
     }
   }
 

@@ -1,37 +1,38 @@
 #include "runtime/browser/context/context.hpp"
 
+#include <fmt/format.h>
+
 namespace hag::browser {
 
-Context::Context(std::shared_ptr<Instance> instance, std::shared_ptr<cdp::BrowserContext> profile,
-                 PageOptions options)
-    : instance_(std::move(instance)), profile_(std::move(profile)), options_(std::move(options)) {}
+Context::Context(std::shared_ptr<Instance> instance, protocol::ContextPtr state, PageOptions options)
+    : instance_(std::move(instance)), state_(std::move(state)), options_(std::move(options)) {}
 
 Context::~Context() {
-  // Chromium may exit before it has written its cookies, but writes them all when asked to delete some.
-  if (const auto last = instance_->options().user_data_dir.empty() ? nullptr : tab().value_or(nullptr)) {
-    std::ignore = connection().call(last->session, "Storage.clearDataForOrigin",
-                                    {{"origin", "https://hag.invalid"}, {"storageTypes", "cookies"}},
-                                    Deadline(std::chrono::seconds(5), {}));
-  }
-  connection().locked([&] { instance_->targets().close_profile(*profile_); });
+  driver().close_context(*state_);
+}
+
+Result<void> Context::require(bool has, std::string_view step, std::string_view feature) const {
+  if (has) return {};
+  return usage_error(fmt::format("`{}` needs {}, which {} does not have", step, feature, capabilities().name),
+                     {"run this script with --engine chromium"});
 }
 
 Result<TabPtr> Context::tab() {
-  TabPtr current = connection().locked([&]() -> TabPtr {
+  TabPtr current = driver().locked([&]() -> TabPtr {
     std::erase_if(chosen_, [](const TabPtr& tab) { return tab->is_closed; });
-    if (chosen_.empty() && !profile_->tabs.empty()) chosen_.push_back(profile_->tabs.front());
+    if (chosen_.empty() && !state_->tabs.empty()) chosen_.push_back(state_->tabs.front());
     return chosen_.empty() ? nullptr : chosen_.back();
   });
   if (current) return current;
   // A browser that shuts down closes its tabs first, and that is no failure of the script.
-  const Attempt<void> pulse = check_pulse(Deadline(std::chrono::seconds(1), {}));
-  if (!pulse && pulse.error().kind == ErrorKind::unavailable) return tl::unexpected<Error>(pulse.error());
+  const Result<void> pulse = check_pulse(Deadline(std::chrono::seconds(1), {}));
+  if (!pulse && pulse.error().kind == ErrorKind::unavailable) return tl::unexpected(pulse.error());
   return failure("every tab has been closed", {"try: new tab"});
 }
 
-Attempt<void> Context::check_pulse(const Deadline& deadline) {
-  const Attempt<Value> answer = connection().call("", "Browser.getVersion", {}, deadline);
-  if (answer || answer.error().cause == Cause::refused) return {};
+Result<void> Context::check_pulse(const Deadline& deadline) {
+  const Result<protocol::Version> answer = driver().version(deadline);
+  if (answer || answer.error().code == ErrorCode::refused) return {};
   return tl::unexpected(answer.error());
 }
 
@@ -41,15 +42,31 @@ void Context::choose(const TabPtr& tab) {
   chosen_.push_back(tab);
 }
 
-Attempt<cdp::Frame> Context::state_of(const FrameRef& frame) {
-  return connection().locked([&]() -> Attempt<cdp::Frame> {
-    if (frame.tab->is_crashed) return cdp::tab_crashed();
+Result<protocol::Frame> Context::state_of(const FrameRef& frame) {
+  return driver().locked([&]() -> Result<protocol::Frame> {
+    if (frame.tab->is_crashed) return protocol::tab_crashed();
     const auto found = frame.tab->frames.find(frame.id);
     if (frame.tab->is_closed || found == frame.tab->frames.end()) {
-      return cdp::fault(Cause::gone, "the tab or frame closed during the step");
+      return failure(ErrorCode::gone, "the tab or frame closed during the step");
     }
     return found->second;
   });
+}
+
+Result<void> Context::apply(Setting setting) {
+  const Deadline limit = deadline(options_.load_timeout);
+  for (const protocol::Call& call : driver().apply(*state_, setting)) {
+    const Result<Value> reply = driver().await(call, limit);
+    if (reply || reply.error().code == ErrorCode::gone) continue;
+    if (reply.error().code == ErrorCode::refused) return usage_error(reply.error().message);
+    return tl::unexpected(reply.error());
+  }
+  return {};
+}
+
+Result<void> Context::change(Setting setting, const std::function<void(protocol::BrowserContext&)>& edit) {
+  driver().locked([&] { edit(*state_); });
+  return apply(setting);
 }
 
 Deadline Context::deadline(std::optional<Duration> within) const {
@@ -57,7 +74,7 @@ Deadline Context::deadline(std::optional<Duration> within) const {
 }
 
 void Context::emit(std::optional<StepFinished> event) {
-  const auto notes = connection().locked([&] { return std::exchange(profile_->notes, {}); });
+  const auto notes = driver().locked([&] { return std::exchange(state_->notes, {}); });
   if (!options_.listener) return;
   for (const std::string& note : notes) options_.listener(Note{options_.secrets.mask(note)});
   if (!event) return;

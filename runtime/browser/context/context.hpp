@@ -10,26 +10,18 @@
 
 #include "runtime/browser/context/guard.hpp"
 #include "runtime/browser/context/instance.hpp"
+#include "runtime/secrets/password_watcher.hpp"
 
 namespace hag::browser {
 
 class StepObserver;
 
-using cdp::Attempt;
-using cdp::Params;
-using Calls = std::vector<cdp::Connection::Call>;
-using Cause = cdp::Fault::Cause;
-using TabPtr = std::shared_ptr<cdp::Tab>;
-
-struct EmulationState;
-struct Logs;
-
-struct Point {
-  double x = 0;
-  double y = 0;
-
-  bool operator==(const Point&) const = default;
-};
+using Params = Value::Object;
+using protocol::Calls;
+using protocol::Point;
+using protocol::Setting;
+using protocol::TabCommand;
+using protocol::TabPtr;
 
 struct FrameRef {
   TabPtr tab;
@@ -45,9 +37,8 @@ inline FrameRef top_of(const TabPtr& tab) {
 
 // The page script's side of one frame.
 struct World {
-  int document = -1;  // The one that the next three are about.
-  std::string session;
-  int context_id = 0;
+  int document = -1;  // The one that the next two are about.
+  protocol::Realm realm;
   std::map<std::string, std::string> child_frames;  // By the reference of their element.
 
   int confirmed_ref = 1;
@@ -58,36 +49,44 @@ struct World {
 
 struct Input {
   Point pointer;
-  int buttons = 0;    // Held, as the protocol's mask.
-  int modifiers = 0;  // Likewise.
+  int buttons = 0;    // Held, as MouseEvent.buttons has them.
+  int modifiers = 0;  // Held, as a set of bits.
 };
 
 struct Watch;
 
-// Used by the step's thread alone; profile() is shared with the connection's.
+// Used by the step's thread alone; state() is shared with the driver's.
 class Context {
  public:
-  Context(std::shared_ptr<Instance> instance, std::shared_ptr<cdp::BrowserContext> profile,
-          PageOptions options);
+  Context(std::shared_ptr<Instance> instance, protocol::ContextPtr state, PageOptions options);
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
   ~Context();
 
   Instance& instance() { return *instance_; }
-  cdp::Connection& connection() { return instance_->connection(); }
-  cdp::BrowserContext& profile() { return *profile_; }
-  const std::shared_ptr<cdp::BrowserContext>& shared_profile() { return profile_; }
+  protocol::Driver& driver() { return instance_->driver(); }
+  const protocol::Capabilities& capabilities() const { return instance_->capabilities(); }
+  protocol::BrowserContext& state() { return *state_; }
+  const protocol::ContextPtr& shared_state() { return state_; }
   const PageOptions& options() const { return options_; }
   // For a page that serves one caller after another.
   PageOptions& options() { return options_; }
+
+  // A usage error that says that `step` needs `feature`, unless the browser `has` it.
+  Result<void> require(bool has, std::string_view step, std::string_view feature) const;
 
   // The latest one chosen that is still open.
   Result<TabPtr> tab();
   void choose(const TabPtr& tab);
   // Asks the browser, since it may have died with the news still on its way.
-  Attempt<void> check_pulse(const Deadline& deadline);
+  Result<void> check_pulse(const Deadline& deadline);
   // A copy of what is known of the frame now.
-  Attempt<cdp::Frame> state_of(const FrameRef& frame);
+  Result<protocol::Frame> state_of(const FrameRef& frame);
+
+  // Puts a part of state() into force, and waits for that. A tab that has gone meanwhile is no error.
+  Result<void> apply(Setting setting);
+  // The same, after a change to state() under the lock.
+  Result<void> change(Setting setting, const std::function<void(protocol::BrowserContext&)>& edit);
 
   Deadline deadline(std::optional<Duration> within) const;
   // Masks the event's secrets, and passes on any notes before it.
@@ -96,20 +95,19 @@ class Context {
 
   Input input;
   Guard guard;
+  PasswordWatcher passwords;
   std::shared_ptr<StepObserver> observer;  // May be null.
   std::map<std::string, World> worlds;     // By frame.
   std::map<int, std::string> ref_owners;   // The frame of each run of references, by its first.
   int next_ref = 1;
   std::optional<FrameRef> last_read;
-  bool is_hung = false;                      // The last call to the page got no answer.
-  std::shared_ptr<Logs> logs;                // Null until some are asked for.
-  std::shared_ptr<EmulationState> emulated;  // Null until something is emulated.
-  std::set<std::string> named_hosts;         // Those that a program, and not a model, has opened.
-  Watch* watch = nullptr;                    // The Page::expect that is under way.
+  bool is_hung = false;               // The last call to the page got no answer.
+  std::set<std::string> named_hosts;  // Those that a program, and not a model, has opened.
+  Watch* watch = nullptr;             // The Page::expect that is under way.
 
  private:
   std::shared_ptr<Instance> instance_;
-  std::shared_ptr<cdp::BrowserContext> profile_;
+  protocol::ContextPtr state_;
   PageOptions options_;
   std::vector<TabPtr> chosen_;
 };

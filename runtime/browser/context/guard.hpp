@@ -8,7 +8,7 @@
 namespace hag::browser {
 
 struct Guard {
-  // Asked before any tab or frame requests a document, redirects included. Runs on the connection's
+  // Asked before any tab or frame requests a document, redirects included. Runs on the driver's
   // thread, so it must not use the page. A refused request is not sent; the tab stays where it is, and the
   // step that caused it fails.
   std::function<bool(const std::string& url)> may_load;
@@ -18,7 +18,7 @@ struct Guard {
   std::function<Result<void>(const std::string& origin, const std::string& text)> may_enter;
 };
 
-// Replaces the page's guard. An empty one allows everything.
+// Replaces the page's guard. An empty one allows everything, and cannot fail. A failure leaves an empty one.
 Result<void> set_guard(Page& page, Guard guard);
 
 }  // namespace hag::browser

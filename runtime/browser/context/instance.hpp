@@ -5,9 +5,7 @@
 #include <hag/browser.hpp>
 #include <memory>
 
-#include "runtime/net/process.hpp"
-#include "runtime/protocol/cdp/connection.hpp"
-#include "runtime/protocol/cdp/targets.hpp"
+#include "runtime/protocol/driver.hpp"
 
 namespace hag::browser {
 
@@ -15,31 +13,33 @@ class Host;
 
 class Instance : public std::enable_shared_from_this<Instance> {
  public:
-  Instance(std::shared_ptr<Host> host, std::unique_ptr<net::Channel> channel);
+  static Result<std::shared_ptr<Instance>> connect(const std::shared_ptr<Host>& host);
+
+  Instance(std::shared_ptr<Host> host, std::unique_ptr<protocol::Driver> driver);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
 
-  void prepare_profile();
+  void prepare_context();
   // A context that has its first tab.
-  Result<std::shared_ptr<cdp::BrowserContext>> take_profile();
+  Result<protocol::ContextPtr> take_context();
 
-  cdp::Connection& connection() { return connection_; }
-  cdp::Targets& targets() { return targets_; }
+  protocol::Driver& driver() { return *driver_; }
+  const protocol::Capabilities& capabilities() const { return capabilities_; }
   const std::shared_ptr<Host>& host() const { return host_; }
   const BrowserOptions& options() const;
   std::filesystem::path download_folder() const;
 
  private:
-  Result<std::shared_ptr<cdp::BrowserContext>> await_profile();
-  Error explain_end();
+  Result<protocol::ContextPtr> await_context();
+  Error explain_end(bool has_spoken);
 
   std::shared_ptr<Host> host_;
-  std::atomic<bool> has_spoken_ = false;
+  protocol::Capabilities capabilities_;
   std::atomic<bool> is_ending_ = false;
-  cdp::Connection connection_;
-  cdp::Targets targets_;
-  std::shared_ptr<cdp::BrowserContext> prepared_;  // Under the connection's lock.
+  std::unique_ptr<protocol::Driver> driver_;
+  std::mutex prepared_mutex_;
+  protocol::ContextPtr prepared_;
 };
 
 }  // namespace hag::browser

@@ -7,11 +7,11 @@
 namespace hag::browser {
 namespace {
 
-using Navigation = cdp::Frame::Navigation;
+using Navigation = protocol::Frame::Navigation;
 
 // The outermost frame around `frame` that is not ready, if any. Needs the lock.
-std::pair<std::string, cdp::Frame*> unready_frame(const FrameRef& frame) {
-  std::pair<std::string, cdp::Frame*> unready;
+std::pair<std::string, protocol::Frame*> unready_frame(const FrameRef& frame) {
+  std::pair<std::string, protocol::Frame*> unready;
   auto& frames = frame.tab->frames;
   if (frame.tab->is_closed || frame.tab->is_crashed) return unready;
   for (auto found = frames.find(frame.id); found != frames.end(); found = frames.find(found->second.parent)) {
@@ -22,8 +22,8 @@ std::pair<std::string, cdp::Frame*> unready_frame(const FrameRef& frame) {
 
 // A page can ask for a navigation that never starts: it is cancelled, blocked, or handled by a script.
 // No event says so. But a real one has left the page by its next task, and starts a moment after that.
-Attempt<void> resolve_request(Context& context, const FrameRef& frame, const Deadline& deadline) {
-  const cdp::Frame before = HAG_TRY(context.state_of(frame));
+Result<void> resolve_request(Context& context, const FrameRef& frame, const Deadline& deadline) {
+  const protocol::Frame before = HAG_TRY(context.state_of(frame));
   const ScriptCall next_task = HAG_TRY(start_call(context, frame, "nextTask", {}, deadline));
   const auto now = [&] {
     const auto found = frame.tab->frames.find(frame.id);
@@ -31,12 +31,12 @@ Attempt<void> resolve_request(Context& context, const FrameRef& frame, const Dea
                ? &found->second
                : nullptr;
   };
-  auto& connection = context.connection();
-  HAG_TRY(connection.wait_until([&] { return now() == nullptr || next_task.call->result; },
-                                with_grace(deadline)));
+  auto& driver = context.driver();
+  HAG_TRY(
+      driver.wait_until([&] { return now() == nullptr || next_task.call->result; }, with_grace(deadline)));
   const auto is_decided = [&] { return now() == nullptr || now()->moves != before.moves; };
-  std::ignore = connection.wait_until(is_decided, Deadline(Duration(150), deadline.cancellation()));
-  connection.locked([&] {
+  std::ignore = driver.wait_until(is_decided, Deadline(Duration(150), deadline.cancellation()));
+  driver.locked([&] {
     if (now() != nullptr) now()->navigation = Navigation::none;
   });
   return {};
@@ -45,10 +45,10 @@ Attempt<void> resolve_request(Context& context, const FrameRef& frame, const Dea
 }  // namespace
 
 bool is_loading(Context& context, const FrameRef& frame) {
-  return context.connection().locked([&] { return unready_frame(frame).second != nullptr; });
+  return context.driver().locked([&] { return unready_frame(frame).second != nullptr; });
 }
 
-Attempt<void> await_loaded(Context& context, const FrameRef& frame, const Deadline& deadline) {
+Result<void> await_loaded(Context& context, const FrameRef& frame, const Deadline& deadline) {
   for (;;) {
     std::string requested;
     std::string url;
@@ -61,13 +61,13 @@ Attempt<void> await_loaded(Context& context, const FrameRef& frame, const Deadli
       url = is_parsing ? state->url : state->pending_url;
       return !requested.empty();
     };
-    auto waited = context.connection().wait_until(is_ready_or_requested, deadline);
-    if (!waited && waited.error().cause == Cause::late) {
-      return tl::unexpected(cdp::Fault(did_not_load(url, is_parsing, deadline).value(), Cause::late));
+    auto waited = context.driver().wait_until(is_ready_or_requested, deadline);
+    if (!waited && waited.error().code == ErrorCode::timed_out) {
+      return did_not_load(url, is_parsing, deadline);
     }
     if (!waited || requested.empty()) return waited;
     auto resolved = resolve_request(context, {frame.tab, requested}, deadline);
-    if (!resolved && (resolved.error().cause != Cause::gone || deadline.is_over())) return resolved;
+    if (!resolved && (resolved.error().code != ErrorCode::gone || deadline.is_over())) return resolved;
   }
 }
 
@@ -75,22 +75,22 @@ Result<void> finish_navigation(Context& context, const FrameRef& frame, int move
   // The frame may have gone with its parent's document, so the top one is waited for separately.
   auto loaded = await_loaded(context, frame, deadline);
   if (loaded && !frame.is_top()) loaded = await_loaded(context, top_of(frame.tab), deadline);
-  if (!loaded && loaded.error().cause == Cause::late) {
+  if (!loaded && loaded.error().code == ErrorCode::timed_out) {
     // While a navigation is pending, the tab answers nothing.
-    context.connection().send(frame.tab->session, "Page.stopLoading");
+    context.driver().tell(*frame.tab, TabCommand::stop_loading);
   }
-  HAG_TRY(loaded);
+  HAG_TRY(loaded.map_error(protocol::without_code));
   const auto top = context.state_of(top_of(frame.tab));
-  if (!top) return top.error().cause == Cause::gone ? Result<void>() : tl::unexpected<Error>(top.error());
+  if (!top) return top.error().code == ErrorCode::gone ? Result<void>() : tl::unexpected(top.error());
   return top->moves == moves ? Result<void>() : check_load(top->url, top->load_error);
 }
 
-bool is_fetching(Context& context, const cdp::Tab& tab) {
+bool is_fetching(Context& context, const protocol::Tab& tab) {
   // A request that has been open for longer is taken for a long poll.
   constexpr auto slowest_answer = std::chrono::seconds(5);
   constexpr Duration time_to_render(100);
   const auto now = Clock::now();
-  return context.connection().locked([&] {
+  return context.driver().locked([&] {
     return now - tab.last_response < time_to_render ||
            std::ranges::any_of(tab.requests,
                                [&](const auto& request) { return now - request.second < slowest_answer; });
@@ -98,7 +98,8 @@ bool is_fetching(Context& context, const cdp::Tab& tab) {
 }
 
 tl::unexpected<Error> did_not_load(const std::string& url, bool has_come, const Deadline& deadline) {
-  return failure(fmt::format("{} did not load within {}", url, to_string(Value(deadline.limit()))),
+  return failure(ErrorCode::timed_out,
+                 fmt::format("{} did not load within {}", url, to_string(Value(deadline.limit()))),
                  {has_come ? "it came, but did not reach DOMContentLoaded" : "the server did not answer"});
 }
 

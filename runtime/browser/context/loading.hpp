@@ -9,14 +9,14 @@ namespace hag::browser {
 bool is_loading(Context& context, const FrameRef& frame);
 
 // Returns once each such navigation has reached DOMContentLoaded or come to nothing.
-Attempt<void> await_loaded(Context& context, const FrameRef& frame, const Deadline& deadline);
+Result<void> await_loaded(Context& context, const FrameRef& frame, const Deadline& deadline);
 
 // Ends a step that may have started a navigation: waits for it, and fails if the page could not be had.
 // `moves` is the top frame's count from before the step.
 Result<void> finish_navigation(Context& context, const FrameRef& frame, int moves, const Deadline& deadline);
 
 // Whether the tab is waiting for data or scripts, or has only just got some.
-bool is_fetching(Context& context, const cdp::Tab& tab);
+bool is_fetching(Context& context, const protocol::Tab& tab);
 
 tl::unexpected<Error> did_not_load(const std::string& url, bool has_come, const Deadline& deadline);
 

@@ -39,11 +39,9 @@ Result<void> copy_through_tab(Context& context, const TabPtr& tab, const std::fi
   constexpr size_t piece_bytes = size_t{3} << 20;
   const FrameRef frame = top_of(tab);
   const Value holder = HAG_TRY(call_script(context, frame, "makeFileHolder", {}, deadline));
-  const Value node = HAG_TRY(describe_node(context, frame, holder.as_text(), deadline));
-  const Params file = {{"files", Value::List{source.string()}}, {"backendNodeId", node["backendNodeId"]}};
-  const Attempt<Value> given =
-      context.connection().call(tab->session, "DOM.setFileInputFiles", file, deadline);
-  if (!given && given.error().cause != Cause::refused) return tl::unexpected<Error>(given.error());
+  const protocol::Node input = HAG_TRY(node_of(context, frame, holder.as_text(), deadline));
+  const Result<void> given = context.driver().set_files(input, {source.string()}, deadline);
+  if (!given && given.error().code != ErrorCode::refused) return tl::unexpected(given.error());
   for (size_t start = 0;; start += piece_bytes) {
     const Value piece = HAG_TRY(
         call_script(context, frame, "readHeldFile", {{"start", start}, {"size", piece_bytes}}, deadline));
@@ -61,22 +59,10 @@ bool is_remote(Context& context) {
   return is_remote(context.instance().options());
 }
 
-Attempt<void> send_files(Context& context, const FrameRef& frame, const Value& node, const Value::List& paths,
-                         const Deadline& deadline) {
+Result<void> send_files(Context& context, const FrameRef& frame, const protocol::Node& input,
+                        const Value::List& paths, const Deadline& deadline) {
   const Value::List files = HAG_TRY(packed_files(paths));
-  const World& world = context.worlds[frame.id];
-  const Value input = HAG_TRY(context.connection().call(
-      world.session, "DOM.resolveNode",
-      {{"backendNodeId", node["backendNodeId"]}, {"executionContextId", world.context_id}}, deadline));
-  const Value::List arguments = {Params{{"objectId", input["object"]["objectId"]}}, Params{{"value", files}}};
-  const Value reply = HAG_TRY(context.connection().call(world.session, "Runtime.callFunctionOn",
-                                                        {{"functionDeclaration", "hag.receiveFiles"},
-                                                         {"executionContextId", world.context_id},
-                                                         {"arguments", arguments}},
-                                                        deadline));
-  if (const Value* thrown = reply.find("exceptionDetails"))
-    return failure("the remote browser did not take the files: " + thrown_message(*thrown));
-  return {};
+  return context.driver().send_files(context.worlds[frame.id].realm, input, files, deadline);
 }
 
 Result<std::filesystem::path> fetch_download(Context& context, const std::string& id,
@@ -93,11 +79,10 @@ Result<std::filesystem::path> fetch_download(Context& context, const std::string
 
 Error blame_connection(Context& context, Error error) {
   if (error.kind != ErrorKind::failure || !is_remote(context)) return error;
-  const Attempt<Value> answer =
-      context.connection().call("", "Browser.getVersion", {}, context.deadline(std::chrono::seconds(10)));
-  if (answer || answer.error().cause == Cause::refused) return error;
-  if (answer.error().cause != Cause::late) return answer.error();
-  context.connection().stop();
+  const Result<void> answer = context.check_pulse(context.deadline(std::chrono::seconds(10)));
+  if (answer) return error;
+  if (answer.error().code != ErrorCode::timed_out) return answer.error();
+  context.driver().disconnect();
   return {ErrorKind::unavailable, "the connection to the browser was lost", {"it has not answered for 10s"}};
 }
 

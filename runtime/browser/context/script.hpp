@@ -11,30 +11,27 @@ namespace hag::browser {
 struct ScriptCall {
   FrameRef frame;
   int document = 0;
-  cdp::Connection::Call call;
+  protocol::Call call;
 };
 
 // The time that a page gets to answer, on top of any that it was told to wait.
 Deadline with_grace(const Deadline& deadline);
 
 // Loads the script into the frame's document if it is not there yet.
-Attempt<ScriptCall> start_call(Context& context, const FrameRef& frame, std::string_view operation,
-                               Params arguments, const Deadline& deadline);
+Result<ScriptCall> start_call(Context& context, const FrameRef& frame, std::string_view operation,
+                              Params arguments, const Deadline& deadline);
 // To the same document as `earlier`, whatever has become of it.
 ScriptCall follow_up(Context& context, const ScriptCall& earlier, std::string_view operation);
-Attempt<Value> finish_call(Context& context, const ScriptCall& call, const Deadline& deadline);
+Result<Value> finish_call(Context& context, const ScriptCall& call, const Deadline& deadline);
 
 // The same, but gives the whole reply, of which the operation's `value` is one field.
-Attempt<Value> finish_whole_call(Context& context, const ScriptCall& call, const Deadline& deadline);
+Result<Value> finish_whole_call(Context& context, const ScriptCall& call, const Deadline& deadline);
 
-Attempt<Value> call_script(Context& context, const FrameRef& frame, std::string_view operation,
-                           Params arguments, const Deadline& deadline);
+Result<Value> call_script(Context& context, const FrameRef& frame, std::string_view operation,
+                          Params arguments, const Deadline& deadline);
 
-// What DOM.describeNode says of the element that has `reference` in `frame`.
-Attempt<Value> describe_node(Context& context, const FrameRef& frame, const std::string& reference,
-                             const Deadline& deadline);
-
-// The first line of what a script threw, given a reply's `exceptionDetails`.
-std::string thrown_message(const Value& details);
+// The element that has `reference` in `frame`.
+Result<protocol::Node> node_of(Context& context, const FrameRef& frame, const std::string& reference,
+                               const Deadline& deadline);
 
 }  // namespace hag::browser

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "runtime/browser/context/heal_request.hpp"
+#include "runtime/secrets/password_watcher.hpp"
 
 namespace hag::browser {
 
@@ -14,9 +15,11 @@ class StepObserver {
   virtual ~StepObserver() = default;
 
   // A HealRequest that this adds has the step describe that operand's element.
-  virtual void before_step(Page& page, const Step& step, HealRequests& heals) = 0;
-  // Only for a step that succeeded.
-  virtual void after_step(Page& page, const Step& step, const HealRequests& heals) = 0;
+  virtual void before_step(Page& /*page*/, const Step& /*step*/, HealRequests& /*heals*/) {}
+  // The step has entered text into a password field, or has failed to. Its operand is marked as a secret.
+  virtual void on_password(const Step& /*step*/, const PasswordEntry& /*entry*/) {}
+  // Only for a step that succeeded. It comes after on_password, and has the same mark.
+  virtual void after_step(Page& /*page*/, const Step& /*step*/, const HealRequests& /*heals*/) {}
   // JavaScript has run, other than in a check that looks again.
   virtual void after_script(const Query& /*query*/) {}
   // A script's built-in function has changed how the browser behaves.

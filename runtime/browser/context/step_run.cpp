@@ -39,6 +39,12 @@ std::filesystem::path StepRun::input_path(const std::string& path) const {
       .lexically_normal();
 }
 
+void StepRun::note_field(const Value& reply) {
+  if (field.value_or(Field::plain) != Field::plain) return;
+  const Value& said = reply["password"];
+  field = said.is_null() ? Field::plain : said == "same" ? Field::same_password : Field::other_password;
+}
+
 Deadline StepRun::load_deadline() const {
   return step.options.within ? deadline : context.deadline(context.options().load_timeout);
 }

@@ -11,6 +11,8 @@ namespace hag::browser {
 
 class StepRun {
  public:
+  enum class Field { plain, same_password, other_password };
+
   StepRun(Context& owner, const Step& performed, HealRequests& known, bool loads_page);
 
   const Value& operand(size_t index) const;
@@ -25,10 +27,15 @@ class StepRun {
   // For a page that the step has started to load: the step's own limit if it has one, else a load's.
   Deadline load_deadline() const;
 
+  // Takes a reply of the page script that has a `password`. The first that names one stands.
+  void note_field(const Value& reply);
+
   Context& context;
   const Step& step;
   HealRequests& heals;
   const Deadline deadline;
+  // What the page said of the field that the step's keys went to; see note_field().
+  std::optional<Field> field;
 };
 
 // The items of a list, or the one value, as text.

@@ -9,7 +9,7 @@
 
 #include "runtime/browser/hosts/flags.hpp"
 #include "runtime/browser/hosts/host.hpp"
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/descriptor.hpp"
 
@@ -34,7 +34,9 @@ class LocalChromium final : public Host {
  public:
   using Host::Host;
 
-  Result<std::unique_ptr<net::Channel>> connect() override {
+  Result<std::unique_ptr<protocol::Driver>> open_driver() override { return driver_on(connect()); }
+
+  Result<std::unique_ptr<net::Channel>> connect() {
     const std::string program = HAG_TRY(find_browser(options()));
     if (keeps_state()) claim_ = HAG_TRY(claim_profile(options().user_data_dir));
     std::unique_ptr<net::Process> started =
@@ -49,13 +51,13 @@ class LocalChromium final : public Host {
   }
 
   // It gets time to shut down only if it has cookies to write.
-  void hang_up(cdp::Connection& connection) override {
+  void hang_up(protocol::Driver& driver) override {
     if (keeps_state()) {
-      connection.send("", "Browser.close");
+      driver.ask_to_quit();
       process_->wait(std::chrono::seconds(8));
     }
     process_->signal(SIGKILL);
-    connection.stop();
+    driver.disconnect();
     process_->wait(std::chrono::seconds(1));
   }
 
@@ -75,7 +77,7 @@ class LocalChromium final : public Host {
     return own;
   }
 
-  net::Process* process_ = nullptr;  // The connection owns it.
+  net::Process* process_ = nullptr;  // The driver owns it.
   net::Descriptor claim_;
 };
 

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 #include <unistd.h>
-
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 
 namespace hag::browser {
 namespace {

@@ -45,7 +45,9 @@ class Grid final : public RentedHost {
  public:
   using RentedHost::RentedHost;
 
-  Result<std::unique_ptr<net::Channel>> connect() override {
+  Result<std::unique_ptr<protocol::Driver>> open_driver() override { return driver_on(connect()); }
+
+  Result<std::unique_ptr<net::Channel>> connect() {
     grid_ = net::parse_url(options().grid_url).value_or(net::Url());
     while (grid_.path.ends_with('/')) grid_.path.pop_back();
     const Value session = HAG_TRY(start_session());
@@ -62,10 +64,10 @@ class Grid final : public RentedHost {
     return channel;
   }
 
-  void hang_up(cdp::Connection& connection) override {
+  void hang_up(protocol::Driver& driver) override {
     has_ended_.cancel();
     heartbeat_.join();
-    connection.stop();
+    driver.disconnect();
   }
 
  private:

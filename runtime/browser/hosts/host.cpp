@@ -6,8 +6,10 @@
 #include <cstdlib>
 
 #include "runtime/browser/hosts/flags.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/temporary.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/protocol/cdp/cdp.hpp"
 
 namespace hag::browser {
 namespace {
@@ -58,17 +60,23 @@ std::filesystem::path Host::download_folder() const {
   return "/tmp/" + folder_.filename().string() + "-downloads";
 }
 
-cdp::ContextPlan Host::context_plan() const {
-  cdp::ContextPlan plan{download_folder().string(), {{"disposeOnDetach", true}}, keeps_state()};
-  if (const Proxy& proxy = options_.proxy; !proxy.server.empty()) {
-    plan.creation.emplace_back("proxyServer", proxy.server);
-    plan.creation.emplace_back("proxyBypassList", bypass_list(proxy));
-  }
-  if (const auto& size = options_.window_size) {
-    plan.first.width = size->width;
-    plan.first.height = size->height;
-  }
-  return plan;
+// Lightpanda may also be behind an address.
+protocol::Capabilities Host::capabilities() const {
+  if (options_.engine != Engine::lightpanda) return {};
+  return {.name = "Lightpanda", .has_layout = false, .has_tabs = false, .has_downloads = false};
+}
+
+Result<std::unique_ptr<protocol::Driver>> Host::driver_on(
+    Result<std::unique_ptr<net::Channel>> channel) const {
+  if (!channel) return tl::unexpected(channel.error());
+  return cdp::make_driver(std::move(*channel),
+                          {.capabilities = capabilities(),
+                           .download_folder = download_folder().string(),
+                           .proxy_server = options_.proxy.server,
+                           .proxy_bypass = bypass_list(options_.proxy),
+                           .viewport = options_.window_size.value_or(protocol::Screen().viewport),
+                           .shares_context = keeps_state(),
+                           .is_stealthy = options_.stealth});
 }
 
 bool is_remote(const BrowserOptions& options) {
@@ -103,8 +111,8 @@ Result<std::shared_ptr<Host>> choose_host(const BrowserOptions& options) {
 
 std::vector<std::string> browser_environment(const std::filesystem::path& folder) {
   std::vector<std::string> variables = {"TMPDIR=" + folder.string()};
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view variable = *entry;
+  for (const std::string& entry : current_environment()) {
+    const std::string_view variable = entry;
     if (!variable.starts_with("TMPDIR=") && !variable.starts_with("HAG_")) variables.emplace_back(variable);
   }
   return variables;

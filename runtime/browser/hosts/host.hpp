@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "runtime/net/process.hpp"
-#include "runtime/protocol/cdp/targets.hpp"
+#include "runtime/protocol/driver.hpp"
 
 namespace hag::browser {
 
@@ -18,8 +18,10 @@ class Host {
   Host& operator=(const Host&) = delete;
   virtual ~Host();
 
-  virtual Result<std::unique_ptr<net::Channel>> connect() = 0;
-  virtual void hang_up(cdp::Connection& connection) { connection.stop(); }
+  // Starts the browser if need be, and gives a driver that has not been started.
+  virtual Result<std::unique_ptr<protocol::Driver>> open_driver() = 0;
+  virtual void hang_up(protocol::Driver& driver) { driver.disconnect(); }
+  virtual protocol::Capabilities capabilities() const;
   // Null if the browser runs elsewhere.
   virtual net::Process* process() { return nullptr; }
   // Whether pages use the browser's own context, whose cookies and storage outlast the run.
@@ -29,7 +31,10 @@ class Host {
   const std::filesystem::path& folder() const { return folder_; }
   // On the browser's machine.
   std::filesystem::path download_folder() const;
-  cdp::ContextPlan context_plan() const;
+
+ protected:
+  // Speaks the DevTools protocol over the channel, if there is one.
+  Result<std::unique_ptr<protocol::Driver>> driver_on(Result<std::unique_ptr<net::Channel>> channel) const;
 
  private:
   BrowserOptions options_;

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "runtime/browser/hosts/rented.hpp"
-#include "runtime/core/files.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/net/url.hpp"
 
@@ -27,7 +27,9 @@ class Hyperbrowser final : public RentedHost {
  public:
   using RentedHost::RentedHost;
 
-  Result<std::unique_ptr<net::Channel>> connect() override {
+  Result<std::unique_ptr<protocol::Driver>> open_driver() override { return driver_on(connect()); }
+
+  Result<std::unique_ptr<net::Channel>> connect() {
     const std::string key = given_or(options().hyperbrowser->api_key, "HYPERBROWSER_API_KEY");
     if (key.empty()) return unavailable("Hyperbrowser needs a key", {"set HYPERBROWSER_API_KEY"});
     std::string base = given_or(options().hyperbrowser->base_url, "HYPERBROWSER_BASE_URL");

@@ -13,7 +13,9 @@ class Lightpanda final : public Host {
  public:
   using Host::Host;
 
-  Result<std::unique_ptr<net::Channel>> connect() override {
+  Result<std::unique_ptr<protocol::Driver>> open_driver() override { return driver_on(connect()); }
+
+  Result<std::unique_ptr<net::Channel>> connect() {
     if (!process_) HAG_TRY(start());
     return connect_to(address_, options().cancellation);
   }

@@ -27,7 +27,9 @@ class RunningBrowser final : public Host {
  public:
   using Host::Host;
 
-  Result<std::unique_ptr<net::Channel>> connect() override {
+  Result<std::unique_ptr<protocol::Driver>> open_driver() override { return driver_on(connect()); }
+
+  Result<std::unique_ptr<net::Channel>> connect() {
     return connect_to(options().cdp_url, options().cancellation);
   }
 };

@@ -5,6 +5,7 @@
 #include "runtime/browser/context/loading.hpp"
 #include "runtime/browser/input/pointer.hpp"
 #include "runtime/browser/locate/search.hpp"
+#include "runtime/core/verb_traits.hpp"
 
 namespace hag::browser {
 
@@ -15,7 +16,7 @@ Delivery::~Delivery() {
   for (const FrameRef& outer : around_) follow_up(run_.context, {outer}, "disarm");
 }
 
-Attempt<void> Delivery::begin() {
+Result<void> Delivery::begin() {
   witness_ =
       HAG_TRY(start_call(run_.context, frame_, "witness", {{"isEarly", !frame_.is_top()}}, run_.deadline));
   moves_ = HAG_TRY(run_.context.state_of(top_of(frame_.tab))).moves;
@@ -26,10 +27,10 @@ Attempt<void> Delivery::begin() {
   return {};
 }
 
-Attempt<void> Delivery::check_current() {
+Result<void> Delivery::check_current() {
   if (HAG_TRY(run_.context.state_of(frame_)).document != witness_->document ||
       is_loading(run_.context, frame_)) {
-    return cdp::fault(Cause::gone, "the page kept navigating during the step");
+    return failure(ErrorCode::gone, "the page kept navigating during the step");
   }
   return {};
 }
@@ -39,21 +40,21 @@ bool Delivery::has_left() const {
   const auto frame = frame_.tab->frames.find(frame_.id);
   return frame_.tab->is_closed || frame == frame_.tab->frames.end() ||
          frame->second.document != witness_->document ||
-         frame->second.navigation == cdp::Frame::Navigation::started;
+         frame->second.navigation == protocol::Frame::Navigation::started;
 }
 
 // The call's answer, or null if the document has left without one.
-Attempt<Value> Delivery::answer_to(const ScriptCall& call, const Deadline& deadline) {
-  auto& connection = run_.context.connection();
+Result<Value> Delivery::answer_to(const ScriptCall& call, const Deadline& deadline) {
+  auto& driver = run_.context.driver();
   bool is_answered = false;
-  HAG_TRY(connection.wait_until([&] { return (is_answered = call.call->result.has_value()) || has_left(); },
-                                deadline));
+  HAG_TRY(driver.wait_until([&] { return (is_answered = call.call->result.has_value()) || has_left(); },
+                            deadline));
   if (!is_answered) return Value();
-  const Attempt<Value> answer = finish_call(run_.context, call, deadline);
-  return answer || answer.error().cause != Cause::gone ? answer : Value();
+  const Result<Value> answer = finish_call(run_.context, call, deadline);
+  return answer || answer.error().code != ErrorCode::gone ? answer : Value();
 }
 
-Attempt<Value> Delivery::await_verdict(bool is_watched) {
+Result<Value> Delivery::await_verdict(bool is_watched) {
   // The witness usually has the last word by now, but says nothing of input that it never saw.
   const Duration patience(is_watched && frame_.is_top() ? 50 : 0);
   Value seen = answer_to(*witness_, Deadline(patience, run_.deadline.cancellation())).value_or(Value());
@@ -64,27 +65,27 @@ Attempt<Value> Delivery::await_verdict(bool is_watched) {
   if (!verdict.is_null()) return verdict;
   if (!seen.is_null() || frame_.is_top() || !is_watched) return seen;
   // In a frame, the witness answers before the page hears of the input. If it died silent, none came.
-  const Attempt<Value> late = finish_call(run_.context, *witness_, run_.deadline.at_most(Duration(0)));
-  if (late || late.error().cause != Cause::gone) return late.value_or(Value());
+  const Result<Value> late = finish_call(run_.context, *witness_, run_.deadline.at_most(Duration(0)));
+  if (late || late.error().code != ErrorCode::gone) return late.value_or(Value());
   return Params{{"fate", "unseen"}};
 }
 
 int Delivery::dialogs_opened() const {
-  return run_.context.connection().locked([&] { return run_.context.profile().dialogs; });
+  return run_.context.driver().locked([&] { return run_.context.state().dialogs; });
 }
 
-Attempt<void> Delivery::await_input(const Calls& input) {
+Result<void> Delivery::await_input(const Calls& input) {
   Context& context = run_.context;
   for (const auto& call : input) {
-    const Attempt<Value> sent = context.connection().await(call, with_grace(run_.deadline));
-    context.is_hung = !sent && sent.error().cause == Cause::late;
-    if (!sent && sent.error().cause != Cause::gone) return tl::unexpected(sent.error());
+    const Result<Value> sent = context.driver().await(call, with_grace(run_.deadline));
+    context.is_hung = !sent && sent.error().code == ErrorCode::timed_out;
+    if (!sent && sent.error().code != ErrorCode::gone) return tl::unexpected(sent.error());
   }
   return {};
 }
 
 // The browser drops input while a dialog is open, so a press that opens one may lose its release.
-Attempt<void> Delivery::release_held_button() {
+Result<void> Delivery::release_held_button() {
   const Value button =
       HAG_TRY(answer_to(follow_up(run_.context, *witness_, "heldButton"), with_grace(run_.deadline)));
   if (button.is_null()) return {};
@@ -93,7 +94,7 @@ Attempt<void> Delivery::release_held_button() {
   return await_input(release);
 }
 
-Attempt<Delivery::Fate> Delivery::finish(const Calls& input, bool is_watched) {
+Result<Delivery::Fate> Delivery::finish(const Calls& input, bool is_watched) {
   Context& context = run_.context;
   HAG_TRY(await_input(input));
   if (dialogs_opened() != dialogs_) HAG_TRY(release_held_button());
@@ -106,24 +107,39 @@ Attempt<Delivery::Fate> Delivery::finish(const Calls& input, bool is_watched) {
 
   if (verdict["isClosing"].is_true() && frame_.is_top()) {
     std::ignore =
-        context.connection().wait_until([&] { return frame_.tab->is_closed; }, with_grace(run_.deadline));
+        context.driver().wait_until([&] { return frame_.tab->is_closed; }, with_grace(run_.deadline));
   }
   HAG_TRY(finish_navigation(context, frame_, moves_, run_.load_deadline()));
   return Fate::delivered;
 }
 
-tl::unexpected<cdp::Fault> Delivery::missed(const std::string& subject) const {
-  if (instead_.empty()) return cdp::not_yet(fmt::format("the input did not reach {}", subject));
-  return cdp::not_yet(fmt::format("{} took the place of {}, so the input was stopped", instead_, subject));
+tl::unexpected<Error> Delivery::missed(const std::string& subject) const {
+  if (instead_.empty())
+    return failure(ErrorCode::not_ready, fmt::format("the input did not reach {}", subject));
+  return failure(ErrorCode::not_ready,
+                 fmt::format("{} took the place of {}, so the input was stopped", instead_, subject));
 }
 
-Result<void> deliver_unaimed(StepRun& run, const std::function<Calls(const cdp::Tab&)>& send) {
-  return keep_trying(run.deadline, [&]() -> Attempt<void> {
+void note_focused_field(StepRun& run, FrameRef frame, Value reply) {
+  // A frame that is slow to answer must not hold the keys up for long.
+  const Deadline soon = run.deadline.at_most(Duration(100));
+  while (const Value* owner = reply.find("frame")) {
+    const Result<protocol::Node> node = node_of(run.context, frame, owner->text_or_empty(), soon);
+    if (!node) return;
+    frame.id = node->content_frame;
+    reply = call_script(run.context, frame, "focusedField", {}, soon).value_or(Value());
+  }
+  run.note_field(reply);
+}
+
+Result<void> deliver_unaimed(StepRun& run, const std::function<Calls(const protocol::Tab&)>& send) {
+  return keep_trying(run.deadline, [&]() -> Result<void> {
     const FrameRef top = top_of(HAG_TRY(run.context.tab()));
     HAG_TRY(await_loaded(run.context, top, run.deadline));
     Delivery delivery(run, top);
     HAG_TRY(delivery.begin());
-    HAG_TRY(call_script(run.context, top, "guardNothing", {}, run.deadline));
+    const Value focused = HAG_TRY(call_script(run.context, top, "guardNothing", {}, run.deadline));
+    if (has_trait(run.step.verb, Trait::strikes_keys)) note_focused_field(run, top, focused);
     HAG_TRY(delivery.finish(send(*top.tab), false));
     return {};
   });

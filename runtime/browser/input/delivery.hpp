@@ -21,22 +21,22 @@ class Delivery {
   ~Delivery();
 
   // Asks the page to tell the input's fate as soon as it is known.
-  Attempt<void> begin();
+  Result<void> begin();
   // Just before the input is sent: fails if the document that was checked is being replaced.
-  Attempt<void> check_current();
+  Result<void> check_current();
   // Waits for the input, and then for any navigation that it started.
   // `is_watched` is false for input that the guard lets through unseen.
-  Attempt<Fate> finish(const Calls& input, bool is_watched = true);
+  Result<Fate> finish(const Calls& input, bool is_watched = true);
 
   // The reason to try again, after input that was stopped.
-  tl::unexpected<cdp::Fault> missed(const std::string& subject) const;
+  tl::unexpected<Error> missed(const std::string& subject) const;
 
  private:
   bool has_left() const;
-  Attempt<Value> answer_to(const ScriptCall& call, const Deadline& deadline);
-  Attempt<void> await_input(const Calls& input);
-  Attempt<void> release_held_button();
-  Attempt<Value> await_verdict(bool is_watched);
+  Result<Value> answer_to(const ScriptCall& call, const Deadline& deadline);
+  Result<void> await_input(const Calls& input);
+  Result<void> release_held_button();
+  Result<Value> await_verdict(bool is_watched);
   int dialogs_opened() const;
 
   StepRun& run_;
@@ -49,7 +49,10 @@ class Delivery {
   std::string instead_;
 };
 
+// Follows the focus into frames, given the `reply` of `frame` to the page script's focusedField.
+void note_focused_field(StepRun& run, FrameRef frame, Value reply);
+
 // Sends input that has no target to the current tab.
-Result<void> deliver_unaimed(StepRun& run, const std::function<Calls(const cdp::Tab&)>& send);
+Result<void> deliver_unaimed(StepRun& run, const std::function<Calls(const protocol::Tab&)>& send);
 
 }  // namespace hag::browser

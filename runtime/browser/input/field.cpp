@@ -7,13 +7,14 @@ namespace hag::browser {
 Result<void> enter_into(StepRun& run, Search& search, const Entry& entry) {
   int blocked_times = 0;
   bool has_slipped = false;
-  return search.retry([&]() -> Attempt<void> {
+  return search.retry([&]() -> Result<void> {
     const Local target = HAG_TRY(search.local());
     Delivery delivery(run, target.frame);
     HAG_TRY(delivery.begin());
     Params request = entry.details;
     if (!target.frame.is_top()) request.emplace_back("blockedTimes", blocked_times);
     const Value ready = HAG_TRY(search.call(target, entry.operation, std::move(request)));
+    run.note_field(ready);
     const bool takes_keys = ready["next"] == "keys";
 
     ++blocked_times;
@@ -34,10 +35,10 @@ Result<void> enter_into(StepRun& run, Search& search, const Entry& entry) {
   });
 }
 
-Attempt<void> apply_plan(StepRun& run, const FrameRef& frame) {
+Result<void> apply_plan(StepRun& run, const FrameRef& frame) {
   const int moves = HAG_TRY(run.context.state_of(top_of(frame.tab))).moves;
-  const Attempt<Value> applied = call_script(run.context, frame, "apply", {}, run.deadline);
-  if (!applied && applied.error().cause != Cause::gone) return tl::unexpected(applied.error());
+  const Result<Value> applied = call_script(run.context, frame, "apply", {}, run.deadline);
+  if (!applied && applied.error().code != ErrorCode::gone) return tl::unexpected(applied.error());
   HAG_TRY(finish_navigation(run.context, frame, moves, run.load_deadline()));
   return {};
 }

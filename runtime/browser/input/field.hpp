@@ -15,13 +15,14 @@ struct Entry {
   std::string operation;  // The page's, which gets the control ready: "prepareKeys" or "prepareSelect".
   Params details;
   std::vector<std::string> texts;                       // What the page's guard is asked about.
-  std::function<Calls(const cdp::Tab& tab)> send;       // For when the page wants real input.
-  std::function<Calls(const cdp::Tab& tab)> send_rest;  // For when a key arrived, but its character did not.
+  std::function<Calls(const protocol::Tab& tab)> send;  // For when the page wants real input.
+  std::function<Calls(const protocol::Tab& tab)>
+      send_rest;  // For when a key arrived, but its character did not.
 };
 
 Result<void> enter_into(StepRun& run, Search& search, const Entry& entry);
 
 // Makes the change that the page has planned, and waits for any navigation that it starts.
-Attempt<void> apply_plan(StepRun& run, const FrameRef& frame);
+Result<void> apply_plan(StepRun& run, const FrameRef& frame);
 
 }  // namespace hag::browser

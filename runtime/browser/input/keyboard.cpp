@@ -7,10 +7,10 @@
 namespace hag::browser {
 namespace {
 
-constexpr int alt_bit = 1;
-constexpr int control_bit = 2;
-constexpr int meta_bit = 4;
-constexpr int shift_bit = 8;
+using protocol::alt_bit;
+using protocol::control_bit;
+using protocol::meta_bit;
+using protocol::shift_bit;
 
 struct KeyCap {
   Key key;
@@ -83,11 +83,6 @@ Key as_modified(Key key, int modifiers) {
   return key;
 }
 
-Params key_event(std::string_view type, const Key& key, int modifiers) {
-  return {{"type", type},           {"key", key.name},          {"code", key.code},
-          {"modifiers", modifiers}, {"location", key.location}, {"windowsVirtualKeyCode", key.key_code}};
-}
-
 }  // namespace
 
 Result<Key> key_named(std::string_view name) {
@@ -123,19 +118,22 @@ Result<std::vector<Key>> chord_named(std::string_view names) {
   return keys;
 }
 
-void send_key_down(Context& context, const cdp::Tab& tab, const Key& key, Calls& calls) {
-  const int modifiers = context.input.modifiers |= key.modifier;
-  const Key pressed = as_modified(key, modifiers);
-  Params event = key_event(pressed.text.empty() ? "rawKeyDown" : "keyDown", pressed, modifiers);
-  if (!pressed.text.empty())
-    event.insert(event.end(), {{"text", pressed.text}, {"unmodifiedText", pressed.text}});
-  calls.push_back(context.connection().send(tab.session, "Input.dispatchKeyEvent", std::move(event)));
+std::string text_of_chord(const std::vector<Key>& keys, int held) {
+  for (const Key& key : keys) held |= key.modifier;
+  const std::string text = as_modified(keys.back(), held).text;
+  return text == "\r" ? "" : text;
 }
 
-void send_key_up(Context& context, const cdp::Tab& tab, const Key& key, Calls& calls) {
+void send_key_down(Context& context, const protocol::Tab& tab, const Key& key, Calls& calls) {
+  const int modifiers = context.input.modifiers |= key.modifier;
+  calls.push_back(
+      context.driver().send_input(tab, protocol::KeyEvent{as_modified(key, modifiers), true, modifiers}));
+}
+
+void send_key_up(Context& context, const protocol::Tab& tab, const Key& key, Calls& calls) {
   const int modifiers = context.input.modifiers &= ~key.modifier;
-  calls.push_back(context.connection().send(tab.session, "Input.dispatchKeyEvent",
-                                            key_event("keyUp", as_modified(key, modifiers), modifiers)));
+  calls.push_back(
+      context.driver().send_input(tab, protocol::KeyEvent{as_modified(key, modifiers), false, modifiers}));
 }
 
 }  // namespace hag::browser

@@ -9,14 +9,7 @@
 
 namespace hag::browser {
 
-struct Key {
-  std::string name;  // KeyboardEvent.key
-  std::string code;
-  int key_code = 0;
-  std::string text;  // What it types, if anything.
-  int modifier = 0;  // Its bit in the protocol's mask, if it is a modifier.
-  int location = 0;
-};
+using protocol::Key;
 
 // A name in any case ("Enter", "esc", "KeyA"), or one character.
 Result<Key> key_named(std::string_view name);
@@ -24,8 +17,11 @@ Result<Key> key_named(std::string_view name);
 // The keys of "Control+Shift+K", in order.
 Result<std::vector<Key>> chord_named(std::string_view names);
 
+// The character that pressing these keys types while `held` modifiers are down, if any. Enter types none.
+std::string text_of_chord(const std::vector<Key>& keys, int held);
+
 // These keep Context::input up to date, and add their calls to `calls`.
-void send_key_down(Context& context, const cdp::Tab& tab, const Key& key, Calls& calls);
-void send_key_up(Context& context, const cdp::Tab& tab, const Key& key, Calls& calls);
+void send_key_down(Context& context, const protocol::Tab& tab, const Key& key, Calls& calls);
+void send_key_up(Context& context, const protocol::Tab& tab, const Key& key, Calls& calls);
 
 }  // namespace hag::browser

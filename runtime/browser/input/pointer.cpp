@@ -7,17 +7,16 @@
 namespace hag::browser {
 namespace {
 
-// In the order of their bits in the protocol's mask.
+using protocol::MouseEvent;
+
+// In the order of their bits in MouseEvent.buttons.
 constexpr std::array<std::string_view, 3> button_names = {"left", "right", "middle"};
 
-Params mouse_event(const Input& input, std::string_view type, std::string_view button) {
-  return {{"type", type},
-          {"x", input.pointer.x},
-          {"y", input.pointer.y},
-          {"button", button},
-          {"buttons", input.buttons},
-          {"modifiers", input.modifiers},
-          {"force", input.buttons != 0 ? 0.5 : 0.0}};
+protocol::Call send_mouse(Context& context, const protocol::Tab& tab, MouseEvent::Kind kind,
+                          std::string_view button, int clicks) {
+  const Input& input = context.input;
+  return context.driver().send_input(
+      tab, MouseEvent{kind, input.pointer, std::string(button), input.buttons, input.modifiers, clicks});
 }
 
 // One gesture over its attempts.
@@ -26,12 +25,11 @@ class GestureRun {
   GestureRun(StepRun& run, Search& search, const Gesture& gesture)
       : run_(run), search_(search), gesture_(gesture) {}
 
-  Attempt<void> attempt() {
+  Result<void> attempt() {
     const Local target = HAG_TRY(search_.local());
     // Input that goes to another frame is out of the guard's sight, and the browser routes it by what it
     // last drew. So among frames, a button is pressed only where the pointer has been seen to arrive.
-    const bool has_frames =
-        run_.context.connection().locked([&] { return target.frame.tab->frames.size() > 1; });
+    const bool has_frames = run_.context.driver().locked([&] { return target.frame.tab->frames.size() > 1; });
     const bool only_moves = gesture_.name == "hover" || gesture_.name == "drop";
     std::optional<Point> probed;
     if (has_frames && !only_moves) {
@@ -45,7 +43,7 @@ class GestureRun {
   bool is_made = false;
 
  private:
-  Attempt<std::optional<Point>> aim(const Local& target, bool is_probe, bool is_known_still) {
+  Result<std::optional<Point>> aim(const Local& target, bool is_probe, bool is_known_still) {
     Params request = gesture_.details;
     request.insert(request.end(),
                    {{"gesture", gesture_.name}, {"isProbe", is_probe}, {"isKnownStill", is_known_still}});
@@ -58,13 +56,13 @@ class GestureRun {
     return HAG_TRY(passed);
   }
 
-  Attempt<std::optional<Point>> deliver(const Local& target, bool is_probe, std::optional<Point> probed) {
+  Result<std::optional<Point>> deliver(const Local& target, bool is_probe, std::optional<Point> probed) {
     Delivery delivery(run_, target.frame);
     HAG_TRY(delivery.begin());
     const std::optional<Point> point = HAG_TRY(aim(target, is_probe, probed.has_value()));
     if (!point) return point;
     if (probed && point != probed)
-      return cdp::not_yet(search_.subject() + " moves when the pointer comes to it");
+      return failure(ErrorCode::not_ready, search_.subject() + " moves when the pointer comes to it");
     HAG_TRY(delivery.check_current());
 
     Calls input;
@@ -79,7 +77,7 @@ class GestureRun {
     // The page has seen this press, so it is not repeated without end.
     constexpr int most_slips = 3;
     const std::string message = search_.subject() + " moved away between the press and the release";
-    return cdp::fault(++slips_ < most_slips ? Cause::not_yet : Cause::final, message);
+    return failure(++slips_ < most_slips ? ErrorCode::not_ready : ErrorCode::other, message);
   }
 
   StepRun& run_;
@@ -91,39 +89,38 @@ class GestureRun {
 
 }  // namespace
 
-void send_move(Context& context, const cdp::Tab& tab, Point point, Calls& calls) {
+void send_move(Context& context, const protocol::Tab& tab, Point point, Calls& calls) {
   context.input.pointer = point;
   const int held = context.input.buttons;
   const std::string_view button =
       held == 0 ? "none" : button_names.at(std::countr_zero(static_cast<unsigned>(held)));
-  calls.push_back(context.connection().send(tab.session, "Input.dispatchMouseEvent",
-                                            mouse_event(context.input, "mouseMoved", button)));
+  calls.push_back(send_mouse(context, tab, MouseEvent::Kind::move, button, 0));
 }
 
-void send_button(Context& context, const cdp::Tab& tab, std::string_view button, bool down, int clicks,
+void send_button(Context& context, const protocol::Tab& tab, std::string_view button, bool down, int clicks,
                  Calls& calls) {
   const int bit = 1 << (std::ranges::find(button_names, button) - button_names.begin());
   context.input.buttons = down ? context.input.buttons | bit : context.input.buttons & ~bit;
-  Params event = mouse_event(context.input, down ? "mousePressed" : "mouseReleased", button);
-  event.emplace_back("clickCount", clicks);
-  calls.push_back(context.connection().send(tab.session, "Input.dispatchMouseEvent", std::move(event)));
+  calls.push_back(
+      send_mouse(context, tab, down ? MouseEvent::Kind::press : MouseEvent::Kind::release, button, clicks));
 }
 
-void send_click(Context& context, const cdp::Tab& tab, Point point, std::string_view button, Calls& calls) {
+void send_click(Context& context, const protocol::Tab& tab, Point point, std::string_view button,
+                Calls& calls) {
   send_move(context, tab, point, calls);
   send_button(context, tab, button, true, 1, calls);
   send_button(context, tab, button, false, 1, calls);
 }
 
 Result<bool> make_gesture(StepRun& run, Search& search, const Gesture& gesture) {
-  if (!has_layout(run.context)) return make_gesture_in_page(run, search, gesture);
+  if (!run.context.capabilities().has_layout) return make_gesture_in_page(run, search, gesture);
   GestureRun attempts(run, search, gesture);
   HAG_TRY(search.retry([&] { return attempts.attempt(); }));
   return attempts.is_made;
 }
 
 Gesture click_gesture(Context& context, Params details) {
-  return {"click", std::move(details), [&context](const cdp::Tab& tab, Point point) {
+  return {"click", std::move(details), [&context](const protocol::Tab& tab, Point point) {
             Calls calls;
             send_click(context, tab, point, "left", calls);
             return calls;

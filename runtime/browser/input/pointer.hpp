@@ -10,15 +10,16 @@
 namespace hag::browser {
 
 // These keep Context::input up to date, and add their calls to `calls`.
-void send_move(Context& context, const cdp::Tab& tab, Point point, Calls& calls);
-void send_button(Context& context, const cdp::Tab& tab, std::string_view button, bool down, int clicks,
+void send_move(Context& context, const protocol::Tab& tab, Point point, Calls& calls);
+void send_button(Context& context, const protocol::Tab& tab, std::string_view button, bool down, int clicks,
                  Calls& calls);
-void send_click(Context& context, const cdp::Tab& tab, Point point, std::string_view button, Calls& calls);
+void send_click(Context& context, const protocol::Tab& tab, Point point, std::string_view button,
+                Calls& calls);
 
 struct Gesture {
   std::string name;  // As runtime/injected/input/pointer.ts knows it.
   Params details;    // More for the page: a position, or the state that a box is to get.
-  std::function<Calls(const cdp::Tab& tab, Point point)> send;
+  std::function<Calls(const protocol::Tab& tab, Point point)> send;
 };
 
 // Waits for the target, and makes the gesture until the target has had it. Gives false if the page found

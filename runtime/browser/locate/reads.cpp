@@ -57,7 +57,7 @@ Result<Value> read_elements(Context& context, const Query& query, const Deadline
 
   Search search(context, *query.target, std::string(verb), deadline);
   Value total;
-  HAG_TRY(search.retry([&]() -> Attempt<void> {
+  HAG_TRY(search.retry([&]() -> Result<void> {
     total = nullptr;
     const std::vector<Local> locals =
         takes_many ? HAG_TRY(search.locals()) : std::vector{HAG_TRY(search.local())};
@@ -78,8 +78,8 @@ Result<Value> answer(Context& context, const Query& query) {
     case QueryKind::script:
       return evaluate(context, query, deadline);
     case QueryKind::dialog:
-      return context.connection().locked([&] {
-        const auto& message = context.profile().last_dialog;
+      return context.driver().locked([&] {
+        const auto& message = context.state().last_dialog;
         return message ? Value(*message) : Value();
       });
     case QueryKind::url:

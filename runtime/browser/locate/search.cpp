@@ -22,18 +22,17 @@ Locator nest(const Locator& inner, const Locator& scope) {
 
 }  // namespace
 
-Result<void> keep_trying(const Deadline& deadline, const std::function<Attempt<void>()>& attempt) {
+Result<void> keep_trying(const Deadline& deadline, const std::function<Result<void>()>& attempt) {
+  using enum ErrorCode;
   for (Duration pause(0);; pause = std::min(pause + Duration(2), Duration(20))) {
     const bool is_last = deadline.is_over();
-    Attempt<void> result = attempt();
+    Result<void> result = attempt();
     if (result) return {};
-    cdp::Fault& fault = result.error();
-    if (fault.cause == Cause::final || fault.cause == Cause::refused || fault.cause == Cause::late) {
-      return tl::unexpected<Error>(std::move(fault));
-    }
+    const ErrorCode code = result.error().code;
+    if (code != gone && code != not_ready && code != no_element && code != enters_frame) return result;
     if (is_last) {
-      fault.hints.push_back("gave up after " + to_string(Value(deadline.limit())));
-      return tl::unexpected<Error>(std::move(fault));
+      result.error().hints.push_back("gave up after " + to_string(Value(deadline.limit())));
+      return result;
     }
     HAG_TRY(deadline.at_most(pause).sleep());
   }
@@ -42,7 +41,7 @@ Result<void> keep_trying(const Deadline& deadline, const std::function<Attempt<v
 Result<Found> call_top(Context& context, std::string_view operation, const Params& arguments,
                        const Deadline& deadline) {
   Found found;
-  HAG_TRY(keep_trying(deadline, [&]() -> Attempt<void> {
+  HAG_TRY(keep_trying(deadline, [&]() -> Result<void> {
     found.frame = top_of(HAG_TRY(context.tab()));
     HAG_TRY(await_loaded(context, found.frame, deadline));
     found.value = HAG_TRY(call_script(context, found.frame, operation, arguments, deadline));
@@ -65,7 +64,7 @@ Search::Search(StepRun& run, size_t operand)
 
 Result<Found> Search::run(std::string_view operation, const Params& arguments) {
   Found found;
-  HAG_TRY(retry([&]() -> Attempt<void> {
+  HAG_TRY(retry([&]() -> Result<void> {
     const Local where = HAG_TRY(local());
     Value answer = HAG_TRY(call(where, operation, arguments));
     found = {where.frame, std::move(answer)};
@@ -74,17 +73,19 @@ Result<Found> Search::run(std::string_view operation, const Params& arguments) {
   return found;
 }
 
-Result<void> Search::retry(const std::function<Attempt<void>()>& attempt) {
-  return keep_trying(deadline_, [&] {
-    Attempt<void> result = attempt();
-    if (!result && result.error().cause == Cause::enters_frame && !std::exchange(crosses_frames_, true)) {
+Result<void> Search::retry(const std::function<Result<void>()>& attempt) {
+  Result<void> done = keep_trying(deadline_, [&] {
+    Result<void> result = attempt();
+    if (!result && result.error().code == ErrorCode::enters_frame && !std::exchange(crosses_frames_, true)) {
       result = attempt();
     }
     return result;
   });
+  if (heal_ != nullptr) heal_->is_lost = !done && done.error().code == ErrorCode::no_element;
+  return done;
 }
 
-Attempt<Local> Search::local() {
+Result<Local> Search::local() {
   const std::vector<Local> all = HAG_TRY(locals());
   if (all.size() == 1) return all.front();
   std::vector<Local> visible;
@@ -94,17 +95,18 @@ Attempt<Local> Search::local() {
     if (counts["all"] != 0) (counts["visible"] != 0 ? visible : hidden).push_back(one);
   }
   const std::vector<Local>& having = visible.empty() ? hidden : visible;
-  if (having.empty()) return cdp::not_yet("nothing matches " + subject_);
+  if (having.empty()) return failure(ErrorCode::no_element, "nothing matches " + subject_);
   if (having.size() == 1) return having.front();
   std::vector<std::string> hints;
   hints.reserve(having.size());
   for (const Local& one : having) {
     hints.push_back("try: " + to_string(*one.locator) + place_of(one.frame));
   }
-  return cdp::not_yet(fmt::format("{} frames have a match, and {} needs one", having.size(), verb_), hints);
+  return failure(ErrorCode::not_ready,
+                 fmt::format("{} frames have a match, and {} needs one", having.size(), verb_), hints);
 }
 
-Attempt<Value> Search::call(const Local& local, std::string_view operation, Params arguments) {
+Result<Value> Search::call(const Local& local, std::string_view operation, Params arguments) {
   if (heal_ != nullptr) {
     const Value::List variables(heal_->variables.begin(), heal_->variables.end());
     arguments.emplace_back("heal", Params{{"fingerprint", heal_->fingerprint}, {"variables", variables}});
@@ -117,7 +119,7 @@ Attempt<Value> Search::call(const Local& local, std::string_view operation, Para
   return reply["value"];
 }
 
-Attempt<void> Search::note_descriptor(FrameRef frame, const Value& descriptor) {
+Result<void> Search::note_descriptor(FrameRef frame, const Value& descriptor) {
   std::vector<Locator> chain = {locator_from_wire(descriptor["locator"])};
   while (!frame.is_top()) {
     const Locator owner = referenced(context_.worlds[frame.id].owner_ref);
@@ -136,12 +138,12 @@ std::string Search::place_of(FrameRef frame) {
   std::string place;
   while (const std::optional<Locator>& owner = context_.worlds[frame.id].owner) {
     place += " in " + to_string(*owner);
-    frame.id = context_.state_of(frame).value_or(cdp::Frame()).parent;
+    frame.id = context_.state_of(frame).value_or(protocol::Frame()).parent;
   }
   return place;
 }
 
-Attempt<ScriptCall> Search::start(const Local& local, std::string_view operation, Params arguments) {
+Result<ScriptCall> Search::start(const Local& local, std::string_view operation, Params arguments) {
   // Even the last attempt gets the time to tell motion from what else is in the way.
   constexpr Duration two_frames(100);
   // The page cannot see the network, nor that a frame has stopped being the one that was meant.
@@ -162,14 +164,14 @@ Attempt<ScriptCall> Search::start(const Local& local, std::string_view operation
 
 // A page with a clock never goes quiet, and one that polls is never done fetching. Neither may hold a
 // fallback back for good.
-std::string_view Search::settledness(const cdp::Tab& tab) {
+std::string_view Search::settledness(const protocol::Tab& tab) {
   const Duration waited = deadline_.limit() - deadline_.remaining();
   const bool is_nearly_over = waited >= deadline_.limit() * 4 / 5;
   if (is_fetching(context_, tab)) return is_nearly_over ? "if quiet" : "no";
   return is_nearly_over || waited >= std::chrono::seconds(3) ? "yes" : "if quiet";
 }
 
-Attempt<Point> Search::to_top(FrameRef frame, Point point, const Params& arguments) {
+Result<Point> Search::to_top(FrameRef frame, Point point, const Params& arguments) {
   while (!frame.is_top()) {
     const Locator owner = referenced(context_.worlds[frame.id].owner_ref);
     frame.id = HAG_TRY(context_.state_of(frame)).parent;

@@ -23,7 +23,7 @@ struct Found {
 
 // Repeats `attempt` for as long as the page is not ready for it or goes away under it.
 // The last attempt starts after the deadline, and is the one for which the page explains itself.
-Result<void> keep_trying(const Deadline& deadline, const std::function<Attempt<void>()>& attempt);
+Result<void> keep_trying(const Deadline& deadline, const std::function<Result<void>()>& attempt);
 
 // Calls an operation of the page script in the current tab's top frame, once that has loaded.
 Result<Found> call_top(Context& context, std::string_view operation, const Params& arguments,
@@ -38,35 +38,35 @@ class Search {
   // Calls an operation of the page script until it gives a value.
   Result<Found> run(std::string_view operation, const Params& arguments = {});
   // Like keep_trying(), for an attempt that is made of the calls below.
-  Result<void> retry(const std::function<Attempt<void>()>& attempt);
+  Result<void> retry(const std::function<Result<void>()>& attempt);
 
   // Each frame that could have matches, once it has loaded.
-  Attempt<std::vector<Local>> locals();
+  Result<std::vector<Local>> locals();
   // The one that does.
-  Attempt<Local> local();
-  // The page waits a while for what the operation needs before it answers `not_yet`.
-  Attempt<Value> call(const Local& local, std::string_view operation, Params arguments = {});
+  Result<Local> local();
+  // The page waits a while for what the operation needs before it answers `not_ready`.
+  Result<Value> call(const Local& local, std::string_view operation, Params arguments = {});
 
   // The documents inside the frame elements that the locator matches.
-  Attempt<std::vector<Local>> frames();
+  Result<std::vector<Local>> frames();
 
   // Where `point` of `frame` lies in the tab, once no frame around it is moving or covered there.
-  Attempt<Point> to_top(FrameRef frame, Point point, const Params& arguments);
+  Result<Point> to_top(FrameRef frame, Point point, const Params& arguments);
 
   const std::string& subject() const { return subject_; }
 
  private:
-  Attempt<std::vector<Local>> resolve(const Locator& locator, const Local& base);
-  Attempt<std::vector<Local>> resolve_bound(const Locator& locator, const TabPtr& tab);
-  Attempt<std::vector<Local>> resolve_nth(std::vector<Local> all, int index);
-  Attempt<std::vector<Local>> resolve_either(const Locator& locator, const Local& base);
-  Attempt<std::vector<Local>> enter(const Local& scope);
-  Attempt<Value> survey(const Local& local);
-  Attempt<ScriptCall> start(const Local& local, std::string_view operation, Params arguments);
-  Attempt<void> note_descriptor(FrameRef frame, const Value& descriptor);
+  Result<std::vector<Local>> resolve(const Locator& locator, const Local& base);
+  Result<std::vector<Local>> resolve_bound(const Locator& locator, const TabPtr& tab);
+  Result<std::vector<Local>> resolve_nth(std::vector<Local> all, int index);
+  Result<std::vector<Local>> resolve_either(const Locator& locator, const Local& base);
+  Result<std::vector<Local>> enter(const Local& scope);
+  Result<Value> survey(const Local& local);
+  Result<ScriptCall> start(const Local& local, std::string_view operation, Params arguments);
+  Result<void> note_descriptor(FrameRef frame, const Value& descriptor);
   // What a script writes after a locator to look in that frame: ` in css "#pay"`.
   std::string place_of(FrameRef frame);
-  std::string_view settledness(const cdp::Tab& tab);
+  std::string_view settledness(const protocol::Tab& tab);
 
   Context& context_;
   Locator locator_;

@@ -35,7 +35,7 @@ bool is_bound_elsewhere(const Context& context, const Locator& locator, const st
 
 }  // namespace
 
-Attempt<std::vector<Local>> Search::locals() {
+Result<std::vector<Local>> Search::locals() {
   const Local top{top_of(HAG_TRY(context_.tab()))};
   HAG_TRY(await_loaded(context_, top.frame, deadline_));
   // Most locators stay in the top frame, and the page says when one does not.
@@ -44,14 +44,14 @@ Attempt<std::vector<Local>> Search::locals() {
   return resolve(locator_, top);
 }
 
-Attempt<std::vector<Local>> Search::frames() {
+Result<std::vector<Local>> Search::frames() {
   std::vector<Local> inner = HAG_TRY(enter(HAG_TRY(local())));
   std::erase_if(inner, [](const Local& one) { return one.locator.has_value(); });
-  if (inner.empty()) return cdp::not_yet("no frame matches " + subject_);
+  if (inner.empty()) return failure(ErrorCode::not_ready, "no frame matches " + subject_);
   return inner;
 }
 
-Attempt<std::vector<Local>> Search::resolve(const Locator& locator, const Local& base) {
+Result<std::vector<Local>> Search::resolve(const Locator& locator, const Local& base) {
   const Locator::Node& node = locator.node();
   if (!may_cross_frames(locator)) {
     return std::vector<Local>{{base.frame, base.locator ? locator.in(*base.locator) : locator}};
@@ -76,7 +76,7 @@ Attempt<std::vector<Local>> Search::resolve(const Locator& locator, const Local&
   return all;
 }
 
-Attempt<std::vector<Local>> Search::resolve_bound(const Locator& locator, const TabPtr& tab) {
+Result<std::vector<Local>> Search::resolve_bound(const Locator& locator, const TabPtr& tab) {
   const FrameRef home{tab, frame_of(context_, locator.node().name)};
   if (locator.node().parts.empty()) {
     return std::vector<Local>{{context_.state_of(home) ? home : top_of(tab), locator}};
@@ -95,7 +95,7 @@ Attempt<std::vector<Local>> Search::resolve_bound(const Locator& locator, const 
   return peers;
 }
 
-Attempt<std::vector<Local>> Search::resolve_nth(std::vector<Local> all, int index) {
+Result<std::vector<Local>> Search::resolve_nth(std::vector<Local> all, int index) {
   if (index < 0) std::ranges::reverse(all);
   size_t at = 0;
   for (; at + 1 < all.size(); ++at) {
@@ -106,7 +106,7 @@ Attempt<std::vector<Local>> Search::resolve_nth(std::vector<Local> all, int inde
   return std::vector<Local>{{all[at].frame, all[at].locator->nth(index)}};
 }
 
-Attempt<std::vector<Local>> Search::resolve_either(const Locator& locator, const Local& base) {
+Result<std::vector<Local>> Search::resolve_either(const Locator& locator, const Local& base) {
   std::vector<Local> preferred = HAG_TRY(resolve(locator.node().parts[0], base));
   bool is_settled = true;
   for (const Local& one : preferred) {
@@ -114,12 +114,13 @@ Attempt<std::vector<Local>> Search::resolve_either(const Locator& locator, const
     if (counts["visible"] != 0) return preferred;
     is_settled = is_settled && counts["isSettled"].is_true();
   }
-  if (!is_settled) return cdp::not_yet("nothing matches " + to_string(locator.node().parts[0]) + " yet");
+  if (!is_settled)
+    return failure(ErrorCode::no_element, "nothing matches " + to_string(locator.node().parts[0]) + " yet");
   return resolve(locator.node().parts[1], base);
 }
 
 // The scope as it is, or, if it matches frame elements, their documents and its other matches.
-Attempt<std::vector<Local>> Search::enter(const Local& scope) {
+Result<std::vector<Local>> Search::enter(const Local& scope) {
   const Value matches = HAG_TRY(survey(scope));
   const Value::List& frames = matches["frames"].list_or_empty();
   if (frames.empty()) return std::vector<Local>{scope};
@@ -132,8 +133,8 @@ Attempt<std::vector<Local>> Search::enter(const Local& scope) {
     const std::string& reference = frame["ref"].text_or_empty();
     World& outer = context_.worlds[scope.frame.id];
     if (!outer.child_frames.contains(reference)) {
-      const Value node = HAG_TRY(describe_node(context_, scope.frame, reference, deadline_));
-      outer.child_frames[reference] = node["frameId"].text_or_empty();
+      const protocol::Node node = HAG_TRY(node_of(context_, scope.frame, reference, deadline_));
+      outer.child_frames[reference] = node.content_frame;
     }
     const FrameRef child{scope.frame.tab, outer.child_frames[reference]};
     // An element that is moved gets a new frame.
@@ -147,16 +148,16 @@ Attempt<std::vector<Local>> Search::enter(const Local& scope) {
     world.owner_state = frame["state"];
     // One frame that never loads must not hide what the others have.
     const bool has_others = !inner.empty() || &frame != &frames.back();
-    const Attempt<void> loaded =
+    const Result<void> loaded =
         await_loaded(context_, child, has_others ? deadline_.at_most(std::chrono::seconds(1)) : deadline_);
-    if (!loaded && has_others && loaded.error().cause == Cause::late) continue;
+    if (!loaded && has_others && loaded.error().code == ErrorCode::timed_out) continue;
     HAG_TRY(loaded);
     inner.push_back({child});
   }
   return inner;
 }
 
-Attempt<Value> Search::survey(const Local& local) {
+Result<Value> Search::survey(const Local& local) {
   return finish_call(context_, HAG_TRY(start(local, "survey", {})), deadline_);
 }
 

@@ -6,6 +6,8 @@
 #include <hag/value.hpp>
 #include <string_view>
 
+#include "runtime/protocol/settings.hpp"
+
 namespace hag::browser {
 
 class Context;
@@ -19,6 +21,8 @@ Result<void> read_emulation(std::string_view key, const Value& given, Emulation&
 Result<Size> read_size(const Value& given);
 
 Result<void> emulate(Context& context, const Emulation& emulation);
+
+Result<void> emulate_network(Context& context, const protocol::NetworkConditions& conditions);
 
 // Gives the user agent, client hints and screen of the same browser with a window.
 Result<void> hide_automation(Context& context);

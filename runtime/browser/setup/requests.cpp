@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "runtime/browser/setup/setup.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 
@@ -24,44 +23,31 @@ Result<std::string> origin_given(const std::string& given) {
                      {R"(write it as "https://example.com", in ASCII and with no wildcard)"});
 }
 
-// Needs the lock.
-cdp::Traffic& traffic_of(Context& context) {
-  auto& traffic = context.profile().traffic;
-  if (!traffic)
-    traffic = std::make_shared<cdp::Traffic>(cdp::Traffic{.home = web_origin(context.options().base_url)});
-  return *traffic;
-}
-
-Result<void> change_traffic(Context& context, const std::function<void(cdp::Traffic&)>& change) {
-  const Calls calls = context.connection().locked([&] {
-    const Value before = cdp::patterns_to_intercept(context.profile(), false);
-    change(traffic_of(context));
-    const bool is_same = before == cdp::patterns_to_intercept(context.profile(), false);
-    return is_same ? Calls() : context.instance().targets().apply_guard(context.profile());
+Result<void> change_traffic(Context& context, const std::function<void(protocol::Traffic&)>& change) {
+  return context.change(Setting::interception, [&](protocol::BrowserContext& state) {
+    if (state.traffic.home.empty()) state.traffic.home = web_origin(context.options().base_url);
+    change(state.traffic);
   });
-  return await_settings(context, calls);
 }
 
 }  // namespace
 
-Result<void> add_stub(Context& context, cdp::Stub stub) {
-  const size_t count = context.connection().locked([&] { return traffic_of(context).stubs.size(); });
+Result<void> add_stub(Context& context, protocol::Stub stub) {
+  const size_t count = context.driver().locked([&] { return context.state().traffic.stubs.size(); });
   if (count >= max_stubs) return usage_error(fmt::format("a test may have {} stubs at most", max_stubs));
-  if (!std::exchange(emulation_of(context).bypasses_caches, true)) {
-    // A service worker or the cache would answer before a stub could.
-    HAG_TRY(tell_every_session(context, "Network.setBypassServiceWorker", {{"bypass", true}}));
-    HAG_TRY(tell_every_session(context, "Network.setCacheDisabled", {{"cacheDisabled", true}}));
-  }
-  return change_traffic(context, [&](cdp::Traffic& traffic) {
-    std::erase_if(traffic.stubs, [](const cdp::Stub& one) { return one.times_left == 0; });
+  // A service worker or the cache would answer before a stub could.
+  if (count == 0) HAG_TRY(context.apply(Setting::no_caches));
+  return change_traffic(context, [&](protocol::Traffic& traffic) {
+    std::erase_if(traffic.stubs, [](const protocol::Stub& one) { return one.times_left == 0; });
     traffic.stubs.push_back(std::move(stub));
   });
 }
 
 Result<size_t> remove_stubs(Context& context, const std::optional<Text>& url) {
   size_t removed = 0;
-  HAG_TRY(change_traffic(context, [&](cdp::Traffic& traffic) {
-    removed = std::erase_if(traffic.stubs, [&](const cdp::Stub& one) { return !url || one.url == *url; });
+  HAG_TRY(change_traffic(context, [&](protocol::Traffic& traffic) {
+    removed =
+        std::erase_if(traffic.stubs, [&](const protocol::Stub& one) { return !url || one.url == *url; });
   }));
   return removed;
 }
@@ -73,7 +59,7 @@ Result<void> set_headers(Context& context, const std::vector<ExtraHeader>& heade
     const std::string origin = HAG_TRY(origin_given(header.origin));
     checked.push_back({header.name, header.value, origin});
   }
-  return change_traffic(context, [&](cdp::Traffic& traffic) {
+  return change_traffic(context, [&](protocol::Traffic& traffic) {
     for (const ExtraHeader& header : checked) {
       std::erase_if(traffic.headers, [&](const ExtraHeader& one) {
         return lower_ascii(one.name) == lower_ascii(header.name) &&
@@ -86,18 +72,19 @@ Result<void> set_headers(Context& context, const std::vector<ExtraHeader>& heade
 
 Result<void> add_credentials(Context& context, HttpCredentials credentials) {
   credentials.origin = HAG_TRY(origin_given(credentials.origin));
-  return change_traffic(context, [&](cdp::Traffic& traffic) { traffic.credentials.push_back(credentials); });
+  return change_traffic(context,
+                        [&](protocol::Traffic& traffic) { traffic.credentials.push_back(credentials); });
 }
 
 Result<void> add_proxy_credentials(Context& context, const Proxy& proxy) {
-  return change_traffic(context, [&](cdp::Traffic& traffic) {
+  return change_traffic(context, [&](protocol::Traffic& traffic) {
     traffic.for_proxy = HttpCredentials{proxy.user, proxy.password};
   });
 }
 
 Result<void> note_opening(Context& context, const std::string& url) {
   if (context.guard.may_load || context.guard.may_enter) return {};
-  return change_traffic(context, [&](cdp::Traffic& traffic) {
+  return change_traffic(context, [&](protocol::Traffic& traffic) {
     if (traffic.home.empty() && lower_ascii(url).starts_with("http")) traffic.home = web_origin(url);
   });
 }

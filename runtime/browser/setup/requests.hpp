@@ -2,11 +2,10 @@
 #pragma once
 
 #include "runtime/browser/context/context.hpp"
-#include "runtime/protocol/cdp/traffic.hpp"
 
 namespace hag::browser {
 
-Result<void> add_stub(Context& context, cdp::Stub stub);
+Result<void> add_stub(Context& context, protocol::Stub stub);
 // Those that were added with this very text or pattern, or all. Gives their number.
 Result<size_t> remove_stubs(Context& context, const std::optional<Text>& url);
 

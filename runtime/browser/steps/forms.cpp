@@ -47,15 +47,13 @@ Result<Value::List> files_to_upload(const StepRun& run) {
   return files;
 }
 
-Attempt<void> give_files(StepRun& run, const FrameRef& frame, const std::string& session, const Value& node,
-                         const Value::List& files) {
+Result<void> give_files(StepRun& run, const FrameRef& frame, const protocol::Node& input,
+                        const Value::List& files) {
   const int moves = HAG_TRY(run.context.state_of(top_of(frame.tab))).moves;
   if (is_remote(run.context)) {
-    HAG_TRY(send_files(run.context, frame, node, files, run.load_deadline()));
+    HAG_TRY(send_files(run.context, frame, input, files, run.load_deadline()));
   } else {
-    HAG_TRY(run.context.connection().call(session, "DOM.setFileInputFiles",
-                                          {{"files", files}, {"backendNodeId", node["backendNodeId"]}},
-                                          with_grace(run.deadline)));
+    HAG_TRY(run.context.driver().set_files(input, files, with_grace(run.deadline)));
   }
   HAG_TRY(finish_navigation(run.context, frame, moves, run.load_deadline()));
   return {};
@@ -63,22 +61,21 @@ Attempt<void> give_files(StepRun& run, const FrameRef& frame, const std::string&
 
 Result<void> upload_through_chooser(StepRun& run, Search& search, const FrameRef& frame,
                                     const Value::List& files) {
-  auto& connection = run.context.connection();
+  auto& driver = run.context.driver();
   const std::string session = HAG_TRY(run.context.state_of(frame)).session;
-  connection.locked([&] { frame.tab->file_chooser.reset(); });
-  HAG_TRY(connection.call(session, "Page.setInterceptFileChooserDialog", {{"enabled", true}}, run.deadline));
+  driver.locked([&] { frame.tab->file_chooser.reset(); });
+  HAG_TRY(driver.await(driver.intercept_file_chooser(session, true), run.deadline));
   const Result<bool> clicked = make_gesture(run, search, click_gesture(run.context));
   const bool opened =
-      clicked && connection.wait_until([&] { return frame.tab->file_chooser.has_value(); }, run.deadline);
-  connection.send(session, "Page.setInterceptFileChooserDialog", {{"enabled", false}});
+      clicked && driver.wait_until([&] { return frame.tab->file_chooser.has_value(); }, run.deadline);
+  driver.intercept_file_chooser(session, false);
   HAG_TRY(clicked);
   if (run.deadline.is_cancelled()) return interrupted();
   if (!opened) return failure(search.subject() + " is not a file input, and clicking it asked for no file");
 
-  const Value chooser = connection.locked([&] { return *frame.tab->file_chooser; });
-  if (files.size() > 1 && chooser["mode"] != "selectMultiple")
-    return failure(search.subject() + " takes only one file");
-  HAG_TRY(give_files(run, frame, session, chooser, files));
+  const protocol::FileChooser chooser = driver.locked([&] { return *frame.tab->file_chooser; });
+  if (files.size() > 1 && !chooser.takes_many) return failure(search.subject() + " takes only one file");
+  HAG_TRY(give_files(run, frame, chooser.input, files));
   return {};
 }
 
@@ -86,7 +83,7 @@ Result<void> upload(StepRun& run) {
   const Value::List files = HAG_TRY(files_to_upload(run));
   Search search(run, 1);
   std::optional<FrameRef> opener;
-  HAG_TRY(search.retry([&]() -> Attempt<void> {
+  HAG_TRY(search.retry([&]() -> Result<void> {
     const Local target = HAG_TRY(search.local());
     const Value input = HAG_TRY(search.call(target, "prepareUpload", {{"count", files.size()}}));
     if (input.is_null()) {
@@ -94,8 +91,8 @@ Result<void> upload(StepRun& run) {
       return {};
     }
     if (files.empty()) return apply_plan(run, target.frame);
-    const Value node = HAG_TRY(describe_node(run.context, target.frame, input.as_text(), run.deadline));
-    return give_files(run, target.frame, run.context.worlds[target.frame.id].session, node, files);
+    const protocol::Node node = HAG_TRY(node_of(run.context, target.frame, input.as_text(), run.deadline));
+    return give_files(run, target.frame, node, files);
   }));
   return opener ? upload_through_chooser(run, search, *opener, files) : Result<void>();
 }

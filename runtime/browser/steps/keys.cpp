@@ -8,26 +8,26 @@
 namespace hag::browser {
 namespace {
 
-Calls send_chord(Context& context, const cdp::Tab& tab, const std::vector<Key>& keys) {
+Calls send_chord(Context& context, const protocol::Tab& tab, const std::vector<Key>& keys) {
   Calls calls;
   for (const Key& key : keys) send_key_down(context, tab, key, calls);
   for (auto key = keys.rbegin(); key != keys.rend(); ++key) send_key_up(context, tab, *key, calls);
   return calls;
 }
 
-Calls send_text(Context& context, const cdp::Tab& tab, std::string_view text) {
-  return {context.connection().send(tab.session, "Input.insertText", {{"text", text}})};
+Calls send_text(Context& context, const protocol::Tab& tab, std::string_view text) {
+  return {context.driver().send_input(tab, protocol::TextEvent{std::string(text)})};
 }
 
 Result<void> fill(StepRun& run) {
   const std::string text = run.text(1);
   const Key erase = HAG_TRY(key_named("Delete"));
   Search search(run, 0);
-  return enter_into(run, search,
-                    {"prepareKeys", {{"purpose", "fill"}, {"text", text}}, {text}, [&](const cdp::Tab& tab) {
-                       return text.empty() ? send_chord(run.context, tab, {erase})
-                                           : send_text(run.context, tab, text);
-                     }});
+  return enter_into(
+      run, search,
+      {"prepareKeys", {{"purpose", "fill"}, {"text", text}}, {text}, [&](const protocol::Tab& tab) {
+         return text.empty() ? send_chord(run.context, tab, {erase}) : send_text(run.context, tab, text);
+       }});
 }
 
 // With no target there is no telling which document has the focus, so every one must be allowed the text.
@@ -35,7 +35,7 @@ Result<void> check_unaimed_entry(StepRun& run, const std::string& text) {
   if (!run.context.guard.may_enter) return {};
   const TabPtr tab = HAG_TRY(run.context.tab());
   std::vector<std::string> origins;
-  run.context.connection().locked([&] {
+  run.context.driver().locked([&] {
     for (const auto& [id, frame] : tab->frames) origins.push_back(frame.origin);
   });
   for (const std::string& origin : origins) {
@@ -63,30 +63,34 @@ Result<void> type(StepRun& run) {
     // A long text may take longer than the default limit, which then holds for each key.
     StepRun fresh(run.context, run.step, run.heals, false);
     StepRun& stroke = run.step.options.within ? run : fresh;
+    fresh.field = run.field;
 
     const Key key = HAG_TRY(key_named(character));
-    const auto insert = [&](const cdp::Tab& tab) { return send_text(run.context, tab, character); };
-    const auto send = [&](const cdp::Tab& tab) {
+    const auto insert = [&](const protocol::Tab& tab) { return send_text(run.context, tab, character); };
+    const auto send = [&](const protocol::Tab& tab) {
       // A tab would move the focus, and a key event cannot carry a surrogate pair.
       const bool has_key = character != "\t" && character.size() < 4;
       return has_key ? send_chord(run.context, tab, {key}) : insert(tab);
     };
+    Result<void> done;
     if (run.operand(1).is_null()) {
       HAG_TRY(check_unaimed_entry(stroke, text));
-      HAG_TRY(deliver_unaimed(stroke, send));
+      done = deliver_unaimed(stroke, send);
     } else {
       Search search(stroke, 1);
       const Params details = {
           {"purpose", "type"}, {"isUnderWay", index > 0}, {"isEnter", key.name == "Enter"}};
-      HAG_TRY(enter_into(stroke, search, {"prepareKeys", details, {text}, send, insert}));
+      done = enter_into(stroke, search, {"prepareKeys", details, {text}, send, insert});
     }
+    run.field = stroke.field;
+    HAG_TRY(done);
   }
   return {};
 }
 
 Result<void> press(StepRun& run) {
   const std::vector<Key> keys = HAG_TRY(chord_named(run.text(0)));
-  const auto send = [&](const cdp::Tab& tab) { return send_chord(run.context, tab, keys); };
+  const auto send = [&](const protocol::Tab& tab) { return send_chord(run.context, tab, keys); };
   if (run.operand(1).is_null()) return deliver_unaimed(run, send);
   Search search(run, 1);
   return enter_into(run, search, {"prepareKeys", {{"purpose", "press"}}, {}, send});
@@ -95,7 +99,7 @@ Result<void> press(StepRun& run) {
 template <auto SendKey>
 Result<void> move_key(StepRun& run) {
   const Key key = HAG_TRY(key_named(run.text(0)));
-  return deliver_unaimed(run, [&](const cdp::Tab& tab) {
+  return deliver_unaimed(run, [&](const protocol::Tab& tab) {
     Calls calls;
     SendKey(run.context, tab, key, calls);
     return calls;

@@ -11,7 +11,7 @@
 namespace hag::browser {
 namespace {
 
-using SendAt = std::function<void(const cdp::Tab& tab, Point point, Calls& calls)>;
+using SendAt = std::function<void(const protocol::Tab& tab, Point point, Calls& calls)>;
 
 Result<std::string> chosen_button(const StepRun& run) {
   const Value& given = run.option("button");
@@ -25,7 +25,7 @@ Params position_of(const StepRun& run, std::string_view option) {
 }
 
 // `send`, with the step's modifier keys held around it.
-Result<std::function<Calls(const cdp::Tab&, Point)>> with_modifiers(StepRun& run, SendAt send) {
+Result<std::function<Calls(const protocol::Tab&, Point)>> with_modifiers(StepRun& run, SendAt send) {
   std::vector<Key> keys;
   for (const std::string& name : texts_of(run.option("modifiers"))) {
     keys.push_back(HAG_TRY(key_named(name)));
@@ -33,7 +33,7 @@ Result<std::function<Calls(const cdp::Tab&, Point)>> with_modifiers(StepRun& run
       return usage_error(quote(name) + " is not a modifier", {"those are Alt, Control, Meta and Shift"});
     }
   }
-  return [&run, keys, send = std::move(send)](const cdp::Tab& tab, Point point) {
+  return [&run, keys, send = std::move(send)](const protocol::Tab& tab, Point point) {
     Calls calls;
     for (const Key& key : keys) send_key_down(run.context, tab, key, calls);
     send(tab, point, calls);
@@ -80,8 +80,7 @@ Result<void> double_click(StepRun& run) {
 
 Result<void> click_at(StepRun& run) {
   const Point point{run.operand(0).as_number(), run.operand(1).as_number()};
-  const auto [width, height] = run.context.connection().locked(
-      [&] { return std::pair(run.context.profile().width, run.context.profile().height); });
+  const auto [width, height] = run.context.state().emulation.screen.viewport;
   if (point.x < 0 || point.y < 0 || point.x >= width || point.y >= height) {
     return failure(fmt::format("that point is outside the viewport, which is {} by {}", width, height));
   }
@@ -89,15 +88,15 @@ Result<void> click_at(StepRun& run) {
   const auto send = HAG_TRY(with_modifiers(run, [&](const auto& tab, Point at, Calls& calls) {
     send_click(run.context, tab, at, button, calls);
   }));
-  return deliver_unaimed(run, [&](const cdp::Tab& tab) { return send(tab, point); });
+  return deliver_unaimed(run, [&](const protocol::Tab& tab) { return send(tab, point); });
 }
 
 // With a button held, the pointer travels in steps, each of which the page gets to see.
-void travel(StepRun& run, const cdp::Tab& tab, Point to, Calls& calls) {
+void travel(StepRun& run, const protocol::Tab& tab, Point to, Calls& calls) {
   const Point from = run.context.input.pointer;
   const int steps = run.context.input.buttons != 0 ? 5 : 1;
   for (int step = 1; step <= steps; ++step) {
-    if (step > 1 && !run.context.connection().await(calls.back(), run.deadline)) return;
+    if (step > 1 && !run.context.driver().await(calls.back(), run.deadline)) return;
     const double share = static_cast<double>(step) / steps;
     send_move(run.context, tab, {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)}, calls);
   }
@@ -110,7 +109,7 @@ Result<void> hover(StepRun& run) {
 }
 
 // A press that the guard stopped has to be let go before the next try.
-void press_at(StepRun& run, const cdp::Tab& tab, Point point, const std::string& button, Calls& calls) {
+void press_at(StepRun& run, const protocol::Tab& tab, Point point, const std::string& button, Calls& calls) {
   if (run.context.input.buttons != 0) send_button(run.context, tab, button, false, 0, calls);
   send_move(run.context, tab, point, calls);
   send_button(run.context, tab, button, true, 1, calls);
@@ -126,16 +125,16 @@ Result<void> mouse_down(StepRun& run) {
 // Carries whatever is held to the target, and lets go there.
 Result<void> drop_on(StepRun& run, size_t operand, std::string_view position, const std::string& button) {
   Search search(run, operand);
-  HAG_TRY(
-      make_gesture(run, search, {"drop", position_of(run, position), [&](const cdp::Tab& tab, Point point) {
-                                   Calls calls;
-                                   travel(run, tab, point, calls);
-                                   // An HTML drop needs a `dragover` after the `dragenter`.
-                                   std::ignore = run.context.connection().await(calls.back(), run.deadline);
-                                   send_move(run.context, tab, point, calls);
-                                   return calls;
-                                 }}));
-  return deliver_unaimed(run, [&](const cdp::Tab& tab) {
+  HAG_TRY(make_gesture(run, search,
+                       {"drop", position_of(run, position), [&](const protocol::Tab& tab, Point point) {
+                          Calls calls;
+                          travel(run, tab, point, calls);
+                          // An HTML drop needs a `dragover` after the `dragenter`.
+                          std::ignore = run.context.driver().await(calls.back(), run.deadline);
+                          send_move(run.context, tab, point, calls);
+                          return calls;
+                        }}));
+  return deliver_unaimed(run, [&](const protocol::Tab& tab) {
     Calls calls;
     send_button(run.context, tab, button, false, 1, calls);
     return calls;
@@ -152,10 +151,10 @@ Result<void> drag(StepRun& run) {
   }));
   const Point start = run.context.input.pointer;
   // The drag has to begin before the page is scrolled to its destination, which it may only now show.
-  Result<void> done = deliver_unaimed(run, [&](const cdp::Tab& tab) {
+  Result<void> done = deliver_unaimed(run, [&](const protocol::Tab& tab) {
     Calls calls;
     send_move(run.context, tab, {start.x + 3, start.y + 3}, calls);
-    std::ignore = run.context.connection().await(calls.back(), run.deadline);
+    std::ignore = run.context.driver().await(calls.back(), run.deadline);
     send_move(run.context, tab, {start.x + 8, start.y + 8}, calls);
     return calls;
   });
@@ -163,7 +162,7 @@ Result<void> drag(StepRun& run) {
   if (const auto tab = run.context.tab(); tab && run.context.input.buttons != 0) {
     // Nothing may be dropped where the pointer happens to be, and letting go at the start must not click.
     Calls calls;
-    run.context.connection().send((*tab)->session, "Input.cancelDragging");
+    run.context.driver().tell(**tab, TabCommand::cancel_drag);
     send_move(run.context, **tab, start, calls);
     send_button(run.context, **tab, "left", false, 0, calls);
   }

@@ -53,41 +53,38 @@ Result<std::string> address_of(const StepRun& run, const std::string& given) {
   return url->text();
 }
 
-void revive(Context& context, cdp::Tab& tab) {
-  context.connection().locked([&] { tab.is_crashed = false; });
+void revive(Context& context, protocol::Tab& tab) {
+  context.driver().locked([&] { tab.is_crashed = false; });
   if (!std::exchange(context.is_hung, false)) return;
-  context.connection().send(tab.session, "Runtime.terminateExecution");
+  context.driver().tell(tab, TabCommand::stop_script);
 }
 
 Result<void> navigate(Context& context, const TabPtr& tab, const std::string& url, const Deadline& deadline) {
   HAG_TRY(require_loadable(url));
-  auto& connection = context.connection();
-  if (tab != connection.locked([&] { return context.profile().hidden_tab; }))
-    HAG_TRY(note_opening(context, url));
+  auto& driver = context.driver();
+  if (tab != driver.locked([&] { return context.state().hidden_tab; })) HAG_TRY(note_opening(context, url));
   revive(context, *tab);
   const int moves = HAG_TRY(context.state_of(top_of(tab))).moves;
-  const Attempt<Value> reply = connection.call(tab->session, "Page.navigate", {{"url", url}}, deadline);
-  if (!reply && reply.error().cause == Cause::late) {
-    connection.send(tab->session, "Page.stopLoading");
+  const Result<protocol::NavigationStart> reply = driver.navigate(*tab, url, deadline);
+  if (!reply && reply.error().code == ErrorCode::timed_out) {
+    driver.tell(*tab, TabCommand::stop_loading);
     return did_not_load(url, false, deadline);
   }
-  if (!reply && reply.error().cause == Cause::refused)
+  if (!reply && reply.error().code == ErrorCode::refused)
     return failure(quote(url) + " is not a URL that the browser can open");
-  const Value result = HAG_TRY(reply);
-  if (result["isDownload"].is_true()) return {};
-  const std::string& error = result["errorText"].text_or_empty();
-  // No document follows these, nor an error of Lightpanda's.
-  if (error == "net::ERR_ABORTED" || (!error.empty() && !error.starts_with("net::")))
-    return check_load(url, error);
+  const protocol::NavigationStart started = HAG_TRY(reply);
+  if (started.is_download) return {};
+  const std::string& error = started.error;
+  if (!started.brings_document) return check_load(url, error);
 
-  // The reply can come before the news of the document. With no loader, only the fragment has changed.
-  const std::string& loader = result["loaderId"].text_or_empty();
+  // The reply can come before the news of the document.
+  const std::string& loader = started.loader;
   const auto has_arrived = [&] {
-    const cdp::Frame& top = tab->frames[tab->id];
+    const protocol::Frame& top = tab->frames[tab->id];
     if (tab->is_closed || tab->is_crashed) return true;
     return loader.empty() ? top.moves != moves : std::ranges::find(top.loaders, loader) != top.loaders.end();
   };
-  const Attempt<void> arrived = connection.wait_until(has_arrived, deadline);
+  const Result<void> arrived = driver.wait_until(has_arrived, deadline);
   if (error == "net::ERR_FILE_NOT_FOUND" && is_remote(context))
     return failure("the remote browser's machine has no " + url,
                    {"serve the file from an address that it can reach"});

@@ -13,6 +13,6 @@ Result<std::string> address_of(const StepRun& run, const std::string& given);
 Result<void> navigate(Context& context, const TabPtr& tab, const std::string& url, const Deadline& deadline);
 
 // Lets a crashed or stuck tab be navigated again.
-void revive(Context& context, cdp::Tab& tab);
+void revive(Context& context, protocol::Tab& tab);
 
 }  // namespace hag::browser

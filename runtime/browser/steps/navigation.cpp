@@ -13,50 +13,49 @@ Result<void> open_address(StepRun& run) {
   return navigate(run.context, HAG_TRY(run.context.tab()), url, run.deadline);
 }
 
-// For commands that start a navigation and do not say what became of it.
-Result<void> command_navigation(StepRun& run, const TabPtr& tab, std::string_view method, Params params) {
-  auto& connection = run.context.connection();
+// The browser starts this navigation, and does not say what became of it.
+Result<void> revisit(StepRun& run, const TabPtr& tab, std::optional<int> entry) {
+  auto& driver = run.context.driver();
   revive(run.context, *tab);
-  const cdp::Frame before = HAG_TRY(run.context.state_of(top_of(tab)));
-  HAG_TRY(connection.call(tab->session, method, std::move(params), run.deadline));
+  const protocol::Frame before = HAG_TRY(run.context.state_of(top_of(tab)));
+  HAG_TRY(driver.revisit(*tab, entry, run.deadline));
   const auto has_ended = [&] {
-    const cdp::Frame& top = tab->frames[tab->id];
+    const protocol::Frame& top = tab->frames[tab->id];
     return top.moves != before.moves || top.cancellations != before.cancellations || tab->is_closed;
   };
   const auto has_begun = [&] {
     return has_ended() || tab->frames[tab->id].pending_loader != before.pending_loader;
   };
   // A step back may move only a frame, of which the top one hears nothing.
-  if (connection.wait_until(has_begun, run.deadline.at_most(std::chrono::seconds(1)))) {
-    std::ignore = connection.wait_until(has_ended, run.deadline);
+  if (driver.wait_until(has_begun, run.deadline.at_most(std::chrono::seconds(1)))) {
+    std::ignore = driver.wait_until(has_ended, run.deadline);
   }
   return finish_navigation(run.context, top_of(tab), before.moves, run.deadline);
 }
 
 Result<void> reload(StepRun& run) {
-  return command_navigation(run, HAG_TRY(run.context.tab()), "Page.reload", {});
+  return revisit(run, HAG_TRY(run.context.tab()), std::nullopt);
 }
 
 template <int Direction>
 Result<void> traverse(StepRun& run) {
   const TabPtr tab = HAG_TRY(run.context.tab());
-  Value history;
-  HAG_TRY(keep_trying(run.deadline, [&]() -> Attempt<void> {
-    history = HAG_TRY(run.context.connection().call(tab->session, "Page.getNavigationHistory", {},
-                                                    with_grace(run.deadline)));
+  protocol::History history;
+  HAG_TRY(keep_trying(run.deadline, [&]() -> Result<void> {
+    history = HAG_TRY(run.context.driver().history(*tab, with_grace(run.deadline)));
     return {};
   }));
-  const Value::List& entries = history["entries"].list_or_empty();
-  const auto index = static_cast<size_t>(static_cast<long>(history["currentIndex"].number_or(0)) + Direction);
-  if (index >= entries.size()) return failure("there is no page to go " + run.step.verb + " to");
-  return command_navigation(run, tab, "Page.navigateToHistoryEntry", {{"entryId", entries[index]["id"]}});
+  const int index = history.current + Direction;
+  if (index < 0 || index >= std::ssize(history.entries))
+    return failure("there is no page to go " + run.step.verb + " to");
+  return revisit(run, tab, history.entries[static_cast<size_t>(index)]);
 }
 
 Result<void> wait_for(StepRun& run) {
   // Waiting on the connection notices a browser that dies meanwhile.
-  const auto waited = run.context.connection().wait_until([] { return false; },
-                                                          run.context.deadline(run.operand(0).as_duration()));
-  return waited.error().cause == Cause::late ? Result<void>() : tl::unexpected<Error>(waited.error());
+  const auto waited = run.context.driver().wait_until([] { return false; },
+                                                      run.context.deadline(run.operand(0).as_duration()));
+  return waited.error().code == ErrorCode::timed_out ? Result<void>() : tl::unexpected(waited.error());
 }
 
 }  // namespace

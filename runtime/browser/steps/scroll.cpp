@@ -21,8 +21,8 @@ Result<void> scroll_panel(StepRun& run, const Params& amount) {
     return {};
   }
   Search search(run, 0);
-  return search.retry([&]() -> Attempt<void> {
-    Attempt<Value> done = search.call(HAG_TRY(search.local()), "scrollPanel", amount);
+  return search.retry([&]() -> Result<void> {
+    Result<Value> done = search.call(HAG_TRY(search.local()), "scrollPanel", amount);
     if (done == Value("frame")) done = search.call(HAG_TRY(search.frames()).front(), "scrollPanel", amount);
     HAG_TRY(done);
     return {};
@@ -46,16 +46,9 @@ Result<void> viewport(StepRun& run) {
   if (std::min(width, height) < 1 || std::max(width, height) > largest) {
     return usage_error(fmt::format("a viewport's sides are from 1 to {} pixels", largest));
   }
-  const Calls resized = run.context.connection().locked([&] {
-    cdp::BrowserContext& profile = run.context.profile();
-    profile.width = static_cast<int>(width);
-    profile.height = static_cast<int>(height);
-    Calls calls;
-    for (const TabPtr& tab : profile.tabs)
-      calls.push_back(run.context.instance().targets().apply_viewport(profile, *tab));
-    return calls;
-  });
-  for (const auto& call : resized) HAG_TRY(run.context.connection().await(call, run.deadline));
+  HAG_TRY(run.context.change(Setting::screen, [&](protocol::BrowserContext& state) {
+    state.emulation.screen.viewport = {static_cast<int>(width), static_cast<int>(height)};
+  }));
   HAG_TRY(call_top(run.context, "nextFrame", {}, run.deadline));
   return {};
 }

@@ -5,11 +5,9 @@
 #include "embedded/page_preload.hpp"
 #include "runtime/browser/context/script.hpp"
 #include "runtime/browser/context/tabs.hpp"
-#include "runtime/browser/input/no_layout.hpp"
 #include "runtime/browser/setup/cookies.hpp"
 #include "runtime/browser/steps/navigate.hpp"
 #include "runtime/core/json.hpp"
-#include "runtime/protocol/cdp/observer.hpp"
 
 namespace hag::browser {
 namespace {
@@ -21,7 +19,6 @@ Result<Value::List> in_each_origin(Context& context, const Value::List& origins,
   Value::List results;
   if (origins.empty()) return results;
   HAG_TRY(in_hidden_tab(context, deadline, [&](const TabPtr& tab) -> Result<void> {
-    context.connection().send(tab->session, "Network.setBypassServiceWorker", {{"bypass", true}});
     for (const Value& origin : origins) {
       HAG_TRY(navigate(context, tab, origin["origin"].as_text() + "/", deadline));
       results.push_back(HAG_TRY(call_script(context, top_of(tab), operation, origin.as_object(), deadline)));
@@ -33,13 +30,13 @@ Result<Value::List> in_each_origin(Context& context, const Value::List& origins,
 
 // By origin. Where tabs differ, the current one counts.
 std::map<std::string, Value> session_storage(Context& context, const Deadline& deadline) {
-  std::vector<TabPtr> tabs = context.connection().locked([&] { return context.profile().tabs; });
+  std::vector<TabPtr> tabs = context.driver().locked([&] { return context.state().tabs; });
   if (const auto current = context.tab()) tabs.insert(tabs.begin(), *current);
   std::map<std::string, Value> stored;
   for (const TabPtr& tab : tabs) {
-    const std::string origin = context.state_of(top_of(tab)).value_or(cdp::Frame()).origin;
+    const std::string origin = context.state_of(top_of(tab)).value_or(protocol::Frame()).origin;
     if (!origin.starts_with("http") || stored.contains(origin)) continue;
-    const Attempt<Value> items = call_script(context, top_of(tab), "readSessionStorage", {}, deadline);
+    const Result<Value> items = call_script(context, top_of(tab), "readSessionStorage", {}, deadline);
     if (items) stored[origin] = *items;
   }
   return stored;
@@ -55,37 +52,21 @@ Result<void> preload_storage(Context& context, const Value& stored, const Deadli
     return {};
   }
   const std::string source = fmt::format("{}hagPreload({})", embedded::page_preload, dump_value(items));
-  const Value added =
-      HAG_TRY(context.connection().call(tab->session, "Page.addScriptToEvaluateOnNewDocument",
-                                        {{"source", source}, {"worldName", cdp::world_name}}, deadline));
-  auto withdraw = [origin, added, id = tab->id, is_done = false](const cdp::TabEvent& event) mutable {
-    if (is_done || event.message.method != "Page.frameNavigated") return;
-    const Value& frame = event.message.params["frame"];
-    is_done = frame["id"] == id && frame["securityOrigin"] == origin;
-    if (!is_done) return;
-    // Chromium puts the preload off until some script runs in the page.
-    event.connection.send(event.tab.session, "Runtime.evaluate", {{"expression", "0"}});
-    event.connection.send(event.tab.session, "Page.removeScriptToEvaluateOnNewDocument", added.as_object());
-  };
-  context.connection().locked([&] {
-    context.profile().observers.push_back(
-        std::make_shared<cdp::Observer>(cdp::Observer{.on_event = withdraw}));
-  });
-  return {};
+  return context.driver().preload(context.state(), *tab, origin, source, deadline);
 }
 
 }  // namespace
 
 Result<Value> capture_session(Context& context, const Deadline& deadline) {
   Value::List origins;
-  for (const std::string& origin : context.connection().locked([&] { return context.profile().origins; }))
+  for (const std::string& origin : context.driver().locked([&] { return context.state().origins; }))
     origins.emplace_back(Params{{"origin", origin}});
   std::map<std::string, Value> of_tabs = session_storage(context, deadline);
   Value::List stored;
-  if (has_layout(context)) {
+  if (context.capabilities().has_tabs) {
     stored = HAG_TRY(in_each_origin(context, origins, "readStorage", deadline));
   } else if (!of_tabs.empty()) {
-    // Lightpanda has no second tab, so only its current page's origin can be reached.
+    // With no second tab, only the current page's origin can be reached.
     const TabPtr tab = HAG_TRY(context.tab());
     stored.push_back(HAG_TRY(call_script(context, top_of(tab), "readStorage", {}, deadline)));
   }
@@ -107,7 +88,7 @@ Result<void> restore_session(Context& context, const Value& session, const Deadl
     Params for_tab = {{"origin", stored["origin"]}};
     for (const std::string kind : {"localStorage", "sessionStorage"}) {
       if (stored[kind].list_or_empty().empty()) continue;
-      if (kind == "localStorage" && has_layout(context)) {
+      if (kind == "localStorage" && context.capabilities().has_tabs) {
         local.emplace_back(Params{for_tab.front(), {kind, stored[kind]}});
       } else {
         for_tab.emplace_back(kind, stored[kind]);

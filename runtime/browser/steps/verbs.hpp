@@ -3,7 +3,6 @@
 
 #include <hag/error.hpp>
 #include <hag/step.hpp>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -74,19 +73,3 @@ Result<const Verb*> validate(const Step& step);
 Result<void> check_operand(std::string_view verb_name, size_t index, const Value& value);
 
 }  // namespace hag::browser
-
-namespace hag {
-
-// Whether the verb has any of these traits. It knows a script's own verbs too, and an unknown one has none.
-bool has_trait(std::string_view verb, Trait any_of);
-
-std::optional<size_t> operand_index(std::string_view verb, OperandRole role);
-
-// The operand of a Step or an ir::Act that has this role. Null if there is none, or the step ends before it.
-template <class AnyStep>
-auto* operand_of(AnyStep& step, OperandRole role) {
-  const std::optional<size_t> index = operand_index(step.verb, role);
-  return index && *index < step.operands.size() ? &step.operands[*index] : nullptr;
-}
-
-}  // namespace hag

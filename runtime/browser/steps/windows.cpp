@@ -11,9 +11,11 @@
 namespace hag::browser {
 namespace {
 
+using protocol::TitledTab;
+
 Result<void> new_tab(StepRun& run) {
   const std::string url = run.operand(0).is_null() ? "" : HAG_TRY(address_of(run, run.text(0)));
-  const TabPtr tab = HAG_TRY(open_tab(run.context, false, run.deadline));
+  const TabPtr tab = HAG_TRY(run.context.driver().open_tab(run.context.shared_state(), false, run.deadline));
   run.context.choose(tab);
   return url.empty() ? Result<void>() : navigate(run.context, tab, url, run.deadline);
 }
@@ -31,9 +33,10 @@ int fit_of(const TitledTab& candidate, size_t number, const Value& wanted, const
          (wanted == candidate.title || wanted == candidate.url ? 2 : 0);
 }
 
-Attempt<TabPtr> find_tab(StepRun& run) {
+Result<TabPtr> find_tab(StepRun& run) {
   const TabPtr current = run.context.tab().value_or(nullptr);
-  const std::vector<TitledTab> tabs = HAG_TRY(titled_tabs(run.context, run.deadline));
+  const std::vector<TitledTab> tabs =
+      HAG_TRY(run.context.driver().tabs(run.context.state(), with_grace(run.deadline)));
   TabPtr best;
   int best_fit = 1;
   std::vector<std::string> open;
@@ -45,20 +48,20 @@ Attempt<TabPtr> find_tab(StepRun& run) {
     }
   }
   if (best) return best;
-  return cdp::not_yet("there is no tab " + to_string(run.operand(0)), open);
+  return failure(ErrorCode::not_ready, "there is no tab " + to_string(run.operand(0)), open);
 }
 
 Result<void> switch_tab(StepRun& run) {
   TabPtr tab;
-  HAG_TRY(keep_trying(run.deadline, [&]() -> Attempt<void> {
+  HAG_TRY(keep_trying(run.deadline, [&]() -> Result<void> {
     tab = HAG_TRY(find_tab(run));
     return {};
   }));
   run.context.choose(tab);
-  run.context.connection().send(tab->session, "Page.bringToFront");
+  run.context.driver().tell(*tab, TabCommand::bring_to_front);
   // A new tab's first navigation began before we could hear of it, but holds up any call until it commits.
   const Deadline deadline = run.load_deadline();
-  HAG_TRY(run.context.connection().wait_until([&] { return tab->is_set_up; }, deadline));
+  HAG_TRY(run.context.driver().wait_until([&] { return tab->is_set_up; }, deadline));
   HAG_TRY(call_top(run.context, "nextTask", {}, deadline));
   HAG_TRY(await_loaded(run.context, top_of(tab), deadline));
   return {};
@@ -66,16 +69,15 @@ Result<void> switch_tab(StepRun& run) {
 
 Result<void> close_current_tab(StepRun& run) {
   HAG_TRY(close_tab(run.context, HAG_TRY(run.context.tab()), run.deadline));
-  if (const auto before = run.context.tab())
-    run.context.connection().send((*before)->session, "Page.bringToFront");
+  if (const auto before = run.context.tab()) run.context.driver().tell(**before, TabCommand::bring_to_front);
   return {};
 }
 
 template <bool Accept>
 Result<void> answer_next_dialog(StepRun& run) {
-  cdp::DialogAnswer answer{.accept = Accept};
+  protocol::DialogAnswer answer{.accept = Accept};
   if (!run.operand(0).is_null()) answer.text = run.text(0);
-  run.context.connection().locked([&] { run.context.profile().next_answer = answer; });
+  run.context.driver().locked([&] { run.context.state().next_answer = answer; });
   return {};
 }
 

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "runtime/agent/compile/reading.hpp"
+#include "runtime/core/verb_traits.hpp"
 #include "runtime/ir/fingerprints.hpp"
 
 namespace hag::recorder {
@@ -23,7 +24,7 @@ bool has_element(const Entry& entry) {
 
 bool only_moves_focus(const Entry& entry) {
   const Step& step = entry.step;
-  return step.verb == "press" && !has_element(entry) && entry.dialogs.empty() &&
+  return operand_index(step.verb, OperandRole::key) == 0 && !has_element(entry) && entry.dialogs.empty() &&
          (step.operands[0] == "Tab" || step.operands[0] == "Shift+Tab");
 }
 
@@ -36,10 +37,10 @@ bool begins_secret_of(const Entry& earlier, const Entry& later) {
 // Without the closing of the window, the Tabs on the way to an element that a step then names, and the first
 // half of a password that was typed in two goes.
 std::vector<const Entry*> entries_that_matter(std::span<const Entry> all) {
-  while (!all.empty() && all.back().step.verb == "close tab") all = all.first(all.size() - 1);
+  while (!all.empty() && has_trait(all.back().step.verb, Trait::closes_tab)) all = all.first(all.size() - 1);
   std::vector<const Entry*> kept;
   for (const Entry& entry : all) {
-    const bool takes_focus = has_element(entry) && entry.step.verb != "expect" && entry.step.verb != "hover";
+    const bool takes_focus = has_element(entry) && !has_trait(entry.step.verb, Trait::checks | Trait::points);
     while (takes_focus && !kept.empty() && only_moves_focus(*kept.back())) kept.pop_back();
     if (!entry.secret.empty())
       std::erase_if(kept, [&](const Entry* one) { return begins_secret_of(*one, entry); });
@@ -67,13 +68,13 @@ class Transcript {
     const Value::List& operands = entry.step.operands;
     if (!entry.secret.empty()) learn(entry.secret, operands[1].text_or_empty());
     std::string password;
-    const bool opens = (entry.step.verb == "open" || entry.step.verb == "new tab") && !operands.empty();
-    if (opens && RE2::PartialMatch(operands[0].text_or_empty(), in_address, &password))
+    const Value* address = operand_of(entry.step, OperandRole::address);
+    if (address != nullptr && RE2::PartialMatch(address->text_or_empty(), in_address, &password))
       learn("password", password);
   }
 
   void add(const Entry& entry) {
-    if (entry.step.verb != "new tab" && !recording_.flow.empty() && entry.tab != tab_)
+    if (!has_trait(entry.step.verb, Trait::opens_tab) && !recording_.flow.empty() && entry.tab != tab_)
       add({"switch tab", {entry.tab_number}});
     tab_ = entry.tab;
     if (!entry.dialogs.empty()) add(entry.dialogs.front());
@@ -122,9 +123,9 @@ class Transcript {
       for (const FrameName& frame : entry.frames) within = agent::in_frame(std::move(within), **frame);
       operand = *within.target;
     }
-    if (step.verb == "upload") step.operands[0] = nearby(step.operands[0]);
+    if (Value* files = operand_of(step, OperandRole::input_file)) *files = nearby(*files);
     Act act = ir::act_of(step, known_);
-    if (step.verb == "expect") return {"expect", {condition_of(entry.read, act.operands)}};
+    if (has_trait(step.verb, Trait::checks)) return {"expect", {condition_of(entry.read, act.operands)}};
     for (const Value& seen : entry.fingerprints)
       act.clues.push_back({.fingerprint = ir::blank_fingerprint(seen, {}, secrets_)});
     return act;

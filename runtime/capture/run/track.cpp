@@ -5,6 +5,7 @@
 
 #include "runtime/browser/steps/navigate.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/verb_traits.hpp"
 #include "runtime/net/url.hpp"
 #include "runtime/secrets/secrets.hpp"
 
@@ -26,29 +27,6 @@ bool goes_by_position(const Locator& locator) {
          std::ranges::any_of(node.parts, goes_by_position);
 }
 
-// The characters that the step enters.
-std::string entered_by(const Step& step) {
-  if (step.operands.empty()) return "";
-  if (step.verb == "fill" || step.verb == "type") {
-    const Value& text = step.verb == "fill" ? step.operands.back() : step.operands.front();
-    return text.is(Value::Type::number) ? format_number(text.as_number()) : text.text_or_empty();
-  }
-  if (step.verb != "press") return "";
-  const std::string& key = step.operands.front().text_or_empty();
-  return code_points(key).size() == 1 && key != "\n" && key != "\r" ? key : "";
-}
-
-bool has_target(const Step& step) {
-  return std::ranges::any_of(step.operands, [](const Value& one) { return one.is(Value::Type::locator); });
-}
-
-bool is_password_focused(Page& page) {
-  const Locator field = css("input[type=password i]:focus");
-  return std::ranges::any_of(std::array{field, field.in(css("iframe, frame"))}, [&](const Locator& where) {
-    return page.read({.kind = Query::Kind::visible, .target = where}).value_or(Value()).is_true();
-  });
-}
-
 // Another run may have another base URL and another folder.
 void make_absolute(Page& page, Step& step) {
   if (step.operands.empty() || step.operands[0].is_null()) return;
@@ -56,9 +34,9 @@ void make_absolute(Page& page, Step& step) {
   const browser::StepRun run(page.context(), step, none, false);
   Value& operand = step.operands[0];
   const bool is_secret = operand.is_secret();
-  if (opens_address(step.verb)) {
+  if (operand_index(step.verb, OperandRole::address) == 0) {
     operand = browser::address_of(run, operand.as_text()).value_or(operand.as_text());
-  } else if (reads_files(step.verb)) {
+  } else if (operand_index(step.verb, OperandRole::input_file) == 0) {
     Value::List paths;
     for (const std::string& path : browser::texts_of(operand))
       paths.emplace_back(run.input_path(path).string());
@@ -68,7 +46,7 @@ void make_absolute(Page& page, Step& step) {
 }
 
 std::string password_in_address(const Step& step) {
-  if (!opens_address(step.verb) || step.operands.empty()) return "";
+  if (operand_index(step.verb, OperandRole::address) != 0 || step.operands.empty()) return "";
   const std::string credentials =
       net::parse_url(step.operands[0].text_or_empty()).value_or(net::Url()).credentials;
   const size_t colon = credentials.find(':');
@@ -86,8 +64,8 @@ const Locator& lasting_locator(const Locator& given, const Locator& described) {
   return frailty(described) < frailty(given) ? described : given;
 }
 
-void Track::before_step(Page& page, const Step& step, browser::HealRequests& heals) {
-  has_password_focus_ = !has_target(step) && !entered_by(step).empty() && is_password_focused(page);
+void Track::before_step(Page& /*page*/, const Step& step, browser::HealRequests& heals) {
+  entry_.reset();
   for (size_t at = 0; at < step.operands.size(); ++at) {
     if (!step.operands[at].is(Value::Type::locator) || heals.contains(at)) continue;
     // A secret that names the element must stand whole in its locator, where a variable can replace it.
@@ -97,26 +75,45 @@ void Track::before_step(Page& page, const Step& step, browser::HealRequests& hea
   }
 }
 
+void Track::on_password(const Step& /*step*/, const PasswordEntry& entry) {
+  entry_ = entry;
+}
+
 void Track::after_step(Page& page, const Step& step, const browser::HealRequests& heals) {
   StepDone done{{step.verb, step.operands, {.with = step.options.with}, step.place},
                 std::vector<Value>(step.operands.size())};
   // A script's steps all come with a limit, which is only worth keeping if it is a longer one.
   if (step.options.within > page.options().timeout && step.options.within != page.options().load_timeout)
     done.step.options.within = std::chrono::ceil<std::chrono::seconds>(*step.options.within);
-  bool is_password = has_password_focus_;
   for (const auto& [at, heal] : heals) {
     if (!step.operands[at].is(Value::Type::locator)) continue;
     done.fingerprints[at] = heal.descriptor ? heal.descriptor->fingerprint : heal.fingerprint;
-    is_password = is_password || done.fingerprints[at]["role"] == "password";
     if (!heal.descriptor) continue;
     const Locator& described = heal.descriptor->locator;
     done.step.operands[at] =
         heal.is_healed ? described : lasting_locator(step.operands[at].as_locator(), described);
   }
   make_absolute(page, done.step);
-  done.password = is_password ? entered_by(step) : password_in_address(done.step);
-  if (step.verb == "press" && !done.password.empty()) done.step.verb = "type";
+  if (entry_) return add_password(std::move(done), *entry_);
+  done.password = password_in_address(done.step);
   add(std::move(done));
+}
+
+// A password that is typed in pieces is one secret, and so one step.
+void Track::add_password(StepDone done, const PasswordEntry& entry) {
+  const std::lock_guard lock(mutex_);
+  auto* last = entry.goes_on && !actions_.empty() ? std::get_if<StepDone>(&actions_.back()) : nullptr;
+  if (last != nullptr && has_trait(last->step.verb, Trait::strikes_keys) && !last->password.empty()) {
+    last->step.operands[0] = last->password = entry.whole;
+    return;
+  }
+  done.password = entry.piece;
+  if (operand_index(done.step.verb, OperandRole::key)) {
+    // A key's name is no text that a secret could stand for.
+    if (!entry.piece.empty()) done.step.verb = "type";
+    done.step.operands[0] = entry.piece.empty() ? done.step.operands[0].as_text() : entry.piece;
+  }
+  actions_.emplace_back(std::move(done));
 }
 
 void Track::after_script(const Query& query) {
@@ -127,22 +124,9 @@ void Track::after_call(const std::string& name, const Value::List& arguments) {
   add(CallDone{name, arguments});
 }
 
-// A password that is typed in pieces is one secret.
 void Track::add(Action action) {
   const std::lock_guard lock(mutex_);
-  const auto typing = [](Action& one) {
-    auto* done = std::get_if<StepDone>(&one);
-    return done != nullptr && done->step.verb == "type" && !done->password.empty() ? done : nullptr;
-  };
-  StepDone* next = typing(action);
-  StepDone* last = next != nullptr && !actions_.empty() ? typing(actions_.back()) : nullptr;
-  if (last != nullptr &&
-      (!has_target(next->step) || next->step.operands.back() == last->step.operands.back())) {
-    last->password += next->password;
-    last->step.operands[0] = last->password;
-  } else {
-    actions_.push_back(std::move(action));
-  }
+  actions_.push_back(std::move(action));
 }
 
 std::vector<Action> Track::actions() const {

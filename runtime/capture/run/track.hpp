@@ -28,20 +28,12 @@ struct CallDone {
 
 using Action = std::variant<StepDone, Query, CallDone, ir::Statement>;
 
-// Both are about the first operand.
-inline bool reads_files(std::string_view verb) {
-  return verb == "upload" || verb == "load session";
-}
-
-inline bool opens_address(std::string_view verb) {
-  return verb == "open" || verb == "new tab";
-}
-
 class Track : public browser::StepObserver {
  public:
   explicit Track(Secrets secrets) : secrets_(std::move(secrets)) {}
 
   void before_step(Page& page, const Step& step, browser::HealRequests& heals) override;
+  void on_password(const Step& step, const PasswordEntry& entry) override;
   void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override;
   void after_script(const Query& query) override;
   void after_call(const std::string& name, const Value::List& arguments) override;
@@ -53,8 +45,10 @@ class Track : public browser::StepObserver {
   void clear();
 
  private:
+  void add_password(StepDone done, const PasswordEntry& entry);
+
   Secrets secrets_;
-  bool has_password_focus_ = false;
+  std::optional<PasswordEntry> entry_;  // Of the step that is under way.
   mutable std::mutex mutex_;
   std::vector<Action> actions_;
 };

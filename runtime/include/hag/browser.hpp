@@ -68,10 +68,10 @@ class Browser {
 
   // For the runtime's own use: has a context made in the background, for a later new_page() to take.
   void prepare_page() const;
-
- private:
+  // For the runtime's own use.
   explicit Browser(std::shared_ptr<browser::Instance> instance);
 
+ private:
   std::shared_ptr<browser::Instance> instance_;
 };
 

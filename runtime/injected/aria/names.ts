@@ -2,6 +2,7 @@
 import { attribute, childrenOf, collapse, matches, select, tagOf, textContentOf } from "../dom";
 import { isLabelable, labelElementsOf, referencedBy } from "./labels";
 import { isOneOf, roleOf } from "./roles";
+import { isPassword } from "../secrets/fields";
 
 export { withCache } from "./labels";
 
@@ -123,7 +124,7 @@ function valueOf(control: Element): string {
   }
   if (!isOneOf(role, "textbox searchbox combobox")) return "";
   // A name reaches logs and models, so it never holds a password.
-  return isField ? (control.type === "password" ? "" : control.value) : (textContentOf(control) ?? "");
+  return isField ? (isPassword(control) ? "" : control.value) : (textContentOf(control) ?? "");
 }
 
 function referencedText(element: Element, walk: Walk): string {

@@ -18,6 +18,7 @@ import { patternsForNumber, patternsForText } from "./patterns";
 import { applied, css, numberIn, type Reading, tryOut } from "./reading";
 import { elementsIn, type Goal, isRepeated, rowSelectors, selectorsOf, waysTo } from "./selectors";
 import { escaped, overlap, stemsOf, wordsIn } from "./wording";
+import { isPassword } from "../secrets/fields";
 
 /** What the model says that `root` holds. */
 export interface Example {
@@ -32,7 +33,7 @@ interface Holder {
 }
 
 const ATTRIBUTES = ["href", "src", "alt", "title", "aria-label", "datetime"];
-const FIELD = "input:not([type=password],[type=hidden],[type=checkbox],[type=radio]),textarea,select";
+const FIELD = "input:not([type=hidden],[type=checkbox],[type=radio]),textarea,select";
 const STATE = /sold|out|unavailable|disabled|done|complete|active|selected|checked|read/i;
 const MOST_HOLDERS = 12;
 
@@ -62,7 +63,7 @@ export function holdersOf(root: Scope, value: string | number): Holder[] {
     .filter((one) => !outer.has(one))
     .map((element) => ({ element, source: { kind: "text" }, text: renderedText(element) }));
   for (const element of elements) {
-    const typed = matches(element, FIELD) ? (element as HTMLInputElement).value : null;
+    const typed = matches(element, FIELD) && !isPassword(element) ? (element as HTMLInputElement).value : null;
     if (typed !== null && has(typed)) holders.push({ element, source: { kind: "value" }, text: typed });
     for (const argument of ATTRIBUTES) {
       const text = attribute(element, argument);

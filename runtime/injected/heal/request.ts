@@ -4,7 +4,7 @@ import { isConnected, isVisible } from "../dom";
 import { ownLocator } from "../locate/generate";
 import { agreeing, findAgain, type Fingerprint, fingerprintOf } from ".";
 import type { Locator } from "../locate/locator";
-import { Obstacle } from "../outcome";
+import { Absence, Obstacle } from "../outcome";
 import { isSettled, type Request } from "../request";
 import { describe } from "../locate/source";
 
@@ -56,10 +56,10 @@ export function recognise(request: Request, fingerprint: Remembered, matches: El
     : wrong
       ? `${subject} is now ${describe(wrong)}, which is not the recorded element`
       : `nothing matches ${subject}`;
-  if (!isInPlace || !(isSettled(request) || request.isLast)) throw new Obstacle(message);
+  if (!isInPlace || !(isSettled(request) || request.isLast)) throw wrong ? new Obstacle(message) : new Absence(message);
   const { element, candidates } = findAgain(fingerprint);
   if (element && (isVisible(element) || fingerprint.hidden) && isSettled(request)) return noteFound(request, element, true);
-  throw new Obstacle(message, () => [
+  throw new Absence(message, () => [
     "nothing on the page is clearly the same control",
     ...candidates.map((one) => `${describe(one.element)} comes close, but ${one.objection}`),
   ]);

@@ -1,7 +1,7 @@
 // Gets an element ready for keys.
 import { nextFrame, runsCallbacks } from "../activity";
 import { isReadOnly } from "../aria/states";
-import { boxOf, closest, contains, isVisible, parentOf, renderedText, shadowOf } from "../dom";
+import { boxOf, closest, contains, isFrame, isVisible, parentOf, renderedText, shadowOf } from "../dom";
 import type { Point } from "./geometry";
 import { guardKeys } from "./guard";
 import { isAnimated, moving } from "./motion";
@@ -13,6 +13,8 @@ import { describe } from "../locate/source";
 import { controlOf, requireEnabled, theOne } from "../locate/target";
 import { planValue } from "./direct";
 import { planChoices } from "./options";
+import { refOf } from "../locate/refs";
+import { type PasswordField, passwordFieldOf } from "../secrets/fields";
 
 export interface FieldRequest extends Request {
   blockedTimes?: number;
@@ -121,9 +123,20 @@ function checkFillable(request: Request, field: Element, text: string): void {
   }
 }
 
+/** For keys with no target. Where the focus is inside a frame, that frame has to be asked. */
+export function focusedField(): { password: PasswordField } | { frame: string } {
+  const element = focusedElement();
+  return element && isFrame(element) ? { frame: refOf(element) } : { password: passwordFieldOf(element) };
+}
+
+/** For a step that failed before its field was ready. */
+export function targetField(request: Request): { password: PasswordField } {
+  return { password: passwordFieldOf(fieldOf(theOne(request, () => true))) };
+}
+
 let lastReady: { field: Element; ready: Ready } | undefined;
 
-export async function prepareKeys(request: KeysRequest): Promise<Ready> {
+export async function prepareKeys(request: KeysRequest): Promise<Ready & { password: PasswordField }> {
   const { purpose, text = "" } = request;
   const entersText = purpose === "fill" || purpose === "type";
 
@@ -157,5 +170,5 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready> {
   if (isEditable(field) && !request.isUnderWay && runsCallbacks()) await nextFrame();
   if (ready.next === "keys") guardKeys(keyReceiver(field), entersText && !request.isEnter, purpose === "fill" ? keepSelected.bind(null, field) : undefined);
   lastReady = { field, ready };
-  return ready;
+  return { ...ready, password: purpose === "focus" ? null : passwordFieldOf(field) };
 }

@@ -5,7 +5,7 @@ import { closest, contains, isVisible, matches, select } from "../dom";
 import { explainAbsence, listRivals } from "./explain";
 import { elementAt } from "../input/geometry";
 import { locate } from "./locate";
-import { Obstacle } from "../outcome";
+import { Absence, Obstacle } from "../outcome";
 import { noteFound, recognise } from "../heal/request";
 import { isSettled, type Request } from "../request";
 import { describe } from "./source";
@@ -33,7 +33,7 @@ export function theOne(request: Request, mayBeHidden: (element: Element) => bool
     throw new Obstacle(message, () => (visible.length > 0 ? listRivals(rivals, request.place) : []));
   }
   if (all.length > 0) throw new Obstacle(`${request.subject} is on the page, but not visible`);
-  throw new Obstacle(`nothing matches ${request.subject}`, () => explainAbsence(request.locator, request.place));
+  throw new Absence(`nothing matches ${request.subject}`, () => explainAbsence(request.locator, request.place));
 }
 
 /** The control that a label stands for, or else the element itself. */

@@ -2,7 +2,8 @@
 import { checkedState, isInteractive } from "../aria/states";
 import { closest, renderedText } from "../dom";
 import type { Locator } from "../locate/locator";
-import { isField, secretIn, textIn } from "./elements";
+import { secretIn } from "../secrets/fields";
+import { isField, textIn } from "./elements";
 import { add, type Draft, subjectOf } from "./steps";
 
 const LONGEST_TEXT = 80;

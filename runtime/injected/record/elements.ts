@@ -1,15 +1,8 @@
 // Which element a person means, and what sort it is.
 import { isInteractive } from "../aria/states";
-import { attribute, closest, matches, parentOf } from "../dom";
+import { closest, matches, parentOf } from "../dom";
 
 const NOT_TYPED = "button submit reset image checkbox radio file".split(" ");
-const SECRET_NAMES: Record<string, string> = {
-  "current-password": "password",
-  "new-password": "password",
-  "one-time-code": "code",
-  "cc-number": "card_number",
-  "cc-csc": "card_code",
-};
 
 /** The control around `hit`, else the outermost of what shows a hand, else the drawing or the element itself. */
 export function meantBy(hit: Element): Element {
@@ -43,21 +36,4 @@ export function textIn(field: Element): string {
 /** It offers choices as keys are pressed. */
 export function suggests(field: Element): boolean {
   return matches(field, "[role=combobox],[role=combobox] *,[aria-autocomplete=list],[aria-autocomplete=both]");
-}
-
-// "Show password" makes it a plain field.
-const formerPasswords = new WeakSet<Node>();
-const typeWatcher = new MutationObserver((changes) => {
-  for (const change of changes) if (change.oldValue?.toLowerCase() === "password") formerPasswords.add(change.target);
-});
-addEventListener("DOMContentLoaded", () => {
-  typeWatcher.observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
-});
-
-/** A name for what the field holds, if that must not be written down. */
-export function secretIn(field: Element): string | undefined {
-  const purpose = (attribute(field, "autocomplete") ?? "").toLowerCase().split(/\s+/);
-  const isMasked = matches(field, "input[type=password i]") || /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"));
-  if (isMasked) formerPasswords.add(field);
-  return Object.entries(SECRET_NAMES).find(([word]) => purpose.includes(word))?.[1] ?? (formerPasswords.has(field) ? "password" : undefined);
 }

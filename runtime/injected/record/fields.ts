@@ -1,6 +1,7 @@
 // What ends up in fields, lists and boxes, however it got there.
 import { collapse, isVisible } from "../dom";
-import { isBox, isField, isFileInput, secretIn, suggests, textIn } from "./elements";
+import { secretIn } from "../secrets/fields";
+import { isBox, isField, isFileInput, suggests, textIn } from "./elements";
 import { add, amend, type Draft, latest, on, retract, type Sent, type Subject, subjectOf } from "./steps";
 
 /** The step of the key that is down, or of the click that is under way. */

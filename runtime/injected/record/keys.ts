@@ -1,6 +1,7 @@
 // Key presses. One that turns out to edit a field is taken back; see fields.ts.
 import { closest, matches } from "../dom";
-import { isField, secretIn, suggests } from "./elements";
+import { secretIn } from "../secrets/fields";
+import { isField, suggests } from "./elements";
 import { add, ifPageTakes, latest, on, subjectOf } from "./steps";
 
 const NAMED = /^(Enter|Escape|Tab|Backspace|Delete|Insert|Home|End|Page(Up|Down)|Arrow\w+|F[1-9]|F1[0-2])$/;

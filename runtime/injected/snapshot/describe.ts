@@ -5,6 +5,7 @@ import { isOneOf, roleOf } from "../aria/roles";
 import { checkedState, isDisabled, isInteractive, isReadOnly } from "../aria/states";
 import { attribute, boxOf, childrenOf, collapse, isFrame, matches, parentOf, tagOf } from "../dom";
 import { type Entry, entryFor } from "./line";
+import { isPassword } from "../secrets/fields";
 
 const STRUCTURE =
   "alert alertdialog application article banner cell columnheader complementary contentinfo deletion dialog form grid" +
@@ -40,13 +41,6 @@ function isIcon(element: Element, style: CSSStyleDeclaration): boolean {
 function isScrollable(element: Element, style: CSSStyleDeclaration): boolean {
   if (!isOneOf(style.overflowY, "auto scroll") || isOneOf(tagOf(element), "html body")) return false;
   return element.scrollHeight > element.clientHeight + 1;
-}
-
-/** Also a password that the page is showing in the clear just now. */
-export function isPassword(element: Element, style = getComputedStyle(element)): boolean {
-  if (element instanceof HTMLInputElement && element.type === "password") return true;
-  if (matches(element, "input[autocomplete$='-password' i]")) return true;
-  return !["", "none"].includes(style.getPropertyValue("-webkit-text-security"));
 }
 
 /** How far down it is scrolled, such as "40%". */

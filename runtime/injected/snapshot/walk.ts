@@ -4,11 +4,12 @@ import { isOneOf } from "../aria/roles";
 import { boxOf, childrenOf, closest, collapse, contains, isFrame, isVisible, matches, parentOf, tagOf } from "../dom";
 import { refOf } from "../locate/refs";
 import { isAdOrTracker } from "./ads";
-import { describe, isPassword, optionsOf, scrolledShare, withAttributes } from "./describe";
+import { describe, optionsOf, scrolledShare, withAttributes } from "./describe";
 import { generatedText, mayGenerate } from "./generated";
 import { type Entry, entryFor, type Line, type Options } from "./line";
 import { remembered } from "./memory";
 import { tidy, withoutLabels } from "./tidy";
+import { isPassword } from "../secrets/fields";
 
 const UNSEEN = "head script style noscript template title desc defs metadata";
 const OPAQUE = "input textarea select iframe frame canvas video audio progress meter";

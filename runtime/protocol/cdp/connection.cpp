@@ -1,5 +1,8 @@
 #include "runtime/protocol/cdp/connection.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include <fmt/format.h>
 
 #include "runtime/core/json.hpp"
@@ -8,24 +11,35 @@ namespace hag::cdp {
 namespace {
 
 // Whether an error says that what the command was aimed at has gone, rather than that the command was wrong.
+// The protocol has one code for all of these, so only the words tell them apart.
 bool means_gone(const Value& error) {
   constexpr double unknown_session = -32001;
+  constexpr std::array beginnings = {"Cannot find context with specified id",
+                                     "Cannot find default execution context",
+                                     "Cannot access specified execution context",
+                                     "Could not find object",
+                                     "Execution context was destroyed",
+                                     "Execution context with given id not found",
+                                     "Inspected target navigated or closed",
+                                     "No frame",
+                                     "Not attached",
+                                     "Promise was collected"};
   const std::string& message = error["message"].text_or_empty();
-  const auto has = [&](std::string_view words) { return message.find(words) != std::string::npos; };
-  return error["code"].number_or(0) == unknown_session || has("context") || has("navigated or closed") ||
-         has("No frame") || has("Not attached") || has("was collected") || has("Could not find object");
+  return error["code"].number_or(0) == unknown_session ||
+         std::ranges::any_of(beginnings, [&](const char* words) { return message.starts_with(words); });
 }
 
-Attempt<Value> outcome_of(const Value& reply) {
+Result<Value> outcome_of(const Value& reply) {
   const Value* error = reply.find("error");
   if (error == nullptr) return reply["result"];
-  if (means_gone(*error)) return fault(Fault::Cause::gone, "the page went away during the step");
-  return fault(Fault::Cause::refused, "the browser refused: " + (*error)["message"].text_or_empty());
+  if (means_gone(*error)) return page_went_away();
+  return failure(ErrorCode::refused, "the browser refused: " + (*error)["message"].text_or_empty());
 }
 
 }  // namespace
 
-Connection::Connection(std::unique_ptr<net::Channel> channel) : channel_(std::move(channel)) {}
+Connection::Connection(Monitor& monitor, std::unique_ptr<net::Channel> channel)
+    : monitor_(monitor), channel_(std::move(channel)) {}
 
 Connection::~Connection() {
   stop();
@@ -42,9 +56,8 @@ void Connection::stop() {
   if (reader_.joinable()) reader_.join();
 }
 
-Connection::Call Connection::send(const std::string& session, std::string_view method, Params params,
-                                  OnReply on_reply) {
-  auto pending = std::make_shared<Pending>(Pending{session, std::move(on_reply)});
+Call Connection::send(const std::string& session, std::string_view method, Params params, OnReply on_reply) {
+  auto pending = std::make_shared<Sent>(Sent{{}, session, std::move(on_reply)});
   const std::lock_guard lock(pending_mutex_);
   if (crashed_.contains(session) && !method.starts_with("Page.navigate") && method != "Page.reload") {
     pending->result = tab_crashed();
@@ -57,32 +70,19 @@ Connection::Call Connection::send(const std::string& session, std::string_view m
   return pending;
 }
 
-Attempt<Value> Connection::await(const Call& call, const Deadline& deadline) {
-  HAG_TRY(wait_until([&] { return call->result.has_value(); }, deadline));
-  return *call->result;
+Result<Value> Connection::call(const std::string& session, std::string_view method, Params params,
+                               const Deadline& deadline) {
+  return monitor_.await(send(session, method, std::move(params)), deadline);
 }
 
-Attempt<Value> Connection::call(const std::string& session, std::string_view method, Params params,
-                                const Deadline& deadline) {
-  return await(send(session, method, std::move(params)), deadline);
-}
-
-Attempt<void> Connection::wait_until(const std::function<bool()>& is_done, const Deadline& deadline) {
-  std::unique_lock lock(mutex_);
-  while (!is_done()) {
-    if (deadline.is_cancelled()) return interrupted();
-    if (end_) return tl::unexpected(*end_);
-    if (deadline.is_over()) {
-      return fault(Fault::Cause::late, "the page did not respond in time",
-                   {"one of its scripts may be stuck in a loop"});
-    }
-    changed_.wait_for(lock, deadline.slice());
-  }
+Result<void> Connection::command(const std::string& session, std::string_view method, Params params,
+                                 const Deadline& deadline) {
+  HAG_TRY(call(session, method, std::move(params), deadline));
   return {};
 }
 
-void Connection::abandon(const std::string& session, const Fault& fault) {
-  std::vector<std::shared_ptr<Pending>> abandoned;
+void Connection::abandon(const std::string& session, const Error& error) {
+  std::vector<std::shared_ptr<Sent>> abandoned;
   {
     const std::lock_guard lock(pending_mutex_);
     std::erase_if(pending_, [&](const auto& entry) {
@@ -90,7 +90,7 @@ void Connection::abandon(const std::string& session, const Fault& fault) {
       return entry.second->session == session;
     });
   }
-  for (const auto& pending : abandoned) finish(*pending, tl::unexpected(fault));
+  for (const auto& pending : abandoned) finish(*pending, tl::unexpected(error));
 }
 
 void Connection::set_crashed(const std::string& session, bool is_crashed) {
@@ -105,20 +105,11 @@ void Connection::set_crashed(const std::string& session, bool is_crashed) {
   if (is_crashed) abandon(session, tab_crashed().value());
 }
 
-bool Connection::is_open() {
-  return locked([&] { return !end_; });
-}
-
 void Connection::read_messages() {
   while (const Result<std::string> text = channel_->receive()) {
-    const Result<Value> message = parse_value(*text);
-    if (!message) continue;
-    locked([&] { dispatch(*message); });
-    changed_.notify_all();
+    if (const Result<Value> message = parse_value(*text)) monitor_.update([&] { dispatch(*message); });
   }
-  Error end = explain_end_();
-  locked([&] { end_ = std::move(end); });
-  changed_.notify_all();
+  monitor_.close_with(explain_end_());
 }
 
 void Connection::dispatch(const Value& message) {
@@ -133,9 +124,14 @@ void Connection::dispatch(const Value& message) {
   if (entry) finish(*entry.mapped(), outcome_of(message));
 }
 
-void Connection::finish(Pending& pending, Attempt<Value> result) {
-  pending.result = std::move(result);
-  if (pending.on_reply) pending.on_reply(*pending.result);
+void Connection::finish(Sent& sent, Result<Value> result) {
+  if (sent.on_reply) sent.on_reply(result);
+  sent.result = std::move(result);
+}
+
+Params within(const BrowserContext& context, Params params) {
+  if (!context.id.empty()) params.emplace_back("browserContextId", context.id);
+  return params;
 }
 
 }  // namespace hag::cdp

@@ -1,20 +1,19 @@
 // Commands, replies and events of the Chrome DevTools Protocol, over any channel.
 #pragma once
 
-#include <condition_variable>
-#include <functional>
 #include <map>
-#include <memory>
-#include <mutex>
-#include <optional>
 #include <set>
 #include <string>
 #include <thread>
 
 #include "runtime/net/channel.hpp"
-#include "runtime/protocol/cdp/fault.hpp"
+#include "runtime/protocol/driver.hpp"
 
 namespace hag::cdp {
+
+// This folder implements that one's interface, and nearly every line names one of its types.
+using namespace protocol;
+using protocol::Tab;  // Not the public hag::Tab.
 
 using Params = Value::Object;
 
@@ -24,21 +23,14 @@ struct Message {
   Value params;
 };
 
-// A thread of its own reads the channel, so dialogs and new targets are answered whatever a step is waiting
-// for. It holds one lock while it runs a handler, and all that handlers change is read under that lock,
-// through locked() and wait_until(). Handlers may send, but must not wait.
+// A thread of its own reads the channel, and holds the monitor's lock while it runs a handler. Handlers may
+// send, but must not wait.
 class Connection {
  public:
-  using OnReply = std::function<void(const Attempt<Value>&)>;
+  // It may change the reply, before any caller sees it.
+  using OnReply = std::function<void(Result<Value>&)>;
 
-  struct Pending {
-    std::string session;
-    OnReply on_reply;
-    std::optional<Attempt<Value>> result;  // Under the lock.
-  };
-  using Call = std::shared_ptr<const Pending>;
-
-  explicit Connection(std::unique_ptr<net::Channel> channel);
+  Connection(Monitor& monitor, std::unique_ptr<net::Channel> channel);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();
@@ -48,46 +40,42 @@ class Connection {
   void stop();
 
   Call send(const std::string& session, std::string_view method, Params params = {}, OnReply on_reply = {});
-  Attempt<Value> await(const Call& call, const Deadline& deadline);
-  Attempt<Value> call(const std::string& session, std::string_view method, Params params,
-                      const Deadline& deadline);
-
-  // Blocks until `is_done`, which is asked under the lock after every message.
-  Attempt<void> wait_until(const std::function<bool()>& is_done, const Deadline& deadline);
-
-  template <class Function>
-  auto locked(Function function) {
-    const std::lock_guard lock(mutex_);
-    return function();
-  }
+  Result<Value> call(const std::string& session, std::string_view method, Params params,
+                     const Deadline& deadline);
+  // The same, for a reply that says nothing.
+  Result<void> command(const std::string& session, std::string_view method, Params params,
+                       const Deadline& deadline);
 
   // For handlers: ends the calls of a session that will never answer them.
-  void abandon(const std::string& session, const Fault& fault);
+  void abandon(const std::string& session, const Error& error);
 
   // For handlers. A crashed session would answer nothing but a navigation, so its other calls fail at once.
   void set_crashed(const std::string& session, bool is_crashed);
 
-  bool is_open();
-
  private:
+  struct Sent : Pending {
+    std::string session;
+    OnReply on_reply;
+  };
+
   void read_messages();
   void dispatch(const Value& message);
-  static void finish(Pending& pending, Attempt<Value> result);
+  static void finish(Sent& sent, Result<Value> result);
 
+  Monitor& monitor_;
   std::unique_ptr<net::Channel> channel_;
   std::function<void(const Message&)> on_event_;
   std::function<Error()> explain_end_;
 
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::optional<Error> end_;
-
   std::mutex pending_mutex_;  // Taken last, so that handlers can send.
-  std::map<int, std::shared_ptr<Pending>> pending_;
+  std::map<int, std::shared_ptr<Sent>> pending_;
   std::set<std::string> crashed_;
   int last_id_ = 0;
 
   std::thread reader_;
 };
+
+// The parameters of a command to the browser, aimed at this context.
+Params within(const BrowserContext& context, Params params = {});
 
 }  // namespace hag::cdp

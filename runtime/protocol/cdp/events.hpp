@@ -2,13 +2,13 @@
 #pragma once
 
 #include "runtime/protocol/cdp/connection.hpp"
-#include "runtime/protocol/cdp/state.hpp"
+#include "runtime/protocol/state.hpp"
 
 namespace hag::cdp {
 
 struct TabEvent {
   Connection& connection;
-  BrowserContext& profile;
+  BrowserContext& context;
   Tab& tab;
   const Message& message;
 };
@@ -21,5 +21,11 @@ void adopt_frame_tree(const TabEvent& event, const Value& tree);
 
 // The Network and Fetch domains.
 void on_network_event(const TabEvent& event);
+
+// Asks for the body of the event's request. `on_body` gets nothing if the browser no longer has it.
+void fetch_body(const TabEvent& event, const std::function<void(std::optional<std::string>)>& on_body);
+
+// Adds to the context's logs, if it keeps any.
+void log_event(const TabEvent& event);
 
 }  // namespace hag::cdp

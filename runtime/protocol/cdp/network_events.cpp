@@ -1,12 +1,12 @@
 #include "runtime/core/text.hpp"
 #include "runtime/protocol/cdp/events.hpp"
-#include "runtime/protocol/cdp/traffic.hpp"
+#include "runtime/protocol/cdp/interception.hpp"
 
 namespace hag::cdp {
 namespace {
 
 void offer_response(const TabEvent& event, const Value& response, bool has_body) {
-  for (const auto& watch : event.profile.watches) {
+  for (const auto& watch : event.context.watches) {
     if (!watch->request.empty() || !includes(response["url"].text_or_empty(), watch->url)) continue;
     Value::Object headers;
     if (response["headers"].is(Value::Type::object)) {
@@ -22,21 +22,17 @@ void offer_response(const TabEvent& event, const Value& response, bool has_body)
 
 // At once, since a body is dropped when its page moves on.
 void collect_body(const TabEvent& event, const std::shared_ptr<ResponseWatch>& watch) {
-  event.connection.send(event.message.session, "Network.getResponseBody", {{"requestId", watch->request}},
-                        [watch](const Attempt<Value>& reply) {
-                          watch->is_complete = true;
-                          if (!reply) return;
-                          const std::string& body = (*reply)["body"].text_or_empty();
-                          const bool is_encoded = (*reply)["base64Encoded"].is_true();
-                          watch->response.back().second = is_encoded ? from_base64(body) : body;
-                        });
+  fetch_body(event, [watch](std::optional<std::string> body) {
+    watch->is_complete = true;
+    if (body) watch->response.back().second = std::move(*body);
+  });
 }
 
 void on_request_end(const TabEvent& event) {
   const Value& params = event.message.params;
   const std::string& request = params["requestId"].text_or_empty();
   if (event.tab.requests.erase(request) > 0) event.tab.last_response = Clock::now();
-  for (const auto& watch : event.profile.watches) {
+  for (const auto& watch : event.context.watches) {
     if (watch->request == request && !watch->is_complete) collect_body(event, watch);
   }
   if (params["type"] != "Document") return;
@@ -53,6 +49,16 @@ void on_request_end(const TabEvent& event) {
 }
 
 }  // namespace
+
+void fetch_body(const TabEvent& event, const std::function<void(std::optional<std::string>)>& on_body) {
+  const auto decode = [on_body](const Result<Value>& reply) {
+    if (!reply) return on_body(std::nullopt);
+    const std::string& body = (*reply)["body"].text_or_empty();
+    on_body((*reply)["base64Encoded"].is_true() ? from_base64(body) : body);
+  };
+  event.connection.send(event.message.session, "Network.getResponseBody",
+                        {{"requestId", event.message.params["requestId"]}}, decode);
+}
 
 void on_network_event(const TabEvent& event) {
   const std::string& method = event.message.method;

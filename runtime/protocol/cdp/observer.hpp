@@ -7,7 +7,7 @@
 
 namespace hag::cdp {
 
-// Both run under the connection's lock, mostly on its thread, so they may send but must not wait. Either may
+// Both run under the driver's lock, mostly on its thread, so they may send but must not wait. Either may
 // be empty. The driver's hidden tabs are left out.
 struct Observer {
   // For each tab and each frame in a process of its own: those there already, and new ones before they run.

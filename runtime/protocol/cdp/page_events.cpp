@@ -44,7 +44,7 @@ void on_commit(const TabEvent& event, const Value& described) {
                   : described["url"].text_or_empty() + described["urlFragment"].text_or_empty();
   if (unreachable == nullptr) frame.load_error.clear();
   frame.origin = frame.url.starts_with("about:") ? "" : described["securityOrigin"].text_or_empty();
-  if (frame.origin.starts_with("http")) event.profile.origins.insert(frame.origin);
+  if (frame.origin.starts_with("http")) event.context.origins.insert(frame.origin);
   if (id == event.tab.id) event.tab.requests.clear();
 }
 
@@ -53,17 +53,17 @@ void answer_dialog(const TabEvent& event) {
   const std::string& type = dialog["type"].text_or_empty();
   const std::string& message = dialog["message"].text_or_empty();
   const bool is_leaving = type == "beforeunload";
-  const std::optional<DialogAnswer> given = std::exchange(event.profile.next_answer, std::nullopt);
+  const std::optional<DialogAnswer> given = std::exchange(event.context.next_answer, std::nullopt);
   const DialogAnswer answer = given.value_or(DialogAnswer{.accept = type == "alert" || is_leaving});
   event.connection.send(event.message.session, "Page.handleJavaScriptDialog",
                         {{"accept", answer.accept},
                          {"promptText", answer.text.value_or(dialog["defaultPrompt"].text_or_empty())}});
 
-  event.profile.last_dialog = message;
-  ++event.profile.dialogs;
+  event.context.last_dialog = message;
+  ++event.context.dialogs;
   constexpr size_t most_notes = 100;
-  if (!given && event.profile.notes.size() < most_notes) {
-    event.profile.notes.push_back(
+  if (!given && event.context.notes.size() < most_notes) {
+    event.context.notes.push_back(
         is_leaving
             ? "accepted a prompt to leave the page"
             : fmt::format("{} the {} {}", answer.accept ? "accepted" : "dismissed", type, quote(message)));
@@ -124,9 +124,14 @@ void on_page_event(const TabEvent& event) {
   if (method == "Page.frameNavigated") {
     on_commit(event, params["frame"]);
   } else if (method == "Page.javascriptDialogOpening") {
-    if (!event.profile.is_attended) answer_dialog(event);
+    if (!event.context.is_attended) answer_dialog(event);
   } else if (method == "Page.fileChooserOpened") {
-    event.tab.file_chooser = params;
+    const Node input{event.message.session, static_cast<int>(params["backendNodeId"].number_or(0))};
+    event.tab.file_chooser = {input, params["mode"] == "selectMultiple"};
+  } else if (method == "Page.screencastFrame") {
+    if (event.context.on_picture) event.context.on_picture(from_base64(params["data"].text_or_empty()));
+    event.connection.send(event.message.session, "Page.screencastFrameAck",
+                          {{"sessionId", params["sessionId"]}});
   } else if (method == "Page.frameAttached") {
     Frame& frame = event.tab.frames[id];
     frame.parent = params["parentFrameId"].text_or_empty();

@@ -1,9 +1,11 @@
 #include "runtime/protocol/cdp/targets.hpp"
 
 #include "embedded/page_hooks.hpp"
+#include "embedded/page_no_layout.hpp"
 #include "runtime/core/confinement.hpp"
+#include "runtime/protocol/cdp/interception.hpp"
 #include "runtime/protocol/cdp/observer.hpp"
-#include "runtime/protocol/cdp/traffic.hpp"
+#include "runtime/protocol/cdp/settings.hpp"
 
 namespace hag::cdp {
 namespace {
@@ -14,115 +16,143 @@ Params auto_attach_to(std::initializer_list<std::string_view> types) {
   return {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}, {"filter", filter}};
 }
 
-Connection::Call intercept(Connection& connection, const std::string& session, const Value::List& patterns) {
+Call intercept(Connection& connection, const std::string& session, const Value::List& patterns) {
   if (patterns.empty()) return connection.send(session, "Fetch.disable");
   return connection.send(session, "Fetch.enable", {{"patterns", patterns}, {"handleAuthRequests", true}});
 }
 
-void tell_observers(const TabEvent& event, std::function<void(const TabEvent&)> Observer::*handler) {
-  if (&event.tab == event.profile.hidden_tab.get()) return;
-  for (const auto& observer : event.profile.observers) {
-    if (*observer.*handler) (*observer.*handler)(event);
-  }
+// Tabs that share a process share its locale and time zone, which the first of them has set.
+void excuse_repeat(Result<Value>& reply) {
+  if (!reply && reply.error().message.find("already in effect") != std::string::npos) reply = Value();
+}
+
+Params creation_params(const DriverOptions& options) {
+  Params params = {{"disposeOnDetach", true}};
+  if (options.proxy_server.empty()) return params;
+  params.insert(params.end(),
+                {{"proxyServer", options.proxy_server}, {"proxyBypassList", options.proxy_bypass}});
+  return params;
 }
 
 }  // namespace
 
-Targets::Targets(Connection& connection, ContextPlan plan)
-    : connection_(connection), plan_(std::move(plan)) {}
+Targets::Targets(Connection& connection, DriverOptions options)
+    : connection_(connection), options_(std::move(options)) {}
 
-std::shared_ptr<BrowserContext> Targets::open_profile() {
+ContextPtr Targets::open_context() {
   if (!std::exchange(is_attaching_, true))
     connection_.send("", "Target.setAutoAttach", auto_attach_to({"page"}));
-  auto profile = std::make_shared<BrowserContext>(plan_.first);
-  const auto note_error = [profile](const Attempt<Value>& reply) {
-    if (!reply) profile->error = Error{ErrorKind::unavailable, "cannot open a tab: " + reply.error().message};
+  auto context = std::make_shared<BrowserContext>();
+  context->emulation.screen.viewport = options_.viewport;
+  const auto note_error = [context](const Result<Value>& reply) {
+    if (!reply) context->error = Error{ErrorKind::unavailable, "cannot open a tab: " + reply.error().message};
   };
-  const auto furnish = [this, profile, note_error] {
-    profiles_.push_back(profile);
-    open_tab(profile, {{"newWindow", true}, {"width", profile->width}, {"height", profile->height}},
+  const auto furnish = [this, context, note_error] {
+    contexts_.push_back(context);
+    open_tab(context,
+             {{"newWindow", true}, {"width", options_.viewport.width}, {"height", options_.viewport.height}},
              note_error);
     connection_.send(
         "", "Browser.setDownloadBehavior",
-        profile->within({{"behavior", require_privilege(Privilege::files) ? "allowAndName" : "deny"},
-                         {"downloadPath", plan_.download_folder},
-                         {"eventsEnabled", true}}));
+        within(*context, {{"behavior", require_privilege(Privilege::files) ? "allowAndName" : "deny"},
+                          {"downloadPath", options_.download_folder},
+                          {"eventsEnabled", true}}));
   };
-  const auto on_made = [profile, note_error, furnish](const Attempt<Value>& reply) {
+  const auto on_made = [context, note_error, furnish](const Result<Value>& reply) {
     note_error(reply);
     if (!reply) return;
-    profile->id = (*reply)["browserContextId"].text_or_empty();
+    context->id = (*reply)["browserContextId"].text_or_empty();
     furnish();
   };
-  if (plan_.is_shared) {
+  if (options_.shares_context) {
     // By the reply, the tabs that were open already have been announced, and cannot pass for the new one.
-    connection_.send("", "Target.getBrowserContexts", {}, [furnish](const Attempt<Value>&) { furnish(); });
+    connection_.send("", "Target.getBrowserContexts", {}, [furnish](const Result<Value>&) { furnish(); });
   } else {
-    connection_.send("", "Target.createBrowserContext", plan_.creation, on_made);
+    connection_.send("", "Target.createBrowserContext", creation_params(options_), on_made);
   }
-  return profile;
+  return context;
 }
 
-Connection::Call Targets::open_tab(const std::shared_ptr<BrowserContext>& profile, Params params,
-                                   Connection::OnReply on_reply) {
-  if (plan_.is_shared) awaiting_tab_.push_back(profile);
+Call Targets::open_tab(const ContextPtr& context, Params params, Connection::OnReply on_reply) {
+  if (options_.shares_context) awaiting_tab_.push_back(context);
   params.emplace_back("url", "about:blank");
-  return connection_.send("", "Target.createTarget", profile->within(std::move(params)), std::move(on_reply));
+  return connection_.send("", "Target.createTarget", within(*context, std::move(params)),
+                          std::move(on_reply));
 }
 
-void Targets::close_profile(const BrowserContext& profile) {
-  if (plan_.is_shared) {
-    for (const auto& tab : profile.tabs) connection_.send("", "Target.closeTarget", {{"targetId", tab->id}});
+void Targets::close_context(const BrowserContext& context) {
+  if (options_.shares_context) {
+    for (const auto& tab : context.tabs) connection_.send("", "Target.closeTarget", {{"targetId", tab->id}});
   } else {
-    connection_.send("", "Target.disposeBrowserContext", profile.within());
+    connection_.send("", "Target.disposeBrowserContext", within(context));
   }
-  std::erase_if(profiles_, [&](const auto& one) { return one.get() == &profile; });
+  standing_.erase(&context);
+  std::erase_if(contexts_, [&](const auto& one) { return one.get() == &context; });
 }
 
 // In the shared context, a tab belongs with its opener, or else to whoever asked for one.
-std::shared_ptr<BrowserContext> Targets::profile_of(const Value& target) {
-  const auto owns = [&](const std::shared_ptr<BrowserContext>& profile) {
-    if (!plan_.is_shared) return target["browserContextId"] == profile->id;
-    return std::ranges::any_of(profile->tabs, [&](const auto& tab) { return target["openerId"] == tab->id; });
+ContextPtr Targets::context_of(const Value& target) {
+  const auto owns = [&](const ContextPtr& context) {
+    if (!options_.shares_context) return target["browserContextId"] == context->id;
+    return std::ranges::any_of(context->tabs, [&](const auto& tab) { return target["openerId"] == tab->id; });
   };
-  if (const auto owner = std::ranges::find_if(profiles_, owns); owner != profiles_.end()) return *owner;
-  if (!plan_.is_shared || profiles_.empty()) return nullptr;
-  if (awaiting_tab_.empty()) return profiles_.back();
-  std::shared_ptr<BrowserContext> first = std::move(awaiting_tab_.front());
+  if (const auto owner = std::ranges::find_if(contexts_, owns); owner != contexts_.end()) return *owner;
+  if (!options_.shares_context || contexts_.empty()) return nullptr;
+  if (awaiting_tab_.empty()) return contexts_.back();
+  ContextPtr first = std::move(awaiting_tab_.front());
   awaiting_tab_.pop_front();
   return first;
 }
 
-Connection::Call Targets::apply_viewport(const BrowserContext& profile, const Tab& tab) {
-  const auto [screen_width, screen_height] = profile.screen.value_or(std::pair(0, 0));
-  return connection_.send(tab.session, "Emulation.setDeviceMetricsOverride",
-                          {{"width", profile.width},
-                           {"height", profile.height},
-                           {"screenWidth", std::max(screen_width, profile.width)},
-                           {"screenHeight", std::max(screen_height, profile.height)},
-                           {"deviceScaleFactor", profile.scale},
-                           {"mobile", profile.is_mobile}});
+Calls Targets::send_setting(const std::string& session, const Owner& owner, Setting setting) {
+  const bool is_tab = session == owner.tab->session;
+  Calls calls;
+  if (setting == Setting::screen && !is_tab) return calls;
+  for (Command& command : commands_for(setting, owner.context->emulation, options_))
+    calls.push_back(connection_.send(session, command.method, std::move(command.params), excuse_repeat));
+  // A frame takes some settings from its tab, and refuses them itself.
+  return is_tab ? calls : Calls();
 }
 
-std::vector<Connection::Call> Targets::apply_guard(const BrowserContext& profile) {
-  std::vector<Connection::Call> calls;
+Calls Targets::apply(BrowserContext& context, Setting setting) {
+  if (setting == Setting::interception) return apply_interception(context);
+  if (setting != Setting::screen) standing_[&context].settings.insert(setting);
+  Calls calls;
+  if (setting == Setting::position) {
+    calls.push_back(connection_.send("", "Browser.grantPermissions",
+                                     within(context, {{"permissions", Value::List{"geolocation"}}})));
+  }
   for (const auto& [session, owner] : sessions_) {
-    if (owner.profile.get() != &profile) continue;
-    calls.push_back(
-        intercept(connection_, session, patterns_to_intercept(profile, owner.tab == profile.hidden_tab)));
+    if (owner.context.get() == &context && !owner.is_hidden())
+      std::ranges::move(send_setting(session, owner, setting), std::back_inserter(calls));
   }
   return calls;
 }
 
-void Targets::observe(BrowserContext& profile, std::shared_ptr<Observer> observer) {
-  if (observer->on_session) each_session(profile, observer->on_session);
-  profile.observers.push_back(std::move(observer));
+Calls Targets::apply_interception(const BrowserContext& context) {
+  const Value::List patterns = patterns_to_intercept(context, false);
+  Calls calls;
+  if (std::exchange(standing_[&context].intercepted, patterns) == patterns) return calls;
+  for (const auto& [session, owner] : sessions_) {
+    if (owner.context.get() == &context && !owner.is_hidden())
+      calls.push_back(intercept(connection_, session, patterns));
+  }
+  return calls;
 }
 
-void Targets::each_session(const BrowserContext& profile, const std::function<void(const TabEvent&)>& visit) {
+void Targets::observe(BrowserContext& context, Observer observer) {
   for (const auto& [session, owner] : sessions_) {
-    if (owner.profile.get() == &profile && owner.tab != profile.hidden_tab)
-      visit({connection_, *owner.profile, *owner.tab, {session}});
+    if (observer.on_session && owner.context.get() == &context && !owner.is_hidden())
+      observer.on_session({connection_, context, *owner.tab, {session}});
+  }
+  standing_[&context].observers.push_back(std::move(observer));
+}
+
+void Targets::tell_observers(const TabEvent& event, std::function<void(const TabEvent&)> Observer::*handler) {
+  const auto standing = standing_.find(&event.context);
+  if (standing == standing_.end()) return;
+  for (const Observer& observer : standing->second.observers) {
+    if (observer.*handler) (observer.*handler)(event);
   }
 }
 
@@ -144,8 +174,10 @@ void Targets::on_event(const Message& message) {
   } else if (method == "Inspector.targetReloadedAfterCrash") {
     connection_.set_crashed(message.session, false);
   } else {
-    const TabEvent event{connection_, *owner->second.profile, *owner->second.tab, message};
+    const TabEvent event{connection_, *owner->second.context, *owner->second.tab, message};
     (method.starts_with("Page.") ? on_page_event : on_network_event)(event);
+    if (owner->second.is_hidden()) return;
+    log_event(event);
     tell_observers(event, &Observer::on_event);
   }
 }
@@ -155,17 +187,17 @@ void Targets::on_attached(const Message& message) {
   const Value& target = message.params["targetInfo"];
   const std::string& id = target["targetId"].text_or_empty();
   const auto parent = sessions_.find(message.session);
-  const auto profile = target["type"] == "page" && !target.find("subtype") ? profile_of(target) : nullptr;
+  const auto context = target["type"] == "page" && !target.find("subtype") ? context_of(target) : nullptr;
 
   Owner owner;
   if (target["type"] == "iframe" && parent != sessions_.end()) {
     owner = parent->second;
-  } else if (profile) {
-    owner = {profile, std::make_shared<Tab>(Tab{.id = id, .session = session})};
-    if (std::exchange(owner.profile->hides_new_tabs, false)) {
-      owner.profile->hidden_tab = owner.tab;
+  } else if (context) {
+    owner = {context, std::make_shared<Tab>(Tab{.id = id, .session = session})};
+    if (std::exchange(owner.context->hides_new_tabs, false)) {
+      owner.context->hidden_tab = owner.tab;
     } else {
-      owner.profile->tabs.push_back(owner.tab);
+      owner.context->tabs.push_back(owner.tab);
     }
   }
 
@@ -178,7 +210,7 @@ void Targets::on_attached(const Message& message) {
     set_up(session, owner);
   }
   // Nothing above is awaited first: a popup answers only once it runs.
-  connection_.send(session, "Runtime.runIfWaitingForDebugger", {}, [tab = owner.tab](const Attempt<Value>&) {
+  connection_.send(session, "Runtime.runIfWaitingForDebugger", {}, [tab = owner.tab](const Result<Value>&) {
     if (tab) tab->is_set_up = true;
   });
   if (!owner.tab) connection_.send(message.session, "Target.detachFromTarget", {{"sessionId", session}});
@@ -186,8 +218,8 @@ void Targets::on_attached(const Message& message) {
 
 void Targets::set_up(const std::string& session, const Owner& owner) {
   connection_.send(session, "Page.enable");
-  connection_.send(session, "Page.getFrameTree", {}, [this, session, owner](const Attempt<Value>& reply) {
-    if (reply) adopt_frame_tree({connection_, *owner.profile, *owner.tab, {session}}, (*reply)["frameTree"]);
+  connection_.send(session, "Page.getFrameTree", {}, [this, session, owner](const Result<Value>& reply) {
+    if (reply) adopt_frame_tree({connection_, *owner.context, *owner.tab, {session}}, (*reply)["frameTree"]);
   });
   // This also repeats the events of the documents that are there already.
   connection_.send(session, "Page.setLifecycleEventsEnabled", {{"enabled", true}});
@@ -196,23 +228,31 @@ void Targets::set_up(const std::string& session, const Owner& owner) {
   connection_.send(session, "Network.enable", {{"maxPostDataSize", 0}});
   // Workers are paused whatever the filter, and only a session can let them run.
   connection_.send(session, "Target.setAutoAttach", auto_attach_to({"iframe", "worker", "worklet"}));
-  const Value::List patterns = patterns_to_intercept(*owner.profile, owner.tab == owner.profile->hidden_tab);
-  if (!patterns.empty()) intercept(connection_, session, patterns);
-  if (session == owner.tab->session) {
-    connection_.send(session, "Emulation.setFocusEmulationEnabled", {{"enabled", true}});
-    apply_viewport(*owner.profile, *owner.tab);
+  if (!options_.capabilities.has_layout) {
+    connection_.send(session, "Page.addScriptToEvaluateOnNewDocument",
+                     {{"source", embedded::page_no_layout}, {"worldName", world_name}});
   }
-  tell_observers({connection_, *owner.profile, *owner.tab, {session}}, &Observer::on_session);
+  const Value::List patterns = patterns_to_intercept(*owner.context, owner.is_hidden());
+  if (!patterns.empty()) intercept(connection_, session, patterns);
+  if (session == owner.tab->session)
+    connection_.send(session, "Emulation.setFocusEmulationEnabled", {{"enabled", true}});
+  send_setting(session, owner, Setting::screen);
+  if (owner.is_hidden()) {
+    connection_.send(session, "Network.setBypassServiceWorker", {{"bypass", true}});
+  } else if (const auto standing = standing_.find(owner.context.get()); standing != standing_.end()) {
+    for (const Setting setting : standing->second.settings) send_setting(session, owner, setting);
+    tell_observers({connection_, *owner.context, *owner.tab, {session}}, &Observer::on_session);
+  }
 }
 
 void Targets::on_detached(const std::string& session) {
-  connection_.abandon(session, fault(Fault::Cause::gone, "the tab or frame closed during the step").value());
+  connection_.abandon(session, failure(ErrorCode::gone, "the tab or frame closed during the step").value());
   const auto entry = sessions_.extract(session);
   if (!entry) return;
-  const auto& [profile, tab] = entry.mapped();
+  const auto& [context, tab] = entry.mapped();
   if (session == tab->session) {
     tab->is_closed = true;
-    std::erase(profile->tabs, tab);
+    std::erase(context->tabs, tab);
     std::vector<std::string> children;
     for (const auto& [other, owner] : sessions_) {
       if (owner.tab == tab) children.push_back(other);
@@ -232,13 +272,15 @@ void Targets::on_detached(const std::string& session) {
 void Targets::on_download(const Message& message) {
   const std::string& id = message.params["guid"].text_or_empty();
   const std::string& frame = message.params["frameId"].text_or_empty();
-  for (const auto& profile : profiles_) {
-    const auto known = std::ranges::find(profile->downloads, id, &Download::id);
-    if (known != profile->downloads.end()) {
-      known->state = message.params["state"].text_or_empty();
-    } else if (std::ranges::any_of(profile->tabs,
+  for (const auto& context : contexts_) {
+    const auto known = std::ranges::find(context->downloads, id, &Download::id);
+    if (known != context->downloads.end()) {
+      const Value& state = message.params["state"];
+      if (state != "inProgress")
+        known->state = state == "completed" ? Download::State::completed : Download::State::broken;
+    } else if (std::ranges::any_of(context->tabs,
                                    [&](const auto& tab) { return tab->frames.contains(frame); })) {
-      profile->downloads.push_back({id, message.params["suggestedFilename"].text_or_empty()});
+      context->downloads.push_back({id, message.params["suggestedFilename"].text_or_empty()});
     }
   }
 }

@@ -68,6 +68,15 @@ class Export(ShellTest):
                 [name] = (line.split()[1] for line in script.splitlines() if line.startswith("secret "))
                 self.assertIn("=***", self.run_script(script, env={f"HAG_SECRET_{name.upper()}": word}).stdout)
 
+    def test_a_password_that_is_pressed_key_by_key_is_learnt_as_the_field_has_it(self):
+        self.open("login.html")
+        self.hag("focus", "[name=word]")
+        for key in "Shift+h", "Digit0", "KeyR", "x", "Backspace", "Space", "s", "Shift+Digit1":
+            self.hag("press", key)
+        self.assertEqual(self.out("get", "value", "[name=word]"), "***")
+        steps = [line for line in self.out("export").splitlines() if line.startswith(("press", "type"))]
+        self.assertEqual(steps, ["type password"])
+
     def test_files_are_named_as_the_script_sees_them(self):
         self.write("data/a.txt", "a")
         self.open()

@@ -83,6 +83,23 @@ class Record(TargetTest):
         self.assertEqual(lines[5:7], ['open "${base}/index.html?t=${url_encode(token)}"', 'fill label "User" with hidden'])
         self.assertRegex(lines[-1], "^(type|fill) .*password")
 
+    def test_a_password_is_not_kept_however_its_field_shows_it(self):
+        show = "<button onclick=\"this.previousSibling.firstElementChild.type = 'text'\">Show</button>"
+        cases = {"revealed": (f"<label>Word <input type=password></label>{show}", 'click button "Show"'),
+                 "masked by a style": ("<label>Word <input style='-webkit-text-security: disc'></label>", ""),
+                 "called one": ("<label>Word <input autocomplete=current-password></label>", "")}
+        for name, (html, first) in cases.items():
+            for entry in f'fill label "Word" with "{PASSWORD}"', f'focus label "Word"\ntype "{PASSWORD}"':
+                with self.subTest(name, entry=entry):
+                    self.page(html)
+                    self.assertIn("secret password", self.record(f'open "/index.html"\n{first}\n{entry}'))
+
+    def test_a_password_is_not_kept_when_the_focus_is_in_a_frame(self):
+        self.write("inner.html", "<label>Word <input style='-webkit-text-security: disc'></label>")
+        self.page("<iframe src=inner.html></iframe>")
+        lines = self.record(f'open "/index.html"\nfocus label "Word" in css "iframe"\ntype "{PASSWORD}"')
+        self.assertEqual(lines[-1], "type password")
+
     def test_each_test_is_kept_apart_and_a_failed_run_keeps_what_succeeded(self):
         lines = self.record("""
             test "one" { open "/index.html" }

@@ -1,9 +1,9 @@
-#include "runtime/capture/person/journey.hpp"
+#include "runtime/protocol/cdp/browser_actions.hpp"
 
 #include <algorithm>
 #include <utility>
 
-namespace hag::recorder {
+namespace hag::cdp {
 namespace {
 
 bool is_browsers_own(const std::string& url) {
@@ -13,28 +13,25 @@ bool is_browsers_own(const std::string& url) {
 
 }  // namespace
 
-Journey::Visit* Journey::find(const std::string& tab) {
+BrowserActions::Visit* BrowserActions::find(const std::string& tab) {
   const auto found = std::ranges::find_if(visits_, [&](const Visit& visit) { return visit.tab->id == tab; });
   return found != visits_.end() ? &*found : nullptr;
 }
 
-void Journey::add(const std::string& tab, Entry entry) {
+int BrowserActions::number_of(const std::string& tab) {
   const Visit* visit = find(tab);
-  if (visit == nullptr) return;
-  entry.tab = tab;
-  entry.tab_number = static_cast<int>(visit - visits_.data()) + 1;
-  timeline_.push_back(std::move(entry));
+  return visit != nullptr ? static_cast<int>(visit - visits_.data()) + 1 : 0;
 }
 
-void Journey::on_tab(const cdp::TabEvent& event) {
-  const auto owned = std::ranges::find(event.profile.tabs, &event.tab, &std::shared_ptr<cdp::Tab>::get);
-  if (owned == event.profile.tabs.end()) return;
+void BrowserActions::on_tab(const TabEvent& event) {
+  const auto owned = std::ranges::find(event.context.tabs, &event.tab, &std::shared_ptr<Tab>::get);
+  if (owned == event.context.tabs.end()) return;
   const bool is_first = visits_.empty();
   visits_.push_back({.tab = *owned, .has_committed = is_first});
   if (is_first) return;
   const std::string id = event.tab.id;
   event.connection.send("", "Target.getTargetInfo", {{"targetId", id}},
-                        [this, id](const cdp::Attempt<Value>& reply) {
+                        [this, id](const Result<Value>& reply) {
                           Visit* visit = find(id);
                           if (!reply || visit == nullptr) return;
                           const Value& target = (*reply)["targetInfo"];
@@ -42,28 +39,27 @@ void Journey::on_tab(const cdp::TabEvent& event) {
                           if (!target["url"].text_or_empty().starts_with("chrome://") ||
                               std::exchange(visit->has_committed, true))
                             return;
-                          add(id, {.step = {"new tab"}});
+                          listener_.on_action(id, BrowserAction::new_tab, "");
                         });
 }
 
-void Journey::on_news(const cdp::Tab& tab, const std::string& news) {
-  Visit* visit = find(tab.id);
-  if (visit == nullptr) return;
-  if (news == "closes itself") visit->closes_itself = true;
-  if (news == "goes back itself") visit->goes_back_itself = true;
+void BrowserActions::blame_page(const std::string& tab, BrowserAction action) {
+  if (Visit* visit = find(tab))
+    (action == BrowserAction::close_tab ? visit->closes_itself : visit->goes_back_itself) = true;
 }
 
-void Journey::notice_closed_tabs() {
+void BrowserActions::notice_closed_tabs() {
   for (size_t at = visits_.size(); at-- > 0;) {
     const Visit& visit = visits_[at];
     if (!visit.tab->is_closed) continue;
     // One that was only there to start a download has never had a document.
-    if (!visit.closes_itself && visit.has_committed) add(visit.tab->id, {.step = {"close tab"}});
+    if (!visit.closes_itself && visit.has_committed)
+      listener_.on_action(visit.tab->id, BrowserAction::close_tab, "");
     visits_.erase(visits_.begin() + static_cast<std::ptrdiff_t>(at));
   }
 }
 
-void Journey::on_event(const cdp::TabEvent& event) {
+void BrowserActions::on_event(const TabEvent& event) {
   const std::string& method = event.message.method;
   const Value& params = event.message.params;
   const bool is_request = method == "Page.frameRequestedNavigation";
@@ -80,7 +76,7 @@ void Journey::on_event(const cdp::TabEvent& event) {
     on_commit(event, *visit, event.tab.frames[event.tab.id].url);
 }
 
-void Journey::on_commit(const cdp::TabEvent& event, Visit& visit, const std::string& url) {
+void BrowserActions::on_commit(const TabEvent& event, Visit& visit, const std::string& url) {
   const std::string& type = visit.started["navigationType"].text_or_empty();
   // A page may rewrite its address while it is being left.
   const bool keeps_document = type == "sameDocument" || type == "historySameDocument";
@@ -98,30 +94,26 @@ void Journey::on_commit(const cdp::TabEvent& event, Visit& visit, const std::str
   const std::string& tab = event.tab.id;
   if (!std::exchange(visit.has_committed, true)) {
     if (std::exchange(expects_tab_, false) || visit.is_from_page) return;
-    add(tab, {.step = {"new tab", is_browsers_own(asked) ? Value::List() : Value::List{asked}}});
+    listener_.on_action(tab, BrowserAction::new_tab, is_browsers_own(asked) ? "" : asked);
   } else if (is_by_page || is_traversal || started.is_null() || is_browsers_own(asked)) {
     return;
   } else if (kind.starts_with("reload")) {
-    add(tab, {.step = {"reload"}});
-  } else if (Step* last =
-                 !timeline_.empty() && timeline_.back().tab == tab ? &timeline_.back().step : nullptr;
-             last != nullptr && last->verb == "new tab" && last->operands.empty()) {
-    last->operands = {asked};
+    listener_.on_action(tab, BrowserAction::reload, "");
   } else {
-    add(tab, {.step = {"open", {asked}}});
+    listener_.on_action(tab, BrowserAction::open, asked);
   }
 }
 
-void Journey::follow_history(const cdp::TabEvent& event, bool is_by_person) {
-  const auto compare = [this, is_by_person, tab = event.tab.id](const cdp::Attempt<Value>& reply) {
+void BrowserActions::follow_history(const TabEvent& event, bool is_by_person) {
+  const auto compare = [this, is_by_person, tab = event.tab.id](const Result<Value>& reply) {
     Visit* visit = find(tab);
     if (!reply || visit == nullptr) return;
     const int position = static_cast<int>((*reply)["currentIndex"].number_or(0));
     const int distance = position - std::exchange(visit->position, position);
     for (int step = 0; is_by_person && step < std::abs(distance); ++step)
-      add(tab, {.step = {distance < 0 ? "back" : "forward"}});
+      listener_.on_action(tab, distance < 0 ? BrowserAction::back : BrowserAction::forward, "");
   };
   event.connection.send(event.tab.session, "Page.getNavigationHistory", {}, compare);
 }
 
-}  // namespace hag::recorder
+}  // namespace hag::cdp

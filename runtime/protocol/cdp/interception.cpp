@@ -1,4 +1,4 @@
-#include "runtime/protocol/cdp/traffic.hpp"
+#include "runtime/protocol/cdp/interception.hpp"
 
 #include "runtime/core/text.hpp"
 #include "runtime/net/http.hpp"
@@ -96,18 +96,16 @@ Params extra_headers_for(const Value& request, const Traffic& traffic) {
 void decide_on_request(const TabEvent& event) {
   const Value& params = event.message.params;
   const std::string& url = params["request"]["url"].text_or_empty();
-  BrowserContext& profile = event.profile;
-  if (&event.tab == profile.hidden_tab.get()) {
+  BrowserContext& context = event.context;
+  if (&event.tab == context.hidden_tab.get()) {
     reply_with(event, "Fetch.fulfillRequest",
                {{"responseCode", 200}, {"body", to_base64("<!doctype html>")}});
-  } else if (params["resourceType"] == "Document" && profile.may_load && !profile.may_load(url)) {
+  } else if (params["resourceType"] == "Document" && context.may_load && !context.may_load(url)) {
     // This reason shows no error page.
     reply_with(event, "Fetch.failRequest", {{"errorReason", "Aborted"}});
-    if (params["frameId"] == event.tab.id) profile.refused_url = url;
-  } else if (!profile.traffic) {
-    reply_with(event, "Fetch.continueRequest");
-  } else if (!answer_from_stub(event, *profile.traffic)) {
-    reply_with(event, "Fetch.continueRequest", extra_headers_for(params["request"], *profile.traffic));
+    if (params["frameId"] == event.tab.id) context.refused_url = url;
+  } else if (!answer_from_stub(event, context.traffic)) {
+    reply_with(event, "Fetch.continueRequest", extra_headers_for(params["request"], context.traffic));
   }
 }
 
@@ -126,8 +124,7 @@ std::optional<HttpCredentials> credentials_for(const Value& params, Traffic& tra
 }
 
 void answer_challenge(const TabEvent& event) {
-  const auto& traffic = event.profile.traffic;
-  const auto given = traffic ? credentials_for(event.message.params, *traffic) : std::nullopt;
+  const auto given = credentials_for(event.message.params, event.context.traffic);
   Params answer = {{"response", given ? "ProvideCredentials" : "CancelAuth"}};
   if (given) answer.insert(answer.end(), {{"username", given->user}, {"password", given->password}});
   reply_with(event, "Fetch.continueWithAuth", {{"authChallengeResponse", answer}});
@@ -135,12 +132,12 @@ void answer_challenge(const TabEvent& event) {
 
 }  // namespace
 
-Value::List patterns_to_intercept(const BrowserContext& profile, bool is_hidden_tab) {
+Value::List patterns_to_intercept(const BrowserContext& context, bool is_hidden_tab) {
   Value::List patterns;
-  if (profile.intercepts_documents || is_hidden_tab)
+  if (context.intercepts_documents || is_hidden_tab)
     patterns.emplace_back(Params{{"resourceType", "Document"}});
-  if (!profile.traffic || is_hidden_tab) return patterns;
-  const Traffic& traffic = *profile.traffic;
+  if (is_hidden_tab) return patterns;
+  const Traffic& traffic = context.traffic;
   if (!traffic.stubs.empty() || traffic.for_proxy) return {Value(Params{{"urlPattern", "*"}})};
   std::set<std::string> origins;
   for (const ExtraHeader& header : traffic.headers) origins.insert(traffic.origin_meant(header.origin));

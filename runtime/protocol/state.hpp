@@ -1,4 +1,4 @@
-// What is known of a browser context, its tabs and their frames. All of it is under the connection's lock.
+// What is known of a browser context, its tabs and their frames. All of it is under the driver's lock.
 #pragma once
 
 #include <deque>
@@ -11,18 +11,28 @@
 #include <vector>
 
 #include "runtime/core/deadline.hpp"
-#include "runtime/protocol/cdp/fault.hpp"
+#include "runtime/protocol/logs.hpp"
+#include "runtime/protocol/settings.hpp"
 
-namespace hag::cdp {
+namespace hag::protocol {
 
-struct Observer;
-struct Traffic;
+// An element, as the browser knows it in every world of its document.
+struct Node {
+  std::string session;
+  int id = 0;
+  std::string content_frame;  // For a frame element, the frame inside it.
+};
+
+struct FileChooser {
+  Node input;
+  bool takes_many = false;
+};
 
 struct Frame {
   enum class Navigation { none, requested, started };
 
   std::string parent;
-  std::string session;  // That of the process which holds its document now.
+  std::string session;  // The driver's handle on the process that holds its document now.
   std::string url;
   std::string origin;  // Empty if it is that of its parent.
   int document = 0;    // Differs for each document that the tab has had.
@@ -30,7 +40,7 @@ struct Frame {
   int cancellations = 0;
 
   Navigation navigation = Navigation::none;
-  std::string pending_loader;
+  std::string pending_loader;  // A loader is the id of one navigation.
   std::string pending_url;
   std::string load_error;           // Why the latest document's request failed.
   std::deque<std::string> loaders;  // Those of its latest documents.
@@ -54,13 +64,16 @@ struct Tab {
 
   std::map<std::string, Clock::time_point> requests;  // In flight, of the kinds that change a page.
   Clock::time_point last_response;
-  std::optional<Value> file_chooser;  // The parameters of the latest event.
+  std::optional<FileChooser> file_chooser;  // The latest that was intercepted.
 };
+using TabPtr = std::shared_ptr<Tab>;
 
 struct Download {
+  enum class State { under_way, completed, broken };
+
   std::string id;
   std::string name;
-  std::string state = "inProgress";
+  State state = State::under_way;
 };
 
 // A script's wish for one response.
@@ -76,17 +89,12 @@ struct DialogAnswer {
   std::optional<std::string> text;
 };
 
-// A browser context.
 struct BrowserContext {
-  std::string id;              // Empty for the browser's own context, which several profiles may share.
+  std::string id;              // Empty for the browser's own context, which several contexts may share.
   std::optional<Error> error;  // Why it could not be made.
   std::vector<std::shared_ptr<Tab>> tabs;  // The open ones, oldest first.
-  int width = 1280;
-  int height = 720;
-  double scale = 1;
-  bool is_mobile = false;
-  std::optional<std::pair<int, int>> screen;  // If it is not just the viewport.
-  bool hides_new_tabs = false;                // For a tab of the driver's own.
+  EmulationState emulation;
+  bool hides_new_tabs = false;  // For a tab of the driver's own.
   std::shared_ptr<Tab> hidden_tab;
   bool is_attended = false;  // A person answers its dialogs.
 
@@ -104,14 +112,10 @@ struct BrowserContext {
   bool intercepts_documents = false;
   std::optional<std::string> refused_url;
 
-  std::shared_ptr<Traffic> traffic;  // Stubs, headers and credentials; null until there are any.
-  std::vector<std::shared_ptr<Observer>> observers;
-
-  // The parameters of a command to the browser, aimed at this context.
-  Value::Object within(Value::Object params = {}) const {
-    if (!id.empty()) params.emplace_back("browserContextId", id);
-    return params;
-  }
+  Traffic traffic;
+  std::shared_ptr<Logs> logs;                        // Null until some are asked for.
+  std::function<void(std::string jpeg)> on_picture;  // Gets those of a tab that is being filmed.
 };
+using ContextPtr = std::shared_ptr<BrowserContext>;
 
-}  // namespace hag::cdp
+}  // namespace hag::protocol

@@ -1,0 +1,32 @@
+// The one test for a field that holds a secret.
+import { attribute, matches } from "../dom";
+import { rememberPassword, wasPassword } from "./revealed";
+
+/** By the `autocomplete` word of the field. */
+const OTHER_SECRETS: Record<string, string> = { "one-time-code": "code", "cc-number": "card_number", "cc-csc": "card_code" };
+
+/** Whether the page masks the element's text, has done so before, or calls it a password. */
+export function isPassword(element: Element, style = getComputedStyle(element)): boolean {
+  const isMasked = !["", "none"].includes(style.getPropertyValue("-webkit-text-security"));
+  if (!(element instanceof HTMLInputElement)) return isMasked;
+  if (isMasked || element.type === "password") rememberPassword(element);
+  return wasPassword(element) || matches(element, "[autocomplete*='-password' i]");
+}
+
+/** A name for what the field holds, if that must not be written down. */
+export function secretIn(field: Element): string | undefined {
+  const purpose = (attribute(field, "autocomplete") ?? "").toLowerCase().split(/\s+/);
+  return Object.entries(OTHER_SECRETS).find(([word]) => purpose.includes(word))?.[1] ?? (isPassword(field) ? "password" : undefined);
+}
+
+/** Which password field keys are about to go to: the same as last time, another, or none. */
+export type PasswordField = "same" | "other" | null;
+
+let lastPassword: Element | undefined;
+
+export function passwordFieldOf(field: Element | null): PasswordField {
+  if (!field || !isPassword(field)) return null;
+  const isSame = field === lastPassword;
+  lastPassword = field;
+  return isSame ? "same" : "other";
+}

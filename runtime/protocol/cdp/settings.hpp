@@ -1,0 +1,17 @@
+// The commands that put a context's settings into force in one session.
+#pragma once
+
+#include "runtime/protocol/cdp/connection.hpp"
+
+namespace hag::cdp {
+
+struct Command {
+  std::string_view method;
+  Params params;
+};
+
+// None for Setting::interception, which Targets sees to.
+std::vector<Command> commands_for(Setting setting, const EmulationState& emulation,
+                                  const DriverOptions& options);
+
+}  // namespace hag::cdp

@@ -1,0 +1,38 @@
+#include "runtime/secrets/names.hpp"
+
+#include <array>
+
+#include "runtime/core/text.hpp"
+
+namespace hag {
+namespace {
+
+// By level. A short word counts only where no letter touches it.
+constexpr std::array words_by_level = {
+    "pass[ _-]?(word|code|phrase)|passwd|passwort|pwd|api[ _-]?key|(api|access|auth)[ _-]?token|client[ "
+    "_-]?secret"
+    "|kennwort|contraseña|mot de passe|wachtwoord|hasło|пароль|密码|密碼|パスワード|비밀번호",
+
+    "pass[ _-]?w|secret|token|authorization|api.key|security code"
+    "|(^|[^a-z])(pass|pw|psw|pin|otp|cvv|cvc|senha)([^a-z]|$)|(?-i:[a-z](Pass|Pw|Pin)([^a-z]|$))",
+
+    "credential|signature|session|cookie|[cx]srf|(access|private|subscription).?key|assertion|samlresponse|"
+    "verifier"
+    "|(^|[^a-z])(auth|sig|sid|jwt)([^a-z]|$)|^(key|code)$",
+
+    "auth|key|pass",
+};
+
+}  // namespace
+
+std::string secret_words(Suspicion level) {
+  std::string words = words_by_level[0];
+  for (size_t at = 1; at <= static_cast<size_t>(level); ++at) words.append("|").append(words_by_level.at(at));
+  return "(?i:" + words + ")";
+}
+
+bool looks_secret(std::string_view text, Suspicion level) {
+  return includes(text, Pattern{secret_words(level)});
+}
+
+}  // namespace hag

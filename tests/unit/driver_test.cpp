@@ -1,0 +1,96 @@
+// What the driver decides for itself: when to try again, what an error's code is, and what is a password.
+#include "runtime/browser/context/context.hpp"
+#include "runtime/browser/context/heal_request.hpp"
+#include "runtime/secrets/secrets.hpp"
+#include "tests/unit/catch.hpp"
+#include "tests/unit/fake_browser.hpp"
+
+namespace hag::test::driver {
+
+using Lines = std::vector<std::string>;
+
+struct Fixture {
+  FakeBrowser browser;
+  FakeSite& site = browser.site();
+  Lines shown;  // The steps, as a log would have them.
+  Secrets secrets;
+  Page page = browser.new_page(
+      {.timeout = Duration(100),
+       .listener = [this](const Event& event) { shown.push_back(std::get<StepFinished>(event).description); },
+       .secrets = secrets});
+  Locator pay = role("button", "Pay");
+  Locator password = label("Password");
+};
+
+TEST_CASE_METHOD(Fixture, "a step waits for its element, and acts once") {
+  int looks = 0;
+  site.on_call = [&](const std::string& operation) -> Result<void> {
+    if (operation == "aim" && ++looks == 3) site.elements = {{pay}};
+    return {};
+  };
+  REQUIRE(page.click(pay, {.within = std::chrono::minutes(1)}));
+  CHECK(site.log == Lines{R"(click button "Pay")"});
+}
+
+TEST_CASE_METHOD(Fixture, "a page that goes away before the input is tried again, and a refusal is not") {
+  site.elements = {{pay}};
+  const ErrorCode code = GENERATE(ErrorCode::gone, ErrorCode::refused);
+  int looks = 0;
+  site.on_call = [&](const std::string& operation) {
+    return operation == "aim" && ++looks == 1 ? failure(code, "no") : Result<void>();
+  };
+  CHECK(page.click(pay, {.within = std::chrono::minutes(1)}).has_value() == (code == ErrorCode::gone));
+  CHECK(site.log.size() == (code == ErrorCode::gone ? 1 : 0));
+}
+
+TEST_CASE_METHOD(Fixture, "a step that runs out of time says which element it lacked") {
+  site.elements = {{role("button", "Pay now")}};
+  browser::HealRequests heals = {{0, {}}, {1, {}}};
+  const Error error = browser::perform(page, {"drag", {role("button", "Pay now"), pay}}, heals).error();
+  CHECK(error.code == ErrorCode::no_element);
+  CHECK(error.message == R"(nothing matches button "Pay")");
+  CHECK(error.hints == Lines{"gave up after 100ms"});
+  CHECK(!heals[0].is_lost);
+  CHECK(heals[1].is_lost);
+}
+
+TEST_CASE_METHOD(Fixture, "a guard that cannot be set is not left armed") {
+  site.on_apply = [](protocol::Setting) -> Result<void> { return failure(ErrorCode::timed_out, "late"); };
+  const auto held = std::make_shared<int>();
+  CHECK(
+      !browser::set_guard(page, {[held](const std::string&) { return true; },
+                                 [held](const std::string&, const std::string&) { return Result<void>(); }}));
+  CHECK(held.use_count() == 1);
+}
+
+TEST_CASE("a step that the browser is not capable of is refused") {
+  FakeBrowser browser;
+  browser.site().capabilities = {.name = "Plain", .has_layout = false, .has_tabs = false};
+  Page page = browser.new_page();
+  CHECK(page.hover(css("a")).error().message == "`hover` needs layout, which Plain does not have");
+  CHECK(page.new_tab().error().message == "`new tab` needs more than one tab, which Plain does not have");
+}
+
+TEST_CASE_METHOD(Fixture, "a password is shown in no step, and is learnt as the field has it") {
+  site.elements = {{label("Name")}, {.locator = password, .is_password = true}};
+  page.context().passwords.hide_in(secrets);
+  REQUIRE(page.type("a", password));
+  for (const char* key : {"Shift+b", "Digit1", "x", "Backspace", "Space", "Shift+Digit2"})
+    REQUIRE(page.press(key));
+  CHECK(!has_secrets(secrets));
+  REQUIRE(page.fill(label("Name"), "Ada"));
+  CHECK(secrets.mask("<aB1 @> a b Digit1") == "<***> a b Digit1");
+  CHECK(shown == Lines{R"(type *** into label "Password")", "press ***", "press ***", "press ***",
+                       "press ***", "press ***", "press ***", R"(fill label "Name" with "Ada")"});
+}
+
+TEST_CASE_METHOD(Fixture, "a password that its step failed to enter is not shown either") {
+  site.elements = {{.locator = password, .is_password = true}};
+  site.on_call = [](const std::string& operation) {
+    return operation == "prepareKeys" ? failure("it is disabled") : Result<void>();
+  };
+  CHECK(!page.fill(password, "hunter2"));
+  CHECK(shown == Lines{R"(fill label "Password" with ***)"});
+}
+
+}  // namespace hag::test::driver
