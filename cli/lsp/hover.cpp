@@ -7,7 +7,7 @@
 #include "cli/lsp/positions.hpp"
 #include "cli/lsp/symbols.hpp"
 #include "cli/lsp/words.hpp"
-#include "interpreter/lock/lock.hpp"
+#include "interpreter/check/lock.hpp"
 
 namespace hag::cli::lsp {
 namespace {

@@ -11,7 +11,7 @@
 #include "codegen/import/run/journal.hpp"
 #include "codegen/writers.hpp"
 #include "grammar/walk.hpp"
-#include "interpreter/lock/anchors.hpp"
+#include "interpreter/check/lock_anchors.hpp"
 #include "interpreter/runner/progress.hpp"
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/context/step_observer.hpp"

@@ -6,7 +6,7 @@
 
 #include "grammar/parse.hpp"
 #include "interpreter/check/checker.hpp"
-#include "interpreter/lock/lock.hpp"
+#include "interpreter/check/lock.hpp"
 #include "runtime/core/confinement.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"

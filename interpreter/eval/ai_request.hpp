@@ -1,8 +1,8 @@
 // What the evaluator knows of an AI step while it runs, and of the locked code that runs in its place.
 #pragma once
 
+#include "interpreter/check/lock.hpp"
 #include "interpreter/eval/evaluator.hpp"
-#include "interpreter/lock/lock.hpp"
 #include "runtime/agent/policy.hpp"
 #include "runtime/browser/context/heal_request.hpp"
 

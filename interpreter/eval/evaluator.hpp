@@ -7,10 +7,10 @@
 #include <optional>
 #include <unordered_map>
 
+#include "interpreter/check/lock.hpp"
 #include "interpreter/check/program.hpp"
 #include "interpreter/check/scopes.hpp"
 #include "interpreter/eval/redactor.hpp"
-#include "interpreter/lock/lock.hpp"
 #include "interpreter/lock/placeholders.hpp"
 #include "runtime/agent/agent.hpp"
 #include "runtime/browser/context/heal_request.hpp"

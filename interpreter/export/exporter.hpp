@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "codegen/import/imported.hpp"
+#include "interpreter/check/lock.hpp"
 #include "interpreter/check/program.hpp"
-#include "interpreter/lock/lock.hpp"
 
 namespace hag::interpreter {
 

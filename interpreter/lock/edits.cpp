@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "grammar/format.hpp"
+#include "interpreter/check/lock.hpp"
 #include "interpreter/lock/inlining.hpp"
-#include "interpreter/lock/lock.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
 

@@ -1,7 +1,7 @@
 // Works out the edits that turn entries of a lock into bodies in the script.
 #pragma once
 
-#include "interpreter/lock/lock.hpp"
+#include "interpreter/check/lock.hpp"
 
 namespace hag::interpreter {
 

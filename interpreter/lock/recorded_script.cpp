@@ -4,7 +4,7 @@
 
 #include "codegen/writers.hpp"
 #include "grammar/parse.hpp"
-#include "interpreter/lock/lock.hpp"
+#include "interpreter/check/lock.hpp"
 #include "runtime/core/files.hpp"
 
 namespace hag::interpreter {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "interpreter/check/lock.hpp"
 #include "interpreter/eval/stack.hpp"
-#include "interpreter/lock/lock.hpp"
 #include "interpreter/report/terminal.hpp"
 #include "runtime/browser/context/context.hpp"
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "interpreter/check/lock.hpp"
 #include "interpreter/check/scopes.hpp"
 #include "interpreter/check/warnings/rules.hpp"
-#include "interpreter/lock/lock.hpp"
 
 namespace hag::interpreter {
 namespace {

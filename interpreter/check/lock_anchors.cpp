@@ -1,4 +1,4 @@
-#include "interpreter/lock/anchors.hpp"
+#include "interpreter/check/lock_anchors.hpp"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

@@ -1,4 +1,4 @@
-#include "interpreter/lock/lock.hpp"
+#include "interpreter/check/lock.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "interpreter/lock/locked_code.hpp"
+#include "interpreter/check/locked_code.hpp"
 
 #include <fmt/format.h>
 

@@ -4,8 +4,8 @@
 #include <mutex>
 #include <optional>
 
-#include "interpreter/lock/anchors.hpp"
-#include "interpreter/lock/locked_code.hpp"
+#include "interpreter/check/lock_anchors.hpp"
+#include "interpreter/check/locked_code.hpp"
 
 namespace hag::interpreter {
 
