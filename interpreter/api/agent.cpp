@@ -69,7 +69,8 @@ std::vector<std::string> named_hosts_of(Page& page) {
 }  // namespace
 
 struct Agent::State {
-  explicit State(AgentOptions options) : engine(settings_of(std::move(options), credentials)) {}
+  explicit State(AgentOptions options)
+      : allowed_hosts(options.allowed_hosts), engine(settings_of(std::move(options), credentials)) {}
 
   Result<TaskResult> run(AiVerb verb, Page& page, const std::string& instruction, const TaskOptions& options,
                          const std::optional<Cancellation>& control = {}) const {
@@ -98,6 +99,7 @@ struct Agent::State {
   }
 
   Secrets credentials;  // The model's key and the servers' tokens, which are kept out of their errors.
+  std::vector<std::string> allowed_hosts;
   agent::Agent engine;
   library::Toolbox toolbox;
 };
@@ -130,7 +132,9 @@ Result<Value> Agent::extract(Page& page, const std::string& instruction, const T
 }
 
 Result<void> Agent::replay(Page& page, const Recording& recording, const ReplayOptions& options) const {
-  return library::replay(*this, page, recording.content(), options, state_->toolbox.tools_for(page))
+  return library::replay(
+             page, recording.content(), options,
+             {state_->engine, state_->toolbox.tools_for(page), state_->allowed_hosts, named_hosts_of(page)})
       .map_error([&](Error error) { return page.context().masked(std::move(error)); });
 }
 

@@ -388,7 +388,7 @@ class Checker {
   void check_form(const Call& call) {
     check(call.arguments);
     const std::string& name = call.function.text;
-    if (name.find('.') != std::string::npos) {
+    if (name.find('.') != std::string::npos || module_.host_tools.contains(name)) {
       check_tool_call(call);
     } else if (const auto own = module_.functions.find(name); own != module_.functions.end()) {
       const std::vector<TypeField>& parameters = own->second.declaration->parameters;
@@ -416,7 +416,7 @@ class Checker {
     const std::string server = name.substr(0, name.find('.'));
     std::vector<std::string> known = library_.servers;
     for (const auto& entry : module_.servers) known.emplace_back(entry.first);
-    if (std::ranges::find(known, server) == known.end()) {
+    if (std::ranges::find(known, server) == known.end() && !module_.host_tools.contains(name)) {
       std::vector<std::string> hints = did_you_mean(server, known);
       if (hints.empty()) hints = {"values have no methods; write f(x) for x.f()"};
       report(call.function.span, fmt::format("there is no function `{}`", name), std::move(hints));

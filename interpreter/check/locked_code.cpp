@@ -2,24 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
 #include "grammar/characters.hpp"
 #include "grammar/parse.hpp"
 #include "grammar/walk.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::interpreter {
 namespace {
 
 using Role = LockedCode::Role;
-
-// clang-format off
-constexpr auto verbs_of_a_model = std::to_array<std::string_view>({
-    "back", "check", "click", "click at", "close tab", "dialog accept", "dialog dismiss", "doubleclick", "drag",
-    "fill", "forward", "hover", "new tab", "open", "press", "reload", "rightclick", "scroll bottom",
-    "scroll down", "scroll to", "scroll top", "scroll up", "select", "switch tab", "type", "uncheck", "wait"});
-// clang-format on
 
 tl::unexpected<Error> forbidden(std::string_view what) {
   return usage_error(fmt::format("a lock may do only what a model may, and cannot use `{}`", what),
@@ -36,9 +27,8 @@ const grammar::BooleanLiteral* answer_of(const grammar::If& choice) {
 Result<Role> role_of(const grammar::Statement& statement, const grammar::Source& source) {
   if (const auto* step = statement.as<grammar::StepStatement>()) {
     const std::string_view verb = step->step->verb;
-    if (verb == "expect" || verb == "wait until") return Role::check;
-    if (std::ranges::find(verbs_of_a_model, verb) == verbs_of_a_model.end()) return forbidden(verb);
-    return Role::step;
+    if (!has_trait(verb, Trait::lockable)) return forbidden(verb);
+    return has_trait(verb, Trait::checks) ? Role::check : Role::step;
   }
   const auto* alone = statement.as<grammar::ExpressionStatement>();
   const auto* given = statement.as<grammar::Return>();

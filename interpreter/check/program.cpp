@@ -41,6 +41,12 @@ class Loader {
     return load_main(previous.folder / "<repl>", std::move(text));
   }
 
+  tl::expected<Program, Diagnostics> load_with_tools(const fs::path& file, std::string text,
+                                                     std::set<std::string> host_tools) {
+    host_tools_ = std::move(host_tools);
+    return load_main(file, std::move(text));
+  }
+
  private:
   struct Importer {
     std::string identity;
@@ -65,6 +71,9 @@ class Loader {
     auto module =
         std::make_unique<Module>(Module{.script = std::move(*script), .folder = file.parent_path()});
     Diagnostics found = declare_own_names(*module);
+    module->host_tools = host_tools_;
+    std::erase_if(module->host_tools,
+                  [&](const std::string& name) { return module->functions.contains(name); });
     importers_.push_back({identity, file});
     const bool is_whole = take_imports(*module, found);
     importers_.pop_back();
@@ -190,6 +199,7 @@ class Loader {
   Diagnostics problems_;
   std::map<std::string, const Module*> loaded_;
   std::vector<Importer> importers_;
+  std::set<std::string> host_tools_;
   // For an entry at a prompt.
   const Module* previous_ = nullptr;
   std::vector<std::string_view> variables_;
@@ -207,6 +217,12 @@ tl::expected<Program, Diagnostics> load_program(const fs::path& file, std::strin
                                                 const stdlib::Library& library,
                                                 const ReadImport& read_import) {
   return Loader(library, read_import ? read_import : read_file).load_main(file, std::move(text));
+}
+
+tl::expected<Program, Diagnostics> load_hosted(const fs::path& file, std::string text,
+                                               const stdlib::Library& library,
+                                               std::set<std::string> host_tools) {
+  return Loader(library, read_file).load_with_tools(file, std::move(text), std::move(host_tools));
 }
 
 tl::expected<Program, Diagnostics> load_entry(std::string text, const Module& previous,

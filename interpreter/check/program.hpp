@@ -43,6 +43,9 @@ struct Module {
   std::map<std::string_view, Declared<grammar::Schema>> schemas;
   std::map<std::string_view, Declared<grammar::McpServer>> servers;
 
+  // The tools of a program that embeds hag. It calls each with one object.
+  std::set<std::string> host_tools;
+
   // The checker fills in these three.
   std::unordered_map<const grammar::Type*, Value> json_schemas;  // For AI steps and actions' parameters.
   std::set<std::string_view> names_used_by_functions;
@@ -73,6 +76,11 @@ using ReadImport = std::function<Result<std::string>(const std::filesystem::path
 tl::expected<Program, Diagnostics> load_program(const std::filesystem::path& file, std::string text,
                                                 const stdlib::Library& library,
                                                 const ReadImport& read_import = {});
+
+// The same for text that may call these tools of the program that runs it.
+tl::expected<Program, Diagnostics> load_hosted(const std::filesystem::path& file, std::string text,
+                                               const stdlib::Library& library,
+                                               std::set<std::string> host_tools);
 
 // The same for an entry at a prompt. It knows `variables`, and all that `previous` declares or knows.
 tl::expected<Program, Diagnostics> load_entry(std::string text, const Module& previous,

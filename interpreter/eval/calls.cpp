@@ -40,56 +40,56 @@ Result<void> check_action_arguments(const Declared<grammar::Function>& action, c
 }  // namespace
 
 // `replaced` is a variable that is the first argument and is about to be given the result.
-Outcome<Value> Evaluator::evaluate_form(const grammar::Call& call, const Expression& whole, Slot* replaced) {
+Result<Value> Evaluator::evaluate_form(const grammar::Call& call, const Expression& whole, Slot* replaced) {
   Values arguments;
   arguments.reserve(call.arguments.size());
   for (const grammar::Child& argument : call.arguments)
     arguments.push_back(scoped(HAG_TRY(evaluate(*argument))));
 
-  if (frame_.replay != nullptr) return call_from_lock(call.function.text, arguments, whole);
-  if (call.function.text.find('.') != std::string::npos)
+  if (frame_.sandbox != nullptr) return frame_.sandbox->call(call.function.text, arguments, whole);
+  if (call.function.text.find('.') != std::string::npos ||
+      frame_.module->host_tools.contains(call.function.text))
     return call_tool(call.function.text, arguments.empty() ? Value::Object{} : arguments[0], whole.span);
 
   const auto own = frame_.module->functions.find(call.function.text);
   if (own == frame_.module->functions.end()) {
     if (replaced != nullptr) replaced->value = Value();
-    Outcome<Value> result = call_builtin(*host_.library.find(call.function.text), arguments, whole);
+    Result<Value> result = call_builtin(*host_.library.find(call.function.text), arguments, whole);
     if (!result && replaced != nullptr) replaced->value = std::move(arguments[0]);
     return result;
   }
 
   HAG_TRY(check_time(whole.span));
   if (call_depth_ >= max_call_depth || is_stack_nearly_full()) {
-    return tl::unexpected(
-        Fault{.error = {ErrorKind::usage,
-                        "calls are nested too deeply",
-                        {fmt::format("does the recursion of `{}` end?", call.function.text)}},
-              .module = frame_.module,
-              .span = whole.span,
-              .callers_named = max_callers_named});
+    auto too_deep = fault(whole.span, {ErrorKind::usage,
+                                       "calls are nested too deeply",
+                                       {fmt::format("does the recursion of `{}` end?", call.function.text)}});
+    edit_origin(too_deep.value()).callers_named = max_callers_named;
+    return too_deep;
   }
   if (own->second.declaration->is_action)
     HAG_TRY(at(whole.span, check_action_arguments(own->second, arguments)));
   // What a standard module does belongs to the line that called it, and its paths to that script.
   if (host_.library.modules.contains(own->second.module->source().name())) {
     const Override place(standard_call_, std::optional(place_of(whole.span)));
-    return call_function(own->second, std::move(arguments)).map_error([&](Fault problem) {
-      problem.module = frame_.module;
-      problem.span = whole.span;
+    return call_function(own->second, std::move(arguments)).map_error([&](Error problem) {
+      ErrorOrigin& origin = edit_origin(problem);
+      origin.module = frame_.module;
+      origin.span = whole.span;
       return problem;
     });
   }
-  Outcome<Value> result = call_function(own->second, std::move(arguments));
-  if (!result && result.error().callers_named < max_callers_named) {
+  Result<Value> result = call_function(own->second, std::move(arguments));
+  if (!result && origin_of(result.error()).callers_named < max_callers_named) {
     const Place place = place_of(whole.span);
-    ++result.error().callers_named;
-    result.error().error.hints.push_back(
+    ++edit_origin(result.error()).callers_named;
+    result.error().hints.push_back(
         fmt::format("in `{}`, called at {}:{}:{}", call.function.text, place.file, place.line, place.column));
   }
   return result;
 }
 
-Outcome<Value> Evaluator::call_function(const Declared<grammar::Function>& function, Values arguments) {
+Result<Value> Evaluator::call_function(const Declared<grammar::Function>& function, Values arguments) {
   const std::vector<grammar::TypeField>& parameters = function.declaration->parameters;
   const Override deeper(call_depth_, call_depth_ + 1);
   const Override frame(frame_, {function.module, locals_.size()});
@@ -102,8 +102,8 @@ Outcome<Value> Evaluator::call_function(const Declared<grammar::Function>& funct
   return flow == Flow::leave ? std::exchange(returned_, Value()) : Value();
 }
 
-Outcome<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& arguments,
-                                       const Expression& whole) {
+Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& arguments,
+                                      const Expression& whole) {
   using Effect = stdlib::Builtin::Effect;
   using Reach = stdlib::Builtin::Reach;
   const std::vector<grammar::Child>& written = whole.as<grammar::Call>()->arguments;
@@ -116,7 +116,7 @@ Outcome<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& a
       Error error = wrong_type(fmt::format("`{}`", builtin.name), type_names(types), argument).value();
       if (argument.is(Value::Type::locator))
         error.hints = {"to read a locator, write `text of` or `count of` before it"};
-      return fault(written[at]->span, std::move(error), argument.is_null());
+      return fault(written[at]->span, about_null_if(argument.is_null(), std::move(error)));
     }
     if (!redactor.has_secrets() || builtin.effect == Effect::describes) continue;
     if (builtin.effect == Effect::writes && holds_secret(redactor.noticed(argument))) {
@@ -152,8 +152,8 @@ Outcome<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& a
   // A check that looks again would fill the log with its requests.
   if (builtin.reach == Reach::network && watch_ == nullptr) {
     const std::string status = outcome ? " → " + to_string((*outcome)["status"]) : "";
-    emit(StepFinished{excerpt(whole.span) + status, place_of(whole.span), elapsed_since(start),
-                      outcome ? std::nullopt : std::optional(masked(outcome.error()))});
+    host_.emit(StepFinished{excerpt(whole.span) + status, place_of(whole.span), elapsed_since(start),
+                            outcome ? std::nullopt : std::optional(host_.masked(outcome.error()))});
   }
   Value result = HAG_TRY(at(whole.span, std::move(outcome)));
   if (is_noted) call.page->context().observer->after_call(std::string(builtin.name), given);
@@ -164,22 +164,8 @@ Outcome<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& a
   return builtin.effect == Effect::reads ? redactor.noticed(std::move(result)) : std::move(result);
 }
 
-Outcome<Value> Evaluator::call_action(const std::string& name, const Value& arguments, Span span) {
-  for (const Module* user : {frame_.module, &program_.main()}) {
-    const auto found = user->functions.find(name);
-    if (found == user->functions.end() || !found->second.declaration->is_action) continue;
-    Values in_order;
-    for (const auto& parameter : found->second.declaration->parameters)
-      in_order.push_back(arguments[parameter.name.text]);
-    HAG_TRY(at(span, check_action_arguments(found->second, in_order)));
-    return call_function(found->second, std::move(in_order));
-  }
-  return fault(span, {ErrorKind::usage, fmt::format("there is no action `{}`", name)});
-}
-
-// An error in an action that the model must not be told of is left in `fatal`, with its place.
-std::vector<Tool> Evaluator::action_tools(std::optional<Fault>& fatal) {
-  auto functions = frame_.module->functions;
+std::vector<Tool> Evaluator::action_tools(const Module& script, std::optional<Error>& fatal) {
+  auto functions = script.functions;
   functions.insert(program_.main().functions.begin(), program_.main().functions.end());
   std::vector<Tool> tools;
   for (const auto& entry : functions) {
@@ -195,11 +181,11 @@ std::vector<Tool> Evaluator::action_tools(std::optional<Fault>& fatal) {
       const Override limit(limit_, Limit{now() + deadline.remaining(), deadline.limit(), false});
       const Override unwatched(watch_, nullptr);
       const Override outside_each(in_each_, false);
-      const Outcome<Value> result = call_function(action, std::move(arguments));
+      const Result<Value> result = call_function(action, std::move(arguments));
       if (result) return host_.redactor.masked(*result);
-      if (result.error().is_failure()) return tl::unexpected(masked(result.error().error));
+      if (is_failure(result.error())) return tl::unexpected(host_.masked(result.error()));
       fatal = result.error();
-      return usage_error(masked(fatal->error).message);
+      return usage_error(host_.masked(*fatal).message);
     };
     tools.push_back({action.declaration->name.text, action.declaration->description, schema, call});
   }

@@ -3,33 +3,33 @@
 
 #include <fmt/format.h>
 
-#include "grammar/format.hpp"
-#include "interpreter/eval/ai_request.hpp"
-#include "runtime/core/text.hpp"
+#include <algorithm>
+
+#include "runtime/net/url.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::interpreter {
-namespace {
-
-std::string caller_for(const grammar::Test& test, const Program& program) {
-  return ", test " + grammar::on_one_line(program.main().script, *test.name);
-}
-
-}  // namespace
 
 Evaluator::Evaluator(const Program& program, const Host& host, Globals globals)
-    : program_(program), host_(host), globals_(std::move(globals)), frame_{&program.main()} {}
+    : program_(program),
+      host_(host),
+      globals_(std::move(globals)),
+      frame_{&program.main()},
+      named_hosts_(host.named_hosts),
+      lock_policy_(host.new_lock_policy(*this)) {}
 
-Outcome<void> Evaluator::run_top_level() {
+Evaluator::~Evaluator() = default;
+
+Result<void> Evaluator::run_top_level() {
   const Override top_level(is_top_level_, true);
-  return as_caller("", [&]() -> Outcome<void> {
+  return as_part_of(nullptr, [&]() -> Result<void> {
     for (const grammar::Statement& statement : program_.main().script.statements) HAG_TRY(execute(statement));
     return {};
   });
 }
 
-Outcome<void> Evaluator::run_test(const grammar::Test& test, const Value& row) {
-  return as_caller(caller_for(test, program_), [&]() -> Outcome<void> {
+Result<void> Evaluator::run_test(const grammar::Test& test, const Value& row) {
+  return as_part_of(&test, [&]() -> Result<void> {
     for (const grammar::Statement& statement : program_.main().script.statements) {
       const auto* hook = statement.as<grammar::Hook>();
       if (hook != nullptr && !hook->is_after) HAG_TRY(execute(hook->block));
@@ -41,22 +41,22 @@ Outcome<void> Evaluator::run_test(const grammar::Test& test, const Value& row) {
   });
 }
 
-Outcome<void> Evaluator::clean_up_after(const grammar::Test& test, const grammar::Hook& hook) {
-  return as_caller(caller_for(test, program_), [&] { return execute(hook.block).map([](Flow /*flow*/) {}); });
+Result<void> Evaluator::clean_up_after(const grammar::Test& test, const grammar::Hook& hook) {
+  return as_part_of(&test, [&] { return execute(hook.block).map([](Flow /*flow*/) {}); });
 }
 
-Outcome<Value> Evaluator::evaluate_for_row(const grammar::Test& test, const Value& row,
-                                           const Expression& part) {
+Result<Value> Evaluator::evaluate_for_row(const grammar::Test& test, const Value& row,
+                                          const Expression& part) {
   const Scopes<Slot>::Block scope(locals_);
   if (test.rows) locals_.declare(test.row.text, {row});
   return evaluate(part);
 }
 
-Outcome<std::optional<Value>> Evaluator::run_entry(const Module& entry) {
+Result<std::optional<Value>> Evaluator::run_entry(const Module& entry) {
   const Override frame(frame_, {&entry, locals_.size()});
   const Override top_level(is_top_level_, true);
   std::optional<Value> last;
-  HAG_TRY(as_caller("", [&]() -> Outcome<void> {
+  HAG_TRY(as_part_of(nullptr, [&]() -> Result<void> {
     for (const grammar::Statement& statement : entry.script.statements) {
       last.reset();
       if (const auto* alone = statement.as<grammar::ExpressionStatement>()) {
@@ -73,46 +73,61 @@ Outcome<std::optional<Value>> Evaluator::run_entry(const Module& entry) {
 }
 
 // What has been learnt is kept even if the work fails.
-Outcome<void> Evaluator::as_caller(const std::string& test, const std::function<Outcome<void>()>& work) {
-  caller_ = quote(std::filesystem::path(program_.main().source().name()).filename().string()) + test;
-  Outcome<void> done = work();
-  const std::vector<Fault> failures = std::exchange(soft_failures_, {});
-  if (!failures.empty() && (done || done.error().is_skip)) {
+Result<void> Evaluator::as_part_of(const grammar::Test* test, const std::function<Result<void>()>& work) {
+  lock_policy_->begin(test);
+  Result<void> done = work();
+  // Nothing caught the failure of a `session`, so its page is the one to take a screenshot of.
+  if (!done && origin_of(done.error()).page) page_ = std::exchange(edit_origin(done.error()).page, nullptr);
+  const std::vector<Error> failures = std::exchange(soft_failures_, {});
+  if (!failures.empty() && (done || is_skip(done.error()))) {
     done = tl::unexpected(failures.front());
     if (failures.size() > 1)
-      done.error().error.hints.push_back(fmt::format("{} soft checks failed in all", failures.size()));
+      done.error().hints.push_back(fmt::format("{} soft checks failed in all", failures.size()));
   }
-  const Outcome<void> saved = save_locks();
-  return done ? saved : done;
+  const Result<void> ended = lock_policy_->end();
+  return done ? ended : done;
 }
 
-Outcome<Value> Evaluator::evaluate_in(const Module& module, const Expression& expression) {
+Result<Value> Evaluator::evaluate_in(const Module& module, const Expression& expression) {
   const Override frame(frame_, {&module, locals_.size()});
   return evaluate(expression);
 }
 
-tl::unexpected<Fault> Evaluator::fault(Span span, Error error, bool is_about_null) const {
-  return tl::unexpected(Fault{std::move(error), frame_.module, span, is_about_null});
+Result<Value> Evaluator::in_sandbox(Sandbox& sandbox, const Value::Object& variables,
+                                    const std::optional<Locator>& scope, const Work& work) {
+  const Override frame(frame_, {frame_.module, locals_.size(), scope, &sandbox});
+  const Scopes<Slot>::Block block(locals_);
+  const Override nested(is_top_level_, false);
+  for (const auto& [name, value] : variables) locals_.declare(*sandbox_names_.insert(name).first, {value});
+  if (scope) locals_.declare("it", {*scope});
+  return work();
+}
+
+Result<Value> Evaluator::in_module(const Module& module, const Work& work) {
+  const Override running(frame_.module, &module);
+  return work();
+}
+
+tl::unexpected<Error> Evaluator::fault(Span span, Error error) const {
+  return error_at(*frame_.module, span, std::move(error));
 }
 
 // The innermost statement that the user wrote counts, and not one of a lock or a standard module.
-Fault Evaluator::with_scene(Fault problem) const {
-  if (!host_.keeps_scenes || problem.scene || standard_call_ || frame_.replay != nullptr) return problem;
+void Evaluator::keep_scene(Error& error) const {
+  if (!host_.keeps_scenes || origin_of(error).scene || standard_call_ || frame_.sandbox != nullptr) return;
   Scene scene{frame_.module};
   for (size_t rank = frame_.floor; rank < locals_.size(); ++rank)
     scene.locals[locals_.entries()[rank].name] = locals_.entries()[rank].item.value;
-  problem.scene = std::make_shared<const Scene>(std::move(scene));
-  return problem;
+  edit_origin(error).scene = std::make_shared<const Scene>(std::move(scene));
 }
 
 Place Evaluator::place_of(Span span) const {
-  if (frame_.replay != nullptr) return frame_.replay->place;
+  if (frame_.sandbox != nullptr) return frame_.sandbox->place();
   if (standard_call_) return *standard_call_;
   const auto [line, column] = frame_.module->source().position(span.begin);
   return {frame_.module->source().name(), line, column};
 }
 
-// The source text, on one line.
 std::string Evaluator::excerpt(Span span) const {
   std::string_view rest = frame_.module->source().slice(span);
   std::string line;
@@ -123,25 +138,15 @@ std::string Evaluator::excerpt(Span span) const {
   return host_.redactor.secrets().mask(line.append(rest));
 }
 
-Error Evaluator::masked(Error error) const {
-  error.message = host_.redactor.secrets().mask(error.message);
-  for (std::string& hint : error.hints) hint = host_.redactor.secrets().mask(hint);
-  return error;
-}
-
-void Evaluator::emit(const Event& event) const {
-  host_.page_options.listener(event);
-}
-
-Outcome<void> Evaluator::in_group(GroupStarted::Kind kind, const std::string& name, Span span,
-                                  const std::function<Outcome<void>()>& work) {
+Result<void> Evaluator::in_group(GroupStarted::Kind kind, const std::string& name, Span span,
+                                 const std::function<Result<void>()>& work) {
   const GroupStarted group{kind, name, place_of(span)};
   const auto start = now();
-  emit(group);
-  Outcome<void> done = work();
-  emit(
-      GroupFinished{group, std::chrono::round<Duration>(now() - start),
-                    done || done.error().is_skip ? std::nullopt : std::optional(masked(done.error().error))});
+  host_.emit(group);
+  Result<void> done = work();
+  host_.emit(GroupFinished{
+      group, std::chrono::round<Duration>(now() - start),
+      done || is_skip(done.error()) ? std::nullopt : std::optional(host_.masked(done.error()))});
   return done;
 }
 
@@ -150,7 +155,7 @@ Duration Evaluator::time_until(Clock::time_point end) const {
 }
 
 // The limit that is in force under `within`, which cannot outlast one around it.
-Outcome<std::optional<Evaluator::Limit>> Evaluator::limit_from(const grammar::Child& within) {
+Result<std::optional<Evaluator::Limit>> Evaluator::limit_from(const grammar::Child& within) {
   if (!within) return limit_;
   const Duration total = HAG_TRY(evaluate_as(*within, "`within`", {Value::Type::duration})).as_duration();
   if (total < Duration::zero())
@@ -159,14 +164,20 @@ Outcome<std::optional<Evaluator::Limit>> Evaluator::limit_from(const grammar::Ch
   return Limit{now() + total, total};
 }
 
-// Nothing if the default holds.
 std::optional<Duration> Evaluator::time_allowed(Duration by_default) const {
   if (!limit_) return std::nullopt;
   const Duration left = time_until(limit_->end);
   return limit_->replaces_defaults ? left : std::min(left, by_default);
 }
 
-Outcome<void> Evaluator::check_time(Span span) const {
+Result<Value> Evaluator::in_half_the_time(const Work& work) {
+  if (!limit_) return work();
+  const Duration half = time_until(limit_->end) / 2;
+  const Override limit(limit_, Limit{now() + half, half, false});
+  return work();
+}
+
+Result<void> Evaluator::check_time(Span span) const {
   if (!host_.page_options.cancellation.wait_while_paused()) return fault(span, interrupted().value());
   if (limit_ && now() > limit_->end) {
     return fault(span,
@@ -182,28 +193,51 @@ Slot* Evaluator::find_variable(std::string_view name) {
   return found != globals.end() ? &found->second : nullptr;
 }
 
+const Value* Evaluator::variable(std::string_view name) {
+  const Slot* slot = frame_.sandbox != nullptr ? locals_.find(name, frame_.floor) : find_variable(name);
+  return slot != nullptr ? &slot->value : nullptr;
+}
+
 // The checker knows every name, so this is a top-level variable whose `let` has not run.
-tl::unexpected<Fault> Evaluator::unset_variable(std::string_view name, Span span) const {
+tl::unexpected<Error> Evaluator::unset_variable(std::string_view name, Span span) const {
   const char* hint = frame_.module == &program_.main()
                          ? "this function was called before the `let` ran"
                          : "an import runs no statements; use a param, or a function that returns the value";
   return fault(span, {ErrorKind::usage, fmt::format("`{}` has no value yet", name), {hint}});
 }
 
-Outcome<Page*> Evaluator::page(Span span) {
+Result<Page*> Evaluator::page(Span span) {
   ++contacts_;
   if (!page_) {
     const auto start = Clock::now();
-    page_ = HAG_TRY(at(span, host_.new_page()));
-    for (const auto& module : program_.modules) {
-      for (const auto prepare : module->preparations) prepare(*page_);
-    }
+    use_page(std::make_shared<Page>(HAG_TRY(at(span, host_.new_page()))));
     launch_time_ += Clock::now() - start;
   }
-  return &*page_;
+  return page_.get();
 }
 
-// Something has been done that must not be done twice.
+void Evaluator::borrow_page(Page& page) {
+  use_page(std::shared_ptr<Page>(&page, [](Page* /*lent*/) {}));
+}
+
+void Evaluator::use_page(std::shared_ptr<Page> page) {
+  page_ = std::move(page);
+  for (const auto& module : program_.modules) {
+    for (const auto prepare : module->preparations) prepare(*page_);
+  }
+}
+
+void Evaluator::name_host(std::string_view address) {
+  const std::optional<net::Url> url = address.starts_with('/') ? std::nullopt : net::parse_typed_url(address);
+  if (!url || url->host.empty() || std::ranges::find(named_hosts_, url->host) != named_hosts_.end()) return;
+  named_hosts_.push_back(url->host);
+}
+
+const std::vector<std::string>& Evaluator::named_hosts() {
+  name_host(host_.page_options.base_url);
+  return named_hosts_;
+}
+
 void Evaluator::note_action() {
   for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) watch->has_acted = true;
 }

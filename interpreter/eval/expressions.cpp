@@ -22,9 +22,9 @@ bool is_logical(grammar::Operator op) {
 
 }  // namespace
 
-Outcome<Value> Evaluator::evaluate(const Expression& expression) {
+Result<Value> Evaluator::evaluate(const Expression& expression) {
   return std::visit(
-      [&]<class Form>(const Form& form) -> Outcome<Value> {
+      [&]<class Form>(const Form& form) -> Result<Value> {
         if constexpr (std::is_same_v<Form, grammar::NullLiteral>) {
           return Value();
         } else if constexpr (std::is_same_v<Form, grammar::PatternLiteral>) {
@@ -38,14 +38,15 @@ Outcome<Value> Evaluator::evaluate(const Expression& expression) {
       expression.form);
 }
 
-Outcome<Value> Evaluator::evaluate_as(const Expression& expression, std::string_view subject,
-                                      std::initializer_list<Value::Type> types) {
+Result<Value> Evaluator::evaluate_as(const Expression& expression, std::string_view subject,
+                                     std::initializer_list<Value::Type> types) {
   Value value = HAG_TRY(evaluate(expression));
   if (std::ranges::find(types, value.type()) != types.end()) return value;
-  return fault(expression.span, wrong_type(subject, type_names(types), value).value(), value.is_null());
+  return fault(expression.span,
+               about_null_if(value.is_null(), wrong_type(subject, type_names(types), value).value()));
 }
 
-Outcome<bool> Evaluator::holds(const Expression& condition, std::string_view subject, Findings* findings) {
+Result<bool> Evaluator::holds(const Expression& condition, std::string_view subject, Findings* findings) {
   if (const auto* group = condition.as<grammar::Parenthesized>())
     return holds(*group->inner, subject, findings);
   const auto* unary = condition.as<grammar::Unary>();
@@ -59,7 +60,7 @@ Outcome<bool> Evaluator::holds(const Expression& condition, std::string_view sub
     return holds(*binary->right, is_or ? "`or`" : "`and`", findings);
   }
   const auto observe = [&](const Expression& part) {
-    Outcome<Value> value = evaluate(part);
+    Result<Value> value = evaluate(part);
     if (value && findings != nullptr) findings->emplace_back(part.span, *value);
     return value;
   };
@@ -70,10 +71,11 @@ Outcome<bool> Evaluator::holds(const Expression& condition, std::string_view sub
   }
   const Value value = HAG_TRY(observe(condition));
   if (value.is(Value::Type::boolean)) return value.as_boolean();
-  return fault(condition.span, wrong_type(subject, "true or false", value).value(), value.is_null());
+  return fault(condition.span,
+               about_null_if(value.is_null(), wrong_type(subject, "true or false", value).value()));
 }
 
-Outcome<Value> Evaluator::combine(const Expression& binary, Value left, const Value& right) {
+Result<Value> Evaluator::combine(const Expression& binary, Value left, const Value& right) {
   const grammar::Operator op = binary.as<grammar::Binary>()->op;
   const bool has_null = left.is_null() || right.is_null();
   const bool is_secret = (left.is_secret() || right.is_secret()) && !is_comparison(op);
@@ -81,13 +83,13 @@ Outcome<Value> Evaluator::combine(const Expression& binary, Value left, const Va
   std::string shown = joins_secret ? host_.redactor.shown(left) + host_.redactor.shown(right) : "";
 
   Result<Value> result = apply_operator(op, std::move(left), right);
-  if (!result) return fault(binary.span, std::move(result.error()), has_null);
+  if (!result) return fault(binary.span, about_null_if(has_null, std::move(result.error())));
   if (joins_secret) return host_.redactor.joined(result->as_text(), std::move(shown));
   return secret_if(is_secret, std::move(*result));
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::Interpolation& text, const Expression& whole,
-                                        Values* inserted) {
+Result<Value> Evaluator::evaluate_form(const grammar::Interpolation& text, const Expression& whole,
+                                       Values* inserted) {
   std::string joined = text.texts[0];
   std::optional<std::string> shown;  // Only once there is a secret in it.
   for (size_t index = 0; index < text.values.size(); ++index) {
@@ -101,14 +103,14 @@ Outcome<Value> Evaluator::evaluate_form(const grammar::Interpolation& text, cons
   return shown ? host_.redactor.joined(std::move(joined), std::move(*shown)) : Value(std::move(joined));
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::ListLiteral& list, const Expression& /*whole*/) {
+Result<Value> Evaluator::evaluate_form(const grammar::ListLiteral& list, const Expression& /*whole*/) {
   Values items;
   items.reserve(list.items.size());
   for (const grammar::Child& item : list.items) items.push_back(HAG_TRY(evaluate(*item)));
   return items;
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::ObjectLiteral& object, const Expression& /*whole*/) {
+Result<Value> Evaluator::evaluate_form(const grammar::ObjectLiteral& object, const Expression& /*whole*/) {
   Value::Object fields;
   fields.reserve(object.fields.size());
   for (const auto& field : object.fields)
@@ -116,12 +118,12 @@ Outcome<Value> Evaluator::evaluate_form(const grammar::ObjectLiteral& object, co
   return fields;
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::Variable& variable, const Expression& whole) {
+Result<Value> Evaluator::evaluate_form(const grammar::Variable& variable, const Expression& whole) {
   if (const Slot* slot = find_variable(variable.name)) return slot->value;
   return unset_variable(variable.name, whole.span);
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::FieldAccess& access, const Expression& whole) {
+Result<Value> Evaluator::evaluate_form(const grammar::FieldAccess& access, const Expression& whole) {
   const std::string& field = access.field.text;
   const auto* variable = access.object->as<grammar::Variable>();
   if (variable != nullptr && variable->name == "page" && find_variable("page") == nullptr) {
@@ -131,23 +133,24 @@ Outcome<Value> Evaluator::evaluate_form(const grammar::FieldAccess& access, cons
   }
   const Value object = HAG_TRY(evaluate(*access.object));
   Result<Value> value = field_of(object, field);
-  if (!value) return fault(access.field.span, std::move(value.error()), object.is_null());
+  if (!value) return fault(access.field.span, about_null_if(object.is_null(), std::move(value.error())));
   return secret_if(object.is_secret(), std::move(*value));
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::IndexAccess& access, const Expression& whole) {
+Result<Value> Evaluator::evaluate_form(const grammar::IndexAccess& access, const Expression& whole) {
   const Value container = HAG_TRY(evaluate(*access.object));
   const Value index = HAG_TRY(evaluate(*access.index));
   Result<Value> item = item_of(container, index);
-  if (!item) return fault(whole.span, std::move(item.error()), container.is_null() || index.is_null());
+  if (!item)
+    return fault(whole.span, about_null_if(container.is_null() || index.is_null(), std::move(item.error())));
   return secret_if(container.is_secret() || index.is_secret(), std::move(*item));
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::Parenthesized& group, const Expression& /*whole*/) {
+Result<Value> Evaluator::evaluate_form(const grammar::Parenthesized& group, const Expression& /*whole*/) {
   return evaluate(*group.inner);
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::Unary& unary, const Expression& whole) {
+Result<Value> Evaluator::evaluate_form(const grammar::Unary& unary, const Expression& whole) {
   if (unary.op == grammar::Unary::Operator::logical_not) return HAG_TRY(holds(whole, "`not`"));
   const Value value =
       HAG_TRY(evaluate_as(*unary.operand, "`-`", {Value::Type::number, Value::Type::duration}));
@@ -155,20 +158,20 @@ Outcome<Value> Evaluator::evaluate_form(const grammar::Unary& unary, const Expre
                    value.is(Value::Type::number) ? Value(-value.as_number()) : Value(-value.as_duration()));
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::Binary& binary, const Expression& whole) {
+Result<Value> Evaluator::evaluate_form(const grammar::Binary& binary, const Expression& whole) {
   if (is_logical(binary.op)) return HAG_TRY(holds(whole, spelling(binary.op)));
   Value left = HAG_TRY(evaluate(*binary.left));
   const Value right = HAG_TRY(evaluate(*binary.right));
   return combine(whole, std::move(left), right);
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::EndOf& end, const Expression& /*whole*/) {
+Result<Value> Evaluator::evaluate_form(const grammar::EndOf& end, const Expression& /*whole*/) {
   const Value all =
       HAG_TRY(evaluate_as(*end.locator, end.is_last ? "`last`" : "`first`", {Value::Type::locator}));
   return secret_if(all.is_secret(), end.is_last ? all.as_locator().last() : all.as_locator().first());
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::Selector& selector, const Expression& /*whole*/) {
+Result<Value> Evaluator::evaluate_form(const grammar::Selector& selector, const Expression& /*whole*/) {
   using By = grammar::Selector::By;
   if (!selector.operand) return role(selector.role.text);
   if (selector.by == By::css || selector.by == By::xpath) {

@@ -46,24 +46,26 @@ grammar::Span blamed_part(const grammar::StepStatement& statement, const Step& s
 
 }  // namespace
 
-Outcome<void> Evaluator::perform(const grammar::StepStatement& statement, Span span) {
+Result<void> Evaluator::perform(const grammar::StepStatement& statement, Span span) {
   Step step{.verb = std::string(statement.step->verb), .place = place_of(span)};
   const size_t contacts_before = contacts_;
   for (const grammar::Child& operand : statement.operands) {
     step.operands.push_back(operand ? scoped(HAG_TRY(evaluate(*operand))) : Value());
     // To the page a null means "left out", and `type "x" into null` must not type wherever the focus is.
     if (operand && step.operands.back().is_null()) {
-      return fault(operand->span, {ErrorKind::usage, fmt::format("`{}` cannot take null", step.verb)}, true);
+      return fault(
+          operand->span,
+          {ErrorKind::usage, fmt::format("`{}` cannot take null", step.verb), {}, ErrorCode::null_value});
     }
   }
   if (statement.options) {
     step.options.with =
         HAG_TRY(evaluate_as(*statement.options, "`using`", {Value::Type::object})).as_object();
   }
-  HAG_TRY(at(span, browser::validate(step)));
+  const Trait traits = HAG_TRY(at(span, browser::validate(step)))->traits;
   const PageOptions& options = host_.page_options;
 
-  if (step.verb == "wait") {
+  if (overlap(traits, Trait::pauses)) {
     const Duration wanted = std::max(Duration::zero(), step.operands[0].as_duration());
     const Duration allowed = limit_ ? std::min(wanted, time_until(limit_->end)) : wanted;
     const auto start = Clock::now();
@@ -71,32 +73,29 @@ Outcome<void> Evaluator::perform(const grammar::StepStatement& statement, Span s
     if (page_ && allowed == wanted) return at(span, page_->perform(step));
     HAG_TRY(at(span, Deadline(allowed, options.cancellation).sleep()));
     if (allowed < wanted) HAG_TRY(check_time(span));
-    emit(StepFinished{to_string(step), step.place, elapsed_since(start)});
+    host_.emit(StepFinished{to_string(step), step.place, elapsed_since(start)});
     return {};
   }
 
-  const bool opens = step.verb == "open" || step.verb == "new tab";
-  if (opens && contacts_ == contacts_before && frame_.replay == nullptr)
-    name_host(step.operands[0].text_or_empty());
-  Page* current = HAG_TRY(page(span));
+  const Value* address = operand_of(step, OperandRole::address);
+  if (address != nullptr && contacts_ == contacts_before && frame_.sandbox == nullptr)
+    name_host(address->text_or_empty());
+  HAG_TRY(page(span));
   HAG_TRY(check_time(span));
   step.options.within =
-      time_allowed(has_trait(step.verb, Trait::loads_page) ? options.load_timeout : options.timeout);
+      time_allowed(overlap(traits, Trait::loads_page) ? options.load_timeout : options.timeout);
   note_action();
-  const Span blamed = blamed_part(statement, step, span);
-  const Lock* lock = frame_.module->lock.get();
-  const bool may_heal = lock != nullptr && (host_.heals || lock->has_recorded_locators());
-  HAG_TRY(frame_.replay != nullptr ? at(blamed, perform_locked(statement, step))
-          : may_heal               ? perform_healing(statement, step, blamed)
-                                   : at(blamed, current->perform(step)));
-  if (step.verb == "screenshot") emit(ScreenshotSaved{step.operands[0].as_text()});
+  const StepRequest request{statement, step, blamed_part(statement, step, span)};
+  HAG_TRY(frame_.sandbox != nullptr ? frame_.sandbox->perform(request) : lock_policy_->perform(request));
+  if (overlap(traits, Trait::takes_picture))
+    host_.emit(ScreenshotSaved{operand_of(step, OperandRole::output_file)->as_text()});
   for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) {
     if (watch->is_body) watch->steps_done.push_back(options.secrets.mask(to_string(step)));
   }
   return {};
 }
 
-Outcome<Value> Evaluator::read(Query query, Span span) {
+Result<Value> Evaluator::read(Query query, Span span) {
   Page* current = HAG_TRY(page(span));
   query.within = time_allowed(host_.page_options.timeout);
   if (watch_ != nullptr && watch_->looks_again()) {
@@ -110,7 +109,7 @@ Outcome<Value> Evaluator::read(Query query, Span span) {
   return host_.redactor.noticed(std::move(value));
 }
 
-Outcome<Value> Evaluator::read_locator(Query query, const Expression& locator, std::string_view subject) {
+Result<Value> Evaluator::read_locator(Query query, const Expression& locator, std::string_view subject) {
   query.target = scoped(HAG_TRY(evaluate_as(locator, subject, {Value::Type::locator}))).as_locator();
   return read(std::move(query), locator.span);
 }
@@ -123,7 +122,7 @@ Value Evaluator::scoped(Value value) const {
   return inside;
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::Read& read, const Expression& /*whole*/) {
+Result<Value> Evaluator::evaluate_form(const grammar::Read& read, const Expression& /*whole*/) {
   using enum Query::Kind;
   constexpr auto reads = std::to_array<std::pair<Query::Kind, std::string_view>>({{text, "`text of`"},
                                                                                   {value, "`value of`"},
@@ -138,7 +137,7 @@ Outcome<Value> Evaluator::evaluate_form(const grammar::Read& read, const Express
   return read_locator(std::move(query), *read.locator, subject);
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::StateTest& test, const Expression& /*whole*/) {
+Result<Value> Evaluator::evaluate_form(const grammar::StateTest& test, const Expression& /*whole*/) {
   using enum grammar::StateTest::State;
   if (test.state == present) {
     const Value target = scoped(HAG_TRY(evaluate_as(*test.locator, "`is`", {Value::Type::locator})));
@@ -158,24 +157,23 @@ Outcome<Value> Evaluator::evaluate_form(const grammar::StateTest& test, const Ex
   return found.is_true() != wants_opposite;
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::JavaScript& script, const Expression& whole) {
+Result<Value> Evaluator::evaluate_form(const grammar::JavaScript& script, const Expression& whole) {
   const Value code = HAG_TRY(evaluate_as(*script.code, "`js`", {Value::Type::text}));
   const Value bindings = script.bindings
                              ? HAG_TRY(evaluate_as(*script.bindings, "`using`", {Value::Type::object}))
                              : Value(Value::Object());
   Query query{.kind = Query::Kind::script, .argument = code.as_text(), .bindings = bindings.as_object()};
   for (auto& binding : query.bindings) binding.second = scoped(std::move(binding.second));
-  Outcome<Value> result = read(std::move(query), whole.span);
+  Result<Value> result = read(std::move(query), whole.span);
   if (!code.is_secret() && !holds_secret(bindings)) return result;
   if (result) return host_.redactor.computed(std::move(*result));
   // What the script throws is computed from the secret too.
-  if (result.error().is_failure())
-    result.error().error = {.message = "this script failed: ***",
-                            .hints = {"the reason is hidden because the script was given a secret"}};
-  return result;
+  if (!is_failure(result.error())) return result;
+  return fault(whole.span, {.message = "this script failed: ***",
+                            .hints = {"the reason is hidden because the script was given a secret"}});
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::Each& each, const Expression& /*whole*/) {
+Result<Value> Evaluator::evaluate_form(const grammar::Each& each, const Expression& /*whole*/) {
   const Value matches = HAG_TRY(read_locator({.kind = Query::Kind::all}, *each.locator, "`each`"));
   const Override in_each(in_each_, true);
   Values rows;
@@ -186,9 +184,10 @@ Outcome<Value> Evaluator::evaluate_form(const grammar::Each& each, const Express
     Value::Object row;
     for (const auto& field : each.fields.fields) {
       const size_t nulls_before = null_reads_;
-      Outcome<Value> value = evaluate(*field.value);
+      Result<Value> value = evaluate(*field.value);
       // So `number(text of css ".rating")` is null, not an error, where there is no rating.
-      if (!value && value.error().is_about_null && null_reads_ > nulls_before) value = Value();
+      if (!value && value.error().code == ErrorCode::null_value && null_reads_ > nulls_before)
+        value = Value();
       row.emplace_back(field.name.text, scoped(HAG_TRY(std::move(value))));
     }
     rows.emplace_back(std::move(row));
@@ -196,18 +195,18 @@ Outcome<Value> Evaluator::evaluate_form(const grammar::Each& each, const Express
   return rows;
 }
 
-Outcome<Value> Evaluator::evaluate_form(const grammar::Awaited& awaited, const Expression& whole) {
+Result<Value> Evaluator::evaluate_form(const grammar::Awaited& awaited, const Expression& whole) {
   const Value url =
       awaited.url
           ? HAG_TRY(evaluate_as(*awaited.url, "`response`", {Value::Type::text, Value::Type::pattern}))
           : Value();
   Page* current = HAG_TRY(page(whole.span));
-  std::optional<Fault> inner;
+  std::optional<Error> inner;
   const auto action = [&]() -> Result<void> {
-    const Outcome<Flow> flow = execute(awaited.block);
+    const Result<Flow> flow = execute(awaited.block);
     if (flow) return {};
     inner = flow.error();
-    return tl::unexpected(inner->error);
+    return tl::unexpected(host_.masked(*inner));
   };
   const std::optional<Duration> within = time_allowed(host_.page_options.timeout);
   Result<Value> result = awaited.url ? current->response(as_text_or_pattern(url), action, within)

@@ -27,7 +27,7 @@ void Sessions::settle(const std::string& name, Value session) {
   settled_.notify_all();
 }
 
-Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::Session& session, Span span) {
+Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Session& session, Span span) {
   const Span head{span.begin, session.name->span.end};
   const Value name = HAG_TRY(evaluate_as(*session.name, "`session`", {Value::Type::text}));
   // Two threads could otherwise each wait for the one that the other is making.
@@ -35,7 +35,7 @@ Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::Session& session
   const PageOptions& options = host_.page_options;
   std::optional<Value> state = HAG_TRY(at(head, host_.sessions->await(name.as_text(), options.cancellation)));
   if (!state) {
-    Outcome<Value> made = sign_in(session, head);
+    Result<Value> made = sign_in(session, head);
     host_.sessions->settle(name.as_text(), made.value_or(Value()));
     state = HAG_TRY(std::move(made));
   }
@@ -44,23 +44,24 @@ Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::Session& session
   const auto start = Clock::now();
   HAG_TRY(at(head, browser::restore_session(current->context(), *state,
                                             {options.load_timeout, options.cancellation})));
-  emit(StepFinished{"session " + quote(host_.redactor.shown(name)), place_of(span), elapsed_since(start)});
+  host_.emit(
+      StepFinished{"session " + quote(host_.redactor.shown(name)), place_of(span), elapsed_since(start)});
   return Flow::next;
 }
 
 // In a context of its own, so that the test which happens to sign in goes on as any other does. After a
-// failure, that context is the one in use, for the screenshot.
-Outcome<Value> Evaluator::sign_in(const grammar::Session& session, Span span) {
+// failure, that context lasts as long as the error does, for the screenshot.
+Result<Value> Evaluator::sign_in(const grammar::Session& session, Span span) {
   const Override inside(in_session_, true);
-  std::optional<Page> own = std::exchange(page_, std::nullopt);
-  const auto capture = [&]() -> Outcome<Value> {
+  const Override apart(page_, nullptr);
+  const auto capture = [&]() -> Result<Value> {
     HAG_TRY(execute(session.block));
     Page* used = HAG_TRY(page(span));
     const PageOptions& options = host_.page_options;
     return at(span, browser::capture_session(used->context(), {options.load_timeout, options.cancellation}));
   };
-  Outcome<Value> state = capture();
-  if (state || !page_) page_ = std::move(own);
+  Result<Value> state = capture();
+  if (!state) edit_origin(state.error()).page = page_;
   return state;
 }
 

@@ -13,6 +13,8 @@ namespace {
 // Only the part that is used takes memory. The spare part holds the deepest expression or value.
 constexpr size_t stack_bytes = size_t{256} << 20;
 constexpr size_t spare_stack_bytes = size_t{96} << 20;
+// A thread has 8 MB unless its program says otherwise.
+constexpr size_t borrowed_stack_bytes = size_t{1} << 20;
 
 thread_local std::uintptr_t stack_floor = 0;
 
@@ -58,6 +60,14 @@ Result<void> run_on_threads(int count, const std::function<void(int)>& work) {
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   if (threads.empty()) return unavailable("cannot start a thread: " + std::generic_category().message(code));
   return {};
+}
+
+BorrowedStack::BorrowedStack() : floor_before_(stack_floor) {
+  if (stack_floor == 0) stack_floor = stack_position() - borrowed_stack_bytes;
+}
+
+BorrowedStack::~BorrowedStack() {
+  stack_floor = floor_before_;
 }
 
 bool is_stack_nearly_full() {

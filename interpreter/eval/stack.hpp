@@ -1,6 +1,7 @@
 // Threads with a stack of known size, on which scripts can recurse deeply and still fail cleanly.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <hag/error.hpp>
 
@@ -9,7 +10,19 @@ namespace hag::interpreter {
 // Runs `work` on each of `count` threads, which it is given the number of, and waits for them all.
 Result<void> run_on_threads(int count, const std::function<void(int)>& work);
 
-// Always false on other threads.
+// While it lives, scripts on a thread that run_on_threads() did not make keep to a small part of its stack.
+class BorrowedStack {
+ public:
+  BorrowedStack();
+  BorrowedStack(const BorrowedStack&) = delete;
+  BorrowedStack& operator=(const BorrowedStack&) = delete;
+  ~BorrowedStack();
+
+ private:
+  std::uintptr_t floor_before_;
+};
+
+// Always false on a thread that has neither.
 bool is_stack_nearly_full();
 
 }  // namespace hag::interpreter

@@ -7,7 +7,7 @@
 
 #include "grammar/diagnostic.hpp"
 #include "interpreter/eval/evaluator.hpp"
-#include "interpreter/report/terminal.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/json.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
@@ -22,11 +22,11 @@ bool is_variable_named(const grammar::Expression& expression, const std::string&
 
 }  // namespace
 
-Outcome<Evaluator::Flow> Evaluator::execute(const grammar::Statement& statement) {
-  const auto run = [&]<class Form>(const Form& form) -> Outcome<Flow> {
+Result<Evaluator::Flow> Evaluator::execute(const grammar::Statement& statement) {
+  const auto run = [&]<class Form>(const Form& form) -> Result<Flow> {
     if constexpr (requires { execute_form(form, statement.span); }) {
-      Outcome<Flow> flow = execute_form(form, statement.span);
-      if (!flow) flow.error() = with_scene(std::move(flow.error()));
+      Result<Flow> flow = execute_form(form, statement.span);
+      if (!flow) keep_scene(flow.error());
       return flow;
     } else if constexpr (std::is_same_v<Form, grammar::Break>) {
       return Flow::break_loop;
@@ -43,7 +43,7 @@ Outcome<Evaluator::Flow> Evaluator::execute(const grammar::Statement& statement)
   return std::visit(run, statement.form);
 }
 
-Outcome<Evaluator::Flow> Evaluator::execute(const grammar::Block& block) {
+Result<Evaluator::Flow> Evaluator::execute(const grammar::Block& block) {
   const Scopes<Slot>::Block scope(locals_);
   const Override nested(is_top_level_, false);
   for (const grammar::Statement& statement : block.statements) {
@@ -53,49 +53,49 @@ Outcome<Evaluator::Flow> Evaluator::execute(const grammar::Block& block) {
   return Flow::next;
 }
 
-Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::StepStatement& step, Span span) {
+Result<Evaluator::Flow> Evaluator::execute_form(const grammar::StepStatement& step, Span span) {
   const std::string_view verb = step.step->verb;
-  if (verb == "fail") {
-    return fault(span, {.message = host_.redactor.shown(HAG_TRY(evaluate(*step.operands[0])))});
+  if (!has_trait(verb, Trait::script_only)) {
+    HAG_TRY(perform(step, span));
+  } else if (has_trait(verb, Trait::writes_result)) {
+    HAG_TRY(write_result(step, span));
+  } else if (has_trait(verb, Trait::checks)) {
+    HAG_TRY(expect(step, span));
+  } else {
+    std::string reason = host_.redactor.shown(HAG_TRY(evaluate(*step.operands[0])));
+    if (has_trait(verb, Trait::fails)) return fault(span, {.message = std::move(reason)});
+    return fault(span, {ErrorKind::usage, std::move(reason), {}, ErrorCode::skipped});
   }
-  if (verb == "skip") {
-    auto skip = fault(span, {ErrorKind::usage, host_.redactor.shown(HAG_TRY(evaluate(*step.operands[0])))});
-    skip.value().is_skip = true;
-    return skip;
-  }
-  HAG_TRY(verb == "expect" || verb == "wait until" ? expect(step, span)
-          : verb == "print" || verb == "output"    ? write_result(step, span)
-                                                   : perform(step, span));
   return Flow::next;
 }
 
-Outcome<void> Evaluator::write_result(const grammar::StepStatement& step, Span span) {
+Result<void> Evaluator::write_result(const grammar::StepStatement& step, Span span) {
   const Value value = HAG_TRY(evaluate(*step.operands[0]));
   HAG_TRY(at(span, check_depth(value)));
   note_action();
-  if (const std::string_view verb = step.step->verb; host_.keep_result) {
-    host_.keep_result(verb, verb == "print" ? host_.redactor.shown(value) : host_.redactor.masked(value));
+  const bool prints = has_trait(step.step->verb, Trait::prints);
+  if (host_.keep_result) {
+    host_.keep_result(step.step->verb, prints ? host_.redactor.shown(value) : host_.redactor.masked(value));
     return {};
   }
   const std::string line =
-      step.step->verb == "print"
-          ? host_.redactor.shown(value)
-          : inert_json(dump_value(host_.redactor.masked(value), host_.writes_to_terminal ? 2 : -1));
-  Outcome<void> written =
+      prints ? host_.redactor.shown(value)
+             : host_.escape_json(dump_value(host_.redactor.masked(value), host_.writes_to_terminal ? 2 : -1));
+  Result<void> written =
       at(span, host_.write_line(host_.writes_to_terminal ? grammar::printable(line) : line));
-  if (!written) written.error().ends_run = true;
+  if (!written) written.error().code = ErrorCode::ends_run;
   return written;
 }
 
-Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::ExpressionStatement& statement,
-                                                 Span /*span*/) {
+Result<Evaluator::Flow> Evaluator::execute_form(const grammar::ExpressionStatement& statement,
+                                                Span /*span*/) {
   HAG_TRY(evaluate(*statement.expression));
   // A script whose value is not wanted was run for its effect.
   if (statement.expression->as<grammar::JavaScript>() != nullptr) note_action();
   return Flow::next;
 }
 
-Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::Let& let, Span /*span*/) {
+Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Let& let, Span /*span*/) {
   Slot slot{HAG_TRY(evaluate(*let.value))};
   if (is_top_level_) {
     globals_[frame_.module->top_level()][let.name.text] = std::move(slot);
@@ -105,7 +105,7 @@ Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::Let& let, Span /
   return Flow::next;
 }
 
-Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::Assignment& assignment, Span span) {
+Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Assignment& assignment, Span span) {
   Slot* slot = find_variable(assignment.name.text);
   if (slot == nullptr) return unset_variable(assignment.name.text, assignment.name.span);
   Value value = HAG_TRY(evaluate_replacing(*slot, assignment));
@@ -121,7 +121,7 @@ Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::Assignment& assi
 
 // `xs = append(xs, x)` and `s = s + t` take the old value rather than copy it, so that a loop is not
 // quadratic.
-Outcome<Value> Evaluator::evaluate_replacing(Slot& slot, const grammar::Assignment& assignment) {
+Result<Value> Evaluator::evaluate_replacing(Slot& slot, const grammar::Assignment& assignment) {
   const Expression& value = *assignment.value;
   const std::string& name = assignment.name.text;
   if (slot.rescue != nullptr || !(slot.value.is(Value::Type::text) || slot.value.is(Value::Type::list))) {
@@ -153,14 +153,14 @@ Outcome<Value> Evaluator::evaluate_replacing(Slot& slot, const grammar::Assignme
   return total;
 }
 
-Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::If& choice, Span /*span*/) {
+Result<Evaluator::Flow> Evaluator::execute_form(const grammar::If& choice, Span /*span*/) {
   for (const auto& [condition, block] : choice.branches) {
     if (!condition || HAG_TRY(holds(*condition, "`if`"))) return execute(block);
   }
   return Flow::next;
 }
 
-Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::For& loop, Span /*span*/) {
+Result<Evaluator::Flow> Evaluator::execute_form(const grammar::For& loop, Span /*span*/) {
   const Span head = loop.items->span;
   Value items = HAG_TRY(evaluate_as(*loop.items, "`for`", {Value::Type::list, Value::Type::locator}));
   const bool is_secret = items.is_secret();
@@ -179,7 +179,7 @@ Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::For& loop, Span 
   return Flow::next;
 }
 
-Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::While& loop, Span /*span*/) {
+Result<Evaluator::Flow> Evaluator::execute_form(const grammar::While& loop, Span /*span*/) {
   while (HAG_TRY(holds(*loop.condition, "`while`"))) {
     HAG_TRY(check_time(loop.condition->span));
     const Flow flow = HAG_TRY(execute(loop.block));
@@ -189,38 +189,38 @@ Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::While& loop, Spa
   return Flow::next;
 }
 
-Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::Return& statement, Span /*span*/) {
+Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Return& statement, Span /*span*/) {
   returned_ = statement.value ? HAG_TRY(evaluate(*statement.value)) : Value();
   return Flow::leave;
 }
 
-Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::Retry& retry, Span /*span*/) {
+Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Retry& retry, Span /*span*/) {
   const Value count = HAG_TRY(evaluate(*retry.attempts));
   const double attempts = count.number_or(0);
   if (attempts < 1 || attempts != std::trunc(attempts)) {
     return fault(retry.attempts->span, wrong_type("`retry`", "a whole number from 1", count).value());
   }
   for (std::int64_t attempt = 1;; ++attempt) {
-    Outcome<Flow> flow = execute(retry.block);
-    if (flow || !flow.error().is_failure() || static_cast<double>(attempt) >= attempts) return flow;
+    Result<Flow> flow = execute(retry.block);
+    if (flow || !is_failure(flow.error()) || static_cast<double>(attempt) >= attempts) return flow;
     HAG_TRY(check_time(retry.attempts->span));
-    emit(Note{fmt::format("attempt {} of {} failed: {}", attempt, describe(count),
-                          masked(flow.error().error).message)});
+    host_.emit(Note{fmt::format("attempt {} of {} failed: {}", attempt, describe(count),
+                                host_.masked(flow.error()).message)});
   }
 }
 
-Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::Try& attempt, Span /*span*/) {
-  Outcome<Flow> flow = execute(attempt.block);
-  if (flow || !flow.error().is_failure()) return flow;
+Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Try& attempt, Span /*span*/) {
+  Result<Flow> flow = execute(attempt.block);
+  if (flow || !is_failure(flow.error())) return flow;
   const Scopes<Slot>::Block scope(locals_);
-  locals_.declare(attempt.error.text, {Value::Object{{"message", masked(flow.error().error).message}}});
+  locals_.declare(attempt.error.text, {Value::Object{{"message", host_.masked(flow.error()).message}}});
   return execute(attempt.handler);
 }
 
-Outcome<Evaluator::Flow> Evaluator::execute_form(const grammar::Task& task, Span span) {
+Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Task& task, Span span) {
   const Value name = HAG_TRY(evaluate_as(*task.name, "`task`", {Value::Type::text}));
   Flow flow = Flow::next;
-  HAG_TRY(in_group(GroupStarted::Kind::task, host_.redactor.shown(name), span, [&]() -> Outcome<void> {
+  HAG_TRY(in_group(GroupStarted::Kind::task, host_.redactor.shown(name), span, [&]() -> Result<void> {
     flow = HAG_TRY(execute(task.block));
     return {};
   }));

@@ -1,4 +1,4 @@
-// The evaluator's tools: those of MCP servers, and with actions, all that a model is offered.
+// The evaluator's tools: those of the host and of MCP servers, and with actions, all that a model is offered.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,7 +12,7 @@
 namespace hag::interpreter {
 
 // A block beats an entry of the settings that has the same name.
-Outcome<std::vector<Tool>> Evaluator::server_tools(std::string_view name, Span span) {
+Result<std::vector<Tool>> Evaluator::server_tools(std::string_view name, Span span) {
   const auto connect = [&](const Server& server) {
     const auto start = Clock::now();
     Result<std::vector<Tool>> tools = host_.servers->tools_of(server);
@@ -33,28 +33,30 @@ Outcome<std::vector<Tool>> Evaluator::server_tools(std::string_view name, Span s
   return fault(span, {ErrorKind::usage, fmt::format("there is no MCP server `{}`", name)});
 }
 
-Outcome<std::vector<Tool>> Evaluator::model_tools(std::optional<Fault>& fatal, Span span) {
+Result<std::vector<Tool>> Evaluator::model_tools(const Module& script, std::optional<Error>& fatal,
+                                                 Span span) {
+  const Override frame(frame_, {&script, locals_.size()});
   std::set<std::string_view> names;
   for (const Module* user : {frame_.module, &program_.main()}) {
     for (const auto& entry : user->servers) names.insert(entry.first);
   }
   for (const Server& server : host_.servers->configured()) names.insert(server.config.name);
-  std::vector<Tool> tools = action_tools(fatal);
+  std::vector<Tool> tools = action_tools(script, fatal);
+  for (const Tool& tool : host_.tools) tools.push_back(for_a_model(tool));
   for (const std::string_view name : names) {
     for (Tool& tool : HAG_TRY(server_tools(name, span))) tools.push_back(for_a_model(std::move(tool)));
   }
   return tools;
 }
 
-Outcome<Value> Evaluator::call_tool(const std::string& name, const Value& arguments, Span span) {
+Result<Value> Evaluator::call_tool(const std::string& name, const Value& arguments, Span span) {
   if (!arguments.is(Value::Type::object)) {
     Error error = wrong_type(fmt::format("`{}`", name), "an object", arguments).value();
-    return fault(span, std::move(error), arguments.is_null());
+    return fault(span, about_null_if(arguments.is_null(), std::move(error)));
   }
-  const size_t dot = name.find('.');
-  if (dot == std::string::npos) return call_action(name, arguments, span);
-
-  const std::vector<Tool> tools = HAG_TRY(server_tools(name.substr(0, dot), span));
+  const bool is_hosts = frame_.module->host_tools.contains(name);
+  const std::vector<Tool> tools =
+      is_hosts ? host_.tools : HAG_TRY(server_tools(name.substr(0, name.find('.')), span));
   const Tool* tool = HAG_TRY(at(span, tool_named(name, tools)));
   HAG_TRY(check_time(span));
   ++contacts_;
@@ -66,9 +68,9 @@ Outcome<Value> Evaluator::call_tool(const std::string& name, const Value& argume
 
   const std::string description = fmt::format("{}({})", name, to_string(redactor.masked(arguments)));
   // A check that looks again would fill the log with it.
-  if (watch_ == nullptr || watch_->is_body) {
-    emit(StepFinished{description, place_of(span), elapsed_since(start),
-                      result ? std::nullopt : std::optional(masked(result.error()))});
+  if (!is_hosts && (watch_ == nullptr || watch_->is_body)) {
+    host_.emit(StepFinished{description, place_of(span), elapsed_since(start),
+                            result ? std::nullopt : std::optional(host_.masked(result.error()))});
   }
   Value value = redactor.noticed(HAG_TRY(at(span, std::move(result))));
   for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) {

@@ -12,7 +12,7 @@ constexpr Duration pause_without_page{50};
 
 }  // namespace
 
-Outcome<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
+Result<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
   const Expression& condition = *step.operands[0];
   const std::string subject = fmt::format("`{}`", step.step->verb);
   const Override outside_each(in_each_, false);
@@ -20,7 +20,7 @@ Outcome<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
       step.options ? HAG_TRY(evaluate_as(*step.options, "`using`", {Value::Type::object})) : Value();
   const auto start = now();
   Watch watch;
-  const Outcome<Value> outcome = keep_trying(watch, span, [&]() -> Outcome<Value> {
+  const Result<Value> outcome = keep_trying(watch, span, [&]() -> Result<Value> {
     Findings findings;
     if (HAG_TRY(holds(condition, subject, &findings))) return true;
     Error error{.message = fmt::format("expected {}", excerpt(condition.span))};
@@ -34,36 +34,36 @@ Outcome<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
     return fault(condition.span, std::move(error));
   });
   if (!standard_call_ && (watch_ == nullptr || outcome || !watch_->looks_again())) {
-    emit(StepFinished{fmt::format("{} {}", step.step->verb, excerpt(condition.span)), place_of(span),
-                      std::chrono::round<Duration>(now() - start),
-                      outcome ? std::nullopt : std::optional(masked(outcome.error().error))});
+    host_.emit(StepFinished{fmt::format("{} {}", step.step->verb, excerpt(condition.span)), place_of(span),
+                            std::chrono::round<Duration>(now() - start),
+                            outcome ? std::nullopt : std::optional(host_.masked(outcome.error()))});
   }
-  if (!outcome && outcome.error().is_failure() && options["soft"].is_true()) {
-    soft_failures_.push_back(with_scene(outcome.error()));
+  if (!outcome && is_failure(outcome.error()) && options["soft"].is_true()) {
+    keep_scene(soft_failures_.emplace_back(outcome.error()));
     return {};
   }
   HAG_TRY(outcome);
   return {};
 }
 
-Outcome<Value> Evaluator::keep_trying(Watch& watch, Span span,
-                                      const std::function<Outcome<Value>()>& attempt) {
+Result<Value> Evaluator::keep_trying(Watch& watch, Span span, const Work& attempt) {
   const PageOptions& options = host_.page_options;
   watch.outer = watch_;
   watch.end = now() + time_allowed(options.timeout).value_or(options.timeout);
   if (watch_ != nullptr && !watch_->is_body) watch.end = std::min(watch.end, watch_->end);
   const Override watching(watch_, &watch);
 
-  std::optional<Fault> last;
+  std::optional<Error> last;
   while (true) {
     const size_t contacts_before = contacts_;
     const size_t nulls_before = null_reads_;
-    Outcome<Value> outcome = attempt();
+    Result<Value> outcome = attempt();
     if (outcome) return outcome;
-    Fault& problem = outcome.error();
+    Error& problem = outcome.error();
     // What the page does not have yet, such as an attribute, it may have later.
-    if (problem.is_about_null && null_reads_ > nulls_before) problem.error.kind = ErrorKind::failure;
-    if (!problem.is_failure() || !watch.looks_again() || contacts_ == contacts_before) return outcome;
+    if (problem.code == ErrorCode::null_value && null_reads_ > nulls_before)
+      problem.kind = ErrorKind::failure;
+    if (!is_failure(problem) || !watch.looks_again() || contacts_ == contacts_before) return outcome;
 
     // A look that the deadline cut short says less than the one before it.
     const bool is_over = now() >= watch.end;
@@ -75,6 +75,34 @@ Outcome<Value> Evaluator::keep_trying(Watch& watch, Span span,
     if (!waited && waited.error().kind != ErrorKind::failure) return fault(span, waited.error());
     if (now() >= watch.end) return tl::unexpected(std::move(*last));
   }
+}
+
+Result<Value> Evaluator::try_until_it_acts(Span span, const Work& work,
+                                           std::vector<std::string>* steps_done) {
+  Watch watch{.is_body = true};
+  Result<Value> value = keep_trying(watch, span, work);
+  if (steps_done != nullptr) *steps_done = std::move(watch.steps_done);
+  return value;
+}
+
+Result<Value> Evaluator::run_once(const Work& work) {
+  Watch once{.outer = watch_, .is_body = true, .has_acted = true};
+  const Override watching(watch_, &once);
+  return work();
+}
+
+Result<Value> Evaluator::look_once(const Work& work) {
+  Watch one_look{.end = now(), .is_body = true};
+  const Override watching(watch_, &one_look);
+  return work();
+}
+
+std::any* Evaluator::memo_of_check() {
+  std::any* memo = nullptr;
+  for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) {
+    if (!watch->is_body) memo = &watch->memo;
+  }
+  return memo;
 }
 
 }  // namespace hag::interpreter

@@ -97,10 +97,11 @@ Result<void> save_script(const ir::Recording& recording, const std::filesystem::
 
 tl::expected<Program, Diagnostics> load_recorded(const ir::Recording& recording,
                                                  const std::filesystem::path& file,
-                                                 const stdlib::Library& library) {
+                                                 const stdlib::Library& library,
+                                                 std::set<std::string> host_tools) {
   auto script = split_recording(recording, file);
   if (!script) return tl::unexpected(Diagnostics{std::move(script.error())});
-  Program program = HAG_TRY(load_program(file, std::move(script->source), library));
+  Program program = HAG_TRY(load_hosted(file, std::move(script->source), library, std::move(host_tools)));
   Module& main = *program.modules.back();
   main.lock = std::make_shared<Lock>(main, std::move(script->entries));
   return program;

@@ -18,6 +18,7 @@ Result<std::string> script_text(const ir::Recording& recording, const std::files
 // The same as a program, as if it were in `file`. No lock is read or written.
 tl::expected<Program, Diagnostics> load_recorded(const ir::Recording& recording,
                                                  const std::filesystem::path& file,
-                                                 const stdlib::Library& library);
+                                                 const stdlib::Library& library,
+                                                 std::set<std::string> host_tools = {});
 
 }  // namespace hag::interpreter

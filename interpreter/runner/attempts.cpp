@@ -70,7 +70,7 @@ class Trial {
            run_.reason_to_stop().empty();
   }
 
-  Outcome<void> run_top_level(JobResult& result) {
+  Result<void> run_top_level(JobResult& result) {
     HAG_TRY(evaluator_.run_top_level());
     if (!job_.about.is_set_up) return {};
     if (kind_of(*job_.program) == FileKind::computed_tests)
@@ -89,11 +89,11 @@ class Trial {
   }
 
   // Each part has the whole time limit, so that a test which used it up is still cleaned up after.
-  void run_part(const std::function<Outcome<void>()>& part) {
+  void run_part(const std::function<Result<void>()>& part) {
     limit_.emplace(job_.time_limit, run_.time_limit.cancellation());
     use(limit_->cancellation());
-    Outcome<void> outcome = part();
-    if (!outcome) outcome.error().error = explained(std::move(outcome.error().error));
+    Result<void> outcome = part();
+    if (!outcome) outcome.error() = explained(std::move(outcome.error()));
     limit_.reset();
     use(run_.time_limit.cancellation());
     if (!outcome) note(outcome.error());
@@ -107,41 +107,46 @@ class Trial {
   // To the code that it stops, a time limit looks like any interruption.
   Error explained(Error error) const {
     if (error.kind != ErrorKind::interrupted) return error;
-    if (run_.time_limit.is_up()) return {.message = run_.time_limit.complaint("run")};
+    if (run_.time_limit.is_up())
+      return {.message = run_.time_limit.complaint("run"), .code = error.code, .origin = error.origin};
     if (limit_ && limit_->is_up())
-      return {.message = limit_->complaint(job_.test != nullptr ? "test" : "script")};
+      return {.message = limit_->complaint(job_.test != nullptr ? "test" : "script"),
+              .code = error.code,
+              .origin = error.origin};
     return error;
   }
 
-  void note(const Fault& fault) {
-    Diagnostic problem = environment_.problem_from(fault);
-    if (fault.is_skip) {
+  void note(const Error& error) {
+    Diagnostic problem = environment_.problem_from(error);
+    if (is_skip(error)) {
       if (status_ != Status::passed) return;
       status_ = Status::skipped;
       reason_ = problem.message;
       return;
     }
+    const bool ends_run = error.code == ErrorCode::ends_run;
     if (!first_error_) {
       const bool is_cut_short = run_.time_limit.cancellation().is_cancelled();
-      first_error_ = Error{fault.error.kind, problem.message};
+      first_error_ = Error{error.kind, problem.message};
       status_ = is_cut_short ? Status::interrupted : Status::failed;
       reason_ = is_cut_short ? run_.reason_to_stop() : "";
-      attempt_.exit_status = fault.error.exit_status();
-      may_pass_again_ = fault.error.kind != ErrorKind::usage;
-      if (fault.is_failure() && !is_cut_short) save_screenshot(problem.hints);
+      attempt_.exit_status = error.exit_status();
+      may_pass_again_ = error.kind != ErrorKind::usage;
+      if (is_failure(error) && !is_cut_short) save_screenshot(problem.hints);
       show_page(true);
-      if (!is_cut_short && !fault.ends_run && !lacked_page_ && !deserves_retry()) pause(fault, problem);
+      if (!is_cut_short && !ends_run && !lacked_page_ && !deserves_retry()) pause(error, problem);
     }
-    if (fault.ends_run) run_.stop(problem.message);
+    if (ends_run) run_.stop(problem.message);
     attempt_.problems.push_back(std::move(problem));
   }
 
   // The clean-up gets the variables as they were, and the page as the user leaves it.
-  void pause(const Fault& fault, const Diagnostic& problem) {
+  void pause(const Error& error, const Diagnostic& problem) {
     const auto& prompt = environment_.options().pause_on_failure;
     if (!prompt) return;
     const auto start = Clock::now();
-    const Scene scene = fault.scene ? *fault.scene : Scene{&job_.program->main()};
+    const std::shared_ptr<const Scene>& kept = origin_of(error).scene;
+    const Scene scene = kept ? *kept : Scene{&job_.program->main()};
     Program entries;
     const Override variables(evaluator_.globals(), evaluator_.globals());
     for (const auto& [name, value] : scene.locals) evaluator_.globals()[scene.module][name] = {value};

@@ -46,7 +46,7 @@ Console::Console(RunEnvironment& environment, Host& host, Evaluator& evaluator, 
       own_output_(
           host.write_line,
           [this](std::string_view line) { return write_output_line(line, host_.page_options.cancellation); }),
-      no_healing_(host.heals, false) {
+      no_healing_(host.locks.heals, false) {
   if (Page* lent = page()) {
     lent_options_ = lent->options();
     lent_observer_ = lent->context().observer;
@@ -135,7 +135,7 @@ Console::Reply Console::enter(std::string text) {
   if (!problems.empty()) return refuse(std::move(problems), wrong);
   add(std::move(*entry));
 
-  Outcome<std::optional<Value>> done = evaluator_.run_entry(*latest_);
+  Result<std::optional<Value>> done = evaluator_.run_entry(*latest_);
   // The evaluator of a paused test keeps only the locks of that test's files.
   for (const auto& module : entries_.modules) {
     const Result<void> saved = module->lock ? module->lock->save() : Result<void>();
@@ -143,12 +143,12 @@ Console::Reply Console::enter(std::string text) {
   }
   if (done) return {.value = std::move(*done)};
 
-  Fault& fault = done.error();
+  Error& error = done.error();
   if (Page* open = page(); open != nullptr && !open->context().driver().is_open()) {
     evaluator_.drop_page();
-    fault.error.hints.emplace_back("the next step starts a new browser");
+    error.hints.emplace_back("the next step starts a new browser");
   }
-  return {{environment_.problem_from(fault)}, fault.error.exit_status()};
+  return {{environment_.problem_from(error)}, error.exit_status()};
 }
 
 Result<void> with_console(const stdlib::Library& library, const RunOptions& options,

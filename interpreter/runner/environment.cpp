@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "interpreter/lock/lock_runner.hpp"
 #include "interpreter/report/terminal.hpp"
 #include "runtime/core/text.hpp"
 
@@ -99,13 +100,13 @@ Host RunEnvironment::host_for(int lane, const std::filesystem::path& results_fol
           .redactor = redactor_,
           .agent = agent_,
           .servers = &servers_,
-          .frozen = options_.frozen,
-          .updates = options_.update,
-          .heals = options_.heal,
+          .new_lock_policy = new_lock_runner,
+          .locks = {.frozen = options_.frozen, .updates = options_.update, .heals = options_.heal},
           .allowed_hosts = options_.agent.allowed_hosts,
           .page_options = std::move(page),
           .check_model = [this] { return model().map([](const auto& /*model*/) {}); },
           .write_line = [this, lane](std::string_view line) { return write_line(lane, line); },
+          .escape_json = inert_json,
           .writes_to_terminal = !options_.write_line && ::isatty(STDOUT_FILENO) != 0,
           .sessions = &sessions_};
 }
@@ -127,8 +128,8 @@ Diagnostic RunEnvironment::masked(Diagnostic problem) const {
   return problem;
 }
 
-Diagnostic RunEnvironment::problem_from(const Fault& fault) const {
-  return masked({fault.error.message, fault.module->script.source, fault.span, fault.error.hints});
+Diagnostic RunEnvironment::problem_from(const Error& error) const {
+  return masked(diagnostic_of(error));
 }
 
 agent::Settings RunEnvironment::agent_settings() {

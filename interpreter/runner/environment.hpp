@@ -64,7 +64,7 @@ class RunEnvironment {
   Host host_for(int lane, const std::filesystem::path& results_folder);
 
   Diagnostic masked(Diagnostic problem) const;
-  Diagnostic problem_from(const Fault& fault) const;
+  Diagnostic problem_from(const Error& error) const;
 
   std::atomic<bool> has_had_page = false;
 

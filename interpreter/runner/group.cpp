@@ -105,7 +105,7 @@ class Group {
     if (tests) {
       run_.next_turn += select(file, std::move(*tests));
     } else {
-      refuse(file, tests.error().error.kind, {environment_.problem_from(tests.error())});
+      refuse(file, tests.error().kind, {environment_.problem_from(tests.error())});
     }
   }
 

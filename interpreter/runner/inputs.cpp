@@ -83,15 +83,11 @@ tl::expected<Globals, Diagnostics> bind_inputs(const Program& program, const Inp
       const bool is_needed =
           module.get() == &program.main() || module->names_used_by_functions.contains(name.text);
 
-      Outcome<Value> fallback = Value();
+      Result<Value> fallback = Value();
       if (param != nullptr && param->fallback) fallback = evaluator.evaluate_in(*module, *param->fallback);
       if (!fallback) {
-        const Fault& fault = fallback.error();
         // After a missing value, this is most likely a default that uses it.
-        if (is_needed && (!has_gap || problems.empty())) {
-          problems.push_back(
-              {fault.error.message, fault.module->script.source, fault.span, fault.error.hints});
-        }
+        if (is_needed && (!has_gap || problems.empty())) problems.push_back(diagnostic_of(fallback.error()));
         continue;
       }
       Result<Value> value = param != nullptr ? param_value(*param, *fallback, inputs)

@@ -46,7 +46,8 @@ bool is_computed_test(const Statement& statement) {
 bool begins_in_browser(const std::vector<Statement>& statements, const Module& module, int depth) {
   return depth < 3 && std::ranges::any_of(statements, [&](const Statement& statement) {
            if (const auto* step = statement.as<grammar::StepStatement>()) {
-             return step->step->verb != "wait" && browser::find_verb(step->step->verb) != nullptr;
+             return !has_trait(step->step->verb, Trait::pauses) &&
+                    browser::find_verb(step->step->verb) != nullptr;
            }
            if (const auto* test = statement.as<grammar::Test>()) {
              return begins_in_browser(test->block.statements, module, depth);
@@ -87,7 +88,7 @@ class Heads {
   Heads(const Job& top, Evaluator& evaluator, const Redactor& redactor)
       : top_(top), module_(top.program->main()), evaluator_(evaluator), redactor_(redactor) {}
 
-  Outcome<void> add(const grammar::Test& test, std::vector<Job>& jobs) {
+  Result<void> add(const grammar::Test& test, std::vector<Job>& jobs) {
     if (!test.rows) {
       jobs.push_back(HAG_TRY(job_for(test, Value())));
       return {};
@@ -100,19 +101,19 @@ class Heads {
                     usage_error(fmt::format("a file can have {} tests at most", max_tests_in_a_file)));
     for (Value row : rows.as_list()) {
       if (rows.is_secret()) row.mark_secret();
-      Outcome<Job> job = job_for(test, row);
-      if (!job) job.error().error.hints.push_back("for the row " + redactor_.shown(row));
+      Result<Job> job = job_for(test, row);
+      if (!job) job.error().hints.push_back("for the row " + redactor_.shown(row));
       jobs.push_back(HAG_TRY(std::move(job)));
     }
     return {};
   }
 
  private:
-  tl::unexpected<Fault> refuse(const grammar::Child& part, const tl::unexpected<Error>& error) const {
-    return tl::unexpected(Fault{error.value(), &module_, part->span});
+  tl::unexpected<Error> refuse(const grammar::Child& part, const tl::unexpected<Error>& error) const {
+    return error_at(module_, part->span, error.value());
   }
 
-  Outcome<Job> job_for(const grammar::Test& test, const Value& row) {
+  Result<Job> job_for(const grammar::Test& test, const Value& row) {
     const auto value_of = [&](const grammar::Child& part) {
       return evaluator_.evaluate_for_row(test, row, *part);
     };
@@ -185,7 +186,7 @@ bool plainly_uses_browser(const Program& program) {
   return begins_in_browser(program.main().script.statements, program.main(), 0);
 }
 
-Outcome<std::vector<Job>> tests_of(const Job& top, Evaluator& evaluator, const Redactor& redactor) {
+Result<std::vector<Job>> tests_of(const Job& top, Evaluator& evaluator, const Redactor& redactor) {
   std::vector<Job> jobs;
   Heads heads(top, evaluator, redactor);
   for (const Statement& statement : top.program->main().script.statements) {
@@ -201,7 +202,7 @@ const std::string* standing_skip(const Job& job) {
   if (job.program->main().script.statements.empty()) return &has_nothing;
   if (job.test == nullptr || job.test->block.statements.empty()) return nullptr;
   const auto* step = job.test->block.statements.front().as<grammar::StepStatement>();
-  if (step == nullptr || step->step->verb != "skip") return nullptr;
+  if (step == nullptr || !has_trait(step->step->verb, Trait::skips)) return nullptr;
   const auto* reason = step->operands[0]->as<grammar::TextLiteral>();
   return reason != nullptr ? &reason->value : nullptr;
 }

@@ -32,7 +32,7 @@ bool has_top_level_code(const Program& program);
 bool plainly_uses_browser(const Program& program);
 
 // One for each test and row of the file whose top level is `top`, each under a name of its own.
-Outcome<std::vector<Job>> tests_of(const Job& top, Evaluator& evaluator, const Redactor& redactor);
+Result<std::vector<Job>> tests_of(const Job& top, Evaluator& evaluator, const Redactor& redactor);
 
 // The reason, if the test begins with a `skip` that gives one in plain text. It then needs no set-up.
 const std::string* standing_skip(const Job& job);

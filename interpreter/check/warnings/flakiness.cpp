@@ -7,6 +7,7 @@
 #include "interpreter/check/lock.hpp"
 #include "interpreter/check/scopes.hpp"
 #include "interpreter/check/warnings/rules.hpp"
+#include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::interpreter {
 namespace {
@@ -34,7 +35,7 @@ class FlakinessRules {
  private:
   bool visit(const grammar::Statement& statement) {
     const auto* step = statement.as<grammar::StepStatement>();
-    if (step != nullptr && step->step->verb == "wait") {
+    if (step != nullptr && has_trait(step->step->verb, Trait::pauses)) {
       findings_.add("fixed-wait", statement.span,
                     "a fixed wait is too short on a slow day, and too long on any other",
                     "steps wait for their element; to wait for anything else, use `wait until` or `expect`");

@@ -65,7 +65,7 @@ class Agent {
   }
 
   // Does again what was recorded, and heals a step whose element has changed. Only the recording's own AI
-  // steps call a model. One that has branches, loops or functions is refused before its first step.
+  // steps call a model. It runs as it does in `hag replay`, but one that has tests is refused.
   Result<void> replay(Page& page, const Recording& recording, const ReplayOptions& options = {}) const;
 
   // Offers an action to the model in `ai`. It gets only arguments that fit `spec.parameters`.

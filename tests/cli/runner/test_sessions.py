@@ -83,6 +83,19 @@ class Sessions(RunnerTest):
         self.assertEqual(done.stdout, "user=ada ada!\n")
         self.assertTrue((self.folder / "hag-results/script-fails/failure.png").exists())
 
+    def test_a_caught_failure_leaves_the_page_from_before(self):
+        self.assertEqual(self.lines("""
+            open "/home.html"
+            js "window.draft = 'unsaved'"
+            try {
+              session "ada" {
+                open "/login.html"
+                fail "wrong password"
+              }
+            } catch error { print error.message }
+            print js "[location.pathname, window.draft].join(' ')"
+        """), ["wrong password", "/home.html unsaved"])
+
     def test_one_inside_another_is_refused(self):
         done = self.run_script('import "lib.hag"\nsession "ada" { sign_in("ada") }', status=2)
         self.assertIn("a `session` cannot run inside another", done.stderr)

@@ -1,0 +1,55 @@
+// What the evaluator leaves to interpreter/lock: whether code or a model does a step, and how steps heal.
+#pragma once
+
+#include <hag/error.hpp>
+#include <hag/step.hpp>
+
+#include "grammar/syntax.hpp"
+#include "runtime/agent/agent.hpp"
+
+namespace hag::interpreter {
+
+// An AI step whose first line has been evaluated.
+struct AiRequest {
+  const grammar::AiStep& step;
+  agent::Task task;
+  bool allows_empty = false;
+  Value instruction;     // With its mark of secrecy.
+  Value::List inserted;  // The value of each ${…}.
+};
+
+// A step whose operands have been evaluated and found to fit its verb.
+struct StepRequest {
+  const grammar::StepStatement& statement;
+  Step& step;
+  grammar::Span blamed;  // What an error from the page points at.
+};
+
+// Each evaluator has one. Its errors have an origin.
+class LockPolicy {
+ public:
+  virtual ~LockPolicy() = default;
+
+  // Before and after a test or its clean-up. With no test, it is the top level that runs.
+  virtual void begin(const grammar::Test* test) = 0;
+  virtual Result<void> end() = 0;
+
+  virtual Result<Value> fulfil(AiRequest& request) = 0;
+  // The page is open.
+  virtual Result<void> perform(const StepRequest& request) = 0;
+};
+
+// Untrusted code runs in one of these, which is given each of its steps and calls to do or to refuse.
+class Sandbox {
+ public:
+  virtual ~Sandbox() = default;
+
+  // Where in the script the code's events are said to happen.
+  virtual const Place& place() const = 0;
+  virtual Result<void> perform(const StepRequest& request) = 0;
+  // `whole` is the call.
+  virtual Result<Value> call(const std::string& name, Value::List& arguments,
+                             const grammar::Expression& whole) = 0;
+};
+
+}  // namespace hag::interpreter
