@@ -1,12 +1,11 @@
 #include "interpreter/eval/redactor.hpp"
 
+#include "runtime/secrets/secrets.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::interpreter {
 namespace {
 
-// Masking every "a" in the log would hide nothing and show which letters the secret has.
-constexpr size_t shortest_hidden_text = 4;
 // Longer text with a secret in it shows as *** whole.
 constexpr size_t longest_partly_shown_text = 16384;
 
@@ -21,20 +20,11 @@ Value Redactor::declared(const std::string& name, const std::string& text) {
 }
 
 Value Redactor::computed(Value value) {
-  hide_texts_in(value);
+  const std::lock_guard lock(mutex_);
+  // A loop often computes the same text, and looking for secrets in it takes longer than this.
+  if (!value.is(Value::Type::text) || hidden_.insert(value.as_text()).second) hide_texts_in(value, secrets_);
   value.mark_secret();
   return value;
-}
-
-void Redactor::hide_texts_in(const Value& value) {
-  if (value.is(Value::Type::object)) {
-    for (const auto& field : value.as_object()) hide_texts_in(field.second);
-  }
-  for (const Value& item : value.list_or_empty()) hide_texts_in(item);
-  const std::string& text = value.text_or_empty();
-  if (text.size() < shortest_hidden_text) return;
-  const std::lock_guard lock(mutex_);
-  if (hidden_.insert(text).second && secrets_.mask(text) == text) secrets_.add("", text);
 }
 
 Value Redactor::joined(std::string text, std::string shown) {

@@ -36,8 +36,6 @@ class Redactor {
   Value masked(const Value& value) const;
 
  private:
-  void hide_texts_in(const Value& value);
-
   Secrets secrets_;
   std::atomic<bool> has_secrets_ = false;
   mutable std::mutex mutex_;

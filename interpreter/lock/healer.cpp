@@ -104,9 +104,7 @@ class Healer {
     PageGuard guard(evaluator_);
     guard.aim_at_top(requests_.begin()->second.fingerprint["framed"].is_null());
     HAG_TRY(guard.watch_loads_and_typing());
-    Result<void> done = browser::perform(page_, step_, requests_);
-    HAG_TRY(guard.disarm());
-    return done;
+    return browser::perform(page_, step_, requests_);
   }
 
   Sighting sighting_of(const HealTarget& target) const {

@@ -8,7 +8,7 @@
 namespace hag::interpreter {
 
 PageGuard::~PageGuard() {
-  std::ignore = disarm();
+  disarm();
 }
 
 // Watching each load has a cost, so it is done only where the policy could refuse one that the browser
@@ -35,9 +35,9 @@ Result<void> PageGuard::arm(bool watches_typing) {
   return browser::set_guard(page, std::move(guard));
 }
 
-Result<void> PageGuard::disarm() {
-  if (!std::exchange(is_armed_, false)) return {};
-  return browser::set_guard(*evaluator_.page_in_use(), {});
+void PageGuard::disarm() {
+  // Setting an empty guard cannot fail.
+  if (std::exchange(is_armed_, false)) std::ignore = browser::set_guard(*evaluator_.page_in_use(), {});
 }
 
 }  // namespace hag::interpreter

@@ -19,7 +19,7 @@ class PageGuard {
   Result<void> watch_loads_and_typing() { return arm(true); }
   // Whether the next step's element is known to be in the top document.
   void aim_at_top(bool is_at_top) { aims_at_top_ = is_at_top; }
-  Result<void> disarm();
+  void disarm();
 
   // Only once it has watched.
   const agent::Policy& policy() const { return *policy_; }

@@ -91,8 +91,7 @@ LockSandbox::LockSandbox(Evaluator& evaluator, grammar::Span step, Options optio
 
 Result<Value> LockSandbox::enter(const Evaluator::Work& work) {
   Result<Value> value = evaluator_.in_sandbox(*this, options_.variables, options_.scope, work);
-  const Result<void> released = guard_.disarm();
-  if (value && !released) return error_at(script_, step_, released.error());
+  guard_.disarm();
   return value;
 }
 
