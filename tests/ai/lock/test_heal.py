@@ -79,11 +79,12 @@ class Stages(LockTest):
         self.assertNotIn("@now", self.lock.read_text())
 
     def test_the_model_is_asked_about_the_end_of_a_drag_that_is_lost(self):
-        card = '<div data-testid="card" style="padding: 60px 0 0"><p>Call Ada</p>{}</div>'
+        card = '<div data-testid="card" role="group" aria-label="Call Ada" style="padding-top: 60px">{}</div>'
         self.page(card.format('<button id="archive">Archive</button>'))
         self.script('drag testid "card" to button "Archive" in testid "card"')
         self.go("--heal")
         self.page(card.format('<a href="#" id="shelf">Put away</a>'))
+        self.assertIn('nothing matches button "Archive" in testid "card"', self.go("--heal", status=1).stderr)
         log = self.pay(lambda page: found(page.one("link").ref), arguments=["--heal"]).stderr
         self.assertIn('no longer finds button "Archive" in testid "card".', self.requests[0].text)
         self.assertIn('healed by the model: button "Archive" in testid "card" → link "Put away"', log)
