@@ -8,10 +8,10 @@
 #include <span>
 
 #include "cli/manual/manual.hpp"
+#include "cli/session/words.hpp"
 #include "cli/settings/command.hpp"
 #include "cli/shell/client.hpp"
 #include "cli/shell/daemon.hpp"
-#include "cli/shell/words.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::cli {
@@ -42,7 +42,7 @@ std::string main_spelling(const Flag& flag) {
 
 void declare(CLI::App& app, const Command& command) {
   CLI::App* parser = app.add_subcommand(command.name, command.summary);
-  parser->footer(manual::example_section(command.example));
+  parser->footer(shell::example_section(command.example));
   if (const Positional& operand = command.positional; !operand.name.empty()) {
     CLI::Option* option = parser->add_option(operand.name, operand.help)->required(operand.required);
     if (operand.repeats) option->expected(1, -1)->allow_extra_args();
@@ -122,7 +122,7 @@ int run_program(int argc, char** argv) {
   app.set_version_flag("--version", "hag " HAG_VERSION);
   app.allow_extras()->require_subcommand(0, 1);
   for (const Command& command : table) declare(app, command);
-  app.footer(manual::example_section("hag init shop-tests\nhag run shop-tests") + "\n\n" +
+  app.footer(shell::example_section("hag init shop-tests\nhag run shop-tests") + "\n\n" +
              shell::verb_overview());
   try {
     app.parse(words_of(argc, argv));

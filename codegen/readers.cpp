@@ -1,7 +1,5 @@
 #include "codegen/readers.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <array>
 
@@ -64,14 +62,11 @@ Result<Imported> read_recording(std::string_view text, const ReadOptions& option
   const Result<Value> file =
       parse_value(without_last_commas(HAG_TRY(to_utf8(std::string(text)))), /*allow_comments=*/true);
   if (!file) {
-    // What the parser read last may be a password.
-    static const RE2 excerpt(R"((?s); last read: '.*')");
-    std::string message = file.error().message;
-    RE2::Replace(&message, excerpt, "");
     const bool is_other_encoding = file.error().code == ErrorCode::bad_encoding ||
                                    text.substr(0, 4).find('\0') != std::string_view::npos;
-    return usage_error(message, is_other_encoding ? std::vector<std::string>{"save it again as UTF-8"}
-                                                  : std::vector<std::string>());
+    return usage_error(file.error().message, is_other_encoding
+                                                 ? std::vector<std::string>{"save it again as UTF-8"}
+                                                 : std::vector<std::string>());
   }
   std::vector<std::string> hints;
   for (const Reader& reader : readers) {

@@ -38,15 +38,35 @@ ROOMS: dict[str, str] = {
         browser/steps
         browser
         ir
-        agent agent/compile
+        agent
+        agent/compile
         capture/person capture/run""",
     "stdlib": """
         values
-        functions browser
+        functions
+        browser
         .""",
-    "codegen": ".",
-    "interpreter": ".",
-    "cli": ".",
+    "codegen": """
+        emit
+        emit/hag
+        lock emit/typed
+        emit/cpp emit/playwright
+        import
+        import/chrome import/hyperagent import/mapper import/run import/selenium
+        .""",
+    "interpreter": """
+        check report
+        check/warnings eval export
+        lock
+        runner api""",
+    "cli": """
+        suite
+        settings
+        scripts
+        session lsp playback repl serve
+        front manual map shell
+        commands
+        .""",
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 

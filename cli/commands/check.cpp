@@ -3,7 +3,7 @@
 
 #include "cli/scripts/scripts.hpp"
 #include "cli/settings/command.hpp"
-#include "interpreter/check/warnings.hpp"
+#include "interpreter/check/warnings/warnings.hpp"
 #include "interpreter/report/terminal.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"

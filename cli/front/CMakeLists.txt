@@ -1,4 +1,4 @@
-add_executable(hag main.cpp ../shell/wire.cpp ${PROJECT_SOURCE_DIR}/runtime/platform/linux.cpp)
+add_executable(hag main.cpp ../session/wire.cpp ${PROJECT_SOURCE_DIR}/runtime/platform/linux.cpp)
 add_dependencies(hag hag_main)
 target_link_libraries(hag PRIVATE hag_options)
 target_link_options(hag PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdio>
 
-#include "cli/shell/wire.hpp"
+#include "cli/session/wire.hpp"
 #include "runtime/platform/platform.hpp"
 
 namespace hag::cli::shell {
@@ -25,9 +25,9 @@ bool is_quick(std::span<const std::string> words) {
 std::optional<int> pass_to_daemon(const Words& words) {
   const std::string session = session_named_in(words);
   if (!is_quick(words) || !is_session_name(session)) return std::nullopt;
-  const net::Descriptor folder = open_socket_folder();
-  const net::Descriptor daemon =
-      folder.is_open() ? connect_to(socket_address(folder, session)) : net::Descriptor();
+  const platform::Descriptor folder = open_socket_folder();
+  const platform::Descriptor daemon =
+      folder.is_open() ? connect_to(socket_address(folder, session)) : platform::Descriptor();
   return daemon.is_open() ? relay(daemon, words) : std::nullopt;
 }
 

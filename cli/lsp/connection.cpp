@@ -11,7 +11,7 @@
 
 #include "interpreter/report/terminal.hpp"
 #include "runtime/core/text.hpp"
-#include "runtime/net/descriptor.hpp"
+#include "runtime/platform/descriptor.hpp"
 
 namespace hag::cli::lsp {
 namespace {
@@ -35,7 +35,8 @@ Result<void> Connection::read_more() {
   std::array<char, 65536> block{};
   const ssize_t count = ::read(STDIN_FILENO, block.data(), block.size());
   if (count == 0) return unavailable("the editor closed standard input");
-  if (count < 0 && errno != EINTR) return unavailable("cannot read standard input: " + net::system_message());
+  if (count < 0 && errno != EINTR)
+    return unavailable("cannot read standard input: " + platform::system_message());
   if (count > 0) unread_.append(block.data(), static_cast<size_t>(count));
   return {};
 }

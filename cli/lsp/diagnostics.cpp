@@ -7,7 +7,7 @@
 #include "cli/lsp/positions.hpp"
 #include "cli/scripts/scripts.hpp"
 #include "cli/settings/settings.hpp"
-#include "interpreter/check/warnings.hpp"
+#include "interpreter/check/warnings/warnings.hpp"
 #include "stdlib/builtins.hpp"
 
 namespace hag::cli::lsp {

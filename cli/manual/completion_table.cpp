@@ -10,7 +10,7 @@
 #include <cctype>
 
 #include "cli/manual/manual.hpp"
-#include "cli/shell/words.hpp"
+#include "cli/session/words.hpp"
 
 namespace hag::cli::manual {
 namespace {

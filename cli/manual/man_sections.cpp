@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "cli/manual/manual.hpp"
+#include "cli/session/words.hpp"
 #include "cli/settings/settings.hpp"
-#include "cli/shell/words.hpp"
 
 namespace hag::cli::manual {
 namespace {

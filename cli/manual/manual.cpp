@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/shell/words.hpp"
+#include "cli/session/words.hpp"
 #include "embedded/bash_template.hpp"
 #include "embedded/fish_template.hpp"
 #include "embedded/man_template.hpp"
@@ -25,10 +25,6 @@ std::string for_single_quotes(std::string_view text) {
 }
 
 }  // namespace
-
-std::string example_section(const Example& example) {
-  return fmt::format("Example:\n  {}", fmt::join(shell::split_at(example.lines, '\n'), "\n  "));
-}
 
 Result<void> write_files(const std::filesystem::path& folder) {
   const std::string page = filled(embedded::man_template, "@VERSION@", HAG_VERSION);

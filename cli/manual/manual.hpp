@@ -14,12 +14,6 @@ inline constexpr std::string_view writing_flag = "--write-manual";
 // Writes hag.1, and hag, _hag and hag.fish for bash, zsh and fish.
 Result<void> write_files(const std::filesystem::path& folder);
 
-// For --help, with no line break at its end.
-std::string example_section(const Example& example);
-
-// `word` is the first of a shell verb.
-Example example_of_verb(const std::string& word);
-
 // The parts of those files that come from the tables of commands and verbs.
 std::string man_sections();
 std::string completion_table();

@@ -67,7 +67,7 @@ OrRefusal<Value> body_of(const net::HttpRequest& request) {
   const Result<Value> body = parse_value(request.body);
   if (body) return *body;
   const std::string& cause = body.error().message;
-  return refused(400, "the body is not JSON: " + cause.substr(0, cause.find("; last read")));
+  return refused(400, "the body is not JSON: " + cause);
 }
 
 OrRefusal<size_t> number_in(const std::optional<std::string>& text, std::string_view name, size_t most) {

@@ -11,7 +11,7 @@ namespace hag::cli::serve {
 
 class Uplink : public interpreter::Reporter {
  public:
-  explicit Uplink(net::Descriptor descriptor) : socket_(std::move(descriptor)) {}
+  explicit Uplink(platform::Descriptor descriptor) : socket_(std::move(descriptor)) {}
 
   void send(std::string_view word, const Value& value);
   void send_recording(const std::string& description);

@@ -54,7 +54,7 @@ class Downlink {
   }
 
  private:
-  net::Socket socket_{net::Descriptor(worker_input)};
+  net::Socket socket_{platform::Descriptor(worker_input)};
   std::string unread_;
   std::atomic<bool> is_hung_up_ = false;
 };
@@ -161,7 +161,7 @@ Result<Terms> read_terms(const Arguments& arguments) {
 
 int work_on_job(const Cancellation& interruption) {
   Downlink downlink;
-  Uplink uplink{net::Descriptor(worker_output)};
+  Uplink uplink{platform::Descriptor(worker_output)};
   const Result<Value> job = parse_value(downlink.next().value_or(""));
   if (!job) {
     // What the server puts around an order can take it past the limit on nesting.

@@ -6,7 +6,7 @@
 
 #include "cli/scripts/task_request.hpp"
 #include "cli/session/selector.hpp"
-#include "cli/shell/words.hpp"
+#include "cli/session/words.hpp"
 #include "runtime/browser/context/context.hpp"
 #include "runtime/capture/run/track.hpp"
 #include "runtime/core/text.hpp"

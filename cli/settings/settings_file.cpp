@@ -94,7 +94,6 @@ class Outline {
   std::string_view previous_;
 };
 
-// The parser's own message quotes what it last read, which may be a secret.
 tl::unexpected<Error> not_json(const std::string& file, const std::string& message) {
   static const RE2 position(R"(^parse error at line (\d+), column (\d+))");
   int line = 0;

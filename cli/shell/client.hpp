@@ -1,7 +1,7 @@
 // The side of a verb that runs where it was typed: finds or starts the session's daemon, and relays.
 #pragma once
 
-#include "cli/shell/wire.hpp"
+#include "cli/session/wire.hpp"
 
 namespace hag::cli::shell {
 

@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "cli/session/live_session.hpp"
-#include "cli/shell/words.hpp"
+#include "cli/session/words.hpp"
 #include "grammar/diagnostic.hpp"
 #include "runtime/core/environment.hpp"
 #include "runtime/core/json.hpp"
@@ -48,14 +48,14 @@ Result<Request> request_in(const Words& fields) {
                  {environment, fields.end()}};
 }
 
-bool tell(const net::Descriptor& caller, std::string_view kind, std::string_view text) {
+bool tell(const platform::Descriptor& caller, std::string_view kind, std::string_view text) {
   return send_message(caller, std::array{kind, text});
 }
 
 // Cancels a verb whose caller has gone, as after Ctrl-C.
 class HangUpWatch {
  public:
-  HangUpWatch(const net::Descriptor& caller, const Cancellation& stop)
+  HangUpWatch(const platform::Descriptor& caller, const Cancellation& stop)
       : socket_(caller.number()), thread_([this, stop] {
           while (!stop.is_cancelled() && !platform::await_hang_up(socket_, glance_ms)) continue;
           gone_.cancel();
@@ -110,7 +110,7 @@ class Daemon {
     ::flock(folder_.number(), LOCK_UN);
   }
 
-  void serve(const net::Descriptor& caller) {
+  void serve(const platform::Descriptor& caller) {
     constexpr timeval patience = {.tv_sec = 10};
     if (!platform::is_peer_our_user(caller.number())) return;
     for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
@@ -127,11 +127,11 @@ class Daemon {
     reply(caller, request.value_or(Request()), answer);
   }
 
-  Result<Answer> obey(const Request& request, const net::Descriptor& caller, const Cancellation& gone) {
+  Result<Answer> obey(const Request& request, const platform::Descriptor& caller, const Cancellation& gone) {
     Line line = HAG_TRY(read_line(request.words));
     if (!line.help.empty()) return Answer{line.help.substr(0, line.help.size() - 1)};
     if (::chdir(request.folder.c_str()) != 0 && line.verb->needs != Needs::nothing)
-      return usage_error("cannot enter the current folder: " + net::system_message());
+      return usage_error("cannot enter the current folder: " + platform::system_message());
     // So that a key or a secret that is exported later is seen.
     adopt_environment(request.environment);
     line.arguments.interruption = gone;
@@ -140,7 +140,8 @@ class Daemon {
     });
   }
 
-  static void reply(const net::Descriptor& caller, const Request& request, const Result<Answer>& answer) {
+  static void reply(const platform::Descriptor& caller, const Request& request,
+                    const Result<Answer>& answer) {
     const auto print = [&](const std::string& text) {
       // A page's text must not command a terminal.
       tell(caller, part::output, request.output_is_terminal ? grammar::printable(text) : text);
@@ -157,7 +158,7 @@ class Daemon {
     tell(caller, part::status, std::to_string(answer ? 0 : answer.error().exit_status()));
   }
 
-  net::Descriptor folder_ = open_socket_folder();
+  platform::Descriptor folder_ = open_socket_folder();
   sockaddr_un address_;
   ino_t socket_id_ = 0;
   Cancellation stop_;

@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "cli/session/selector.hpp"
+#include "cli/session/words.hpp"
 #include "cli/shell/export.hpp"
-#include "cli/shell/words.hpp"
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/text.hpp"
 

@@ -11,7 +11,7 @@
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/ir/ai_verb.hpp"
-#include "runtime/net/descriptor.hpp"
+#include "runtime/platform/descriptor.hpp"
 
 namespace hag::codegen {
 namespace {
@@ -25,12 +25,12 @@ std::string with_line_break(std::string_view text, std::string_view line_break) 
 }
 
 // The folder is locked, since the file is replaced when it is written and may not exist yet.
-Result<net::Descriptor> hold_folder_of(const fs::path& path) {
+Result<platform::Descriptor> hold_folder_of(const fs::path& path) {
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  net::Descriptor held(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  platform::Descriptor held(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   while (!held.is_open() || ::flock(held.number(), LOCK_EX) != 0) {
     if (held.is_open() && errno == EINTR) continue;
-    return failure(fmt::format("cannot write {}: {}", path.string(), net::system_message()));
+    return failure(fmt::format("cannot write {}: {}", path.string(), platform::system_message()));
   }
   return held;
 }
@@ -102,7 +102,7 @@ tl::expected<LockFile, grammar::Diagnostic> read_lock(const fs::path& path) {
 }
 
 Result<void> update_lock(const fs::path& path, const std::function<void(LockEntries&)>& change) {
-  const net::Descriptor held = HAG_TRY(hold_folder_of(path));
+  const platform::Descriptor held = HAG_TRY(hold_folder_of(path));
   const auto before = read_lock(path);
   if (!before) {
     const grammar::Diagnostic& problem = before.error();

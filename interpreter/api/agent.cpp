@@ -5,6 +5,7 @@
 #include "interpreter/api/toolbox.hpp"
 #include "runtime/agent/agent.hpp"
 #include "runtime/browser/context/context.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/tool_names.hpp"
 #include "runtime/mcp/client.hpp"

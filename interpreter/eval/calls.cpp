@@ -9,6 +9,7 @@
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/context/step_observer.hpp"
 #include "runtime/schema/schema.hpp"
+#include "stdlib/values/arguments.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
 
@@ -111,13 +112,8 @@ Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& ar
   bool is_secret = false;
   for (size_t at = 0; at < arguments.size(); ++at) {
     const Value& argument = arguments[at];
-    const std::vector<Value::Type>& types = builtin.parameters[at].types;
-    if (!types.empty() && std::ranges::find(types, argument.type()) == types.end()) {
-      Error error = wrong_type(fmt::format("`{}`", builtin.name), type_names(types), argument).value();
-      if (argument.is(Value::Type::locator))
-        error.hints = {"to read a locator, write `text of` or `count of` before it"};
-      return fault(written[at]->span, about_null_if(argument.is_null(), std::move(error)));
-    }
+    if (Result<void> fits = stdlib::check_argument(builtin, at, argument); !fits)
+      return fault(written[at]->span, about_null_if(argument.is_null(), std::move(fits.error())));
     if (!redactor.has_secrets() || builtin.effect == Effect::describes) continue;
     if (builtin.effect == Effect::writes && holds_secret(redactor.noticed(argument))) {
       return fault(written[at]->span,

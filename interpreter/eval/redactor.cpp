@@ -20,9 +20,7 @@ Value Redactor::declared(const std::string& name, const std::string& text) {
 }
 
 Value Redactor::computed(Value value) {
-  const std::lock_guard lock(mutex_);
-  // A loop often computes the same text, and looking for secrets in it takes longer than this.
-  if (!value.is(Value::Type::text) || hidden_.insert(value.as_text()).second) hide_texts_in(value, secrets_);
+  hide_texts_in(value, secrets_);
   value.mark_secret();
   return value;
 }

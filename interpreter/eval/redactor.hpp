@@ -10,7 +10,6 @@
 #include <mutex>
 #include <string>
 #include <unordered_map>
-#include <unordered_set>
 
 namespace hag::interpreter {
 
@@ -39,7 +38,6 @@ class Redactor {
   Secrets secrets_;
   std::atomic<bool> has_secrets_ = false;
   mutable std::mutex mutex_;
-  std::unordered_set<std::string> hidden_;
   std::unordered_map<std::string, std::string> partly_shown_;  // "Bearer abc" shows as "Bearer ***".
 };
 

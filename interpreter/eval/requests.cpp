@@ -6,6 +6,7 @@
 
 #include "interpreter/eval/evaluator.hpp"
 #include "runtime/agent/policy.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/files.hpp"
 
 namespace hag::interpreter {

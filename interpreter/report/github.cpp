@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "interpreter/report/report.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/files.hpp"
 
 namespace hag::report {

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <mutex>
 
+#include "runtime/core/environment.hpp"
 #include "runtime/core/files.hpp"
 
 namespace hag::interpreter {

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-
 #include "grammar/parse.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/json.hpp"
 #include "stdlib/values/values.hpp"
 
@@ -23,9 +22,7 @@ std::optional<std::string> given_text(const std::map<std::string, std::string>& 
   for (const std::string& key : {name, variable, variable_for("", name)}) {
     if (given.contains(key)) return given.at(key);
   }
-  // Set but empty differs from not set. NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets variables.
-  const char* value = std::getenv(variable.c_str());
-  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+  return find_environment_variable(variable);
 }
 
 // A param takes the type of its default.

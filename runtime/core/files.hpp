@@ -26,7 +26,4 @@ Result<void> write_file_in_pieces(const std::filesystem::path& path,
                                   const std::function<Result<void>(const ByteSink&)>& produce,
                                   Readers readers = Readers::anyone);
 
-// The variable's value, or "" if it is not set.
-std::string environment_variable(const std::string& name);
-
 }  // namespace hag

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <re2/re2.h>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
@@ -59,7 +60,11 @@ Result<void> check_json_size(std::string_view text) {
 
 std::string message_of(const Json::exception& error) {
   const std::string_view what = error.what();
-  return std::string(what.substr(what.find("] ") + 2));
+  std::string message(what.substr(what.find("] ") + 2));
+  // What the parser read last may be a password.
+  static const RE2 excerpt(R"((?s); last read: '.*')", RE2::Latin1);
+  RE2::Replace(&message, excerpt, "");
+  return message;
 }
 
 // The parser has one id for every syntax error, and names the cause only in words, before it quotes the text.

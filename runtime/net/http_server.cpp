@@ -36,7 +36,7 @@ struct Service {
 // One connection, from its first request to its end.
 class Visit final : ReplyStream {
  public:
-  Visit(Service& service, Descriptor descriptor)
+  Visit(Service& service, platform::Descriptor descriptor)
       : service_(service),
         options_(service.options),
         number_(descriptor.number()),
@@ -140,7 +140,7 @@ class Visit final : ReplyStream {
 
 class Listener final : public HttpServer {
  public:
-  Listener(Descriptor descriptor, ServerOptions options, Handler handler)
+  Listener(platform::Descriptor descriptor, ServerOptions options, Handler handler)
       : descriptor_(std::move(descriptor)), service_{std::move(options), std::move(handler)}, thread_([this] {
           accept_all();
         }) {}
@@ -173,21 +173,22 @@ class Listener final : public HttpServer {
       visits.remove_if(
           [](const auto& visit) { return visit.wait_for(Duration(0)) == std::future_status::ready; });
       // Telling a client that there is no room takes a thread too. Past that, clients wait in the backlog.
-      Descriptor client = visits.size() < 2 * limit ? platform::accept_from(watched.fd) : Descriptor();
+      platform::Descriptor client =
+          visits.size() < 2 * limit ? platform::accept_from(watched.fd) : platform::Descriptor();
       if (!client.is_open()) {
         std::this_thread::sleep_for(Duration(5));
         continue;
       }
       const int on = 1;
       setsockopt(client.number(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-      const auto visit = [this](Descriptor descriptor, bool has_room) {
+      const auto visit = [this](platform::Descriptor descriptor, bool has_room) {
         Visit(service_, std::move(descriptor)).serve(has_room);
       };
       visits.push_back(std::async(std::launch::async, visit, std::move(client), visits.size() < limit));
     }
   }
 
-  Descriptor descriptor_;
+  platform::Descriptor descriptor_;
   Service service_;
   std::thread thread_;
 };
@@ -208,13 +209,13 @@ Result<std::unique_ptr<HttpServer>> HttpServer::start(ServerOptions options, Han
   if (code != 0) return cannot(gai_strerror(code));
   const std::shared_ptr<addrinfo> address(found, freeaddrinfo);
 
-  Descriptor descriptor = platform::stream_socket(address->ai_family, platform::Blocking::no);
+  platform::Descriptor descriptor = platform::stream_socket(address->ai_family, platform::Blocking::no);
   const int on = 1;
   if (!descriptor.is_open() ||
       setsockopt(descriptor.number(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
       bind(descriptor.number(), address->ai_addr, address->ai_addrlen) != 0 ||
       listen(descriptor.number(), SOMAXCONN) != 0) {
-    return cannot(system_message());
+    return cannot(platform::system_message());
   }
   return std::make_unique<Listener>(std::move(descriptor), std::move(options), std::move(handler));
 }

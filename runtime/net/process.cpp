@@ -23,17 +23,17 @@ constexpr size_t kept_log_bytes = 4096;
 constexpr int kept_log_lines = 12;
 
 struct Link {
-  Descriptor ours;
-  Descriptor theirs;
+  platform::Descriptor ours;
+  platform::Descriptor theirs;
 };
 
 // Lifts the child's end above the numbers that it will be copied to, so that no copy overwrites another's
 // source.
 Result<Link> link_from(int status, const std::array<int, 2>& ends, int lowest) {
-  if (status != 0) return unavailable("cannot make a pipe: " + system_message());
-  const Descriptor low(ends[1]);
-  Link link{Descriptor(ends[0]), Descriptor(fcntl(ends[1], F_DUPFD_CLOEXEC, lowest))};
-  if (!link.theirs.is_open()) return unavailable("cannot make a pipe: " + system_message());
+  if (status != 0) return unavailable("cannot make a pipe: " + platform::system_message());
+  const platform::Descriptor low(ends[1]);
+  Link link{platform::Descriptor(ends[0]), platform::Descriptor(fcntl(ends[1], F_DUPFD_CLOEXEC, lowest))};
+  if (!link.theirs.is_open()) return unavailable("cannot make a pipe: " + platform::system_message());
   return link;
 }
 
@@ -52,7 +52,7 @@ Result<Link> log_link(int lowest) {
 // Reads a child's standard error, lest it fill up, and keeps the end.
 class LogTail {
  public:
-  LogTail(Descriptor log, Link alarm) : log_(std::move(log)), alarm_(std::move(alarm)) {
+  LogTail(platform::Descriptor log, Link alarm) : log_(std::move(log)), alarm_(std::move(alarm)) {
     fcntl(log_.number(), F_SETFL, O_NONBLOCK);
     reader_ = std::thread([this] { follow_log(); });
   }
@@ -92,7 +92,7 @@ class LogTail {
     return count != 0;
   }
 
-  Descriptor log_;
+  platform::Descriptor log_;
   Link alarm_;
   std::mutex mutex_;
   std::vector<char> buffer_ = std::vector<char>(size_t{64} << 10);  // As much as a pipe holds.
@@ -102,7 +102,8 @@ class LogTail {
 
 class Child final : public Process {
  public:
-  Child(pid_t id, char delimiter, Descriptor to_child, Descriptor from_child, Descriptor log, Link alarm)
+  Child(pid_t id, char delimiter, platform::Descriptor to_child, platform::Descriptor from_child,
+        platform::Descriptor log, Link alarm)
       : id_(id),
         delimiter_(delimiter),
         to_child_(std::move(to_child)),
@@ -195,7 +196,7 @@ class Child final : public Process {
   char delimiter_;
   Socket to_child_;
   Outbox outbox_{to_child_};
-  Descriptor from_child_;
+  platform::Descriptor from_child_;
   std::vector<char> buffer_ = std::vector<char>(size_t{256} << 10);
   std::string_view unread_;
   LogTail log_;
@@ -272,7 +273,7 @@ Result<pid_t> spawn(const std::string& path, Command command, const std::vector<
   posix_spawn_file_actions_destroy(&actions);
   if (code == 0) return id;
   const std::string where = command.working_folder.empty() ? "" : " in " + command.working_folder;
-  return unavailable(fmt::format("cannot run {}{}: {}", path, where, system_message(code)));
+  return unavailable(fmt::format("cannot run {}{}: {}", path, where, platform::system_message(code)));
 }
 
 }  // namespace

@@ -44,32 +44,32 @@ Result<Addresses> look_up(const std::string& host, int port, const Deadline& dea
   return found.get();
 }
 
-bool is_ready(const Descriptor& descriptor, short events, int milliseconds) {
+bool is_ready(const platform::Descriptor& descriptor, short events, int milliseconds) {
   pollfd watched{.fd = descriptor.number(), .events = events};
   return poll(&watched, 1, milliseconds) > 0;
 }
 
-Result<void> await_ready(const Descriptor& descriptor, short events, const Deadline& deadline) {
+Result<void> await_ready(const platform::Descriptor& descriptor, short events, const Deadline& deadline) {
   while (!is_ready(descriptor, events, static_cast<int>(deadline.slice().count()))) {
     if (deadline.is_over()) return out_of_time(deadline);
   }
   return {};
 }
 
-Result<Descriptor> connect_to(const addrinfo& address, const Deadline& deadline) {
-  Descriptor descriptor = platform::stream_socket(address.ai_family, platform::Blocking::no);
-  if (!descriptor.is_open()) return failure(system_message());
+Result<platform::Descriptor> connect_to(const addrinfo& address, const Deadline& deadline) {
+  platform::Descriptor descriptor = platform::stream_socket(address.ai_family, platform::Blocking::no);
+  if (!descriptor.is_open()) return failure(platform::system_message());
   const int on = 1;
   setsockopt(descriptor.number(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
   setsockopt(descriptor.number(), SOL_SOCKET, SO_KEEPALIVE, &on, sizeof on);
   if (::connect(descriptor.number(), address.ai_addr, address.ai_addrlen) != 0 && errno != EINPROGRESS) {
-    return failure(system_message());
+    return failure(platform::system_message());
   }
   HAG_TRY(await_ready(descriptor, POLLOUT, deadline));
   int code = 0;
   socklen_t size = sizeof code;
   getsockopt(descriptor.number(), SOL_SOCKET, SO_ERROR, &code, &size);
-  if (code != 0) return failure(system_message(code));
+  if (code != 0) return failure(platform::system_message(code));
   return descriptor;
 }
 
@@ -94,7 +94,7 @@ Result<std::unique_ptr<Socket>> Socket::connect(const std::string& host, int por
   return tl::unexpected(first_error.value_or(Error{.message = "the host has no address"}));
 }
 
-Socket::Socket(Descriptor descriptor) : descriptor_(std::move(descriptor)) {}
+Socket::Socket(platform::Descriptor descriptor) : descriptor_(std::move(descriptor)) {}
 
 Socket::~Socket() = default;
 
@@ -113,7 +113,7 @@ Result<std::optional<size_t>> Socket::try_read(std::span<char> into) {
   const ssize_t count = recv(descriptor_.number(), into.data(), into.size(), MSG_DONTWAIT);
   if (count >= 0) return static_cast<size_t>(count);
   if (errno == EAGAIN || errno == EINTR) return std::nullopt;
-  return failure(system_message());
+  return failure(platform::system_message());
 }
 
 Result<size_t> Socket::try_write(std::string_view bytes) {
@@ -121,7 +121,7 @@ Result<size_t> Socket::try_write(std::string_view bytes) {
   const ssize_t count = send(descriptor_.number(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
   if (count >= 0) return static_cast<size_t>(count);
   if (errno == EAGAIN || errno == EINTR) return 0;
-  return failure(system_message());
+  return failure(platform::system_message());
 }
 
 Result<size_t> Socket::read(std::span<char> into, const Deadline& deadline) {

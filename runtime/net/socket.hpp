@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "runtime/core/deadline.hpp"
-#include "runtime/net/descriptor.hpp"
+#include "runtime/platform/descriptor.hpp"
 
 namespace hag::net {
 
@@ -21,7 +21,7 @@ class Socket {
  public:
   static Result<std::unique_ptr<Socket>> connect(const std::string& host, int port, const Deadline& deadline);
 
-  explicit Socket(Descriptor descriptor);
+  explicit Socket(platform::Descriptor descriptor);
   Socket(const Socket&) = delete;
   Socket& operator=(const Socket&) = delete;
   ~Socket();
@@ -48,7 +48,7 @@ class Socket {
  private:
   Result<void> await(short events, const Deadline& deadline) const;
 
-  Descriptor descriptor_;
+  platform::Descriptor descriptor_;
   std::unique_ptr<Tls> tls_;
 };
 

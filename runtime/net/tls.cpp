@@ -9,14 +9,14 @@
 #include <map>
 
 #include "runtime/core/environment.hpp"
-#include "runtime/net/descriptor.hpp"
+#include "runtime/platform/descriptor.hpp"
 
 namespace hag::net {
 namespace {
 
 std::string openssl_reason() {
   const unsigned long code = ERR_peek_error();
-  if (ERR_SYSTEM_ERROR(code)) return system_message(ERR_GET_REASON(code));
+  if (ERR_SYSTEM_ERROR(code)) return platform::system_message(ERR_GET_REASON(code));
   const char* reason = ERR_reason_error_string(code);
   return reason != nullptr ? reason : "the connection was closed";
 }

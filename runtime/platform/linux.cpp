@@ -9,13 +9,13 @@
 
 namespace hag::platform {
 
-net::Descriptor stream_socket(int family, Blocking blocking) {
+Descriptor stream_socket(int family, Blocking blocking) {
   const int mode = blocking == Blocking::yes ? 0 : SOCK_NONBLOCK;
-  return net::Descriptor(::socket(family, SOCK_STREAM | SOCK_CLOEXEC | mode, 0));
+  return Descriptor(::socket(family, SOCK_STREAM | SOCK_CLOEXEC | mode, 0));
 }
 
-net::Descriptor accept_from(int listener) {
-  return net::Descriptor(::accept4(listener, nullptr, nullptr, SOCK_CLOEXEC));
+Descriptor accept_from(int listener) {
+  return Descriptor(::accept4(listener, nullptr, nullptr, SOCK_CLOEXEC));
 }
 
 int make_socket_pair(std::array<int, 2>& ends) {
@@ -37,7 +37,7 @@ bool await_hang_up(int socket, int milliseconds) {
   return ::poll(&watched, 1, milliseconds) > 0;
 }
 
-std::string short_path_to(const net::Descriptor& folder) {
+std::string short_path_to(const Descriptor& folder) {
   return "/proc/self/fd/" + std::to_string(folder.number());
 }
 

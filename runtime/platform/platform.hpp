@@ -9,14 +9,14 @@
 #include <map>
 #include <string>
 
-#include "runtime/net/descriptor.hpp"
+#include "runtime/platform/descriptor.hpp"
 
 namespace hag::platform {
 
 enum class Blocking { no, yes };
 
-net::Descriptor stream_socket(int family, Blocking blocking);
-net::Descriptor accept_from(int listener);
+Descriptor stream_socket(int family, Blocking blocking);
+Descriptor accept_from(int listener);
 int make_socket_pair(std::array<int, 2>& ends);
 int make_pipe(std::array<int, 2>& ends);
 
@@ -25,7 +25,7 @@ bool is_peer_our_user(int socket);
 bool await_hang_up(int socket, int milliseconds);
 
 // A path to an open folder that is short enough for a socket's address, however long the folder's own is.
-std::string short_path_to(const net::Descriptor& folder);
+std::string short_path_to(const Descriptor& folder);
 
 // Where this program's file is, or empty.
 std::string own_program();

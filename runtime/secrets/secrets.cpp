@@ -111,7 +111,10 @@ void hide_texts_in(const Value& value, const Secrets& secrets) {
   }
   for (const Value& item : value.list_or_empty()) hide_texts_in(item, secrets);
   const std::string& text = value.text_or_empty();
-  if (text.size() >= shortest_secret && !holds_secret(secrets, text)) secrets.add("", text);
+  if (text.size() < shortest_secret) return;
+  // A loop may compute the same text many times, and looking through it for secrets is the slow part.
+  if (const std::shared_lock lock(secrets.state().mutex); secrets.state().by_value.contains(text)) return;
+  if (!holds_secret(secrets, text)) secrets.add("", text);
 }
 
 std::string conceal(const Secrets& secrets, std::string_view text) {

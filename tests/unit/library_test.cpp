@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "interpreter/check/program.hpp"
+#include "runtime/core/environment.hpp"
 #include "runtime/core/files.hpp"
 #include "tests/unit/catch.hpp"
 

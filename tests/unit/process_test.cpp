@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "runtime/core/deadline.hpp"
-#include "runtime/net/descriptor.hpp"
+#include "runtime/platform/descriptor.hpp"
 #include "tests/unit/catch.hpp"
 
 namespace hag::net {

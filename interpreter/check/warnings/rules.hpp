@@ -2,7 +2,7 @@
 #pragma once
 
 #include "grammar/walk.hpp"
-#include "interpreter/check/warnings.hpp"
+#include "interpreter/check/warnings/warnings.hpp"
 
 namespace hag::interpreter {
 

@@ -11,19 +11,19 @@
 #include "runtime/browser/hosts/host.hpp"
 #include "runtime/core/environment.hpp"
 #include "runtime/core/text.hpp"
-#include "runtime/net/descriptor.hpp"
+#include "runtime/platform/descriptor.hpp"
 
 namespace hag::browser {
 namespace {
 
 // Two browsers would spoil one profile, and the headless shell does not look for another.
-Result<net::Descriptor> claim_profile(const std::filesystem::path& folder) {
+Result<platform::Descriptor> claim_profile(const std::filesystem::path& folder) {
   std::error_code problem;
   if (create_directories(folder, problem)) permissions(folder, std::filesystem::perms::owner_all, problem);
-  net::Descriptor claim(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  platform::Descriptor claim(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!claim.is_open()) {
     return unavailable(fmt::format("cannot keep the browser's data in {}: {}", folder.string(),
-                                   problem ? problem.message() : net::system_message()));
+                                   problem ? problem.message() : platform::system_message()));
   }
   if (::flock(claim.number(), LOCK_EX | LOCK_NB) == 0) return claim;
   return unavailable(fmt::format("another browser is using {}", folder.string()),
@@ -78,7 +78,7 @@ class LocalChromium final : public Host {
   }
 
   net::Process* process_ = nullptr;  // The driver owns it.
-  net::Descriptor claim_;
+  platform::Descriptor claim_;
 };
 
 }  // namespace

@@ -26,7 +26,7 @@ Result<Value> read_session(const std::filesystem::path& path) {
   if (!session && path.extension() == ".enc") return refuse("it is encrypted");
   if (text.find('\0') == 1 || text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
     return refuse("it is in UTF-16, and must be in UTF-8");
-  if (!session) return refuse(session.error().message.substr(0, session.error().message.find("; last read")));
+  if (!session) return refuse(session.error().message);
   if ((*session)["version"].number_or(session_version) > session_version) {
     return failure(fmt::format("{} was saved by a newer hag", path.string()),
                    {"upgrade hag, or save the session again"});

@@ -1,4 +1,4 @@
-#include "interpreter/check/warnings.hpp"
+#include "interpreter/check/warnings/warnings.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,16 @@
-// An example for the first word of each shell verb.
+// The examples in --help, with one for the first word of each shell verb.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <map>
 
-#include "cli/manual/manual.hpp"
+#include "cli/session/words.hpp"
 
-namespace hag::cli::manual {
+namespace hag::cli::shell {
+
+std::string example_section(const Example& example) {
+  return fmt::format("Example:\n  {}", fmt::join(split_at(example.lines, '\n'), "\n  "));
+}
 
 Example example_of_verb(const std::string& word) {
   static const std::map<std::string, const char*> examples = {
@@ -49,4 +56,4 @@ Example example_of_verb(const std::string& word) {
   return found != examples.end() ? found->second : "";
 }
 
-}  // namespace hag::cli::manual
+}  // namespace hag::cli::shell

@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-namespace hag::net {
+namespace hag::platform {
 
 class Descriptor {
  public:
@@ -33,4 +33,4 @@ inline std::string system_message(int code = errno) {
   return std::generic_category().message(code);
 }
 
-}  // namespace hag::net
+}  // namespace hag::platform

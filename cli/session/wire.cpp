@@ -1,4 +1,4 @@
-#include "cli/shell/wire.hpp"
+#include "cli/session/wire.hpp"
 
 #include <fcntl.h>
 #include <sys/socket.h>
@@ -58,7 +58,7 @@ extern "C" void leave_at_once(int /*number*/) {
   ::_exit(interrupted_status);
 }
 
-bool send_request(const net::Descriptor& daemon, std::span<const std::string> words) {
+bool send_request(const platform::Descriptor& daemon, std::span<const std::string> words) {
   std::array<char, PATH_MAX> folder{};
   const std::string terminals = {::isatty(STDOUT_FILENO) != 0 ? 'y' : 'n',
                                  ::isatty(STDERR_FILENO) != 0 ? 'y' : 'n'};
@@ -93,35 +93,35 @@ std::string socket_folder_path() {
   return variable_or("TMPDIR", "/tmp") + "/hag-sessions-" + std::to_string(::geteuid());
 }
 
-net::Descriptor open_socket_folder() {
-  net::Descriptor folder(
+platform::Descriptor open_socket_folder() {
+  platform::Descriptor folder(
       ::open(socket_folder_path().c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
   struct stat found = {};
   const bool is_private = ::fstat(folder.number(), &found) == 0 && found.st_uid == ::geteuid() &&
                           (found.st_mode & (S_IRWXG | S_IRWXO)) == 0;
-  return is_private ? std::move(folder) : net::Descriptor();
+  return is_private ? std::move(folder) : platform::Descriptor();
 }
 
 std::string socket_file(const std::string& session) {
   return session + ".sock";
 }
 
-sockaddr_un socket_address(const net::Descriptor& folder, const std::string& session) {
+sockaddr_un socket_address(const platform::Descriptor& folder, const std::string& session) {
   sockaddr_un address = {.sun_family = AF_UNIX};
   const std::string path = platform::short_path_to(folder) + "/" + socket_file(session);
   path.copy(address.sun_path, sizeof address.sun_path - 1);
   return address;
 }
 
-net::Descriptor connect_to(const sockaddr_un& address) {
-  net::Descriptor socket = platform::stream_socket(AF_UNIX, platform::Blocking::yes);
+platform::Descriptor connect_to(const sockaddr_un& address) {
+  platform::Descriptor socket = platform::stream_socket(AF_UNIX, platform::Blocking::yes);
   const bool is_connected =
       ::connect(socket.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
-  return is_connected ? std::move(socket) : net::Descriptor();
+  return is_connected ? std::move(socket) : platform::Descriptor();
 }
 
 // Its length, then each field after its own.
-bool send_message(const net::Descriptor& socket, std::span<const std::string_view> fields) {
+bool send_message(const platform::Descriptor& socket, std::span<const std::string_view> fields) {
   size_t size = 0;
   for (const std::string_view field : fields) size += sizeof(Length) + field.size();
   if (size > longest_message) return false;
@@ -135,7 +135,7 @@ bool send_message(const net::Descriptor& socket, std::span<const std::string_vie
   return write_all(socket.number(), bytes);
 }
 
-std::optional<Words> receive_message(const net::Descriptor& socket) {
+std::optional<Words> receive_message(const platform::Descriptor& socket) {
   Length length = 0;
   if (!read_all(socket.number(), &length, sizeof length) || length > longest_message) return std::nullopt;
   std::string bytes(length, '\0');
@@ -151,7 +151,7 @@ std::optional<Words> receive_message(const net::Descriptor& socket) {
   return fields;
 }
 
-std::optional<int> relay(const net::Descriptor& daemon, std::span<const std::string> words) {
+std::optional<int> relay(const platform::Descriptor& daemon, std::span<const std::string> words) {
   std::signal(SIGINT, leave_at_once);
   std::signal(SIGPIPE, SIG_IGN);
   if (!send_request(daemon, words) || !receive_message(daemon)) return std::nullopt;

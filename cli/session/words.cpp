@@ -1,10 +1,9 @@
-#include "cli/shell/words.hpp"
+#include "cli/session/words.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "cli/manual/manual.hpp"
 #include "cli/settings/settings.hpp"
 #include "grammar/parse.hpp"
 #include "runtime/core/text.hpp"
@@ -94,7 +93,7 @@ std::string help_for(const std::string& word) {
         "name=Issues',\n"
         "or a locator such as 'button \"Save\"'.\n";
   }
-  help += "\n" + manual::example_section(manual::example_of_verb(word)) + "\n";
+  help += "\n" + example_section(example_of_verb(word)) + "\n";
   help += "\nOptions:\n" + flag_lines(common_flags(), "  ");
   if (word != "open") return help + "\n`hag open --help` lists the options that start a session.\n";
   return help + "\nOptions that start a session:\n" + flag_lines(starting_flags(), "  ");

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/net/descriptor.hpp"
+#include "runtime/platform/descriptor.hpp"
 
 namespace hag::cli::shell {
 
@@ -41,19 +41,19 @@ bool is_session_name(std::string_view name);
 // The folder that holds this user's sockets.
 std::string socket_folder_path();
 // Not open unless it exists, is ours, and is closed to everyone else.
-net::Descriptor open_socket_folder();
+platform::Descriptor open_socket_folder();
 
 std::string socket_file(const std::string& session);
 // Goes through the open folder, so it is short however long the folder's path is.
-sockaddr_un socket_address(const net::Descriptor& folder, const std::string& session);
+sockaddr_un socket_address(const platform::Descriptor& folder, const std::string& session);
 // Not open if nobody listens there.
-net::Descriptor connect_to(const sockaddr_un& address);
+platform::Descriptor connect_to(const sockaddr_un& address);
 
-bool send_message(const net::Descriptor& socket, std::span<const std::string_view> fields);
-std::optional<Words> receive_message(const net::Descriptor& socket);
+bool send_message(const platform::Descriptor& socket, std::span<const std::string_view> fields);
+std::optional<Words> receive_message(const platform::Descriptor& socket);
 
 // Has the daemon run a command, prints what it says, and gives the exit status. Gives nothing if the daemon
 // ended without taking the command, which may then be sent again.
-std::optional<int> relay(const net::Descriptor& daemon, std::span<const std::string> words);
+std::optional<int> relay(const platform::Descriptor& daemon, std::span<const std::string> words);
 
 }  // namespace hag::cli::shell

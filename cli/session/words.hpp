@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/session/verb.hpp"
-#include "cli/shell/wire.hpp"
+#include "cli/session/wire.hpp"
 
 namespace hag::cli::shell {
 
@@ -38,5 +38,11 @@ std::optional<Duration> duration_in(const std::string& word);
 std::vector<std::string> verb_words();
 // Those, for `hag --help`.
 std::string verb_overview();
+
+// For --help, with no line break at its end.
+std::string example_section(const Example& example);
+
+// `word` is the first of a shell verb.
+Example example_of_verb(const std::string& word);
 
 }  // namespace hag::cli::shell
