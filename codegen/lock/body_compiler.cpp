@@ -132,7 +132,7 @@ class BodyCompiler {
   }
 
   void add(const agent::ToolMove& move) {
-    ir::Call call{move.name, arguments_of(move)};
+    ir::CallTerm call{move.name, arguments_of(move)};
     const std::string stem = move.name.substr(move.name.find('.') + 1) + "_result";
     ToolResult result{fresh_name(is_plain_name(stem) ? stem : "result"), body_.steps.size(),
                       variables_.made_up().size()};
@@ -162,7 +162,7 @@ class BodyCompiler {
           result.parts, [&](const ResultPart& part) { return variables_.has_swapped(part.term); });
       if (is_passed_on || result.is_answer) {
         ir::Statement& step = body_.steps[result.step];
-        ir::Let named{result.name, {*step.as<ir::Call>()}};
+        ir::Let named{result.name, {*step.as<ir::CallTerm>()}};
         step.form = std::move(named);
       }
       const std::vector<std::string> told =
@@ -199,7 +199,7 @@ class BodyCompiler {
 
   void declare_origin() {
     const Term url{ir::Read{Query::Kind::url}};
-    const Term origin{ir::Call{"capture", {url, Term{Value(Pattern{R"(^\w+:\/\/[^\/]+)"})}}}};
+    const Term origin{ir::CallTerm{"capture", {url, Term{Value(Pattern{R"(^\w+:\/\/[^\/]+)"})}}}};
     body_.steps.insert(body_.steps.begin(), ir::Statement{ir::Let{origin_, origin}});
   }
 
@@ -272,7 +272,7 @@ class BodyCompiler {
     const Term item = term_for(reading.parts[0]);
     if (item.as<ir::ObjectTerm>() != nullptr) return {Operation{"each", {rows, item}}};
     const Term objects{Operation{"each", {rows, Term{ir::ObjectTerm{{ir::Field{"item", item}}}}}}};
-    return {ir::Call{"pluck", {objects, Term{Value("item")}}}};
+    return {ir::CallTerm{"pluck", {objects, Term{Value("item")}}}};
   }
 
   Term term_for(const Reading& reading) {
@@ -282,13 +282,13 @@ class BodyCompiler {
       case Reading::Kind::read:
         return read_for(reading);
       case Reading::Kind::number:
-        return {ir::Call{"number", {part()}}};
+        return {ir::CallTerm{"number", {part()}}};
       case Reading::Kind::capture:
-        return {ir::Call{"capture", {part(), pattern_in(reading)}}};
+        return {ir::CallTerm{"capture", {part(), pattern_in(reading)}}};
       case Reading::Kind::lower:
-        return {ir::Call{"lower", {part()}}};
+        return {ir::CallTerm{"lower", {part()}}};
       case Reading::Kind::joined:
-        return {ir::Call{"replace", {part(), Term{Value(" ")}, text}}};
+        return {ir::CallTerm{"replace", {part(), Term{Value(" ")}, text}}};
       case Reading::Kind::matches:
         return {Operation{"matches", {part(), pattern_in(reading)}}};
       case Reading::Kind::equals:

@@ -162,7 +162,7 @@ ir::Term BodyVariables::swap_for(const std::string& name, Use use) {
   const auto candidate = std::ranges::find(candidates_, name, &Candidate::name);
   ir::Term swapped = candidate != candidates_.end() ? candidate->term : ir::Term{ir::Variable{name}};
   if (use != Use::address) return swapped;
-  return {ir::Call{"url_encode", {std::move(swapped)}}};
+  return {ir::CallTerm{"url_encode", {std::move(swapped)}}};
 }
 
 void BodyVariables::keep_constant(const std::string& text) {
@@ -203,7 +203,7 @@ ir::Term BodyVariables::term(const Value& value, Use use) {
     if (candidate.text != text || !belongs(candidate, text, use)) continue;
     swapped_.insert(candidate.name);
     if (!candidate.is_text) return candidate.term;
-    return {ir::Call{"number", {candidate.term}}};
+    return {ir::CallTerm{"number", {candidate.term}}};
   }
   keep_constant(text);
   if (!has_words(instruction_, text)) made_up_.push_back(text);

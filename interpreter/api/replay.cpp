@@ -55,14 +55,14 @@ class FlowSurvey {
       const auto* block = statement.as<ir::Block>();
       has_tests_ = has_tests_ || (block != nullptr && block->kind == ir::Block::Kind::test);
       if (const auto* function = statement.as<ir::Function>()) functions_.insert(function->name);
-      if (auto* call = std::get_if<ir::Call>(&statement.form)) visit(*call);
+      if (auto* call = std::get_if<ir::CallTerm>(&statement.form)) visit(*call);
       ir::for_each_term(statement, [this](ir::Term& term) { visit(term); });
       ir::for_each_flow(statement, [this](ir::Flow& inner) { visit(inner); });
     }
   }
 
   void visit(ir::Term& term) {
-    if (auto* call = std::get_if<ir::Call>(&term.form)) visit(*call);
+    if (auto* call = std::get_if<ir::CallTerm>(&term.form)) visit(*call);
     if (auto* variable = std::get_if<ir::Variable>(&term.form)) visit(*variable);
     if (auto* text = std::get_if<ir::Interpolation>(&term.form)) {
       for (auto& piece : text->pieces) {
@@ -72,7 +72,7 @@ class FlowSurvey {
     ir::for_each_child(term, [this](ir::Term& child) { visit(child); });
   }
 
-  void visit(ir::Call& call) {
+  void visit(ir::CallTerm& call) {
     call.name = script_name(call.name);
     called_.insert(call.name);
   }

@@ -27,7 +27,7 @@ void require(Term& answer, const Value& schema, std::vector<Term>& lists) {
         require(field.value, schema["properties"][field.name], lists);
     }
   }
-  auto* call = std::get_if<ir::Call>(&answer.form);
+  auto* call = std::get_if<ir::CallTerm>(&answer.form);
   const bool is_plucked = call != nullptr && call->name == "pluck" && call->arguments.size() == 2;
   auto* each = std::get_if<Operation>(is_plucked ? &call->arguments[0].form : &answer.form);
   if (each == nullptr || each->op != "each") return;
@@ -194,8 +194,8 @@ Term Exporter::model_call(const grammar::AiStep& step) {
     options.fields.push_back({"within", step.within ? term(*step.within) : Term{Value(*within_)}});
   imported_.notes.push_back(fmt::format("{}: `{}` has no body that holds for any values, and needs a model",
                                         origin_, spelling(step.verb)));
-  return {ir::Call{codegen::model_call_mark + std::string(spelling(step.verb)),
-                   {step.instruction ? term(*step.instruction) : Term{Value("")}, {std::move(options)}}}};
+  return {ir::CallTerm{codegen::model_call_mark + std::string(spelling(step.verb)),
+                       {step.instruction ? term(*step.instruction) : Term{Value("")}, {std::move(options)}}}};
 }
 
 Term Exporter::term_of(const grammar::AiStep& step, bool is_negated) {

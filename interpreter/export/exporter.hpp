@@ -54,7 +54,7 @@ class Exporter {
   ir::LocatorTerm locator(const Expression& expression);
   // Inside the scope of the AI step whose body this is.
   Term scoped(Term target) const;
-  static Term unsupported(std::string name) { return {ir::Call{std::move(name)}}; }
+  static Term unsupported(std::string name) { return {ir::CallTerm{std::move(name)}}; }
 
   // ai_steps.cpp
   struct Body;

@@ -112,7 +112,7 @@ Term Exporter::term_of(const grammar::FieldAccess& access) {
 }
 
 Term Exporter::term_of(const grammar::Call& call) {
-  ir::Call made{call.function.text};
+  ir::CallTerm made{call.function.text};
   for (const grammar::Child& argument : call.arguments) made.arguments.push_back(term(*argument));
   if (const auto found = module_->functions.find(made.name); found != module_->functions.end()) {
     const auto* declaration = found->second.declaration;

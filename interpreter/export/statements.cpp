@@ -13,7 +13,7 @@ namespace hag::interpreter {
 
 using ir::Act;
 using ir::Block;
-using ir::Call;
+using ir::CallTerm;
 
 codegen::Imported recording_of(const Program& program, const stdlib::Library& library) {
   return Exporter(program, library).run();
@@ -72,7 +72,7 @@ void Exporter::add_inputs(const Module& module, Flow& flow) {
       inputs.push_back(std::move(input));
     } else if (namesake->is_secret != input.is_secret || constant_of(namesake->fallback.value_or(Term())) !=
                                                              constant_of(input.fallback.value_or(Term()))) {
-      append(flow, Call{fmt::format("param {} (with two defaults)", input.name)});
+      append(flow, CallTerm{fmt::format("param {} (with two defaults)", input.name)});
     }
   }
 }
@@ -86,7 +86,7 @@ void Exporter::add_test(const grammar::Statement& statement, Flow& flow) {
     if (hook == nullptr) continue;
     move_to(main, other.span.begin);
     if (hook->is_after) {
-      append(block.flow, Call{"after each"});
+      append(block.flow, CallTerm{"after each"});
     } else {
       append(block.flow, Block{Block::Kind::task, "", {Value("before each")}, flow_of(hook->block)});
     }
@@ -95,9 +95,9 @@ void Exporter::add_test(const grammar::Statement& statement, Flow& flow) {
   const auto* options = test.options ? test.options->as<grammar::ObjectLiteral>() : nullptr;
   const bool has_only_tags =
       options != nullptr && options->fields.size() == 1 && options->fields[0].name.text == "tags";
-  if (test.rows) append(block.flow, Call{"test … for"});
-  if (test.within) append(block.flow, Call{"test … within"});
-  if (test.options && !has_only_tags) append(block.flow, Call{"test … using"});
+  if (test.rows) append(block.flow, CallTerm{"test … for"});
+  if (test.within) append(block.flow, CallTerm{"test … within"});
+  if (test.options && !has_only_tags) append(block.flow, CallTerm{"test … using"});
   std::ranges::move(flow_of(test.block), std::back_inserter(block.flow));
   append(flow, std::move(block));
 }
@@ -113,7 +113,7 @@ void Exporter::add_functions(Flow& flow) {
     for (const grammar::TypeField& parameter : declared->parameters)
       function.parameters.push_back(parameter.name.text);
     if (!names.insert(function.name).second)
-      append(function.flow, Call{"fn " + function.name + " (in two files)"});
+      append(function.flow, CallTerm{"fn " + function.name + " (in two files)"});
     std::ranges::move(flow_of(declared->block), std::back_inserter(function.flow));
     append(flow, std::move(function));
   }
@@ -136,7 +136,7 @@ void Exporter::add_comments(std::uint32_t before, Flow& flow) {
 std::optional<Duration> Exporter::limit_of(const grammar::Child& within, Flow& flow) {
   if (!within) return std::nullopt;
   if (const auto* literal = within->as<grammar::DurationLiteral>()) return literal->value;
-  append(flow, Call{"within (…)"});
+  append(flow, CallTerm{"within (…)"});
   return std::nullopt;
 }
 
@@ -190,7 +190,7 @@ void Exporter::add_form(const grammar::Statement& statement, Flow& flow) {
   } else if (!statement.as<grammar::Param>() && !statement.as<grammar::Secret>() &&
              !statement.as<grammar::Import>() && !statement.as<grammar::Schema>() &&
              !statement.as<grammar::McpServer>()) {
-    append(flow, Call{std::string(grammar::leading_word(module_->source().slice(statement.span)))});
+    append(flow, CallTerm{std::string(grammar::leading_word(module_->source().slice(statement.span)))});
   }
 }
 
@@ -213,7 +213,7 @@ void Exporter::add_step(const grammar::StepStatement& step, Flow& flow) {
   if (step.options) {
     const Term options = term(*step.options);
     if (const auto* object = options.as<ir::ObjectTerm>()) act.with = *object;
-    if (options.as<ir::ObjectTerm>() == nullptr) append(flow, Call{"using (…)"});
+    if (options.as<ir::ObjectTerm>() == nullptr) append(flow, CallTerm{"using (…)"});
   }
   size_t rank = 0;
   for (const size_t at : locator_operands(act.verb)) {

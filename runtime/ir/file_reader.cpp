@@ -118,9 +118,9 @@ Result<Term> decode_operation(const Value& value) {
   return Term{std::move(operation)};
 }
 
-Result<Call> decode_call(const Value& value) {
+Result<CallTerm> decode_call(const Value& value) {
   static const RE2 callee(R"([A-Za-z_]\w*(\.[A-Za-z_]\w*)?)");
-  Call call;
+  CallTerm call;
   call.name = HAG_TRY(word_in(value["call"], callee, "a function's name"));
   call.arguments = HAG_TRY(decode_all(value["arguments"], decode_term));
   return call;

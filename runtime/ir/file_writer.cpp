@@ -46,7 +46,7 @@ struct Encoder {
   Value operator()(const Variable& variable) const { return Object{{"variable", variable.name}}; }
   Value operator()(const ListTerm& list) const { return all(list.items); }
   Value operator()(const ObjectTerm& object) const { return Object{{"object", fields(object)}}; }
-  Value operator()(const Call& call) const {
+  Value operator()(const CallTerm& call) const {
     return sparse({{"call", call.name}, {"arguments", all(call.arguments)}});
   }
 

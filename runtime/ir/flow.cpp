@@ -30,7 +30,7 @@ void visit_terms(auto& statement, const auto& visit) {
     }
   } else if (auto* step = std::get_if<AiStep>(&statement.form)) {
     visit(step->instruction);
-  } else if (auto* call = std::get_if<Call>(&statement.form)) {
+  } else if (auto* call = std::get_if<CallTerm>(&statement.form)) {
     for (auto& argument : call->arguments) visit(argument);
   } else if (auto* let = std::get_if<Let>(&statement.form)) {
     visit(let->value);

@@ -101,7 +101,7 @@ struct Function {
 
 struct Statement {
   // Nothing for a comment alone.
-  std::variant<std::monostate, Act, AiStep, Call, Fail, Let, If, Block, Try, Jump, Function> form;
+  std::variant<std::monostate, Act, AiStep, CallTerm, Fail, Let, If, Block, Try, Jump, Function> form;
   std::string comment;
   std::string origin;  // Where it was in the recording, for messages: "step 4". May be empty.
 

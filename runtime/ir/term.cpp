@@ -118,7 +118,7 @@ struct Children {
       (*this)(form.bindings);
     } else if constexpr (std::is_same_v<Plain, Operation>) {
       all(form.operands);
-    } else if constexpr (std::is_same_v<Plain, Call>) {
+    } else if constexpr (std::is_same_v<Plain, CallTerm>) {
       all(form.arguments);
     }
   }

@@ -58,14 +58,15 @@ struct Operation {
 };
 
 // A call to a built-in function, a script's function or action, or an MCP server's tool.
-struct Call {
+struct CallTerm {
   std::string name;  // As a script spells it: "len", "files.read_file".
   std::vector<Term> arguments;
 };
 
 // A Value here is never a locator, a list or an object: term_of() takes those apart.
 struct Term {
-  std::variant<Value, Variable, Interpolation, LocatorTerm, ListTerm, ObjectTerm, Read, Operation, Call> form;
+  std::variant<Value, Variable, Interpolation, LocatorTerm, ListTerm, ObjectTerm, Read, Operation, CallTerm>
+      form;
 
   template <class Form>
   const Form* as() const {

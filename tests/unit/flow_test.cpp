@@ -28,7 +28,8 @@ TEST_CASE("only a secret is found inside a word") {
 
 TEST_CASE("a tool call prints as a script's call, and is refused in C++") {
   const hag::Value arguments = hag::Value::Object{{"path", "a.txt"}, {"odd key", true}};
-  const hag::ir::Flow flow = {{hag::ir::Call{"files.read", {hag::ir::term_of(arguments, {{"name", "a"}})}}}};
+  const hag::ir::Flow flow = {
+      {hag::ir::CallTerm{"files.read", {hag::ir::term_of(arguments, {{"name", "a"}})}}}};
   CHECK(hag::codegen::hag_statements(flow) == "files.read({path: \"${name}.txt\", \"odd key\": true})\n");
   CHECK(hag::codegen::write_cpp({.flow = flow}, "flow").error().message ==
         "`files.read` has no equivalent in C++");

@@ -38,9 +38,10 @@ bool calls_model(const Flow& flow) {
   return any_statement(flow, [](const Statement& statement) {
     bool found = statement.as<AiStep>() != nullptr;
     for_each_term(statement, [&](const Term& term) {
-      found = found || has_part(term, [](const Term& part) {
-                return part.as<Call>() != nullptr && part.as<Call>()->name.starts_with(model_call_mark);
-              });
+      found =
+          found || has_part(term, [](const Term& part) {
+            return part.as<CallTerm>() != nullptr && part.as<CallTerm>()->name.starts_with(model_call_mark);
+          });
     });
     return found;
   });

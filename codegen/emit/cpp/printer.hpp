@@ -57,15 +57,15 @@ class CppPrinter : public Printer {
   Code code_for(const ir::ObjectTerm& object);
   Code code_for(const ir::Read& read);
   Code code_for(const ir::Operation& operation);
-  Code code_for(const ir::Call& call);
+  Code code_for(const ir::CallTerm& call);
   Code comparison(const ir::Operation& operation);
   Code arithmetic(const ir::Operation& operation);
   Code operator_call(const std::string& function, const ir::Operation& operation);
   Code each(const ir::Operation& operation);
   // These give a Result.
-  std::string builtin_call(const stdlib::Builtin& builtin, const ir::Call& call);
-  std::string function_call(const ir::Call& call);
-  std::string model_call(const ir::Call& call);
+  std::string builtin_call(const stdlib::Builtin& builtin, const ir::CallTerm& call);
+  std::string function_call(const ir::CallTerm& call);
+  std::string model_call(const ir::CallTerm& call);
   std::string script_call(const ir::Read& read);
   Code as_printed(const Term& term);
   Code as_string(const Term& term);

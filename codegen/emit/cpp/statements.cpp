@@ -203,7 +203,7 @@ void CppPrinter::print_return(const Term& value) {
 }
 
 void CppPrinter::print_alone(const Term& term) {
-  const auto* call = term.as<Call>();
+  const auto* call = term.as<CallTerm>();
   const auto* read = term.as<Read>();
   std::string attempt;
   if (call != nullptr && outline_.function_named(call->name) != nullptr) {
@@ -229,7 +229,7 @@ void CppPrinter::print_action(const Flow& flow, std::string_view inside) {
 void CppPrinter::print_loop(const Block& loop) {
   const Shape item = outline_.shape_of_item(loop.head);
   const auto* all = loop.head.as<Read>();
-  const auto* call = loop.head.as<Call>();
+  const auto* call = loop.head.as<CallTerm>();
   std::string items;
   if (item == Shape::locator) {
     items = "page.all(" + target_of(all != nullptr ? all->target.at(0) : loop.head) + ")";

@@ -289,7 +289,7 @@ Code CppPrinter::code_for(const Operation& operation) {
   return op && is_comparison(*op) ? comparison(operation) : arithmetic(operation);
 }
 
-std::string CppPrinter::builtin_call(const stdlib::Builtin& builtin, const Call& call) {
+std::string CppPrinter::builtin_call(const stdlib::Builtin& builtin, const CallTerm& call) {
   if (builtin.needs_page() && !has_page_) refuse(fmt::format("`{}` in a param's default", call.name));
   // A script may send a secret to the hosts that it names, and a program has no list of those.
   if (builtin.reach == stdlib::Builtin::Reach::network && has_secrets_)
@@ -299,7 +299,7 @@ std::string CppPrinter::builtin_call(const stdlib::Builtin& builtin, const Call&
   return fmt::format("fn::{}({})", call.name, listed(arguments));
 }
 
-std::string CppPrinter::function_call(const Call& call) {
+std::string CppPrinter::function_call(const CallTerm& call) {
   const std::vector<std::string>& parameters = outline_.function_named(call.name)->parameters;
   std::vector<std::string> arguments = {"page"};
   for (size_t at = 0; at < std::min(parameters.size(), call.arguments.size()); ++at)
@@ -307,7 +307,7 @@ std::string CppPrinter::function_call(const Call& call) {
   return function_names_.at(call.name) + "(" + listed(arguments) + ")";
 }
 
-std::string CppPrinter::model_call(const Call& call) {
+std::string CppPrinter::model_call(const CallTerm& call) {
   const auto& given = std::get<ObjectTerm>(call.arguments.at(1).form);
   std::vector<std::string> options;
   if (const Term* scope = option_of(given, "scope")) options.push_back(".scope = " + target_of(*scope));
@@ -322,7 +322,7 @@ std::string CppPrinter::model_call(const Call& call) {
   return fmt::format("agent.{}({})", call.name.substr(1), listed(arguments));
 }
 
-Code CppPrinter::code_for(const Call& call) {
+Code CppPrinter::code_for(const CallTerm& call) {
   if (outline_.function_named(call.name) != nullptr) {
     const Code code = tried(function_call(call));
     return outline_.shape_of_result(call.name) == Shape::unknown ? Code{"(" + code.text + ", hag::Value())"}

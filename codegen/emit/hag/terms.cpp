@@ -60,7 +60,9 @@ class ExpressionPrinter {
 
   HeldSource operator()(const Term& term) const { return std::visit(*this, term.form); }
   HeldSource operator()(const ListTerm& list) const { return {"[" + joined(list.items) + "]"}; }
-  HeldSource operator()(const Call& call) const { return {call.name + "(" + joined(call.arguments) + ")"}; }
+  HeldSource operator()(const CallTerm& call) const {
+    return {call.name + "(" + joined(call.arguments) + ")"};
+  }
 
   HeldSource operator()(const Value& value) const {
     std::string text = to_string(value);

@@ -82,7 +82,7 @@ class StatementPrinter {
 
   std::string operator()(std::monostate /*comment*/) const { return ""; }
   std::string operator()(const Fail& fail) const { return "fail " + quote(fail.message); }
-  std::string operator()(const Call& call) const { return hag_expression({call}); }
+  std::string operator()(const CallTerm& call) const { return hag_expression({call}); }
 
   std::string operator()(const AiStep& step) const {
     // After `extract`, a bare name would be read as a type.

@@ -90,7 +90,7 @@ class PlaywrightPrinter : public Printer {
   Code code_for(const ir::ObjectTerm& object);
   Code code_for(const ir::Read& read);
   Code code_for(const ir::Operation& operation);
-  Code code_for(const ir::Call& call);
+  Code code_for(const ir::CallTerm& call);
   Code each(const ir::Operation& operation);
   Code as_printed(const Term& term);
   Code helper_call(const std::string& name, const std::vector<Term>& arguments);

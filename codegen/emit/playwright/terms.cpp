@@ -239,7 +239,7 @@ Code PlaywrightPrinter::code_for(const Operation& operation) {
                                                : Binding::product);
 }
 
-Code PlaywrightPrinter::code_for(const Call& call) {
+Code PlaywrightPrinter::code_for(const CallTerm& call) {
   const std::string& name = call.name;
   if (outline_.function_named(name) != nullptr) {
     std::vector<std::string> arguments(is_page_shared_ ? 0 : 1, "page");

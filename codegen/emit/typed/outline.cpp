@@ -105,7 +105,7 @@ Outline::Outline(const Recording& recording) {
 bool Outline::is_plain_variable(const Statement& statement) const {
   const auto* let = statement.as<Let>();
   return let != nullptr && let->declares && !has_part(let->value, [&](const Term& part) {
-           const auto* call = part.as<Call>();
+           const auto* call = part.as<CallTerm>();
            if (call == nullptr) return part.as<Read>() != nullptr;
            const stdlib::Builtin* builtin = builtin_named(call->name);
            return call->name.starts_with(model_call_mark) || (builtin != nullptr && !is_repeatable(*builtin));
@@ -186,7 +186,7 @@ void Outline::learn(const Flow& flow, const std::string& function) {
       widen(variables_, attempt->error, Shape::object);
     } else if (const auto* jump = statement.as<Jump>(); jump != nullptr && !jump->value.is_null()) {
       widen(results_, function, guess(jump->value));
-    } else if (const auto* call = statement.as<Call>()) {
+    } else if (const auto* call = statement.as<CallTerm>()) {
       learn(Term{*call});
     } else if (defined != nullptr && results_[defined->name] != Shape::unknown) {
       const bool may_give_null =
@@ -205,7 +205,7 @@ void Outline::learn(const Flow& flow, const std::string& function) {
 void Outline::learn(const Term& term) {
   if (const auto* operation = term.as<Operation>(); operation != nullptr && operation->op == "each")
     widen(variables_, "it", Shape::locator);
-  const auto* call = term.as<Call>();
+  const auto* call = term.as<CallTerm>();
   if (const stdlib::Builtin* builtin = call != nullptr ? builtin_named(call->name) : nullptr)
     builtins[builtin->name] = builtin;
   if (const Function* function = call != nullptr ? function_named(call->name) : nullptr) {
@@ -228,11 +228,11 @@ const stdlib::Builtin* Outline::builtin_named(const std::string& name) const {
 bool Outline::looks_again(const Term& condition) const {
   const auto acts = [&](const Term& part) {
     const stdlib::Builtin* builtin =
-        part.as<Call>() != nullptr ? builtin_named(part.as<Call>()->name) : nullptr;
+        part.as<CallTerm>() != nullptr ? builtin_named(part.as<CallTerm>()->name) : nullptr;
     return builtin != nullptr && changes_something(*builtin);
   };
   return !has_part(condition, acts) && has_part(condition, [&](const Term& part) {
-    const auto* call = part.as<Call>();
+    const auto* call = part.as<CallTerm>();
     if (call == nullptr) return part.as<Read>() != nullptr;
     const stdlib::Builtin* builtin = builtin_named(call->name);
     if (builtin == nullptr) return function_named(call->name) != nullptr;
@@ -252,7 +252,7 @@ Shape Outline::shape_of_variable(const std::string& name) const {
 
 Shape Outline::shape_of_item(const Term& items) const {
   const auto* read = items.as<Read>();
-  const auto* call = items.as<Call>();
+  const auto* call = items.as<CallTerm>();
   if (guess(items) == Shape::locator || (read != nullptr && read->kind == Query::Kind::all))
     return Shape::locator;
   if (const stdlib::Builtin* builtin = call != nullptr ? builtin_named(call->name) : nullptr)
@@ -273,7 +273,7 @@ Shape Outline::guess(const Term& term) const {
   if (const auto* value = term.as<Value>()) return shape_of_type(value->type());
   if (const auto* read = term.as<Read>()) return shape_of_read(read->kind);
   if (const auto* operation = term.as<Operation>()) return shape_of_operation(*operation);
-  if (const auto* call = term.as<Call>()) return shape_of_call(*call);
+  if (const auto* call = term.as<CallTerm>()) return shape_of_call(*call);
   if (const auto* variable = term.as<Variable>()) {
     const auto found = variables_.find(variable->name);
     return found != variables_.end() ? found->second : Shape::unknown;
@@ -299,7 +299,7 @@ Shape Outline::shape_of_operation(const Operation& operation) const {
   return left == Shape::unknown || (left == Shape::any && right != Shape::unknown) ? right : left;
 }
 
-Shape Outline::shape_of_call(const Call& call) const {
+Shape Outline::shape_of_call(const CallTerm& call) const {
   if (function_named(call.name) != nullptr) {
     const auto found = results_.find(call.name);
     return found != results_.end() ? found->second : Shape::unknown;

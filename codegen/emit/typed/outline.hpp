@@ -13,7 +13,7 @@
 namespace hag::codegen {
 
 // A script gives its Recording two things that no .hag text is printed from:
-//  - A model's step inside an expression, as a Call of "@ai", "@perform", "@extract" or "@ask", with the
+//  - A model's step inside an expression, as a CallTerm of "@ai", "@perform", "@extract" or "@ask", with the
 //    instruction and an object that may have `type` (JSON text), `scope`, `max_steps`, `visual` and `within`.
 //  - A third operand of "each": a list of the fields that may not be null.
 inline constexpr char model_call_mark = '@';
@@ -63,7 +63,7 @@ class Outline {
   void learn(const ir::Term& term);
   void widen(std::map<std::string, Shape>& table, const std::string& name, Shape shape);
   Shape shape_of_operation(const ir::Operation& operation) const;
-  Shape shape_of_call(const ir::Call& call) const;
+  Shape shape_of_call(const ir::CallTerm& call) const;
   Shape guess(const ir::Term& term) const;
 
   std::map<std::string, const ir::Function*> by_name_;

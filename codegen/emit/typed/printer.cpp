@@ -87,7 +87,7 @@ void Printer::print(const Jump& jump) {
 }
 
 void Printer::print(const AiStep& step) {
-  const Term call{Call{model_call_mark + opening_of(step), {step.instruction, {ObjectTerm()}}}};
+  const Term call{CallTerm{model_call_mark + opening_of(step), {step.instruction, {ObjectTerm()}}}};
   if (step.outputs_answer) return print(Act{"output", {call}});
   print_alone(call);
 }

@@ -56,7 +56,7 @@ class Printer {
   void print(const ir::If& choice);
   void print(const ir::Jump& jump);
   void print(const ir::AiStep& step);
-  void print(const ir::Call& call) { print_alone({call}); }
+  void print(const ir::CallTerm& call) { print_alone({call}); }
   void print(const ir::Function& /*function*/) { refuse("a function inside a block"); }
   void print(std::monostate /*comment*/) {}
   void print(const ir::Statement& statement);

@@ -44,7 +44,7 @@ Result<Scope> Pages::enter(const Value& step, const std::string& origin, Flow& f
     if (may_be_frame) {
       if (helper_.empty()) helper_ = importer_.fresh_name("tab_or_frame");
       const std::string name = importer_.fresh_name("pane");
-      flow.push_back({Let{name, {Call{helper_, {literal(lasting_part(target))}}}}, "", origin});
+      flow.push_back({Let{name, {CallTerm{helper_, {literal(lasting_part(target))}}}}, "", origin});
       scope_ = located(Locator::Kind::element, variable(name));
     } else if (!target.empty()) {
       flow.push_back({Act{"switch tab", {literal(lasting_part(target))}}, "", origin});

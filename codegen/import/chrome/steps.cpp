@@ -102,7 +102,8 @@ class FlowConverter {
     if (std::min(width, height) < 1) return usage_error("it needs a `width` and a `height`");
     const bool is_mobile = HAG_TRY(flag_field(step, "isMobile", false));
     if (is_mobile != std::exchange(is_mobile_, is_mobile)) {
-      add(Call{"emulate", {term_of(Value::Object{{"device", is_mobile ? "Pixel 7" : "Desktop Chrome"}})}});
+      add(CallTerm{"emulate",
+                   {term_of(Value::Object{{"device", is_mobile ? "Pixel 7" : "Desktop Chrome"}})}});
       if (is_mobile) importer_.note(origin_, "takes the mobile device to be a Pixel 7, at the recorded size");
     }
     if (!is_started_ && !is_mobile && width == 1280 && height == 720) return {};
@@ -120,7 +121,7 @@ class FlowConverter {
     if (!is_offline && latency > 0) network.emplace_back("latency", Duration(std::llround(latency)));
     if (download > 0) network.emplace_back("download", download);
     if (upload > 0) network.emplace_back("upload", upload);
-    add(Call{"throttle", {term_of(network)}});
+    add(CallTerm{"throttle", {term_of(network)}});
     return {};
   }
 

@@ -65,7 +65,7 @@ Result<Statement> OwnActions::convert(const Value& action) {
     static const RE2 name(R"([a-z_]+)");
     if (!RE2::FullMatch(action["function"].text_or_empty(), name))
       return usage_error("it names no `function`");
-    Call call{action["function"].as_text()};
+    CallTerm call{action["function"].as_text()};
     for (const Value& argument : value.list_or_empty()) call.arguments.push_back(term_of(argument, known_));
     return Statement{std::move(call)};
   }

@@ -112,7 +112,7 @@ class Transcriber {
   }
 
   static Statement statement_of(const CallDone& done) {
-    Call call{done.name};
+    CallTerm call{done.name};
     for (const Value& argument : done.arguments) call.arguments.push_back(term_of(argument));
     return {std::move(call)};
   }
@@ -151,7 +151,7 @@ class Transcriber {
     for (const std::string& name : secret_names(named_)) known.push_back({name, stand_in(name), true});
     Term term = term_of(concealed, known);
     if (is_plain) return term;
-    const auto encoded = [](const Variable& secret) { return Term{Call{"url_encode", {Term{secret}}}}; };
+    const auto encoded = [](const Variable& secret) { return Term{CallTerm{"url_encode", {Term{secret}}}}; };
     if (const auto* whole = term.as<Variable>()) return encoded(*whole);
     for (auto& piece : std::get<Interpolation>(term.form).pieces) {
       if (const auto* secret = std::get_if<Variable>(&piece)) piece = encoded(*secret);

@@ -177,7 +177,7 @@ Result<void> Converter::choose() {
   if (current.name == "addselection") {
     const Term chosen =
         javascript("[...list.selectedOptions].map(option => option.value)", {{"list", list.locator}});
-    choice = {Call{"append", {chosen, std::move(choice)}}};
+    choice = {CallTerm{"append", {chosen, std::move(choice)}}};
   } else if (current.name == "removeselection") {
     choice = javascript(
         "[...list.selectedOptions].filter(option => option.label != gone && option.value != gone).map(option "
@@ -260,9 +260,10 @@ Result<bool> Converter::convert_other() {
       add(Act{"viewport", {literal(width), literal(height)}});
     } else if (current.target.find("${") != std::string::npos) {
       const auto side = [&](int at) {
-        return Term{Call{"number",
-                         {operation({Call{"split", {run_.variables.text(current.target), literal("x")}}},
-                                    "[]", literal(at))}}};
+        return Term{
+            CallTerm{"number",
+                     {operation({CallTerm{"split", {run_.variables.text(current.target), literal("x")}}},
+                                "[]", literal(at))}}};
       };
       add(Act{"viewport", {side(0), side(1)}});
     } else {
@@ -271,8 +272,9 @@ Result<bool> Converter::convert_other() {
   } else if (name == "echo") {
     add(Act{"print", {run_.variables.text(current.target)}});
   } else if (name == "pause" && current.target.find("${") != std::string::npos) {
-    add(Act{"wait",
-            {operation(literal(Duration(1)), "*", {Call{"number", {run_.variables.text(current.target)}}})}});
+    add(Act{
+        "wait",
+        {operation(literal(Duration(1)), "*", {CallTerm{"number", {run_.variables.text(current.target)}}})}});
   } else if (name == "pause" && plain_number(current.target).value_or(0) > 0) {
     add(Act{"wait", {literal(Duration(std::llround(*plain_number(current.target))))}});
   } else if (name == "pause" || name == "setspeed" || name == "debugger") {

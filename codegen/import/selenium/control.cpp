@@ -83,9 +83,9 @@ Result<bool> Converter::convert_control() {
     const std::optional<double> count = plain_number(current.target);
     if (!count && current.target.find("${") == std::string::npos)
       return usage_error("`times` needs a number");
-    const Term rounds = count ? literal(*count) : Term{Call{"number", {variables.text(current.target)}}};
+    const Term rounds = count ? literal(*count) : Term{CallTerm{"number", {variables.text(current.target)}}};
     HAG_TRY(open_block(
-        Block{Block::Kind::for_loop, run_.importer.fresh_name("round"), {Call{"range", {rounds}}}}));
+        Block{Block::Kind::for_loop, run_.importer.fresh_name("round"), {CallTerm{"range", {rounds}}}}));
   } else if (name == "foreach") {
     if (current.target.empty() || current.value.empty())
       return usage_error("`forEach` needs the names of two variables");
@@ -98,7 +98,7 @@ Result<bool> Converter::convert_control() {
     HAG_TRY(close_block());
   } else if (name == "run") {
     std::string function = HAG_TRY(run_.function_for(current.target));
-    add(Call{std::move(function)});
+    add(CallTerm{std::move(function)});
   } else {
     return false;
   }

@@ -126,7 +126,7 @@ class ProjectConverter {
       Flow body;
       if (shared_.contains(test)) {
         std::string function = HAG_TRY(function_for(*test));
-        body.push_back({Call{std::move(function)}});
+        body.push_back({CallTerm{std::move(function)}});
       } else {
         body = HAG_TRY(Converter(run_, *test).convert());
       }

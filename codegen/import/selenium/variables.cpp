@@ -147,7 +147,7 @@ Typed Variables::reference(const std::string& written) {
   rest.remove_prefix(root.size());
   for (std::string name; RE2::Consume(&rest, key, &name);) {
     const std::optional<double> index = plain_number(name);
-    term = name == "length" ? Term{Call{"len", {std::move(term)}}}
+    term = name == "length" ? Term{CallTerm{"len", {std::move(term)}}}
                             : operation(std::move(term), "[]", index ? literal(*index) : literal(name));
   }
   return {std::move(term)};

@@ -86,9 +86,9 @@ TEST_CASE_METHOD(ReplayFixture, "a replay refuses tests before its first step") 
 
 TEST_CASE_METHOD(ReplayFixture, "a replay's variables and actions may have names that a script's cannot") {
   REQUIRE(agent.add_action({"try"}, [](Page&, const Value&) -> Result<Value> { return "tried"; }));
-  const Recording recording(ir::Recording{
-      .inputs = {{"first name"}},
-      .flow = {{ir::Act{"print", {{ir::Variable{"first name"}}}}}, {ir::Act{"print", {{ir::Call{"try"}}}}}}});
+  const Recording recording(ir::Recording{.inputs = {{"first name"}},
+                                          .flow = {{ir::Act{"print", {{ir::Variable{"first name"}}}}},
+                                                   {ir::Act{"print", {{ir::CallTerm{"try"}}}}}}});
   CHECK(run(recording, {.variables = {{"first name", "Ada"}}}) == "Ada\ntried\n");
 }
 
