@@ -207,10 +207,9 @@ Result<Statement> decode_statement(const Value& value) {
   } else if (has("fail")) {
     form = Fail{value["fail"].text_or_empty()};
   } else if (has("model")) {
-    const std::optional<AiVerb> verb = ai_verb_named(value["model"].text_or_empty());
-    if (!verb) return usage_error(to_string(value["model"]) + " is not an AI step");
-    auto& step = form.emplace<AiStep>();
-    step.verb = *verb;
+    std::optional<AiStep> opened = ai_step_opening_with(value["model"].text_or_empty());
+    if (!opened) return usage_error(to_string(value["model"]) + " is not an AI step");
+    auto& step = form.emplace<AiStep>(std::move(*opened));
     step.instruction = HAG_TRY(decode_term(value["instruction"]));
     step.outputs_answer = value["output"].is_true();
   } else if (has("let") || has("assign")) {

@@ -75,6 +75,18 @@ std::string opening_of(const AiStep& step) {
          (step.schema_file.empty() ? "" : " file " + quote(step.schema_file));
 }
 
+std::optional<AiStep> ai_step_opening_with(std::string_view opening) {
+  const std::optional<AiVerb> verb = ai_verb_named(opening.substr(0, opening.find(' ')));
+  if (!verb) return std::nullopt;
+  AiStep step{*verb};
+  if (const size_t quoted = opening.find('"'); quoted != std::string_view::npos) {
+    for (size_t at = quoted + 1; at + 1 < opening.size(); ++at)
+      step.schema_file += opening[opening[at] == '\\' ? ++at : at];
+  }
+  // Anything else that the text had would be lost.
+  return opening_of(step) == opening ? std::optional(step) : std::nullopt;
+}
+
 Act act_of(const Step& step, const std::vector<Known>& known) {
   Act act{.verb = step.verb, .within = step.options.within};
   for (const Value& operand : step.operands) act.operands.push_back(term_of(operand, known));

@@ -129,6 +129,8 @@ std::string_view name_of(Block::Kind kind);
 
 // What a script writes before the instruction: `ask`, or `extract file "order.json"`.
 std::string opening_of(const AiStep& step);
+// The reverse. The step has no instruction yet.
+std::optional<AiStep> ai_step_opening_with(std::string_view opening);
 
 // The step, with its known values turned back into variables as term_of() does. Options stay constant.
 Act act_of(const Step& step, const std::vector<Known>& known = {});

@@ -1,6 +1,8 @@
 #include "runtime/ir/flow.hpp"
 
 #include "codegen/writers.hpp"
+#include "runtime/core/json.hpp"
+#include "runtime/ir/file.hpp"
 #include "tests/unit/catch.hpp"
 
 namespace {
@@ -24,6 +26,15 @@ TEST_CASE("only a secret is found inside a word") {
   CHECK(with_variables({"type", {"Adam, Ada King, xhunter2"}},
                        {{"short", "Ada"}, {"full", "Ada King"}, {"key", "hunter2", true}}) ==
         "type \"Adam, ${full}, x${key}\"\n");
+}
+
+TEST_CASE("a recording of an extract with a schema file opens again") {
+  const hag::ir::AiStep step{
+      hag::ir::AiVerb::extract, {hag::Value("the total")}, true, R"(/a "b"\\${c}.json)"};
+  const std::string stored = hag::ir::dump_recording({.flow = {{step}}});
+  const auto read = hag::ir::parse_recording(hag::parse_value(stored).value());
+  REQUIRE(read);
+  CHECK(read->flow.at(0).as<hag::ir::AiStep>()->schema_file == step.schema_file);
 }
 
 TEST_CASE("a tool call prints as a script's call, and is refused in C++") {
