@@ -13,11 +13,6 @@
 
 namespace hag {
 
-Recording::Recording() : Recording(ir::Recording()) {}
-
-Recording::Recording(ir::Recording content)
-    : content_(std::make_shared<const ir::Recording>(std::move(content))) {}
-
 namespace library {
 namespace {
 

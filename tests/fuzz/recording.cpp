@@ -2,6 +2,7 @@
 #include <hag/json.hpp>
 
 #include "codegen/import/formats.hpp"
+#include "codegen/readers.hpp"
 #include "codegen/writers.hpp"
 #include "grammar/parse.hpp"
 #include "runtime/ir/file.hpp"

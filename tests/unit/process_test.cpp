@@ -67,7 +67,7 @@ TEST_CASE("a flood on standard error is drained, and its end is kept") {
 }
 
 TEST_CASE("a child inherits no descriptor or ignored signal, and gets its folder and environment") {
-  const Descriptor leaky(fcntl(STDERR_FILENO, F_DUPFD, 77));
+  const platform::Descriptor leaky(fcntl(STDERR_FILENO, F_DUPFD, 77));
   const auto before = std::signal(SIGUSR1, SIG_IGN);
   const auto child = shell("test -e /proc/$$/fd/77; echo $? $PWD $ONLY $HOME; kill -USR1 $$",
                            {.environment = {{"ONLY=this"}}, .working_folder = "/usr"});
