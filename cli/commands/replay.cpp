@@ -27,7 +27,6 @@ class Attribution : public interpreter::Reporter, public browser::StepObserver {
 
   void on_page_opened(int /*lane*/, Page& page) override {
     page.context().observer = {std::shared_ptr<StepObserver>(), this};
-    page.context().passwords.hide_in(page.options().secrets);
     secrets_ = page.options().secrets;
   }
 
@@ -42,7 +41,8 @@ class Attribution : public interpreter::Reporter, public browser::StepObserver {
     }
   }
 
-  void on_password(const Step& step, const PasswordEntry& /*entry*/) override {
+  void on_password(const Step& step, const PasswordEntry& entry) override {
+    hide_password(secrets_, step, entry);
     for (size_t at = 0; at < step.operands.size(); ++at) {
       if (step.operands[at].is_secret()) shown_->operands[at].mark_secret();
     }

@@ -19,6 +19,9 @@ struct Mapping : SessionObserver {
   void before_step(Page& page, const Step& step, browser::HealRequests& heals) override {
     walks.back()->before_step(page, step, heals);
   }
+  void on_password(const Step& step, const PasswordEntry& entry) override {
+    walks.back()->on_password(step, entry);
+  }
   void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override {
     walks.back()->after_step(page, step, heals);
   }

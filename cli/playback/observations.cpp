@@ -1,4 +1,6 @@
 #include "cli/playback/observations.hpp"
+#include "runtime/core/verb_traits.hpp"
+#include "runtime/secrets/lengths.hpp"
 
 namespace hag::cli {
 namespace {
@@ -23,6 +25,11 @@ bool needs_fallback(Page& page, const Step& step, const Locator& choices) {
          is_present(page, choices, step.options.within.value_or(page.options().timeout)) &&
          !page.is_visible(first).value_or(false) &&
          (page.is_visible(choices).value_or(false) || !is_present(page, first));
+}
+
+void hide_password(const Secrets& secrets, const Step& step, const PasswordEntry& entry) {
+  if (has_trait(step.verb, Trait::replaces) || entry.whole.size() >= shortest_secret)
+    secrets.add("", entry.whole);
 }
 
 }  // namespace hag::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hag/page.hpp>
+#include "runtime/secrets/password_watcher.hpp"
 
 namespace hag::cli {
 
@@ -9,5 +10,8 @@ Locator first_choice(const Locator& locator);
 
 // A step does not tell which of several locators it went by, so ask this just before it runs.
 bool needs_fallback(Page& page, const Step& step, const Locator& choices);
+
+// Keeps a password that a recorded step has entered out of the rest of the log.
+void hide_password(const Secrets& secrets, const Step& step, const PasswordEntry& entry);
 
 }  // namespace hag::cli

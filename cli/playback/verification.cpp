@@ -72,6 +72,11 @@ class Inspector : public browser::StepObserver {
 
   Sightings& sightings() { return sightings_; }
 
+  void hide_passwords_in(const Secrets& secrets) {
+    const std::lock_guard lock(mutex_);
+    secrets_ = secrets;
+  }
+
   void before_step(Page& page, const Step& step, browser::HealRequests& heals) override {
     for (size_t at = 0; at < step.operands.size(); ++at) {
       if (!step.operands[at].is(Value::Type::locator)) continue;
@@ -99,8 +104,9 @@ class Inspector : public browser::StepObserver {
     }
   }
 
-  void on_password(const Step& step, const PasswordEntry& /*entry*/) override {
+  void on_password(const Step& step, const PasswordEntry& entry) override {
     const std::lock_guard lock(mutex_);
+    hide_password(secrets_, step, entry);
     if (const auto found = sightings_.find(step.place.line); found != sightings_.end())
       found->second.enters_password = true;
   }
@@ -108,6 +114,7 @@ class Inspector : public browser::StepObserver {
  private:
   std::mutex mutex_;
   Sightings sightings_;
+  Secrets secrets_;  // Those of the run.
 };
 
 class Inspection : public interpreter::Reporter {
@@ -115,8 +122,8 @@ class Inspection : public interpreter::Reporter {
   explicit Inspection(std::shared_ptr<Inspector> inspector) : inspector_(std::move(inspector)) {}
 
   void on_page_opened(int /*lane*/, Page& page) override {
+    inspector_->hide_passwords_in(page.options().secrets);
     page.context().observer = inspector_;
-    page.context().passwords.hide_in(page.options().secrets);
   }
 
   void on_verdict(int /*lane*/, const interpreter::Verdict& verdict) override {

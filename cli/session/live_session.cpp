@@ -54,6 +54,8 @@ class LiveSession::Relay : public browser::StepObserver {
   }
 
   void on_password(const Step& step, const PasswordEntry& entry) override {
+    if (!entry.goes_on || session_.passwords_.empty()) session_.passwords_.emplace_back();
+    session_.passwords_.back() = entry.whole;
     journal_->on_password(step, entry);
     for (const auto& observer : session_.observers_) observer->on_password(step, entry);
   }
@@ -79,10 +81,11 @@ Result<Answer> LiveSession::run(const Verb& verb, const Arguments& arguments, Sa
   say_ = std::move(say);
   is_quiet_ = arguments.has("--quiet") || arguments.has("--json");
   const Secrets& secrets = options_.page.secrets;
-  // A password may come key by key, a verb each.
+  // A password is hidden only once its verbs are over: one key must not become a secret, and a model that is
+  // still at work has to go on seeing its instruction.
   const auto end_typing = [&] {
-    if (page_ && !operand_index(verb.step, OperandRole::key) && !has_trait(verb.step, Trait::strikes_keys))
-      page_->context().passwords.finish();
+    if (has_trait(verb.step, Trait::strikes_keys) || operand_index(verb.step, OperandRole::key)) return;
+    for (std::string& password : std::exchange(passwords_, {})) secrets.add("", std::move(password));
   };
   end_typing();
   Result<Answer> answer = attempt(verb, arguments);
@@ -176,7 +179,6 @@ Result<void> LiveSession::launch() {
   for (const auto& observer : observers_) observer->leave(*page_);
   page_ = std::move(page);
   browser_ = started;
-  page_->context().passwords.hide_in(options_.page.secrets);
   journal_.follow(*page_);
   std::shared_ptr<browser::StepObserver>& slot = page_->context().observer;
   slot = std::make_shared<Relay>(*this, slot);

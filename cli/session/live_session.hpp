@@ -89,6 +89,7 @@ class LiveSession {
   std::optional<Page> page_;
   std::vector<std::unique_ptr<SessionObserver>> observers_;
   codegen::Journal journal_;
+  std::vector<std::string> passwords_;  // Entered, and not yet among the secrets.
   std::map<std::string, Locator> references_;
   std::string last_url_;
 

@@ -1,12 +1,15 @@
 #include "runtime/secrets/lengths.hpp"
 
+#include <re2/re2.h>
+
 #include "runtime/core/text.hpp"
 
 namespace hag {
 
 bool is_plain_word(std::string_view password) {
-  return code_points(password).size() < shortest_distinctive_secret ||
-         includes(password, Pattern{"^[A-Za-z][a-z]*$"});
+  static const RE2 word("[A-Za-z][a-z]*");
+  return count_code_points(password) < shortest_distinctive_secret ||
+         RE2::FullMatch({password.data(), password.size()}, word);
 }
 
 }  // namespace hag

@@ -1,8 +1,8 @@
 #include "runtime/secrets/names.hpp"
 
-#include <array>
+#include <re2/re2.h>
 
-#include "runtime/core/text.hpp"
+#include <array>
 
 namespace hag {
 namespace {
@@ -32,7 +32,10 @@ std::string secret_words(Suspicion level) {
 }
 
 bool looks_secret(std::string_view text, Suspicion level) {
-  return includes(text, Pattern{secret_words(level)});
+  using enum Suspicion;
+  static const std::array<RE2, 4> patterns = {RE2(secret_words(sure)), RE2(secret_words(likely)),
+                                              RE2(secret_words(wire)), RE2(secret_words(header))};
+  return RE2::PartialMatch({text.data(), text.size()}, patterns.at(static_cast<size_t>(level)));
 }
 
 }  // namespace hag

@@ -1,7 +1,7 @@
 // What the driver decides for itself: when to try again, what an error's code is, and what is a password.
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/context/heal_request.hpp"
-#include "runtime/secrets/secrets.hpp"
+#include "runtime/browser/context/step_observer.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/fake_browser.hpp"
 
@@ -9,15 +9,24 @@ namespace hag::test::driver {
 
 using Lines = std::vector<std::string>;
 
+struct Passwords final : browser::StepObserver {
+  void on_password(const Step& /*step*/, const PasswordEntry& entry) override {
+    (entry.goes_on ? learnt.back() : learnt.emplace_back()) = entry.whole;
+  }
+
+  Lines learnt;
+};
+
 struct Fixture {
+  Fixture() { page.context().observer = passwords; }
+
+  std::shared_ptr<Passwords> passwords = std::make_shared<Passwords>();
   FakeBrowser browser;
   FakeSite& site = browser.site();
   Lines shown;  // The steps, as a log would have them.
-  Secrets secrets;
-  Page page = browser.new_page(
-      {.timeout = Duration(100),
-       .listener = [this](const Event& event) { shown.push_back(std::get<StepFinished>(event).description); },
-       .secrets = secrets});
+  Page page = browser.new_page({.timeout = Duration(100), .listener = [this](const Event& event) {
+                                  shown.push_back(std::get<StepFinished>(event).description);
+                                }});
   Locator pay = role("button", "Pay");
   Locator password = label("Password");
 };
@@ -73,13 +82,11 @@ TEST_CASE("a step that the browser is not capable of is refused") {
 
 TEST_CASE_METHOD(Fixture, "a password is shown in no step, and is learnt as the field has it") {
   site.elements = {{label("Name")}, {.locator = password, .is_password = true}};
-  page.context().passwords.hide_in(secrets);
   REQUIRE(page.type("a", password));
   for (const char* key : {"Shift+b", "Digit1", "x", "Backspace", "Space", "Shift+Digit2"})
     REQUIRE(page.press(key));
-  CHECK(!has_secrets(secrets));
   REQUIRE(page.fill(label("Name"), "Ada"));
-  CHECK(secrets.mask("<aB1 @> a b Digit1") == "<***> a b Digit1");
+  CHECK(passwords->learnt == Lines{"aB1 @"});
   CHECK(shown == Lines{R"(type *** into label "Password")", "press ***", "press ***", "press ***",
                        "press ***", "press ***", "press ***", R"(fill label "Name" with "Ada")"});
 }
@@ -91,6 +98,16 @@ TEST_CASE_METHOD(Fixture, "a password that its step failed to enter is not shown
   };
   CHECK(!page.fill(password, "hunter2"));
   CHECK(shown == Lines{R"(fill label "Password" with ***)"});
+}
+
+TEST_CASE_METHOD(Fixture, "a password that an interrupted step was to enter is not shown") {
+  site.elements = {{.locator = password, .is_password = true}};
+  site.on_call = [](const std::string& operation) {
+    return operation == "prepareKeys" ? interrupted() : Result<void>();
+  };
+  CHECK(!page.fill(password, "hunter2"));
+  CHECK(shown == Lines{R"(fill label "Password" with ***)"});
+  CHECK(passwords->learnt == Lines{"hunter2"});
 }
 
 }  // namespace hag::test::driver

@@ -104,7 +104,9 @@ void Track::add_password(StepDone done, const PasswordEntry& entry) {
   const std::lock_guard lock(mutex_);
   auto* last = entry.goes_on && !actions_.empty() ? std::get_if<StepDone>(&actions_.back()) : nullptr;
   if (last != nullptr && has_trait(last->step.verb, Trait::strikes_keys) && !last->password.empty()) {
-    last->step.operands[0] = last->password = entry.whole;
+    if (entry.piece.empty())
+      last->password.resize(last->password.size() - code_points(last->password).back().size());
+    last->step.operands[0] = last->password += entry.piece;
     return;
   }
   done.password = entry.piece;

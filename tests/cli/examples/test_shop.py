@@ -41,6 +41,6 @@ class Shop(HagTest):
         self.assertIn(f"```hag\n{SHOP.read_text()}```", (ROOT / "README.md").read_text())
 
     def test_every_example_is_run_by_some_test(self):
-        tests = "".join(file.read_text() for file in (ROOT / "tests").glob("*/test_*.py"))
+        tests = "".join(file.read_text() for file in (ROOT / "tests").rglob("test_*.py"))
         for example in SHOP.parent.rglob("*.hag"):
             self.assertTrue(f'{example.name}"' in tests, f"no test names {example.name}")

@@ -100,6 +100,12 @@ class Record(TargetTest):
         lines = self.record(f'open "/index.html"\nfocus label "Word" in css "iframe"\ntype "{PASSWORD}"')
         self.assertEqual(lines[-1], "type password")
 
+    def test_the_boxes_of_a_pin_are_one_secret(self):
+        self.page("<input type=password aria-label=First oninput='this.nextSibling.focus()'>" +
+                  "<input type=password oninput='this.nextSibling?.focus()'>" * 3)
+        lines = self.record('open "/index.html"\nfocus label "First"\nfor key in ["7", "3", "9", "4"] { press key }')
+        self.assertEqual([line for line in lines if "password" in line], ["secret password", "type password"])
+
     def test_each_test_is_kept_apart_and_a_failed_run_keeps_what_succeeded(self):
         lines = self.record("""
             test "one" { open "/index.html" }
