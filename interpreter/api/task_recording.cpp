@@ -99,6 +99,7 @@ class TaskRecorder {
 
   ir::Flow left_to_model(const std::string& reason, const std::string& origin) const {
     std::vector<ir::Known> known;
+    known.reserve(task_.variables.size());
     for (const auto& [name, value] : task_.variables) known.push_back({name, value});
     for (const std::string& name : secret_names(secrets_)) known.push_back({name, stand_in(name), true});
     const ir::Term instruction = ir::term_of(conceal(secrets_, task_.instruction), known);

@@ -246,7 +246,7 @@ TEST_CASE_METHOD(LibraryFixture, "a task that ends in an exception takes its gua
   // The model could not have opened this.
   const Result<void> opened = page.open("file://" + file.string());
   std::filesystem::remove(file);
-  REQUIRE(message_of(opened) == "");
+  REQUIRE(message_of(opened).empty());
   CHECK(page.fill(label("Name"), "Grace"));
 }
 
@@ -262,7 +262,7 @@ TEST_CASE_METHOD(LibraryFixture, "a recording leaves a name alone that has a var
   const std::string script = codegen::to_source(made).value();
   INFO(script);
   CHECK(includes(script, R"(click button "Lamp 1")"));
-  CHECK(message_of(agent.replay(page, made, {.variables = {{"n", 2}}, .starts_here = true})) == "");
+  CHECK(message_of(agent.replay(page, made, {.variables = {{"n", 2}}, .starts_here = true})).empty());
   CHECK(greeting() == "2 of lamp 1");
 }
 
