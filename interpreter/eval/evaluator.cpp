@@ -170,6 +170,12 @@ std::optional<Duration> Evaluator::time_allowed(Duration by_default) const {
   return limit_->replaces_defaults ? left : std::min(left, by_default);
 }
 
+Result<Value> Evaluator::with_usual_limits(const Work& work) {
+  if (!limit_) return work();
+  const Override limit(limit_, Limit{limit_->end, limit_->total, false});
+  return work();
+}
+
 Result<Value> Evaluator::in_half_the_time(const Work& work) {
   if (!limit_) return work();
   const Duration half = time_until(limit_->end) / 2;

@@ -115,6 +115,8 @@ class Evaluator {
   Result<void> check_time(Span span) const;
   // Under `within`, leaves half of the time for what follows.
   Result<Value> in_half_the_time(const Work& work);
+  // A `within` that is in force goes on limiting the whole, but gives no step more than its usual time.
+  Result<Value> with_usual_limits(const Work& work);
 
   // Three ways to run a body. In the first, it is tried again after a failure until it has acted.
   Result<Value> try_until_it_acts(Span span, const Work& work,

@@ -38,7 +38,9 @@ Result<Value> Replay::run(bool wants_answer) {
     return evaluator_.try_until_it_acts(request_.step.head,
                                         [&] { return is_ask() ? weigh_evidence() : read_answer(); });
   };
-  return run_before_model(evaluator_, [&] { return sandbox_.enter(run_body); });
+  // The step's `within` was meant for a model, which is far slower than a page.
+  const auto in_sandbox = [&] { return sandbox_.enter(run_body); };
+  return run_before_model(evaluator_, [&] { return evaluator_.with_usual_limits(in_sandbox); });
 }
 
 // All but those that give the answer.

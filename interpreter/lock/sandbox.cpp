@@ -237,7 +237,7 @@ Result<Value> LockSandbox::call_tool(const std::string& name, const Value::List&
   HAG_TRY(evaluator_.at(span, guard_.watch_loads()));
   evaluator_.note_action();
   const auto start = Clock::now();
-  const Duration allowed = evaluator_.time_allowed(agent::Task().within).value_or(agent::Task().within);
+  const Duration allowed = evaluator_.time_allowed(Duration::max()).value_or(agent::Task().within);
   Result<Value> result = tool->call(given, {allowed, host_.page_options.cancellation});
   host_.emit(StepFinished{description, place_, elapsed_since(start),
                           result ? std::nullopt : std::optional(host_.masked(result.error()))});

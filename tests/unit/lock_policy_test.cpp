@@ -77,6 +77,24 @@ TEST_CASE_METHOD(Checkout, "a frozen run calls no model") {
   CHECK(lock() == buying);
 }
 
+TEST_CASE_METHOD(Checkout, "a locked step has its usual time, whatever the model was given") {
+  settings.frozen = true;
+  set_lock(buying);
+  replace_pay();
+  CHECK(run(R"(ai "buy it" within 20m)").at(2) == "= gave up after 200ms");
+}
+
+TEST_CASE_METHOD(Checkout, "a locked step may give itself more time") {
+  settings.frozen = true;
+  set_lock("ai \"buy it\"\n  click button \"Finish\" within 5m\n");
+  const auto start = std::chrono::steady_clock::now();
+  site.on_call = [&](const std::string& /*operation*/) -> Result<void> {
+    if (std::chrono::steady_clock::now() - start > std::chrono::milliseconds(600)) replace_pay();
+    return {};
+  };
+  CHECK(run(R"(ai "buy it" within 20m)") == Transcript{finish});
+}
+
 TEST_CASE_METHOD(Checkout, "a step that is marked as needing a model gets one each time, until an update") {
   const std::string marked = "ai \"pay\"\n  @needs-model \"it judges\"\n";
   set_lock(marked);
