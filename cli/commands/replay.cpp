@@ -42,7 +42,7 @@ class Attribution : public interpreter::Reporter, public browser::StepObserver {
   }
 
   void on_password(const Step& step, const PasswordEntry& entry) override {
-    hide_password(secrets_, step, entry);
+    hide_password(secrets_, entry);
     for (size_t at = 0; at < step.operands.size(); ++at) {
       if (step.operands[at].is_secret()) shown_->operands[at].mark_secret();
     }

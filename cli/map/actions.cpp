@@ -9,17 +9,22 @@
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/secrets/lengths.hpp"
 #include "runtime/secrets/secrets.hpp"
 
 namespace hag::cli::map {
 
 const std::string& ActionWriter::name_for(const std::string& secret, const std::string& stem) {
   if (names_.contains(secret)) return names_.at(secret);
-  const std::vector<std::string> taken = secret_names(named_);
-  std::string name = stem;
-  for (int rank = 2; std::ranges::count(taken, name) > 0; ++rank) name = fmt::format("{}_{}", stem, rank);
+  const std::string name = new_name(stem);
   named_.add(name, secret);
   return names_[secret] = name;
+}
+
+std::string ActionWriter::new_name(const std::string& stem) {
+  std::string name = stem;
+  for (int rank = 2; !taken_.insert(name).second; ++rank) name = fmt::format("{}_{}", stem, rank);
+  return name;
 }
 
 void ActionWriter::learn_secrets(const recorder::Track& track) {
@@ -28,7 +33,7 @@ void ActionWriter::learn_secrets(const recorder::Track& track) {
     name_for(reveal(secrets, stand_in(name)).as_text(), name);
   for (const recorder::Action& action : track.actions()) {
     const auto* done = std::get_if<recorder::StepDone>(&action);
-    if (done != nullptr && !done->password.empty()) name_for(done->password, "password");
+    if (done != nullptr && done->password.size() >= shortest_secret) name_for(done->password, "password");
   }
 }
 
@@ -88,7 +93,13 @@ Value::Object ActionWriter::action_of(const recorder::Action& taken) {
         action[1].second = selector_of(operand.as_locator(), done->fingerprints[at]);
       }
     }
-    if (!values.empty()) add_value(action, values.size() == 1 ? values[0] : Value(values));
+    if (operand_index(step.verb, OperandRole::text) && !done->password.empty() &&
+        !names_.contains(done->password)) {
+      // A short password, such as one digit of a PIN, is in other texts and other fields only by chance.
+      action.insert(action.end(), {{"input_key", new_name("password")}, {"secret", true}});
+    } else if (!values.empty()) {
+      add_value(action, values.size() == 1 ? values[0] : Value(values));
+    }
     if (step.options.within) action.emplace_back("within_ms", step.options.within->count());
     options = step.options.with;
   } else if (const auto* script = std::get_if<Query>(&taken)) {

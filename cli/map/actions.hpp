@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "runtime/capture/run/track.hpp"
 
@@ -19,12 +20,14 @@ class ActionWriter {
 
  private:
   const std::string& name_for(const std::string& secret, const std::string& stem);
+  std::string new_name(const std::string& stem);
   void add_value(Value::Object& action, const Value& value);
   Value selector_of(const Locator& locator, const Value& fingerprint) const;
 
   Secrets named_;
   std::vector<Secrets> all_;
   std::map<std::string, std::string> names_;  // By value.
+  std::set<std::string> taken_;
 };
 
 }  // namespace hag::cli::map

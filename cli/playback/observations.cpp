@@ -1,5 +1,4 @@
 #include "cli/playback/observations.hpp"
-#include "runtime/core/verb_traits.hpp"
 #include "runtime/secrets/lengths.hpp"
 
 namespace hag::cli {
@@ -27,9 +26,8 @@ bool needs_fallback(Page& page, const Step& step, const Locator& choices) {
          (page.is_visible(choices).value_or(false) || !is_present(page, first));
 }
 
-void hide_password(const Secrets& secrets, const Step& step, const PasswordEntry& entry) {
-  if (has_trait(step.verb, Trait::replaces) || entry.whole.size() >= shortest_secret)
-    secrets.add("", entry.whole);
+void hide_password(const Secrets& secrets, const PasswordEntry& entry) {
+  if (entry.whole.size() >= shortest_secret) secrets.add("", entry.whole);
 }
 
 }  // namespace hag::cli

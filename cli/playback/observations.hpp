@@ -12,6 +12,6 @@ Locator first_choice(const Locator& locator);
 bool needs_fallback(Page& page, const Step& step, const Locator& choices);
 
 // Keeps a password that a recorded step has entered out of the rest of the log.
-void hide_password(const Secrets& secrets, const Step& step, const PasswordEntry& entry);
+void hide_password(const Secrets& secrets, const PasswordEntry& entry);
 
 }  // namespace hag::cli

@@ -106,7 +106,7 @@ class Inspector : public browser::StepObserver {
 
   void on_password(const Step& step, const PasswordEntry& entry) override {
     const std::lock_guard lock(mutex_);
-    hide_password(secrets_, step, entry);
+    hide_password(secrets_, entry);
     if (const auto found = sightings_.find(step.place.line); found != sightings_.end())
       found->second.enters_password = true;
   }

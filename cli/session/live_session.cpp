@@ -11,6 +11,7 @@
 #include "runtime/capture/run/track.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/core/verb_traits.hpp"
+#include "runtime/secrets/lengths.hpp"
 #include "runtime/secrets/secrets.hpp"
 
 namespace hag::cli::shell {
@@ -85,7 +86,9 @@ Result<Answer> LiveSession::run(const Verb& verb, const Arguments& arguments, Sa
   // still at work has to go on seeing its instruction.
   const auto end_typing = [&] {
     if (has_trait(verb.step, Trait::strikes_keys) || operand_index(verb.step, OperandRole::key)) return;
-    for (std::string& password : std::exchange(passwords_, {})) secrets.add("", std::move(password));
+    for (std::string& password : std::exchange(passwords_, {})) {
+      if (password.size() >= shortest_secret) secrets.add("", std::move(password));
+    }
   };
   end_typing();
   Result<Answer> answer = attempt(verb, arguments);

@@ -8,6 +8,7 @@
 #include "codegen/emit/hag/terms.hpp"
 #include "codegen/import/importer.hpp"
 #include "codegen/import/shorthand.hpp"
+#include "runtime/core/text.hpp"
 #include "runtime/core/verb_traits.hpp"
 #include "runtime/net/url.hpp"
 #include "runtime/secrets/lengths.hpp"
@@ -65,11 +66,15 @@ class Hider {
   std::string add_password(const std::string& password) {
     if (password.empty() || hidden_.size() > max_hidden || RE2::PartialMatch(password, placeholder_pattern()))
       return "";
-    const auto [entry, is_new] = hidden_.try_emplace(password);
+    // Two boxes of a PIN have the same digit only by chance, and so does any other text.
+    const bool is_one_key = count_code_points(password) == 1;
+    const auto [entry, is_new] =
+        hidden_.try_emplace(is_one_key ? fmt::format("<<{}>> key", hidden_.size()) : password);
     if (!is_new) return entry->second;
     const std::string& name = entry->second = fresh_name_("password");
     imported_.recording.inputs.push_back({name, true});
     imported_.secrets[name] = password;
+    if (is_one_key) return name;
     for (const std::string& spelling : std::set{password, net::percent_encode(password)}) {
       const Known known{name, spelling, true};
       passwords_.push_back(known);

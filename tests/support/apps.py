@@ -18,7 +18,7 @@ from . import ROOT
 DOKUWIKI = Path("/usr/share/dokuwiki")
 WIKI_USER = "ada"
 WIKI_PASSWORD = "analytical-engine"
-SWAGGER_UI = ROOT / "tests" / "apps" / "node_modules" / "swagger-ui-dist"
+SWAGGER_UI = ROOT / "tests" / "external" / "apps" / "node_modules" / "swagger-ui-dist"
 
 
 def require(folder):
@@ -89,7 +89,7 @@ class SwaggerHandler(SimpleHTTPRequestHandler):
         url = urlsplit(self.path)
         if url.path == "/swagger-initializer.js":
             # The packaged one names a public demo server.
-            self.reply("text/javascript", (ROOT / "tests" / "apps" / "swagger-initializer.js").read_text())
+            self.reply("text/javascript", (ROOT / "tests" / "external" / "apps" / "swagger-initializer.js").read_text())
         elif url.path == "/openapi.json":
             self.reply("application/json", json.dumps(OPENAPI))
         elif url.path == "/api/books":

@@ -14,7 +14,7 @@ from . import ROOT, environment, eventually
 from .network import closed_port
 from .watched_site import basic
 
-POM = ROOT / "tests" / "apps" / "selenium" / "pom.xml"
+POM = ROOT / "tests" / "external" / "apps" / "selenium" / "pom.xml"
 JARS = ROOT / "build" / "selenium"
 USER, PASSWORD = "ada", "difference-engine"
 IDLE_SECONDS = 10

@@ -13,6 +13,7 @@
 #include "runtime/core/verb_traits.hpp"
 #include "runtime/ir/fingerprints.hpp"
 #include "runtime/net/url.hpp"
+#include "runtime/secrets/lengths.hpp"
 #include "runtime/secrets/secrets.hpp"
 
 namespace hag::codegen {
@@ -35,7 +36,8 @@ class Transcriber {
     }
     for (const Action& action : actions) {
       const auto* done = std::get_if<StepDone>(&action);
-      if (done != nullptr && !done->password.empty() && !holds_secret(named_, done->password))
+      if (done != nullptr && done->password.size() >= shortest_secret &&
+          !holds_secret(named_, done->password))
         named_.add(name_for(done->password, "password"), done->password);
     }
   }
@@ -66,8 +68,12 @@ class Transcriber {
  private:
   const std::string& name_for(const std::string& value, const std::string& stem) {
     std::string& name = made_up_[value];
-    if (!name.empty()) return name;
-    name = stem;
+    if (name.empty()) name = new_name(stem);
+    return name;
+  }
+
+  std::string new_name(const std::string& stem) {
+    std::string name = stem;
     for (int rank = 2; std::ranges::count(names_, name) > 0; ++rank) name = fmt::format("{}_{}", stem, rank);
     names_.push_back(name);
     return name;
@@ -93,6 +99,10 @@ class Transcriber {
     Step step = done.step;
     if (!step.operands.empty()) make_relative(step.verb, step.operands[0]);
     Act act = act_of(step);
+    // A short password, such as one digit of a PIN, is in other texts and other fields only by chance.
+    if (Term* text = operand_of(act, OperandRole::text);
+        text != nullptr && !done.password.empty() && !holds_secret(named_, done.password))
+      *text = {Variable{new_name("password")}};
     for (size_t at = 0; at < done.fingerprints.size(); ++at) {
       if (done.fingerprints[at].is_null()) continue;
       const Value blanked = blank_fingerprint(done.fingerprints[at], {}, named_);

@@ -85,7 +85,9 @@ class Record(TargetTest):
 
     def test_a_password_is_not_kept_however_its_field_shows_it(self):
         show = "<button onclick=\"this.previousSibling.firstElementChild.type = 'text'\">Show</button>"
+        swap = "<button onclick=\"document.getElementById('w').outerHTML = '<input id=w>'\">Show</button>"
         cases = {"revealed": (f"<label>Word <input type=password></label>{show}", 'click button "Show"'),
+                 "replaced": (f"<label>Word <input id=w type=password></label>{swap}", 'click button "Show"'),
                  "masked by a style": ("<label>Word <input style='-webkit-text-security: disc'></label>", ""),
                  "called one": ("<label>Word <input autocomplete=current-password></label>", "")}
         for name, (html, first) in cases.items():
@@ -105,6 +107,13 @@ class Record(TargetTest):
                   "<input type=password oninput='this.nextSibling?.focus()'>" * 3)
         lines = self.record('open "/index.html"\nfocus label "First"\nfor key in ["7", "3", "9", "4"] { press key }')
         self.assertEqual([line for line in lines if "password" in line], ["secret password", "type password"])
+
+    def test_a_pin_that_is_filled_box_by_box_changes_no_other_text(self):
+        self.page("".join(f"<label>Digit {n} <input type=password></label>" for n in (1, 2, 3)))
+        fills = [f'fill label "Digit {n}" with ' for n in (1, 2, 3)]
+        lines = self.record('open "/index.html"\n' + "".join(f'{fill}"{digit}"\n' for fill, digit in zip(fills, "121")))
+        self.assertEqual(lines[0], f'param base = "{self.site.url}"')
+        self.assertEqual(lines[-3:], [fill + name for fill, name in zip(fills, ["password", "password_2", "password_3"])])
 
     def test_each_test_is_kept_apart_and_a_failed_run_keeps_what_succeeded(self):
         lines = self.record("""

@@ -97,6 +97,12 @@ class WhatOnlyThePageKnows(TargetTest):
         self.assertIn('fill label "Word" with password\npress "Tab"\ntype password_2\n', script)
         self.assertNotRegex(script + log + (self.folder / "out.hag.bak").read_text(), "qzx|zebra")
 
+    def test_the_boxes_of_a_pin(self):
+        script, log = self.verified("".join(f"<label>Digit {n} <input type=password></label>" for n in (1, 2)),
+                                    *({"type": "change", "value": "1", "selectors": [[f"aria/Digit {n}"]]} for n in (1, 2)))
+        self.assertIn('fill label "Digit 1" with password\nfill label "Digit 2" with password_2\n', script)
+        self.assertNotIn('with "1"', log)
+
     def test_a_user_with_the_passwords_name_is_noted(self):
         _, log = self.verified("<label>User <input></label><label>Word <input type=password></label>",
                                *({"type": "change", "value": "admin", "selectors": [[f"aria/{name}"]]} for name in ("User", "Word")))
