@@ -14,11 +14,11 @@ namespace hag::grammar {
 namespace {
 
 // Each is in the order of its enumeration.
-constexpr auto operator_words =
-    std::to_array<std::string_view>({"or", "and", "==", "!=", "<", "<=", ">", ">=", "contains", "matches",
-                                     "+", "-", "*", "/", "%", "|", "in", "containing", "nth"});
-constexpr auto selector_words =
-    std::to_array<std::string_view>({"css", "xpath", "text", "label", "placeholder", "alt", "testid"});
+constexpr auto operator_words = std::to_array<std::string_view>(
+    {"or", "and", "==", "!=", "<", "<=", ">",  ">=",         "contains", "matches",
+     "+",  "-",   "*",  "/",  "%", "|",  "in", "containing", "nth",      "having"});
+constexpr auto selector_words = std::to_array<std::string_view>(
+    {"css", "xpath", "text", "label", "placeholder", "alt", "testid", "column"});
 constexpr auto state_words = std::to_array<std::string_view>(
     {"visible", "hidden", "enabled", "disabled", "checked", "focused", "present"});
 constexpr auto read_words =
@@ -30,6 +30,7 @@ class Builder {
   explicit Builder(const Source& source) : source_(source) {}
 
   Statement statement(const Match& match) {
+    if (match.tag == Tag::optional_step) return optional_step(match);
     last_with_options_ = nullptr;
     Statement built{match.span, statement_form(match)};
     if (match.tag == Tag::test) return built;
@@ -139,6 +140,13 @@ class Builder {
     for (size_t index = 0; index < match.step->slots.size(); ++index) {
       built.operands.push_back(optional_part(match, index));
     }
+    return built;
+  }
+
+  Statement optional_step(const Match& match) {
+    Statement built = statement(match.parts[0]);
+    built.span = match.span;
+    std::get<StepStatement>(built.form).is_optional = true;
     return built;
   }
 
@@ -274,6 +282,9 @@ class Builder {
         return javascript(match);
       case Tag::each:
         return make(span, Each{expression(parts[0]), object(parts[1])});
+      case Tag::every_page:
+        return make(span,
+                    EveryPage{expression(parts[0]), expression(parts[1]), wrapped(match, Tag::options)});
       case Tag::awaited:
         return make(span, Awaited{parts.size() == 2 ? expression(parts[0]) : nullptr, block(parts.back())});
       case Tag::ai_step:
@@ -340,6 +351,10 @@ class Builder {
                                     link.parts.size() == 2});
       } else if (spelt(link) == "first" || spelt(link) == "last") {
         left = make(span, EndOf{std::move(left), spelt(link) == "last"});
+      } else if (spelt(link) == "where" || spelt(link) == "map") {
+        const Match& rule = match.parts[++at];
+        left = make({span.begin, rule.span.end},
+                    ListOperation{spelt(link) == "where", std::move(left), expression(rule)});
       } else {
         const Match& right = match.parts[++at];
         left = make({span.begin, right.span.end},

@@ -49,6 +49,7 @@ struct Reader : peg::memory_input<peg::tracking_mode::lazy, peg::eol::lf_crlf, c
   Trail trail;
   std::vector<Match> matches;
   Mode mode = Mode::lines;
+  bool awaits_brace = false;  // The next `{` belongs to a form that has begun, such as `each`.
   int nesting = 0;
   std::vector<SyntaxError>* skipped = nullptr;  // If null, the first error ends the reading.
 
@@ -166,10 +167,27 @@ template <Mode Inner, class... Rules>
 struct with_mode {
   static bool match(Reader& in) {
     const Mode outer = std::exchange(in.mode, Inner);
+    const bool awaited = std::exchange(in.awaits_brace, false);
     const bool matched = read<Rules...>(in);
     in.mode = outer;
+    in.awaits_brace = awaited;
     return matched;
   }
+};
+
+// Rules, after which their form may go on with a `{`.
+template <class... Rules>
+struct before_brace {
+  static bool match(Reader& in) {
+    const bool awaited = std::exchange(in.awaits_brace, true);
+    const bool matched = read<Rules...>(in);
+    in.awaits_brace = awaited;
+    return matched;
+  }
+};
+
+struct brace_is_free {
+  static bool match(Reader& in) { return !in.awaits_brace; }
 };
 
 // Open, then Rules in another mode. If the file ends first, the error points at Open.
@@ -192,7 +210,7 @@ struct skippable {
     if (in.skipped == nullptr) return read<Rules...>(in);
     const std::uint32_t begin = in.offset();
     const size_t first = in.matches.size();
-    const auto before = std::tuple(in.mode, in.nesting, in.trail.open_bracket);
+    const auto before = std::tuple(in.mode, in.awaits_brace, in.nesting, in.trail.open_bracket);
     try {
       if (read<Rules...>(in)) return true;
       const std::string& text = in.trail.source.text();
@@ -203,7 +221,7 @@ struct skippable {
       if (!end || error.span.begin > *end || in.skipped->size() >= max_syntax_errors) throw;
       in.skipped->push_back(std::move(error));
       in.matches.resize(first);
-      std::tie(in.mode, in.nesting, in.trail.open_bracket) = before;
+      std::tie(in.mode, in.awaits_brace, in.nesting, in.trail.open_bracket) = before;
       return in.skip(*end - in.offset());
     }
   }

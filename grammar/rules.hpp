@@ -107,9 +107,14 @@ struct a_term : need<term, "a literal, a variable, a call or `(…)`"> {};
 
 // A word starts a step, a locator or a read only when a space and an operand follow.
 struct pattern_start : seq<not_at<one<'/'>, peg::blank>, pattern_body, one<'/'>> {};
-struct term_start
+struct any_term_start
     : sor<one<'"', '\'', '(', '['>, peg::digit, pattern_start,
           seq<not_at<word_that<is_joining_word>>, sor<identifier, word<"true", "false", "null">>>> {};
+// These words are names too. They join only before what cannot follow a name, which a `/` or a `-` can.
+struct term_start;
+struct joining_name : seq<word<"where", "map", "having", "by">, space, not_at<one<'/'>>,
+                          sor<word<"not">, nested<term_start>>> {};
+struct term_start : seq<not_at<joining_name>, any_term_start> {};
 struct value_start : sor<term_start, one<'{', '-'>, word<"not">> {};
 struct word_then_space : at<any_word, space> {};
 struct then_term : seq<space, at<term_start>> {};
@@ -123,16 +128,21 @@ struct infix : seq<gap, kept<Operator>, line_goes_on, need<Operand, "a value">> 
 struct selector
     : node<Tag::selector, kept<word<"css", "xpath", "text", "label", "placeholder", "alt", "testid">>,
            then_term, a_term> {};
+// After a variable of this name, a `/` divides.
+struct column : node<Tag::selector, kept<word<"column">>, then_term, not_at<one<'/'>>, a_term> {};
+struct map_to_object : seq<word<"map">, space, brace_is_free, open_brace> {};
 struct role_name : kept<any_word, star<one<'-'>, any_word>> {};
-struct role : node<Tag::role, word<"role">, then_term, need<role_name, "a role">, opt<then_term, a_term>> {};
+struct role : node<Tag::role, word<"role">, then_term, need<role_name, "a role">,
+                   opt<then_term, not_at<map_to_object>, a_term>> {};
 struct named_role : node<Tag::role, at<any_word, space, sor<one<'"', '\''>, pattern_start>>,
                          kept<word_that<is_aria_role>>, space, a_term> {};
-struct primary
-    : sor<seq<word_then_space, sor<selector, named_role, role>>, term, seq<open_brace, accessed<object>>> {};
+struct primary : sor<seq<word_then_space, sor<selector, column, named_role, role>>, term,
+                     seq<open_brace, accessed<object>>> {};
 
 struct refinement : seq<gap, sor<infix<word<"containing", "nth">, term>, kept<word<"first", "last">>>> {};
 struct refined : chain<Tag::operators, primary, star<refinement>> {};
-struct inside : chain<Tag::operators, refined, opt<infix<word<"in">, nested<inside>>>> {};
+struct having : chain<Tag::operators, refined, star<infix<word<"having">, refined>>> {};
+struct inside : chain<Tag::operators, having, opt<infix<word<"in">, nested<inside>>>> {};
 struct locator : chain<Tag::operators, inside, star<infix<seq<one<'|'>, not_at<one<'|'>>>, inside>>> {};
 struct a_locator : need<locator, "a locator"> {};
 
@@ -168,8 +178,12 @@ struct attribute
 };
 struct all : node<Tag::read, kept<word<"all">>, then_term, a_locator> {};
 struct javascript : node<Tag::javascript, word<"js">, then_term, a_term, opt<options>> {};
-struct each : node<Tag::each, word<"each">, then_term, a_locator, gap,
+struct each : node<Tag::each, word<"each">, then_term, before_brace<a_locator>, gap,
                    need<seq<open_brace, object>, "the fields of `each`">> {};
+struct every_page
+    : node<Tag::every_page, word<"every">, space, word<"page">, gap, need<word<"of">, "`of`">, gap, a_locator,
+           gap, need<word<"by">, "`by` and the control that leads to the next page">, line_goes_on, a_locator,
+           opt<options>> {};
 struct download : node<Tag::awaited, word<"download">, space, open_brace, block> {};
 struct response : node<Tag::awaited, word<"response">, then_term, a_term, a_block> {};
 
@@ -179,12 +193,12 @@ struct ai_ending : seq<opt<options>, opt<within_before_body>, opt<gap, open_brac
 struct ai : node<Tag::ai_step, kept<word<"ai">>, then_term, a_term,
                  opt<gap, word<"as">, gap, node<Tag::type, a_type>>, ai_ending> {};
 struct perform_or_ask : node<Tag::ai_step, kept<word<"perform", "ask">>, then_term, a_term, ai_ending> {};
-struct extract : node<Tag::ai_step, kept<word<"extract">>, space, sor<at<term_start>, open_brace>,
+struct extract : node<Tag::ai_step, kept<word<"extract">>, space, sor<at<any_term_start>, open_brace>,
                       node<Tag::type, a_type>, opt<then_term, a_term>,
-                      opt<gap, word<"in">, gap, node<Tag::scope, a_locator>>, ai_ending> {};
+                      opt<gap, word<"in">, gap, node<Tag::scope, before_brace<a_locator>>>, ai_ending> {};
 
-struct reading : sor<seq<word_then_space, sor<read_of, attribute, all, javascript, each, download, response,
-                                              ai, perform_or_ask, extract>>,
+struct reading : sor<seq<word_then_space, sor<read_of, attribute, all, javascript, each, every_page, download,
+                                              response, ai, perform_or_ask, extract>>,
                      locator> {};
 
 // Operators, tightest first
@@ -205,7 +219,8 @@ struct comparison : chain<Tag::operators, sum, opt<sor<infix<comparator, sum>, s
 
 struct negation : sor<prefix<word<"not">, negation>, comparison> {};
 struct conjunction : chain<Tag::operators, negation, star<infix<word<"and">, negation>>> {};
-struct expression : chain<Tag::operators, conjunction, star<infix<word<"or">, conjunction>>> {};
+struct disjunction : chain<Tag::operators, conjunction, star<infix<word<"or">, conjunction>>> {};
+struct expression : chain<Tag::operators, disjunction, star<infix<word<"where", "map">, disjunction>>> {};
 
 // Steps, whose forms are in the table of vocabulary.cpp
 
@@ -256,6 +271,8 @@ struct step {
   }
 };
 
+struct optional_step : node<Tag::optional_step, word<"optional">, blanks, step> {};
+
 // Statements
 
 struct equals : seq<gap, one<'='>, not_at<one<'='>>, line_goes_on> {};
@@ -277,7 +294,8 @@ struct try_ : node<Tag::try_, word<"try">, a_block, line_goes_on, need<word<"cat
 struct task : node<Tag::task, word<"task">, then_term, a_term, a_block> {};
 struct session : node<Tag::session, word<"session">, then_term, a_term, a_block> {};
 struct rows : node<Tag::rows, word<"for">, a_name, gap, need<word<"in">, "`in`">, head> {};
-struct test : node<Tag::test, word<"test">, then_term, a_term, opt<gap, rows>, ending, a_block> {};
+struct test
+    : node<Tag::test, word<"test">, then_term, a_term, opt<gap, rows>, before_brace<ending>, a_block> {};
 struct hook : node<Tag::hook, word<"before", "after">, space, at<word<"each", "all">>,
                    need<word<"each">, "`each`">, a_block> {};
 
@@ -300,11 +318,11 @@ struct action
     : node<Tag::action, declares<"action">, gap, need<typed_parameters, "`(`">, opt<gap, text>, a_block> {};
 
 struct expression_statement : node<Tag::expression_statement, expression, ending> {};
-struct statement
-    : seq<remember<&Trail::statement, peg::success>,
-          sor<step, let, if_, for_, while_, break_, continue_, return_, retry, try_, task, session, test,
-              hook, param, secret, import_, schema, function, action, mcp, assignment, expression_statement>,
-          blanks, need<end_of_line, "the end of the line">> {};
+struct statement : seq<remember<&Trail::statement, peg::success>,
+                       sor<step, optional_step, let, if_, for_, while_, break_, continue_, return_, retry,
+                           try_, task, session, test, hook, param, secret, import_, schema, function, action,
+                           mcp, assignment, expression_statement>,
+                       blanks, need<end_of_line, "the end of the line">> {};
 
 struct line : seq<skippable<statement>, line_goes_on> {};
 struct block

@@ -142,6 +142,7 @@ enum class Operator {
   inside,
   containing,
   nth,
+  having,
 };
 
 std::string_view spelling(Operator op);
@@ -160,7 +161,7 @@ struct EndOf {
 
 // `css T`, `role button [T]` or `button "Save"`.
 struct Selector {
-  enum class By { css, xpath, text, label, placeholder, alt, testid, role };
+  enum class By { css, xpath, text, label, placeholder, alt, testid, column, role };
   By by;
   Name role;
   Child operand;  // Optional for a role.
@@ -191,6 +192,22 @@ struct Each {
   ObjectLiteral fields;
 };
 
+// `LIST where CONDITION` or `LIST map VALUE`.
+struct ListOperation {
+  bool filters;
+  Child items;
+  Child rule;  // Evaluated for each item, which it knows as `it`.
+
+  std::string_view word() const { return filters ? "where" : "map"; }
+};
+
+// `every page of L by L`, which only `for` and `map` can go through.
+struct EveryPage {
+  Child items;
+  Child control;
+  Child options;  // Optional.
+};
+
 // `download {…}` or `response T {…}`.
 struct Awaited {
   Child url;  // Only for a response.
@@ -216,8 +233,8 @@ struct Expression {
   Span span;
   std::variant<NullLiteral, BooleanLiteral, NumberLiteral, DurationLiteral, TextLiteral, Interpolation,
                PatternLiteral, ListLiteral, ObjectLiteral, Variable, FieldAccess, IndexAccess, Call,
-               Parenthesized, Unary, Binary, EndOf, Selector, StateTest, Read, JavaScript, Each, Awaited,
-               AiStep>
+               Parenthesized, Unary, Binary, EndOf, Selector, StateTest, Read, JavaScript, Each,
+               ListOperation, EveryPage, Awaited, AiStep>
       form;
 
   template <class Form>
@@ -226,12 +243,19 @@ struct Expression {
   }
 };
 
+// Null unless the expression is `every page …`, in parentheses or not.
+inline const EveryPage* pages_in(const Expression& expression) {
+  const auto* group = expression.as<Parenthesized>();
+  return group != nullptr ? pages_in(*group->inner) : expression.as<EveryPage>();
+}
+
 // Statements
 
 struct StepStatement {
   const StepForm* step;
   std::vector<Child> operands;  // One for each slot; null where it is left out.
   Child options;                // Optional.
+  bool is_optional = false;     // Whether it is skipped if its element does not come.
 };
 
 struct ExpressionStatement {

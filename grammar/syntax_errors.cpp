@@ -51,10 +51,10 @@ std::vector<std::string> suggestions(const Trail& trail, std::string_view word,
 // For a statement that starts with a word which was then read as a name.
 SyntaxError not_a_step(const Trail& trail, std::string_view word, std::string_view next) {
   if (step_forms_starting(word).empty()) {
-    std::vector<std::string> verbs = {"let",     "param",   "secret",   "import",  "schema", "fn",
-                                      "for",     "while",   "return",   "retry",   "task",   "test",
-                                      "action",  "mcp",     "if",       "ai",      "ask",    "js",
-                                      "extract", "perform", "download", "session", "before", "after"};
+    std::vector<std::string> verbs = {
+        "let",     "param",   "secret",   "import",  "schema", "fn",    "for",     "while", "return",
+        "retry",   "task",    "test",     "action",  "mcp",    "if",    "ai",      "ask",   "js",
+        "extract", "perform", "download", "session", "before", "after", "optional"};
     for (const StepForm& form : step_forms()) verbs.emplace_back(leading_word(form.verb));
     if (std::ranges::find(verbs, word) != verbs.end()) {
       return {fmt::format("`{}` cannot be followed by `{}`", word, next), trail.variable};
@@ -72,7 +72,7 @@ std::vector<std::string> locator_hints(const Trail& trail, std::string_view word
   }
   std::vector<std::string> words = {"css",    "xpath", "text",    "label", "placeholder", "alt",
                                     "testid", "role",  "html",    "value", "count",       "attr",
-                                    "each",   "all",   "extract", "ask"};
+                                    "each",   "all",   "extract", "ask",   "column"};
   if (std::ranges::find(words, word) != words.end()) return {};
   words.insert(words.end(), aria_roles().begin(), aria_roles().end());
   return suggestions(trail, word, words);

@@ -69,6 +69,7 @@ std::vector<Builtin> define_functions() {
        "An object with a field for each name.", to_object, rearranges},
       {"append", {list, value}, gives::list, "The list with one more item at its end.", append, rearranges},
       {"pluck", {list, {"field", {Type::text}}}, gives::list, "That field of each object in the list.", pluck},
+      {"flatten", {list}, gives::list, "The items of each list in the list, in one list.", flatten, rearranges},
       {"sort", {list, {"field", {Type::text}, true}}, gives::list,
        "Numbers, texts or durations in rising order, or objects in the order of a field.", sort},
       {"min", {ordered, {"field", {}, true}}, gives::anything,

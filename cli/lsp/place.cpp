@@ -115,6 +115,11 @@ class Descent {
       place_.wanted = Wanted::field;
     if (const auto* each = part.as<grammar::Each>(); each != nullptr && each->locator->span.end <= offset_)
       declare({"it", each->locator->span}, {part.span.begin, each->locator->span.end});
+    if (const auto* operation = part.as<grammar::ListOperation>();
+        operation != nullptr && operation->rule->span.begin <= offset_)
+      declare({"it", operation->items->span}, {part.span.begin, operation->items->span.end});
+    if (const auto* pages = part.as<grammar::EveryPage>())
+      look_at(pages->options, interpreter::paging_option_names());
     if (const auto* selector = part.as<grammar::Selector>();
         selector != nullptr && !selector->role.text.empty()) {
       if (is_here(selector->role)) place_.wanted = Wanted::role;

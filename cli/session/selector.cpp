@@ -30,6 +30,7 @@ Result<Locator> locator_by(By by, const std::string& role_name, const std::optio
   return (by == By::text          ? text
           : by == By::label       ? label
           : by == By::placeholder ? placeholder
+          : by == By::column      ? column
           : by == By::alt         ? alt
                                   : testid)(*wanted);
 }

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "grammar/characters.hpp"
+#include "interpreter/check/lock_anchors.hpp"
 #include "interpreter/check/options.hpp"
 #include "interpreter/check/scopes.hpp"
 #include "interpreter/check/types.hpp"
@@ -100,6 +101,7 @@ class Checker {
       report(keyword_span, "`return` can end only a function, a test or the body of an AI step");
     }
     check(statement.within);
+    const Override here(span_, statement.span);
     shows_value_ = is_top_level && module_.home != nullptr;
     std::visit([&](const auto& form) { check_form(form); }, statement.form);
   }
@@ -151,6 +153,10 @@ class Checker {
         report_if_error(operand->span, browser::check_operand(step.step->verb, at, number->value));
     }
     if (step.options) check_options(step.options, step.step->verb, option_names(*step.step));
+    if (step.is_optional && !awaited_operand(step)) {
+      report(span_, fmt::format("this `{}` has no element, so it cannot be optional", step.step->verb),
+             {"`optional` skips a step whose element does not come; for any other failure, use `try`"});
+    }
   }
 
   void check_form(const ExpressionStatement& statement) {
@@ -196,7 +202,7 @@ class Checker {
   }
 
   void check_form(const For& loop) {
-    check(loop.items);
+    check_items(loop.items);
     const Scopes<size_t>::Block scope(names_);
     declare(loop.name.text);
     check_loop(loop.block);
@@ -361,6 +367,33 @@ class Checker {
     check_form(each.fields);
   }
 
+  void check_form(const ListOperation& operation) {
+    if (operation.filters) {
+      check(operation.items);
+    } else {
+      check_items(operation.items);
+    }
+    const Scopes<size_t>::Block scope(names_);
+    declare("it");
+    check(operation.rule);
+  }
+
+  // What `for` or `map` goes through, where alone `every page` can stand.
+  void check_items(const Child& items) {
+    const EveryPage* pages = pages_in(*items);
+    if (pages == nullptr) return check(items);
+    module_.turns_pages = true;
+    check_parts(pages->items, pages->control);
+    if (pages->options) check_options(pages->options, "every page", paging_option_names());
+  }
+
+  void check_form(const EveryPage& /*pages*/) {
+    report(span_,
+           "only `for` and `map` can go through `every page`, since each page is gone once the next comes",
+           {"write: for items in every page of … by … { … }",
+            "or: flatten(every page of … by … map (it map text of it))"});
+  }
+
   void check_form(const Awaited& awaited) {
     check(awaited.url);
     const Override setting(setting_, {.in_function = setting_.in_function});
@@ -460,7 +493,8 @@ class Checker {
     }
     std::vector<std::string> hints;
     if (name == "page") hints = {"there are page.url, page.title and page.dialog"};
-    if (name == "it") hints = {"`it` is known only in the fields of `each`"};
+    if (name == "it") hints = {"`it` is known only in the fields of `each`, and after `where` or `map`"};
+    if (name == "column") hints = {"a pattern after `column` goes in brackets: column (/price/i)"};
     if (hints.empty() && problems_.size() < max_suggestions) {
       std::vector<std::string> known;
       for (const auto& entry : names_.entries()) known.emplace_back(entry.name);
@@ -480,7 +514,7 @@ class Checker {
   size_t session_floor_ = 0;  // How many names came before the `session` that is being checked.
   Setting setting_;
   bool shows_value_ = false;  // The statement stands alone at a prompt.
-  Span span_;                 // Of the expression being checked.
+  Span span_;                 // Of the expression or the statement being checked.
   std::unordered_set<std::string_view> inputs_;
   std::unordered_set<std::string_view> test_names_;
 };

@@ -229,7 +229,8 @@ class AnchorFinder {
   }
 
   bool visit(const grammar::Statement& statement) {
-    if (const auto* step = statement.as<grammar::StepStatement>()) add_locators(*step);
+    if (const auto* step = statement.as<grammar::StepStatement>(); step != nullptr && !step->is_optional)
+      add_locators(*step);
     const auto* alone = statement.as<grammar::ExpressionStatement>();
     if (alone != nullptr && !answering_.contains(&statement)) unused_ = alone->expression.get();
     return true;
@@ -293,6 +294,13 @@ std::vector<size_t> locator_operands(std::string_view verb) {
     if (found->operands[at].accepts == browser::Accepts::locator) indexes.push_back(at);
   }
   return indexes;
+}
+
+std::optional<size_t> awaited_operand(const grammar::StepStatement& step) {
+  for (const size_t at : locator_operands(step.step->verb)) {
+    if (step.operands[at]) return at;
+  }
+  return std::nullopt;
 }
 
 }  // namespace hag::interpreter

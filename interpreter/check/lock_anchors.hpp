@@ -50,5 +50,7 @@ LockAnchors find_anchors(const Module& module);
 
 // The indexes of the operands that are locators; none for a step that does not act on a page.
 std::vector<size_t> locator_operands(std::string_view verb);
+// The first of them that is written, which an optional step waits for.
+std::optional<size_t> awaited_operand(const grammar::StepStatement& step);
 
 }  // namespace hag::interpreter

@@ -27,6 +27,7 @@ const grammar::BooleanLiteral* answer_of(const grammar::If& choice) {
 Result<Role> role_of(const grammar::Statement& statement, const grammar::Source& source) {
   if (const auto* step = statement.as<grammar::StepStatement>()) {
     const std::string_view verb = step->step->verb;
+    if (step->is_optional) return forbidden("optional");
     if (!has_trait(verb, Trait::lockable)) return forbidden(verb);
     return has_trait(verb, Trait::checks) ? Role::check : Role::step;
   }
@@ -70,6 +71,9 @@ Result<std::unique_ptr<LockedCode>> read_locked_code(const std::string& source, 
     if (const auto* variable = part.as<grammar::Variable>()) code->names.insert(variable->name);
     if (part.as<grammar::JavaScript>() || part.as<grammar::Awaited>() || part.as<grammar::AiStep>())
       misused = grammar::leading_word(code->module.source().slice(part.span));
+    // The sandbox has no budget for loops.
+    if (const auto* operation = part.as<grammar::ListOperation>()) misused = operation->word();
+    if (part.as<grammar::EveryPage>()) misused = "every page";
     if (const auto* call = part.as<grammar::Call>();
         call && !script.functions.contains(call->function.text)) {
       const stdlib::Builtin* builtin = library.find(call->function.text);

@@ -33,6 +33,10 @@ std::vector<std::string> test_option_names() {
   return {"tags", "retries"};
 }
 
+std::vector<std::string> paging_option_names() {
+  return {"max_pages"};
+}
+
 Result<void> check_option(std::string_view verb, const std::string& name,
                           const std::vector<std::string>& known) {
   if (std::ranges::find(known, name) != known.end()) return {};

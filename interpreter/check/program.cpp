@@ -76,10 +76,11 @@ class Loader {
                   [&](const std::string& name) { return module->functions.contains(name); });
     importers_.push_back({identity, file});
     const bool is_whole = take_imports(*module, found);
-    importers_.pop_back();
-    if (previous_ != nullptr && importers_.empty()) inherit(*module);
+    if (previous_ != nullptr && importers_.size() == 1) inherit(*module);
     // Without its imports, a file would seem full of unknown names.
     if (is_whole) check_module(*module, library_, found);
+    if (module->turns_pages) module->paging = resolve(*module, "std/paging").value_or(nullptr);
+    importers_.pop_back();
     std::ranges::stable_sort(found, {}, [](const Diagnostic& problem) { return problem.span.begin; });
     std::ranges::move(found, std::back_inserter(problems_));
     if (!is_whole) return nullptr;

@@ -46,10 +46,13 @@ struct Module {
   // The tools of a program that embeds hag. It calls each with one object.
   std::set<std::string> host_tools;
 
-  // The checker fills in these three.
+  // The checker fills in these four.
   std::unordered_map<const grammar::Type*, Value> json_schemas;  // For AI steps and actions' parameters.
   std::set<std::string_view> names_used_by_functions;
   std::set<void (*)(Page&)> preparations;  // Those of the built-in functions that it calls.
+  bool turns_pages = false;
+
+  const Module* paging = nullptr;  // If it does, std/paging, whose functions do the work.
 
   // Only for an entry at a prompt: the file whose top level it adds to, and the variables that are there.
   const Module* home = nullptr;

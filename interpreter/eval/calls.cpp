@@ -70,16 +70,8 @@ Result<Value> Evaluator::evaluate_form(const grammar::Call& call, const Expressi
   }
   if (own->second.declaration->is_action)
     HAG_TRY(at(whole.span, check_action_arguments(own->second, arguments)));
-  // What a standard module does belongs to the line that called it, and its paths to that script.
-  if (host_.library.modules.contains(own->second.module->source().name())) {
-    const Override place(standard_call_, std::optional(place_of(whole.span)));
-    return call_function(own->second, std::move(arguments)).map_error([&](Error problem) {
-      ErrorOrigin& origin = edit_origin(problem);
-      origin.module = frame_.module;
-      origin.span = whole.span;
-      return problem;
-    });
-  }
+  if (host_.library.modules.contains(own->second.module->source().name()))
+    return call_standard(own->second, std::move(arguments), whole.span);
   Result<Value> result = call_function(own->second, std::move(arguments));
   if (!result && origin_of(result.error()).callers_named < max_callers_named) {
     const Place place = place_of(whole.span);
@@ -88,6 +80,18 @@ Result<Value> Evaluator::evaluate_form(const grammar::Call& call, const Expressi
         fmt::format("in `{}`, called at {}:{}:{}", call.function.text, place.file, place.line, place.column));
   }
   return result;
+}
+
+// What a standard module does belongs to the line that called it, and its paths to that script.
+Result<Value> Evaluator::call_standard(const Declared<grammar::Function>& function, Values arguments,
+                                       Span span) {
+  const Override place(standard_call_, std::optional(place_of(span)));
+  return call_function(function, std::move(arguments)).map_error([&](Error problem) {
+    ErrorOrigin& origin = edit_origin(problem);
+    origin.module = frame_.module;
+    origin.span = span;
+    return problem;
+  });
 }
 
 Result<Value> Evaluator::call_function(const Declared<grammar::Function>& function, Values arguments) {

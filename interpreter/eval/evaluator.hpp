@@ -205,8 +205,19 @@ class Evaluator {
   Result<Value> evaluate_form(const grammar::EndOf& end, const Expression& whole);
   Result<Value> evaluate_form(const grammar::Selector& selector, const Expression& whole);
 
+  // lists.cpp
+  // Is given each item in turn, and says whether to go on.
+  using Round = std::function<Result<bool>(Value)>;
+  Result<Value> evaluate_form(const grammar::ListOperation& operation, const Expression& whole);
+  Result<bool> has_cells(const std::vector<const Expression*>& cells);
+  Result<Value> evaluate_form(const grammar::EveryPage& pages, const Expression& whole);
+  Result<void> turn_pages(const grammar::EveryPage& pages, Span span, const Round& round);
+  Result<Value> page_limit(const grammar::EveryPage& pages);
+  Result<Value> map_pages(const grammar::ListOperation& operation);
+
   // calls.cpp
   Result<Value> evaluate_form(const grammar::Call& call, const Expression& whole, Slot* replaced = nullptr);
+  Result<Value> call_standard(const Declared<grammar::Function>& function, Values arguments, Span span);
   Result<Value> call_function(const Declared<grammar::Function>& function, Values arguments);
 
   // requests.cpp
@@ -219,6 +230,8 @@ class Evaluator {
 
   // page_steps.cpp
   Result<void> perform(const grammar::StepStatement& statement, Span span);
+  Result<bool> comes(const Step& step, const Locator& target, Span span);
+  Result<bool> is_present(const Locator& target, Span span);
   Result<Value> read(Query query, Span span);
   Result<Value> read_locator(Query query, const Expression& locator, std::string_view subject);
   Value scoped(Value value) const;

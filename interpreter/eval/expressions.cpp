@@ -186,6 +186,7 @@ Result<Value> Evaluator::evaluate_form(const grammar::Selector& selector, const 
   const auto find = selector.by == By::text          ? text
                     : selector.by == By::label       ? label
                     : selector.by == By::placeholder ? placeholder
+                    : selector.by == By::column      ? column
                     : selector.by == By::alt         ? alt
                                                      : testid;
   return secret_if(operand.is_secret(), find(std::move(wanted)));

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "interpreter/check/lock_anchors.hpp"
 #include "interpreter/eval/evaluator.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "stdlib/values/values.hpp"
@@ -19,6 +20,7 @@ bool is_anchored(const Locator& locator) {
   const Locator::Node& node = locator.node();
   if (node.kind == Locator::Kind::element) return true;
   if (node.kind == Locator::Kind::inside) return is_anchored(node.parts[1]);
+  if (node.kind == Locator::Kind::having) return is_anchored(node.parts[0]);
   return !node.parts.empty() && std::ranges::all_of(node.parts, is_anchored);
 }
 
@@ -82,6 +84,15 @@ Result<void> Evaluator::perform(const grammar::StepStatement& statement, Span sp
     name_host(address->text_or_empty());
   HAG_TRY(page(span));
   HAG_TRY(check_time(span));
+  if (const auto awaited = statement.is_optional ? awaited_operand(statement) : std::nullopt) {
+    const Locator& target = step.operands[*awaited].as_locator();
+    if (!HAG_TRY(comes(step, target, statement.operands[*awaited]->span))) {
+      // Nothing has told whether the other operands are passwords, so the note leaves them out.
+      host_.emit(Note{fmt::format("skipped `{}`: the page settled without {}", step.verb,
+                                  excerpt(statement.operands[*awaited]->span))});
+      return {};
+    }
+  }
   step.options.within =
       time_allowed(overlap(traits, Trait::loads_page) ? options.load_timeout : options.timeout);
   note_action();
@@ -93,6 +104,28 @@ Result<void> Evaluator::perform(const grammar::StepStatement& statement, Span sp
     if (watch->is_body) watch->steps_done.push_back(options.secrets.mask(to_string(step)));
   }
   return {};
+}
+
+// Whether the element of an optional step is there before the page has settled.
+Result<bool> Evaluator::comes(const Step& step, const Locator& target, Span span) {
+  const auto is_visible = [&](const Locator& locator) -> Result<bool> {
+    return HAG_TRY(read({.kind = Query::Kind::visible, .target = locator}, span)).is_true();
+  };
+  // A fallback counts only on a settled page, so this read waits for the one or the other.
+  if (!HAG_TRY(is_visible(target | css(":root")))) {
+    // The root has no height, and so is no fallback for a hidden match.
+    HAG_TRY(is_visible(css(":not(*)") | css(":root")));
+  }
+  if (HAG_TRY(is_visible(target))) return true;
+  const bool takes_hidden = has_trait(step.verb, Trait::ticks) || has_trait(step.verb, Trait::unticks) ||
+                            operand_index(step.verb, OperandRole::input_file).has_value();
+  return takes_hidden ? is_present(target, span) : false;
+}
+
+Result<bool> Evaluator::is_present(const Locator& target, Span span) {
+  const Query query{
+      .kind = Query::Kind::html, .target = target.first(), .if_missing = Query::IfMissing::give_null};
+  return !HAG_TRY(read(query, span)).is_null();
 }
 
 Result<Value> Evaluator::read(Query query, Span span) {
@@ -141,10 +174,7 @@ Result<Value> Evaluator::evaluate_form(const grammar::StateTest& test, const Exp
   using enum grammar::StateTest::State;
   if (test.state == present) {
     const Value target = scoped(HAG_TRY(evaluate_as(*test.locator, "`is`", {Value::Type::locator})));
-    const Query query{.kind = Query::Kind::html,
-                      .target = target.as_locator().first(),
-                      .if_missing = Query::IfMissing::give_null};
-    return HAG_TRY(read(query, test.locator->span)).is_null() == test.negated;
+    return HAG_TRY(is_present(target.as_locator(), test.locator->span)) != test.negated;
   }
   const Query::Kind kind = test.state == visible || test.state == hidden     ? Query::Kind::visible
                            : test.state == enabled || test.state == disabled ? Query::Kind::enabled

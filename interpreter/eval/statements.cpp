@@ -162,21 +162,28 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::If& choice, Span 
 
 Result<Evaluator::Flow> Evaluator::execute_form(const grammar::For& loop, Span /*span*/) {
   const Span head = loop.items->span;
+  Flow flow = Flow::next;
+  const auto round = [&](Value item) -> Result<bool> {
+    HAG_TRY(check_time(head));
+    const Scopes<Slot>::Block scope(locals_);
+    locals_.declare(loop.name.text, {std::move(item)});
+    flow = HAG_TRY(execute(loop.block));
+    return flow != Flow::break_loop && flow != Flow::leave;
+  };
+  if (const grammar::EveryPage* pages = pages_in(*loop.items)) {
+    HAG_TRY(turn_pages(*pages, head, round));
+    return flow == Flow::leave ? flow : Flow::next;
+  }
   Value items = HAG_TRY(evaluate_as(*loop.items, "`for`", {Value::Type::list, Value::Type::locator}));
   const bool is_secret = items.is_secret();
   if (items.is(Value::Type::locator)) {
     items = HAG_TRY(read({.kind = Query::Kind::all, .target = scoped(items).as_locator()}, head));
   }
   for (Value item : items.list_or_empty()) {
-    HAG_TRY(check_time(head));
     if (is_secret) item.mark_secret();
-    const Scopes<Slot>::Block scope(locals_);
-    locals_.declare(loop.name.text, {std::move(item)});
-    const Flow flow = HAG_TRY(execute(loop.block));
-    if (flow == Flow::break_loop) break;
-    if (flow == Flow::leave) return flow;
+    if (!HAG_TRY(round(std::move(item)))) break;
   }
-  return Flow::next;
+  return flow == Flow::leave ? flow : Flow::next;
 }
 
 Result<Evaluator::Flow> Evaluator::execute_form(const grammar::While& loop, Span /*span*/) {

@@ -1,4 +1,6 @@
 // The exporter's expressions.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -43,6 +45,10 @@ Term Exporter::term(const Expression& expression) {
         } else if constexpr (std::is_same_v<Form, grammar::Awaited>) {
           return unsupported(form.url ? "response (inside an expression)"
                                       : "download (inside an expression)");
+        } else if constexpr (std::is_same_v<Form, grammar::ListOperation>) {
+          return unsupported(fmt::format("… {} …", form.word()));
+        } else if constexpr (std::is_same_v<Form, grammar::EveryPage>) {
+          return unsupported("every page of …");
         } else if constexpr (std::is_same_v<Form, grammar::ListLiteral>) {
           ir::ListTerm list;
           for (const grammar::Child& item : form.items) list.items.push_back(term(*item));
@@ -145,7 +151,7 @@ Term Exporter::term_of(const grammar::StateTest& test) {
 
 Term Exporter::term_of(const grammar::Selector& selector) {
   using enum Locator::Kind;
-  constexpr std::array kinds = {css, xpath, text, label, placeholder, alt, testid, role};
+  constexpr std::array kinds = {css, xpath, text, label, placeholder, alt, testid, column, role};
   LocatorTerm made{kinds.at(static_cast<size_t>(selector.by)), selector.role.text};
   if (selector.operand) made.text.push_back(term(*selector.operand));
   return {std::move(made)};
@@ -153,8 +159,10 @@ Term Exporter::term_of(const grammar::Selector& selector) {
 
 Term Exporter::term_of(const grammar::Binary& binary) {
   using enum grammar::Operator;
-  if (binary.op == either || binary.op == inside) {
-    return {LocatorTerm{.kind = binary.op == either ? Locator::Kind::either : Locator::Kind::inside,
+  if (binary.op == either || binary.op == inside || binary.op == having) {
+    return {LocatorTerm{.kind = binary.op == either   ? Locator::Kind::either
+                                : binary.op == inside ? Locator::Kind::inside
+                                                      : Locator::Kind::having,
                         .parts = {locator(*binary.left), locator(*binary.right)}}};
   }
   if (binary.op == containing || binary.op == nth) {

@@ -206,6 +206,7 @@ void Exporter::add_value(const std::string& name, bool declares, const Expressio
 }
 
 void Exporter::add_step(const grammar::StepStatement& step, Flow& flow) {
+  if (step.is_optional) return append(flow, CallTerm{fmt::format("optional {}", step.step->verb)});
   Act act{.verb = std::string(step.step->verb), .within = within_};
   is_in_check_ = has_trait(act.verb, Trait::checks);
   for (const grammar::Child& operand : step.operands)

@@ -7,13 +7,17 @@
 #include "interpreter/check/names.hpp"
 #include "interpreter/lock/sandbox.hpp"
 #include "runtime/core/fingerprints.hpp"
+#include "runtime/core/locators.hpp"
 #include "runtime/ir/fingerprints.hpp"
 
 namespace hag::interpreter {
 namespace {
 
-bool is_bound(const Locator& locator) {
-  return locator.node().kind == Locator::Kind::element || std::ranges::any_of(locator.node().parts, is_bound);
+// An item of `all` or `for` is one element of this very page. `having` and `column` pick by a rule, which a
+// look-alike would break.
+bool can_heal(const Locator& locator) {
+  using enum Locator::Kind;
+  return !has_part(locator, element) && !has_part(locator, having) && !has_part(locator, column);
 }
 
 bool is_same_control(const Value& one, const Value& other) {
@@ -55,6 +59,8 @@ struct WrittenLocators::Visit {
 
 Result<std::vector<HealTarget>> WrittenLocators::targets_of(const StepRequest& request) {
   std::vector<HealTarget> targets;
+  // For an optional step, a missing element is no sign that the page has changed.
+  if (request.statement.is_optional) return targets;
   const Lock* own = evaluator_.module().lock.get();
   if (own == nullptr || !(evaluator_.host().locks.heals || own->has_recorded_locators())) return targets;
   for (const size_t operand : locator_operands(request.step.verb)) {
@@ -72,8 +78,7 @@ Result<std::vector<HealTarget>> WrittenLocators::targets_of(const StepRequest& r
 Result<std::optional<WrittenLocators::Visit>> WrittenLocators::visit_to(const grammar::Expression& locator,
                                                                         const Value& written) {
   const LocatorAnchor& anchor = lock().anchors().of(locator);
-  // An item of `all` or `for` is one element of this very page.
-  if (is_bound(written.as_locator())) return std::nullopt;
+  if (!can_heal(written.as_locator())) return std::nullopt;
   Visit visit{&anchor, anchor.key};
   for (const Placeholder& placeholder : anchor.placeholders)
     visit.variables.emplace_back(placeholder.name, HAG_TRY(evaluator_.evaluate(*placeholder.expression)));

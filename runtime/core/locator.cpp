@@ -22,7 +22,7 @@ std::string text_source(const Text& text) {
 int looseness(const Locator& locator) {
   const Locator::Node& node = locator.node();
   if (node.kind == Kind::element && !node.parts.empty()) return looseness(node.parts[0]);
-  return node.kind == Kind::either ? 2 : node.kind == Kind::inside ? 1 : 0;
+  return node.kind == Kind::either ? 3 : node.kind == Kind::inside ? 2 : node.kind == Kind::having ? 1 : 0;
 }
 
 std::string operand_source(const Locator& locator, int loosest) {
@@ -35,6 +35,10 @@ Locator::Locator(Node node) : node_(std::make_shared<const Node>(std::move(node)
 
 Locator Locator::containing(Text text) const {
   return Locator({.kind = Kind::containing, .text = std::move(text), .parts = {*this}});
+}
+
+Locator Locator::having(Locator part) const {
+  return Locator({.kind = Kind::having, .parts = {*this, std::move(part)}});
 }
 
 Locator Locator::nth(int index) const {
@@ -81,6 +85,10 @@ Locator testid(Text id) {
   return leaf(Kind::testid, std::move(id));
 }
 
+Locator column(Text heading) {
+  return leaf(Kind::column, std::move(heading));
+}
+
 Locator role(std::string role, std::optional<Text> name) {
   return Locator({.kind = Kind::role, .name = std::move(role), .text = std::move(name)});
 }
@@ -97,7 +105,12 @@ std::string to_string(const Locator& locator) {
                                                  : node.index == -1 ? " last"
                                                                     : fmt::format(" nth {}", node.index));
     case Kind::inside:
-      return operand_source(node.parts[0], 0) + " in " + operand_source(node.parts[1], 1);
+      return operand_source(node.parts[0], 1) + " in " + operand_source(node.parts[1], 2);
+    case Kind::having:
+      return operand_source(node.parts[0], 1) + " having " + operand_source(node.parts[1], 0);
+    case Kind::column:
+      return std::holds_alternative<Pattern>(*node.text) ? "column (" + text_source(*node.text) + ")"
+                                                         : "column " + text_source(*node.text);
     case Kind::either:
       return to_string(node.parts[0]) + " | " + to_string(node.parts[1]);
     case Kind::element:

@@ -6,15 +6,20 @@
 namespace hag {
 namespace {
 
-constexpr std::array<std::string_view, 13> kind_names = {
-    "css",  "xpath",      "text", "label",  "placeholder", "alt",     "testid",
-    "role", "containing", "nth",  "inside", "either",      "element",
+constexpr std::array<std::string_view, 15> kind_names = {
+    "css",        "xpath", "text",   "label",  "placeholder", "alt",    "testid", "role",
+    "containing", "nth",   "inside", "either", "element",     "having", "column",
 };
 
 }  // namespace
 
 std::string_view name_of(Locator::Kind kind) {
   return kind_names.at(static_cast<size_t>(kind));
+}
+
+bool has_part(const Locator& locator, Locator::Kind kind) {
+  return locator.node().kind == kind ||
+         std::ranges::any_of(locator.node().parts, [&](const Locator& part) { return has_part(part, kind); });
 }
 
 Locator referenced(std::string reference) {

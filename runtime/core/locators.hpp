@@ -9,6 +9,9 @@ namespace hag {
 
 std::string_view name_of(Locator::Kind kind);
 
+// Whether the locator, or any that it is made of, is of that kind.
+bool has_part(const Locator& locator, Locator::Kind kind);
+
 // The element that a snapshot marks with `reference`, such as "e12".
 Locator referenced(std::string reference);
 

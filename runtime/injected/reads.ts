@@ -3,7 +3,7 @@ import { nextChange, quietFor, runsCallbacks, version } from "./activity";
 import { checkedState } from "./aria/states";
 import { bind } from "./locate/bound";
 import { attribute, contains, isVisible, renderedText } from "./dom";
-import { Unsettled } from "./locate/locate";
+import { unlessNoColumn, Unsettled } from "./locate/locate";
 import { Obstacle, Refusal } from "./outcome";
 import { keepTrying, type Request } from "./request";
 import { byCss } from "./locate/search";
@@ -52,8 +52,9 @@ let readAt = -1;
 
 function readNow(request: ReadRequest): unknown {
   readAt = version();
-  const all = matchesOf(request);
   const { kind } = request;
+  const isAboutColumn = kind === "visible" && request.locator.kind === "column";
+  const all = isAboutColumn ? unlessNoColumn(() => matchesOf(request)) : matchesOf(request);
   if (kind === "count") return visibleAmong(request, all).length;
   if (kind === "visible") return !request.frame?.isHidden && all.some(isVisible);
   if (kind === "all") return bind(visibleAmong(request, all));

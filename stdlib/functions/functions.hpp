@@ -32,6 +32,7 @@ Result<Value> len(const Call& call);
 Result<Value> keys(const Call& call);
 Result<Value> append(const Call& call);
 Result<Value> pluck(const Call& call);
+Result<Value> flatten(const Call& call);
 Result<Value> sort(const Call& call);
 Result<Value> sum(const Call& call);
 Result<Value> range(const Call& call);

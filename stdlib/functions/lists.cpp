@@ -101,6 +101,19 @@ Result<Value> pluck(const Call& call) {
   return fields;
 }
 
+Result<Value> flatten(const Call& call) {
+  Value::List items;
+  for (const Value& part : call.arguments[0].as_list()) {
+    if (!part.is(Value::Type::list)) return wrong_type("`flatten`", "a list as each item", part);
+    HAG_TRY(check_list_size(items.size() + part.as_list().size()));
+    for (const Value& item : part.as_list()) {
+      items.push_back(item);
+      if (part.is_secret()) items.back().mark_secret();
+    }
+  }
+  return items;
+}
+
 Result<Value> sort(const Call& call) {
   std::vector<Ranked> items = HAG_TRY(ranked(call.arguments[0], call.arguments[1], "`sort`"));
   std::ranges::stable_sort(items, comes_before);

@@ -127,6 +127,7 @@ Result<Value> refined(Operator op, const Value& left, const Value& right) {
     return left.as_locator().nth(static_cast<int>(rank));
   }
   if (!right.is(Value::Type::locator)) return wrong_type(subject, "a locator", right);
+  if (op == Operator::having) return left.as_locator().having(right.as_locator());
   return op == Operator::inside ? left.as_locator().in(right.as_locator())
                                 : left.as_locator() | right.as_locator();
 }
@@ -163,6 +164,7 @@ Result<Value> apply_operator(Operator op, Value left, const Value& right) {
     case Operator::inside:
     case Operator::containing:
     case Operator::nth:
+    case Operator::having:
       return refined(op, left, right);
     default:
       return arithmetic(op, std::move(left), right);

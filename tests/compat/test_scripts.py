@@ -19,6 +19,9 @@ class Scripts(CompatTest):
     def test_functions(self):
         self.prints_as_before("functions")
 
+    def test_lists(self):
+        self.prints_as_before("lists")
+
     def test_pages(self):
         self.prints_as_before("pages")
 

@@ -135,6 +135,8 @@ Code CppPrinter::code_for(const LocatorTerm& locator) {
       if (locator.index == 1 || locator.index == -1)
         return {part(0).receiver() + (locator.index == 1 ? ".first()" : ".last()")};
       return {fmt::format("{}.nth({})", part(0).receiver(), locator.index)};
+    case having:
+      return {fmt::format("{}.having({})", part(0).receiver(), part(1).text)};
     case inside:
       return {fmt::format("{}.in({})", part(0).receiver(), part(1).text)};
     case either:

@@ -26,6 +26,7 @@ enum class Hold {
   read,
   either,
   inside,
+  having,
   refined,
   primary,
   term
@@ -109,7 +110,11 @@ class ExpressionPrinter {
       case nth:
         return {part(0, Hold::refined) + rank_source(locator.index, operand), Hold::refined};
       case inside:
-        return {part(0, Hold::refined) + " in " + part(1, Hold::inside), Hold::inside};
+        return {part(0, Hold::having) + " in " + part(1, Hold::inside), Hold::inside};
+      case having:
+        return {part(0, Hold::having) + " having " + part(1, Hold::refined), Hold::having};
+      case column:
+        return {operand.starts_with('/') ? "column (" + operand + ")" : "column " + operand, Hold::primary};
       case either:
         return {part(0, Hold::either) + " | " + part(1, Hold::either), Hold::either};
       case element:

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "codegen/emit/playwright/printer.hpp"
+#include "runtime/core/locators.hpp"
 
 namespace hag::codegen {
 namespace {
@@ -114,6 +115,9 @@ std::string PlaywrightPrinter::locator_in(const std::string& root, const Locator
       return locator_in(scope_in(root, locator.parts.at(1)), locator.parts[0]);
     case LocatorKind::either:
       return fmt::format("{}{}.or({})", part(0), seam, listed({part(1)}));
+    case LocatorKind::having:
+    case LocatorKind::column:
+      return refuse(fmt::format("`{}`", hag::name_of(locator.kind))).text;
     case LocatorKind::element:
       break;
   }

@@ -29,17 +29,19 @@ let s:roles = s:any(
       \ 'scrollbar search searchbox separator slider spinbutton status strong subscript superscript switch',
       \ 'tab table tablist tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem')
 let s:joining = s:any('and as containing contains first from in into is last matches nth of on or to using with within')
+let s:linking = s:any('by having map where')
 let s:control = s:any('break catch continue else fn for if let return try while')
-let s:starters = s:any('action import mcp param retry schema secret session task test after+each before+each')
+let s:starters = s:any('action import mcp optional param retry schema secret session task test after+each before+each')
 let s:actions = s:any('ai ask extract js perform response')
-let s:finders = s:any('all alt attr css each label placeholder role testid text xpath')
+let s:finders = s:any('all alt attr column css each label placeholder role testid text xpath')
 let s:reads = s:any('count html text value')
+let s:pages = s:any('every+page')
 let s:states = s:any('checked disabled enabled focused hidden present visible')
 let s:types = s:any('boolean integer number string')
 let s:constants = s:any('false null true')
 let s:page = s:any('dialog title url')
 
-let s:statement = '%(%(^|\{)\s*)@80<='
+let s:statement = '%(%(^|\{)\s*%(optional\s+)?)@80<='
 let s:no_dot = '\.@1<!'
 let s:no_key = '%(\??\s*:|\s*\=\=@!)@!'
 let s:literal = '["'']|/\S.*/'
@@ -52,9 +54,11 @@ call s:match('hagConstant', s:no_dot . '%(' . s:constants . s:no_key . '|<page\.
 call s:match('hagConstant', '%(<is\s+%(not\s+)?)@20<=' . s:states)
 call s:match('hagType', '%([:[]\s*|<%(as|extract)\s+)@20<=%(' . s:types . '\(@!|<file%(\s+["''])@=)')
 call s:match('hagOperator', s:no_dot . '%(' . s:joining . '|<not>)' . s:no_key)
+call s:match('hagOperator', s:no_dot . s:linking . s:operand)
 call s:match('hagFinder', s:no_dot . s:roles . '%(\s+%(' . s:literal . '))@=')
 call s:match('hagFinder', '%(<role\s+)@20<=' . s:roles)
 call s:match('hagFinder', s:no_dot . '%(' . s:finders . s:operand . '|' . s:reads . '%(\s+of>)@=)')
+call s:match('hagFinder', s:no_dot . s:pages . '%(\s+of>)@=')
 call s:match('hagStep', s:no_dot . '%(' . s:actions . s:operand . '|<%(download|extract)%(\s+\{)@=)')
 call s:match('hagStep', s:statement . s:steps . s:rest)
 call s:match('hagKeyword', s:statement . s:starters . '%(\s+%(["''([{]|\k))@=')

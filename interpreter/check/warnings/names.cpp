@@ -135,6 +135,8 @@ class UsageRules {
   Shape shape_of(const grammar::Expression& value) {
     if (const auto* step = value.as<grammar::AiStep>()) return Shape::of(step->type.get(), module_);
     if (const auto* group = value.as<grammar::Parenthesized>()) return shape_of(*group->inner);
+    if (const auto* operation = value.as<grammar::ListOperation>())
+      return operation->filters ? shape_of(*operation->items) : Shape();
     if (const auto read = field_read_by(value)) return shape_of(*read->first).field(read->second.text);
     if (const auto* access = value.as<grammar::IndexAccess>()) return shape_of(*access->object).item();
     const auto* variable = value.as<grammar::Variable>();
@@ -238,7 +240,39 @@ class UsageRules {
     return false;
   }
 
+  // Whether the walk, which knows `it` as an item of that shape, comes upon a use of it.
+  bool uses_item(const Shape& shape, const std::function<void()>& walk) {
+    const Scopes<size_t>::Block scope(names_);
+    const size_t index = bindings_.size();
+    declare({&item_name_, shape});
+    walk();
+    return std::exchange(bindings_[index].is_used, true);
+  }
+
+  bool enter(const grammar::ListOperation& operation) {
+    follow(operation.items);
+    if (!uses_item(shape_of(*operation.items).item(), [&] { follow(operation.rule); }) && operation.filters) {
+      findings_.add("unused-name", operation.rule->span,
+                    "this condition never uses `it`, so it keeps all of the items or none",
+                    "the item is `it`; to look inside an element, write `… in it`");
+    }
+    return false;
+  }
+
+  // Its `it` hides that of a `where` or `map` around it.
+  bool enter(const grammar::Each& each) {
+    const size_t* outer = names_.find("it");
+    if (outer == nullptr || bindings_[*outer].name != &item_name_) return true;
+    follow(each.locator);
+    uses_item({}, [&] {
+      for (const auto& field : each.fields.fields) follow(field.value);
+    });
+    return false;
+  }
+
   bool visit(const grammar::Expression& part) {
+    if (const auto* operation = part.as<grammar::ListOperation>()) return enter(*operation);
+    if (const auto* each = part.as<grammar::Each>()) return enter(*each);
     if (const auto* variable = part.as<grammar::Variable>()) {
       if (const size_t* index = names_.find(variable->name)) bindings_[*index].is_used = true;
     } else if (const auto* call = part.as<grammar::Call>()) {
@@ -255,6 +289,7 @@ class UsageRules {
 
   Findings& findings_;
   const Module& module_;
+  const grammar::Name item_name_{"it", {}};
   std::vector<Binding> bindings_;
   Scopes<size_t> names_;                           // Each with the index of its binding.
   std::unordered_set<std::string_view> assigned_;  // Such a name may hold anything.

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "runtime/browser/steps/navigate.hpp"
+#include "runtime/core/locators.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/core/verb_traits.hpp"
 #include "runtime/net/url.hpp"
@@ -11,11 +12,6 @@
 
 namespace hag::recorder {
 namespace {
-
-bool has_part(const Locator& locator, Locator::Kind kind) {
-  return locator.node().kind == kind ||
-         std::ranges::any_of(locator.node().parts, [&](const Locator& part) { return has_part(part, kind); });
-}
 
 // Whether it counts its way through the markup.
 bool goes_by_position(const Locator& locator) {
@@ -58,6 +54,8 @@ std::string password_in_address(const Step& step) {
 const Locator& lasting_locator(const Locator& given, const Locator& described) {
   using enum Locator::Kind;
   if (has_part(given, element) || has_part(given, either)) return described;
+  // Not every generator can write these two.
+  if (has_part(given, having) || has_part(given, column)) return described;
   const auto frailty = [](const Locator& locator) {
     return std::tuple(has_part(locator, xpath), goes_by_position(locator), has_part(locator, css));
   };

@@ -42,6 +42,8 @@ class Locator {
     inside,      // parts[0] in parts[1]
     either,      // parts[0] | parts[1]
     element,     // One element of a live page. If parts[0] found it, it can be found again when rebuilt.
+    having,      // parts[0] having parts[1]
+    column,
   };
 
   struct Node {
@@ -58,6 +60,8 @@ class Locator {
   const Node& node() const { return *node_; }
 
   Locator containing(Text text) const;
+  // The innermost matches that have a match of `part` inside.
+  Locator having(Locator part) const;
   Locator nth(int index) const;
   Locator first() const { return nth(1); }
   Locator last() const { return nth(-1); }
@@ -79,6 +83,8 @@ Locator label(Text text);
 Locator placeholder(Text text);
 Locator alt(Text text);
 Locator testid(Text id);
+// The body cells under that heading of a table.
+Locator column(Text heading);
 Locator role(std::string role, std::optional<Text> name = std::nullopt);
 
 // The locator as a script would write it.

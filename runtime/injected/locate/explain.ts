@@ -6,6 +6,7 @@ import { attribute, childrenOf, isFrame, isVisible, renderedText } from "../dom"
 import { ownLocator } from "./generate";
 import { attributeFor, labelled, locate } from "./locate";
 import type { Locator } from "./locator";
+import { Obstacle } from "../outcome";
 import { byCss } from "./search";
 import { quote, shorten, toSource } from "./source";
 
@@ -27,7 +28,7 @@ function likeness(a: Set<string>, b: Set<string>): number {
   return (2 * [...a].filter((pair) => b.has(pair)).length) / (a.size + b.size);
 }
 
-type Named = Exclude<Locator, { parts: unknown } | { kind: "css" | "xpath" | "element" }>;
+type Named = Exclude<Locator, { parts: unknown } | { kind: "css" | "xpath" | "column" | "element" }>;
 
 /** The locators of the same sort as `locator` that `element` answers to. */
 function alternatives(locator: Named, element: Element): Named[] {
@@ -74,6 +75,7 @@ function explainPart(locator: Locator, place: string): string[] {
   switch (locator.kind) {
     case "css":
     case "xpath":
+    case "column":
       return [];
     case "element":
       return ["its element has left the page, and none is clearly the same"];
@@ -81,7 +83,14 @@ function explainPart(locator: Locator, place: string): string[] {
       return locator.parts.flatMap((part) => explainPart(part, place));
     case "inside": {
       const [inner, scope] = locator.parts;
+      if (inner.kind === "column" && !isMissing(scope)) {
+        return [`a row of headings has no cell in a column; the other rows are: role row having ${toSource(inner)}`];
+      }
       return isMissing(scope) ? blame(scope) : isMissing(inner) ? explainPart(inner, place) : [`${matchCount(inner)} elsewhere`];
+    }
+    case "having": {
+      const [among, part] = locator.parts;
+      return isMissing(among) ? blame(among) : [`${matchCount(among)}, none having ${toSource(part)}`];
     }
     case "nth":
     case "containing": {
@@ -95,7 +104,13 @@ function explainPart(locator: Locator, place: string): string[] {
 }
 
 export function explainAbsence(locator: Locator, place: string): string[] {
-  const hints = withCache(() => explainPart(locator, place));
+  let hints: string[] = [];
+  try {
+    hints = withCache(() => explainPart(locator, place));
+  } catch (error) {
+    // Taken out of its scope, a column may be missing or one of several.
+    if (!(error instanceof Obstacle)) throw error;
+  }
   const frame = place === "" && locator.kind !== "element" && byCss([document], "iframe, frame").filter(isFrame).find(isVisible);
   return frame ? [...hints, `frames are searched only when named, as in: … in ${toSource(ownLocator(frame))}`] : hints;
 }

@@ -4,12 +4,15 @@ import { roleOf, selectorForRole } from "../aria/roles";
 import { isAriaHidden } from "../aria/states";
 import { findBound } from "./bound";
 import { byText, containing } from "./by-text";
+import { byColumn, NoSuchColumn } from "./columns";
 import { attribute, isFrame, isVisible } from "../dom";
+import { dataCells, holdersOf } from "./having";
 import type { Locator, Wanted } from "./locator";
 import { bestFits, Fit, matcherFor, normalise } from "./match";
-import { EntersFrame, Obstacle } from "../outcome";
+import { EntersFrame, Obstacle, Refusal } from "../outcome";
 import { byCss, byXpath, type Scope } from "./search";
 import { toSource } from "./source";
+import { CELL } from "./tables";
 
 export const labelled = "input, textarea, select, button, output, meter, progress, [aria-label], [aria-labelledby]";
 export const attributeFor = { placeholder: "placeholder", alt: "alt", testid: "data-testid" };
@@ -53,6 +56,41 @@ export function preferVisible(elements: Element[]): Element[] {
   return visible.length > 0 ? visible : elements;
 }
 
+function isCell(locator: Locator): locator is Locator & { kind: "role" } {
+  return locator.kind === "role" && locator.name === "cell";
+}
+
+function isColumn(locator: Locator): boolean {
+  return locator.kind === "column" || (locator.kind === "inside" && isColumn(locator.parts[0]));
+}
+
+/** What follows `having`. There `cell` is any cell of data, since markup decides whether one is a row header or a gridcell. */
+function findPart(locator: Locator, scopes: Scope[], isSettled: boolean): Element[] {
+  if (isCell(locator)) return dataCells(byCss(scopes, CELL), locator.text);
+  if (locator.kind === "containing") return containing(findPart(locator.parts[0], scopes, isSettled), locator.text);
+  if (locator.kind === "either") {
+    const preferred = unlessNoColumn(() => findPart(locator.parts[0], scopes, isSettled));
+    if (preferred.some(isVisible)) return preferred;
+    if (!isSettled) throw new Unsettled(`the page did not settle, so ${toSource(locator.parts[0])} might still have come`);
+    return findPart(locator.parts[1], scopes, isSettled);
+  }
+  try {
+    return find(locator, scopes, isSettled);
+  } catch (error) {
+    throw error instanceof EntersFrame ? new Refusal("usage", "what follows `having` cannot look into a frame") : error;
+  }
+}
+
+/** For those to whom a missing column is an answer. */
+export function unlessNoColumn(search: () => Element[]): Element[] {
+  try {
+    return search();
+  } catch (error) {
+    if (error instanceof NoSuchColumn) return [];
+    throw error;
+  }
+}
+
 function find(locator: Locator, scopes: Scope[], isSettled: boolean): Element[] {
   switch (locator.kind) {
     case "css":
@@ -69,6 +107,13 @@ function find(locator: Locator, scopes: Scope[], isSettled: boolean): Element[] 
       return byAttribute(scopes, attributeFor[locator.kind], locator.text);
     case "role":
       return byRole(scopes, locator.name, locator.text);
+    case "column":
+      return byColumn(scopes, locator.text);
+    case "having": {
+      const [among, part] = locator.parts;
+      const candidates = find(among, scopes, isSettled);
+      return holdersOf(findPart(part, candidates, isSettled), candidates, part.kind === "text");
+    }
     case "containing":
       return containing(find(locator.parts[0], scopes, isSettled), locator.text);
     case "nth": {
@@ -79,11 +124,13 @@ function find(locator: Locator, scopes: Scope[], isSettled: boolean): Element[] 
     case "inside": {
       const within = find(locator.parts[1], scopes, isSettled);
       if (within.some(isFrame)) throw new EntersFrame();
+      // A column is made of its cells, which are therefore in it.
+      if (isCell(locator.parts[0]) && isColumn(locator.parts[1])) return dataCells(within, locator.parts[0].text);
       return find(locator.parts[0], within, isSettled);
     }
     case "either": {
       const [first, fallback] = locator.parts;
-      const preferred = find(first, scopes, isSettled);
+      const preferred = unlessNoColumn(() => find(first, scopes, isSettled));
       if (preferred.some(isVisible)) return preferred;
       const others = find(fallback, scopes, isSettled);
       if (!others.some(isVisible) && (preferred.length > 0 || others.length === 0)) return preferred;

@@ -11,10 +11,12 @@ export type Wanted = string | Pattern;
 export type Locator =
   | { kind: "css" | "xpath"; text: string }
   | { kind: "text" | "label" | "placeholder" | "alt" | "testid"; text: Wanted }
+  | { kind: "column"; text: Wanted }
   | { kind: "role"; name: string; text?: Wanted }
   | { kind: "containing"; text: Wanted; parts: [Locator] }
   | { kind: "nth"; index: number; parts: [Locator] }
   | { kind: "inside"; parts: [inner: Locator, scope: Locator] }
+  | { kind: "having"; parts: [among: Locator, part: Locator] }
   | { kind: "either"; parts: [first: Locator, fallback: Locator] }
   | BoundLocator;
 

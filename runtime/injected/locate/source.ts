@@ -20,14 +20,18 @@ export function toSource(locator: Locator): string {
     case "role":
       return locator.text === undefined ? `role ${locator.name}` : `${locator.name} ${quote(locator.text)}`;
     case "containing":
-      return `${operand(locator.parts[0], "inside", "either")} containing ${quote(locator.text)}`;
+      return `${operand(locator.parts[0], "having", "inside", "either")} containing ${quote(locator.text)}`;
     case "nth": {
       const { index } = locator;
       const position = index === 1 ? "first" : index === -1 ? "last" : `nth ${String(index)}`;
-      return `${operand(locator.parts[0], "inside", "either")} ${position}`;
+      return `${operand(locator.parts[0], "having", "inside", "either")} ${position}`;
     }
     case "inside":
       return `${operand(locator.parts[0], "inside", "either")} in ${operand(locator.parts[1], "either")}`;
+    case "having":
+      return `${operand(locator.parts[0], "inside", "either")} having ${operand(locator.parts[1], "having", "inside", "either")}`;
+    case "column":
+      return typeof locator.text === "string" ? `column ${quote(locator.text)}` : `column (${quote(locator.text)})`;
     case "either":
       return locator.parts.map(toSource).join(" | ");
     case "element":
