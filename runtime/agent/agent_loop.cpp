@@ -40,9 +40,9 @@ Value::List tags_in(std::string_view query) {
   return tags;
 }
 
-class Pursuit {
+class AgentLoop {
  public:
-  explicit Pursuit(Conversation& conversation)
+  explicit AgentLoop(Conversation& conversation)
       : conversation_(conversation), tools_(tools_for(conversation.task, conversation.secrets())) {}
 
   Result<Value> run() {
@@ -268,7 +268,7 @@ class Pursuit {
 }  // namespace
 
 Result<Value> run_agent_loop(Conversation& conversation) {
-  return Pursuit(conversation).run();
+  return AgentLoop(conversation).run();
 }
 
 }  // namespace hag::agent

@@ -8,7 +8,7 @@ const ICONS = "[class*=icon i], [class*=material-symbols]";
 const CONTROLS = "button, [role=button]";
 const SORTING = "[class*=sort i]";
 // Arrows, triangles, and the private characters of icon fonts.
-const ARROWS = /[\u2190-\u21ff\u25b2-\u25c5\u27f0-\u27ff\u2b00-\u2b0d\u2b65\u2303\u2304\ufe0e\ufe0f\p{Co}]/gu;
+const ARROWS = /[\u2190-\u21ff\u25b2-\u25c5\u27f0-\u27ff\u2b00-\u2b0d\u2b65\u2303\u2304\p{Co}]|\ufe0e|\ufe0f/gu;
 
 /** Text for screen readers has a box of one pixel. */
 function isUnseen(element: Element): boolean {
