@@ -1,4 +1,5 @@
 // Whether a control, taken by itself, could be the one in a fingerprint.
+import { hasTarget as leadsTo } from "./addresses";
 import type { Fingerprint } from "./fingerprint";
 import { isLasting, isTelling, withoutCounts } from "./steady";
 import { COMMANDS, isSameName, kindOf, type Traits } from "./traits";
@@ -17,7 +18,7 @@ export interface Likeness {
 }
 
 function sharedMarks({ marks = {} }: Fingerprint, traits: Traits): string[] {
-  return Object.keys(marks).filter((name) => marks[name] === traits.marks[name]);
+  return Object.keys(marks).filter((name) => (name === "href" ? leadsTo(traits.href, marks[name] ?? "") : marks[name] === traits.marks[name]));
 }
 
 /** A fragment such as "#tab-2" counts panels, and passes on to the next one. */

@@ -17,6 +17,7 @@ import {
   textContentOf,
 } from "../dom";
 import { byCss, type Scope } from "../locate/search";
+import { targetOf } from "./addresses";
 import { isGenerated, isTelling, lastingClasses, withoutCounts } from "./steady";
 import { drawingOf, gridOf } from "./topics";
 import { fold, meaningOf } from "./words";
@@ -39,6 +40,8 @@ export interface Traits {
   names: string[];
   /** Attributes that are meant to identify it. */
   marks: Record<string, string>;
+  /** A link's address as it is written. */
+  href: string;
   /** Its classes and its icon's. */
   classes: string[];
   /** A digest of its icon, if it has no name. */
@@ -148,17 +151,6 @@ function ownText(element: Element): string {
   return collapse(childrenOf(element).map(textOf).join(" "));
 }
 
-/** Without the host, which differs between deployments, and parameters that could be a session or a search. */
-function targetOf(href: string): string {
-  if (/^(?:javascript|data|blob):|^#?$/i.test(href)) return "";
-  const [, path = "", query = "", fragment = ""] =
-    /^(?:(?:https?:)?\/\/[^/]*)?([^?;#]*)[^?#]*\??([^#]*)(#[^=?]*$)?/.exec(href) ?? [];
-  const isPlain = (pair: string): boolean =>
-    /=(?:[a-z_-]{1,20}|\d{1,6})$/i.test(pair) && !/^(?:q=|utm_)|token|key|sess|sid|pass|secret|query|search/i.test(pair);
-  const kept = query.split("&").filter(isPlain).join("&");
-  return path + (kept && `?${kept}`) + fragment;
-}
-
 /** An attribute as a fingerprint holds it. */
 export function markOf(element: Element, name: string): string {
   const written = attribute(element, name) ?? "";
@@ -193,7 +185,7 @@ export function traitsOf(element: Element): Traits {
   const names = namesOf(element, role);
   // A box's drawing shows its state.
   const drawing = names.some(isTelling) || kindOf(role) !== "button" ? "" : drawingOf(element);
-  return { role, names, marks: marksOf(element), classes: classesOf(element), drawing, grid: gridOf(element, names[0] ?? "") };
+  return { role, names, marks: marksOf(element), href: attribute(element, "href") ?? "", classes: classesOf(element), drawing, grid: gridOf(element, names[0] ?? "") };
 }
 
 /** Twins, such as the Delete button of each row, have one signature. Only their surroundings tell them apart. */

@@ -59,7 +59,8 @@ function byLastingAttribute(element: Element): Locator[] {
   if (matches(element, "[type=radio],[type=checkbox]")) names.push("value");
   return names.flatMap((name) => {
     const value = attribute(element, name) ?? "";
-    if (!isLasting(value) || /["\\\n]|^#?$/.test(value)) return [];
+    // Any parameter of an address may be a token.
+    if (!isLasting(value) || /["\\\n]|^#?$/.test(value) || (name === "href" && value.includes("="))) return [];
     return css(name === "id" && CSS.escape(value) === value ? `#${value}` : `${CSS.escape(tagOf(element))}[${name}="${value}"]`);
   });
 }

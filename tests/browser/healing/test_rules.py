@@ -91,7 +91,17 @@ class RulesTest(HealingTest):
         self.refuses("<a it href='/app?do=edit'>Change</a><p><a href=#x>Top</a><p><a href='/app?do=log'>History</a>",
                      "<a href=#x>Top</a><p><a href='/app?do=log'>History</a>")
         self.refuses("<li>Ada <a it href='/run?id=9f3a'>Rerun</a><li>Bo <a href='/run?id=1c2d'>Rerun</a>", "<a href=/run>Home</a>")
-        self.assertEqual(self.record("<a it href='https://a.test/x?do=edit&token=abc&q=lamp#top'>Edit</a>")["marks"], {"href": "/x?do=edit#top"})
+
+    def test_no_parameter_of_a_link_is_kept(self):
+        self.browser.show("<a it href='https://a.test/x?do=edit&jeton=sesame#top'>.</a><a href=/y>.</a>")
+        kept = json.dumps(self.browser.evaluate(f"[hag.fingerprintOf({IT}), hag.ownLocator({IT})]"))
+        self.assertRegex(kept, r'"/x\?~[a-z]{4}#top"')
+        self.assertNotIn("sesame", kept)
+
+    def test_a_target_with_its_parameters_in_clear_still_counts(self):
+        fingerprint = {"role": "link", "names": ["Go"], "marks": {"href": "/x?do=edit"}, "twins": True, "rank": [1, 2]}
+        page = "<a href='/x?do=log&t=1a'>Go</a><a it href='/x?do=edit&t=2b'>Go</a>"
+        self.assertEqual(self.replay(page, fingerprint), (["it"], "it"))
 
     def test_numbered_ids_do_not_follow_a_row(self):
         row = "<li><input value='{0}'><button id=remove-{1} {2}>Remove</button>"

@@ -1,0 +1,19 @@
+// Where a link leads, in a form that lasts and holds no token.
+import { digestOf } from "./digest";
+
+/** "https://a.test/x?do=edit#top" as "/x?~wqmb#top". The host differs between deployments, and any parameter may be a secret. */
+export function targetOf(href: string): string {
+  if (/^(?:javascript|data|blob):|^#?$/i.test(href)) return "";
+  const [, path = "", query = "", fragment = ""] =
+    /^(?:(?:https?:)?\/\/[^/]*)?([^?;#]*)[^?#]*\??([^#]*)(#[^=?]*$)?/.exec(href) ?? [];
+  return path + (query && `?~${digestOf(query)}`) + fragment;
+}
+
+/** Older fingerprints hold some of the parameters in clear, and leave out the rest. */
+export function hasTarget(href: string, recorded: string): boolean {
+  const seen = targetOf(href);
+  if (seen === recorded || recorded.includes("?~")) return seen === recorded;
+  const query = /\?[^#]*/;
+  const pairsOf = (address: string): string[] => query.exec(address)?.[0].slice(1).split("&") ?? [];
+  return seen.replace(query, "") === recorded.replace(query, "") && pairsOf(recorded).every((pair) => pairsOf(href).includes(pair));
+}
