@@ -2,6 +2,7 @@
 import { nextChange, quietFor, runsCallbacks, version } from "./activity";
 import { checkedState } from "./aria/states";
 import { bind } from "./locate/bound";
+import { textOf } from "./locate/columns";
 import { attribute, contains, isVisible, renderedText } from "./dom";
 import { unlessNoColumn, Unsettled } from "./locate/locate";
 import { Obstacle, Refusal } from "./outcome";
@@ -32,7 +33,7 @@ function valueOf(element: Element, request: Request): string {
 }
 
 const readsOfOne = {
-  text: renderedText,
+  text: textOf,
   value: valueOf,
   html: (element: Element) => Reflect.get(Element.prototype, "innerHTML", element),
   attribute: (element: Element, request: ReadRequest) => attribute(element, request.argument),

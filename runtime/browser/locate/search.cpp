@@ -9,11 +9,6 @@
 namespace hag::browser {
 namespace {
 
-bool has_fallback(const Locator& locator) {
-  return locator.node().kind == Locator::Kind::either ||
-         std::ranges::any_of(locator.node().parts, has_fallback);
-}
-
 // `inner in scope`, grouped to the right so that it prints without parentheses.
 Locator nest(const Locator& inner, const Locator& scope) {
   const Locator::Node& node = inner.node();
@@ -147,9 +142,9 @@ Result<ScriptCall> Search::start(const Local& local, std::string_view operation,
   // Even the last attempt gets the time to tell motion from what else is in the way.
   constexpr Duration two_frames(100);
   // The page cannot see the network, nor that a frame has stopped being the one that was meant.
-  const Duration longest = has_fallback(locator_) || heal_ != nullptr ? Duration(100)
-                           : crosses_frames_                          ? Duration(500)
-                                                                      : deadline_.remaining();
+  const Duration longest = has_part(locator_, Locator::Kind::either) || heal_ != nullptr ? Duration(100)
+                           : crosses_frames_                                             ? Duration(500)
+                                             : deadline_.remaining();
   if (local.locator) arguments.emplace_back("locator", to_wire(*local.locator));
   if (!local.frame.is_top()) arguments.emplace_back("frame", context_.worlds[local.frame.id].owner_state);
   arguments.insert(arguments.end(), {{"verb", verb_},

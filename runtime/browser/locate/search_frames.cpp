@@ -12,9 +12,7 @@ namespace {
 using Kind = Locator::Kind;
 
 bool may_cross_frames(const Locator& locator) {
-  const Locator::Node& node = locator.node();
-  return node.kind == Kind::inside || node.kind == Kind::element ||
-         std::ranges::any_of(node.parts, may_cross_frames);
+  return has_part(locator, Kind::inside) || has_part(locator, Kind::element);
 }
 
 // The frame in which a reference was given out, or "".

@@ -1,9 +1,10 @@
 // The locator `column`: the body cells under a heading.
-import { boxOf, closest, contains, isVisible, matches, rootOf, select } from "../dom";
+import { boxOf, closest, contains, isVisible, matches, renderedText, rootOf, select } from "../dom";
+import { cellText } from "./cell-text";
 import { wordingsOf } from "./headings";
 import type { Wanted } from "./locator";
 import { bestFits, Fit, matcherFor } from "./match";
-import { Obstacle } from "../outcome";
+import { Obstacle, Refusal } from "../outcome";
 import { byCss, type Scope } from "./search";
 import { quote, shorten } from "./source";
 import { type Cell, CELL, type Line, type Table, TABLE, tableAround, tableOf } from "./tables";
@@ -123,6 +124,14 @@ function noSuchColumn(wanted: Wanted, tables: Table[]): NoSuchColumn {
   });
 }
 
+function doubtfulRow({ rows }: Line): Obstacle {
+  return new Obstacle(`the row ${quote(shorten(rows.map(renderedText).join(" ")))} could be data or a total`, () => [
+    'say which rows are data, as in: column "Price" in css "tbody tr:not(:last-child)"',
+  ]);
+}
+
+const inColumns = new WeakSet<Element>();
+
 export function byColumn(scopes: Scope[], wanted: Wanted): Element[] {
   const headingIn = headingFinder(wanted);
   const headingOver = (line: Line, table: Table): Cell | undefined =>
@@ -142,7 +151,20 @@ export function byColumn(scopes: Scope[], wanted: Wanted): Element[] {
 
   const cellsIn = (line: Line, table: Table): Element[] => {
     const heading = line.part === "body" ? headingOver(line, table) : undefined;
+    if (heading && line.mayBeTotal) throw doubtfulRow(line);
     return heading ? cellsUnder(heading, line, table) : [];
   };
-  return [...new Set(found.flatMap(({ table, lines }) => lines.flatMap((line) => cellsIn(line, table))))];
+  const cells = new Set(found.flatMap(({ table, lines }) => lines.flatMap((line) => cellsIn(line, table))));
+  for (const cell of cells) inColumns.add(cell);
+  return [...cells];
+}
+
+/** `text of`. What a cell shows only as a picture with no name would pass for an empty value of its column. */
+export function textOf(element: Element): string {
+  if (!matches(element, CELL)) return renderedText(element);
+  const text = cellText(element);
+  if (text !== undefined || !inColumns.has(element)) return text ?? "";
+  throw new Refusal("failure", "this cell shows only a picture or a control with no name, so it has no text", [
+    'read what tells its pictures apart, as in: attr "class" of css "i" in column …',
+  ]);
 }

@@ -1,6 +1,7 @@
 // The locator `having`, and the wider meaning that `cell` has after it.
 import { nameOf } from "../aria/names";
-import { closest, isVisible, matches, parentOf, renderedText } from "../dom";
+import { closest, isVisible, matches, parentOf } from "../dom";
+import { cellText } from "./cell-text";
 import type { Wanted } from "./locator";
 import { bestFits, Fit, matcherFor } from "./match";
 import { CELL, tableAround } from "./tables";
@@ -15,7 +16,7 @@ export function dataCells(cells: Element[], wanted: Wanted | undefined): Element
   if (wanted === undefined) return cells.filter(isData);
   const matcher = matcherFor(wanted, true);
   return bestFits(cells.filter(isData), (cell) => {
-    const fit = matcher(renderedText(cell));
+    const fit = matcher(cellText(cell) ?? "");
     return fit === Fit.none ? matcher(nameOf(cell)) : fit;
   });
 }

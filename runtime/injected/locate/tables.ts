@@ -2,6 +2,7 @@
 import { version, watch } from "../activity";
 import { isOneOf, roleOf } from "../aria/roles";
 import { attribute, childrenOf, closest, matches, parentOf, renderedText, rootOf, shadowOf, tagOf } from "../dom";
+import { figureIn, markTotals } from "./totals";
 
 export const TABLE = "table:not([role=none], [role=presentation]), [role=table], [role=grid], [role=treegrid]";
 const ROW = "tr, [role=row]";
@@ -20,6 +21,8 @@ export interface Line {
   /** With those that reach down from above. */
   cells: Cell[];
   part: "head" | "body" | "foot";
+  /** It is in the body, and could be data or a total. */
+  mayBeTotal?: boolean;
   /** The lines of headings that it stands under. */
   headings: Line[];
 }
@@ -111,23 +114,34 @@ function isHeading({ element }: Cell): boolean {
   return matches(element, "th:not([scope^=row i])");
 }
 
+/** A row of <th> cells under the headings is data, unless it says otherwise, divides a wide heading, or gives units or filters. */
+function continuesHeadings({ cells }: Line, above: Line | undefined): boolean {
+  if (!above || above.cells.length === 0 || cells.every(({ element }) => matches(element, "[scope^=col i], [role=columnheader]"))) return true;
+  const divides = ({ start, end }: Cell): boolean => cells.some((cell) => start < cell.start && cell.start < end);
+  const isUnlabelled = cells.slice(0, 1).every(({ element }) => renderedText(element) === "") && cells.every((cell) => figureIn(cell) === undefined);
+  return above.cells.some((cell) => divides(cell) || cells.includes(cell)) || above.cells.length < cells.length || isUnlabelled;
+}
+
 /** Outside a <thead>, the first line may have blank cells beside its headings, such as a corner or a checkbox. */
 function leadingHeadings(lines: Line[]): Line[] {
   if (lines.some(({ part }) => part === "head")) return lines.filter(({ part }) => part === "head");
-  const fits = ({ cells }: Line, at: number): boolean =>
-    cells.some(isHeading) && cells.every((cell) => isHeading(cell) || (at === 0 && renderedText(cell.element) === ""));
+  const fits = (line: Line, at: number): boolean =>
+    line.cells.some(isHeading) &&
+    line.cells.every((cell) => isHeading(cell) || (at === 0 && renderedText(cell.element) === "")) &&
+    continuesHeadings(line, lines[at - 1]);
   const end = lines.findIndex((line, at) => line.cells.length > 0 && !fits(line, at));
   return lines.slice(0, end < 0 ? lines.length : end).filter(({ cells }) => cells.length > 0);
 }
 
-/** Headings may come again further down, in another order too. A subtotal in <th> cells repeats none of them. */
+/** Headings may come again further down, in another order too. Data or a total in <th> cells repeats none of them, or has figures. */
 function assignHeadings(lines: Line[], first: Line[]): void {
   const known = new Set(first.flatMap(({ cells }) => cells.map(({ element }) => renderedText(element))));
   known.delete("");
   const repeats = ({ cells }: Line): boolean =>
     cells.length > 1 &&
     cells.some((cell) => isHeading(cell) && known.has(renderedText(cell.element))) &&
-    cells.every((cell) => isHeading(cell) || renderedText(cell.element) === "");
+    cells.every((cell) => isHeading(cell) || renderedText(cell.element) === "") &&
+    cells.every((cell) => known.has(renderedText(cell.element)) || figureIn(cell) === undefined);
   for (const line of first) line.part = "head";
   let headings = first;
   let isAfterBody = false;
@@ -146,6 +160,7 @@ function survey(element: Element): Table {
   const lines = linesOf(element);
   const table: Table = { element, lines, lineOf: new Map(), rowsOf: new Map(), headings: leadingHeadings(lines), width: 0 };
   assignHeadings(lines, table.headings);
+  markTotals(lines.filter(({ part }) => part === "body"));
   for (const line of lines) {
     for (const row of line.rows) table.lineOf.set(row, line);
     for (const cell of line.cells) {
