@@ -244,7 +244,7 @@ class Builder {
       case Tag::constant:
         return text == "null" ? make(span, NullLiteral{}) : make(span, BooleanLiteral{text == "true"});
       case Tag::number:
-        return make(span, NumberLiteral{decode_number(source_, span)});
+        return make(span, decode_number(source_, span));
       case Tag::duration:
         if (const auto duration = parse_duration(text)) return make(span, DurationLiteral{*duration});
         throw SyntaxError{"a duration can be a year at most", span};

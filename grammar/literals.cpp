@@ -28,13 +28,14 @@ std::vector<std::string_view> lines_of(std::string_view text) {
   return lines;
 }
 
-double decode_number(const Source& source, Span span) {
+NumberLiteral decode_number(const Source& source, Span span) {
   const std::string_view text = source.slice(span);
   double number = 0;
   if (std::from_chars(text.begin(), text.end(), number).ec != std::errc()) {
     throw SyntaxError{"this number is out of range", span};
   }
-  return number;
+  const bool is_long = number >= 0x1p53 && text.find_first_of(".eE") == std::string_view::npos;
+  return {number, std::string(is_long ? text : "")};
 }
 
 std::optional<std::chrono::milliseconds> parse_duration(std::string_view text) {

@@ -5,10 +5,11 @@
 #include <vector>
 
 #include "grammar/source.hpp"
+#include "grammar/syntax.hpp"
 
 namespace hag::grammar {
 
-double decode_number(const Source& source, Span span);
+NumberLiteral decode_number(const Source& source, Span span);
 std::string decode_escape(const Source& source, Span span);
 
 // Without their endings, which may be of any kind.

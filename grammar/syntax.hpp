@@ -60,6 +60,7 @@ struct BooleanLiteral {
 
 struct NumberLiteral {
   double value;
+  std::string long_digits;  // Those of a whole number that `value` may have rounded.
 };
 
 struct DurationLiteral {

@@ -8,6 +8,7 @@
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/secrets/lengths.hpp"
 #include "runtime/secrets/secrets.hpp"
@@ -45,8 +46,7 @@ Value ActionWriter::hidden(const Value& value) const {
 
 void ActionWriter::add_value(Value::Object& action, const Value& value) {
   const Value shown = hidden(value);
-  const std::string text =
-      value.is(Value::Type::number) ? format_number(value.as_number()) : value.text_or_empty();
+  const std::string text = spelling_of(value);
   // What was computed from a secret is one itself, unless its stand-ins give it back.
   const bool is_whole_secret =
       !text.empty() &&

@@ -29,6 +29,8 @@ Result<Value> Evaluator::evaluate(const Expression& expression) {
           return Value();
         } else if constexpr (std::is_same_v<Form, grammar::PatternLiteral>) {
           return Value(Pattern{form.source, form.flags});
+        } else if constexpr (std::is_same_v<Form, grammar::NumberLiteral>) {
+          return form.long_digits.empty() ? Value(form.value) : Value::from_digits(form.long_digits);
         } else if constexpr (requires { form.value; }) {
           return Value(form.value);
         } else {
@@ -154,8 +156,7 @@ Result<Value> Evaluator::evaluate_form(const grammar::Unary& unary, const Expres
   if (unary.op == grammar::Unary::Operator::logical_not) return HAG_TRY(holds(whole, "`not`"));
   const Value value =
       HAG_TRY(evaluate_as(*unary.operand, "`-`", {Value::Type::number, Value::Type::duration}));
-  return secret_if(value.is_secret(),
-                   value.is(Value::Type::number) ? Value(-value.as_number()) : Value(-value.as_duration()));
+  return secret_if(value.is_secret(), negated(value));
 }
 
 Result<Value> Evaluator::evaluate_form(const grammar::Binary& binary, const Expression& whole) {

@@ -25,6 +25,8 @@ Term Exporter::term(const Expression& expression) {
       [&]<class Form>(const Form& form) -> Term {
         if constexpr (requires { this->term_of(form); }) {
           return this->term_of(form);
+        } else if constexpr (std::is_same_v<Form, grammar::NumberLiteral>) {
+          return form.long_digits.empty() ? Term{Value(form.value)} : unsupported(form.long_digits);
         } else if constexpr (requires { Value(form.value); }) {
           return {Value(form.value)};
         } else if constexpr (std::is_same_v<Form, grammar::NullLiteral>) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "codegen/lock/lock.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/secrets/secrets.hpp"
 #include "stdlib/values/values.hpp"
@@ -14,10 +15,6 @@ namespace {
 
 bool is_typed(const Value& value) {
   return !value.text_or_empty().empty() || value.is(Value::Type::number);
-}
-
-std::string as_typed(const Value& value) {
-  return value.is(Value::Type::number) ? format_number(value.as_number()) : value.as_text();
 }
 
 bool joins_word(std::string_view text, size_t at) {
@@ -37,7 +34,7 @@ class LocatorBlanker {
  public:
   explicit LocatorBlanker(const Variables& variables) {
     for (const auto& [name, value] : variables) {
-      if (is_typed(value)) texts_.emplace_back(name, as_typed(value));
+      if (is_typed(value)) texts_.emplace_back(name, spelling_of(value));
     }
     std::ranges::stable_sort(texts_, std::greater(), [](const auto& one) { return one.second.size(); });
   }
@@ -107,7 +104,7 @@ Variables with_secrets(Variables variables, const Secrets& secrets) {
 std::vector<std::string> texts_that_vary(const Variables& variables) {
   std::vector<std::string> texts;
   for (const auto& [name, value] : variables) {
-    if (is_typed(value)) texts.push_back(as_typed(value));
+    if (is_typed(value)) texts.push_back(spelling_of(value));
   }
   return texts;
 }

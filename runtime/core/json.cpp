@@ -74,12 +74,36 @@ ErrorCode code_of(const Json::exception& error) {
   return cause.ends_with("ill-formed UTF-8 byte") ? ErrorCode::bad_encoding : ErrorCode::other;
 }
 
-Json number_to_json(double number) {
-  constexpr double exact_integers = 9007199254740992.0;
-  if (std::abs(number) <= exact_integers && std::trunc(number) == number) {
-    return static_cast<std::int64_t>(number);
+Json number_to_json(const Value& value) {
+  const double number = value.as_number();
+  if (!value.is_long_integer()) {
+    const bool is_whole = std::abs(number) <= 0x1p53 && std::trunc(number) == number;
+    return is_whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
   }
-  return number;
+  const Json whole = Json::parse(digits_of(value), nullptr, false);
+  return whole.is_discarded() ? Json(number) : whole;
+}
+
+// Not by way of a Json, which rounds an integer of more than 64 bits.
+void write_value(std::string& text, const Value& value, int indent, int depth) {
+  const bool is_list = value.is(Value::Type::list);
+  if (!is_list && !value.is(Value::Type::object)) {
+    text += value.is_long_integer() ? digits_of(value) : dump_json(to_json(value));
+    return;
+  }
+  const auto new_line = [&](int level) {
+    if (indent >= 0) text.append("\n").append(static_cast<size_t>(indent * level), ' ');
+  };
+  const size_t size = is_list ? value.as_list().size() : value.as_object().size();
+  text += is_list ? '[' : '{';
+  for (size_t at = 0; at < size; ++at) {
+    if (at > 0) text += ',';
+    new_line(depth + 1);
+    if (!is_list) text += dump_json(value.as_object()[at].first) + (indent >= 0 ? ": " : ":");
+    write_value(text, is_list ? value.as_list()[at] : value.as_object()[at].second, indent, depth + 1);
+  }
+  if (size > 0) new_line(depth);
+  text += is_list ? ']' : '}';
 }
 
 // A repeated name keeps its first place and its last value.
@@ -105,9 +129,11 @@ class ValueReader final : public nlohmann::json_sax<Json> {
 
   bool null() override { return add(nullptr); }
   bool boolean(bool value) override { return add(value); }
-  bool number_integer(number_integer_t value) override { return add(static_cast<double>(value)); }
-  bool number_unsigned(number_unsigned_t value) override { return add(static_cast<double>(value)); }
-  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_float(number_float_t value, const string_t& text) override {
+    return add(text.find_first_of(".eE") == std::string::npos ? Value::from_digits(text) : Value(value));
+  }
   bool string(string_t& value) override { return add(std::move(value)); }
   bool binary(binary_t& /*value*/) override { return false; }
   bool start_object(size_t /*size*/) override { return open(); }
@@ -183,11 +209,15 @@ Result<Value> parse_value(std::string_view text, bool allow_comments) {
 }
 
 std::string dump_value(const Value& value, int indent) {
-  return dump_json(to_json(value), indent);
+  std::string text;
+  write_value(text, value, indent, 0);
+  return text;
 }
 
 Value to_value(const Json& json) {
   if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number_unsigned()) return json.get<std::uint64_t>();
+  if (json.is_number_integer()) return json.get<std::int64_t>();
   if (json.is_number()) return json.get<double>();
   if (json.is_string()) return json.get<std::string>();
   if (json.is_array()) {
@@ -213,7 +243,7 @@ Json to_json(const Value& value) {
     case Value::Type::boolean:
       return value.as_boolean();
     case Value::Type::number:
-      return number_to_json(value.as_number());
+      return number_to_json(value);
     case Value::Type::text:
       return value.as_text();
     case Value::Type::duration:

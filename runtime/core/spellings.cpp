@@ -7,6 +7,7 @@
 namespace hag {
 
 std::string spelling_of(const Value& value) {
+  if (value.is_long_integer()) return digits_of(value);
   return value.is(Value::Type::number) ? format_number(value.as_number()) : value.text_or_empty();
 }
 

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <cmath>
 #include <hag/value.hpp>
 
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag {
@@ -62,6 +65,31 @@ Value& Value::operator=(const Value& other) = default;
 Value& Value::operator=(Value&& other) noexcept = default;
 Value::~Value() = default;
 
+Value Value::from_digits(std::string_view digits) {
+  const bool is_negative = digits.starts_with('-');
+  double nearest = is_negative ? -HUGE_VAL : HUGE_VAL;
+  std::from_chars(digits.begin(), digits.end(), nearest);
+  Value number(nearest + 0.0);
+  if (const size_t first = digits.find_first_of("123456789"); is_long(nearest) && first != std::string::npos)
+    number.data_ = LongInteger{nearest, (is_negative ? "-" : "") + std::string(digits.substr(first))};
+  return number;
+}
+
+std::string digits_of(const Value& number) {
+  const auto* exact = std::get_if<Value::LongInteger>(&number.data_);
+  return exact != nullptr ? exact->digits : fmt::format("{:.0f}", number.as_number() + 0.0);
+}
+
+std::partial_ordering compare_numbers(const Value& one, const Value& other) {
+  const std::partial_ordering nearest = one.as_number() <=> other.as_number();
+  if (!std::is_eq(nearest) || (!one.is_long_integer() && !other.is_long_integer())) return nearest;
+  const auto size = [](const Value& number) {
+    std::string digits = digits_of(number);
+    return std::pair(digits.size(), digits);
+  };
+  return one.as_number() < 0 ? size(other) <=> size(one) : size(one) <=> size(other);
+}
+
 Value::List& Value::edit_list() {
   return unshare(std::get<std::shared_ptr<List>>(data_));
 }
@@ -95,6 +123,7 @@ const Value::List& Value::list_or_empty() const {
 
 bool Value::operator==(const Value& other) const {
   if (type() != other.type()) return false;
+  if (is(Type::number)) return std::is_eq(compare_numbers(*this, other));
   if (is(Type::list)) return as_list() == other.as_list();
   if (is(Type::object)) return same_fields(as_object(), other.as_object());
   return data_ == other.data_;
@@ -109,7 +138,7 @@ std::string to_string(const Value& value) {
     case Value::Type::boolean:
       return value.as_boolean() ? "true" : "false";
     case Value::Type::number:
-      return format_number(value.as_number());
+      return spelling_of(value);
     case Value::Type::text:
       return quote(value.as_text());
     case Value::Type::duration:

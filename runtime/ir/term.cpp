@@ -3,6 +3,7 @@
 #include <array>
 #include <cctype>
 
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/secrets/lengths.hpp"
 
@@ -34,8 +35,8 @@ const Spelling* longest_at(std::string_view text, size_t at, const std::vector<S
 Term text_term(const std::string& text, const std::vector<Known>& known) {
   std::vector<Spelling> spellings;
   for (const Known& one : known) {
-    if (one.value.is(Value::Type::text)) spellings.push_back({one.value.as_text(), &one});
-    if (one.value.is(Value::Type::number)) spellings.push_back({format_number(one.value.as_number()), &one});
+    if (one.value.is(Value::Type::text) || one.value.is(Value::Type::number))
+      spellings.push_back({spelling_of(one.value), &one});
   }
   Interpolation joined;
   size_t taken = 0;

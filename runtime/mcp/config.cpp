@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 
@@ -59,7 +60,7 @@ class EntryReader {
 
   // Numbers and booleans count, since people write ports and switches without quotes.
   Result<std::string> as_text(const Value& value, std::string_view key, std::string_view wanted) const {
-    if (value.is(Value::Type::number)) return format_number(value.as_number());
+    if (value.is(Value::Type::number)) return spelling_of(value);
     if (value.is(Value::Type::boolean)) return value.as_boolean() ? "true" : "false";
     if (value.is(Value::Type::text) && value.as_text().find('\0') == std::string::npos)
       return value.as_text();

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/secrets/echoes.hpp"
 #include "runtime/secrets/lengths.hpp"
@@ -134,8 +135,7 @@ Value conceal_value(const Secrets& secrets, const Value& value) {
     }
     return fields;
   }
-  const bool is_number = value.is(Value::Type::number);
-  const std::string text = is_number ? format_number(value.as_number()) : value.text_or_empty();
+  const std::string text = spelling_of(value);
   if (holds_secret(secrets, text)) return conceal(secrets, text);
   return value.is_secret() ? Value("***") : value;
 }

@@ -7,6 +7,7 @@
 #include "runtime/browser/setup/emulation.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/http.hpp"
 #include "runtime/net/media_types.hpp"
@@ -28,8 +29,7 @@ std::string method_in(const Value& given) {
 
 // Null gives an empty text.
 Result<std::string> header_text(const std::string& name, const Value& value) {
-  if (value.is(Type::number)) return format_number(value.as_number());
-  if (value.is_null() || value.is(Type::text)) return value.text_or_empty();
+  if (value.is_null() || value.is(Type::text) || value.is(Type::number)) return spelling_of(value);
   return usage_error(fmt::format("the header {} must be text, not {}", name, type_name(value.type())));
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/browser/logs.hpp"
 #include "runtime/browser/setup/cookies.hpp"
 #include "runtime/browser/setup/emulation.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 #include "stdlib/browser/functions.hpp"
@@ -79,7 +80,7 @@ Result<Value> set_cookie(const Call& call) {
                         {"secure", {boolean}},
                         {"same_site", {text}}}));
   const Value& given = call.arguments[1];
-  const Value value = given.is(number) ? Value(format_number(given.as_number())) : given;
+  const Value value = given.is(number) ? Value(spelling_of(given)) : given;
   Value::Object cookie = {
       {"name", call.arguments[0]},        {"value", value},
       {"domain", options["domain"]},      {"path", options["path"].is_null() ? Value("/") : options["path"]},

@@ -7,6 +7,7 @@
 #include <cctype>
 
 #include "runtime/core/json.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/secrets/secrets.hpp"
 #include "stdlib/functions/functions.hpp"
@@ -45,8 +46,7 @@ Result<net::HttpRequest> request_from(std::string method, const Value& options) 
   for (const auto& [name, value] : *HAG_TRY(object_option(options, "headers"))) {
     if (!value.is(Value::Type::text) && !value.is(Value::Type::number))
       return wrong_type(fmt::format("the header `{}`", name), "text", value);
-    request.headers.emplace_back(
-        name, value.is(Value::Type::text) ? value.as_text() : format_number(value.as_number()));
+    request.headers.emplace_back(name, spelling_of(value));
   }
   const auto has = [&](const char* name) { return options.find(name) != nullptr ? 1 : 0; };
   if (has("json") + has("form") + has("body") > 1)

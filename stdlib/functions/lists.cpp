@@ -38,7 +38,7 @@ Result<std::vector<Ranked>> ranked(const Value& list, const Value& field, std::s
 bool comes_before(const Ranked& one, const Ranked& other) {
   const Value& a = one.key;
   const Value& b = other.key;
-  return a.is(Value::Type::number) ? a.as_number() < b.as_number()
+  return a.is(Value::Type::number) ? std::is_lt(compare_numbers(a, b))
          : a.is(Value::Type::text) ? a.as_text() < b.as_text()
                                    : a.as_duration() < b.as_duration();
 }
@@ -169,13 +169,12 @@ Result<Value> reverse(const Call& call) {
 }
 
 Result<Value> sum(const Call& call) {
-  double total = 0;
+  Value total = 0;
   for (Value item : call.arguments[0].as_list()) {
     if (call.arguments[0].is_secret()) item.mark_secret();
     if (!item.is(Value::Type::number)) return wrong_type("`sum`", "numbers", item);
-    total += item.as_number();
+    total = HAG_TRY(apply_operator(grammar::Operator::add, std::move(total), item));
   }
-  if (!std::isfinite(total)) return failure("the result is too large for a number");
   return total;
 }
 
@@ -185,6 +184,9 @@ Result<Value> range(const Call& call) {
   const double end = call.arguments[has_start ? 1 : 0].as_number();
   const double step = call.arguments[2].number_or(1);
   if (step == 0) return usage_error("the step of `range` cannot be 0");
+  if (std::ranges::any_of(call.arguments, &Value::is_long_integer))
+    return failure("`range` takes numbers below 2^53",
+                   {"add the start afterwards, as in: range(10) map id + it"});
   const auto count = static_cast<size_t>(std::clamp(std::ceil((end - start) / step), 0.0, 1e18));
   HAG_TRY(check_list_size(count));
   Value::List numbers;

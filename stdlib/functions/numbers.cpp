@@ -8,6 +8,7 @@
 
 #include "runtime/core/text.hpp"
 #include "stdlib/functions/functions.hpp"
+#include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::stdlib {
@@ -48,24 +49,29 @@ Result<Value> number(const Call& call) {
 }
 
 Result<Value> round(const Call& call) {
+  if (call.arguments[0].is_long_integer() && call.arguments[1].number_or(0) >= 0) return call.arguments[0];
   return HAG_TRY(rounded(call, -15));
 }
 
 Result<Value> floor(const Call& call) {
+  if (call.arguments[0].is_long_integer()) return call.arguments[0];
   return std::floor(call.arguments[0].as_number());
 }
 
 Result<Value> ceil(const Call& call) {
+  if (call.arguments[0].is_long_integer()) return call.arguments[0];
   return std::ceil(call.arguments[0].as_number()) + 0.0;
 }
 
 Result<Value> abs(const Call& call) {
-  return std::abs(call.arguments[0].as_number());
+  return call.arguments[0].as_number() < 0 ? negated(call.arguments[0]) : call.arguments[0];
 }
 
 Result<Value> fixed(const Call& call) {
   const double value = HAG_TRY(rounded(call, 0));
-  return fmt::format("{:.{}f}", value, static_cast<int>(call.arguments[1].as_number()));
+  const int digits = static_cast<int>(call.arguments[1].as_number());
+  if (!call.arguments[0].is_long_integer()) return fmt::format("{:.{}f}", value, digits);
+  return digits_of(call.arguments[0]) + fmt::format("{:.{}f}", 0.0, digits).substr(1);
 }
 
 }  // namespace hag::stdlib

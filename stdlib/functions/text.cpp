@@ -8,6 +8,7 @@
 
 #include "grammar/characters.hpp"
 #include "runtime/core/patterns.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 #include "stdlib/functions/functions.hpp"
@@ -102,9 +103,7 @@ Result<Value> replace(const Call& call) {
 }
 
 Result<Value> url_encode(const Call& call) {
-  const Value& given = call.arguments[0];
-  return net::percent_encode(given.is(Value::Type::number) ? format_number(given.as_number())
-                                                           : given.as_text());
+  return net::percent_encode(spelling_of(call.arguments[0]));
 }
 
 Result<Value> capture(const Call& call) {

@@ -1,6 +1,7 @@
 #include "stdlib/values/operators.hpp"
 
 #include <fmt/format.h>
+#include <openssl/bn.h>
 
 #include <algorithm>
 #include <cmath>
@@ -39,7 +40,7 @@ Result<Value> ordered(Operator op, const Value& left, const Value& right) {
       !(left.is(Value::Type::number) || left.is(Value::Type::text) || left.is(Value::Type::duration))) {
     return mismatch(op, left, right);
   }
-  const std::partial_ordering order = left.is(Value::Type::number) ? left.as_number() <=> right.as_number()
+  const std::partial_ordering order = left.is(Value::Type::number) ? compare_numbers(left, right)
                                       : left.is(Value::Type::text)
                                           ? left.as_text() <=> right.as_text()
                                           : left.as_duration() <=> right.as_duration();
@@ -73,6 +74,39 @@ Result<double> calculated(Operator op, double left, double right) {
   return result;
 }
 
+// Doubles would make `id + 1` the id itself.
+Value calculated_exactly(Operator op, const Value& left, const Value& right) {
+  using Big = std::unique_ptr<BIGNUM, decltype(&BN_free)>;
+  const auto big = [](const Value& whole) {
+    BIGNUM* made = nullptr;
+    BN_dec2bn(&made, digits_of(whole).c_str());
+    return Big(made, BN_free);
+  };
+  const std::unique_ptr<BN_CTX, decltype(&BN_CTX_free)> scratch(BN_CTX_new(), BN_CTX_free);
+  const Big a = big(left);
+  const Big b = big(right);
+  const Big result = big(0);
+  const Big rest = big(0);
+  if (op == Operator::add) BN_add(result.get(), a.get(), b.get());
+  if (op == Operator::subtract) BN_sub(result.get(), a.get(), b.get());
+  if (op == Operator::multiply) BN_mul(result.get(), a.get(), b.get(), scratch.get());
+  if (op == Operator::remainder) BN_div(nullptr, result.get(), a.get(), b.get(), scratch.get());
+  if (op == Operator::divide) BN_div(result.get(), rest.get(), a.get(), b.get(), scratch.get());
+  if (BN_is_zero(rest.get()) == 0) return left.as_number() / right.as_number();
+  const std::unique_ptr<char, void (*)(char*)> digits(BN_bn2dec(result.get()),
+                                                      [](char* text) { OPENSSL_free(text); });
+  return Value::from_digits(digits.get());
+}
+
+Result<Value> with_numbers(Operator op, const Value& left, const Value& right) {
+  const double nearest = HAG_TRY(calculated(op, left.as_number(), right.as_number()));
+  const auto is_whole = [](const Value& one) { return std::trunc(one.as_number()) == one.as_number(); };
+  const bool is_exact =
+      (left.is_long_integer() || right.is_long_integer()) && is_whole(left) && is_whole(right);
+  if (is_exact) return calculated_exactly(op, left, right);
+  return nearest;
+}
+
 Result<Value> with_durations(Operator op, const Value& left, const Value& right) {
   const bool both = left.is(Value::Type::duration) && right.is(Value::Type::duration);
   const bool scales =
@@ -90,8 +124,7 @@ Result<Value> with_durations(Operator op, const Value& left, const Value& right)
 }
 
 Result<Value> arithmetic(Operator op, Value left, const Value& right) {
-  if (left.is(Value::Type::number) && right.is(Value::Type::number))
-    return HAG_TRY(calculated(op, left.as_number(), right.as_number()));
+  if (left.is(Value::Type::number) && right.is(Value::Type::number)) return with_numbers(op, left, right);
   if (left.is(Value::Type::duration) || right.is(Value::Type::duration))
     return with_durations(op, left, right);
   if (op == Operator::add && left.is(Value::Type::text) && right.is(Value::Type::text)) {
@@ -169,6 +202,12 @@ Result<Value> apply_operator(Operator op, Value left, const Value& right) {
     default:
       return arithmetic(op, std::move(left), right);
   }
+}
+
+Value negated(const Value& amount) {
+  if (amount.is(Value::Type::duration)) return -amount.as_duration();
+  return amount.is_long_integer() ? calculated_exactly(Operator::subtract, 0, amount)
+                                  : Value(-amount.as_number());
 }
 
 Result<Value> field_of(const Value& object, const std::string& name) {

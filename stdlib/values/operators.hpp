@@ -12,6 +12,9 @@ namespace hag {
 // Any operator but `and` and `or`. Text or a list on the left of `+` is extended rather than copied.
 Result<Value> apply_operator(grammar::Operator op, Value left, const Value& right);
 
+// Of a number or a duration.
+Value negated(const Value& amount);
+
 // The one that a script writes so, if apply_operator() takes it.
 std::optional<grammar::Operator> operator_spelt(std::string_view word);
 

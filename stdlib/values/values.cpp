@@ -6,6 +6,8 @@
 #include <array>
 #include <set>
 
+#include "runtime/core/spellings.hpp"
+
 namespace hag {
 namespace {
 
@@ -86,7 +88,7 @@ std::string describe_typed(const Value& value) {
 
 std::string text_form(const Value& value) {
   if (value.is(Value::Type::text)) return value.as_text();
-  if (value.is_secret() && value.is(Value::Type::number)) return to_string(Value(value.as_number()));
+  if (value.is_secret() && value.is(Value::Type::number)) return spelling_of(value);
   if (value.is_secret() && value.is(Value::Type::boolean)) return to_string(Value(value.as_boolean()));
   return to_string(value);
 }

@@ -9,6 +9,7 @@
 #include "codegen/import/tidy.hpp"
 #include "runtime/browser/context/context.hpp"
 #include "runtime/capture/run/track.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/core/verb_traits.hpp"
 #include "runtime/ir/fingerprints.hpp"
@@ -141,7 +142,7 @@ class Transcriber {
     if (value->is(Value::Type::text)) {
       term = text_without_secrets(value->as_text(), value->is_secret());
     } else if (value->is(Value::Type::number)) {
-      Term hidden = text_without_secrets(format_number(value->as_number()), value->is_secret());
+      Term hidden = text_without_secrets(spelling_of(*value), value->is_secret());
       if (hidden.as<Value>() == nullptr) term = std::move(hidden);
     }
   }

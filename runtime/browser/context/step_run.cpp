@@ -1,15 +1,12 @@
 #include "runtime/browser/context/step_run.hpp"
 
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::browser {
 namespace {
 
 const Value absent;
-
-std::string as_typed(const Value& value) {
-  return value.is(Value::Type::number) ? format_number(value.as_number()) : value.text_or_empty();
-}
 
 }  // namespace
 
@@ -25,7 +22,7 @@ const Value& StepRun::operand(size_t index) const {
 }
 
 std::string StepRun::text(size_t index) const {
-  return as_typed(operand(index));
+  return spelling_of(operand(index));
 }
 
 const Value& StepRun::option(std::string_view name) const {
@@ -51,9 +48,9 @@ Deadline StepRun::load_deadline() const {
 
 std::vector<std::string> texts_of(const Value& value) {
   if (value.is_null()) return {};
-  if (!value.is(Value::Type::list)) return {as_typed(value)};
+  if (!value.is(Value::Type::list)) return {spelling_of(value)};
   std::vector<std::string> texts;
-  std::ranges::transform(value.as_list(), std::back_inserter(texts), as_typed);
+  std::ranges::transform(value.as_list(), std::back_inserter(texts), spelling_of);
   return texts;
 }
 

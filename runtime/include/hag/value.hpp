@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <compare>
 #include <hag/locator.hpp>
 #include <memory>
 #include <string>
@@ -27,7 +28,11 @@ class Value {
   Value(std::nullptr_t) {}
   Value(bool boolean) : data_(boolean) {}
   template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>>
-  Value(Number number) : data_(static_cast<double>(number)) {}
+  Value(Number number) : data_(static_cast<double>(number)) {
+    if constexpr (std::is_integral_v<Number> && sizeof(Number) > 4) {
+      if (is_long(as_number())) *this = from_digits(std::to_string(number));
+    }
+  }
   Value(std::string text) : data_(std::move(text)) {}
   Value(std::string_view text) : data_(std::string(text)) {}
   Value(const char* text) : data_(std::string(text)) {}
@@ -44,13 +49,20 @@ class Value {
   Value& operator=(Value&& other) noexcept;
   ~Value();
 
-  Type type() const { return static_cast<Type>(data_.index()); }
+  // A whole number, from decimal digits and perhaps a `-`. From 2^53 on, as with an id in JSON, it keeps
+  // every digit when it is compared or written, and only as_number() rounds it.
+  static Value from_digits(std::string_view digits);
+  bool is_long_integer() const { return std::holds_alternative<LongInteger>(data_); }
+
+  Type type() const { return is_long_integer() ? Type::number : static_cast<Type>(data_.index()); }
   bool is(Type wanted) const { return type() == wanted; }
   bool is_null() const { return is(Type::null); }
 
   // Each of these throws std::bad_variant_access on a value of another type.
   bool as_boolean() const { return std::get<bool>(data_); }
-  double as_number() const { return std::get<double>(data_); }
+  double as_number() const {
+    return is_long_integer() ? std::get<LongInteger>(data_).nearest : std::get<double>(data_);
+  }
   const std::string& as_text() const { return std::get<std::string>(data_); }
   Duration as_duration() const { return std::get<Duration>(data_); }
   const Pattern& as_pattern() const { return std::get<Pattern>(data_); }
@@ -80,13 +92,28 @@ class Value {
   bool operator==(const Value& other) const;
 
  private:
+  struct LongInteger {
+    double nearest;
+    std::string digits;
+    bool operator==(const LongInteger& other) const = default;
+  };
+
+  static constexpr bool is_long(double whole) { return whole >= 0x1p53 || whole <= -0x1p53; }
+  friend std::string digits_of(const Value& number);
+
   std::variant<std::nullptr_t, bool, double, std::string, Duration, Pattern, Locator, std::shared_ptr<List>,
-               std::shared_ptr<Object>>
+               std::shared_ptr<Object>, LongInteger>
       data_;
   bool secret_ = false;
 };
 
 // The value as a script would write it.
 std::string to_string(const Value& value);
+
+// Every digit of a whole number, with no exponent.
+std::string digits_of(const Value& number);
+
+// Orders two numbers, long integers exactly.
+std::partial_ordering compare_numbers(const Value& one, const Value& other);
 
 }  // namespace hag
