@@ -117,7 +117,7 @@ class Tidier {
   // Why `act`, which this may change, makes the last step of `kept` needless; nullptr if it does not.
   static const char* absorb(Flow& kept, Act& act, const std::string& subject) {
     Act* last = kept.empty() ? nullptr : std::get_if<Act>(&kept.back().form);
-    if (last == nullptr) return nullptr;
+    if (last == nullptr || last->is_optional || act.is_optional) return nullptr;
     if (outwaits(kept, *last, act, subject))
       return "dropped waits, since the next step waits for its element";
     if (replaces_text(act) && edits_field(kept, subject)) return "merged keystrokes into the next";

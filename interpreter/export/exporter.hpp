@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 #include "codegen/import/imported.hpp"
 #include "interpreter/check/lock.hpp"
@@ -28,6 +29,7 @@ class Exporter {
   Flow flow_of(const grammar::Block& block);
   void add(const grammar::Statement& statement, Flow& flow);
   void add_form(const grammar::Statement& statement, Flow& flow);
+  void add_loop(const grammar::For& loop, Flow& flow);
   void add_step(const grammar::StepStatement& step, Flow& flow);
   void add_value(const std::string& name, bool declares, const Expression& value, Flow& flow);
   void add_clues(const Expression& locator, size_t operand, ir::Act& act, Flow& flow);
@@ -51,6 +53,8 @@ class Exporter {
   Term term_of(const grammar::Read& read);
   Term term_of(const grammar::ObjectLiteral& object);
   Term term_of(const grammar::Interpolation& text);
+  Term term_of(const grammar::ListOperation& operation);
+  Term term_of(const grammar::EveryPage& pages);
   ir::LocatorTerm locator(const Expression& expression);
   // Inside the scope of the AI step whose body this is.
   Term scoped(Term target) const;
@@ -82,6 +86,7 @@ class Exporter {
   const codegen::LockLine* locked_line_ = nullptr;  // Set while the code is a lock's.
   std::map<std::string, Term> placeholders_;        // What the names of a lock's code stand for.
   std::optional<Term> scope_;
+  std::set<std::string> items_;  // The variables of the loops, `where`s and `map`s that the code is in.
   int answers_ = 0;
 };
 

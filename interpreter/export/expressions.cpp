@@ -1,6 +1,4 @@
 // The exporter's expressions.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 
@@ -34,7 +32,7 @@ Term Exporter::term(const Expression& expression) {
         } else if constexpr (std::is_same_v<Form, grammar::PatternLiteral>) {
           return {Value(Pattern{form.source, form.flags})};
         } else if constexpr (std::is_same_v<Form, grammar::Variable>) {
-          if (form.name == "it" && scope_ && !is_in_each_) return *scope_;
+          if (form.name == "it" && scope_ && !is_in_each_ && !items_.contains("it")) return *scope_;
           return placeholders_.contains(form.name) ? placeholders_.at(form.name)
                                                    : Term{ir::Variable{form.name}};
         } else if constexpr (std::is_same_v<Form, grammar::Parenthesized>) {
@@ -47,10 +45,6 @@ Term Exporter::term(const Expression& expression) {
         } else if constexpr (std::is_same_v<Form, grammar::Awaited>) {
           return unsupported(form.url ? "response (inside an expression)"
                                       : "download (inside an expression)");
-        } else if constexpr (std::is_same_v<Form, grammar::ListOperation>) {
-          return unsupported(fmt::format("… {} …", form.word()));
-        } else if constexpr (std::is_same_v<Form, grammar::EveryPage>) {
-          return unsupported("every page of …");
         } else if constexpr (std::is_same_v<Form, grammar::ListLiteral>) {
           ir::ListTerm list;
           for (const grammar::Child& item : form.items) list.items.push_back(term(*item));
@@ -82,16 +76,42 @@ LocatorTerm Exporter::locator(const Expression& expression) {
 }
 
 Term Exporter::scoped(Term target) const {
+  if (!scope_ || is_in_each_) return target;
   const auto* plain = target.as<LocatorTerm>();
-  if (!scope_ || is_in_each_ || plain == nullptr) return target;
-  const auto& scope = std::get<LocatorTerm>(scope_->form);
+  const LocatorTerm whole =
+      plain != nullptr ? *plain : LocatorTerm{.kind = Locator::Kind::element, .text = {target}};
   const std::string written = codegen::hag_expression(*scope_);
-  // One that is `it`, or is in `it`, is there already.
-  for (const LocatorTerm* part = plain; part != nullptr;
-       part = part->parts.empty() ? nullptr : &part->parts.back()) {
-    if (codegen::hag_expression({*part}) == written) return target;
+  // One that is `it` or a loop's item, or is in one, is there already.
+  const LocatorTerm* part = &whole;
+  while (true) {
+    const std::string source = codegen::hag_expression({*part});
+    if (source == written || (part->kind == Locator::Kind::element && items_.contains(source))) return target;
+    if (part->parts.empty()) break;
+    part = part->kind == Locator::Kind::having ? part->parts.data() : &part->parts.back();
   }
-  return {LocatorTerm{.kind = Locator::Kind::inside, .parts = {*plain, scope}}};
+  return {LocatorTerm{.kind = Locator::Kind::inside, .parts = {whole, std::get<LocatorTerm>(scope_->form)}}};
+}
+
+Term Exporter::term_of(const grammar::ListOperation& operation) {
+  Term list = term(*operation.items);
+  std::set<std::string> items = items_;
+  items.insert("it");
+  // What a name stands for must not come to mean this item.
+  std::map<std::string, Term> placeholders = placeholders_;
+  for (auto& [name, value] : placeholders) {
+    if (ir::variables_in({{ir::Let{.value = value}}}).contains("it"))
+      value = unsupported("${it} (in the `where` or `map` of a body)");
+  }
+  const Override in_rule(items_, std::move(items));
+  const Override names(placeholders_, std::move(placeholders));
+  const Override before(before_, nullptr);
+  return {Operation{std::string(operation.word()), {std::move(list), term(*operation.rule)}}};
+}
+
+Term Exporter::term_of(const grammar::EveryPage& pages) {
+  Operation made{"every page", {scoped(term(*pages.items)), scoped(term(*pages.control))}};
+  if (pages.options) made.operands.push_back(term(*pages.options));
+  return {std::move(made)};
 }
 
 Term Exporter::term_of(const grammar::Interpolation& text) {

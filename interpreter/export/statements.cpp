@@ -174,7 +174,7 @@ void Exporter::add_form(const grammar::Statement& statement, Flow& flow) {
     }
     append(flow, std::move(branches));
   } else if (const auto* loop = statement.as<grammar::For>()) {
-    add_block(Block::Kind::for_loop, loop->name.text, term_after(flow, *loop->items), loop->block);
+    add_loop(*loop, flow);
   } else if (const auto* repeat = statement.as<grammar::While>()) {
     add_block(Block::Kind::while_loop, "", term(*repeat->condition), repeat->block);
   } else if (const auto* retry = statement.as<grammar::Retry>()) {
@@ -194,6 +194,16 @@ void Exporter::add_form(const grammar::Statement& statement, Flow& flow) {
   }
 }
 
+void Exporter::add_loop(const grammar::For& loop, Flow& flow) {
+  Term head = term_after(flow, *loop.items);
+  if (head.as<ir::LocatorTerm>() != nullptr) head = scoped(std::move(head));
+  std::set<std::string> items = items_;
+  // A list that is written out may hold locators that are not yet tied to an element.
+  if (head.as<ir::ListTerm>() == nullptr) items.insert(loop.name.text);
+  const Override in_loop(items_, std::move(items));
+  append(flow, Block{Block::Kind::for_loop, loop.name.text, std::move(head), flow_of(loop.block)});
+}
+
 void Exporter::add_value(const std::string& name, bool declares, const Expression& value, Flow& flow) {
   if (const auto* awaited = value.as<grammar::Awaited>(); awaited != nullptr && declares) {
     return append(flow, Block{awaited->url ? Block::Kind::response : Block::Kind::download, name,
@@ -206,8 +216,7 @@ void Exporter::add_value(const std::string& name, bool declares, const Expressio
 }
 
 void Exporter::add_step(const grammar::StepStatement& step, Flow& flow) {
-  if (step.is_optional) return append(flow, CallTerm{fmt::format("optional {}", step.step->verb)});
-  Act act{.verb = std::string(step.step->verb), .within = within_};
+  Act act{.verb = std::string(step.step->verb), .within = within_, .is_optional = step.is_optional};
   is_in_check_ = has_trait(act.verb, Trait::checks);
   for (const grammar::Child& operand : step.operands)
     act.operands.push_back(!operand ? Term() : is_in_check_ ? term(*operand) : term_after(flow, *operand));
@@ -225,12 +234,13 @@ void Exporter::add_step(const grammar::StepStatement& step, Flow& flow) {
       act.clues[at].fingerprint = locked_line_->fingerprints[rank++];
     act.operands[at] = scoped(std::move(act.operands[at]));
   }
+  if (act.is_optional) act.clues.clear();
   append(flow, std::move(act));
 }
 
 // Only from an entry that holds whenever the step is reached.
 void Exporter::add_clues(const Expression& locator, size_t operand, Act& act, Flow& flow) {
-  if (!module_->lock) return;
+  if (!module_->lock || act.is_optional) return;
   const LocatorAnchor& anchor = module_->lock->anchors().of(locator);
   const std::vector<Locked> found = module_->lock->find_all(anchor.key);
   if (found.empty()) return;

@@ -40,7 +40,7 @@ void take_entries(ir::Flow& flow, std::vector<codegen::LockEntry>& entries) {
   for (ir::Statement& statement : flow) {
     ir::for_each_flow(statement, [&](ir::Flow& inner) { take_entries(inner, entries); });
     auto* act = std::get_if<ir::Act>(&statement.form);
-    if (act == nullptr) continue;
+    if (act == nullptr || act->is_optional) continue;
     bool is_clear = false;
     for (const size_t operand : locator_operands(act->verb)) {
       if (operand >= act->operands.size() || act->operands[operand].is_null()) continue;

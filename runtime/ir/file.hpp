@@ -8,9 +8,11 @@
 
 namespace hag::ir {
 
-inline constexpr int file_version = 1;
+// Version 2 adds `where`, `map`, `every page`, `having`, `column` and optional steps.
+inline constexpr int newest_file_version = 2;
 
-// A statement on each line. Texts are written as they are, so secrets must be variables by now.
+// A statement on each line, in the oldest version that can hold them all. Texts are written as they are, so
+// secrets must be variables by now.
 std::string dump_recording(const Recording& recording);
 
 bool is_hag_recording(const Value& file);

@@ -106,13 +106,14 @@ Result<Term> decode_read(const Value& node) {
 
 Result<Term> decode_operation(const Value& value) {
   static const RE2 unary("not|-|present");
-  static const RE2 binary(R"(or|and|[=!]=|[<>]=?|contains|matches|[-+*/%]|\[\]|each)");
+  static const RE2 binary(R"(or|and|[=!]=|[<>]=?|contains|matches|[-+*/%]|\[\]|each|where|map|every page)");
+  static const RE2 ternary("every page");
   Operation operation;
   operation.operands = HAG_TRY(decode_all(value["operands"], decode_term));
   const size_t count = operation.operands.size();
-  if (count != 1 && count != 2) return usage_error("an operator takes one operand or two");
-  operation.op =
-      HAG_TRY(word_in(value["operator"], count == 1 ? unary : binary, "an operator for these operands"));
+  if (count < 1 || count > 3) return usage_error("an operator takes from one to three operands");
+  const RE2& allowed = count == 1 ? unary : count == 2 ? binary : ternary;
+  operation.op = HAG_TRY(word_in(value["operator"], allowed, "an operator for these operands"));
   if (operation.op == "each" && operation.operands[1].as<ObjectTerm>() == nullptr)
     return usage_error("the second operand of `each` must be an object");
   return Term{std::move(operation)};
@@ -172,7 +173,8 @@ Result<Clues> decode_clues(const Value& value) {
 Result<Act> decode_act(const Value& value) {
   Act act{.verb = value["verb"].text_or_empty(),
           .sentence = value["sentence"].text_or_empty(),
-          .may_select = value["may_select"].is_true()};
+          .may_select = value["may_select"].is_true(),
+          .is_optional = value["optional"].is_true()};
   act.operands = HAG_TRY(decode_all(value["operands"], decode_term));
   act.with = HAG_TRY(decode_fields(value["using"]));
   act.within = HAG_TRY(decode_duration(value["within"]));
@@ -185,6 +187,10 @@ Result<Act> decode_act(const Value& value) {
   for (size_t at = 0; verb != nullptr && at < verb->operands.size(); ++at)
     fits = fits && (verb->operands[at].optional || (at < act.operands.size() && !act.operands[at].is_null()));
   if (!fits) return usage_error(fmt::format("`{}` has the wrong number of operands", act.verb));
+  const Term* target = operand_of(act, OperandRole::target);
+  if (act.is_optional && (target == nullptr || target->is_null()))
+    return usage_error(fmt::format("this `{}` has no element, so it cannot be optional", act.verb));
+  if (act.is_optional) act.clues.clear();
   return act;
 }
 
@@ -284,13 +290,15 @@ bool is_hag_recording(const Value& file) {
 
 Result<Recording> parse_recording(const Value& file) {
   const Value& version = file["version"];
-  if (version.number_or(0) > file_version) {
+  if (version.number_or(0) > newest_file_version) {
     return usage_error(fmt::format("this recording has version {}, which is newer than this hag can read",
                                    to_string(version)),
                        {"upgrade hag"});
   }
-  if (version != Value(file_version) && version != Value(std::to_string(file_version)))
-    return usage_error("the recording lacks its `version`");
+  bool is_known = false;
+  for (int known = 1; known <= newest_file_version; ++known)
+    is_known = is_known || version == Value(known) || version == Value(std::to_string(known));
+  if (!is_known) return usage_error("the recording lacks its `version`");
   if (file["steps"].is_null()) return usage_error("the recording lacks its `steps`");
   Recording recording{.description = file["description"].text_or_empty()};
   Result<std::vector<Input>> inputs = decode_all(file["inputs"], decode_input);

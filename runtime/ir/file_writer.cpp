@@ -1,6 +1,8 @@
 // Writes hag's own recording.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
 #include "runtime/ir/file.hpp"
@@ -101,6 +103,7 @@ struct Encoder {
                    {"using", fields(act.with)},
                    {"within", maybe(act.within)},
                    {"sentence", act.sentence},
+                   {"optional", act.is_optional ? Value(true) : Value()},
                    {"may_select", act.may_select ? Value(true) : Value()},
                    {"clues", all(act.clues)}});
   }
@@ -148,6 +151,31 @@ struct Encoder {
   }
 };
 
+bool names_table_part(const LocatorTerm& locator) {
+  return locator.kind == Locator::Kind::having || locator.kind == Locator::Kind::column ||
+         std::ranges::any_of(locator.parts, names_table_part);
+}
+
+bool needs_version_2(const Term& term) {
+  if (const auto* locator = term.as<LocatorTerm>()) return names_table_part(*locator);
+  const auto* operation = term.as<Operation>();
+  return operation != nullptr &&
+         (operation->op == "where" || operation->op == "map" || operation->op == "every page");
+}
+
+int version_for(const Recording& recording) {
+  const auto is_optional = [](const Statement& statement) {
+    return statement.as<Act>() != nullptr && statement.as<Act>()->is_optional;
+  };
+  const auto has_new_default = [](const Input& input) {
+    return input.fallback && has_part(*input.fallback, needs_version_2);
+  };
+  const bool is_new = any_statement(recording.flow, is_optional) ||
+                      any_term(recording.flow, needs_version_2) ||
+                      std::ranges::any_of(recording.inputs, has_new_default);
+  return is_new ? 2 : 1;
+}
+
 }  // namespace
 
 std::string dump_recording(const Recording& recording) {
@@ -155,7 +183,7 @@ std::string dump_recording(const Recording& recording) {
   std::string text = fmt::format(
       "{{\n  \"format\": \"hag recording\",\n  \"version\": {},\n  \"description\": {},\n  \"inputs\": {},\n"
       "  \"steps\": [",
-      file_version, dump_value(recording.description), dump_value(encode.all(recording.inputs)));
+      version_for(recording), dump_value(recording.description), dump_value(encode.all(recording.inputs)));
   for (const Statement& statement : recording.flow)
     text += (text.ends_with('[') ? "\n    " : ",\n    ") + dump_value(encode(statement));
   return text + "\n  ]\n}\n";

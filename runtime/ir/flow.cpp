@@ -1,5 +1,6 @@
 #include "runtime/ir/flow.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "runtime/core/text.hpp"
@@ -108,6 +109,22 @@ void for_each_term(Statement& statement, const std::function<void(Term&)>& visit
 
 void for_each_term(const Statement& statement, const std::function<void(const Term&)>& visit) {
   visit_terms(statement, visit);
+}
+
+bool any_statement(const Flow& flow, const std::function<bool(const Statement&)>& holds) {
+  return std::ranges::any_of(flow, [&](const Statement& statement) {
+    bool found = holds(statement);
+    for_each_flow(statement, [&](const Flow& inner) { found = found || any_statement(inner, holds); });
+    return found;
+  });
+}
+
+bool any_term(const Flow& flow, const std::function<bool(const Term&)>& holds) {
+  return any_statement(flow, [&](const Statement& statement) {
+    bool found = false;
+    for_each_term(statement, [&](const Term& term) { found = found || has_part(term, holds); });
+    return found;
+  });
 }
 
 std::set<std::string> variables_in(const Flow& flow) {

@@ -33,6 +33,7 @@ struct Act {
   std::vector<Clues> clues;  // By operand; it may be shorter than they are.
   std::string sentence;      // What the step was for, in the words of whoever recorded it.
   bool may_select = false;   // A `fill` whose element may be a <select>: the recording does not say.
+  bool is_optional = false;  // It is skipped if its element does not come. It then has no clues.
 };
 
 // Work that is left to a model.
@@ -142,6 +143,11 @@ void for_each_flow(const Statement& statement, const std::function<void(const Fl
 // Calls `visit` for each of the statement's own terms, fallbacks included, but not for those of its blocks.
 void for_each_term(Statement& statement, const std::function<void(Term&)>& visit);
 void for_each_term(const Statement& statement, const std::function<void(const Term&)>& visit);
+
+// Whether `holds` is true of any statement, in blocks too.
+bool any_statement(const Flow& flow, const std::function<bool(const Statement&)>& holds);
+// The same for any term, or part of one.
+bool any_term(const Flow& flow, const std::function<bool(const Term&)>& holds);
 
 // The variables that are read anywhere in it.
 std::set<std::string> variables_in(const Flow& flow);

@@ -177,6 +177,11 @@ bool has_part(const Term& term, const std::function<bool(const Term&)>& holds) {
   return found;
 }
 
+const Operation* operation_in(const Term& term, std::string_view op) {
+  const auto* operation = term.as<Operation>();
+  return operation != nullptr && operation->op == op ? operation : nullptr;
+}
+
 std::string_view name_of(Query::Kind kind) {
   static constexpr auto names =
       std::to_array<std::string_view>({"text", "value", "html", "attribute", "count", "all", "visible",

@@ -51,7 +51,9 @@ struct Read {
 
 // An operator, as a script spells it. "not" and "-" take one operand; "-" and the others take two: or and
 // == != < <= > >= contains matches + * / %. "[]" takes an item or a field; "each" a locator and an object;
-// "present" a locator alone, for `L is present`.
+// "present" a locator alone, for `L is present`. "where" and "map" take a list, and a term that knows each
+// item as `it`. "every page" takes the items, the control and perhaps options, and only `for` or "map" can
+// take it.
 struct Operation {
   std::string op;
   std::vector<Term> operands;
@@ -103,6 +105,9 @@ std::vector<Term> pieces_of(const Term& term);
 
 // Whether `holds` is true of the term, or of one anywhere inside it.
 bool has_part(const Term& term, const std::function<bool(const Term&)>& holds);
+
+// Null unless the term is an operation with that operator.
+const Operation* operation_in(const Term& term, std::string_view op);
 
 // As a script spells it, and "attribute" and "script".
 std::string_view name_of(Query::Kind kind);

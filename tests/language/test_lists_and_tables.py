@@ -54,14 +54,13 @@ class Forms(LockTest):
         self.hag("replay", "run.json", "--base-url", self.site.url)
         self.assertEqual([one.split("/", 1)[1] for one in self.site.requests if "/did/" in one or "two" in one], ["did/9", "two.html"])
 
-    def test_generators_refuse_by_line(self):
-        lines = {"where": "print [1] where it > 0", "map": "print [1] map it", "optional click": 'optional click button "Buy"',
+    def test_playwright_refuses_by_line(self):
+        lines = {"optional click": 'optional click button "Buy"', "having": BUY, "column": 'click column "Price"',
                  "every page": 'for rows in every page of role row by link "Next" { print len(rows) }'}
-        cases = [(target, *line) for target in ("cpp", "playwright") for line in lines.items()]
-        for target, word, line in [*cases, ("playwright", "having", BUY), ("playwright", "column", 'click column "Price"')]:
-            with self.subTest(target=target, word=word):
+        for word, line in lines.items():
+            with self.subTest(word):
                 self.script(line)
-                self.assertRegex(self.hag("gen", "script.hag", "--to", target, status=2).stderr, f"(?s)(?=.*script.hag:2)(?=.*{word})")
+                self.assertRegex(self.hag("gen", "script.hag", "--to", "playwright", status=2).stderr, f"(?s)(?=.*script.hag:2)(?=.*{word})")
 
     def test_cpp_takes_rows_and_columns(self):
         self.script('click column "Price" in role row having cell "Dune"')

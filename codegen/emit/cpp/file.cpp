@@ -24,7 +24,7 @@ constexpr std::string_view taken_in_cpp =
     " public register reinterpret_cast requires return run seen short signed size_t sizeof static"
     " static_assert static_cast std stderr stdin stdout struct switch template this thread_local throw tl"
     " to_text true try typedef typeid typename typeof union unix unsigned using virtual void volatile wchar_t"
-    " while xor xor_eq ";
+    " while xor xor_eq every_page map_pages perform_optional ";
 
 constexpr std::string_view catch2_include = R"(
 #if __has_include(<catch2/catch_test_macros.hpp>)
@@ -35,16 +35,10 @@ constexpr std::string_view catch2_include = R"(
 )";
 
 bool calls_model(const Flow& flow) {
-  return any_statement(flow, [](const Statement& statement) {
-    bool found = statement.as<AiStep>() != nullptr;
-    for_each_term(statement, [&](const Term& term) {
-      found =
-          found || has_part(term, [](const Term& part) {
-            return part.as<CallTerm>() != nullptr && part.as<CallTerm>()->name.starts_with(model_call_mark);
-          });
-    });
-    return found;
-  });
+  return any_statement(flow, [](const Statement& statement) { return statement.as<AiStep>() != nullptr; }) ||
+         any_term(flow, [](const Term& term) {
+           return term.as<CallTerm>() != nullptr && term.as<CallTerm>()->name.starts_with(model_call_mark);
+         });
 }
 
 bool opens_path(const Flow& flow) {
@@ -69,7 +63,7 @@ bool has_fingerprints(const Flow& flow) {
 }  // namespace
 
 CppPrinter::CppPrinter(const Recording& recording, Frame frame)
-    : Printer(recording, "C++", embedded::cpp_helpers, taken_in_cpp),
+    : Printer(recording, {"C++", embedded::cpp_helpers, taken_in_cpp, "bool", "return {};"}),
       frame_(frame),
       heals_(has_fingerprints(recording.flow)),
       has_soft_checks_(any_statement(recording.flow,

@@ -35,14 +35,14 @@ class CppPrinter : public Printer {
   void print(const ir::Block& block) override;
   void print(const ir::Try& attempt) override;
   void print(const ir::Fail& fail) override;
-  void print_return(const Term& value) override;
+  Holder holder_named(const std::string& name) const override;
   void print_alone(const Term& term) override;
   void print_check(const ir::Act& act);
   void print_loop(const ir::Block& loop);
   void print_task(const ir::Block& task);
-  void print_action(const Flow& flow, std::string_view inside);
+  void print_pages(const ir::Block& loop, const ir::Operation& pages);
   std::string step_call(const ir::Act& act);
-  std::string performed(const ir::Act& act);
+  std::string step_literal(const ir::Act& act);
   std::string options_of(const ir::Act& act);
   std::string fingerprint_of(const Value& fingerprint);
 
@@ -62,6 +62,8 @@ class CppPrinter : public Printer {
   Code arithmetic(const ir::Operation& operation);
   Code operator_call(const std::string& function, const ir::Operation& operation);
   Code each(const ir::Operation& operation);
+  Code list_operation(const ir::Operation& operation);
+  std::vector<std::string> paging_arguments(const ir::Operation& pages);
   // These give a Result.
   std::string builtin_call(const stdlib::Builtin& builtin, const ir::CallTerm& call);
   std::string function_call(const ir::CallTerm& call);
@@ -80,8 +82,7 @@ class CppPrinter : public Printer {
   bool has_secrets_;
   bool has_page_ = true;              // Params get their values before there is one.
   std::set<std::string> read_names_;  // In the function that is being printed.
-  Shape result_ = Shape::unknown;
-  bool is_in_each_ = false;
+  std::string each_item_;             // While the fields of `each` are printed, its variable.
   std::map<std::string, std::string> fingerprint_names_;  // By their JSON.
   std::set<std::string> fingerprint_spellings_;
   std::string fingerprints_;

@@ -101,7 +101,7 @@ std::string CppPrinter::options_of(const Act& act) {
   return options.empty() ? "" : "{" + listed(options) + "}";
 }
 
-std::string CppPrinter::performed(const Act& act) {
+std::string CppPrinter::step_literal(const Act& act) {
   ListTerm operands;
   std::vector<std::string> items;
   for (size_t at = 0; at < act.operands.size(); ++at) {
@@ -114,7 +114,7 @@ std::string CppPrinter::performed(const Act& act) {
                                                                ? braced
                                                                : code_for(operands).text + ".as_list()"};
   if (std::string options = options_of(act); !options.empty()) parts.push_back(std::move(options));
-  return "page.perform({" + listed(parts) + "})";
+  return "{" + listed(parts) + "}";
 }
 
 std::string CppPrinter::step_call(const Act& act) {
@@ -122,9 +122,11 @@ std::string CppPrinter::step_call(const Act& act) {
   const browser::Verb* verb = browser::find_verb(act.verb);
   if (verb == nullptr || act.operands.size() > verb->operands.size())
     return refuse("`" + act.verb + "`").text;
+  if (act.is_optional) return "perform_optional(page, " + step_literal(act) + ")";
   const std::optional<Method> method = method_for(act.verb);
   const std::string options = options_of(act);
-  if (!method || (method == Method::without_options && !options.empty())) return performed(act);
+  if (!method || (method == Method::without_options && !options.empty()))
+    return "page.perform(" + step_literal(act) + ")";
   // One that is overloaded has a form for each number of operands.
   const bool fills_gaps = !options.empty() && method != Method::overloaded;
   std::vector<std::string> arguments;
@@ -198,8 +200,8 @@ void CppPrinter::print(const Fail& fail) {
   out_.add("return hag::failure(" + cpp_literal(fail.message) + ");");
 }
 
-void CppPrinter::print_return(const Term& value) {
-  out_.add(result_ == Shape::unknown ? "return {};" : "return " + code_as(value, result_).text + ";");
+CppPrinter::Holder CppPrinter::holder_named(const std::string& name) const {
+  return {fmt::format("std::optional<{}> {};", type_of(result_), name), name, "*" + name};
 }
 
 void CppPrinter::print_alone(const Term& term) {
@@ -218,25 +220,34 @@ void CppPrinter::print_alone(const Term& term) {
   out_.add(attempt.empty() ? "static_cast<void>(" + code_of(term).text + ");" : "HAG_TRY(" + attempt + ");");
 }
 
-// The inside of a lambda that has been opened.
-void CppPrinter::print_action(const Flow& flow, std::string_view inside) {
-  if (const Statement* jump = jump_out_of(flow))
-    refuse(fmt::format("`{}` inside `{}`", jump->as<Jump>()->word, inside));
-  print(flow);
-  if (!ends_in_return(flow)) out_.add("return {};");
+void CppPrinter::print_pages(const Block& loop, const Operation& pages) {
+  std::vector<std::string> arguments = paging_arguments(pages);
+  enter_scope();
+  arguments.push_back(fmt::format(
+      "[&]({}{} {}) -> hag::Result<bool> {{", read_names_.contains(loop.name) ? "" : "[[maybe_unused]] ",
+      outline_.reassigned.contains(loop.name) ? "hag::Value" : "const hag::Value&", declare(loop.name)));
+  // The variables that note its jumps end with this scope.
+  const bool has_notes = !jumps_out_of(loop.flow, true).empty();
+  if (has_notes) out_.open("{");
+  print_callback("HAG_TRY(every_page(" + listed(arguments), loop.flow, "}));", true);
+  if (has_notes) out_.close();
+  leave_scope();
 }
 
 void CppPrinter::print_loop(const Block& loop) {
+  if (const Operation* pages = operation_in(loop.head, "every page")) return print_pages(loop, *pages);
   const Shape item = outline_.shape_of_item(loop.head);
   const auto* all = loop.head.as<Read>();
   const auto* call = loop.head.as<CallTerm>();
   std::string items;
-  if (item == Shape::locator) {
-    items = "page.all(" + target_of(all != nullptr ? all->target.at(0) : loop.head) + ")";
-  } else if (item == Shape::any || item == Shape::unknown) {
+  if (item == Shape::any || item == Shape::unknown) {
     items = fmt::format("{}(page, {})", helpers_.use("items_of"), code_of(loop.head).text);
+  } else if (operation_in(loop.head, "where") != nullptr) {
+    items = fmt::format("as<std::vector<{}>>({})", type_of(item), code_of(loop.head).text);
+  } else if (item == Shape::locator) {
+    items = "page.all(" + target_of(all != nullptr ? all->target.at(0) : loop.head) + ")";
   } else {
-    // Only a built-in function tells the type of its items.
+    // Nothing else but a built-in function tells the type of its items.
     items = builtin_call(*outline_.builtin_named(call->name), *call);
   }
   const Shape shape = outline_.shape_of_variable(loop.name);
@@ -245,7 +256,7 @@ void CppPrinter::print_loop(const Block& loop) {
   out_.open(fmt::format("for ({}{}{}{} {} : HAG_TRY({})) {{",
                         read_names_.contains(loop.name) ? "" : "[[maybe_unused]] ", is_copy ? "" : "const ",
                         type_of(shape), is_copy ? "" : "&", declare(loop.name), items));
-  print(loop.flow);
+  print_loop_body(loop.flow);
   out_.close();
   leave_scope();
 }
@@ -272,7 +283,7 @@ void CppPrinter::print(const Block& block) {
       return print_loop(block);
     case Block::Kind::while_loop:
       out_.open(fmt::format("while ({}) {{", code_as(block.head, Shape::boolean).text));
-      print(block.flow);
+      print_loop_body(block.flow);
       return out_.close();
     case Block::Kind::test:
       refuse("a test inside a block");
@@ -280,10 +291,9 @@ void CppPrinter::print(const Block& block) {
     case Block::Kind::task:
       return print_task(block);
     case Block::Kind::retry:
-      out_.open(fmt::format("HAG_TRY({}({}, {}", helpers_.use("retry"),
-                            code_as(block.head, Shape::number).text, action_head));
-      print_action(block.flow, "retry");
-      return out_.close("}));");
+      return print_callback(fmt::format("HAG_TRY({}({}, {}", helpers_.use("retry"),
+                                        code_as(block.head, Shape::number).text, action_head),
+                            block.flow, "}));");
     default:
       break;
   }
@@ -291,17 +301,16 @@ void CppPrinter::print(const Block& block) {
   const std::string call = is_download
                                ? "page.download("
                                : fmt::format("page.response({},{}", as_text_or_pattern(block.head), gap);
-  out_.open(
-      fmt::format("{}HAG_TRY({}{}", block.name.empty() ? "" : introduce(block.name), call, action_head));
-  print_action(block.flow, is_download ? "download" : "response");
-  out_.close("}));");
+  print_callback(
+      fmt::format("{}HAG_TRY({}{}", block.name.empty() ? "" : introduce(block.name), call, action_head),
+      block.flow, "}));");
 }
 
 void CppPrinter::print(const Try& attempt) {
   const std::string caught = temporary(attempt.error.empty() ? "caught" : attempt.error);
-  out_.open(fmt::format("hag::Value {} = HAG_TRY({}({}", caught, helpers_.use("failure_of"), action_head));
-  print_action(attempt.flow, "try");
-  out_.close("}));");
+  print_callback(
+      fmt::format("hag::Value {} = HAG_TRY({}({}", caught, helpers_.use("failure_of"), action_head),
+      attempt.flow, "}));");
   if (attempt.handler.empty()) return;
   out_.open(fmt::format("if (!{}.is_null()) {{", caught));
   enter_scope();

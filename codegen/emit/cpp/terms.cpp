@@ -81,8 +81,8 @@ std::string CppPrinter::as_text_or_pattern(const Term& term) {
 
 std::string CppPrinter::target_of(const Term& locator) {
   const Code code = code_as(locator, Shape::locator);
-  return is_in_each_ && !mentions_item(locator) ? fmt::format("{}.in({})", code.receiver(), name_of("it"))
-                                                : code.text;
+  if (each_item_.empty() || (name_of("it") == each_item_ && mentions_item(locator))) return code.text;
+  return fmt::format("{}.in({})", code.receiver(), each_item_);
 }
 
 Code CppPrinter::code_for(const Value& value) const {
@@ -258,9 +258,10 @@ Code CppPrinter::arithmetic(const Operation& operation) {
 
 Code CppPrinter::each(const Operation& operation) {
   const std::string rows = target_of(operation.operands.at(0));
-  const bool was_in_each = std::exchange(is_in_each_, true);
+  const Outline::InRule in_rule(outline_, operation);
   enter_scope();
   const std::string item = declare("it");
+  const std::string outer_item = std::exchange(each_item_, item);
   std::string fields;
   for (const Field& field : std::get<ObjectTerm>(operation.operands.at(1).form).fields) {
     std::string guards;
@@ -272,15 +273,42 @@ Code CppPrinter::each(const Operation& operation) {
                           guards.empty() ? value : fmt::format("{}hag::Value({})", guards, value));
   }
   leave_scope();
-  is_in_each_ = was_in_each;
+  each_item_ = outer_item;
   return tried(fmt::format(
       "{}(page, {},{}[&](const hag::Locator& {}) -> hag::Result<hag::Value> {{\n  return {}({});\n}})",
       helpers_.use("each"), rows, gap, item, helpers_.use("object"), fields));
 }
 
+std::vector<std::string> CppPrinter::paging_arguments(const Operation& pages) {
+  const Term* options = pages.operands.size() > 2 ? &pages.operands[2] : nullptr;
+  return {"page", target_of(pages.operands.at(0)), target_of(pages.operands.at(1)),
+          options != nullptr ? code_of(*options).text : "{}"};
+}
+
+Code CppPrinter::list_operation(const Operation& operation) {
+  const bool filters = operation.op == "where";
+  const Operation* pages = filters ? nullptr : operation_in(operation.operands.at(0), "every page");
+  std::vector<std::string> arguments =
+      pages != nullptr ? paging_arguments(*pages) : std::vector{code_of(operation.operands.at(0)).text};
+  const Outline::InRule in_rule(outline_, operation);
+  const std::string_view type = type_of(outline_.shape_of_variable("it"));
+  enter_scope();
+  const std::string item = declare("it");
+  const Code rule = code_as(rule_of(operation), filters ? Shape::boolean : Shape::any);
+  leave_scope();
+  arguments.push_back(fmt::format("[&](const {}& {}) -> hag::Result<{}> {{\n  return {};\n}}", type, item,
+                                  filters ? "bool" : "hag::Value", nested(rule.text)));
+  const std::string function =
+      pages != nullptr ? "map_pages"
+                       : fmt::format("{}<{}>", helpers_.use(filters ? "filtered" : "mapped"), type);
+  return tried(fmt::format("{}({})", function, fmt::join(arguments, "," + std::string(gap))));
+}
+
 Code CppPrinter::code_for(const Operation& operation) {
   if (std::optional<Code> code = logic(operation)) return *code;
   if (operation.op == "each") return each(operation);
+  if (operation.op == "where" || operation.op == "map") return list_operation(operation);
+  if (operation.op == "every page") return refuse("`every page` outside `for` and `map`");
   if (operation.op == "present")
     return tried(fmt::format("{}(page, {})", helpers_.use("has"), target_of(operation.operands.at(0))));
   if (operation.op == "[]") {

@@ -17,6 +17,7 @@ using namespace ir;
 // How tightly an expression holds together, loosest first.
 enum class Hold {
   any,
+  one_of,
   both,
   negation,
   comparison,
@@ -155,7 +156,7 @@ class ExpressionPrinter {
 
   HeldSource operator()(const Operation& operation) const {
     static const std::map<std::string_view, Hold> holds = {
-        {"or", Hold::any},    {"and", Hold::both},  {"+", Hold::sum},    {"-", Hold::sum},
+        {"or", Hold::one_of}, {"and", Hold::both},  {"+", Hold::sum},    {"-", Hold::sum},
         {"*", Hold::product}, {"/", Hold::product}, {"%", Hold::product}};
     const Term& left = operation.operands[0];
     if (operation.op == "not") return negation(left);
@@ -164,6 +165,8 @@ class ExpressionPrinter {
     const Term& right = operation.operands[1];
     if (operation.op == "each")
       return {fmt::format("each {} {}", at(Hold::either, left), at(Hold::any, right)), Hold::read};
+    if (operation.op == "where" || operation.op == "map") return list_operation(operation);
+    if (operation.op == "every page") return pages(operation.operands);
     if (operation.op == "[]") {
       const std::string* field = literal_text(right);
       return {at(Hold::term, left) +
@@ -177,6 +180,21 @@ class ExpressionPrinter {
   }
 
  private:
+  HeldSource list_operation(const Operation& operation) const {
+    std::string rule = at(Hold::one_of, operation.operands[1]);
+    // After `role row`, the word would be a name before one of these.
+    if (rule.starts_with('-') || rule.starts_with('/')) rule = "(" + rule + ")";
+    return {fmt::format("{} {} {}", at(Hold::any, operation.operands[0]), operation.op, rule), Hold::any};
+  }
+
+  HeldSource pages(const std::vector<Term>& operands) const {
+    std::string source =
+        fmt::format("every page of {} by {}", at(Hold::either, operands[0]), at(Hold::either, operands[1]));
+    if (operands.size() > 2)
+      source += " using " + at(operands[2].as<ObjectTerm>() != nullptr ? Hold::any : Hold::term, operands[2]);
+    return {std::move(source), Hold::read};
+  }
+
   HeldSource negation(const Term& term) const {
     static const std::map<Query::Kind, std::string_view> opposites = {{Query::Kind::visible, "hidden"},
                                                                       {Query::Kind::enabled, "disabled"},

@@ -27,6 +27,13 @@ std::string closed_expression(const Term& term) {
   return is_open ? hag_term(term) : hag_expression(term);
 }
 
+// `every page` would take the step's options for its own.
+std::string before_options(const Term& term) {
+  const bool turns_pages =
+      has_part(term, [](const Term& part) { return operation_in(part, "every page") != nullptr; });
+  return turns_pages ? hag_term(term) : closed_expression(term);
+}
+
 std::string within_source(const std::optional<Duration>& within) {
   return within ? " within " + to_string(Value(*within)) : "";
 }
@@ -95,12 +102,12 @@ class StatementPrinter {
 
   std::string operator()(const Act& act) const {
     const bool is_script_verb = has_trait(act.verb, Trait::script_only);
-    std::string line = act.verb;
+    std::string line = (act.is_optional ? "optional " : "") + act.verb;
     for (size_t index = 0; index < act.operands.size(); ++index) {
       if (act.operands[index].is_null() && !is_script_verb) continue;
       const Term operand = with_fallback(act, index);
       line += lead_of(act.verb, index) + " " +
-              (act.with.fields.empty() ? hag_expression(operand) : closed_expression(operand));
+              (act.with.fields.empty() ? hag_expression(operand) : before_options(operand));
     }
     if (!act.with.fields.empty()) line += " using " + hag_expression({act.with});
     return line + within_source(act.within);

@@ -35,7 +35,7 @@ bool may_follow_link(std::string_view verb) {
 }  // namespace
 
 PlaywrightPrinter::PlaywrightPrinter(const Recording& recording)
-    : Printer(recording, "Playwright", embedded::playwright_helpers, taken_in_typescript),
+    : Printer(recording, {"Playwright", embedded::playwright_helpers, taken_in_typescript, "let", "return;"}),
       is_page_shared_(!outline_.functions.empty() &&
                       std::ranges::any_of(outline_.verbs, [](const std::string& verb) {
                         return has_trait(verb, Trait::changes_tab);
@@ -58,8 +58,8 @@ void PlaywrightPrinter::print(const Fail& fail) {
   out_.add("throw new Error(" + typescript_literal(fail.message) + ");");
 }
 
-void PlaywrightPrinter::print_return(const Term& value) {
-  out_.add(value.is_null() && !returns_value_ ? "return;" : "return " + code_of(value).text + ";");
+PlaywrightPrinter::Holder PlaywrightPrinter::holder_named(const std::string& name) const {
+  return {"let " + name + ": any;", name + " !== undefined", name};
 }
 
 void PlaywrightPrinter::print_alone(const Term& term) {
@@ -67,12 +67,8 @@ void PlaywrightPrinter::print_alone(const Term& term) {
   out_.add((code.text.starts_with("await ") ? code.text : "void " + code.receiver()) + ";");
 }
 
-void PlaywrightPrinter::print_callback(const std::string& head, const Flow& flow, std::string_view inside) {
-  if (const Statement* jump = jump_out_of(flow))
-    refuse(fmt::format("`{}` inside `{}`", jump->as<Jump>()->word, inside));
-  out_.open(head + ", async () => {");
-  print(flow);
-  out_.close("});");
+void PlaywrightPrinter::print_action(const std::string& head, const Flow& flow) {
+  print_callback(head + ", async () => {", flow, "});");
 }
 
 void PlaywrightPrinter::print(const Block& block) {
@@ -84,18 +80,16 @@ void PlaywrightPrinter::print(const Block& block) {
   };
   switch (block.kind) {
     case Block::Kind::retry:
-      return print_callback(fmt::format("await {}({}", helpers_.use("retry"), head), block.flow, "retry");
+      return print_action(fmt::format("await {}({}", helpers_.use("retry"), head), block.flow);
     case Block::Kind::download:
-      return print_callback(awaits("download"), block.flow, "download");
+      return print_action(awaits("download"), block.flow);
     case Block::Kind::response:
-      return print_callback(awaits("response") + ", " + head, block.flow, "response");
+      return print_action(awaits("response") + ", " + head, block.flow);
     case Block::Kind::test:
       refuse("a test inside a block");
       return;
     case Block::Kind::task:
-      if (jump_out_of(block.flow) == nullptr)
-        return print_callback("await test.step(" + head, block.flow, "task");
-      break;
+      return print_action("await test.step(" + head, block.flow);
     default:
       break;
   }
@@ -109,9 +103,9 @@ void PlaywrightPrinter::print(const Block& block) {
     out_.open(fmt::format("for ({} {} of {}) {{", outline_.reassigned.contains(block.name) ? "let" : "const",
                           declare(block.name), items));
   } else {
-    out_.open(block.kind == Block::Kind::while_loop ? "while (" + head + ") {" : "{");
+    out_.open("while (" + head + ") {");
   }
-  print(block.flow);
+  print_loop_body(block.flow);
   out_.close();
   leave_scope();
 }
@@ -131,13 +125,12 @@ void PlaywrightPrinter::print_function(const Function& function) {
   std::vector<std::string> parameters(is_page_shared_ ? 0 : 1, "page: Page");
   for (const std::string& name : function.parameters)
     parameters.push_back(fmt::format("{}: {}", declare(name), type_of(outline_.shape_of_variable(name))));
-  const Shape result = outline_.shape_of_result(function.name);
-  returns_value_ = result != Shape::unknown;
+  result_ = outline_.shape_of_result(function.name);
   out_.space();
   out_.open(fmt::format("async function {}({}): Promise<{}> {{", function_names_.at(function.name),
-                        listed(parameters), type_of(result)));
+                        listed(parameters), type_of(result_)));
   print(function.flow);
-  if (returns_value_ && !ends_in_return(function.flow)) out_.add("return null;");
+  if (result_ != Shape::unknown && !ends_in_return(function.flow)) out_.add("return null;");
   out_.close();
   leave_scope();
 }
@@ -158,7 +151,7 @@ std::string PlaywrightPrinter::input_value(const Input& input) {
 void PlaywrightPrinter::print_case(const Case& one, std::string_view name) {
   enter_scope();
   is_top_level_ = true;
-  returns_value_ = false;
+  result_ = Shape::unknown;
   out_.space();
   const std::string fixture = is_page_shared_ ? temporary("firstTab") : "";
   out_.open(fmt::format("test({}, async ({{ page{} }}) => {{", typescript_literal(title_of(one, name)),

@@ -27,9 +27,9 @@ class PlaywrightPrinter : public Printer {
   void print(const ir::Block& block) override;
   void print(const ir::Try& attempt) override;
   void print(const ir::Fail& fail) override;
-  void print_return(const Term& value) override;
+  Holder holder_named(const std::string& name) const override;
   void print_alone(const Term& term) override;
-  void print_callback(const std::string& head, const Flow& flow, std::string_view inside);
+  void print_action(const std::string& head, const Flow& flow);
   void print_function(const ir::Function& function);
   void print_case(const Case& one, std::string_view name);
   std::string input_value(const ir::Input& input);
@@ -92,6 +92,7 @@ class PlaywrightPrinter : public Printer {
   Code code_for(const ir::Operation& operation);
   Code code_for(const ir::CallTerm& call);
   Code each(const ir::Operation& operation);
+  Code list_operation(const ir::Operation& operation);
   Code as_printed(const Term& term);
   Code helper_call(const std::string& name, const std::vector<Term>& arguments);
 
@@ -100,7 +101,6 @@ class PlaywrightPrinter : public Printer {
   std::optional<bool> is_framed_;  // What the step's fingerprint says of its element.
   bool labels_a_select_ = false;
   bool reads_a_value_ = false;
-  bool returns_value_ = false;
 };
 
 }  // namespace hag::codegen

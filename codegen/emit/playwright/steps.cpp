@@ -258,6 +258,7 @@ const std::map<std::string_view, PlaywrightPrinter::Translation>& PlaywrightPrin
 }
 
 void PlaywrightPrinter::print(const Act& act) {
+  if (act.is_optional) refuse("`optional " + act.verb + "`");
   const auto found = translations().find(act.verb);
   if (found != translations().end()) return found->second(*this, act);
   refuse("`" + act.verb + "`");

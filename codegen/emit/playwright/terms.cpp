@@ -47,6 +47,7 @@ const BuiltinTranslation* translation_of_builtin(std::string_view name) {
       {"append", {.form = "[...{0}, {1}]", .if_left_out = "null"}},
       {"capture", {.helper = "capture"}},
       {"env", {.form = "(process.env[{0}] ?? {1})", .if_left_out = "null"}},
+      {"flatten", {.form = "{0}.flat()"}},
       {"join", {.form = "{0}.join({1})", .if_left_out = "\"\""}},
       {"keys", {.form = "Object.keys({0})"}},
       {"len", {.helper = "len"}},
@@ -190,6 +191,7 @@ Code PlaywrightPrinter::code_for(const Read& read) {
 
 Code PlaywrightPrinter::each(const Operation& operation) {
   const std::string rows = target_of(operation.operands.at(0));
+  const Outline::InRule in_rule(outline_, operation);
   enter_scope();
   const std::string item = declare("it");
   const std::string outer_root = std::exchange(root_, item);
@@ -205,10 +207,25 @@ Code PlaywrightPrinter::each(const Operation& operation) {
   return awaited(fmt::format("{}({}, async ({}) => ({{{}\n}}))", helpers_.use("each"), rows, item, fields));
 }
 
+Code PlaywrightPrinter::list_operation(const Operation& operation) {
+  const std::string list = code_of(operation.operands.at(0)).text;
+  const Outline::InRule in_rule(outline_, operation);
+  enter_scope();
+  const std::string item = declare("it");
+  const std::string rule = code_of(rule_of(operation)).text;
+  leave_scope();
+  const std::string function = fmt::format(
+      fmt::runtime(rule.starts_with('{') ? "async ({}) => ({})" : "async ({}) => {}"), item, rule);
+  return awaited(helpers_.use(operation.op == "where" ? "filtered" : "mapped") + "(" +
+                 listed({list, function}) + ")");
+}
+
 Code PlaywrightPrinter::code_for(const Operation& operation) {
   if (std::optional<Code> code = logic(operation)) return *code;
   const std::string& op = operation.op;
   if (op == "each") return each(operation);
+  if (op == "where" || op == "map") return list_operation(operation);
+  if (op == "every page") return refuse("`every page`");
   if (op == "present")
     return {"(await " + target_of(operation.operands.at(0)) + ".count()) > 0", Binding::comparison};
   if (op == "[]") return helper_call("item", operation.operands);

@@ -30,6 +30,12 @@ std::set<std::string> names_in(const Flow& flow) {
   return names;
 }
 
+bool looks_at_page(const Term& term) {
+  const auto* operation = term.as<Operation>();
+  if (operation == nullptr) return term.as<Read>() != nullptr;
+  return operation->op == "present" || operation->op == "each" || operation->op == "every page";
+}
+
 bool changes_something(const stdlib::Builtin& builtin) {
   return builtin.effect == stdlib::Builtin::Effect::writes || builtin.effect == stdlib::Builtin::Effect::acts;
 }
@@ -49,28 +55,23 @@ Shape shape_of_type(std::optional<Value::Type> type) {
   return type ? shapes.at(static_cast<size_t>(*type)) : any;
 }
 
-bool any_statement(const Flow& flow, const std::function<bool(const Statement&)>& holds) {
-  return std::ranges::any_of(flow, [&](const Statement& statement) {
-    bool found = holds(statement);
-    for_each_flow(statement, [&](const Flow& inner) { found = found || any_statement(inner, holds); });
-    return found;
-  });
-}
-
-const Statement* jump_out_of(const Flow& flow, bool is_in_loop) {
+std::set<std::string> jumps_out_of(const Flow& flow, bool is_loop_body) {
+  std::set<std::string> words;
   for (const Statement& statement : flow) {
-    if (const auto* jump = statement.as<Jump>(); jump != nullptr && (jump->word == "return" || !is_in_loop))
-      return &statement;
+    if (const auto* jump = statement.as<Jump>()) words.insert(jump->word);
     const auto* block = statement.as<Block>();
     const bool loops =
         block != nullptr && (block->kind == Block::Kind::while_loop || block->kind == Block::Kind::for_loop);
-    const Statement* found = nullptr;
-    for_each_flow(statement, [&](const Flow& inner) {
-      if (found == nullptr) found = jump_out_of(inner, is_in_loop || loops);
-    });
-    if (found != nullptr) return found;
+    for_each_flow(statement, [&](const Flow& inner) { words.merge(jumps_out_of(inner, loops)); });
   }
-  return nullptr;
+  if (is_loop_body) std::erase_if(words, [](const std::string& word) { return word != "return"; });
+  return words;
+}
+
+bool has_rule(const Term& term) {
+  const auto* operation = term.as<Operation>();
+  return operation != nullptr &&
+         (operation->op == "each" || operation->op == "where" || operation->op == "map");
 }
 
 bool ends_in_return(const Flow& flow) {
@@ -79,6 +80,11 @@ bool ends_in_return(const Flow& flow) {
   return last.as<Fail>() != nullptr ||
          (last.as<Act>() != nullptr && has_trait(last.as<Act>()->verb, Trait::fails)) ||
          (last.as<Jump>() != nullptr && last.as<Jump>()->word == "return");
+}
+
+Outline::InRule::InRule(const Outline& outline, const Operation& operation) : outline_(outline) {
+  outline.items_.push_back(operation.op == "each" ? Shape::locator
+                                                  : outline.shape_of_item(operation.operands[0]));
 }
 
 Outline::Outline(const Recording& recording) {
@@ -106,7 +112,7 @@ bool Outline::is_plain_variable(const Statement& statement) const {
   const auto* let = statement.as<Let>();
   return let != nullptr && let->declares && !has_part(let->value, [&](const Term& part) {
            const auto* call = part.as<CallTerm>();
-           if (call == nullptr) return part.as<Read>() != nullptr;
+           if (call == nullptr) return looks_at_page(part);
            const stdlib::Builtin* builtin = builtin_named(call->name);
            return call->name.starts_with(model_call_mark) || (builtin != nullptr && !is_repeatable(*builtin));
          });
@@ -203,8 +209,12 @@ void Outline::learn(const Flow& flow, const std::string& function) {
 }
 
 void Outline::learn(const Term& term) {
-  if (const auto* operation = term.as<Operation>(); operation != nullptr && operation->op == "each")
-    widen(variables_, "it", Shape::locator);
+  if (has_rule(term)) {
+    const Operation& operation = *term.as<Operation>();
+    learn(operation.operands[0]);
+    const InRule in_rule(*this, operation);
+    return learn(operation.operands[1]);
+  }
   const auto* call = term.as<CallTerm>();
   if (const stdlib::Builtin* builtin = call != nullptr ? builtin_named(call->name) : nullptr)
     builtins[builtin->name] = builtin;
@@ -233,7 +243,7 @@ bool Outline::looks_again(const Term& condition) const {
   };
   return !has_part(condition, acts) && has_part(condition, [&](const Term& part) {
     const auto* call = part.as<CallTerm>();
-    if (call == nullptr) return part.as<Read>() != nullptr;
+    if (call == nullptr) return looks_at_page(part);
     const stdlib::Builtin* builtin = builtin_named(call->name);
     if (builtin == nullptr) return function_named(call->name) != nullptr;
     return builtin->effect == stdlib::Builtin::Effect::reads &&
@@ -251,6 +261,8 @@ Shape Outline::shape_of_variable(const std::string& name) const {
 }
 
 Shape Outline::shape_of_item(const Term& items) const {
+  if (const Operation* filter = operation_in(items, "where")) return shape_of_item(filter->operands[0]);
+  if (operation_in(items, "every page") != nullptr) return Shape::list;
   const auto* read = items.as<Read>();
   const auto* call = items.as<CallTerm>();
   if (guess(items) == Shape::locator || (read != nullptr && read->kind == Query::Kind::all))
@@ -275,6 +287,7 @@ Shape Outline::guess(const Term& term) const {
   if (const auto* operation = term.as<Operation>()) return shape_of_operation(*operation);
   if (const auto* call = term.as<CallTerm>()) return shape_of_call(*call);
   if (const auto* variable = term.as<Variable>()) {
+    if (variable->name == "it" && !items_.empty()) return items_.back();
     const auto found = variables_.find(variable->name);
     return found != variables_.end() ? found->second : Shape::unknown;
   }
@@ -285,7 +298,7 @@ Shape Outline::guess(const Term& term) const {
 
 Shape Outline::shape_of_operation(const Operation& operation) const {
   const std::string& op = operation.op;
-  if (op == "each") return Shape::list;
+  if (op == "each" || op == "where" || op == "map" || op == "every page") return Shape::list;
   if (op == "[]") return Shape::any;
   if (op.size() > 1 || op == "<" || op == ">") return Shape::boolean;
   const Shape left = guess(operation.operands.front());

@@ -35,6 +35,18 @@ class Outline {
  public:
   explicit Outline(const ir::Recording& recording);
 
+  // While it lives, `it` is an item of the first operand of this `each`, `where` or `map`.
+  class InRule {
+   public:
+    InRule(const Outline& outline, const ir::Operation& operation);
+    InRule(const InRule&) = delete;
+    InRule& operator=(const InRule&) = delete;
+    ~InRule() { outline_.items_.pop_back(); }
+
+   private:
+    const Outline& outline_;
+  };
+
   Shape shape_of(const ir::Term& term) const;
   Shape shape_of_variable(const std::string& name) const;
   // What a loop over `items` takes at each turn.
@@ -69,14 +81,15 @@ class Outline {
   std::map<std::string, const ir::Function*> by_name_;
   std::map<std::string, Shape> variables_;
   std::map<std::string, Shape> results_;
+  mutable std::vector<Shape> items_;  // What `it` is, the innermost last.
   bool has_changed_ = false;
 };
 
-// Whether `holds` is true of any statement, in blocks too.
-bool any_statement(const ir::Flow& flow, const std::function<bool(const ir::Statement&)>& holds);
+// Those of `break`, `continue` and `return` that would leave `flow`.
+std::set<std::string> jumps_out_of(const ir::Flow& flow, bool is_loop_body = false);
 
-// The first `break`, `continue` or `return` that would leave `flow`, or null.
-const ir::Statement* jump_out_of(const ir::Flow& flow, bool is_in_loop = false);
+// Whether it is `each`, `where` or `map`, whose second operand has an `it` of its own.
+bool has_rule(const ir::Term& term);
 
 // Or in a failure.
 bool ends_in_return(const ir::Flow& flow);

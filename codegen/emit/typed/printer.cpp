@@ -11,13 +11,33 @@ namespace hag::codegen {
 
 using namespace ir;
 
-Printer::Printer(const Recording& recording, std::string_view language, std::string_view helpers,
-                 std::string_view taken)
+namespace {
+
+// Each `column … in it`, other than where `it` is something else.
+void add_cells_of_item(const LocatorTerm& locator, std::vector<LocatorTerm>& cells) {
+  const bool is_cell = locator.kind == Locator::Kind::inside &&
+                       locator.parts[0].kind == Locator::Kind::column &&
+                       hag_expression({locator.parts[1]}) == "it";
+  const auto is_same = [&](const LocatorTerm& cell) {
+    return hag_expression({cell}) == hag_expression({locator});
+  };
+  if (is_cell && std::ranges::none_of(cells, is_same)) cells.push_back(locator);
+  for (const LocatorTerm& part : locator.parts) add_cells_of_item(part, cells);
+}
+
+void add_cells_of_item(const Term& term, std::vector<LocatorTerm>& cells) {
+  if (const auto* locator = term.as<LocatorTerm>()) add_cells_of_item(*locator, cells);
+  if (!has_rule(term)) for_each_child(term, [&](const Term& child) { add_cells_of_item(child, cells); });
+}
+
+}  // namespace
+
+Printer::Printer(const Recording& recording, const Dialect& dialect)
     : recording_(recording),
       outline_(recording),
-      helpers_(helpers),
-      language_(language),
-      taken_(taken),
+      helpers_(dialect.helpers),
+      dialect_(dialect),
+      callbacks_(1),
       scopes_(1) {
   for (const Statement* statement : outline_.functions) {
     const std::string& name = statement->as<Function>()->name;
@@ -82,8 +102,50 @@ void Printer::print(const If& choice) {
 }
 
 void Printer::print(const Jump& jump) {
-  if (jump.word == "return") return print_return(jump.value);
-  out_.add(jump.word + ";");
+  const bool gives_value = jump.word == "return" && result_ != Shape::unknown;
+  print_jump(jump.word, gives_value ? code_as(jump.value, result_).text : "");
+}
+
+void Printer::print_jump(const std::string& word, const std::string& value) {
+  const Callback& callback = callbacks_.back();
+  const auto note = callback.notes.find(word);
+  if (word != "return" && (callback.loops > 0 || callbacks_.size() == 1)) return out_.add(word + ";");
+  if (callbacks_.size() == 1) return out_.add(value.empty() ? dialect_.bare_return : "return " + value + ";");
+  if (note != callback.notes.end()) out_.add(note->second + " = " + (value.empty() ? "true" : value) + ";");
+  out_.add(!callback.is_round ? dialect_.bare_return : word == "continue" ? "return true;" : "return false;");
+}
+
+void Printer::print_loop_body(const Flow& flow) {
+  ++callbacks_.back().loops;
+  print(flow);
+  --callbacks_.back().loops;
+}
+
+void Printer::print_callback(const std::string& head, const Flow& flow, const std::string& tail,
+                             bool is_round) {
+  Callback callback{is_round};
+  std::map<std::string, Holder> holders;
+  for (const std::string& word : jumps_out_of(flow, is_round)) {
+    const bool gives_value = word == "return" && result_ != Shape::unknown;
+    const std::string name = callback.notes[word] = temporary(gives_value ? "returned" : word + "s");
+    holders[word] = gives_value ? holder_named(name)
+                                : Holder{fmt::format("{} {} = false;", dialect_.flag_type, name), name};
+    out_.add(holders[word].declaration);
+  }
+  out_.open(head);
+  callbacks_.push_back(std::move(callback));
+  print(flow);
+  const bool has_left = ends_in_return(flow) || (!flow.empty() && flow.back().as<Jump>() != nullptr);
+  // TypeScript needs no bare return at the end.
+  if (!has_left && (is_round || dialect_.bare_return != "return;"))
+    out_.add(is_round ? "return true;" : dialect_.bare_return);
+  callbacks_.pop_back();
+  out_.close(tail);
+  for (const auto& [word, holder] : holders) {
+    out_.open("if (" + holder.is_set + ") {");
+    print_jump(word, holder.value);
+    out_.close();
+  }
 }
 
 void Printer::print(const AiStep& step) {
@@ -120,7 +182,7 @@ std::vector<const Term*> Printer::needed_by(const Field& field, const Operation&
         read->kind != count && read->kind != all && read->kind != visible) {
       targets.push_back(read->target.data());
     }
-    if (term.as<Operation>() == nullptr || term.as<Operation>()->op != "each") for_each_child(term, look);
+    if (!has_rule(term)) for_each_child(term, look);
   };
   look(field.value);
   return targets;
@@ -130,6 +192,19 @@ bool Printer::mentions_item(const Term& term) {
   return has_part(term, [](const Term& part) {
     return part.as<Variable>() != nullptr && part.as<Variable>()->name == "it";
   });
+}
+
+Term Printer::rule_of(const Operation& operation) {
+  Term rule = operation.operands.at(1);
+  std::vector<LocatorTerm> cells;
+  if (operation.op == "where") add_cells_of_item(rule, cells);
+  const auto is_present = [](const LocatorTerm& locator) { return Term{Operation{"present", {{locator}}}}; };
+  for (auto cell = cells.rbegin(); cell != cells.rend(); ++cell) {
+    // A row that has left the page is not passed over in silence.
+    const Term is_gone{Operation{"not", {is_present(cell->parts[1])}}};
+    rule = {Operation{"and", {{Operation{"or", {is_present(*cell), is_gone}}}, std::move(rule)}}};
+  }
+  return rule;
 }
 
 std::string Printer::introduce(const std::string& name) {
@@ -144,8 +219,8 @@ std::string Printer::declare(const std::string& name) {
 
 bool Printer::is_taken(const std::string& name) const {
   // One in capitals, or with a line first, might be a macro.
-  return taken_.find(" " + name + " ") != std::string_view::npos || helpers_.has(name) || name[0] == '_' ||
-         std::ranges::none_of(name, [](unsigned char c) { return c >= 'a'; });
+  return dialect_.taken.find(" " + name + " ") != std::string_view::npos || helpers_.has(name) ||
+         name[0] == '_' || std::ranges::none_of(name, [](unsigned char c) { return c >= 'a'; });
 }
 
 std::string Printer::temporary(const std::string& stem) {
@@ -177,8 +252,8 @@ bool Printer::is_shared(const std::string& name) const {
 }
 
 Code Printer::refuse(const std::string& what) {
-  const std::string refusal =
-      fmt::format("{}{}{} has no equivalent in {}", origin_, origin_.empty() ? "" : ": ", what, language_);
+  const std::string refusal = fmt::format("{}{}{} has no equivalent in {}", origin_,
+                                          origin_.empty() ? "" : ": ", what, dialect_.language);
   if (refusals_.empty() || refusals_.back() != refusal) refusals_.push_back(refusal);
   return {"0"};
 }

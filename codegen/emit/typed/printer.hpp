@@ -34,9 +34,22 @@ class Printer {
   using Flow = ir::Flow;
   using Binding = Code::Binding;
 
-  // `taken` has a space before and after each name that a variable may not have.
-  Printer(const ir::Recording& recording, std::string_view language, std::string_view helpers,
-          std::string_view taken);
+  struct Dialect {
+    std::string_view language;
+    std::string_view helpers;
+    std::string_view taken;        // With a space before and after each name that a variable may not have.
+    std::string_view flag_type;    // What starts the declaration of a boolean that changes.
+    std::string_view bare_return;  // With no value.
+  };
+
+  // A variable that holds the function's result, once a callback has given it one.
+  struct Holder {
+    std::string declaration;
+    std::string is_set;
+    std::string value;
+  };
+
+  Printer(const ir::Recording& recording, const Dialect& dialect);
 
   virtual Code code_of(const Term& term) = 0;
   // For a place that takes only that shape.
@@ -48,7 +61,7 @@ class Printer {
   virtual void print(const ir::Block& block) = 0;
   virtual void print(const ir::Try& attempt) = 0;
   virtual void print(const ir::Fail& fail) = 0;
-  virtual void print_return(const Term& value) = 0;
+  virtual Holder holder_named(const std::string& name) const = 0;
   // Runs it for its effect.
   virtual void print_alone(const Term& term) = 0;
 
@@ -62,6 +75,11 @@ class Printer {
   void print(const ir::Statement& statement);
   // In a scope of its own.
   void print(const Flow& flow);
+  void print_loop_body(const Flow& flow);
+  // Prints the flow as a function that something else calls. Its jumps are noted in variables, and made after
+  // `tail`. One that is a round of a loop gives whether to go on.
+  void print_callback(const std::string& head, const Flow& flow, const std::string& tail,
+                      bool is_round = false);
   // The statements of a case, and then its test's.
   void print(const Case& one);
 
@@ -71,6 +89,8 @@ class Printer {
   // The locators that a field of `each` is null without.
   std::vector<const Term*> needed_by(const ir::Field& field, const ir::Operation& each) const;
   static bool mentions_item(const Term& term);
+  // The rule of `map`; for `where`, with what leaves out the rows that lack a cell which it names.
+  static Term rule_of(const ir::Operation& operation);
 
   // "TYPE name = " for a variable that is new, or "name = " for one that functions share. Call it after
   // making the code of the value, which may read an earlier variable of that name.
@@ -96,6 +116,7 @@ class Printer {
   SourceText out_;
   std::map<std::string, std::string> function_names_;
   bool is_top_level_ = false;
+  Shape result_ = Shape::unknown;  // Of the function that is being printed.
 
  private:
   struct Scope {
@@ -103,8 +124,17 @@ class Printer {
     std::vector<std::string> spellings;
   };
 
-  std::string_view language_;
-  std::string_view taken_;
+  struct Callback {
+    bool is_round = false;
+    std::map<std::string, std::string> notes;  // The variable for each jump that leaves it.
+    int loops = 0;                             // Around the code, and inside the callback.
+  };
+
+  // `value` is the code of what is returned, if anything is.
+  void print_jump(const std::string& word, const std::string& value);
+
+  Dialect dialect_;
+  std::vector<Callback> callbacks_;  // The first stands for the function itself.
   std::vector<Scope> scopes_;
   std::set<std::string> spellings_;
   std::map<std::string, int> last_ranks_;

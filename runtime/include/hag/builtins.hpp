@@ -3,6 +3,7 @@
 // failure and not a usage error: a page may yet have the value.
 #pragma once
 
+#include <functional>
 #include <hag/error.hpp>
 #include <hag/page.hpp>
 #include <hag/secrets.hpp>
@@ -95,5 +96,17 @@ Result<bool> compare(Value left, std::string_view op, const Value& right);
 
 // `whole[key]`: an object's field, a list's item or a text's character.
 Result<Value> item(const Value& whole, const Value& key);
+
+// `optional STEP`: does the step, unless the page settles without its element.
+Result<void> perform_optional(Page& page, const Step& step);
+
+// `for matches in every page of items by control using options`. `round` is given the list of each page's
+// matches, and says whether to go on. `options` is an object, or null.
+Result<void> every_page(Page& page, const Locator& items, const Locator& control, const Value& options,
+                        const std::function<Result<bool>(const Value& matches)>& round);
+
+// `every page of items by control using options map …`: a list with what `rule` gives for each page.
+Result<Value> map_pages(Page& page, const Locator& items, const Locator& control, const Value& options,
+                        const std::function<Result<Value>(const Value& matches)>& rule);
 
 }  // namespace hag::builtins

@@ -107,7 +107,7 @@ class Files(ReaderTest):
             {"verb": "expect", "operands": [{"operator": "not", "operands": [{"read": "visible", "of": button | {"text": "Add"}}]}]}]}
         self.assertEqual(self.gen(own).stdout, 'param items = ["lamp"]\n\nfor item in items {\n'
                          '  click button "Add ${item}" within 2s  # each one\n}\nexpect button "Add" is hidden\n')
-        for change, message in [({"version": 2}, "newer than this hag"),
+        for change, message in [({"version": 3}, "newer than this hag"),
                                 ({"steps": [{"verb": "click"}]}, "step 1: `click` has the wrong number"),
                                 ({"steps": [{"let": "a\nb", "value": 1}]}, "is not a name")]:
             self.assertIn(message, self.gen(own | change, status=2).stderr)

@@ -26,11 +26,11 @@ class TargetTest(HagTest):
             confirm.write(REPORT_RECEIPT)
         self.serve(pages)
 
-    def open_tour(self):
+    def open_tour(self, script="tour.hag"):
         """Gives what the script itself prints."""
         shutil.copytree(HERE / "tour", self.folder, dirs_exist_ok=True)
         self.serve(self.folder)
-        return self.hag("run", "tour.hag", "--frozen", env=self.settings).stdout
+        return self.hag("run", script, "--frozen", env=self.settings).stdout
 
     def serve(self, pages):
         self.site = self.enterContext(Site(pages))

@@ -24,6 +24,11 @@ class Cpp(TargetTest):
         printed = self.open_tour()
         self.assertEqual(self.execute(program("tour"), env=self.settings).stdout, printed)
 
+    def test_lists_tables_pages_and_optional_steps(self):
+        printed = self.open_tour("lists.hag")
+        self.assertIn('["Dune Messiah","Dune","Emma","Ulysses","Walden"]\nUlysses\nEmma\ntoo many\n', printed)
+        self.assertEqual(self.execute(program("lists"), env=self.settings).stdout, printed)
+
     def test_any_text_survives(self):
         self.assertEqual(values_in(self.execute(program("hostile")).stdout), hostile.output())
 

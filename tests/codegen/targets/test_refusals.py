@@ -24,7 +24,7 @@ class Refusals(TargetTest):
         for target, language in ("cpp", "C++"), ("catch2", "C++"), ("playwright", "Playwright"):
             said = self.refusal(source, target)
             functions = ["2: `read_csv`", "5: `write_text`"] if target == "playwright" else []
-            for place in "4: `break` inside `retry`", "6: `skip`", *functions:
+            for place in "6: `skip`", *functions:
                 self.assertIn(f"script.hag:{place} has no equivalent in {language}\n", said)
 
     def test_what_only_hag_runs(self):

@@ -1,0 +1,84 @@
+// The parts of <hag/builtins.hpp> that are forms of the language. Each has the evaluator run that form.
+#include <fmt/format.h>
+
+#include <hag/builtins.hpp>
+
+#include "interpreter/api/replay.hpp"
+#include "runtime/browser/context/context.hpp"
+
+namespace hag::builtins {
+namespace {
+
+using PageRule = std::function<Result<Value>(const Value& matches)>;
+
+// One statement, whose values are its params. Its `visit({matches})` calls the program.
+class HostedStatement {
+ public:
+  ir::Term given(const Value& value) {
+    if (value.is_null()) return {};
+    const std::string name = fmt::format("value_{}", options_.variables.size() + 1);
+    options_.variables.emplace_back(name, value);
+    recording_.inputs.push_back({name});
+    return {ir::Variable{name}};
+  }
+
+  ir::Term pages(const Locator& items, const Locator& control, const Value& options) {
+    ir::Operation made{"every page", {given(items), given(control)}};
+    if (!options.is_null()) made.operands.push_back(given(options));
+    return {std::move(made)};
+  }
+
+  static ir::Term visit(const std::string& variable) {
+    return {ir::CallTerm{"visit", {{ir::ObjectTerm{{{"matches", {ir::Variable{variable}}}}}}}}};
+  }
+
+  Result<void> run(Page& page, ir::Statement statement, const PageRule& rule = {}) {
+    if (rule && page.context().watch != nullptr)
+      return usage_error("a check cannot turn pages, since its second try would start on the last one");
+    const auto call = [&](const Value& arguments, const Deadline& /*deadline*/) {
+      return rule(arguments["matches"]);
+    };
+    const agent::Agent no_model{agent::Settings()};
+    recording_.flow.push_back(std::move(statement));
+    return library::replay(page, std::move(recording_), options_, {no_model, {Tool{"visit", "", {}, call}}});
+  }
+
+ private:
+  ir::Recording recording_;
+  ReplayOptions options_;
+};
+
+}  // namespace
+
+Result<void> perform_optional(Page& page, const Step& step) {
+  HostedStatement hosted;
+  ir::Act act{.verb = step.verb, .within = step.options.within, .is_optional = true};
+  for (const Value& operand : step.operands) act.operands.push_back(hosted.given(operand));
+  for (const auto& [name, value] : step.options.with) act.with.fields.push_back({name, hosted.given(value)});
+  return hosted.run(page, {std::move(act)});
+}
+
+Result<void> every_page(Page& page, const Locator& items, const Locator& control, const Value& options,
+                        const std::function<Result<bool>(const Value& matches)>& round) {
+  HostedStatement hosted;
+  const ir::Term stops{ir::Operation{"not", {HostedStatement::visit("rows")}}};
+  const ir::Statement body{ir::If{{ir::If::Branch{stops, {{ir::Jump{"break"}}}}}}};
+  ir::Block loop{ir::Block::Kind::for_loop, "rows", hosted.pages(items, control, options), {body}};
+  return hosted.run(page, {std::move(loop)},
+                    [&](const Value& matches) -> Result<Value> { return HAG_TRY(round(matches)); });
+}
+
+Result<Value> map_pages(Page& page, const Locator& items, const Locator& control, const Value& options,
+                        const PageRule& rule) {
+  HostedStatement hosted;
+  ir::Term all{ir::Operation{"map", {hosted.pages(items, control, options), HostedStatement::visit("it")}}};
+  Value::List values;
+  const auto collect = [&](const Value& matches) -> Result<Value> {
+    values.push_back(HAG_TRY(rule(matches)));
+    return values.back();
+  };
+  HAG_TRY(hosted.run(page, {ir::Let{"values", std::move(all)}}, collect));
+  return values;
+}
+
+}  // namespace hag::builtins
