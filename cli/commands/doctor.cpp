@@ -39,8 +39,8 @@ Result<std::string> remote_browser(const BrowserOptions& options) {
 
 Result<std::string> local_browser(const interpreter::RunOptions& run, std::optional<Page>& page) {
   const bool is_chromium = run.browser.engine == Engine::chromium;
-  const std::string program = is_chromium ? HAG_TRY(browser::find_browser(run.browser)) : "Lightpanda";
   page = HAG_TRY(HAG_TRY(Browser::start(run.browser)).new_page(run.page));
+  const std::string program = is_chromium ? page->context().instance().options().executable : "Lightpanda";
   const auto version = page->context().driver().version(page->context().deadline({}));
   return version && is_chromium ? fmt::format("{} ({})", program, version->product) : program;
 }
@@ -55,13 +55,13 @@ Result<std::string> font_state(Page& page) {
 
 Result<std::string> window_state(BrowserOptions options) {
   options.headed = true;
-  const Result<std::string> program = browser::find_browser(options);
-  if (!program || program->ends_with("shell"))
+  const Result<std::vector<std::string>> programs = browser::find_browsers(options);
+  if (!programs || programs->front().ends_with("shell"))
     return unavailable("--headed and `hag record` need a full Chromium",
                        {"on Debian: apt-get install chromium"});
   if (environment_variable("DISPLAY").empty() && environment_variable("WAYLAND_DISPLAY").empty())
     return unavailable("--headed and `hag record` need a display", {"set DISPLAY or WAYLAND_DISPLAY"});
-  return *program + ", for --headed and `hag record`";
+  return programs->front() + ", for --headed and `hag record`";
 }
 
 Finding model_finding(const interpreter::RunOptions& run) {

@@ -102,7 +102,7 @@ Command serve_command() {
       {"--host", "ADDRESS", "The address to listen on (default 127.0.0.1)"},
       {"--allow-host", "NAME", "Another name by which clients reach this server"},
       {"--token-file", "FILE", "The clients' token, instead of HAG_SERVER_TOKEN or a new one"},
-      {"--allow", "WHAT", "Let jobs use files, environment, processes or file-urls"},
+      {"--allow", "WHAT", "Let jobs use files, environment, processes, file-urls or private-network"},
       {"--max-running", "N", "Jobs that run at once (default 2)"},
       {"--max-queued", "N", "Jobs that wait for their turn (default 100)"},
       {"--max-kept", "N", "Jobs that are kept in all (default 1000)"},

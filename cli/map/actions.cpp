@@ -6,6 +6,7 @@
 
 #include "codegen/import/mapper/action_types.hpp"
 #include "runtime/browser/steps/verbs.hpp"
+#include "runtime/core/fresh_name.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
 #include "runtime/core/spellings.hpp"
@@ -23,9 +24,8 @@ const std::string& ActionWriter::name_for(const std::string& secret, const std::
 }
 
 std::string ActionWriter::new_name(const std::string& stem) {
-  std::string name = stem;
-  for (int rank = 2; !taken_.insert(name).second; ++rank) name = fmt::format("{}_{}", stem, rank);
-  return name;
+  return *taken_.insert(fresh_name(stem, [&](const std::string& name) { return taken_.contains(name); }))
+              .first;
 }
 
 void ActionWriter::learn_secrets(const recorder::Track& track) {

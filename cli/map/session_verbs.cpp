@@ -4,6 +4,7 @@
 #include "cli/map/writer.hpp"
 #include "cli/session/live_session.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/working_folder.hpp"
 
 namespace hag::cli::shell {
 namespace {
@@ -65,9 +66,10 @@ Result<Answer> mark_task(const Invocation& call) {
 Result<Answer> stop_map(const Invocation& call) {
   const Mapping& mapping = *HAG_TRY(mapping_of(call));
   const std::string& file = call.operands()[0];
-  HAG_TRY(map::check_map_target(file));
+  HAG_TRY(map::check_map_target(in_working_folder(file)));
   mapping.walks.back()->note_state(call.session.page());
-  const map::Written written = HAG_TRY(map::write_map(file, mapping.site, *mapping.atlas, mapping.walks));
+  const map::Written written =
+      HAG_TRY(map::write_map(in_working_folder(file), mapping.site, *mapping.atlas, mapping.walks));
   call.session.detach<Mapping>();
   call.session.tell(written.text(file));
   return Answer{.data = {{"path", file}, {"states", written.states}, {"edges", written.edges}}};

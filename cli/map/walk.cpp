@@ -136,6 +136,11 @@ void Walk::after_script(const Query& query) {
   track_.after_script(query);
 }
 
+// A sign-in has a walk of its own.
+void Walk::on_session(browser::SessionStage stage, const std::string& name) {
+  if (other_) other_->on_session(stage, name);
+}
+
 void Walk::after_call(const std::string& name, const Value::List& arguments) {
   if (other_) other_->after_call(name, arguments);
   track_.after_call(name, arguments);

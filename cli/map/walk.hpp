@@ -75,6 +75,7 @@ class Walk : public browser::StepObserver, public std::enable_shared_from_this<W
   void on_password(const Step& step, const PasswordEntry& entry) override;
   void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override;
   void after_script(const Query& query) override;
+  void on_session(browser::SessionStage stage, const std::string& name) override;
   void after_call(const std::string& name, const Value::List& arguments) override;
 
  private:

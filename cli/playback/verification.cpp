@@ -16,6 +16,7 @@
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/context/step_observer.hpp"
 #include "runtime/capture/run/track.hpp"
+#include "runtime/core/fresh_name.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/ir/fingerprints.hpp"
 #include "runtime/secrets/secrets.hpp"
@@ -171,14 +172,14 @@ Result<std::vector<std::string>> hide_seen_passwords(codegen::Imported& imported
   std::set<std::string> taken = ir::variables_in(imported.recording.flow);
   for (const ir::Input& input : imported.recording.inputs) taken.insert(input.name);
   std::vector<std::string> notes;
-  const auto fresh_name = [&](std::string_view wanted) {
-    std::string name(wanted);
-    for (int rank = 2; !taken.insert(name).second; ++rank) name = fmt::format("{}_{}", wanted, rank);
+  const auto take_name = [&](std::string_view wanted) {
+    std::string name = fresh_name(wanted, [&](const std::string& one) { return taken.contains(one); });
+    taken.insert(name);
     notes.push_back(fmt::format("what went into a password field is now `secret {}`", name));
     return name;
   };
   const auto told = std::ssize(imported.notes);
-  HAG_TRY(codegen::hide_values(imported, {}, fresh_name, entering));
+  HAG_TRY(codegen::hide_values(imported, {}, take_name, entering));
   notes.insert(notes.end(), imported.notes.begin() + told, imported.notes.end());
   return notes;
 }

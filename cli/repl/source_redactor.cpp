@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "grammar/walk.hpp"
+#include "runtime/core/fresh_name.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/core/verb_traits.hpp"
 #include "runtime/secrets/lengths.hpp"
@@ -133,11 +134,11 @@ std::string SourceRedactor::in_place_of(const std::string& text) {
 }
 
 std::string SourceRedactor::name_for(const std::string& secret) {
-  for (int number = 1; !names_.contains(secret); ++number) {
-    const std::string name = number == 1 ? "password" : fmt::format("password_{}", number);
-    const auto is_taken = [&](const auto& other) { return other.second == name; };
-    if (!variables_.contains(name) && std::ranges::none_of(names_, is_taken)) names_[secret] = name;
-  }
+  const auto is_taken = [&](const std::string& name) {
+    return variables_.contains(name) ||
+           std::ranges::any_of(names_, [&](const auto& other) { return other.second == name; });
+  };
+  if (!names_.contains(secret)) names_.emplace(secret, fresh_name("password", is_taken));
   return names_.at(secret);
 }
 

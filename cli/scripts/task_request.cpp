@@ -10,6 +10,7 @@
 #include "interpreter/runner/progress.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/working_folder.hpp"
 #include "runtime/net/url.hpp"
 #include "runtime/schema/schema.hpp"
 #include "stdlib/functions/encoding.hpp"
@@ -45,8 +46,8 @@ Result<Value> schema_in(const std::string& file) {
 
 Result<void> check_replaceable(const std::filesystem::path& script, bool is_forced) {
   std::error_code ignored;
-  if (is_directory(script, ignored)) return usage_error(script.string() + " is a folder");
-  if (!is_forced && exists(script, ignored))
+  if (is_directory(in_working_folder(script), ignored)) return usage_error(script.string() + " is a folder");
+  if (!is_forced && exists(in_working_folder(script), ignored))
     return usage_error(script.string() + " exists already", {"to replace it, add --force"});
   return {};
 }

@@ -8,6 +8,7 @@
 
 #include "cli/scripts/kept_script.hpp"
 #include "cli/serve/examination.hpp"
+#include "cli/serve/network_fence.hpp"
 #include "cli/serve/order.hpp"
 #include "cli/serve/problem.hpp"
 #include "cli/serve/uplink.hpp"
@@ -136,6 +137,16 @@ Value pursue_objective(const Value& order, interpreter::RunOptions run, Uplink& 
   return {};
 }
 
+Value carry_out_order(const Value& order, interpreter::RunOptions run, const Terms& terms, Uplink& uplink) {
+  NetworkFence fence([&](const Event& event) { uplink.on_event(0, event); }, run.page.secrets);
+  if (!terms.allowed.contains(Privilege::private_network)) {
+    if (const Result<void> fenced = fence.surround(run.browser); !fenced)
+      return with_kind(problem_of(fenced.error()), fenced.error().kind);
+  }
+  return fence.explained(order["script"].is_null() ? pursue_objective(order, std::move(run), uplink)
+                                                   : run_script(order, std::move(run), terms, uplink));
+}
+
 }  // namespace
 
 Result<Terms> read_terms(const Arguments& arguments) {
@@ -156,6 +167,8 @@ Result<Terms> read_terms(const Arguments& arguments) {
       terms.allowed.insert(static_cast<Privilege>(known - privilege_names.begin()));
     }
   }
+  if (!terms.allowed.contains(Privilege::private_network))
+    HAG_TRY(check_can_be_fenced(terms.settings.run.browser));
   return terms;
 }
 
@@ -181,6 +194,7 @@ int work_on_job(const Cancellation& interruption) {
 
   const std::filesystem::path folder = environment_variable(worker_variable);
   confine_process(terms->allowed, folder);
+  exempt_named_hosts(terms->settings.run);
   const std::jthread listener([&] { downlink.obey(interruption); });
   const Value& order = (*job)["order"];
   if (is_question(order)) {
@@ -189,9 +203,7 @@ int work_on_job(const Cancellation& interruption) {
     uplink.send("output", examine(order, confined_library(terms->server_names)));
     uplink.send("end", {});
   } else {
-    const interpreter::RunOptions run = options_for(*job, *terms, folder);
-    uplink.send("end", order["script"].is_null() ? pursue_objective(order, run, uplink)
-                                                 : run_script(order, run, *terms, uplink));
+    uplink.send("end", carry_out_order(order, options_for(*job, *terms, folder), *terms, uplink));
   }
   downlink.hang_up();
   return 0;

@@ -11,6 +11,7 @@
 #include "runtime/capture/run/track.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/core/verb_traits.hpp"
+#include "runtime/core/working_folder.hpp"
 #include "runtime/secrets/lengths.hpp"
 #include "runtime/secrets/secrets.hpp"
 
@@ -28,6 +29,17 @@ Arguments starting_part(const Arguments& arguments) {
 
 bool may_differ_by_verb(const std::string& flag) {
   return includes(flag, Pattern{"^--(model|agent|max-|system-message|secrets-file|debug)"});
+}
+
+bool needs_opened_page(const Verb& verb) {
+  return verb.needs == Needs::same_page || verb.needs == Needs::page;
+}
+
+tl::unexpected<Error> no_page_in(const std::string& session) {
+  return unavailable(
+      fmt::format("the session {} has no page open", quote(session)),
+      {"open one with: hag open URL",
+       "a session ends after an hour with no verb (--idle-timeout), or if its daemon is killed"});
 }
 
 Value masked_value(const Secrets& secrets, const Value& value) {
@@ -55,8 +67,6 @@ class LiveSession::Relay : public browser::StepObserver {
   }
 
   void on_password(const Step& step, const PasswordEntry& entry) override {
-    if (!entry.goes_on || session_.passwords_.empty()) session_.passwords_.emplace_back();
-    session_.passwords_.back() = entry.whole;
     journal_->on_password(step, entry);
     for (const auto& observer : session_.observers_) observer->on_password(step, entry);
   }
@@ -86,8 +96,9 @@ Result<Answer> LiveSession::run(const Verb& verb, const Arguments& arguments, Sa
   // still at work has to go on seeing its instruction.
   const auto end_typing = [&] {
     if (has_trait(verb.step, Trait::strikes_keys) || operand_index(verb.step, OperandRole::key)) return;
-    for (std::string& password : std::exchange(passwords_, {})) {
-      if (password.size() >= shortest_secret) secrets.add("", std::move(password));
+    if (!is_running()) return;
+    for (const std::string& password : page_->context().passwords.entered()) {
+      if (password.size() >= shortest_secret) secrets.add("", password);
     }
   };
   end_typing();
@@ -103,7 +114,7 @@ Result<Answer> LiveSession::run(const Verb& verb, const Arguments& arguments, Sa
     Error& error = answer.error();
     error.message = secrets.mask(error.message);
     for (std::string& hint : error.hints) hint = secrets.mask(hint);
-  } else if (has_secrets(secrets) && !answer->is_clean) {
+  } else if (has_anything_to_hide(secrets) && !answer->is_clean) {
     if (answer->text) answer->text = secrets.mask(*answer->text);
     answer->data = masked_value(secrets, answer->data).as_object();
   }
@@ -116,8 +127,10 @@ Result<Answer> LiveSession::attempt(const Verb& verb, const Arguments& arguments
     return usage_error(fmt::format("the session {} is not running", quote(name_)),
                        {"start it with: hag open URL"});
   if (verb.needs != Needs::nothing) {
-    HAG_TRY(is_running() ? check_same_start(starting_part(arguments)) : start(starting_part(arguments)));
-    if (verb.needs == Needs::same_page) {
+    HAG_TRY(is_running() ? check_same_start(starting_part(arguments)) : configure(starting_part(arguments)));
+    if (needs_opened_page(verb) && !has_opened_page_) return no_page_in(name_);
+    if (!is_running()) HAG_TRY(launch());
+    if (verb.needs == Needs::same_page || verb.needs == Needs::any_page) {
       // Once it has begun to act, a dead browser would leave it unknown whether it had.
       const auto limit = std::max<Duration>(limit_.value_or(options_.page.timeout), std::chrono::seconds(1));
       const Result<void> pulse = page_->context().check_pulse({limit, arguments.interruption});
@@ -140,9 +153,10 @@ void LiveSession::after_verb(bool was_interrupted) {
   // Or the next verb would wait for the same page.
   if (was_interrupted) context.driver().tell(**tab, protocol::TabCommand::stop_loading);
   last_url_ = context.state_of(browser::top_of(*tab)).value_or(protocol::Frame()).url;
+  has_opened_page_ = has_opened_page_ || (!last_url_.empty() && last_url_ != "about:blank");
 }
 
-Result<void> LiveSession::start(const Arguments& arguments) {
+Result<void> LiveSession::configure(const Arguments& arguments) {
   start_ = arguments;
   start_.interruption = stop_;
   idle_limit_ = HAG_TRY(duration_flag(arguments, "--idle-timeout")).value_or(idle_limit_);
@@ -153,9 +167,11 @@ Result<void> LiveSession::start(const Arguments& arguments) {
     if (const auto* note = std::get_if<Note>(&event)) tell(note->text);
   };
   // A later verb may come from another folder.
-  std::error_code ignored;
-  if (auto& profile = options_.browser.user_data_dir; !profile.empty()) profile = absolute(profile, ignored);
-  return launch();
+  BrowserOptions& browser = options_.browser;
+  if (!browser.user_data_dir.empty()) browser.user_data_dir = absolute_path(browser.user_data_dir);
+  if (browser.executable.find('/') != std::string::npos)
+    browser.executable = absolute_path(browser.executable);
+  return {};
 }
 
 Result<void> LiveSession::check_same_start(const Arguments& arguments) const {
@@ -177,8 +193,11 @@ Result<void> LiveSession::check_same_start(const Arguments& arguments) const {
 Result<void> LiveSession::launch() {
   const Browser started = HAG_TRY(Browser::start(options_.browser));
   Page page = HAG_TRY(started.new_page(options_.page));
-  // No reference is given out twice.
-  if (page_) page.context().next_ref = page_->context().next_ref;
+  if (page_) {
+    page.context().next_ref = page_->context().next_ref;  // No reference is given out twice.
+    page.context().passwords = page_->context().passwords;
+    page.context().passwords.finish();
+  }
   for (const auto& observer : observers_) observer->leave(*page_);
   page_ = std::move(page);
   browser_ = started;
@@ -193,8 +212,9 @@ Result<void> LiveSession::recover(const Verb& verb) {
   HAG_TRY(launch());
   const bool reopens = verb.needs != Needs::browser && includes(last_url_, Pattern{"^(https?|file):"});
   say_("warning: the browser had ended, so a new one was started, without what its pages held");
+  has_opened_page_ = false;
   if (reopens) HAG_TRY(page_->open(last_url_));
-  if (verb.needs != Needs::same_page) return {};
+  if (verb.needs == Needs::browser) return {};
   return unavailable(
       fmt::format("`{}` was not done, since the page is not the one that it was meant for", verb.name),
       {"look at it with `hag snapshot`, then try again"});
@@ -204,11 +224,15 @@ void LiveSession::close() {
   observers_.clear();
   page_.reset();
   browser_.reset();
+  has_opened_page_ = false;
 }
 
 Result<void> LiveSession::perform(Step step) {
   step.options.within = limit_;
-  return page_->perform(step);
+  HAG_TRY(page_->perform(step));
+  // A blank page counts if it was asked for.
+  has_opened_page_ = has_opened_page_ || operand_index(step.verb, OperandRole::address).has_value();
+  return {};
 }
 
 void LiveSession::tell(const std::string& line) const {

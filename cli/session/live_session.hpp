@@ -74,7 +74,7 @@ class LiveSession {
 
   Result<Answer> attempt(const Verb& verb, const Arguments& arguments);
   void after_verb(bool was_interrupted);
-  Result<void> start(const Arguments& arguments);
+  Result<void> configure(const Arguments& arguments);
   Result<void> check_same_start(const Arguments& arguments) const;
   Result<void> launch();
   Result<void> recover(const Verb& verb);
@@ -89,9 +89,9 @@ class LiveSession {
   std::optional<Page> page_;
   std::vector<std::unique_ptr<SessionObserver>> observers_;
   codegen::Journal journal_;
-  std::vector<std::string> passwords_;  // Entered, and not yet among the secrets.
   std::map<std::string, Locator> references_;
   std::string last_url_;
+  bool has_opened_page_ = false;
 
   // Of the verb that is running.
   Say say_;

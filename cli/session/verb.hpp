@@ -31,8 +31,9 @@ struct Answer {
 
 // What must be there before a verb runs.
 enum class Needs {
-  same_page,  // It acts, so it must not go on in a browser that has replaced a dead one.
-  page,       // It looks, so it may.
+  same_page,  // It acts on the page that was opened, and so must never be tried twice.
+  page,       // It looks at that page. A blank one, or one in a new browser, would give a wrong answer.
+  any_page,   // It sets something up, or finds its own way, so any page will do.
   browser,    // It brings its own page.
   session,    // It fails if none is running, and launches nothing.
   nothing,

@@ -1,6 +1,7 @@
 #include "cli/session/wire.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 
@@ -68,6 +69,25 @@ bool send_request(const platform::Descriptor& daemon, std::span<const std::strin
   fields.insert(fields.end(), words.begin(), words.end());
   for (char** entry = environ; *entry != nullptr; ++entry) fields.emplace_back(*entry);
   return send_message(daemon, fields);
+}
+
+// Waits for the daemon to say something, and is false if it misses too many heartbeats first.
+bool await_daemon(const platform::Descriptor& daemon, const std::string& socket_path) {
+  constexpr int most_missed = 10;
+  pollfd watched = {.fd = daemon.number(), .events = POLLIN};
+  timespec last = {};
+  for (int missed = 0; missed < most_missed;) {
+    if (::poll(&watched, 1, heartbeat_ms) > 0) return true;
+    struct stat found = {};
+    ::stat(socket_path.c_str(), &found);
+    missed = found.st_mtim.tv_sec == last.tv_sec && found.st_mtim.tv_nsec == last.tv_nsec ? missed + 1 : 0;
+    last = found.st_mtim;
+  }
+  write_all(STDERR_FILENO,
+            "error: the session's daemon does not answer\n  = if it was stopped, resume it; to start a new "
+            "session, remove " +
+                socket_path + "\n");
+  return false;
 }
 
 }  // namespace
@@ -154,9 +174,16 @@ std::optional<Words> receive_message(const platform::Descriptor& socket) {
 std::optional<int> relay(const platform::Descriptor& daemon, std::span<const std::string> words) {
   std::signal(SIGINT, leave_at_once);
   std::signal(SIGPIPE, SIG_IGN);
-  if (!send_request(daemon, words) || !receive_message(daemon)) return std::nullopt;
-  bool is_written = true;
-  for (std::optional<Words> message; (message = receive_message(daemon)) && message->size() == 2;) {
+  const std::string socket_path = socket_folder_path() + "/" + socket_file(session_named_in(words));
+  if (!send_request(daemon, words)) return std::nullopt;
+  if (!await_daemon(daemon, socket_path)) return unavailable_status;
+  if (!receive_message(daemon)) return std::nullopt;
+  for (bool is_written = true; await_daemon(daemon, socket_path);) {
+    const std::optional<Words> message = receive_message(daemon);
+    if (!message || message->size() != 2) {
+      write_all(STDERR_FILENO, "error: the session's daemon ended during the command\n");
+      break;
+    }
     const std::string& kind = message->front();
     const std::string& text = message->back();
     if (kind == part::output) is_written = write_all(STDOUT_FILENO, text);
@@ -165,7 +192,6 @@ std::optional<int> relay(const platform::Descriptor& daemon, std::span<const std
     if (!is_written) write_all(STDERR_FILENO, "error: cannot write to standard output\n");
     return std::max(static_cast<int>(std::strtol(text.c_str(), nullptr, 10)), is_written ? 0 : failed_status);
   }
-  write_all(STDERR_FILENO, "error: the session's daemon ended during the command\n");
   return unavailable_status;
 }
 

@@ -24,7 +24,11 @@ enum RequestField : size_t {
   word_count_field,
   first_word_field
 };
-inline constexpr std::string_view wire_version = "1";
+inline constexpr std::string_view wire_version = "2";
+
+// A busy daemon touches its socket's file this often. That tells callers, those who await their turn too,
+// that it has not been stopped.
+inline constexpr int heartbeat_ms = 500;
 
 // A reply is several messages of a kind and a text. The first is `taken`, and the last `status`.
 namespace part {
@@ -53,7 +57,7 @@ bool send_message(const platform::Descriptor& socket, std::span<const std::strin
 std::optional<Words> receive_message(const platform::Descriptor& socket);
 
 // Has the daemon run a command, prints what it says, and gives the exit status. Gives nothing if the daemon
-// ended without taking the command, which may then be sent again.
+// ended without taking the command, which may then be sent again. Gives up on one that shows no sign of life.
 std::optional<int> relay(const platform::Descriptor& daemon, std::span<const std::string> words);
 
 }  // namespace hag::cli::shell

@@ -8,15 +8,15 @@
 #include "runtime/browser/setup/requests.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
+#include "runtime/secrets/lengths.hpp"
 #include "runtime/secrets/names.hpp"
 
 namespace hag::cli {
 namespace {
 
-// Masking a shorter one would spoil ordinary words.
+// Masking one that is short and ordinary would spoil other texts.
 void hide_password(const Secrets& secrets, const std::string& password) {
-  constexpr size_t shortest = 8;
-  if (password.size() >= shortest) secrets.add("", password);
+  if (password.size() >= shortest_key || !is_ordinary_text(password)) secrets.add("", password);
 }
 
 tl::unexpected<Error> wrong_setting(const Choices& choices, std::string_view key, const Error& needs) {

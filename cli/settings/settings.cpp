@@ -15,6 +15,7 @@
 #include "interpreter/runner/progress.hpp"
 #include "runtime/core/environment.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/working_folder.hpp"
 
 namespace hag::cli {
 namespace {
@@ -190,7 +191,7 @@ Result<interpreter::RunOptions> start_run(const Settings& settings) {
   int number = 0;
   do {
     folder = run.page.results_folder / "debug" / fmt::format("run-{}", ++number);
-  } while (!std::filesystem::create_directories(folder, problem) && !problem);
+  } while (!std::filesystem::create_directories(in_working_folder(folder), problem) && !problem);
   if (problem) return failure(fmt::format("cannot make {}: {}", folder.string(), problem.message()));
   if (!settings.quiet) interpreter::write_error_output(fmt::format("debug files: {}\n", folder.string()));
   return run;

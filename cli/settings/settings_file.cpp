@@ -9,6 +9,7 @@
 
 #include "grammar/source.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/working_folder.hpp"
 #include "stdlib/functions/encoding.hpp"
 
 namespace hag::cli {
@@ -108,8 +109,10 @@ tl::unexpected<Error> not_json(const std::string& file, const std::string& messa
 Result<void> check_owner(const std::filesystem::path& file, const std::filesystem::path& start) {
   struct stat found = {};
   struct stat script = {};
-  if (::lstat(file.c_str(), &found) != 0 || found.st_uid == ::geteuid() || found.st_uid == 0) return {};
-  if (::stat(start.c_str(), &script) == 0 && found.st_uid == script.st_uid) return {};
+  if (::lstat(in_working_folder(file).c_str(), &found) != 0 || found.st_uid == ::geteuid() ||
+      found.st_uid == 0)
+    return {};
+  if (::stat(in_working_folder(start).c_str(), &script) == 0 && found.st_uid == script.st_uid) return {};
   return usage_error(fmt::format("{} belongs to another user", file.string()),
                      {"if you trust it, name it with --config"});
 }
@@ -136,10 +139,11 @@ std::string SettingsFile::place_of(const std::string& way) const {
 Result<std::filesystem::path> find_settings_file(const std::filesystem::path& start) {
   namespace fs = std::filesystem;
   std::error_code ignored;
-  const fs::path home = fs::is_directory(start, ignored) ? start : start.parent_path();
-  for (fs::path folder = fs::canonical(home / ".", ignored);; folder = folder.parent_path()) {
+  const fs::path home = fs::is_directory(in_working_folder(start), ignored) ? start : start.parent_path();
+  for (fs::path folder = fs::canonical(in_working_folder(home / "."), ignored);;
+       folder = folder.parent_path()) {
     if (fs::exists(folder / "hag.json", ignored)) {
-      const fs::path file = fs::proximate(folder, ignored) / "hag.json";
+      const fs::path file = fs::proximate(folder, absolute_path("."), ignored) / "hag.json";
       HAG_TRY(check_owner(file, start));
       return file.lexically_normal();
     }

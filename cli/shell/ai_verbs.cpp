@@ -6,6 +6,7 @@
 #include "runtime/browser/context/context.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/working_folder.hpp"
 
 namespace hag::cli::shell {
 namespace {
@@ -49,9 +50,7 @@ Result<Answer> consult_model(const Invocation& call) {
   const Value answer = HAG_TRY(have_model_do(call, task));
   if (call.arguments.has("--keep")) {
     ir::AiStep step{Kind, ir::term_of(task.instruction), true};
-    std::error_code ignored;
-    if (const auto file = call.arguments.last("--schema"))
-      step.schema_file = std::filesystem::absolute(*file, ignored).string();
+    if (const auto file = call.arguments.last("--schema")) step.schema_file = absolute_path(*file).string();
     journal.add({std::move(step)});
   }
   if (Kind == TaskVerb::perform) return Answer();
@@ -66,7 +65,7 @@ std::vector<Verb> ai_verbs() {
   const Flag visual = {"--visual", "", "Show the model a screenshot too"};
   // clang-format off
   return {
-    {"ai", "TASK", "Have a model do a task of many steps", consult_model<TaskVerb::ai>, Needs::same_page, {schema, visual}},
+    {"ai", "TASK", "Have a model do a task of many steps", consult_model<TaskVerb::ai>, Needs::any_page, {schema, visual}},
     {"perform", "ACTION", "Have a model do one action", consult_model<TaskVerb::perform>, Needs::same_page, {visual}},
     {"extract", "WHAT", "Have a model read data from the page", consult_model<TaskVerb::extract>, Needs::page, {schema, visual, keep_flag()}},
     {"ask", "STATEMENT", "Have a model say whether it is true", consult_model<TaskVerb::ask>, Needs::page, {visual, keep_flag()}},

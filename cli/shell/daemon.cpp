@@ -1,12 +1,15 @@
 #include "cli/shell/daemon.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 
+#include <atomic>
 #include <charconv>
+#include <condition_variable>
 #include <thread>
 
 #include "cli/session/live_session.hpp"
@@ -14,6 +17,7 @@
 #include "grammar/diagnostic.hpp"
 #include "runtime/core/environment.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/working_folder.hpp"
 #include "runtime/platform/platform.hpp"
 
 namespace hag::cli::shell {
@@ -75,6 +79,27 @@ class HangUpWatch {
   std::thread thread_;
 };
 
+// Touches the socket's file while the daemon is busy; see heartbeat_ms.
+class Heartbeat {
+ public:
+  explicit Heartbeat(std::string path)
+      : thread_([this, path = std::move(path)](const std::stop_token& stop) {
+          std::mutex mutex;
+          std::unique_lock lock(mutex);
+          std::condition_variable_any never;
+          while (!stop.stop_requested()) {
+            never.wait_for(lock, stop, Duration(heartbeat_ms), [] { return false; });
+            if (is_busy_) ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+          }
+        }) {}
+
+  void set_busy(bool is_busy) { is_busy_ = is_busy; }
+
+ private:
+  std::atomic<bool> is_busy_ = false;
+  std::jthread thread_;
+};
+
 class Daemon {
  public:
   Daemon(const std::string& name, const Cancellation& stop)
@@ -84,12 +109,15 @@ class Daemon {
     for (Clock::time_point last_verb = Clock::now(); !stop_.is_cancelled() && has_its_socket();) {
       pollfd watched = {.fd = STDIN_FILENO, .events = POLLIN};
       if (::poll(&watched, 1, glance_ms) > 0) {
+        heartbeat_.set_busy(true);
         serve(platform::accept_from(STDIN_FILENO));
+        heartbeat_.set_busy(false);
         last_verb = Clock::now();
       } else if (!session_.is_running() || elapsed_since(last_verb) > session_.idle_limit()) {
         break;
       }
     }
+    heartbeat_.set_busy(true);
     withdraw();
   }
 
@@ -130,8 +158,9 @@ class Daemon {
   Result<Answer> obey(const Request& request, const platform::Descriptor& caller, const Cancellation& gone) {
     Line line = HAG_TRY(read_line(request.words));
     if (!line.help.empty()) return Answer{line.help.substr(0, line.help.size() - 1)};
-    if (::chdir(request.folder.c_str()) != 0 && line.verb->needs != Needs::nothing)
+    if (::access(request.folder.c_str(), X_OK) != 0 && line.verb->needs != Needs::nothing)
       return usage_error("cannot enter the current folder: " + platform::system_message());
+    adopt_working_folder(request.folder);
     // So that a key or a secret that is exported later is seen.
     adopt_environment(request.environment);
     line.arguments.interruption = gone;
@@ -160,6 +189,7 @@ class Daemon {
 
   platform::Descriptor folder_ = open_socket_folder();
   sockaddr_un address_;
+  Heartbeat heartbeat_{address_.sun_path};
   ino_t socket_id_ = 0;
   Cancellation stop_;
   LiveSession session_;

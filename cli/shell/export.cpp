@@ -5,6 +5,7 @@
 #include "grammar/vocabulary.hpp"
 #include "interpreter/lock/recorded_script.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/working_folder.hpp"
 
 namespace hag::cli::shell {
 namespace {
@@ -22,7 +23,7 @@ Result<Answer> export_script(const Invocation& call) {
     const std::string source = HAG_TRY(codegen::write_hag(recording));
     return Answer{source.substr(0, source.size() - 1), {{"script", source}}, true};
   }
-  HAG_TRY(interpreter::save_script(recording, file));
+  HAG_TRY(interpreter::save_script(recording, in_working_folder(file)));
   call.session.tell("wrote " + file.string());
   return Answer{.data = {{"path", file.string()}}};
 }

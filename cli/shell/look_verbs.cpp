@@ -88,11 +88,12 @@ Result<Answer> get(const Invocation& call) {
   } else if (Kind == Query::Kind::text || Kind == Query::Kind::html) {
     query.target = css(Kind == Query::Kind::text ? "body" : ":root");
   }
-  const Value value = HAG_TRY(call.session.page().read(query));
+  Value value = HAG_TRY(call.session.page().read(query));
   if (call.arguments.has("--keep")) {
     const ir::Term read = HAG_TRY(lasting_read(call.session, query, value.text_or_empty()));
     call.session.journal().add({ir::Act{"print", {read}}});
   }
+  if (value.is_secret()) value = "***";
   const std::string field = Kind == Query::Kind::attribute ? "value" : call.verb.name.substr(sizeof "get");
   return Answer{value.is(Value::Type::text) ? value.as_text() : dump_value(value), {{field, value}}};
 }

@@ -126,15 +126,15 @@ std::vector<Verb> step_verbs() {
     step_verb("scroll top", "[SELECTOR]", "Scroll the page or a panel to its top"),
     step_verb("scroll bottom", "[SELECTOR]", "Or to its bottom"),
     step_verb("scroll to", "SELECTOR", "Bring an element into view"),
-    step_verb("viewport", "WIDTH HEIGHT", "Resize the page"),
+    step_verb("viewport", "WIDTH HEIGHT", "Resize the page", "", do_step, Needs::any_page),
     step_verb("tab new", "[URL]", "Open a tab", "new tab", do_and_say_where, Needs::browser),
     step_verb("tab switch", "TAB", "Go to a tab, by its number or by text in its title or URL", "switch tab", do_and_say_where),
     step_verb("tab close", "", "Close the current tab", "close tab"),
-    step_verb("dialog accept", "[TEXT]", "Accept the next dialog"),
-    step_verb("dialog dismiss", "", "Dismiss the next dialog"),
+    step_verb("dialog accept", "[TEXT]", "Accept the next dialog", "", do_step, Needs::any_page),
+    step_verb("dialog dismiss", "", "Dismiss the next dialog", "", do_step, Needs::any_page),
     step_verb("pdf", "FILE", "Print the page", "", do_and_name_file, Needs::page),
     step_verb("save", "FILE", "Save cookies and local storage", "save session", do_and_name_file),
-    step_verb("load", "FILE", "Load cookies and local storage", "load session", do_and_name_file, Needs::page),
+    step_verb("load", "FILE", "Load cookies and local storage", "load session", do_and_name_file, Needs::any_page),
   };
   // clang-format on
 }

@@ -132,7 +132,7 @@ std::vector<Verb> stream_verbs() {
            "",
            "Serve a live view of the current tab, and print its address",
            start_stream,
-           Needs::page,
+           Needs::any_page,
            {{"--port", "N", "The port on 127.0.0.1 (default: any free one)"}}},
           {"stream stop", "", "End it", stop_stream, Needs::session}};
 }

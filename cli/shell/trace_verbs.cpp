@@ -54,8 +54,8 @@ Result<Answer> stop_trace(const Invocation& call) {
 std::vector<Verb> trace_verbs() {
   const Flag bodies = {"--bodies", "", "Keep the bodies of responses too"};
   return {
-      {"trace", "", "Start keeping the session's requests", start_trace, Needs::page, {bodies}},
-      {"trace start", "", "The same", start_trace, Needs::page, {bodies}},
+      {"trace", "", "Start keeping the session's requests", start_trace, Needs::any_page, {bodies}},
+      {"trace start", "", "The same", start_trace, Needs::any_page, {bodies}},
       {"trace stop", "FILE", "Write them as HAR 1.2, with credentials masked", stop_trace, Needs::session}};
 }
 

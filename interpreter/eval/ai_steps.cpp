@@ -35,6 +35,7 @@ Result<Value> Evaluator::evaluate_form(const grammar::AiStep& step, const Expres
   const Override limit(limit_, HAG_TRY(limit_from(step.within)));
   AiRequest request = HAG_TRY(prepare(step));
   const Override outside_each(in_each_, false);
+  if (step.verb == AiVerb::ai || step.verb == AiVerb::perform) note_step();
   // A check that looks again would fill the log with it.
   if (watch_ != nullptr && !watch_->is_body) return lock_policy_->fulfil(request);
 

@@ -8,6 +8,7 @@
 #include "interpreter/eval/stack.hpp"
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/context/step_observer.hpp"
+#include "runtime/core/text.hpp"
 #include "runtime/schema/schema.hpp"
 #include "stdlib/values/arguments.hpp"
 #include "stdlib/values/operators.hpp"
@@ -107,6 +108,21 @@ Result<Value> Evaluator::call_function(const Declared<grammar::Function>& functi
   return flow == Flow::leave ? std::exchange(returned_, Value()) : Value();
 }
 
+Result<void> Evaluator::note_effect(const stdlib::Builtin& builtin, const Values& arguments, Span span) {
+  using Effect = stdlib::Builtin::Effect;
+  using Reach = stdlib::Builtin::Reach;
+  if (builtin.effect == Effect::reads) ++contacts_;
+  if (builtin.effect == Effect::writes || builtin.effect == Effect::acts) note_action();
+  if (builtin.effect == Effect::acts && builtin.reach == Reach::network) {
+    // Where a request has a method, that comes first. These two only read.
+    if (!includes(arguments[0].text_or_empty(), Pattern{"^(GET|HEAD)$", "i"})) note_step();
+  }
+  if (builtin.reach != Reach::files) return {};
+  return builtin.effect == Effect::writes
+             ? note_file({}, arguments[0], FileUses::Use::write, span)
+             : note_file(frame_.module->folder, arguments[0], FileUses::Use::read, span);
+}
+
 Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& arguments,
                                       const Expression& whole) {
   using Effect = stdlib::Builtin::Effect;
@@ -126,8 +142,7 @@ Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& ar
     is_secret = is_secret || (builtin.effect == Effect::rearranges ? at == 0 && argument.is_secret()
                                                                    : holds_secret(argument));
   }
-  if (builtin.effect == Effect::reads) ++contacts_;
-  if (builtin.effect == Effect::writes || builtin.effect == Effect::acts) note_action();
+  HAG_TRY(note_effect(builtin, arguments, whole.span));
 
   arguments.resize(builtin.parameters.size());
   const PageOptions& options = host_.page_options;

@@ -248,4 +248,15 @@ void Evaluator::note_action() {
   for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) watch->has_acted = true;
 }
 
+void Evaluator::note_step() {
+  for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) watch->has_stepped = true;
+}
+
+Result<void> Evaluator::note_file(const std::filesystem::path& folder, const Value& paths, FileUses::Use use,
+                                  Span span) const {
+  for (const Value& path : paths.list_or_empty()) HAG_TRY(note_file(folder, path, use, span));
+  if (host_.files == nullptr || !paths.is(Value::Type::text)) return {};
+  return at(span, host_.files->note(folder, paths.as_text(), use));
+}
+
 }  // namespace hag::interpreter

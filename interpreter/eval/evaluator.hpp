@@ -107,8 +107,10 @@ class Evaluator {
   Result<Page*> page(Span span);
   // Those that the script or its settings have named. Secrets may go to these.
   const std::vector<std::string>& named_hosts();
-  // Something has been done that must not be done twice.
+  // Something has been done that a body must not do twice.
   void note_action();
+  // Something that may change a page or a server, which a check must not do twice.
+  void note_step();
 
   // What is left of the `within` that is in force. Nothing if the default holds.
   std::optional<Duration> time_allowed(Duration by_default) const;
@@ -148,11 +150,12 @@ class Evaluator {
     Clock::time_point end;
     bool is_body = false;
     bool has_acted = false;
+    bool has_stepped = false;
     std::vector<std::string> steps_done;
     std::any memo;
 
-    // A body that has acted cannot be run again, so its reads wait as any others do.
-    bool looks_again() const { return !is_body || !has_acted; }
+    // If it cannot be run again, its reads wait as any others do.
+    bool looks_again() const { return is_body ? !has_acted : !has_stepped; }
   };
 
   // evaluator.cpp: errors, time, variables and the page
@@ -169,6 +172,8 @@ class Evaluator {
   tl::unexpected<Error> unset_variable(std::string_view name, Span span) const;
   void use_page(std::shared_ptr<Page> page);
   void name_host(std::string_view address);
+  Result<void> note_file(const std::filesystem::path& folder, const Value& paths, FileUses::Use use,
+                         Span span) const;
 
   // statements.cpp
   Result<Flow> execute(const grammar::Block& block);
@@ -188,7 +193,7 @@ class Evaluator {
 
   // sessions.cpp
   Result<Flow> execute_form(const grammar::Session& session, Span span);
-  Result<Value> sign_in(const grammar::Session& session, Span span);
+  Result<Value> sign_in(const grammar::Session& session, const std::string& name, Span span);
 
   // expressions.cpp
   Result<Value> combine(const Expression& binary, Value left, const Value& right);
@@ -218,6 +223,7 @@ class Evaluator {
   // calls.cpp
   Result<Value> evaluate_form(const grammar::Call& call, const Expression& whole, Slot* replaced = nullptr);
   Result<Value> call_standard(const Declared<grammar::Function>& function, Values arguments, Span span);
+  Result<void> note_effect(const stdlib::Builtin& builtin, const Values& arguments, Span span);
   Result<Value> call_function(const Declared<grammar::Function>& function, Values arguments);
 
   // requests.cpp

@@ -79,6 +79,11 @@ Result<void> Evaluator::perform(const grammar::StepStatement& statement, Span sp
     return {};
   }
 
+  if (const Value* files = operand_of(step, OperandRole::input_file))
+    HAG_TRY(
+        note_file(std::filesystem::path(step.place.file).parent_path(), *files, FileUses::Use::read, span));
+  if (const Value* file = operand_of(step, OperandRole::output_file))
+    HAG_TRY(note_file({}, *file, FileUses::Use::write, span));
   const Value* address = operand_of(step, OperandRole::address);
   if (address != nullptr && contacts_ == contacts_before && frame_.sandbox == nullptr)
     name_host(address->text_or_empty());
@@ -96,6 +101,7 @@ Result<void> Evaluator::perform(const grammar::StepStatement& statement, Span sp
   step.options.within =
       time_allowed(overlap(traits, Trait::loads_page) ? options.load_timeout : options.timeout);
   note_action();
+  if (!overlap(traits, Trait::passive)) note_step();
   const StepRequest request{statement, step, blamed_part(statement, step, span)};
   HAG_TRY(frame_.sandbox != nullptr ? frame_.sandbox->perform(request) : lock_policy_->perform(request));
   if (overlap(traits, Trait::takes_picture))
@@ -139,7 +145,7 @@ Result<Value> Evaluator::read(Query query, Span span) {
   if (in_each_) query.if_missing = Query::IfMissing::give_null;
   Value value = HAG_TRY(at(span, current->read(query)));
   if (value.is_null()) ++null_reads_;
-  return host_.redactor.noticed(std::move(value));
+  return host_.redactor.noticed_on_page(std::move(value));
 }
 
 Result<Value> Evaluator::read_locator(Query query, const Expression& locator, std::string_view subject) {
@@ -242,7 +248,7 @@ Result<Value> Evaluator::evaluate_form(const grammar::Awaited& awaited, const Ex
   Result<Value> result = awaited.url ? current->response(as_text_or_pattern(url), action, within)
                                      : current->download(action, within);
   if (inner) return tl::unexpected(std::move(*inner));
-  return host_.redactor.noticed(HAG_TRY(at(whole.span, std::move(result))));
+  return host_.redactor.noticed_on_page(HAG_TRY(at(whole.span, std::move(result))));
 }
 
 }  // namespace hag::interpreter

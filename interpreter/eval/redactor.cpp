@@ -37,12 +37,24 @@ Value Redactor::joined(std::string text, std::string shown) {
 
 Value Redactor::noticed(Value value) {
   if (!has_secrets_) return value;
+  return with_marks(std::move(value), mask_declared);
+}
+
+Value Redactor::noticed_on_page(Value value) {
+  if (!has_anything_to_hide(secrets_)) return value;
+  value = with_marks(std::move(value),
+                     [](const Secrets& secrets, std::string_view text) { return secrets.mask(text); });
+  if (!has_secrets_ && holds_secret(value)) has_secrets_ = true;
+  return value;
+}
+
+Value Redactor::with_marks(Value value, std::string (*mask)(const Secrets&, std::string_view)) {
   if (value.is(Value::Type::list)) {
-    for (Value& item : value.edit_list()) item = noticed(std::move(item));
+    for (Value& item : value.edit_list()) item = with_marks(std::move(item), mask);
   } else if (value.is(Value::Type::object)) {
-    for (auto& field : value.edit_object()) field.second = noticed(std::move(field.second));
+    for (auto& field : value.edit_object()) field.second = with_marks(std::move(field.second), mask);
   } else if (value.is(Value::Type::text) && !value.is_secret()) {
-    std::string shown = secrets_.mask(value.as_text());
+    std::string shown = mask(secrets_, value.as_text());
     if (shown != value.as_text()) return joined(value.as_text(), std::move(shown));
   }
   return value;
@@ -57,7 +69,9 @@ std::string Redactor::shown(const Value& value) const {
 }
 
 Value Redactor::masked(const Value& value) const {
-  if (value.is_secret() || value.is(Value::Type::text) || value.is(Value::Type::locator)) return shown(value);
+  if (value.is_secret() || value.is(Value::Type::locator)) return shown(value);
+  // A password that the script made up is its own to hand out.
+  if (value.is(Value::Type::text)) return mask_declared(secrets_, value.as_text());
   Value copy = value;
   if (copy.is(Value::Type::list)) {
     for (Value& item : copy.edit_list()) item = masked(item);

@@ -28,6 +28,8 @@ class Redactor {
 
   // Data from outside, with a mark on each text that has a secret in it.
   Value noticed(Value value);
+  // The same for what a page gives, where a password that a step has typed counts too.
+  Value noticed_on_page(Value value);
 
   // As `print` shows it.
   std::string shown(const Value& value) const;
@@ -35,6 +37,8 @@ class Redactor {
   Value masked(const Value& value) const;
 
  private:
+  Value with_marks(Value value, std::string (*mask)(const Secrets&, std::string_view));
+
   Secrets secrets_;
   std::atomic<bool> has_secrets_ = false;
   mutable std::mutex mutex_;

@@ -6,6 +6,7 @@
 
 #include "interpreter/check/names.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/working_folder.hpp"
 #include "runtime/mcp/client.hpp"
 
 namespace hag::interpreter {
@@ -32,8 +33,7 @@ Result<Server> describe_server(const std::string& name, const Value& entry,
   config.name = as_name(name);
   std::string identity = config.name + dump_value(entry);
   if (config.kind == mcp::Config::Kind::stdio) {
-    std::error_code ignored;
-    const std::filesystem::path base = std::filesystem::absolute(folder / ".", ignored);
+    const std::filesystem::path base = absolute_path(folder / ".");
     if (config.command.find('/') != std::string::npos) config.command = base / config.command;
     config.working_folder = (base / config.working_folder).lexically_normal();
     identity += config.working_folder;

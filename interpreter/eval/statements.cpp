@@ -89,9 +89,13 @@ Result<void> Evaluator::write_result(const grammar::StepStatement& step, Span sp
 
 Result<Evaluator::Flow> Evaluator::execute_form(const grammar::ExpressionStatement& statement,
                                                 Span /*span*/) {
-  HAG_TRY(evaluate(*statement.expression));
-  // A script whose value is not wanted was run for its effect.
-  if (statement.expression->as<grammar::JavaScript>() != nullptr) note_action();
+  const Result<Value> value = evaluate(*statement.expression);
+  // A script whose value is not wanted was run for its effect, which it may have had before it threw.
+  if (statement.expression->as<grammar::JavaScript>() != nullptr) {
+    if (value) note_action();
+    note_step();
+  }
+  if (!value) return tl::unexpected(value.error());
   return Flow::next;
 }
 

@@ -61,6 +61,7 @@ Result<Value> Evaluator::call_tool(const std::string& name, const Value& argumen
   HAG_TRY(check_time(span));
   ++contacts_;
   note_action();
+  note_step();
   Redactor& redactor = host_.redactor;
   const auto start = Clock::now();
   Result<Value> result = tool->call(arguments, {time_allowed(mcp::longest_wait).value_or(mcp::longest_wait),

@@ -63,6 +63,10 @@ Result<Value> Evaluator::keep_trying(Watch& watch, Span span, const Work& attemp
     // What the page does not have yet, such as an attribute, it may have later.
     if (problem.code == ErrorCode::null_value && null_reads_ > nulls_before)
       problem.kind = ErrorKind::failure;
+    if (is_failure(problem) && !watch.is_body && watch.has_stepped) {
+      problem.hints.emplace_back(
+          "it was not tried again, since it takes a step; put the step before the check, or use `retry`");
+    }
     if (!is_failure(problem) || !watch.looks_again() || contacts_ == contacts_before) return outcome;
 
     // A look that the deadline cut short says less than the one before it.

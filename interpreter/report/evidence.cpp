@@ -41,7 +41,7 @@ void thin_out(std::vector<Entry>& log, std::string_view noun, Attempt& attempt, 
 }  // namespace
 
 Result<std::string> picture_of(Page& page) {
-  const Duration limit = has_secrets(page.options().secrets) ? reading_limit : plain_picture_limit;
+  const Duration limit = has_anything_to_hide(page.options().secrets) ? reading_limit : plain_picture_limit;
   return agent::take_screenshot(page, agent::Marks::none, {}, {limit, page.options().cancellation});
 }
 
@@ -69,7 +69,8 @@ std::string Evidence::picture(Page& page, Attempt& attempt) {
 
 std::string Evidence::saved_picture(Page& page, const std::filesystem::path& file, Attempt& attempt) {
   std::error_code ignored;
-  if (has_secrets(page.options().secrets) || !is_regular_file(file, ignored)) return picture(page, attempt);
+  if (has_anything_to_hide(page.options().secrets) || !is_regular_file(file, ignored))
+    return picture(page, attempt);
   return admit_image(read_file(file).value_or(""), attempt);
 }
 

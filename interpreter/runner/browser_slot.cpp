@@ -27,7 +27,9 @@ Result<Page> BrowserSlot::new_page(const PageOptions& options, bool prepare_anot
   const bool deserves_replacing = has_served_;
   Result<Page> page = take_page(options);
   if (!page && deserves_replacing && page.error().kind == ErrorKind::unavailable) page = take_page(options);
-  if (page && prepare_another) browser_->prepare_page();
+  // Such a browser may be billed, so it ends with its page.
+  if (page && page->context().instance().host()->serves_one_page()) close();
+  if (page && prepare_another && browser_) browser_->prepare_page();
   return page;
 }
 

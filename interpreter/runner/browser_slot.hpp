@@ -10,7 +10,7 @@ class BrowserSlot {
  public:
   explicit BrowserSlot(BrowserOptions options) : options_(std::move(options)) {}
 
-  // Does not wait. If the browser cannot start, new_page() says so.
+  // Waits only where there are several browsers to try. If the browser cannot start, new_page() says so.
   void start_early();
 
   // With `prepare_another`, the next page is made while this one is in use.

@@ -9,6 +9,7 @@
 #include "interpreter/lock/lock_runner.hpp"
 #include "interpreter/report/terminal.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/secrets/secrets.hpp"
 
 namespace hag::interpreter {
 namespace {
@@ -108,14 +109,15 @@ Host RunEnvironment::host_for(int lane, const std::filesystem::path& results_fol
           .write_line = [this, lane](std::string_view line) { return write_line(lane, line); },
           .escape_json = inert_json,
           .writes_to_terminal = !options_.write_line && ::isatty(STDOUT_FILENO) != 0,
-          .sessions = &sessions_};
+          .sessions = &sessions_,
+          .files = &files_};
 }
 
 Diagnostic RunEnvironment::masked(Diagnostic problem) const {
   const Secrets& secrets = redactor_.secrets();
   problem.message = secrets.mask(problem.message);
   for (std::string& hint : problem.hints) hint = secrets.mask(hint);
-  if (!problem.source || !redactor_.has_secrets()) return problem;
+  if (!problem.source || !has_anything_to_hide(secrets)) return problem;
   // The script itself may spell out a secret's value.
   auto source =
       std::make_shared<grammar::Source>(problem.source->name(), secrets.mask(problem.source->text()));

@@ -80,6 +80,7 @@ class RunEnvironment {
   agent::Agent agent_;
   Servers servers_;
   Sessions sessions_;
+  FileUses files_;
   std::once_flag model_opened_;
   Result<std::shared_ptr<llm::Model>> model_;
   std::mutex output_mutex_;

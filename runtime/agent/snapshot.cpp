@@ -96,10 +96,10 @@ class Splicer {
     // Long text goes on in further lines, so that a page can always be cut between lines.
     std::vector<Line> overflow;
     const auto shown = [&](const std::string& key, const std::string& text) {
-      const bool is_secret = holds_secret(secrets_, text);
+      const std::string concealed = conceal_page_text(secrets_, text);
+      const bool is_secret = concealed != text;
       line.shows_secret |= is_secret && key != "url";
       line.value_has_secret |= is_secret && (key == "value" || line.label == "textbox");
-      const std::string concealed = is_secret ? conceal(secrets_, text) : text;
       std::string_view rest = concealed;
       std::string first = in_quotes(take_piece(rest));
       while (!rest.empty()) overflow.push_back({depth + 1, key + "+" + in_quotes(take_piece(rest))});
@@ -114,6 +114,9 @@ class Splicer {
       const std::string& key = detail.as_list().front().text_or_empty();
       line.rest += fmt::format(" {}={}", key, shown(key, detail.as_list().back().text_or_empty()));
     }
+    // A "Show password" button has left the field in plain view.
+    line.shows_secret |= std::ranges::count(sent["states"].list_or_empty(), Value("filled")) > 0 &&
+                         line.rest.find(R"( type="password")") == std::string::npos;
     // An option has no reference; it shows inside its list.
     if (line.shows_secret && line.ref.empty() && last_referenced_) {
       snapshot_.lines[*last_referenced_].shows_secret = true;
@@ -206,7 +209,7 @@ Snapshot Snapshot::search(std::string_view wanted) const {
 }
 
 std::string as_data(const Secrets& secrets, std::string_view text) {
-  return in_quotes(conceal(secrets, text));
+  return in_quotes(conceal_page_text(secrets, text));
 }
 
 Result<Snapshot> take_snapshot(Page& page, const SnapshotOptions& options, const Deadline& deadline) {
@@ -215,7 +218,7 @@ Result<Snapshot> take_snapshot(Page& page, const SnapshotOptions& options, const
 
 Result<std::string> take_screenshot(Page& page, Marks marks, const std::set<std::string>& also_blank,
                                     const Deadline& deadline) {
-  if (marks == Marks::none && !has_secrets(page.options().secrets))
+  if (marks == Marks::none && !has_anything_to_hide(page.options().secrets))
     return browser::capture_viewport(page, deadline);
   const Snapshot everything = HAG_TRY(take_snapshot(page, {.verbatim = true}, deadline));
   Value::List blanked(also_blank.begin(), also_blank.end());

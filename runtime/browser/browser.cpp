@@ -9,14 +9,12 @@ namespace hag {
 Browser::Browser(std::shared_ptr<browser::Instance> instance) : instance_(std::move(instance)) {}
 
 Result<Browser> Browser::start(const BrowserOptions& options) {
-  const std::shared_ptr<browser::Host> host = HAG_TRY(browser::choose_host(options));
-  const Browser started(HAG_TRY(browser::Instance::connect(host)));
-  started.prepare_page();
-  return started;
+  return Browser(HAG_TRY(browser::Instance::start(options)));
 }
 
 Result<Page> Browser::new_page(PageOptions options) const {
   std::shared_ptr<browser::Instance> instance = instance_;
+  if (!instance->admit_page()) instance = HAG_TRY(browser::Instance::start(instance_->options()));
   if (!instance->capabilities().has_tabs) instance = HAG_TRY(browser::Instance::connect(instance_->host()));
   protocol::ContextPtr state = HAG_TRY(instance->take_context());
   Page page(std::make_unique<browser::Context>(instance, std::move(state), std::move(options)));

@@ -23,6 +23,7 @@ Result<void> run_step(Page& page, const Step& step, browser::HealRequests& heals
       context.require(can.has_layout || !overlap(verb->traits, Trait::needs_layout), step.verb, "layout"));
   HAG_TRY(context.require(can.has_tabs || !overlap(verb->traits, Trait::opens_tab | Trait::closes_tab),
                           step.verb, "more than one tab"));
+  if (!overlap(verb->traits, Trait::passive | Trait::pauses)) ++context.steps_begun;
   if (context.observer) context.observer->before_step(page, step, heals);
   browser::StepRun run(context, step, heals, overlap(verb->traits, Trait::loads_page));
   Result<void> done = verb->perform(run);

@@ -27,6 +27,7 @@ std::optional<std::string> text_if_any(const Value& value) {
 Result<void> look_until_true(Page& page, browser::Watch& watch, const std::string& what,
                              const Page::Condition& condition) {
   std::optional<Error> last;
+  const size_t steps_before = page.context().steps_begun;
   while (true) {
     watch.findings.clear();
     const Result<bool> holds = condition();
@@ -36,6 +37,10 @@ Result<void> look_until_true(Page& page, browser::Watch& watch, const std::strin
     if (!last || !watch.deadline.is_over()) {
       last = Error{ErrorKind::failure, "expected " + what, holds ? watch.findings : holds.error().hints};
       if (!holds) last->hints.insert(last->hints.begin(), holds.error().message);
+    }
+    if (page.context().steps_begun != steps_before) {
+      last->hints.emplace_back("it was not tried again, since it takes a step");
+      return tl::unexpected(std::move(*last));
     }
     Result<void> waited = browser::wait_for_change(page, watch.deadline);
     if (!waited && waited.error().kind != ErrorKind::failure) return waited;

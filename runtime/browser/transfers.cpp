@@ -3,6 +3,7 @@
 
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/context/remote.hpp"
+#include "runtime/core/working_folder.hpp"
 
 namespace hag {
 namespace {
@@ -55,8 +56,8 @@ Result<Value> Page::download(const Action& action, std::optional<Duration> withi
   const fs::path source = browser::is_remote(context)
                               ? HAG_TRY(browser::fetch_download(context, done.id, deadline))
                               : context.instance().download_folder() / done.id;
-  const fs::path path = HAG_TRY(
-      keep_download(source, options().results_folder / "downloads", options().secrets.mask(done.name)));
+  const fs::path path = HAG_TRY(keep_download(
+      source, in_working_folder(options().results_folder / "downloads"), options().secrets.mask(done.name)));
   std::error_code ignored;
   remove(source, ignored);
   return Value::Object{{"path", path.string()}, {"name", done.name}};

@@ -25,7 +25,8 @@ void confine_process(const std::set<Privilege>& kept, const std::filesystem::pat
 Result<void> require_privilege(Privilege privilege) {
   if (!confinement || confinement->kept.contains(privilege)) return {};
   constexpr std::array uses = {"use files", "read the environment", "use MCP servers",
-                               "open anything but http, https and data URLs"};
+                               "open anything but http, https and data URLs",
+                               "reach loopback or the private network"};
   const auto index = static_cast<size_t>(privilege);
   return usage_error(fmt::format("this server's jobs may not {}", uses.at(index)),
                      {fmt::format("its operator can allow that with --allow {}", privilege_names.at(index))});

@@ -12,9 +12,9 @@
 
 namespace hag {
 
-enum class Privilege { files, environment, processes, file_urls };
+enum class Privilege { files, environment, processes, file_urls, private_network };
 inline constexpr auto privilege_names =
-    std::to_array<std::string_view>({"files", "environment", "processes", "file-urls"});
+    std::to_array<std::string_view>({"files", "environment", "processes", "file-urls", "private-network"});
 
 // Call it before any thread starts. Files in `own_folder` stay within reach.
 void confine_process(const std::set<Privilege>& kept, const std::filesystem::path& own_folder = {});

@@ -12,6 +12,7 @@
 #include <tuple>
 
 #include "runtime/core/confinement.hpp"
+#include "runtime/core/working_folder.hpp"
 
 namespace hag {
 namespace {
@@ -52,9 +53,10 @@ Result<std::string> read_file(const fs::path& path) {
   const auto too_large = [&] {
     return failure(fmt::format("cannot read {}: it is over {} MiB", path.string(), max_file_bytes >> 20));
   };
+  const fs::path file = in_working_folder(path);
   std::error_code has_no_size;  // A pipe or a device is measured as it is read.
-  if (fs::file_size(path, has_no_size) > max_file_bytes && !has_no_size) return too_large();
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (fs::file_size(file, has_no_size) > max_file_bytes && !has_no_size) return too_large();
+  const int descriptor = ::open(file.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return file_error("read", path, errno);
   std::string bytes;
   std::array<char, 65536> block{};
@@ -82,16 +84,17 @@ Result<void> write_file_in_pieces(const fs::path& path,
                                   Readers readers) {
   HAG_TRY(require_access(path));
   std::error_code problem;
-  if (path.has_parent_path()) fs::create_directories(path.parent_path(), problem);
+  const fs::path file = in_working_folder(path);
+  if (file.has_parent_path()) fs::create_directories(file.parent_path(), problem);
   if (problem) return file_error("write", path, problem.value());
 
   // A device or a pipe is written to, not replaced; a link keeps pointing at the file.
-  const fs::file_status existing = fs::status(path, problem);
+  const fs::file_status existing = fs::status(file, problem);
   const bool in_place = fs::is_other(existing);
-  const fs::path target = fs::is_regular_file(existing) ? fs::canonical(path, problem) : path;
+  const fs::path target = fs::is_regular_file(existing) ? fs::canonical(file, problem) : file;
   static std::atomic<unsigned> serial = 0;
   const fs::path draft =
-      in_place ? path : target.parent_path() / fmt::format(".hag-{}-{}", ::getpid(), ++serial);
+      in_place ? file : target.parent_path() / fmt::format(".hag-{}-{}", ::getpid(), ++serial);
 
   const mode_t mode = readers == Readers::owner       ? 0600
                       : fs::is_regular_file(existing) ? static_cast<mode_t>(existing.permissions())

@@ -6,7 +6,8 @@
 
 namespace hag {
 
-// A new one under TMPDIR, which only this user can enter.
+// A new one under TMPDIR, which only this user can enter. The first call also removes those that were left
+// there by processes that have been killed.
 Result<std::filesystem::path> make_temporary_folder();
 
 // With all that is in it.

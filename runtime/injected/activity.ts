@@ -1,5 +1,5 @@
 // What the page is doing: whether it has changed, is about to, or has gone quiet.
-import { watchForReveals } from "./secrets/revealed";
+import { noteReveal, watchForReveals } from "./secrets/revealed";
 
 declare const scheduler: { postTask(task: () => void, options: { priority: string }): Promise<void> };
 
@@ -35,8 +35,9 @@ function noteChange(): void {
 function noteRecords(records: MutationRecord[]): void {
   if (records.length === 0) return;
   noteChange();
-  for (const { attributeName, target } of records) {
-    if (attributeName === "style") restyles.set(target, lastChange);
+  for (const record of records) {
+    if (record.attributeName === "style") restyles.set(record.target, lastChange);
+    else if (record.type === "childList") noteReveal(record);
   }
 }
 
@@ -51,7 +52,7 @@ export function watch(root: Document | ShadowRoot): void {
   watched.add(root);
   observer ??= new MutationObserver(noteRecords);
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-  watchForReveals(root);
+  watchForReveals(root, { childList: false });
   if (root !== document) return;
   const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   lastChange = load?.domContentLoadedEventEnd ?? performance.now();

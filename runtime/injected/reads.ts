@@ -8,6 +8,7 @@ import { unlessNoColumn, Unsettled } from "./locate/locate";
 import { Obstacle, Refusal } from "./outcome";
 import { keepTrying, type Request } from "./request";
 import { byCss } from "./locate/search";
+import { passwordRead, withoutPasswords } from "./secrets/fields";
 import { describe } from "./locate/source";
 import { checkableOf } from "./input/pointer";
 import { fieldOf, focusedElement } from "./input/typing";
@@ -60,7 +61,12 @@ function readNow(request: ReadRequest): unknown {
   if (kind === "visible") return !request.frame?.isHidden && all.some(isVisible);
   if (kind === "all") return bind(visibleAmong(request, all));
   if (all.length === 0 && request.ifMissing === "give_null") return null;
-  return readsOfOne[kind](theOne(request, () => true, all), request);
+  const element = theOne(request, () => true, all);
+  const answer = readsOfOne[kind](element, request);
+  if (typeof answer !== "string") return answer;
+  if (kind === "html") return withoutPasswords(element, answer);
+  if (kind === "attribute" && request.argument.toLowerCase() !== "value") return answer;
+  return passwordRead(kind === "value" ? fieldOf(element) : element, answer);
 }
 
 export async function read(request: ReadRequest): Promise<unknown> {

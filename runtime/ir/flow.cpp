@@ -66,8 +66,8 @@ void add_variables(const Flow& flow, std::set<std::string>& names) {
 }  // namespace
 
 std::string_view name_of(Block::Kind kind) {
-  static constexpr auto names =
-      std::to_array<std::string_view>({"while", "for", "retry", "task", "test", "download", "response"});
+  static constexpr auto names = std::to_array<std::string_view>(
+      {"while", "for", "retry", "task", "test", "session", "download", "response"});
   return names.at(static_cast<size_t>(kind));
 }
 

@@ -73,6 +73,7 @@ struct Block {
     retry,       // retry HEAD
     task,        // task HEAD
     test,        // test HEAD
+    session,     // session HEAD
     download,    // [let NAME =] download
     response,    // [let NAME =] response HEAD
   };

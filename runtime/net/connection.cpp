@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/core/text.hpp"
+#include "runtime/net/private_network.hpp"
 #include "runtime/net/proxy.hpp"
 #include "runtime/net/response_reader.hpp"
 
@@ -57,7 +58,8 @@ Result<Route> route_to(const std::string& url, const std::string& scheme) {
 
 Result<std::unique_ptr<Socket>> open_connection(const Route& route, const Deadline& deadline) {
   const Url& first = route.proxy ? *route.proxy : route.url;
-  auto socket = HAG_TRY(Socket::connect(first.bare_host(), first.port, deadline));
+  auto socket = HAG_TRY(route.is_for_script ? connect_for_script(route.url, route.proxy, deadline)
+                                            : Socket::connect(first.bare_host(), first.port, deadline));
   if (route.proxy && !route.is_forwarded()) HAG_TRY(dig_tunnel(*socket, *route.proxy, route.url, deadline));
   if (route.url.scheme == "https" || route.url.scheme == "wss") {
     HAG_TRY(socket->start_tls(route.url.bare_host(), route.ca_file, deadline));

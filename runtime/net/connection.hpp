@@ -15,6 +15,7 @@ struct Route {
   Url url;
   std::optional<Url> proxy;
   std::string ca_file;
+  bool is_for_script = false;  // See connect_for_script.
 
   // Plain HTTP is handed to a proxy request by request. All else goes through a tunnel.
   bool is_forwarded() const { return proxy && url.scheme == "http"; }

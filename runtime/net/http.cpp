@@ -153,6 +153,7 @@ Result<std::unique_ptr<HttpStream>> HttpClient::open(const HttpRequest& request,
                                                      const Deadline& deadline) const {
   Route route = HAG_TRY(route_to(request.url, "http"));
   route.ca_file = ca_file_;
+  route.is_for_script = request.is_for_script;
   for (int redirects = 0;; ++redirects) {
     auto exchange = std::make_unique<Exchange>(pool_, route);
     if (auto started = exchange->start(request, deadline); !started) {

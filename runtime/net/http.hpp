@@ -19,6 +19,7 @@ struct HttpRequest {
   std::string url;
   Headers headers;
   std::string body;
+  bool is_for_script = false;  // A script chose its URL, so a confined process may refuse it.
 };
 
 struct HttpResponse {

@@ -13,6 +13,7 @@
 #include <filesystem>
 
 #include "runtime/core/environment.hpp"
+#include "runtime/core/working_folder.hpp"
 #include "runtime/net/outbox.hpp"
 #include "runtime/platform/platform.hpp"
 
@@ -208,8 +209,9 @@ class Child final : public Process {
 
 std::optional<std::string> executable_at(const std::filesystem::path& path) {
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored) || access(path.c_str(), X_OK) != 0) return {};
-  return std::filesystem::absolute(path, ignored).string();
+  const std::filesystem::path file = absolute_path(path);
+  if (!std::filesystem::is_regular_file(file, ignored) || access(file.c_str(), X_OK) != 0) return {};
+  return file.string();
 }
 
 std::optional<std::string> find_on(std::string_view search_path, const std::string& name) {
@@ -252,7 +254,8 @@ Result<pid_t> spawn(const std::string& path, Command command, const std::vector<
     }
   }
   platform::add_close_from(actions, static_cast<int>(copies.size()));
-  if (!command.working_folder.empty()) platform::add_change_folder(actions, command.working_folder);
+  const std::string folder = in_working_folder(command.working_folder.empty() ? "." : command.working_folder);
+  if (folder != ".") platform::add_change_folder(actions, folder);
 
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);

@@ -17,7 +17,16 @@ std::string proxy_variable(const std::string& name) {
   return lower.empty() ? environment_variable(name) : lower;
 }
 
-// `range` is an address, with or without a prefix length as in "10.0.0.0/8".
+bool covers(std::string_view entry, const Url& url) {
+  if (entry == "*" || is_in_range(url.bare_host(), entry)) return true;
+  const std::string port = fmt::format(":{}", url.port);
+  if (entry.ends_with(port)) entry.remove_suffix(port.size());
+  entry.remove_prefix(std::min(entry.find_first_not_of("*."), entry.size()));
+  return !entry.empty() && (url.host == entry || url.host.ends_with(fmt::format(".{}", entry)));
+}
+
+}  // namespace
+
 bool is_in_range(const std::string& host, std::string_view range) {
   const int family = host.find(':') == std::string::npos ? AF_INET : AF_INET6;
   const size_t slash = std::min(range.find('/'), range.size());
@@ -32,16 +41,6 @@ bool is_in_range(const std::string& host, std::string_view range) {
   }
   return true;
 }
-
-bool covers(std::string_view entry, const Url& url) {
-  if (entry == "*" || is_in_range(url.bare_host(), entry)) return true;
-  const std::string port = fmt::format(":{}", url.port);
-  if (entry.ends_with(port)) entry.remove_suffix(port.size());
-  entry.remove_prefix(std::min(entry.find_first_not_of("*."), entry.size()));
-  return !entry.empty() && (url.host == entry || url.host.ends_with(fmt::format(".{}", entry)));
-}
-
-}  // namespace
 
 bool is_exempt(const Url& url, std::string_view list) {
   while (!list.empty()) {

@@ -9,6 +9,9 @@
 
 namespace hag::net {
 
+// `range` is an address, with or without a prefix length as in "10.0.0.0/8".
+bool is_in_range(const std::string& host, std::string_view range);
+
 // From HTTPS_PROXY or HTTP_PROXY, and NO_PROXY; the lower-case names win. Loopback is never proxied.
 Result<std::optional<Url>> proxy_for(const Url& url);
 

@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
+#include <array>
 #include <future>
 #include <thread>
 
@@ -23,8 +24,8 @@ using Addresses = std::shared_ptr<addrinfo>;
 constexpr Duration patience_for_one_address{3000};
 constexpr int forever = -1;
 
-Result<Addresses> look_up(const std::string& host, int port) {
-  const addrinfo wanted{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+Result<Addresses> look_up(const std::string& host, int port, int flags = 0) {
+  const addrinfo wanted{.ai_flags = AI_NUMERICSERV | flags, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
   const char* name = host.ends_with(".localhost") ? "localhost" : host.c_str();
   const int code = getaddrinfo(name, std::to_string(port).c_str(), &wanted, &found);
@@ -33,15 +34,10 @@ Result<Addresses> look_up(const std::string& host, int port) {
   return code == EAI_NONAME ? unavailable(message) : failure(message);
 }
 
-// getaddrinfo cannot be cancelled, so it gets a thread that can be left behind.
-Result<Addresses> look_up(const std::string& host, int port, const Deadline& deadline) {
-  std::packaged_task<Result<Addresses>()> task([host, port] { return look_up(host, port); });
-  auto found = task.get_future();
-  std::thread(std::move(task)).detach();
-  while (found.wait_for(deadline.slice()) != std::future_status::ready) {
-    if (deadline.is_over()) return out_of_time(deadline);
-  }
-  return found.get();
+std::string numeric_address(const sockaddr* address, socklen_t size) {
+  std::array<char, NI_MAXHOST> text{};
+  getnameinfo(address, size, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST);
+  return text.data();
 }
 
 bool is_ready(const platform::Descriptor& descriptor, short events, int milliseconds) {
@@ -81,11 +77,31 @@ tl::unexpected<Error> out_of_time(const Deadline& deadline) {
   return failure(fmt::format("no answer within {} s", format_number(tenths / 10.0)));
 }
 
+// getaddrinfo cannot be cancelled, so it gets a thread that can be left behind.
+Result<std::vector<std::string>> addresses_of(const std::string& host, const Deadline& deadline) {
+  std::packaged_task<Result<Addresses>()> task([host] { return look_up(host, 0); });
+  auto answer = task.get_future();
+  std::thread(std::move(task)).detach();
+  while (answer.wait_for(deadline.slice()) != std::future_status::ready) {
+    if (deadline.is_over()) return out_of_time(deadline);
+  }
+  const Addresses found = HAG_TRY(answer.get());
+  std::vector<std::string> addresses;
+  for (const addrinfo* one = found.get(); one != nullptr; one = one->ai_next)
+    addresses.push_back(numeric_address(one->ai_addr, one->ai_addrlen));
+  return addresses;
+}
+
 Result<std::unique_ptr<Socket>> Socket::connect(const std::string& host, int port, const Deadline& deadline) {
-  const Addresses addresses = HAG_TRY(look_up(host, port, deadline));
+  return connect(HAG_TRY(addresses_of(host, deadline)), port, deadline);
+}
+
+Result<std::unique_ptr<Socket>> Socket::connect(const std::vector<std::string>& addresses, int port,
+                                                const Deadline& deadline) {
   std::optional<Error> first_error;
-  for (const addrinfo* address = addresses.get(); address != nullptr; address = address->ai_next) {
-    const bool is_last = address->ai_next == nullptr;
+  for (const std::string& number : addresses) {
+    const Addresses address = HAG_TRY(look_up(number, port, AI_NUMERICHOST));
+    const bool is_last = &number == &addresses.back();
     auto connected = connect_to(*address, is_last ? deadline : deadline.at_most(patience_for_one_address));
     if (connected) return std::make_unique<Socket>(std::move(*connected));
     if (deadline.is_over()) return out_of_time(deadline);
@@ -147,6 +163,16 @@ Result<void> Socket::write(std::string_view bytes, const Deadline& deadline) {
     if (count == 0) HAG_TRY(await(POLLOUT, deadline));
   }
   return {};
+}
+
+bool Socket::is_to_this_machine() const {
+  const auto address_by = [&](auto get_name) {
+    sockaddr_storage storage{};
+    socklen_t size = sizeof storage;
+    auto* address = reinterpret_cast<sockaddr*>(&storage);
+    return get_name(descriptor_.number(), address, &size) == 0 ? numeric_address(address, size) : "";
+  };
+  return address_by(getsockname) == address_by(getpeername);
 }
 
 void Socket::await_room() const {

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "runtime/core/deadline.hpp"
 #include "runtime/platform/descriptor.hpp"
@@ -20,6 +21,9 @@ class Tls;
 class Socket {
  public:
   static Result<std::unique_ptr<Socket>> connect(const std::string& host, int port, const Deadline& deadline);
+  // To the first of these numeric addresses that answers.
+  static Result<std::unique_ptr<Socket>> connect(const std::vector<std::string>& addresses, int port,
+                                                 const Deadline& deadline);
 
   explicit Socket(platform::Descriptor descriptor);
   Socket(const Socket&) = delete;
@@ -39,6 +43,9 @@ class Socket {
   Result<size_t> read(std::span<char> into);
   Result<void> write(std::string_view bytes, const Deadline& deadline);
 
+  // Whether both ends have the same address.
+  bool is_to_this_machine() const;
+
   // Waits for room to write, or for shut_down().
   void await_room() const;
 
@@ -51,6 +58,9 @@ class Socket {
   platform::Descriptor descriptor_;
   std::unique_ptr<Tls> tls_;
 };
+
+// The numeric addresses of a host.
+Result<std::vector<std::string>> addresses_of(const std::string& host, const Deadline& deadline);
 
 // The error of a wait whose deadline is over.
 tl::unexpected<Error> out_of_time(const Deadline& deadline);

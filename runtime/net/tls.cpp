@@ -9,6 +9,7 @@
 #include <map>
 
 #include "runtime/core/environment.hpp"
+#include "runtime/core/working_folder.hpp"
 #include "runtime/platform/descriptor.hpp"
 
 namespace hag::net {
@@ -83,7 +84,8 @@ tl::unexpected<Error> untrusted(long verdict) {
 }  // namespace
 
 Result<std::unique_ptr<Tls>> Tls::make(int descriptor, const std::string& host, const std::string& ca_file) {
-  SSL_CTX* context = HAG_TRY(shared_context(ca_file.empty() ? environment_variable("HAG_CA_FILE") : ca_file));
+  SSL_CTX* context = HAG_TRY(
+      shared_context(in_working_folder(ca_file.empty() ? environment_variable("HAG_CA_FILE") : ca_file)));
   auto tls = std::make_unique<Tls>(descriptor, SSL_new(context));
   SSL* session = tls->session_.get();
   if (session == nullptr) return unavailable("cannot set TLS up: " + openssl_reason());

@@ -9,6 +9,7 @@
 #include <charconv>
 
 #include "runtime/core/text.hpp"
+#include "runtime/core/working_folder.hpp"
 
 namespace hag::net {
 namespace {
@@ -196,8 +197,7 @@ std::optional<Url> resolve_url(const Url& base, std::string_view reference) {
 }
 
 std::string file_url(const std::filesystem::path& path) {
-  std::error_code ignored;
-  const auto whole = std::filesystem::absolute(path, ignored).lexically_normal();
+  const auto whole = absolute_path(path).lexically_normal();
   return "file://" + percent_encode(whole.string(), "!$&'()*+,/:=@");
 }
 

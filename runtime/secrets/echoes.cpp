@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
+#include <cstring>
 #include <optional>
 #include <set>
 #include <tuple>
@@ -150,36 +152,80 @@ Reading respell(const Reading& reading, Speller speller) {
   return next;
 }
 
+using Stretches = std::vector<std::pair<size_t, size_t>>;
+
 // Knuth, Morris and Pratt's search, which stays linear where matches overlap.
-void add_matches(const Reading& reading, std::string_view word, size_t index, std::vector<Echo>& echoes) {
-  if (word.empty() || word.size() > reading.text.size()) return;
+Stretches matches_in(std::string_view text, std::string_view word) {
+  if (word.empty() || ::memmem(text.data(), text.size(), word.data(), word.size()) == nullptr) return {};
   std::vector<size_t> border(word.size() + 1);
   const auto advance = [&](size_t matched, char next) {
     while (matched > 0 && (matched == word.size() || word[matched] != next)) matched = border[matched];
     return word[matched] == next ? matched + 1 : 0;
   };
   for (size_t at = 1; at < word.size(); ++at) border[at + 1] = advance(border[at], word[at]);
+  Stretches found;
   size_t matched = 0;
-  for (size_t at = 0; at < reading.text.size(); ++at) {
-    matched = advance(matched, reading.text[at]);
-    if (matched < word.size()) continue;
-    const auto [begin, end] = reading.source_of(at + 1 - matched, at + 1);
-    echoes.push_back({begin, end, index});
+  for (size_t at = 0; at < text.size(); ++at) {
+    matched = advance(matched, text[at]);
+    if (matched == word.size()) found.emplace_back(at + 1 - matched, at + 1);
   }
+  return found;
+}
+
+// The character at each end, and the padding, also hold some bits of the secret.
+Stretches with_base64_edges(std::string_view text, Stretches found) {
+  const auto is_digit = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '+' || c == '/' || c == '-' || c == '_';
+  };
+  for (auto& [begin, end] : found) {
+    if (begin > 0 && is_digit(text[begin - 1])) --begin;
+    if (end < text.size() && is_digit(text[end])) ++end;
+    for (int padding = 0; padding < 2 && end < text.size() && text[end] == '='; ++padding) ++end;
+  }
+  return found;
 }
 
 void add_echoes(const Reading& reading, std::span<const Sought> sought, std::vector<Echo>& echoes) {
   const Reading folded = respell(reading, folded_point);
+  const std::string& text = reading.text;
   for (size_t index = 0; index < sought.size(); ++index) {
-    add_matches(reading, sought[index].text(), index, echoes);
-    add_matches(folded, sought[index].folded(), index, echoes);
+    const auto add = [&](const Reading& searched, const Stretches& found, bool is_whole) {
+      for (const auto& stretch : found) {
+        const auto [begin, end] = searched.source_of(stretch.first, stretch.second);
+        echoes.push_back({begin, end, index, is_whole});
+      }
+    };
+    const Sought& one = sought[index];
+    add(reading, matches_in(text, one.text()), true);
+    add(folded, matches_in(folded.text, one.folded()), true);
+    add(folded, one.folded_parts().find_in(folded.text), false);
+    for (const std::string& form : one.encodings())
+      add(reading, with_base64_edges(text, matches_in(text, form)), false);
+    add(reading, with_base64_edges(text, one.encoded_parts().find_in(text)), false);
   }
+}
+
+std::string folded_text(const std::string& text) {
+  return respell({text, {}}, folded_point).text;
 }
 
 }  // namespace
 
-Sought::Sought(std::string text) : text_(std::move(text)), folded_(respell({text_, {}}, folded_point).text) {
+Sought::Sought(std::string text) : text_(std::move(text)), folded_(folded_text(text_)) {
   if (folded_.size() < shortest_secret) folded_.clear();
+  if (text_.size() >= shortest_encoded_secret) encodings_ = base64_forms(text_);
+  if (text_.size() <= shortest_part || text_.size() > longest_secret_with_parts) return;
+
+  std::vector<std::string> folded_pieces;
+  std::vector<std::string> encoded_pieces;
+  for (const std::string& piece : private_pieces(text_)) {
+    folded_pieces.push_back(folded_text(piece));
+    std::ranges::move(base64_forms(piece), std::back_inserter(encoded_pieces));
+  }
+  const size_t length = std::clamp((text_.size() * 3 + 3) / 4, shortest_part, sufficient_part);
+  folded_parts_ = Parts(folded_pieces, length);
+  // Of that many bytes, at least so many characters are theirs alone.
+  encoded_parts_ = Parts(encoded_pieces, length * 4 / 3 - 1);
 }
 
 std::vector<Echo> find_echoes(std::string_view text, std::span<const Sought> sought) {
@@ -204,7 +250,7 @@ std::vector<Echo> find_echoes(std::string_view text, std::span<const Sought> sou
     layer = std::move(below);
   }
   std::ranges::sort(echoes, [](const Echo& a, const Echo& b) {
-    return std::tie(a.begin, b.end, a.index) < std::tie(b.begin, a.end, b.index);
+    return std::tie(a.begin, b.end, b.is_whole, a.index) < std::tie(b.begin, a.end, a.is_whole, b.index);
   });
   return echoes;
 }

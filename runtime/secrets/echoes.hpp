@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/secrets/parts.hpp"
+
 namespace hag {
 
 // A text to look for.
@@ -16,20 +18,28 @@ class Sought {
   const std::string& text() const { return text_; }
   // Without case or spacing. Empty for a text so short that this would match all over the place.
   const std::string& folded() const { return folded_; }
+  const Parts& folded_parts() const { return folded_parts_; }
+  const std::vector<std::string>& encodings() const { return encodings_; }
+  const Parts& encoded_parts() const { return encoded_parts_; }
 
  private:
   std::string text_;
   std::string folded_;
+  Parts folded_parts_;
+  std::vector<std::string> encodings_;  // In Base64.
+  Parts encoded_parts_;
 };
 
 struct Echo {
   size_t begin = 0;  // Offsets in bytes.
   size_t end = 0;
-  size_t index = 0;  // Of the text that was sought.
+  size_t index = 0;      // Of the text that was sought.
+  bool is_whole = true;  // Not a part of the text, nor its Base64.
 };
 
 // Sees through up to three layers of percent, backslash and HTML escapes, and through changes of case and
-// spacing. Echoes may overlap; they come by position, the longest first. Time is linear in `text`.
+// spacing, and finds long parts and Base64 too. Echoes may overlap; they come by position, the longest first.
+// Time is linear in `text`.
 std::vector<Echo> find_echoes(std::string_view text, std::span<const Sought> sought);
 
 }  // namespace hag

@@ -12,4 +12,8 @@ bool is_plain_word(std::string_view password) {
          RE2::FullMatch({password.data(), password.size()}, word);
 }
 
+bool is_ordinary_text(std::string_view password) {
+  return password.size() <= std::string_view("password").size() && is_plain_word(password);
+}
+
 }  // namespace hag

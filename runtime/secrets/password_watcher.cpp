@@ -1,26 +1,51 @@
 #include "runtime/secrets/password_watcher.hpp"
 
+#include <algorithm>
+
 #include "runtime/core/text.hpp"
 
 namespace hag {
 
 PasswordEntry PasswordWatcher::replace(std::string text) {
   finish();
-  return {text, std::move(text)};
+  typed_ = text;
+  was_filled_ = true;
+  return {std::move(text), typed_};
 }
 
-PasswordEntry PasswordWatcher::append(std::string text, bool is_same_field) {
-  if (!is_same_field) finish();
+PasswordEntry PasswordWatcher::append(std::string text, Aim aim) {
+  follow(aim);
   const bool goes_on = !typed_.empty();
   typed_ += text;
   return {std::move(text), typed_, goes_on};
 }
 
-std::optional<PasswordEntry> PasswordWatcher::erase_last(bool is_same_field) {
-  if (!is_same_field) finish();
+std::optional<PasswordEntry> PasswordWatcher::erase_last(Aim aim) {
+  follow(aim);
   if (typed_.empty()) return std::nullopt;
   typed_.resize(typed_.size() - code_points(typed_).back().size());
   return PasswordEntry{"", typed_, true};
+}
+
+void PasswordWatcher::finish() {
+  if (!typed_.empty()) finished_.insert(typed_);
+  typed_.clear();
+  was_filled_ = false;
+}
+
+void PasswordWatcher::follow(Aim aim) {
+  if (aim == Aim::other_field || (aim == Aim::moved_focus && was_filled_)) finish();
+}
+
+std::set<std::string> PasswordWatcher::entered() const {
+  std::set<std::string> all = finished_;
+  if (!typed_.empty()) all.insert(typed_);
+  return all;
+}
+
+bool PasswordWatcher::has_entered(const std::string& text) const {
+  return std::ranges::any_of(
+      entered(), [&](const std::string& password) { return password.find(text) != std::string::npos; });
 }
 
 }  // namespace hag

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 namespace hag {
@@ -16,15 +17,30 @@ struct PasswordEntry {
 // One for each page. The driver tells it of every step.
 class PasswordWatcher {
  public:
+  enum class Aim {
+    same_field,
+    other_field,
+    moved_focus,  // Another field, to which the page took the keys, as from one box of a PIN to the next.
+  };
+
   PasswordEntry replace(std::string text);
-  PasswordEntry append(std::string text, bool is_same_field);
+  PasswordEntry append(std::string text, Aim aim);
   // For a Backspace. Nothing if no password is being typed there.
-  std::optional<PasswordEntry> erase_last(bool is_same_field);
+  std::optional<PasswordEntry> erase_last(Aim aim);
   // The typing is over, so that what comes next is another password.
-  void finish() { typed_.clear(); }
+  void finish();
+
+  // Every password so far, with the one that is being typed as it stands.
+  std::set<std::string> entered() const;
+  // Whether the text is one of those, or a part of one.
+  bool has_entered(const std::string& text) const;
 
  private:
+  void follow(Aim aim);
+
+  std::set<std::string> finished_;
   std::string typed_;
+  bool was_filled_ = false;  // It was put into one field as a whole, and so cannot spread to another.
 };
 
 }  // namespace hag

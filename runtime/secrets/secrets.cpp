@@ -1,7 +1,9 @@
 #include "runtime/secrets/secrets.hpp"
 
+#include <algorithm>
 #include <map>
 #include <mutex>
+#include <set>
 #include <shared_mutex>
 
 #include "runtime/core/spellings.hpp"
@@ -17,6 +19,8 @@ struct Secrets::State {
   std::vector<std::string> names;          // Of each value; empty for one that has none.
   std::map<std::string, size_t> by_value;  // Indexes into the two above.
   std::map<std::string, size_t, std::less<>> by_name;
+  std::set<std::string> typed;       // Every password that a step has entered.
+  std::vector<Sought> typed_sought;  // Those of them that are looked for in texts.
 };
 
 namespace {
@@ -26,17 +30,30 @@ constexpr std::string_view stand_in_closing = "}}";
 constexpr size_t longest_secret_name = 256;
 
 enum class Cover { stars, stand_ins };
+enum class Typed { left, covered };
+
+std::vector<Echo> echoes_to_cover(const Secrets::State& state, std::string_view text, Typed typed) {
+  std::vector<Echo> echoes = find_echoes(text, state.values);
+  if (typed == Typed::left) return echoes;
+  const auto declared = std::ssize(echoes);
+  for (Echo echo : find_echoes(text, state.typed_sought)) {
+    echo.is_whole = false;  // It has no name.
+    echoes.push_back(echo);
+  }
+  std::ranges::inplace_merge(echoes, echoes.begin() + declared, {}, &Echo::begin);
+  return echoes;
+}
 
 // Secrets that overlap go under one cover, so that no part of either shows.
-std::string cover_secrets(Secrets::State& state, std::string_view text, Cover cover) {
+std::string cover_secrets(Secrets::State& state, std::string_view text, Cover cover, Typed typed) {
   const std::shared_lock lock(state.mutex);
   std::string covered;
   size_t done = 0;
-  for (const Echo& echo : find_echoes(text, state.values)) {
+  for (const Echo& echo : echoes_to_cover(state, text, typed)) {
     if (echo.begin >= done) {
-      const std::string& name = state.names[echo.index];
+      const bool has_name = cover == Cover::stand_ins && echo.is_whole && !state.names[echo.index].empty();
       covered += text.substr(done, echo.begin - done);
-      covered += cover == Cover::stand_ins && !name.empty() ? stand_in(name) : "***";
+      covered += has_name ? stand_in(state.names[echo.index]) : "***";
     }
     done = std::max(done, echo.end);
   }
@@ -82,7 +99,7 @@ void Secrets::add(std::string name, std::string value) const {
 }
 
 std::string Secrets::mask(std::string_view text) const {
-  return cover_secrets(*state_, text, Cover::stars);
+  return cover_secrets(*state_, text, Cover::stars, Typed::covered);
 }
 
 std::string stand_in(std::string_view name) {
@@ -99,6 +116,26 @@ std::vector<std::string> secret_names(const Secrets& secrets) {
 bool has_secrets(const Secrets& secrets) {
   const std::shared_lock lock(secrets.state().mutex);
   return !secrets.state().values.empty();
+}
+
+void hide_typed_password(const Secrets& secrets, const std::string& password) {
+  Secrets::State& state = secrets.state();
+  const std::unique_lock lock(state.mutex);
+  if (state.by_value.contains(password) || !state.typed.insert(password).second) return;
+  if (!is_ordinary_text(password)) state.typed_sought.emplace_back(password);
+}
+
+bool has_anything_to_hide(const Secrets& secrets) {
+  const std::shared_lock lock(secrets.state().mutex);
+  return !secrets.state().values.empty() || !secrets.state().typed.empty();
+}
+
+std::string conceal_page_text(const Secrets& secrets, std::string_view text) {
+  return cover_secrets(secrets.state(), text, Cover::stand_ins, Typed::covered);
+}
+
+std::string mask_declared(const Secrets& secrets, std::string_view text) {
+  return cover_secrets(secrets.state(), text, Cover::stars, Typed::left);
 }
 
 bool holds_secret(const Secrets& secrets, std::string_view text) {
@@ -119,7 +156,7 @@ void hide_texts_in(const Value& value, const Secrets& secrets) {
 }
 
 std::string conceal(const Secrets& secrets, std::string_view text) {
-  return cover_secrets(secrets.state(), text, Cover::stand_ins);
+  return cover_secrets(secrets.state(), text, Cover::stand_ins, Typed::left);
 }
 
 Value conceal_value(const Secrets& secrets, const Value& value) {

@@ -17,13 +17,25 @@ std::vector<std::string> secret_names(const Secrets& secrets);
 
 bool has_secrets(const Secrets& secrets);
 
-// Whether Secrets::mask would find anything in `text`.
+// For what a step has put into a password field, though nobody declared it. Secrets::mask hides it from then
+// on, unless it is so ordinary that other texts have it by chance. It stays the script's own data, which a
+// lock, a file or an instruction may hold, so of the functions here only the next two know of it.
+void hide_typed_password(const Secrets& secrets, const std::string& password);
+// Whether there is a secret, or a password has been typed.
+bool has_anything_to_hide(const Secrets& secrets);
+// Like `conceal`, for what a page shows.
+std::string conceal_page_text(const Secrets& secrets, std::string_view text);
+
+// Like Secrets::mask, but leaves typed passwords.
+std::string mask_declared(const Secrets& secrets, std::string_view text);
+
+// Whether `mask_declared` would find anything in `text`.
 bool holds_secret(const Secrets& secrets, std::string_view text);
 
 // For a value that was computed from a secret: makes a secret of each text in it that is long enough.
 void hide_texts_in(const Value& value, const Secrets& secrets);
 
-// Like Secrets::mask, but a secret that has a name becomes its stand-in.
+// Like `mask_declared`, but the whole of a secret that has a name becomes its stand-in.
 std::string conceal(const Secrets& secrets, std::string_view text);
 
 // The same for every text and key in `value`, and for a number that spells a secret.

@@ -110,6 +110,7 @@ Result<Value> send_request(const Call& call, std::string method, const Value& ad
   const Value::Object* query = HAG_TRY(object_option(options, "query"));
   if (!query->empty()) HAG_TRY(set_query(url, *query));
   net::HttpRequest request = HAG_TRY(request_from(std::move(method), options));
+  request.is_for_script = true;
 
   const Secrets& secrets = call.options.secrets;
   const bool has_secret_body = options.is_secret() || holds_secret(options["json"]) ||

@@ -4,6 +4,7 @@
 #include <rapidcheck.h>
 
 #include "runtime/core/json.hpp"
+#include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 #include "tests/unit/catch.hpp"
 
@@ -24,6 +25,45 @@ TEST_CASE("a secret is masked in each spelling") {
     CHECK(secrets.mask(std::string("[") + echo + "]") == "[***]");
   }
   CHECK(secrets.mask("pass 100% &c \\") == "pass 100% &c \\");
+}
+
+TEST_CASE("a secret is masked in Base64, wherever it starts") {
+  const std::string secret = GENERATE("tok_Zq8mV3xLp0Rt7uKw", "a?>~b");
+  const Secrets secrets = secrets_of({{"token", secret}});
+  CHECK(conceal(secrets, "Basic " + to_base64(secret)) == "Basic ***");
+  CHECK(secrets.mask(net::percent_encode(to_base64("app:" + secret))) == "YXBwO***");
+  CHECK(secrets.mask(to_base64("ad:" + secret)) == "YWQ***");
+  std::string for_urls = to_base64("demo:" + secret);
+  std::ranges::replace(for_urls, '+', '-');
+  std::ranges::replace(for_urls, '/', '_');
+  CHECK(secrets.mask(for_urls) == "ZGVtbz***");
+}
+
+TEST_CASE("a long part of a secret is masked, and has no stand-in") {
+  const Secrets secrets = secrets_of({{"token", "tok_Zq8mV3xLp0Rt7uKw"}});
+  CHECK(conceal(secrets, "tok_Zq8mV3xLp0Rt7… …Q8MV3XLP0RT7UKW tok_Zq8mV3xLp0Rt7uKw") ==
+        "***… …*** {{token}}");
+  CHECK(secrets.mask(to_base64("tok_Zq8mV3xLp0Rt7u")) == "***");
+  CHECK(secrets.mask("tok_Zq8mV3xLp0…") == "tok_Zq8mV3xLp0…");
+}
+
+TEST_CASE("the host of a secret address is no part of it") {
+  const Secrets secrets =
+      secrets_of({{"user", "ada@a-long-company-name.example"},
+                  {"link", "https://accounts.shop.example/password/reset/form?t=Zq8mV3xLp0Rt7uKw1"}});
+  for (const char* text :
+       {"bob@a-long-company-name.example", "https://accounts.shop.example/password/reset/form"})
+    CHECK(secrets.mask(text) == text);
+  CHECK(secrets.mask("[Zq8mV3xLp0Rt7uKw1]") == "[***]");
+}
+
+TEST_CASE("a typed password is masked, unless it is ordinary, and is no secret to a lock") {
+  const Secrets secrets;
+  for (const char* password : {"hunter2", "swordfish", "admin", "2024"})
+    hide_typed_password(secrets, password);
+  CHECK(secrets.mask("hunter2 swordfish admin 2024") == "*** *** admin 2024");
+  CHECK(conceal(secrets, "hunter2") == "hunter2");
+  CHECK(!has_secrets(secrets));
 }
 
 TEST_CASE("overlapping secrets show no part of either") {

@@ -288,6 +288,9 @@ void CppPrinter::print(const Block& block) {
     case Block::Kind::test:
       refuse("a test inside a block");
       return;
+    case Block::Kind::session:
+      refuse("`session`");
+      return;
     case Block::Kind::task:
       return print_task(block);
     case Block::Kind::retry:

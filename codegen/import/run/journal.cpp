@@ -10,8 +10,10 @@
 #include "runtime/browser/context/context.hpp"
 #include "runtime/capture/run/track.hpp"
 #include "runtime/core/spellings.hpp"
+#include "runtime/core/fresh_name.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/core/verb_traits.hpp"
+#include "runtime/core/working_folder.hpp"
 #include "runtime/ir/fingerprints.hpp"
 #include "runtime/net/url.hpp"
 #include "runtime/secrets/lengths.hpp"
@@ -43,14 +45,24 @@ class Transcriber {
     }
   }
 
+  void learn_sign_ins(const Track& track) {
+    for (auto& [name, actions] : track.sign_ins()) {
+      learn_secrets(track.secrets(), actions);
+      sign_ins_[name] = std::move(actions);
+    }
+  }
+
   Flow flow_of(const Secrets& secrets, const std::vector<Action>& actions) {
     all_ = secrets;
     Flow flow;
     for (const Action& action : actions) {
       obstacle_.clear();
       Statement statement = std::visit([&](const auto& one) { return statement_of(one); }, action);
+      const std::vector<Action>* sign_in = sign_in_for(statement);
       for_each_term(statement, [&](Term& term) { hide(term); });
       flow.push_back(obstacle_.empty() ? std::move(statement) : Statement{Fail{obstacle_}});
+      if (auto* block = std::get_if<Block>(&flow.back().form); block != nullptr && sign_in != nullptr)
+        block->flow = flow_of(secrets, *sign_in);
     }
     return flow;
   }
@@ -67,6 +79,13 @@ class Transcriber {
   std::string masked(const std::string& text) const { return all_.mask(named_.mask(text)); }
 
  private:
+  // Any test that uses a session may be the first to run, so each gets the steps that make it.
+  const std::vector<Action>* sign_in_for(const Statement& statement) {
+    const auto* block = statement.as<Block>();
+    if (block == nullptr || block->kind != Block::Kind::session) return nullptr;
+    return &sign_ins_[block->head.as<Value>()->as_text()];
+  }
+
   const std::string& name_for(const std::string& value, const std::string& stem) {
     std::string& name = made_up_[value];
     if (name.empty()) name = new_name(stem);
@@ -74,15 +93,13 @@ class Transcriber {
   }
 
   std::string new_name(const std::string& stem) {
-    std::string name = stem;
-    for (int rank = 2; std::ranges::count(names_, name) > 0; ++rank) name = fmt::format("{}_{}", stem, rank);
-    names_.push_back(name);
-    return name;
+    return names_.emplace_back(
+        fresh_name(stem, [&](const std::string& name) { return std::ranges::count(names_, name) > 0; }));
   }
 
   Value seen_from_folder(const std::string& path) const {
     std::error_code ignored;
-    return proximate(std::filesystem::path(path), absolute(folder_, ignored), ignored).string();
+    return proximate(std::filesystem::path(path), absolute_path(folder_), ignored).string();
   }
 
   void make_relative(const std::string& verb, Value& operand) const {
@@ -175,6 +192,7 @@ class Transcriber {
   Secrets all_;    // The page's, with or without a name.
   std::vector<std::string> names_;
   std::map<std::string, std::string> made_up_;  // Names, by value.
+  std::map<std::string, std::vector<Action>> sign_ins_;
   std::string obstacle_;
 };
 
@@ -206,8 +224,10 @@ Recording Journal::recording(const std::string& description, const std::filesyst
   const std::lock_guard lock(mutex_);
   Transcriber transcriber(folder);
   std::vector<std::vector<Action>> actions;
-  for (const auto& [name, track] : tracks_)
+  for (const auto& [name, track] : tracks_) {
+    transcriber.learn_sign_ins(*track);
     transcriber.learn_secrets(track->secrets(), actions.emplace_back(track->actions()));
+  }
 
   Recording whole;
   for (size_t at = 0; at < tracks_.size(); ++at) {

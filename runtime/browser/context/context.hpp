@@ -100,6 +100,7 @@ class Context {
   std::map<std::string, World> worlds;     // By frame.
   std::map<int, std::string> ref_owners;   // The frame of each run of references, by its first.
   int next_ref = 1;
+  size_t steps_begun = 0;  // Of those that may change the page.
   std::optional<FrameRef> last_read;
   bool is_hung = false;               // The last call to the page got no answer.
   std::set<std::string> named_hosts;  // Those that a program, and not a model, has opened.

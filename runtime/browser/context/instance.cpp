@@ -4,9 +4,48 @@
 
 #include <algorithm>
 
+#include "runtime/browser/hosts/chromium.hpp"
 #include "runtime/browser/hosts/host.hpp"
 
 namespace hag::browser {
+namespace {
+
+Result<std::shared_ptr<Instance>> launch_instance(const BrowserOptions& options) {
+  std::shared_ptr<Instance> instance = HAG_TRY(Instance::connect(HAG_TRY(choose_host(options))));
+  instance->prepare_context();
+  return instance;
+}
+
+// Waits until the browser has answered, as one that cannot start never does.
+Result<std::shared_ptr<Instance>> launch_and_greet(const BrowserOptions& options) {
+  std::shared_ptr<Instance> instance = HAG_TRY(launch_instance(options));
+  const auto version = instance->driver().version({std::chrono::seconds(30), options.cancellation});
+  if (version || version.error().code == ErrorCode::refused) return instance;
+  if (version.error().code == ErrorCode::timed_out)
+    return unavailable("the browser did not start within 30s");
+  return tl::unexpected(version.error());
+}
+
+}  // namespace
+
+Result<std::shared_ptr<Instance>> Instance::start(const BrowserOptions& options) {
+  HAG_TRY(check_options(options));
+  if (is_remote(options) || options.engine != Engine::chromium) return launch_instance(options);
+  const std::vector<std::string> programs = HAG_TRY(find_browsers(options));
+  std::optional<Error> first;
+  for (const std::string& program : programs) {
+    BrowserOptions chosen = options;
+    chosen.executable = program;
+    auto started = programs.size() == 1 ? launch_instance(chosen) : launch_and_greet(chosen);
+    if (started || started.error().kind == ErrorKind::interrupted) return started;
+    if (!first) {
+      first = std::move(started.error());
+    } else if (started.error().message != first->message) {
+      first->hints.push_back(fmt::format("{} was tried too: {}", program, started.error().message));
+    }
+  }
+  return tl::unexpected(std::move(*first));
+}
 
 Result<std::shared_ptr<Instance>> Instance::connect(const std::shared_ptr<Host>& host) {
   std::unique_ptr<protocol::Driver> driver = HAG_TRY(host->open_driver());
@@ -29,6 +68,10 @@ const BrowserOptions& Instance::options() const {
 
 std::filesystem::path Instance::download_folder() const {
   return host_->download_folder();
+}
+
+bool Instance::admit_page() {
+  return !has_had_page_.exchange(true) || !host_->serves_one_page();
 }
 
 void Instance::prepare_context() {

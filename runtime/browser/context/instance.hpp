@@ -13,6 +13,9 @@ class Host;
 
 class Instance : public std::enable_shared_from_this<Instance> {
  public:
+  // Where there are several browsers to choose from, the first that starts. Its first context is being
+  // prepared.
+  static Result<std::shared_ptr<Instance>> start(const BrowserOptions& options);
   static Result<std::shared_ptr<Instance>> connect(const std::shared_ptr<Host>& host);
 
   Instance(std::shared_ptr<Host> host, std::unique_ptr<protocol::Driver> driver);
@@ -20,6 +23,8 @@ class Instance : public std::enable_shared_from_this<Instance> {
   Instance& operator=(const Instance&) = delete;
   ~Instance();
 
+  // Whether this browser can have one more page, which it then counts.
+  bool admit_page();
   void prepare_context();
   // A context that has its first tab.
   Result<protocol::ContextPtr> take_context();
@@ -37,6 +42,7 @@ class Instance : public std::enable_shared_from_this<Instance> {
   std::shared_ptr<Host> host_;
   protocol::Capabilities capabilities_;
   std::atomic<bool> is_ending_ = false;
+  std::atomic<bool> has_had_page_ = false;
   std::unique_ptr<protocol::Driver> driver_;
   std::mutex prepared_mutex_;
   protocol::ContextPtr prepared_;

@@ -9,6 +9,8 @@
 
 namespace hag::browser {
 
+enum class SessionStage { signing_in, signed_in, failed, restored };
+
 // Set as Context::observer, and called on the thread that runs the step. Nothing is masked.
 class StepObserver {
  public:
@@ -22,6 +24,8 @@ class StepObserver {
   virtual void after_step(Page& /*page*/, const Step& /*step*/, const HealRequests& /*heals*/) {}
   // JavaScript has run, other than in a check that looks again.
   virtual void after_script(const Query& /*query*/) {}
+  // A script's `session` block begins or ends on a page of its own, or this page has been given its outcome.
+  virtual void on_session(SessionStage /*stage*/, const std::string& /*name*/) {}
   // A script's built-in function has changed how the browser behaves.
   virtual void after_call(const std::string& /*name*/, const Value::List& /*arguments*/) {}
 };

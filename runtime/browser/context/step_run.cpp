@@ -2,6 +2,7 @@
 
 #include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/working_folder.hpp"
 
 namespace hag::browser {
 namespace {
@@ -31,9 +32,7 @@ const Value& StepRun::option(std::string_view name) const {
 }
 
 std::filesystem::path StepRun::input_path(const std::string& path) const {
-  std::error_code no_working_folder;
-  return absolute(std::filesystem::path(step.place.file).parent_path() / path, no_working_folder)
-      .lexically_normal();
+  return absolute_path(std::filesystem::path(step.place.file).parent_path() / path).lexically_normal();
 }
 
 void StepRun::note_field(const Value& reply) {

@@ -37,7 +37,7 @@ class LocalChromium final : public Host {
   Result<std::unique_ptr<protocol::Driver>> open_driver() override { return driver_on(connect()); }
 
   Result<std::unique_ptr<net::Channel>> connect() {
-    const std::string program = HAG_TRY(find_browser(options()));
+    const std::string program = HAG_TRY(find_browsers(options())).front();
     if (keeps_state()) claim_ = HAG_TRY(claim_profile(options().user_data_dir));
     std::unique_ptr<net::Process> started =
         HAG_TRY(net::Process::start({.program = program,
@@ -83,23 +83,25 @@ class LocalChromium final : public Host {
 
 }  // namespace
 
-Result<std::string> find_browser(const BrowserOptions& options) {
+Result<std::vector<std::string>> find_browsers(const BrowserOptions& options) {
   const std::string wanted =
       options.executable.empty() ? environment_variable("HAG_BROWSER") : options.executable;
   if (!wanted.empty()) {
-    if (auto path = net::find_program(wanted)) return *path;
+    if (auto path = net::find_program(wanted)) return std::vector{*path};
     return unavailable(fmt::format("cannot find the browser {}", quote(wanted)),
                        {"give --browser or HAG_BROWSER the path of a Chromium, or its name on PATH"});
   }
   std::vector<std::string> names = {
-      "chromium-headless-shell", "chrome-headless-shell", "chromium",
-      "chromium-browser",        "google-chrome",         "google-chrome-stable"};
+      "chromium-headless-shell", "chrome-headless-shell", "chromium",       "chromium-browser",
+      "google-chrome",           "google-chrome-stable",  "microsoft-edge", "microsoft-edge-stable"};
   // The shells lack plug-ins and `window.chrome`, which pages look for.
   if (options.stealth) std::rotate(names.begin(), names.begin() + 2, names.end());
+  std::vector<std::string> found;
   for (const std::string& name : names) {
     if (options.headed && name.ends_with("shell")) continue;
-    if (auto path = net::find_program(name)) return *path;
+    if (auto path = net::find_program(name)) found.push_back(std::move(*path));
   }
+  if (!found.empty()) return found;
   return unavailable("cannot find a browser on PATH",
                      {fmt::format("install Chromium; on Debian: apt-get install {}",
                                   options.headed ? "chromium" : "chromium-headless-shell"),

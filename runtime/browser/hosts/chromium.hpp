@@ -1,11 +1,12 @@
-// Which Chromium hag would start on this machine.
+// Which Chromiums hag would try on this machine.
 #pragma once
 
 #include <hag/browser.hpp>
 
 namespace hag::browser {
 
-// Its full path. Starts nothing.
-Result<std::string> find_browser(const BrowserOptions& options);
+// Full paths, in the order in which they are tried: at least one, and only one if it was named. Starts
+// nothing.
+Result<std::vector<std::string>> find_browsers(const BrowserOptions& options);
 
 }  // namespace hag::browser

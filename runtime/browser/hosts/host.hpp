@@ -26,6 +26,9 @@ class Host {
   virtual net::Process* process() { return nullptr; }
   // Whether pages use the browser's own context, whose cookies and storage outlast the run.
   virtual bool keeps_state() const { return false; }
+  // Whether a second page would share that context without anyone having asked for it, and so needs a new
+  // browser.
+  virtual bool serves_one_page() const { return false; }
 
   const BrowserOptions& options() const { return options_; }
   const std::filesystem::path& folder() const { return folder_; }

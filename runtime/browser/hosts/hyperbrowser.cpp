@@ -47,7 +47,11 @@ class Hyperbrowser final : public RentedHost {
     return connect_to(address, options().cancellation);
   }
 
-  bool keeps_state() const override { return !Value(options().hyperbrowser->session)["profile"].is_null(); }
+  // The service's own clients use the session's default context, and its options may hold only there.
+  bool keeps_state() const override { return !session_options(options()).as_object().empty(); }
+  bool serves_one_page() const override {
+    return keeps_state() && Value(options().hyperbrowser->session)["profile"].is_null();
+  }
 
  private:
   Result<Value> start_session(const net::HttpRequest& request, const std::string& key) const {

@@ -4,6 +4,7 @@
 #include "runtime/browser/input/keyboard.hpp"
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/core/verb_traits.hpp"
+#include "runtime/secrets/secrets.hpp"
 
 namespace hag::browser {
 namespace {
@@ -24,50 +25,68 @@ Step marked(Step step, size_t operand) {
   return step;
 }
 
-std::optional<PasswordEntry> entry_of_key(StepRun& run, const std::string& chord, bool is_same_field) {
+// Makes sure that the page has been asked about the field. False if it can no longer say.
+bool learn_field(StepRun& run, const Result<void>& outcome) {
+  if (run.field || outcome || outcome.error().kind == ErrorKind::usage) return true;
+  if (outcome.error().kind == ErrorKind::unavailable || run.context.is_hung) return false;
+  ask_about_field(run);
+  return true;
+}
+
+PasswordWatcher::Aim aim_of_keys(const StepRun& run) {
+  using enum PasswordWatcher::Aim;
+  if (run.field == Field::same_password) return same_field;
+  const Value* target = operand_of(run.step, OperandRole::target);
+  return target == nullptr || target->is_null() ? moved_focus : other_field;
+}
+
+std::optional<PasswordEntry> entry_of_key(StepRun& run, const std::string& chord) {
   PasswordWatcher& watcher = run.context.passwords;
   const Result<std::vector<Key>> keys = chord_named(chord);
   if (!keys) return std::nullopt;
-  if (keys->size() == 1 && keys->back().name == "Backspace") return watcher.erase_last(is_same_field);
+  if (keys->size() == 1 && keys->back().name == "Backspace") return watcher.erase_last(aim_of_keys(run));
   std::string text = text_of_chord(*keys, run.context.input.modifiers);
-  if (!text.empty()) return watcher.append(std::move(text), is_same_field);
+  if (!text.empty()) return watcher.append(std::move(text), aim_of_keys(run));
   watcher.finish();
   return std::nullopt;
+}
+
+std::optional<PasswordEntry> entry_of_text(StepRun& run, size_t operand) {
+  PasswordWatcher& watcher = run.context.passwords;
+  const bool replaces = !has_trait(run.step.verb, Trait::strikes_keys);
+  PasswordEntry entry =
+      replaces ? watcher.replace(run.text(operand)) : watcher.append(run.text(operand), aim_of_keys(run));
+  // A declared secret is whole as it is, and keeps its own name in a recording.
+  if (replaces && run.operand(operand).is_secret()) watcher.finish();
+  return entry.piece.empty() ? std::nullopt : std::optional(std::move(entry));
+}
+
+Step announce_password(StepRun& run, size_t operand, const PasswordEntry& entry) {
+  hide_typed_password(run.context.options().secrets, entry.whole);
+  Step shown = marked(run.step, operand);
+  if (run.context.observer) run.context.observer->on_password(shown, entry);
+  return shown;
 }
 
 }  // namespace
 
 std::optional<Step> watch_for_password(StepRun& run, const Result<void>& outcome) {
   const std::optional<size_t> text = operand_index(run.step.verb, OperandRole::text);
-  const std::optional<size_t> key = operand_index(run.step.verb, OperandRole::key);
-  const bool strikes_keys = has_trait(run.step.verb, Trait::strikes_keys);
+  const std::optional<size_t> operand = text ? text : operand_index(run.step.verb, OperandRole::key);
   // Shift may go down and come up in the middle of a password.
-  if (key && !strikes_keys) return std::nullopt;
+  if (operand && !text && !has_trait(run.step.verb, Trait::strikes_keys)) return std::nullopt;
+  // If nobody can say what the field is, the text is kept out of the step's line in any case.
+  if (operand && !learn_field(run, outcome) && text) return marked(run.step, *text);
 
-  if ((text || key) && !run.field && !outcome && outcome.error().kind != ErrorKind::usage) {
-    const bool can_answer = outcome.error().kind != ErrorKind::unavailable && !run.context.is_hung;
-    // Nobody can say what the field is, so the text is kept out of the step's line in any case.
-    if (!can_answer && text) return marked(run.step, *text);
-    if (can_answer) ask_about_field(run);
-  }
-  PasswordWatcher& watcher = run.context.passwords;
-  if ((!text && !key) || run.field.value_or(Field::plain) == Field::plain) {
-    watcher.finish();
+  if (!operand || run.field.value_or(Field::plain) == Field::plain) {
+    run.context.passwords.finish();
     return std::nullopt;
   }
-
-  const size_t operand = text ? *text : *key;
-  // Keys with no target may be moved on by the page, as from one box of a PIN to the next.
-  const Value* target = operand_of(run.step, OperandRole::target);
-  const bool is_same_field = run.field == Field::same_password || target == nullptr || target->is_null();
-  const std::optional<PasswordEntry> entry = key ? entry_of_key(run, run.text(operand), is_same_field)
-                                             : strikes_keys ? watcher.append(run.text(operand), is_same_field)
-                                                            : watcher.replace(run.text(operand));
-  if (!outcome) watcher.finish();
-  if (!entry || (text && entry->piece.empty())) return std::nullopt;
-  Step shown = marked(run.step, operand);
-  if (run.context.observer) run.context.observer->on_password(shown, *entry);
-  return shown;
+  const std::optional<PasswordEntry> entry =
+      text ? entry_of_text(run, *operand) : entry_of_key(run, run.text(*operand));
+  if (!outcome) run.context.passwords.finish();
+  if (!entry) return std::nullopt;
+  return announce_password(run, *operand, *entry);
 }
 
 }  // namespace hag::browser

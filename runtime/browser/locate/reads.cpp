@@ -42,6 +42,14 @@ void accumulate(const Query& query, const Value& answer, Value& total) {
   }
 }
 
+// A password may be too short or too plain to be known by its text, so the field that it is read from marks
+// it.
+Value password_in(const Context& context, const Value& reply) {
+  Value text = reply["password"];
+  if (reply["isEntered"].is_true() || context.passwords.has_entered(text.as_text())) text.mark_secret();
+  return text;
+}
+
 Result<Value> read_elements(Context& context, const Query& query, const Deadline& deadline) {
   if (!query.target) return usage_error("this read needs a locator");
   constexpr std::array if_missing_names = {"wait", "fail", "give_null"};
@@ -67,7 +75,7 @@ Result<Value> read_elements(Context& context, const Query& query, const Deadline
     }
     return {};
   }));
-  return total;
+  return total.find("password") != nullptr ? password_in(context, total) : total;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "runtime/agent/compile/reading.hpp"
+#include "runtime/core/fresh_name.hpp"
 #include "runtime/core/verb_traits.hpp"
 #include "runtime/ir/fingerprints.hpp"
 
@@ -98,9 +99,8 @@ class Transcript {
 
   void learn(const std::string& stem, const std::string& text) {
     if (text.empty() || std::ranges::count(known_, Value(text), &ir::Known::value) > 0) return;
-    std::string name = stem;
-    for (int rank = 2; std::ranges::count(known_, name, &ir::Known::name) > 0; ++rank)
-      name = fmt::format("{}_{}", stem, rank);
+    const std::string name = fresh_name(
+        stem, [&](const std::string& one) { return std::ranges::count(known_, one, &ir::Known::name) > 0; });
     known_.push_back({name, text, true});
     secrets_.add(name, text);
     recording_.inputs.push_back({.name = name, .is_secret = true});

@@ -101,12 +101,13 @@ void Track::after_step(Page& page, const Step& step, const browser::HealRequests
 void Track::add_password(StepDone done, const PasswordEntry& entry) {
   const std::lock_guard lock(mutex_);
   auto* last = entry.goes_on && !actions_.empty() ? std::get_if<StepDone>(&actions_.back()) : nullptr;
-  if (last != nullptr && has_trait(last->step.verb, Trait::strikes_keys) && !last->password.empty()) {
-    if (entry.piece.empty())
-      last->password.resize(last->password.size() - code_points(last->password).back().size());
-    last->step.operands[0] = last->password += entry.piece;
-    return;
+  if (last != nullptr && !last->password.empty()) {
+    if (const auto text = operand_index(last->step.verb, OperandRole::text)) {
+      last->step.operands[*text] = last->password = entry.whole.substr(password_start_);
+      return;
+    }
   }
+  password_start_ = entry.whole.size() - entry.piece.size();
   done.password = entry.piece;
   if (operand_index(done.step.verb, OperandRole::key)) {
     // A key's name is no text that a secret could stand for.
@@ -118,6 +119,16 @@ void Track::add_password(StepDone done, const PasswordEntry& entry) {
 
 void Track::after_script(const Query& query) {
   add(query);
+}
+
+void Track::on_session(browser::SessionStage stage, const std::string& name) {
+  using enum browser::SessionStage;
+  if (stage == restored) return add(ir::Statement{ir::Block{ir::Block::Kind::session, "", {Value(name)}}});
+  const std::lock_guard lock(mutex_);
+  if (stage == signing_in) sign_in_start_ = actions_.size();
+  const auto start = actions_.begin() + static_cast<std::ptrdiff_t>(sign_in_start_);
+  if (stage == signed_in) sign_ins_[name].assign(start, actions_.end());
+  actions_.erase(start, actions_.end());
 }
 
 void Track::after_call(const std::string& name, const Value::List& arguments) {
@@ -132,6 +143,11 @@ void Track::add(Action action) {
 std::vector<Action> Track::actions() const {
   const std::lock_guard lock(mutex_);
   return actions_;
+}
+
+std::map<std::string, std::vector<Action>> Track::sign_ins() const {
+  const std::lock_guard lock(mutex_);
+  return sign_ins_;
 }
 
 size_t Track::size() const {

@@ -1,6 +1,7 @@
 // What was done on a page, as it happened: with secrets in clear, and so never to be written out.
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <string>
 #include <variant>
@@ -36,12 +37,16 @@ class Track : public browser::StepObserver {
   void on_password(const Step& step, const PasswordEntry& entry) override;
   void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override;
   void after_script(const Query& query) override;
+  void on_session(browser::SessionStage stage, const std::string& name) override;
   void after_call(const std::string& name, const Value::List& arguments) override;
 
   const Secrets& secrets() const { return secrets_; }
   std::vector<Action> actions() const;
+  // What each `session` block did. Among the actions, it is an empty block at each place where it is used.
+  std::map<std::string, std::vector<Action>> sign_ins() const;
   size_t size() const;
   void add(Action action);
+  // Sign-ins stay, since a test that starts again does not repeat them.
   void clear();
 
  private:
@@ -51,6 +56,9 @@ class Track : public browser::StepObserver {
   std::optional<PasswordEntry> entry_;  // Of the step that is under way.
   mutable std::mutex mutex_;
   std::vector<Action> actions_;
+  size_t password_start_ = 0;  // How much of the password that is being typed is in steps before the last.
+  size_t sign_in_start_ = 0;   // Among the actions.
+  std::map<std::string, std::vector<Action>> sign_ins_;
 };
 
 }  // namespace hag::recorder

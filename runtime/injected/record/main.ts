@@ -1,5 +1,6 @@
 // The recorder's entry point, in a world of its own in every frame. runtime/capture/person/ is the other end.
 import { ownLocator } from "../locate/generate";
+import { watchForReveals } from "../secrets/revealed";
 import { awaitFiles, chosenFile, recordFields } from "./fields";
 import { watchHovers } from "./hovers";
 import { recordKeys } from "./keys";
@@ -9,6 +10,7 @@ import { addToolbar, show } from "./toolbar";
 
 function start(): void {
   Object.assign(globalThis, { hagRecorder: { awaitFiles, chosenFile, ownLocator, show } });
+  watchForReveals(document, { childList: true });
   addToolbar();
   watchHovers();
   recordPointer();

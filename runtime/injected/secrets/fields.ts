@@ -23,10 +23,24 @@ export function secretIn(field: Element): string | undefined {
 export type PasswordField = "same" | "other" | null;
 
 let lastPassword: Element | undefined;
+const entered = new WeakSet<Element>();
 
 export function passwordFieldOf(field: Element | null): PasswordField {
   if (!field || !isPassword(field)) return null;
   const isSame = field === lastPassword;
   lastPassword = field;
+  entered.add(field);
   return isSame ? "same" : "other";
+}
+
+/** What a read of a password field gives. One that no step has typed into may hold data, such as a new API key. */
+export function passwordRead(field: Element, text: string | null): { password: string; isEntered: boolean } | string | null {
+  return text && isPassword(field) ? { password: text, isEntered: entered.has(field) } : text;
+}
+
+/** Some pages copy what is typed into the field's `value` attribute, and so into the markup. */
+export function withoutPasswords(element: Element, html: string): string {
+  if (!lastPassword) return html;
+  const fields = [...Element.prototype.querySelectorAll.call(element, "input[value]:not([value=''])")].filter((field) => entered.has(field));
+  return fields.reduce((rest, { outerHTML }) => rest.replaceAll(outerHTML, () => outerHTML.replace(/ value="[^"]*"/, ' value="***"')), html);
 }

@@ -52,6 +52,17 @@ class Sessions(HagTest):
             self.assertEqual(self.run_there(source, "--hyperbrowser-option", 'profile={"id": "p"}').stdout, "\na=b\n")
         self.assertEqual(self.service.statuses(), ["closed"] * 2)
 
+    def test_with_options_each_test_has_the_default_context_of_a_session_of_its_own(self):
+        self.write("index.html", "<p>Hi</p>")
+        before = []
+        self.service.before_answer = lambda: before.append(self.service.statuses())
+        with Site(self.folder) as site:
+            visit = f'''{{ open "{site.url}"\nprint js 'document.cookie'\nset_cookie("a", "b") }}\n'''
+            done = self.run_there(f'test "one" {visit}test "two" {visit}', "--hyperbrowser-option", "adblock=true")
+        self.assertEqual(done.stdout, "\n\n")
+        self.assertEqual(before, [["active"], ["closed", "active"]])
+        self.assertEqual(self.service.statuses(), ["closed"] * 2)
+
     def test_a_script_that_needs_no_browser_rents_none(self):
         self.run_there('print "hi"')
         self.assertEqual(self.service.sessions, [])

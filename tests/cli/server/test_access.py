@@ -103,7 +103,7 @@ class Scripts(ServerTest):
         self.write("site/index.html", f'<a href="{url}">Here</a> <a href="/_/redirect?to={url}">There</a>'
                                       f'<iframe src="{url}"></iframe> <a href="/_/download?name=a.txt&text=a">Get</a>')
         with Site(self.folder / "site") as site:
-            result = self.serve().run(f"""
+            result = self.serve("--base-url", site.url).run(f"""
                 for start in ["about:blank", "data:text/html,a", "/"] {{
                   open start
                   output js "fetch('{url}').then(reply => reply.text(), () => 'refused')"

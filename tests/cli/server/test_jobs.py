@@ -21,6 +21,9 @@ SIGNS_IN = """
 
 
 class Jobs(ServerTest):
+    def serve(self, *flags, env=None):
+        return super().serve("--allow", "private-network", *flags, env=env)
+
     def site(self):
         self.write("site/index.html", SIGN_IN)
         return self.enterContext(Site(self.folder / "site"))

@@ -58,6 +58,40 @@ class Daemon(ShellTest):
         self.open()
         self.assertIn("no snapshot", self.hag("click", submit, status=1).stderr)
 
+    def test_nothing_answers_for_a_page_that_has_gone_with_its_daemon(self):
+        self.open()
+        os.kill(*self.processes(DAEMON), signal.SIGKILL)
+        wait_for(lambda: not self.processes())
+        for first in ["close"], ["viewport", "800", "600"]:
+            self.hag(*first)
+            for words in ["get", "count", "button"], ["wait", "--text", "Submit", "--hidden"], ["save", "s.json"], ["press", "a"]:
+                self.assertIn("has no page open", self.hag(*words, status=3).stderr)
+        self.hag("open", "about:blank")
+        self.assertEqual(self.out("get", "count", "button"), "0")
+
+    def test_a_stopped_daemon_is_given_up_on_and_a_busy_one_is_not(self):
+        self.open()
+        self.hag("--session", "b", "open", "about:blank")
+        busy = self.start("wait", "7s", "--session", "b")
+        [daemon] = self.processes(DAEMON + "\0default")
+        os.kill(daemon, signal.SIGSTOP)
+        try:
+            self.assertIn("does not answer", self.hag("click", "text=Submit", "--timeout", "1s", status=3).stderr)
+        finally:
+            os.kill(daemon, signal.SIGCONT)
+        self.assertEqual(self.out("get", "text", "#log"), "ready")
+        self.assertEqual(busy.wait(60), 0)
+
+    def test_the_folder_of_a_killed_daemon_goes_with_the_next_browser(self):
+        self.hag("--session", "b", "open", "about:blank")
+        kept = {*self.folder.glob("hag-??????"), self.write("hag-report/mine.txt", "").parent}
+        self.open()
+        [left] = set(self.folder.glob("hag-??????")) - kept
+        os.kill(*self.processes(DAEMON + "\0default"), signal.SIGKILL)
+        wait_for(lambda: not self.processes(str(left)))
+        self.run_script('open "about:blank"')
+        self.assertEqual(set(self.folder.glob("hag-??????")), kept)
+
     def signal_browser(self, number):
         os.killpg(os.getpgid(min(self.processes("--remote-debugging-pipe"))), number)
 
@@ -70,8 +104,8 @@ class Daemon(ShellTest):
         self.open()
         [submit] = self.refs('button "Submit"')
         self.kill_browser()
-        done = self.hag("get", "title")
-        self.assertEqual(done.stdout, "Workbench\n")
+        done = self.hag("get", "title", status=3)
+        self.assertEqual(done.stdout, "")
         self.assertIn("the browser had ended", done.stderr)
         self.assertNotEqual(self.refs('button "Submit"'), [submit])
         self.hag("click", submit, status=1)

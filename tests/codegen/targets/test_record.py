@@ -102,6 +102,24 @@ class Record(TargetTest):
         lines = self.record(f'open "/index.html"\nfocus label "Word" in css "iframe"\ntype "{PASSWORD}"')
         self.assertEqual(lines[-1], "type password")
 
+    def test_a_filled_password_that_is_corrected_is_one_secret(self):
+        lines = self.record(f'open "/index.html"\nfill label "Pass" with "{PASSWORD}x"\npress "Backspace"\npress "q"')
+        self.assertEqual([line for line in lines if "password" in line or "press" in line],
+                         ["secret password", 'fill label "Pass" with password'])
+
+    def test_a_session_is_kept_as_one_in_each_test_that_uses_it(self):
+        self.write("in.html", "<button onclick=\"document.cookie = 'user=ada'\">Sign in</button>")
+        body = """{ open "/index.html"\nfill label "User" with "draft"
+            try { session "bad" { open "/missing.html"\nfail "no" } } catch {}
+            session "ada" { open "/in.html"\nclick button "Sign in" }\nclick button "Enter" }"""
+        script = "\n".join(self.record(f'test "one" {body}\ntest "two" {body}'))
+        self.assertEqual((script.count('session "ada" {'), script.count('click button "Sign in"')), (2, 2))
+        self.assertNotIn("missing", script)
+        self.site.requests.clear()
+        self.hag("replay", "run.json", env=self.settings)
+        self.assertEqual([sum(part in request for request in self.site.requests) for part in ("in.html", "user=draft")], [1, 2])
+        self.assertIn("`session` has no equivalent", self.hag("gen", "run.json", "--to", "playwright", status=2).stderr)
+
     def test_the_boxes_of_a_pin_are_one_secret(self):
         self.page("<input type=password aria-label=First oninput='this.nextSibling.focus()'>" +
                   "<input type=password oninput='this.nextSibling?.focus()'>" * 3)

@@ -29,7 +29,7 @@ class OpenApiTools(ServerTest):
         return done.stdout
 
     def test_a_generated_client_runs_a_job(self):
-        server = self.serve()
+        server = self.serve("--allow", "private-network")
         self.write("generator.yaml", "post_hooks: []")
         self.python("-m", "openapi_python_client", "generate", "--url", server.url + "/openapi.json", "--meta", "none",
                     "--config", "generator.yaml", "--fail-on-warning")

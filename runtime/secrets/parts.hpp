@@ -1,0 +1,41 @@
+// The long parts of a secret, which give it away as well as the whole does.
+#pragma once
+
+#include <bitset>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace hag {
+
+// The secret without what many other texts share: the host of a URL or of an e-mail address, and the path of
+// a URL whose secret is in its query.
+std::vector<std::string> private_pieces(const std::string& secret);
+
+// The characters that stand for `bytes` alone in a longer Base64 text, for each place where they may start,
+// and in both alphabets.
+std::vector<std::string> base64_forms(std::string_view bytes);
+
+// Every run of one length in some texts.
+class Parts {
+ public:
+  Parts() = default;
+  Parts(const std::vector<std::string>& texts, size_t length);
+
+  // Where `text` has any, as offsets. Parts that overlap are given as one.
+  std::vector<std::pair<size_t, size_t>> find_in(std::string_view text) const;
+
+ private:
+  static constexpr size_t filter_size = 4096;
+
+  std::string_view part_at(size_t start) const { return std::string_view(joined_).substr(start, length_); }
+  static size_t filter_index(std::string_view part);
+
+  std::string joined_;
+  size_t length_ = 0;
+  std::vector<size_t> starts_;       // In the order of their parts.
+  std::bitset<filter_size> filter_;  // Spares most places in a text the search.
+};
+
+}  // namespace hag
