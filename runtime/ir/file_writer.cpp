@@ -167,12 +167,15 @@ int version_for(const Recording& recording) {
   const auto is_optional = [](const Statement& statement) {
     return statement.as<Act>() != nullptr && statement.as<Act>()->is_optional;
   };
+  const auto is_session = [](const Statement& statement) {
+    return statement.as<Block>() != nullptr && statement.as<Block>()->kind == Block::Kind::session;
+  };
   const auto has_new_default = [](const Input& input) {
     return input.fallback && has_part(*input.fallback, needs_version_2);
   };
-  const bool is_new = any_statement(recording.flow, is_optional) ||
-                      any_term(recording.flow, needs_version_2) ||
-                      std::ranges::any_of(recording.inputs, has_new_default);
+  const bool is_new =
+      any_statement(recording.flow, is_optional) || any_statement(recording.flow, is_session) ||
+      any_term(recording.flow, needs_version_2) || std::ranges::any_of(recording.inputs, has_new_default);
   return is_new ? 2 : 1;
 }
 

@@ -2,7 +2,7 @@
 import { collapse, isVisible } from "../dom";
 import { secretIn } from "../secrets/fields";
 import { isBox, isField, isFileInput, suggests, textIn } from "./elements";
-import { add, amend, type Draft, latest, on, retract, type Sent, type Subject, subjectOf } from "./steps";
+import { add, addFailure, amend, type Draft, latest, on, retract, type Sent, type Subject, subjectOf } from "./steps";
 
 /** The step of the key that is down, or of the click that is under way. */
 let byKey: Sent | undefined;
@@ -108,6 +108,10 @@ export function recordFields(): void {
     wasEmpty = textIn(target) === "";
     // Text from a menu or an input method is not the work of the last key.
     if (event.isComposing || /Paste|Drop|Replacement/.test(event.inputType)) byKey = undefined;
+    if (isField(target) || target.matches("input")) return;
+    // The field cannot be seen from here, so its keys may be those of a password.
+    if (byKey) retract(byKey);
+    addFailure("text was typed here into a closed shadow root, which cannot be recorded");
   });
   on("click", (_event, target) => {
     if (isBox(target)) beginToggle(target);

@@ -3,7 +3,7 @@ import { isInteractive } from "../aria/states";
 import { boxOf, closest, contains, matches, rootOf } from "../dom";
 import { isField, meantBy } from "./elements";
 import { recordHoversFor } from "./hovers";
-import { add, amend, type Draft, ifPageTakes, latest, on, retract, type Sent, type Subject, subjectOf } from "./steps";
+import { add, addFailure, amend, type Draft, ifPageTakes, latest, on, retract, type Sent, type Subject, subjectOf } from "./steps";
 
 const SHORTEST_DRAG = 8;
 /** On these it matters where. */
@@ -100,11 +100,19 @@ export function recordPointer(): void {
     const subject = subjectOf(meantBy(hit));
     ifPageTakes(event, () => add({ verb: "rightclick", operands: [subject.descriptor], with: optionsOf(event, subject.element) }, subject));
   });
+  // A picture that is dragged within the page counts as a file too.
+  let isDraggingInPage = false;
+  on("dragstart", () => {
+    isDraggingInPage = true;
+  });
   on("drop", (event, hit) => {
     const drag = dragTo(meantBy(hit), event);
-    if (press && drag && !event.dataTransfer?.files.length) amend(press.sent, drag);
+    const hasFiles = Boolean(event.dataTransfer?.files.length);
+    if (hasFiles && !isDraggingInPage) addFailure("files were dropped here; write an `upload` in its place");
+    if (press && drag && !hasFiles) amend(press.sent, drag);
   });
   on("dragend", () => {
+    isDraggingInPage = false;
     if (press?.sent.draft.verb === "click") retract(press.sent);
   });
 }

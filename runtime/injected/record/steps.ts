@@ -54,6 +54,11 @@ export function add(draft: Draft, subject?: Subject): Sent {
   return sent;
 }
 
+/** For what no step can repeat. The script stops there, rather than go on without it. */
+export function addFailure(message: string): void {
+  if (latest()?.draft.operands[0] !== message) add({ verb: "fail", operands: [message] });
+}
+
 export function amend(sent: Sent, draft: Draft): void {
   sent.draft = draft;
   tell({ type: "step", id: sent.id, ...draft });

@@ -57,6 +57,19 @@ class Recording(HagTest):
         self.assertEqual(told(self.site, "event", since), self.lived)
         return done
 
+    def test_keys_in_a_closed_shadow_root_are_not_written(self):
+        (self.pages / "closed.html").write_text("""<!doctype html><title>Closed</title><script src="tell.js"></script>
+            <span id="host"></span><script>host.attachShadow({mode: "closed"}).innerHTML =
+            "<input type=password oninput='tell(this.value)'>"</script>""")
+        person = self.record("closed.html", "Closed")
+        person.click_into("host")
+        person.type("qz7")
+        person.sees("q", "qz", "qz7")
+        self.has_written("closed shadow root")
+        self.recorder.send_signal(signal.SIGINT)
+        self.assertEqual(self.recorder.wait(timeout=90), 0)
+        self.assertEqual([self.script.read_text().count(word) for word in ("fail ", "press ")], [1, 0])
+
     def test_a_form_and_its_checks_up_to_ctrl_c(self):
         person = self.record("form.html", "Sign up")
         person.click_into("name")
