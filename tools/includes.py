@@ -39,7 +39,6 @@ ROOMS: dict[str, str] = {
         browser
         ir
         agent
-        agent/compile
         capture/person capture/run""",
     "stdlib": """
         values
@@ -58,6 +57,8 @@ ROOMS: dict[str, str] = {
         check report
         check/warnings eval export
         lock
+        author
+        policy
         runner api""",
     "cli": """
         suite

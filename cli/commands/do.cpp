@@ -22,9 +22,9 @@ std::string answer_line(const Value& answer, bool is_typed) {
 
 Result<void> fulfil(TaskRequest task_request, const interpreter::RunOptions& run,
                     interpreter::Redactor& redactor, RunRecording& recording) {
-  Result<agent::Outcome> done = carry_out(task_request, run, recording);
+  Result<interpreter::LoneResult> done = carry_out(task_request, run, recording);
   Result<void> saved = recording.save("Recorded by hag do: " + task_request.task.instruction, !done);
-  const agent::Outcome outcome = HAG_TRY(done);
+  const interpreter::LoneResult outcome = HAG_TRY(done);
   const Value answer = redactor.masked(redactor.noticed(outcome.answer));
   HAG_TRY(interpreter::write_output_line(answer_line(answer, task_request.task.type.has_value()),
                                          run.page.cancellation));

@@ -1,4 +1,4 @@
-// hag lock: shows lock files, tidies them, and moves their bodies into scripts.
+// hag lock: shows lock files, confirms and tidies them, and moves their bodies into scripts.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,7 +13,7 @@ namespace hag::cli {
 namespace {
 
 std::vector<std::string> lock_actions() {
-  return {"show", "prune", "inline"};
+  return {"show", "accept", "prune", "inline"};
 }
 
 Result<void> act_on_lock(const std::string& action, const interpreter::Module& module,
@@ -25,8 +25,9 @@ Result<void> act_on_lock(const std::string& action, const interpreter::Module& m
     return shown.empty() ? Result<void>()
                          : interpreter::write_output_line(grammar::printable(shown), interruption);
   }
-  const std::string told = HAG_TRY(action == "prune" ? interpreter::prune_lock(module)
-                                                     : interpreter::inline_lock(module, library));
+  const std::string told = HAG_TRY(action == "accept"  ? interpreter::confirm_lock(module)
+                                   : action == "prune" ? interpreter::prune_lock(module)
+                                                       : interpreter::inline_lock(module, library));
   interpreter::write_error_output(grammar::printable(told));
   return {};
 }
@@ -36,7 +37,7 @@ int manage_locks(const Arguments& arguments) {
   const std::string& action = arguments.positional.front();
   if (std::ranges::find(actions, action) == actions.end()) {
     std::vector<std::string> hints = did_you_mean(action, actions);
-    hints.emplace_back("write: hag lock show|prune|inline [FILE…]");
+    hints.emplace_back("write: hag lock show|accept|prune|inline [FILE…]");
     return report({ErrorKind::usage, fmt::format("`hag lock` cannot `{}`", action), hints});
   }
   Arguments scripts = arguments;
@@ -59,14 +60,14 @@ int manage_locks(const Arguments& arguments) {
 }  // namespace
 
 Command lock_command() {
-  return {
-      .name = "lock",
-      .summary = "Show lock files, prune their stale entries, or inline their bodies",
-      .example = "hag lock show checkout.hag",
-      .positional = {"ACTION", "show, prune or inline, and then scripts or folders (by default, this one)",
-                     true, true, lock_actions()},
-      .flags = {config_flag()},
-      .run = manage_locks};
+  return {.name = "lock",
+          .summary = "Show lock files, accept or prune their entries, or inline their bodies",
+          .example = "hag lock show checkout.hag",
+          .positional = {"ACTION",
+                         "show, accept, prune or inline, and then scripts or folders (by default, this one)",
+                         true, true, lock_actions()},
+          .flags = {config_flag()},
+          .run = manage_locks};
 }
 
 }  // namespace hag::cli

@@ -17,7 +17,9 @@ std::string locked_body(const codegen::LockKey& key, const codegen::LockEntry& e
   std::vector<std::string> lines;
   if (key.is_computed) lines.push_back("# For: " + key.step);
   if (!key.values.empty()) lines.push_back("# Only for: " + key.values);
-  for (const codegen::LockLine& line : entry.body) lines.push_back(line.source);
+  for (const codegen::LockLine& line : entry.body) lines.push_back(line.text);
+  if (entry.is_unconfirmed)
+    lines.emplace_back("# Not confirmed, so it does not replay: see `hag lock show`.");
   if (!entry.needs_model.empty()) lines.push_back("# Still needs a model: " + entry.needs_model);
   if (lines.empty()) lines.emplace_back("# There is nothing to do.");
   return code_block(fmt::format("{}", fmt::join(lines, "\n")));

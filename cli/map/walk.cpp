@@ -146,4 +146,12 @@ void Walk::after_call(const std::string& name, const Value::List& arguments) {
   track_.after_call(name, arguments);
 }
 
+void Walk::before_ai_step() {
+  if (other_) other_->before_ai_step();
+}
+
+void Walk::after_ai_step(const ir::Recording* step) {
+  if (other_) other_->after_ai_step(step);
+}
+
 }  // namespace hag::cli::map

@@ -4,7 +4,6 @@
 #include <re2/re2.h>
 
 #include "cli/scripts/scripts.hpp"
-#include "codegen/lock/body.hpp"
 #include "grammar/format.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/secrets/secrets.hpp"
@@ -37,30 +36,32 @@ std::string comment_of(const std::string& text) {
   return grammar::printable(comment) + "\n";
 }
 
-std::string source_of(const codegen::Body& body) {
-  std::string source;
-  for (const auto* lines : {&body.steps, &body.end_check}) {
-    for (const codegen::BodyLine& line : *lines) source += line.source + "\n";
-  }
-  return body.answer ? fmt::format("{}output {}\n", source, *body.answer) : source;
+// The body's last `return` becomes `output`. One that may return earlier has to be a function.
+std::string source_of(const interpreter::LoneResult& outcome) {
+  if (outcome.returns_early)
+    return fmt::format("fn task_body() {{\n{}}}\n\noutput task_body()\n", outcome.body);
+  static const RE2 last_return("(?m)^return ");
+  std::string source = outcome.body;
+  RE2::Replace(&source, last_return, "output ");
+  return source;
 }
 
-// The steps and the answer; failing that the steps alone; failing that the task itself, for a model.
-KeptScript statements_for(const TaskRequest& task_request, const agent::Outcome& outcome,
+// The body, or failing that the task itself, for a model.
+KeptScript statements_for(const TaskRequest& task_request, const interpreter::LoneResult& outcome,
                           const Secrets& secrets) {
-  const codegen::Body body = codegen::write_body(task_request.task, outcome, secrets);
-  if (body.needs_model.empty()) return {source_of(body)};
-  if (!body.steps.empty()) return {source_of(body), "leaves the answer out: " + body.needs_model};
+  if (outcome.needs_model.empty())
+    return {source_of(outcome),
+            outcome.gives_answer ? "" : "leaves the answer out, since the model gave no way to read it"};
   const std::string type = task_request.schema.empty()
                                ? ""
                                : " as file " + quote(seen_from(task_request.script, task_request.schema));
   return {fmt::format("output ai {}{}\n", literal_of(task_request.task.instruction, secrets), type),
-          "still needs a model: " + body.needs_model};
+          "still needs a model: " + outcome.needs_model};
 }
 
 }  // namespace
 
-Result<KeptScript> write_script(const TaskRequest& task_request, const agent::Outcome& outcome,
+Result<KeptScript> write_script(const TaskRequest& task_request, const interpreter::LoneResult& outcome,
                                 const interpreter::RunOptions& run) {
   const Secrets& secrets = run.page.secrets;
   KeptScript kept = statements_for(task_request, outcome, secrets);

@@ -11,7 +11,7 @@ struct KeptScript {
 };
 
 // `task_request.task` is the task as it was run, with `compile` set.
-Result<KeptScript> write_script(const TaskRequest& task_request, const agent::Outcome& outcome,
+Result<KeptScript> write_script(const TaskRequest& task_request, const interpreter::LoneResult& outcome,
                                 const interpreter::RunOptions& run);
 
 }  // namespace hag::cli

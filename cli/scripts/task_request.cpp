@@ -73,8 +73,9 @@ Result<TaskRequest> read_task_request(const Arguments& arguments, const Settings
                            .schema = arguments.last("--schema").value_or(""),
                            .script = arguments.last("--output").value_or("")};
   agent::Task& task = task_request.task;
-  task.compile = task.uses_answer = !task_request.script.empty();
   if (!task_request.schema.empty()) task.type = HAG_TRY(schema_in(task_request.schema));
+  task.uses_answer = !task_request.script.empty();
+  task.answer_is_optional = !task.type;
   if (const auto limit = arguments.last("--within")) task.within = HAG_TRY(limit_in(*limit));
   HAG_TRY(check_replaceable(task_request.script, arguments.has("--force")));
 
@@ -99,8 +100,8 @@ Result<TaskRequest> read_task_request(const Arguments& arguments, const Settings
   return task_request;
 }
 
-Result<agent::Outcome> carry_out(TaskRequest& task_request, const interpreter::RunOptions& run,
-                                 interpreter::Reporter& reporter) {
+Result<interpreter::LoneResult> carry_out(TaskRequest& task_request, const interpreter::RunOptions& run,
+                                          interpreter::Reporter& reporter) {
   std::shared_ptr<llm::Model> model = HAG_TRY(llm::open_model(run.model));
   agent::Settings settings = run.agent;
   settings.open_model = [&] { return model; };
@@ -111,7 +112,8 @@ Result<agent::Outcome> carry_out(TaskRequest& task_request, const interpreter::R
   Page page = HAG_TRY(browser.new_page(run.page));
   reporter.on_page_opened(0, page);
   if (!task_request.url.empty()) HAG_TRY(page.open(task_request.url));
-  return agent::Agent(settings).run(page, task_request.task);
+  return interpreter::run_lone_task(page, {agent::Agent(settings), task_request.task,
+                                           !task_request.script.empty(), settings.allowed_hosts});
 }
 
 }  // namespace hag::cli

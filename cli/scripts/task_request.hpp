@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/settings/settings.hpp"
+#include "interpreter/policy/lone_task.hpp"
 
 namespace hag::cli {
 
@@ -16,8 +17,8 @@ struct TaskRequest {
 Result<TaskRequest> read_task_request(const Arguments& arguments, const Settings& settings);
 
 // In a browser of its own, and with the tools of the settings' servers. `reporter` is only told of the page.
-Result<agent::Outcome> carry_out(TaskRequest& task_request, const interpreter::RunOptions& run,
-                                 interpreter::Reporter& reporter);
+Result<interpreter::LoneResult> carry_out(TaskRequest& task_request, const interpreter::RunOptions& run,
+                                          interpreter::Reporter& reporter);
 
 // The parts of a request that the shell verbs have too.
 

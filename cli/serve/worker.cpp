@@ -104,11 +104,9 @@ Value pursue_objective(const Value& order, interpreter::RunOptions run, Uplink& 
   TaskRequest task_request{.script = "script"};
   agent::Task& task = task_request.task;
   // The server keeps the time.
-  task = {.instruction = order["objective"].as_text(),
-          .within = std::chrono::hours(24),
-          .compile = true,
-          .uses_answer = true};
+  task = {.instruction = order["objective"].as_text(), .within = std::chrono::hours(24), .uses_answer = true};
   if (!order["schema"].is_null()) task.type = order["schema"];
+  task.answer_is_optional = !task.type;
   if (const auto steps = static_cast<int>(order["max_steps"].number_or(0)); steps > 0)
     task.max_steps = run.agent.max_task_steps > 0 ? std::min(steps, run.agent.max_task_steps) : steps;
   if (const auto url = net::parse_typed_url(order["start_url"].text_or_empty())) {
@@ -119,7 +117,7 @@ Value pursue_objective(const Value& order, interpreter::RunOptions run, Uplink& 
   declare_secrets(run.inputs, redactor);
   run.page.listener = [&](const Event& event) { uplink.on_event(0, event); };
 
-  const Result<agent::Outcome> outcome = carry_out(task_request, run, uplink);
+  const Result<interpreter::LoneResult> outcome = carry_out(task_request, run, uplink);
   uplink.send_recording(task.instruction);
   if (!outcome) {
     Error error = outcome.error();

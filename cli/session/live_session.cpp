@@ -83,6 +83,9 @@ class LiveSession::Relay : public browser::StepObserver {
     session_.tell("✓ " + to_string(shown));
   }
 
+  void before_ai_step() override { journal_->before_ai_step(); }
+  void after_ai_step(const ir::Recording* step) override { journal_->after_ai_step(step); }
+
  private:
   LiveSession& session_;
   std::shared_ptr<browser::StepObserver> journal_;

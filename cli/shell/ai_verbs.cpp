@@ -1,4 +1,4 @@
-// The verbs that a model does. Its steps join the session's, so that the export needs no model for them.
+// The verbs that a model does. Its body joins the session's steps, so that the export needs no model for it.
 #include <fmt/format.h>
 
 #include "cli/scripts/task_request.hpp"
@@ -29,7 +29,7 @@ Result<agent::Task> task_from(const Invocation& call, TaskVerb verb) {
   return task;
 }
 
-Result<Value> have_model_do(const Invocation& call, agent::Task task) {
+Result<interpreter::LoneResult> have_model_do(const Invocation& call, agent::Task task) {
   const interpreter::RunOptions run = HAG_TRY(start_run(HAG_TRY(call.session.settings_for(call.arguments))));
   if (!run.agent.debug_folder.empty()) call.session.tell("debug files: " + run.agent.debug_folder.string());
   Page& page = call.session.page();
@@ -39,16 +39,21 @@ Result<Value> have_model_do(const Invocation& call, agent::Task task) {
   settings.open_model = [&] { return llm::open_model(run.model); };
   interpreter::Servers servers(run.servers, page.options().secrets, page.options().cancellation);
   if (task.verb == TaskVerb::ai) HAG_TRY(add_tools(task, servers));
-  return HAG_TRY(agent::Agent(settings).run(page, task)).answer;
+  task.uses_answer = call.arguments.has("--keep");
+  return interpreter::run_lone_task(page,
+                                    {agent::Agent(settings), task, task.uses_answer, settings.allowed_hosts});
 }
 
 template <TaskVerb Kind>
 Result<Answer> consult_model(const Invocation& call) {
   const agent::Task task = HAG_TRY(task_from(call, Kind));
   codegen::Journal& journal = call.session.journal();
-  if (Kind == TaskVerb::ai || Kind == TaskVerb::perform) journal.add({.comment = task.instruction});
-  const Value answer = HAG_TRY(have_model_do(call, task));
-  if (call.arguments.has("--keep")) {
+  const interpreter::LoneResult result = HAG_TRY(have_model_do(call, task));
+  const Value& answer = result.answer;
+  if (call.arguments.has("--keep") && result.needs_model.empty()) {
+    journal.add({.comment = task.instruction});
+    for (const ir::Statement& statement : result.flow) journal.add(statement);
+  } else if (call.arguments.has("--keep")) {
     ir::AiStep step{Kind, ir::term_of(task.instruction), true};
     if (const auto file = call.arguments.last("--schema")) step.schema_file = absolute_path(*file).string();
     journal.add({std::move(step)});

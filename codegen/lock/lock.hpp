@@ -2,6 +2,7 @@
 // docs/reference/lock-files.md defines the format.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <filesystem>
 #include <functional>
@@ -15,7 +16,7 @@
 
 namespace hag::codegen {
 
-inline constexpr int lock_version = 1;
+inline constexpr int lock_version = 2;
 
 // Each text is one line. Entries are written in this order, so it does not depend on the script's.
 struct LockKey {
@@ -38,20 +39,41 @@ struct LockKey {
   auto operator<=>(const LockKey&) const = default;
 };
 
+// One line of a body's source.
 struct LockLine {
-  std::string source;               // One statement, unindented.
-  std::vector<Value> fingerprints;  // For each locator operand of a step, in order; null if there is none.
-  int number = 0;                   // Of its first line in the file that it was read from.
+  std::string text;
+  // For each locator of the steps that end on this line, in order; null if it has none.
+  std::vector<Value> fingerprints;
+  int number = 0;  // In the file that it was read from.
 
   bool operator==(const LockLine& other) const {
-    return source == other.source && fingerprints == other.fingerprints;
+    return text == other.text && fingerprints == other.fingerprints;
   }
 };
 
+using LockBody = std::vector<LockLine>;
+
+std::string source_of(const LockBody& body);
+LockBody lines_of(std::string_view source);
+
+// What a model said of its body that hag cannot see for itself, kept for whoever reviews the lock.
+struct Claim {
+  std::string kind;  // One of claim_kinds.
+  std::string text;
+
+  bool operator==(const Claim&) const = default;
+};
+
+inline constexpr std::array<std::string_view, 4> claim_kinds = {"made-up", "fixed", "position", "one-page"};
+
 struct LockEntry {
+  std::vector<std::string> comments;  // The lines above its heading.
+
   // For an AI step.
-  std::vector<LockLine> body;
-  std::string needs_model;  // If not empty, why the body cannot do the whole job.
+  LockBody body;
+  std::vector<Claim> claims;
+  std::string needs_model;      // If not empty, why no body can do the job.
+  bool is_unconfirmed = false;  // Version 1 inferred the body from clicks, and nobody has confirmed it.
 
   // For a locator.
   Value fingerprint;
@@ -72,20 +94,25 @@ std::filesystem::path lock_path(const std::filesystem::path& script);
 std::string lock_json(const Value& value);
 
 std::string print_entry(const LockKey& key, const LockEntry& entry);
-std::string print_lock(const LockEntries& entries);
-tl::expected<LockEntries, grammar::Diagnostic> parse_lock(
-    const std::shared_ptr<const grammar::Source>& source);
 
 struct LockFile {
   std::shared_ptr<const grammar::Source> source;
   LockEntries entries;
+  // The comments before the version, and after the last entry.
+  std::vector<std::string> head = {"# Written by hag. Review it like code, and commit it with its script."};
+  std::vector<std::string> tail;
 };
+
+std::string print_lock(const LockFile& file);
+// An entry of version 1 comes as version 2 would hold it.
+tl::expected<LockFile, grammar::Diagnostic> parse_lock(const std::shared_ptr<const grammar::Source>& source);
 
 // A file that does not exist has no entries.
 tl::expected<LockFile, grammar::Diagnostic> read_lock(const std::filesystem::path& path);
 
 // Reads, changes and writes the file while no other thread or process can. A file that cannot be read, or
-// whose entries stay the same, is left alone; one with no entries left is removed.
+// whose entries stay the same, is left alone; one with no entries left is removed. An entry that is replaced
+// keeps its comments.
 Result<void> update_lock(const std::filesystem::path& path, const std::function<void(LockEntries&)>& change);
 
 }  // namespace hag::codegen

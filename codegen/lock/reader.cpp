@@ -5,7 +5,7 @@
 #include <charconv>
 
 #include "codegen/lock/lock.hpp"
-#include "grammar/parse.hpp"
+#include "codegen/lock/migration.hpp"
 #include "runtime/core/json.hpp"
 
 namespace hag::codegen {
@@ -32,7 +32,7 @@ class LockReader {
       : source_(std::move(source)),
         last_(source_->position(static_cast<std::uint32_t>(source_->text().size())).line) {}
 
-  Parsed<LockEntries> read() {
+  Parsed<LockFile> read() {
     for (int number = 1; number <= last_; ++number) {
       if (line(number).starts_with("<<<<<<<") || line(number).starts_with(">>>>>>>")) {
         return wrong(number, "this lock file has a merge conflict",
@@ -41,20 +41,24 @@ class LockReader {
     }
     int number = next_heading(1);
     if (number > last_ && std::ranges::all_of(source_->text(), [](char c) { return c == '\n' || c == '\r'; }))
-      return LockEntries();
-    HAG_TRY(read_version(std::min(number, last_)));
+      return LockFile{source_};
+    const int version = HAG_TRY(read_version(std::min(number, last_)));
     for (int stray = number + 1; stray < next_heading(number + 1); ++stray) {
       if (!is_blank(stray)) return wrong(stray, "this line belongs to no entry");
     }
-    LockEntries entries;
-    for (number = next_heading(number + 1); number <= last_;) {
-      const int end = next_heading(number + 1);
+    LockFile file{.source = source_, .head = comments_in(1, number)};
+    int end = number + 1;
+    for (number = next_heading(end); number <= last_; number = next_heading(end)) {
+      std::vector<std::string> above = comments_in(end, number);
+      end = end_of_entry(number);
       auto [key, entry] = HAG_TRY(read_entry(number, end));
-      if (!entries.emplace(std::move(key), std::move(entry)).second)
+      entry.comments.insert(entry.comments.begin(), above.begin(), above.end());
+      if (version == 1) migrate_from_version_1(key, entry);
+      if (!file.entries.emplace(std::move(key), std::move(entry)).second)
         return wrong(number, "this step has two entries", "delete one of them");
-      number = end;
     }
-    return entries;
+    file.tail = comments_in(end, last_ + 1);
+    return file;
   }
 
  private:
@@ -70,6 +74,22 @@ class LockReader {
     return number;
   }
 
+  // Past its last indented line. Comments at the margin after that belong to what follows.
+  int end_of_entry(int heading) const {
+    int end = next_heading(heading + 1);
+    while (end - 1 > heading && (without_blanks(line(end - 1)).empty() || line(end - 1).starts_with('#')))
+      --end;
+    return end;
+  }
+
+  std::vector<std::string> comments_in(int first, int end) const {
+    std::vector<std::string> comments;
+    for (int number = first; number < end; ++number) {
+      if (const auto text = without_blanks(line(number)); text.starts_with('#')) comments.emplace_back(text);
+    }
+    return comments;
+  }
+
   tl::unexpected<grammar::Diagnostic> wrong(
       int number, std::string message,
       std::string hint = "restore the lock file, or delete it to start afresh") const {
@@ -77,12 +97,12 @@ class LockReader {
         grammar::Diagnostic{std::move(message), source_, source_->line(number), {std::move(hint)}});
   }
 
-  Parsed<void> read_version(int number) const {
+  Parsed<int> read_version(int number) const {
     constexpr std::string_view lead = "version ";
     const std::string_view text = without_blanks(line(number));
     const auto version = text.starts_with(lead) ? count_in(text.substr(lead.size())) : std::nullopt;
     if (!version) return wrong(number, "a lock file must start with its version");
-    if (*version <= lock_version) return {};
+    if (*version <= lock_version) return *version;
     return wrong(
         number, fmt::format("this lock file has version {}, which is newer than this hag can read", *version),
         "upgrade hag");
@@ -99,8 +119,10 @@ class LockReader {
                          LockEntry& entry) const {
     const std::map<std::string_view, std::string*> texts = {
         {"@in", &key.owner}, {"@type", &key.type}, {"@from", &key.caller}, {"@now", &entry.replacement}};
-    const std::map<std::string_view, bool*> flags = {
-        {"@computed", &key.is_computed}, {"@repeats", &entry.repeats}, {"@recorded", &entry.is_recorded}};
+    const std::map<std::string_view, bool*> flags = {{"@computed", &key.is_computed},
+                                                     {"@repeats", &entry.repeats},
+                                                     {"@recorded", &entry.is_recorded},
+                                                     {"@unconfirmed", &entry.is_unconfirmed}};
     if (texts.contains(name) && !rest.empty()) {
       *texts.at(name) = rest;
     } else if (flags.contains(name) && rest.empty()) {
@@ -115,6 +137,9 @@ class LockReader {
       entry.sentence = HAG_TRY(read_data(number, rest, Value::Type::text)).text_or_empty();
     } else if (name == "@needs-model") {
       entry.needs_model = HAG_TRY(read_data(number, rest, Value::Type::text)).text_or_empty();
+    } else if (std::ranges::count(claim_kinds, name.substr(1)) > 0) {
+      const Value text = HAG_TRY(read_data(number, rest, Value::Type::text));
+      entry.claims.push_back({std::string(name.substr(1)), text.text_or_empty()});
     } else if (name == "@element" && !key.is_ai_step()) {
       entry.fingerprint = HAG_TRY(read_data(number, rest, Value::Type::object));
     } else {
@@ -126,44 +151,28 @@ class LockReader {
   Parsed<std::pair<LockKey, LockEntry>> read_entry(int heading, int end) const {
     LockKey key{.step = std::string(without_blanks(line(heading)))};
     LockEntry entry;
-    std::string code;  // With a line for each of the entry's, so that their numbers follow.
-    std::map<int, Value> fingerprints;
-    bool has_code = false;
-    for (int number = heading + 1; number < end; ++number, code += '\n') {
+    std::optional<size_t> last_code;  // In the body.
+    for (int number = heading + 1; number < end; ++number) {
       const std::string_view text = without_blanks(line(number));
       const std::string_view name = text.substr(0, text.find(' '));
       const std::string_view rest = without_blanks(text.substr(name.size()));
-      if (!text.starts_with('@')) {
-        code += line(number).substr(line(number).starts_with("  ") ? 2 : 0);
-        has_code = has_code || !is_blank(number);
-      } else if (name == "@element" && has_code) {
-        fingerprints[number] = HAG_TRY(read_data(number, rest, Value::Type::object));
-      } else {
+      if (name == "@element" && last_code) {
+        entry.body[*last_code].fingerprints.push_back(HAG_TRY(read_data(number, rest, Value::Type::object)));
+      } else if (text.starts_with('@')) {
         HAG_TRY(read_note(number, name, rest, key, entry));
+      } else if (!text.empty() || !entry.body.empty()) {
+        if (!is_blank(number)) last_code = entry.body.size();
+        const std::string_view code = line(number).substr(line(number).starts_with("  ") ? 2 : 0);
+        entry.body.push_back({std::string(text.empty() ? text : code), {}, number});
       }
     }
-    if (!key.is_ai_step() && (has_code || (entry.fingerprint.is_null() && !entry.is_recorded)))
+    while (!entry.body.empty() && entry.body.back().text.empty()) entry.body.pop_back();
+    if (key.is_ai_step()) return std::pair(std::move(key), std::move(entry));
+    if (last_code || (entry.fingerprint.is_null() && !entry.is_recorded))
       return wrong(heading, "this is the entry of neither an AI step nor a locator");
-    if (has_code) entry.body = HAG_TRY(read_body(heading, std::move(code), fingerprints));
+    entry.body.clear();
+    entry.comments = comments_in(heading + 1, end);
     return std::pair(std::move(key), std::move(entry));
-  }
-
-  Parsed<std::vector<LockLine>> read_body(int heading, std::string code,
-                                          const std::map<int, Value>& fingerprints) const {
-    const auto source = std::make_shared<const grammar::Source>(source_->name(), std::move(code));
-    const auto number_of = [&](grammar::Span span) {
-      return std::min(last_, heading + source->position(span.begin).line);
-    };
-    const auto script = grammar::parse(source);
-    if (!script) return wrong(number_of(script.error().span), script.error().message);
-    std::vector<LockLine> body;
-    body.reserve(script->statements.size());
-    for (const grammar::Statement& statement : script->statements)
-      body.push_back({std::string(source->slice(statement.span)), {}, number_of(statement.span)});
-    for (const auto& [number, fingerprint] : fingerprints)
-      std::prev(std::ranges::upper_bound(body, number, {}, &LockLine::number))
-          ->fingerprints.push_back(fingerprint);
-    return body;
   }
 
   std::shared_ptr<const grammar::Source> source_;
@@ -172,7 +181,7 @@ class LockReader {
 
 }  // namespace
 
-Parsed<LockEntries> parse_lock(const std::shared_ptr<const grammar::Source>& source) {
+Parsed<LockFile> parse_lock(const std::shared_ptr<const grammar::Source>& source) {
   return LockReader(source).read();
 }
 

@@ -24,6 +24,12 @@ std::string with_line_break(std::string_view text, std::string_view line_break) 
   return changed;
 }
 
+std::string joined_lines(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += line + "\n";
+  return text;
+}
+
 // The folder is locked, since the file is replaced when it is written and may not exist yet.
 Result<platform::Descriptor> hold_folder_of(const fs::path& path) {
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
@@ -39,6 +45,22 @@ Result<platform::Descriptor> hold_folder_of(const fs::path& path) {
 
 bool LockKey::is_ai_step() const {
   return ir::ai_verb_named(grammar::leading_word(step)).has_value();
+}
+
+std::string source_of(const LockBody& body) {
+  std::string source;
+  for (const LockLine& line : body) source += line.text + "\n";
+  return source;
+}
+
+LockBody lines_of(std::string_view source) {
+  LockBody body;
+  while (!source.empty()) {
+    const size_t end = std::min(source.find('\n'), source.size());
+    body.push_back({std::string(source.substr(0, end))});
+    source.remove_prefix(std::min(end + 1, source.size()));
+  }
+  return body;
 }
 
 fs::path lock_path(const fs::path& script) {
@@ -58,7 +80,7 @@ std::string lock_json(const Value& value) {
 }
 
 std::string print_entry(const LockKey& key, const LockEntry& entry) {
-  std::string text = key.step + "\n";
+  std::string text = joined_lines(entry.comments) + key.step + "\n";
   const auto note = [&](bool is_wanted, std::string_view name, const std::string& argument = "") {
     if (is_wanted) text += fmt::format("  @{}{}{}\n", name, argument.empty() ? "" : " ", argument);
   };
@@ -74,21 +96,23 @@ std::string print_entry(const LockKey& key, const LockEntry& entry) {
   for (const std::string& fallback : entry.fallbacks) note(true, "or", fallback);
   note(!entry.sentence.empty(), "said", dump_value(entry.sentence));
   note(!entry.needs_model.empty(), "needs-model", dump_value(entry.needs_model));
+  note(entry.is_unconfirmed, "unconfirmed");
+  for (const Claim& claim : entry.claims) note(true, claim.kind, dump_value(claim.text));
   note(!entry.replacement.empty(), "now", entry.replacement);
   note(!entry.fingerprint.is_null(), "element", lock_json(entry.fingerprint));
   for (const LockLine& line : entry.body) {
-    text += "  " + with_line_break(line.source, "\n  ") + "\n";
+    text += (line.text.empty() ? "" : "  ") + line.text + "\n";
+    const std::string indent = line.text.substr(0, line.text.find_first_not_of(' '));
     for (const Value& fingerprint : line.fingerprints)
-      text += "    @element " + lock_json(fingerprint) + "\n";
+      text += fmt::format("    {}@element {}\n", indent, lock_json(fingerprint));
   }
   return text;
 }
 
-std::string print_lock(const LockEntries& entries) {
-  std::string text = fmt::format(
-      "# Written by hag. Review it like code, and commit it with its script.\nversion {}\n", lock_version);
-  for (const auto& [key, entry] : entries) text += "\n" + print_entry(key, entry);
-  return text;
+std::string print_lock(const LockFile& file) {
+  std::string text = fmt::format("{}version {}\n", joined_lines(file.head), lock_version);
+  for (const auto& [key, entry] : file.entries) text += "\n" + print_entry(key, entry);
+  return file.tail.empty() ? text : text + "\n" + joined_lines(file.tail);
 }
 
 tl::expected<LockFile, grammar::Diagnostic> read_lock(const fs::path& path) {
@@ -97,8 +121,7 @@ tl::expected<LockFile, grammar::Diagnostic> read_lock(const fs::path& path) {
   Result<std::string> text = read_file(path);
   if (!text) return tl::unexpected(grammar::Diagnostic{text.error().message});
   const auto source = std::make_shared<const grammar::Source>(path, std::move(*text));
-  auto lock = HAG_TRY(parse_lock(source));
-  return LockFile{source, std::move(lock)};
+  return parse_lock(source);
 }
 
 Result<void> update_lock(const fs::path& path, const std::function<void(LockEntries&)>& change) {
@@ -110,8 +133,13 @@ Result<void> update_lock(const fs::path& path, const std::function<void(LockEntr
     const int line = problem.source->position(problem.span.begin).line;
     return usage_error(fmt::format("{}:{}: {}", path.string(), line, problem.message), problem.hints);
   }
-  LockEntries entries = before->entries;
+  LockFile after = *before;
+  LockEntries& entries = after.entries;
   change(entries);
+  for (const auto& [key, old] : before->entries) {
+    const auto kept = entries.find(key);
+    if (kept != entries.end() && kept->second.comments.empty()) kept->second.comments = old.comments;
+  }
   if (entries == before->entries) return {};
   if (entries.empty()) {
     std::error_code problem;
@@ -120,7 +148,7 @@ Result<void> update_lock(const fs::path& path, const std::function<void(LockEntr
                    : Result<void>();
   }
   const bool has_crlf = before->source && before->source->text().find("\r\n") != std::string::npos;
-  return write_file(path, with_line_break(print_lock(entries), has_crlf ? "\r\n" : "\n"));
+  return write_file(path, with_line_break(print_lock(after), has_crlf ? "\r\n" : "\n"));
 }
 
 }  // namespace hag::codegen

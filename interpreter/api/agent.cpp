@@ -3,6 +3,7 @@
 #include "interpreter/api/replay.hpp"
 #include "interpreter/api/task_recording.hpp"
 #include "interpreter/api/toolbox.hpp"
+#include "interpreter/policy/lone_task.hpp"
 #include "runtime/agent/agent.hpp"
 #include "runtime/browser/context/context.hpp"
 #include "runtime/core/environment.hpp"
@@ -86,17 +87,16 @@ struct Agent::State {
                      .visual = options.visual,
                      .within = options.within,
                      .named_hosts = named_hosts_of(page),
-                     .compile = verb == AiVerb::ai || verb == AiVerb::perform,
-                     .skips_answer = true,
-                     .variables = options.variables};
+                     .variables = library::with_script_names(options.variables)};
     if (verb == AiVerb::ai)
       std::ranges::transform(toolbox.tools_for(page), std::back_inserter(task.tools), mcp::for_a_model);
-    const std::string start_url = task.compile ? HAG_TRY(page.url()) : "";
-    agent::Outcome outcome = HAG_TRY(engine.run(page, task));
-    if (!task.compile) return TaskResult{std::move(outcome.answer)};
+    const std::string start_url = task.acts() ? HAG_TRY(page.url()) : "";
+    interpreter::LoneResult result =
+        HAG_TRY(interpreter::run_lone_task(page, {engine, task, task.acts(), allowed_hosts}));
+    if (!task.acts()) return TaskResult{std::move(result.answer)};
     return TaskResult{
-        std::move(outcome.answer),
-        Recording(library::recording_of(task, outcome.routine, start_url, page.options().secrets))};
+        std::move(result.answer),
+        Recording(library::recording_of(task, std::move(result.flow), start_url, page.options().secrets))};
   }
 
   Secrets credentials;  // The model's key and the servers' tokens, which are kept out of their errors.

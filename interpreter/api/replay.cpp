@@ -8,8 +8,8 @@
 #include "interpreter/check/names.hpp"
 #include "interpreter/eval/servers.hpp"
 #include "interpreter/eval/stack.hpp"
-#include "interpreter/lock/lock_runner.hpp"
 #include "interpreter/lock/recorded_script.hpp"
+#include "interpreter/policy/lock_runner.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/secrets/secrets.hpp"
@@ -93,7 +93,7 @@ Result<Value> given_inputs(const std::vector<ir::Input>& inputs, const Value::Ob
   }
   Value::Object given;
   for (const auto& [name, value] : variables) {
-    if (std::ranges::count(params, name) == 0)
+    if (std::ranges::count(params, name) + std::ranges::count(params, interpreter::as_name(name)) == 0)
       return usage_error(fmt::format("this recording has no param `{}`", name), did_you_mean(name, params));
     given.emplace_back(interpreter::as_name(name), value);
   }

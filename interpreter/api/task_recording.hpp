@@ -1,4 +1,4 @@
-// What a model did in one task, as a recording.
+// The recording that a task of the C++ API gives.
 #pragma once
 
 #include "runtime/agent/agent.hpp"
@@ -6,9 +6,11 @@
 
 namespace hag::library {
 
-// The steps and a check of where they ended; not the answer. If the steps would not do the job again, the
-// recording leaves the task to a model, and says why.
-ir::Recording recording_of(const agent::Task& task, const agent::Routine& routine,
-                           const std::string& start_url, const Secrets& secrets);
+// A program may give a variable a name that a script cannot have, such as "first name".
+Value::Object with_script_names(Value::Object variables);
+
+// Puts around a task's flow what a script has around an AI step: its params, and the page to begin on.
+ir::Recording recording_of(const agent::Task& task, ir::Flow flow, const std::string& start_url,
+                           const Secrets& secrets);
 
 }  // namespace hag::library

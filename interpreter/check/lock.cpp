@@ -1,6 +1,7 @@
 #include "interpreter/check/lock.hpp"
 
 #include <fmt/format.h>
+#include "runtime/core/text.hpp"
 
 namespace hag::interpreter {
 
@@ -13,12 +14,13 @@ tl::expected<void, Diagnostic> Lock::load(const stdlib::Library& library) {
   codegen::LockFile file = HAG_TRY(codegen::read_lock(path_));
   for (const auto& [key, entry] : file.entries) {
     has_recorded_locators_ = has_recorded_locators_ || entry.is_recorded;
-    for (const codegen::LockLine& line : entry.body) {
-      const Result<const LockedCode*> read = code(line.source, library);
-      if (read) continue;
-      return tl::unexpected(
-          Diagnostic{read.error().message, file.source, file.source->line(line.number), read.error().hints});
-    }
+    if (entry.body.empty()) continue;
+    const auto read = checked_code(codegen::source_of(entry.body), library);
+    if (read) continue;
+    const Diagnostic& problem = read.error();
+    const auto line = static_cast<size_t>(problem.source->position(problem.span.begin).line);
+    const int number = std::max(1, entry.body[std::min(line, entry.body.size()) - 1].number);
+    return tl::unexpected(Diagnostic{problem.message, file.source, file.source->line(number), problem.hints});
   }
   entries_ = std::move(file.entries);
   return {};
@@ -62,6 +64,17 @@ std::optional<Locked> Lock::find_visit(const LockKey& key) const {
 }
 
 Result<const LockedCode*> Lock::code(const std::string& source, const stdlib::Library& library) {
+  return checked_code(source, library).map_error([](const Diagnostic& problem) {
+    const grammar::Source& text = *problem.source;
+    Error error{ErrorKind::usage, problem.message, problem.hints};
+    error.hints.push_back(
+        fmt::format("in: {}", trimmed(text.slice(text.line(text.position(problem.span.begin).line)))));
+    return error;
+  });
+}
+
+tl::expected<const LockedCode*, Diagnostic> Lock::checked_code(const std::string& source,
+                                                               const stdlib::Library& library) {
   const std::lock_guard lock(mutex_);
   std::unique_ptr<LockedCode>& kept = code_[source];
   if (!kept) kept = HAG_TRY(read_locked_code(source, module_, library));

@@ -55,6 +55,8 @@ class Lock {
   std::optional<Value> new_look(const LockKey& key) const;
 
  private:
+  tl::expected<const LockedCode*, Diagnostic> checked_code(const std::string& source,
+                                                           const stdlib::Library& library);
   void apply_changes(codegen::LockEntries& entries) const;
 
   const Module& module_;

@@ -24,7 +24,7 @@ Result<void> take_ai_option(AiRequest& request, const std::string& name, const V
     request.task.max_steps = static_cast<int>(count);
   } else {
     if (!value.is(Value::Type::boolean)) return wrong_type(fmt::format("`{}`", name), "a boolean", value);
-    (name == "visual" ? request.task.visual : request.allows_empty) = value.as_boolean();
+    (name == "visual" ? request.task.visual : request.task.allows_empty) = value.as_boolean();
   }
   return {};
 }

@@ -87,6 +87,7 @@ Result<Value> Evaluator::evaluate_form(const grammar::Call& call, const Expressi
 Result<Value> Evaluator::call_standard(const Declared<grammar::Function>& function, Values arguments,
                                        Span span) {
   const Override place(standard_call_, std::optional(place_of(span)));
+  const Override confined(calling_sandbox_, sandbox());
   return call_function(function, std::move(arguments)).map_error([&](Error problem) {
     ErrorOrigin& origin = edit_origin(problem);
     origin.module = frame_.module;

@@ -185,11 +185,18 @@ Result<Value> Evaluator::in_half_the_time(const Work& work) {
 
 Result<void> Evaluator::check_time(Span span) const {
   if (!host_.page_options.cancellation.wait_while_paused()) return fault(span, interrupted().value());
+  if (Sandbox* confined = sandbox()) HAG_TRY(at(span, confined->spend()));
   if (limit_ && now() > limit_->end) {
     return fault(span,
                  {.message = fmt::format("the time limit of {} is up", to_string(Value(limit_->total)))});
   }
   return {};
+}
+
+// Code that could look into a secret could branch on it, and so spell it out.
+Result<void> Evaluator::refuse_secret(const Value& value, Span span) const {
+  if (frame_.sandbox == nullptr || !value.is_secret()) return {};
+  return fault(span, {.message = "a lock can enter a secret or compare it whole, but cannot look into it"});
 }
 
 Slot* Evaluator::find_variable(std::string_view name) {

@@ -88,6 +88,8 @@ class Evaluator {
   Result<bool> holds(const Expression& condition, std::string_view subject, Findings* findings = nullptr);
   // Its `return`, or its last line.
   Result<Value> body_value(const grammar::Block& body);
+  // After a statement has given Flow::leave.
+  Value take_returned() { return std::exchange(returned_, Value()); }
   Result<Value> call_builtin(const stdlib::Builtin& builtin, Values& arguments, const Expression& whole);
 
   // Runs `work` where the only names are `variables`, and `it` for the scope that locators look inside.
@@ -168,6 +170,9 @@ class Evaluator {
   }
   Duration time_until(Clock::time_point end) const;
   Result<std::optional<Limit>> limit_from(const grammar::Child& within);
+  // That of the running code, or of the lock for which std/paging is turning pages.
+  Sandbox* sandbox() const { return frame_.sandbox != nullptr ? frame_.sandbox : calling_sandbox_; }
+  Result<void> refuse_secret(const Value& value, Span span) const;
   Slot* find_variable(std::string_view name);
   tl::unexpected<Error> unset_variable(std::string_view name, Span span) const;
   void use_page(std::shared_ptr<Page> page);
@@ -264,6 +269,7 @@ class Evaluator {
   bool is_top_level_ = false;  // Whether `let` makes a global.
   int call_depth_ = 0;
   std::optional<Place> standard_call_;  // While a standard module runs, the place of the script's call.
+  Sandbox* calling_sandbox_ = nullptr;
   Value returned_;
   std::vector<Error> soft_failures_;  // Of checks that let the test go on.
 

@@ -16,6 +16,10 @@ Value secret_if(bool is_secret, Value value) {
   return value;
 }
 
+bool is_ordering(grammar::Operator op) {
+  return op >= grammar::Operator::less && op <= grammar::Operator::greater_or_equal;
+}
+
 bool is_logical(grammar::Operator op) {
   return op == grammar::Operator::logical_and || op == grammar::Operator::logical_or;
 }
@@ -80,6 +84,10 @@ Result<bool> Evaluator::holds(const Expression& condition, std::string_view subj
 Result<Value> Evaluator::combine(const Expression& binary, Value left, const Value& right) {
   const grammar::Operator op = binary.as<grammar::Binary>()->op;
   const bool has_null = left.is_null() || right.is_null();
+  if (op == grammar::Operator::contains || op == grammar::Operator::matches || is_ordering(op)) {
+    HAG_TRY(refuse_secret(left, binary.span));
+    HAG_TRY(refuse_secret(right, binary.span));
+  }
   const bool is_secret = (left.is_secret() || right.is_secret()) && !is_comparison(op);
   const bool joins_secret = is_secret && left.is(Value::Type::text) && right.is(Value::Type::text);
   std::string shown = joins_secret ? host_.redactor.shown(left) + host_.redactor.shown(right) : "";
@@ -142,6 +150,7 @@ Result<Value> Evaluator::evaluate_form(const grammar::FieldAccess& access, const
 Result<Value> Evaluator::evaluate_form(const grammar::IndexAccess& access, const Expression& whole) {
   const Value container = HAG_TRY(evaluate(*access.object));
   const Value index = HAG_TRY(evaluate(*access.index));
+  HAG_TRY(refuse_secret(container, whole.span));
   Result<Value> item = item_of(container, index);
   if (!item)
     return fault(whole.span, about_null_if(container.is_null() || index.is_null(), std::move(item.error())));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hag/error.hpp>
+#include <hag/query.hpp>
 #include <hag/step.hpp>
 
 #include "grammar/syntax.hpp"
@@ -13,7 +14,6 @@ namespace hag::interpreter {
 struct AiRequest {
   const grammar::AiStep& step;
   agent::Task task;
-  bool allows_empty = false;
   Value instruction;     // With its mark of secrecy.
   Value::List inserted;  // The value of each ${…}.
 };
@@ -50,6 +50,13 @@ class Sandbox {
   // `whole` is the call.
   virtual Result<Value> call(const std::string& name, Value::List& arguments,
                              const grammar::Expression& whole) = 0;
+  virtual Result<Value> read(Page& page, const Query& query) = 0;
+  // Before each step, each round of a loop and each item of a list. It fails once the code has had its share.
+  virtual Result<void> spend() = 0;
+  // After the condition of an `expect` or a `wait until` has held.
+  virtual Result<void> on_check(const grammar::Expression& /*condition*/) { return {}; }
+  // Whether the code sees a still copy of the page, so that waiting is of no use.
+  virtual bool is_still() const { return false; }
 };
 
 }  // namespace hag::interpreter

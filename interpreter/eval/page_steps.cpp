@@ -68,6 +68,7 @@ Result<void> Evaluator::perform(const grammar::StepStatement& statement, Span sp
   const PageOptions& options = host_.page_options;
 
   if (overlap(traits, Trait::pauses)) {
+    if (sandbox() != nullptr && sandbox()->is_still()) return {};
     const Duration wanted = std::max(Duration::zero(), step.operands[0].as_duration());
     const Duration allowed = limit_ ? std::min(wanted, time_until(limit_->end)) : wanted;
     const auto start = Clock::now();
@@ -85,7 +86,7 @@ Result<void> Evaluator::perform(const grammar::StepStatement& statement, Span sp
   if (const Value* file = operand_of(step, OperandRole::output_file))
     HAG_TRY(note_file({}, *file, FileUses::Use::write, span));
   const Value* address = operand_of(step, OperandRole::address);
-  if (address != nullptr && contacts_ == contacts_before && frame_.sandbox == nullptr)
+  if (address != nullptr && contacts_ == contacts_before && sandbox() == nullptr)
     name_host(address->text_or_empty());
   HAG_TRY(page(span));
   HAG_TRY(check_time(span));
@@ -103,7 +104,7 @@ Result<void> Evaluator::perform(const grammar::StepStatement& statement, Span sp
   note_action();
   if (!overlap(traits, Trait::passive)) note_step();
   const StepRequest request{statement, step, blamed_part(statement, step, span)};
-  HAG_TRY(frame_.sandbox != nullptr ? frame_.sandbox->perform(request) : lock_policy_->perform(request));
+  HAG_TRY(sandbox() != nullptr ? sandbox()->perform(request) : lock_policy_->perform(request));
   if (overlap(traits, Trait::takes_picture))
     host_.emit(ScreenshotSaved{operand_of(step, OperandRole::output_file)->as_text()});
   for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) {
@@ -143,7 +144,8 @@ Result<Value> Evaluator::read(Query query, Span span) {
   }
   if (query.within) query.within = std::max(*query.within, shortest_look);
   if (in_each_) query.if_missing = Query::IfMissing::give_null;
-  Value value = HAG_TRY(at(span, current->read(query)));
+  Value value =
+      HAG_TRY(at(span, sandbox() != nullptr ? sandbox()->read(*current, query) : current->read(query)));
   if (value.is_null()) ++null_reads_;
   return host_.redactor.noticed_on_page(std::move(value));
 }

@@ -43,7 +43,7 @@ Result<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
     return {};
   }
   HAG_TRY(outcome);
-  return {};
+  return frame_.sandbox != nullptr ? frame_.sandbox->on_check(condition) : Result<void>();
 }
 
 Result<Value> Evaluator::keep_trying(Watch& watch, Span span, const Work& attempt) {
@@ -68,6 +68,7 @@ Result<Value> Evaluator::keep_trying(Watch& watch, Span span, const Work& attemp
           "it was not tried again, since it takes a step; put the step before the check, or use `retry`");
     }
     if (!is_failure(problem) || !watch.looks_again() || contacts_ == contacts_before) return outcome;
+    if (sandbox() != nullptr && sandbox()->is_still()) return outcome;
 
     // A look that the deadline cut short says less than the one before it.
     const bool is_over = now() >= watch.end;

@@ -45,32 +45,30 @@ bool has_option(const grammar::AiStep& step, std::string_view name) {
 }  // namespace
 
 struct Exporter::Body {
-  std::vector<std::pair<const grammar::Statement*, const codegen::LockLine*>> steps;
+  std::vector<const grammar::Statement*> steps;
   const Expression* answer = nullptr;
-  std::map<bool, const Expression*> evidence;  // For a locked `ask`.
+  bool returns_early = false;
   std::vector<Placeholder> placeholders;
-  std::shared_ptr<const LockEntry> entry;  // Null for a written body.
+  std::optional<LockedBody> locked;
 };
 
-std::optional<Exporter::Body> Exporter::written_body(const grammar::AiStep& step) {
+// Without `gives_answer`, an expression that ends it is a step.
+Exporter::Body Exporter::body_of(const grammar::Block& block, bool gives_answer) {
   Body body;
-  bool returns_early = false;
-  for (const grammar::Statement& statement : step.body->statements) {
+  for (const grammar::Statement& statement : block.statements) {
     const auto* alone = statement.as<grammar::ExpressionStatement>();
     const auto* given = statement.as<grammar::Return>();
-    const bool gives_answer = !module_->lock || module_->lock->anchors().of(step).gives_answer;
-    if (&statement == &step.body->statements.back() &&
-        (given != nullptr || (alone != nullptr && gives_answer))) {
+    if (&statement == &block.statements.back() && (given != nullptr || (alone != nullptr && gives_answer))) {
       body.answer = given != nullptr ? given->value.get() : alone->expression.get();
       continue;
     }
     grammar::walk(statement, {.statement = [&](const grammar::Statement& inner) {
-                    returns_early = returns_early || inner.as<grammar::Return>() != nullptr;
+                    body.returns_early = body.returns_early || inner.as<grammar::Return>() != nullptr;
                     return true;
                   }});
-    body.steps.emplace_back(&statement, nullptr);
+    body.steps.push_back(&statement);
   }
-  return returns_early ? std::nullopt : std::optional(std::move(body));
+  return body;
 }
 
 std::optional<Exporter::Body> Exporter::locked_body(const grammar::AiStep& step) {
@@ -80,30 +78,80 @@ std::optional<Exporter::Body> Exporter::locked_body(const grammar::AiStep& step)
   const std::vector<Locked> all = anchor.key.is_computed ? std::vector<Locked>() : lock.find_all(anchor.key);
   const auto general = std::ranges::find_if(all, [](const Locked& one) { return one.key.values.empty(); });
   if (general == all.end() || !general->entry.needs_model.empty()) return std::nullopt;
-
-  Body body{.placeholders = anchor.placeholders, .entry = std::make_shared<LockEntry>(general->entry)};
-  std::set<std::string> known;
-  for (const Placeholder& placeholder : anchor.placeholders) known.insert(placeholder.name);
-  std::vector<ir::Input>& inputs = imported_.recording.inputs;
-  for (const codegen::LockLine& line : body.entry->body) {
-    // All of a lock's code was checked when it was loaded.
-    const LockedCode& code = **lock.code(line.source, library_);
-    // Any other name is a secret, which a model may use though the script does not declare it.
-    for (const std::string& name : code.names) {
-      if (known.insert(name).second && std::ranges::count(inputs, name, &ir::Input::name) == 0)
-        inputs.push_back({name, true});
-    }
-    if (const auto* let = code.statement().as<grammar::Let>()) known.insert(let->name.text);
-    if (code.role == LockedCode::Role::answer) {
-      if (anchor.gives_answer) body.answer = &code.expression();
-    } else if (code.role == LockedCode::Role::evidence) {
-      body.evidence[code.evidence_for()] = &code.expression();
-    } else {
-      body.steps.emplace_back(&code.statement(), &line);
-    }
+  if (general->entry.is_unconfirmed) {
+    imported_.notes.push_back(origin_ +
+                              ": its locked body is left out until it is confirmed; see `hag lock show`");
+    return std::nullopt;
   }
-  const bool lacks_answer = anchor.gives_answer && body.answer == nullptr && body.evidence.empty();
-  return lacks_answer ? std::nullopt : std::optional(std::move(body));
+  // All of a lock's code was checked when it was loaded.
+  const LockedCode& code = **lock.code(codegen::source_of(general->entry.body), library_);
+  if (anchor.gives_answer && !code.answers) return std::nullopt;
+
+  // Any other name is a secret, which a model may use though the script does not declare it.
+  std::vector<ir::Input>& inputs = imported_.recording.inputs;
+  for (const std::string& name : code.free_names) {
+    if (std::ranges::count(anchor.placeholders, name, &Placeholder::name) +
+            std::ranges::count(inputs, name, &ir::Input::name) ==
+        0)
+      inputs.push_back({name, true});
+  }
+  Body body = body_of(*code.block, false);
+  if (!anchor.gives_answer) body.answer = nullptr;
+  body.placeholders = anchor.placeholders;
+  body.locked = {&code, general->entry.body};
+  return body;
+}
+
+// For a body that cannot stand in its step's place: it returns early, or has steps and is inside an
+// expression.
+Term Exporter::call_of(const Body& body, const std::string& name, const std::optional<Term>& scope) {
+  ir::Function function{name};
+  ir::CallTerm call{name};
+  for (const Placeholder& placeholder : body.placeholders) {
+    if (std::ranges::count(function.parameters, placeholder.name) > 0) continue;
+    function.parameters.push_back(placeholder.name);
+    call.arguments.push_back(placeholder.expression != nullptr ? term(*placeholder.expression)
+                                                               : Term{ir::Variable{placeholder.name}});
+  }
+  std::optional<Term> inner_scope;
+  if (scope) {
+    function.parameters.emplace_back("step_scope");
+    call.arguments.push_back(*scope);
+    inner_scope = {
+        ir::LocatorTerm{.kind = Locator::Kind::element, .text = {Term{ir::Variable{"step_scope"}}}}};
+  }
+  const Override inside(scope_, inner_scope);
+  const Override names(placeholders_, {});
+  const Override items(items_, {});
+  const Override locked(locked_, &*body.locked);
+  function.flow = flow_of(*body.locked->code->block);
+  append(bodies_, std::move(function));
+  return {std::move(call)};
+}
+
+ir::Flow Exporter::flow_of_body(const Module& script, const LockedCode& code, const codegen::LockBody& lines,
+                                const Value::Object& variables, const std::optional<Locator>& scope,
+                                bool outputs_answer) && {
+  module_ = &script;
+  Body body = body_of(*code.block, false);
+  body.locked = {&code, lines};
+  if (scope) scope_ = ir::term_of(*scope);
+  Flow flow;
+  std::optional<Term> answer;
+  if (body.returns_early) {
+    for (const auto& variable : variables) body.placeholders.push_back({variable.first, nullptr});
+    // The same body has the same name, however often a recording meets it.
+    const auto digest = static_cast<std::uint32_t>(std::hash<std::string>()(code.module.source().text()));
+    answer = call_of(body, fmt::format("ai_step_{:08x}", digest), scope_);
+    if (!outputs_answer) append(flow, *answer->as<ir::CallTerm>());
+  } else {
+    const Override locked(locked_, &*body.locked);
+    for (const grammar::Statement* statement : body.steps) add(*statement, flow);
+    if (body.answer != nullptr) answer = term(*body.answer);
+  }
+  if (outputs_answer && answer) append(flow, ir::Act{.verb = "output", .operands = {std::move(*answer)}});
+  add_functions(flow);
+  return flow;
 }
 
 std::optional<Term> Exporter::locked_locator(const std::string& source) {
@@ -122,13 +170,6 @@ Term Exporter::answer_of(const grammar::AiStep& step, const Body& body, Flow* be
     if (before != nullptr)
       append(*before, ir::Act{.verb = "wait until", .operands = {std::move(condition)}, .within = within_});
   };
-  if (!body.evidence.empty()) {
-    std::vector<Term> signs;
-    signs.reserve(body.evidence.size());
-    for (const auto& [answer, condition] : body.evidence) signs.push_back(term(*condition));
-    wait_until(signs.size() == 1 ? signs[0] : Term{Operation{"or", signs}});
-    return body.evidence.contains(!is_negated) ? term(*body.evidence.at(!is_negated)) : Term{Value(false)};
-  }
   Term answer = body.answer != nullptr ? term(*body.answer) : Term();
   std::vector<Term> lists;
   require(answer, schema_of(step), lists);
@@ -140,9 +181,12 @@ Term Exporter::answer_of(const grammar::AiStep& step, const Body& body, Flow* be
 // Nothing if the body has steps, and the expression has no place before it for them.
 std::optional<Term> Exporter::inlined(const grammar::AiStep& step, const Body& body, bool is_negated) {
   Flow* before = before_;
-  const bool shows_wanted = is_in_check_ && body.evidence.contains(!is_negated);
-  if (before == nullptr && (!body.steps.empty() || (!body.evidence.empty() && !shows_wanted)))
-    return std::nullopt;
+  if (body.locked && (body.returns_early || (before == nullptr && !body.steps.empty()))) {
+    Term call = call_of(body, fmt::format("ai_step_{}", bodies_.size() + 1),
+                        step.scope ? std::optional(scoped({locator(*step.scope)})) : scope_);
+    return is_negated ? negation_of(std::move(call)) : call;
+  }
+  if (before == nullptr && !body.steps.empty()) return std::nullopt;
 
   ir::Block task{.kind = ir::Block::Kind::task};
   task.head = step.instruction ? term(*step.instruction) : Term{Value("extract")};
@@ -156,16 +200,18 @@ std::optional<Term> Exporter::inlined(const grammar::AiStep& step, const Body& b
   }
   const Override scope(scope_, step.scope ? std::optional(scoped({locator(*step.scope)})) : scope_);
   const Override names(placeholders_, std::move(placeholders));
+  const Override items(items_, items_);
+  if (step.scope) items_.erase("it");
   if (body.steps.empty()) return answer_of(step, body, before, is_negated);
 
   const std::string origin = origin_;
-  for (const auto& [statement, line] : body.steps) {
-    const Override locked(locked_line_, line);
+  for (const grammar::Statement* statement : body.steps) {
+    const Override locked(locked_, body.locked ? &*body.locked : nullptr);
     add(*statement, task.flow);
   }
   origin_ = origin;
   Term result;
-  if (body.answer != nullptr || !body.evidence.empty()) {
+  if (body.answer != nullptr) {
     const std::string name = fmt::format("ai_answer_{}", ++answers_);
     append(*before, ir::Let{name});
     append(task.flow, ir::Let{name, answer_of(step, body, &task.flow, is_negated), false});
@@ -199,8 +245,10 @@ Term Exporter::model_call(const grammar::AiStep& step) {
 }
 
 Term Exporter::term_of(const grammar::AiStep& step, bool is_negated) {
-  const std::optional<Body> body = step.body ? written_body(step) : locked_body(step);
-  if (step.body && !body) return unsupported("return (before the end of a body)");
+  const std::optional<Body> body =
+      step.body ? body_of(*step.body, !module_->lock || module_->lock->anchors().of(step).gives_answer)
+                : locked_body(step);
+  if (step.body && body->returns_early) return unsupported("return (before the end of a body)");
   if (std::optional<Term> answer = body ? inlined(step, *body, is_negated) : std::nullopt) return *answer;
   return is_negated ? negation_of(model_call(step)) : model_call(step);
 }

@@ -16,6 +16,10 @@ class Exporter {
   Exporter(const Program& program, const stdlib::Library& library) : program_(program), library_(library) {}
 
   codegen::Imported run() &&;
+  // One locked body alone, followed by the functions that it needs. It reads `variables` by their names.
+  ir::Flow flow_of_body(const Module& script, const LockedCode& code, const codegen::LockBody& lines,
+                        const Value::Object& variables, const std::optional<Locator>& scope,
+                        bool outputs_answer) &&;
 
  private:
   using Flow = ir::Flow;
@@ -63,7 +67,12 @@ class Exporter {
   // ai_steps.cpp
   struct Body;
   Term term_of(const grammar::AiStep& step, bool is_negated = false);
-  std::optional<Body> written_body(const grammar::AiStep& step);
+  struct LockedBody {
+    const LockedCode* code;
+    codegen::LockBody lines;
+  };
+  static Body body_of(const grammar::Block& block, bool gives_answer);
+  Term call_of(const Body& body, const std::string& name, const std::optional<Term>& scope);
   std::optional<Body> locked_body(const grammar::AiStep& step);
   std::optional<Term> inlined(const grammar::AiStep& step, const Body& body, bool is_negated);
   Term answer_of(const grammar::AiStep& step, const Body& body, Flow* before, bool is_negated);
@@ -83,11 +92,12 @@ class Exporter {
   Flow* before_ = nullptr;          // See term_after().
   bool is_in_check_ = false;
   bool is_in_each_ = false;
-  const codegen::LockLine* locked_line_ = nullptr;  // Set while the code is a lock's.
-  std::map<std::string, Term> placeholders_;        // What the names of a lock's code stand for.
+  const LockedBody* locked_ = nullptr;        // Set while the code is a lock's.
+  std::map<std::string, Term> placeholders_;  // What the names of a lock's code stand for.
   std::optional<Term> scope_;
   std::set<std::string> items_;  // The variables of the loops, `where`s and `map`s that the code is in.
   int answers_ = 0;
+  Flow bodies_;  // Those that have become functions.
 };
 
 }  // namespace hag::interpreter

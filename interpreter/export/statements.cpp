@@ -117,6 +117,7 @@ void Exporter::add_functions(Flow& flow) {
     std::ranges::move(flow_of(declared->block), std::back_inserter(function.flow));
     append(flow, std::move(function));
   }
+  std::ranges::move(std::exchange(bodies_, {}), std::back_inserter(flow));
 }
 
 ir::Flow Exporter::flow_of(const grammar::Block& block) {
@@ -141,7 +142,7 @@ std::optional<Duration> Exporter::limit_of(const grammar::Child& within, Flow& f
 }
 
 void Exporter::add(const grammar::Statement& statement, Flow& flow) {
-  if (locked_line_ == nullptr) {
+  if (locked_ == nullptr) {
     const grammar::Source& source = module_->source();
     const int line = source.position(statement.span.begin).line;
     add_comments(source.line(line).end, flow);
@@ -225,13 +226,12 @@ void Exporter::add_step(const grammar::StepStatement& step, Flow& flow) {
     if (const auto* object = options.as<ir::ObjectTerm>()) act.with = *object;
     if (options.as<ir::ObjectTerm>() == nullptr) append(flow, CallTerm{"using (…)"});
   }
-  size_t rank = 0;
   for (const size_t at : locator_operands(act.verb)) {
     if (!step.operands[at]) continue;
     act.clues.resize(at + 1);
-    if (locked_line_ == nullptr) add_clues(*step.operands[at], at, act, flow);
-    if (locked_line_ != nullptr && rank < locked_line_->fingerprints.size())
-      act.clues[at].fingerprint = locked_line_->fingerprints[rank++];
+    if (locked_ == nullptr) add_clues(*step.operands[at], at, act, flow);
+    if (locked_ != nullptr)
+      act.clues[at].fingerprint = locked_->code->fingerprint_in(locked_->lines, *step.operands[at]);
     act.operands[at] = scoped(std::move(act.operands[at]));
   }
   if (act.is_optional) act.clues.clear();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/agent/answers.hpp"
 #include "runtime/schema/schema.hpp"
 #include "stdlib/values/values.hpp"
 
@@ -31,15 +32,15 @@ Value with_marks_of(const Value& original, Value fitted) {
 
 }  // namespace
 
-Result<Value> fit_answer(const AiRequest& request, const Value& answer) {
-  if (request.step.verb == grammar::AiStep::Verb::perform) return Value();
-  if (!request.task.type) return answer;
-  const Result<Value> fitted = schema::conform(answer, *request.task.type);
+Result<Value> fit_answer(const agent::Task& task, const Value& answer) {
+  if (task.verb == agent::Task::Verb::perform) return Value();
+  if (!task.type) return answer;
+  const Result<Value> fitted = schema::conform(agent::with_blanks_as_null(answer, *task.type), *task.type);
   if (!fitted) {
     return failure("the body's value does not fit the type: " +
                    (holds_secret(answer) ? "***" : fitted.error().message));
   }
-  if (!request.allows_empty && has_empty_list(*fitted, *request.task.type)) {
+  if (!task.allows_empty && has_empty_list(*fitted, *task.type)) {
     return failure("the body gave an empty list", {"if that can be right, add: using {allow_empty: true}"});
   }
   return holds_secret(answer) ? with_marks_of(answer, *fitted) : *fitted;

@@ -6,6 +6,6 @@
 namespace hag::interpreter {
 
 // The value as the step gives it, or a failure if it does not fit the step's type.
-Result<Value> fit_answer(const AiRequest& request, const Value& answer);
+Result<Value> fit_answer(const agent::Task& task, const Value& answer);
 
 }  // namespace hag::interpreter

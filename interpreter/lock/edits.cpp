@@ -1,8 +1,10 @@
 #include "interpreter/lock/edits.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
 
 #include "grammar/format.hpp"
 #include "interpreter/check/lock.hpp"
@@ -19,6 +21,30 @@ std::string place_in(const Module& module, grammar::Span span) {
 
 std::string counted_entries(size_t count) {
   return counted(count, "entry", "entries");
+}
+
+// What a person should look for in a body that was inferred from clicks, as comments.
+std::string doubts_about(const LockKey& key, const LockEntry& entry) {
+  static const RE2 constant_entry(R"((?m)^(fill .* with|type|select) "[^$]*?")");
+  static const RE2 named_item(R"((?m)^(\w+ )+link "[^$]*"|(containing|row) ["/])");
+  const std::string source = codegen::source_of(entry.body);
+  const auto has = [&](const char* pattern) { return includes(source, Pattern{pattern, "m"}); };
+  const bool acts = key.step.starts_with("ai ") || key.step.starts_with("perform ");
+  const std::array<std::pair<bool, const char*>, 7> doubts = {{
+      {true, acts ? "it has no condition and no loop: does the instruction have one?"
+                  : "it filters and compares nothing: does the instruction?"},
+      {source.empty(), "it does nothing: was the job already done that day?"},
+      {RE2::PartialMatch(source, constant_entry), "it enters a constant: was that worked out from the page?"},
+      {RE2::PartialMatch(source, named_item), "it names an item: was that only that day's choice?"},
+      {has("containing"), "`containing` matches a part of a text, so a longer name passes too"},
+      {has(R"(:nth-| nth | first| last)"), "it goes by position, which other rows or columns would change"},
+      {key.step.starts_with("ai ") && !source.empty() && !has("^expect "),
+       "it does not check that it worked"},
+  }};
+  std::string text =
+      "# Not confirmed. Read it, and then run `hag lock accept`, or delete it. Look for this:\n";
+  for (const auto& [applies, doubt] : doubts) text += applies ? fmt::format("#   {}\n", doubt) : "";
+  return text;
 }
 
 // Finds the place in the script that an entry is for.
@@ -105,7 +131,8 @@ std::string show_lock(const Module& module) {
     const std::optional<grammar::Span> span = index.find(key);
     const std::string place = span ? place_in(module, *span) : lock.path().string() + ": no step uses this";
     in_order.emplace(span ? span->begin : module.source().text().size(),
-                     fmt::format("# {}\n{}", place, codegen::print_entry(key, entry)));
+                     fmt::format("# {}\n{}{}", place, entry.is_unconfirmed ? doubts_about(key, entry) : "",
+                                 codegen::print_entry(key, entry)));
   }
   for (const AiAnchor& anchor : lock.anchors().ai_steps) {
     const grammar::Span head = anchor.step->head;
@@ -127,6 +154,16 @@ Result<std::string> prune_lock(const Module& module) {
     removed = std::erase_if(entries, [&](const auto& entry) { return !index.find(entry.first); });
   }));
   return fmt::format("{}: removed {}\n", lock.path().string(), counted_entries(removed));
+}
+
+Result<std::string> confirm_lock(const Module& module) {
+  Lock& lock = *module.lock;
+  if (lock.entries().empty()) return "";
+  size_t confirmed = 0;
+  HAG_TRY(codegen::update_lock(lock.path(), [&](codegen::LockEntries& entries) {
+    for (auto& [key, entry] : entries) confirmed += std::exchange(entry.is_unconfirmed, false) ? 1 : 0;
+  }));
+  return fmt::format("{}: confirmed {}\n", lock.path().string(), counted_entries(confirmed));
 }
 
 Result<std::string> inline_lock(const Module& module, const stdlib::Library& library) {

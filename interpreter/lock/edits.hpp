@@ -14,6 +14,9 @@ std::string show_lock(const Module& module);
 // Removes the entries of steps that the script no longer has.
 Result<std::string> prune_lock(const Module& module);
 
+// Lets each body that version 1 wrote replay again.
+Result<std::string> confirm_lock(const Module& module);
+
 // Moves each body that holds for any values from the lock into the script.
 Result<std::string> inline_lock(const Module& module, const stdlib::Library& library);
 

@@ -24,27 +24,29 @@ std::vector<const grammar::Expression*> heads_of(const grammar::Statement& state
 }
 
 // A locked body looks inside its step's scope by itself, and a written one has to say so.
-std::string inside_it(const LockedCode& code) {
+// `name` is the variable that holds the scope.
+std::string inside_scope(const LockedCode& code, const std::string& name) {
   std::vector<Edit> edits;
-  const auto enclose = [&](const grammar::Expression& part) {
-    const auto* read = part.as<grammar::Read>();
-    const auto* test = part.as<grammar::StateTest>();
-    const auto* each = part.as<grammar::Each>();
-    const grammar::Expression* locator = read   ? read->locator.get()
-                                         : test ? test->locator.get()
-                                         : each ? each->locator.get()
-                                                : nullptr;
-    if (locator == nullptr) return true;
-    const std::string_view source = code.module.source().slice(locator->span);
-    const auto* binary = locator->as<grammar::Binary>();
-    if (binary != nullptr && binary->op == grammar::Operator::either) {
-      edits.push_back({locator->span, fmt::format("({}) in it", source)});
-    } else if (source != "it" && !source.ends_with(" in it")) {
-      edits.push_back({locator->span, fmt::format("{} in it", source)});
-    }
-    return false;
+  const auto enclose = [&](const grammar::Expression& locator) {
+    // One that is, or is in, a variable or an item is there already, or was put there where it was made.
+    const grammar::Expression* outermost = &locator;
+    for (const grammar::Binary* binary = nullptr;
+         (binary = outermost->as<grammar::Binary>()) != nullptr && binary->op == grammar::Operator::inside;)
+      outermost = binary->right.get();
+    if (outermost->as<grammar::Variable>() != nullptr) return;
+    const std::string_view source = code.module.source().slice(locator.span);
+    const auto* binary = locator.as<grammar::Binary>();
+    const bool is_loose = binary != nullptr && binary->op == grammar::Operator::either;
+    edits.push_back({locator.span, is_loose ? fmt::format("({}) in {}", source, name)
+                                            : fmt::format("{} in {}", source, name)});
   };
-  grammar::walk(code.statement(), {.expression = enclose});
+  const auto find_locator = [&](const grammar::Expression& part) {
+    const auto* each = part.as<grammar::Each>();
+    if (each != nullptr || is_locator_form(part)) enclose(each != nullptr ? *each->locator : part);
+    return each == nullptr && !is_locator_form(part);
+  };
+  for (const grammar::Statement& statement : code.block->statements)
+    grammar::walk(statement, {.expression = find_locator});
   return with_edits(code.module.source().text(), std::move(edits));
 }
 
@@ -86,20 +88,16 @@ std::string Inliner::with_line_breaks(std::string_view text, std::string_view in
 
 // Each line has a line break before it.
 Result<std::string> Inliner::body_for(const AiAnchor& anchor, const LockEntry& entry) {
+  const LockedCode& code = *HAG_TRY(module_.lock->code(codegen::source_of(entry.body), library_));
+  if (anchor.gives_answer && !code.answers) return failure("the lock has no way to read its answer");
+  std::set<std::string> free = code.free_names;
+  // In `where` and `map`, `it` is the item.
+  const std::string scope = code.has_list_operation ? "step_scope" : "it";
   std::string lines;
-  std::set<std::string> bound;
-  std::set<std::string> free;
-  bool answers = false;
-  for (const codegen::LockLine& line : entry.body) {
-    const LockedCode& code = *HAG_TRY(module_.lock->code(line.source, library_));
-    std::ranges::set_difference(code.names, bound, std::inserter(free, free.end()));
-    if (const auto* let = code.statement().as<grammar::Let>()) bound.insert(let->name.text);
-    answers = answers || code.role == LockedCode::Role::answer || code.role == LockedCode::Role::evidence;
-    lines += "\n" + (anchor.step->scope ? inside_it(code) : line.source);
-  }
-  if (anchor.gives_answer && !answers) return failure("the lock has no way to read its answer");
-  if (anchor.step->verb == grammar::AiStep::Verb::ask)
-    lines += "\nfail \"the page shows no evidence for an answer\"";
+  for (const std::string& comment : entry.comments) lines += "\n" + comment;
+  for (const codegen::LockLine& line :
+       anchor.step->scope ? codegen::lines_of(inside_scope(code, scope)) : entry.body)
+    lines += "\n" + line.text;
 
   std::string lets;
   for (const Placeholder& placeholder : anchor.placeholders) {
@@ -108,6 +106,7 @@ Result<std::string> Inliner::body_for(const AiAnchor& anchor, const LockEntry& e
       lets += fmt::format("\nlet {} = {}", placeholder.name, source);
   }
   if (anchor.step->scope) lets += "\nlet it = " + grammar::on_one_line(module_.script, *anchor.step->scope);
+  if (anchor.step->scope && scope != "it") lets += fmt::format("\nlet {} = it", scope);
   std::ranges::set_difference(free, declared_secrets_,
                               std::inserter(missing_secrets_, missing_secrets_.end()));
   return lets + lines;
@@ -120,6 +119,7 @@ Result<void> Inliner::add(const AiAnchor& anchor) {
   if (!entries.back().key.values.empty()) return failure("its body holds only for some values");
   const LockEntry& entry = entries.front().entry;
   if (!entry.needs_model.empty()) return failure("it needs a model: " + entry.needs_model);
+  if (entry.is_unconfirmed) return failure("its body has not been confirmed; see `hag lock show`");
 
   const grammar::Source& source = module_.source();
   const grammar::Span head = anchor.step->head;

@@ -30,17 +30,20 @@ struct ModelCall::Asked {
   int times = 0;
 };
 
-Result<Value> ModelCall::hand_over(const std::string& reason) {
+Result<Value> ModelCall::hand_over(const std::string& reason, const std::string& remedy) {
   const grammar::AiStep& step = request_.step;
   const Host& host = evaluator_.host();
   if (host.locks.frozen) {
     return evaluator_.fault(
         step.head,
         {.message = fmt::format("this `{}` step needs a model, and --frozen calls none", spelling(step.verb)),
-         .hints = {reason,
-                   "give it a body, or run with --update (--frozen is the default where CI is set)"}});
+         .hints = {reason, remedy + ", or run with --update (--frozen is the default where CI is set)"}});
   }
-  HAG_TRY(evaluator_.at(step.head, host.check_model()));
+  if (Result<void> model = host.check_model(); !model) {
+    if (remedy != usual_remedy)
+      model.error().hints.push_back(fmt::format("{}; with no model, {}", reason, remedy));
+    return evaluator_.fault(step.head, std::move(model.error()));
+  }
   return ask();
 }
 
@@ -110,7 +113,7 @@ Result<Value> ModelCall::ask() {
   if (fatal) return tl::unexpected(std::move(*fatal));
   Result<Value> answer = outcome ? Result<Value>(host.redactor.noticed(outcome->answer))
                                  : evaluator_.fault(span, std::move(outcome.error()));
-  if (outcome) outcome_ = std::move(*outcome);
+  was_called_ = true;
   if (asked != nullptr) asked->answer = answer;
   return answer;
 }

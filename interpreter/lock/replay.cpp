@@ -1,116 +1,169 @@
 #include "interpreter/lock/replay.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "grammar/walk.hpp"
 #include "interpreter/lock/answers.hpp"
+#include "interpreter/lock/inlining.hpp"
 #include "interpreter/lock/model_calls.hpp"
+#include "interpreter/lock/words.hpp"
+#include "runtime/core/fingerprints.hpp"
+#include "runtime/core/spellings.hpp"
+#include "runtime/core/verb_traits.hpp"
+#include "runtime/ir/fingerprints.hpp"
 
 namespace hag::interpreter {
 
-Replay::Replay(Evaluator& evaluator, const AiRequest& request, LockEntry entry)
-    : evaluator_(evaluator),
+std::vector<std::string> names_in(const grammar::Expression& expression) {
+  std::vector<std::string> names;
+  const auto note = [&](const grammar::Expression& part) {
+    if (const auto* variable = part.as<grammar::Variable>()) names.push_back(variable->name);
+    return true;
+  };
+  grammar::walk(expression, {.expression = note});
+  return names;
+}
+
+Replay::Replay(Evaluator& evaluator, const AiRequest& request, codegen::LockBody body, Tape* tape)
+    : LockSandbox(evaluator, request.step.head,
+                  {.variables = request.task.variables,
+                   .scope = request.task.scope,
+                   .may_act = request.task.acts(),
+                   .may_call_tools = request.task.verb == agent::Task::Verb::ai,
+                   .tape = tape}),
       request_(request),
-      lock_(*evaluator.module().lock),
-      entry_(std::move(entry)),
-      sandbox_(evaluator, request.step.head,
-               {request.task.variables, request.task.scope, request.task.verb == agent::Task::Verb::ai}) {}
+      body_(std::move(body)) {}
 
-// Null if it cannot be read.
-const LockedCode* Replay::code_of(const codegen::LockLine& line) const {
-  return lock_.code(line.source, evaluator_.host().library).value_or(nullptr);
-}
-
-bool Replay::can_answer() const {
-  return std::ranges::any_of(entry_.body, [&](const codegen::LockLine& line) {
-    const LockedCode* code = code_of(line);
-    return code != nullptr &&
-           code->role == (is_ask() ? LockedCode::Role::evidence : LockedCode::Role::answer);
-  });
-}
-
-Result<Value> Replay::run(bool wants_answer) {
-  const auto run_body = [&]() -> Result<Value> {
-    // Each line runs once, since it may submit something.
-    HAG_TRY(evaluator_.run_once([&] { return run_lines(); }));
-    if (!wants_answer) return Value();
-    return evaluator_.try_until_it_acts(request_.step.head,
-                                        [&] { return is_ask() ? weigh_evidence() : read_answer(); });
+Result<Value> Replay::run() {
+  const auto run_code = [&](const LockedCode& code) {
+    code_ = &code;
+    // A body that acts runs once, so what it reads first is waited for, as in a script.
+    Result<Value> answer = code.acts || !code.tools.empty()
+                               ? evaluator().run_once([&] { return run_statements(); })
+                               : evaluator().try_until_it_acts({}, [&] { return give(nullptr); });
+    if (!answer) note_failure(answer.error());
+    return answer;
+  };
+  const auto in_sandbox = [&] {
+    return enter([&] { return with_code(codegen::source_of(body_), run_code); });
   };
   // The step's `within` was meant for a model, which is far slower than a page.
-  const auto in_sandbox = [&] { return sandbox_.enter(run_body); };
-  return run_before_model(evaluator_, [&] { return evaluator_.with_usual_limits(in_sandbox); });
+  return run_before_model(evaluator(), [&] { return evaluator().with_usual_limits(in_sandbox); });
 }
 
-// All but those that give the answer.
-Result<Value> Replay::run_lines() {
-  using Role = LockedCode::Role;
-  const bool may_act =
-      request_.task.verb == agent::Task::Verb::ai || request_.task.verb == agent::Task::Verb::perform;
-  for (size_t at = 0; at < entry_.body.size(); ++at) {
-    codegen::LockLine& line = entry_.body[at];
-    HAG_TRY(sandbox_.with_code(line.source, [&](const LockedCode& code) -> Result<Value> {
-      if (code.role == Role::answer) answer_line_ = &line;
-      if (code.role == Role::answer || code.role == Role::evidence) return Value();
-      if (code.role == Role::step && !may_act)
-        return evaluator_.fault({}, {.message = "this step only reads, so its lock cannot act on the page"});
-      const size_t actions_before = actions().size();
-      HAG_TRY(sandbox_.execute(line, code));
-      if (code.role == Role::step || actions().size() > actions_before) lines_done_ = at + 1;
-      return Value();
-    }));
+// The last `return` is tried again until its value fits, since the page may still be on its way.
+Result<Value> Replay::run_statements() {
+  const std::vector<grammar::Statement>& statements = code_->block->statements;
+  const auto* last = statements.empty() ? nullptr : statements.back().as<grammar::Return>();
+  if (last == nullptr || !last->value) return give(nullptr);
+  for (const grammar::Statement& statement : std::span(statements).first(statements.size() - 1)) {
+    if (HAG_TRY(evaluator().execute(statement)) != Evaluator::Flow::leave) continue;
+    return evaluator().at({}, fitted(evaluator().take_returned()));
   }
-  return Value();
+  if (!request_.task.uses_answer && code_->tools.empty()) return Value();
+  return evaluator().try_until_it_acts({}, [&] { return give(last->value.get()); });
 }
 
-Result<Value> Replay::read_answer() {
-  return sandbox_.with_code(answer_line_->source, [&](const LockedCode& code) -> Result<Value> {
-    const Value answer = HAG_TRY(evaluator_.evaluate(code.expression()));
-    return evaluator_.at({}, fit_answer(request_, answer));
-  });
+// With no expression, the whole body is run.
+Result<Value> Replay::give(const grammar::Expression* answer) {
+  const Value value =
+      HAG_TRY(answer != nullptr ? evaluator().evaluate(*answer) : evaluator().body_value(*code_->block));
+  return evaluator().at(answer != nullptr ? answer->span : grammar::Span(), fitted(value));
 }
 
-// The answer that a line shows just now, or null. What cannot be read shows nothing.
-Result<Value> Replay::answer_shown_by(const codegen::LockLine& line) {
-  Result<Value> shown = sandbox_.with_code(line.source, [&](const LockedCode& code) -> Result<Value> {
-    const bool is_shown =
-        code.role == LockedCode::Role::evidence && HAG_TRY(evaluator_.holds(code.expression(), "`if`"));
-    return is_shown ? Value(code.evidence_for()) : Value();
-  });
-  return !shown && is_failure(shown.error()) ? Value() : shown;
+Result<Value> Replay::fitted(const Value& answer) const {
+  if (!request_.task.uses_answer) return Value();
+  if (answer.is_null()) return failure("the body gave no answer");
+  return fit_answer(request_.task, answer);
 }
 
-Result<Value> Replay::weigh_evidence() {
-  std::set<bool> answers;
-  for (const codegen::LockLine& line : entry_.body) {
-    const Value shown = HAG_TRY(answer_shown_by(line));
-    if (!shown.is_null()) answers.insert(shown.as_boolean());
-  }
-  if (answers.size() == 1) return *answers.begin();
-  Error error{.message = answers.empty() ? "the page shows no evidence for an answer that the lock knows"
-                                         : "the page shows the lock's evidence for both answers"};
-  for (const codegen::LockLine& line : entry_.body)
-    error.hints.push_back(fmt::format("in {}: {}", lock_.path().string(), line.source));
-  return evaluator_.fault(request_.step.head, std::move(error));
-}
-
-// Those that were done. Of an `ask`, also the evidence for the other answer, unless the page shows it too.
-Result<std::vector<codegen::LockLine>> Replay::lines_to_keep(const Value& answer) {
-  std::vector<codegen::LockLine> kept = entry_.body;
-  kept.resize(lines_done_);
-  if (!is_ask()) return kept;
-  const auto keep_other_evidence = [&]() -> Result<Value> {
-    for (const codegen::LockLine& line : entry_.body) {
-      const LockedCode* code = code_of(line);
-      const bool is_against = code != nullptr && code->role == LockedCode::Role::evidence &&
-                              code->evidence_for() != answer.is_true();
-      if (is_against && HAG_TRY(answer_shown_by(line)).is_null()) kept.push_back(line);
-    }
-    return Value();
+void Replay::note_failure(const Error& error) {
+  const ErrorOrigin& origin = origin_of(error);
+  const auto find = [&](const grammar::Statement& statement) {
+    const auto* step = statement.as<grammar::StepStatement>();
+    if (step != nullptr && has_trait(step->step->verb, Trait::fails) && origin.module == &code_->module &&
+        statement.span.begin == origin.span.begin)
+      open_branch_ = code_->module.source().position(statement.span.begin).line - 1;
+    return true;
   };
-  HAG_TRY(evaluator_.look_once([&] { return sandbox_.enter(keep_other_evidence); }));
-  return kept;
+  for (const grammar::Statement& statement : code_->block->statements) grammar::walk(statement, {find});
+}
+
+Result<void> Replay::act(const StepRequest& request) {
+  Tape* tape = options().tape;
+  Effect effect{.step = request.step, .is_replayed = true};
+  // If the check that follows fails, a model's new one has to be false of this page.
+  if (tape != nullptr && code_->checked_steps.contains(&request.statement)) effect.page = tape->copy(page());
+  HAG_TRY(perform_healing(evaluator(), request, targets_of(request)));
+  if (tape == nullptr) return {};
+  // The model is shown the body as it has healed, so that is what the tape must have.
+  for (size_t at = 0; at < request.statement.operands.size(); ++at) {
+    if (const auto heal = heals_.find(request.statement.operands[at].get()); heal != heals_.end())
+      effect.step.operands[at] = heal->second.locator;
+  }
+  tape->add(std::move(effect));
+  return {};
+}
+
+std::vector<HealTarget> Replay::targets_of(const StepRequest& request) {
+  const Secrets& secrets = evaluator().host().secrets();
+  std::vector<HealTarget> targets;
+  guard().aim_at_top(false);
+  for (const size_t at : locator_operands(request.step.verb)) {
+    const grammar::Expression* written = request.statement.operands[at].get();
+    const Value stored = written != nullptr ? code_->fingerprint_in(body_, *written) : Value();
+    if (stored.is_null() || request.statement.is_optional) continue;
+    const Variables variables = variables_for(*written, stored);
+    const auto remember = [this, variables, written, &secrets](const Sighting& sighting) -> Result<void> {
+      if (!sighting.is_healed || !sighting.element) return {};
+      const auto source = locator_source(sighting.locator, variables, names_in(*written), secrets);
+      const bool is_on_one_line = code_->module.source().slice(written->span).find('\n') == std::string::npos;
+      if (!source || !is_on_one_line) return {};
+      heals_[written] = {sighting.locator, *source,
+                         ir::blank_fingerprint(sighting.element->fingerprint, variables, secrets)};
+      return {};
+    };
+    const Value fingerprint = fill_fingerprint(stored, variables);
+    targets.push_back({.operand = at,
+                       .written = request.step.operands[at],
+                       .request = {fingerprint, texts_that_vary(variables)},
+                       .old_element = fingerprint,
+                       .remember = remember});
+    guard().aim_at_top(stored["framed"].is_null());
+  }
+  return targets;
+}
+
+// What a locator and its fingerprint name, and the step's other values unless a page could have them by
+// chance.
+Variables Replay::variables_for(const grammar::Expression& locator, const Value& fingerprint) {
+  std::vector<std::string> names = names_in(locator);
+  std::ranges::move(names_in_fingerprint(fingerprint), std::back_inserter(names));
+  for (const auto& [name, value] : options().variables) {
+    if (!value.is_secret() && !is_commonplace(spelling_of(value))) names.push_back(name);
+  }
+  Variables variables;
+  for (const std::string& name : std::set(names.begin(), names.end())) {
+    // It may be a part of a tool's result, such as `found.name`.
+    const Value* known = evaluator().variable(name);
+    Result<Value> value =
+        known != nullptr ? *known : with_code("return " + name, [&](const LockedCode& code) {
+          return evaluator().evaluate(code.expression());
+        });
+    if (value) variables.emplace_back(name, std::move(*value));
+  }
+  return variables;
+}
+
+codegen::LockBody Replay::healed_body() const {
+  if (heals_.empty()) return body_;
+  std::vector<Edit> edits;
+  for (const auto& [locator, heal] : heals_) edits.push_back({locator->span, heal.source});
+  const codegen::LockBody lines = codegen::lines_of(with_edits(codegen::source_of(body_), std::move(edits)));
+  codegen::LockBody healed = body_;
+  for (size_t at = 0; at < healed.size(); ++at) healed[at].text = lines.at(at).text;
+  for (const auto& [locator, heal] : heals_) code_->set_fingerprint(healed, *locator, heal.fingerprint);
+  return healed;
 }
 
 }  // namespace hag::interpreter

@@ -1,41 +1,46 @@
 // One run of the body that a lock holds for an AI step.
 #pragma once
 
+#include "interpreter/lock/healer.hpp"
 #include "interpreter/lock/sandbox.hpp"
 
 namespace hag::interpreter {
 
-class Replay {
+class Replay final : public LockSandbox {
  public:
-  Replay(Evaluator& evaluator, const AiRequest& request, LockEntry entry);
+  // The tape, if there is one, is for a model that may have to take over.
+  Replay(Evaluator& evaluator, const AiRequest& request, codegen::LockBody body, Tape* tape);
 
-  // Whether the body has a line that gives the step's value.
-  bool can_answer() const;
-  // Gives null unless it `wants_answer`.
-  Result<Value> run(bool wants_answer);
+  Result<Value> run();
 
-  // With the heals so far.
-  const LockEntry& entry() const { return entry_; }
-  // What it has done to the page or with tools, in words for a model.
-  const std::vector<std::string>& actions() const { return sandbox_.actions(); }
-  // The lines that a new body starts with, once a model has finished the step and given this answer.
-  Result<std::vector<codegen::LockLine>> lines_to_keep(const Value& answer);
+  // With the locators that have healed so far.
+  codegen::LockBody healed_body() const;
+  // From 0: the line of the `fail` that ended the run, if one did.
+  std::optional<size_t> open_branch() const { return open_branch_; }
 
  private:
-  bool is_ask() const { return request_.task.verb == agent::Task::Verb::ask; }
-  const LockedCode* code_of(const codegen::LockLine& line) const;
-  Result<Value> run_lines();
-  Result<Value> read_answer();
-  Result<Value> answer_shown_by(const codegen::LockLine& line);
-  Result<Value> weigh_evidence();
+  struct Heal {
+    Value locator;
+    std::string source;
+    Value fingerprint;
+  };
 
-  Evaluator& evaluator_;
+  Result<Value> run_statements();
+  Result<Value> give(const grammar::Expression* answer);
+  Result<Value> fitted(const Value& answer) const;
+  void note_failure(const Error& error);
+  Result<void> act(const StepRequest& request) override;
+  std::vector<HealTarget> targets_of(const StepRequest& request);
+  Variables variables_for(const grammar::Expression& locator, const Value& fingerprint);
+
   const AiRequest& request_;
-  Lock& lock_;
-  LockEntry entry_;
-  LockSandbox sandbox_;
-  size_t lines_done_ = 0;                           // Up to the last that did something.
-  const codegen::LockLine* answer_line_ = nullptr;  // The last `return` that the run came to.
+  codegen::LockBody body_;
+  const LockedCode* code_ = nullptr;
+  std::map<const grammar::Expression*, Heal> heals_;
+  std::optional<size_t> open_branch_;
 };
+
+// The names of the variables that an expression reads.
+std::vector<std::string> names_in(const grammar::Expression& expression);
 
 }  // namespace hag::interpreter

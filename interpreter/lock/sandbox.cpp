@@ -6,12 +6,9 @@
 #include <algorithm>
 #include <array>
 
-#include "grammar/walk.hpp"
-#include "runtime/agent/compile/wording.hpp"
 #include "runtime/browser/steps/verbs.hpp"
-#include "runtime/core/fingerprints.hpp"
-#include "runtime/core/spellings.hpp"
-#include "runtime/ir/fingerprints.hpp"
+#include "runtime/core/json.hpp"
+#include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 #include "runtime/secrets/secrets.hpp"
 #include "stdlib/values/values.hpp"
@@ -28,7 +25,8 @@ Result<std::string> web_address(const std::string& written, const std::string& b
                            "./" + written.substr(std::min(written.find_first_not_of('/'), written.size())));
   }
   if (url && (url->scheme == "http" || url->scheme == "https")) return url->text();
-  return failure("a lock may open only http and https addresses, and paths under --base-url");
+  return failure("a lock may open only http and https addresses, and paths under --base-url",
+                 {R"(for a path on this site, write: open resolve_url(page.url, "/path"))"});
 }
 
 // The guard knows a secret by its text, so one that it would not know, or see, must not reach the page.
@@ -47,14 +45,13 @@ Result<void> check_secrets_in(const Step& step, const Secrets& secrets) {
   return {};
 }
 
-std::vector<std::string> names_in(const grammar::Expression& expression) {
-  std::vector<std::string> names;
-  const auto note = [&](const grammar::Expression& part) {
-    if (const auto* variable = part.as<grammar::Variable>()) names.push_back(variable->name);
-    return true;
-  };
-  grammar::walk(expression, {.expression = note});
-  return names;
+// The element of a list that the locator is, or is inside.
+std::optional<Locator> item_in(const Locator& locator) {
+  if (locator.node().kind == Locator::Kind::element) return locator;
+  for (const Locator& part : locator.node().parts) {
+    if (std::optional<Locator> item = item_in(part)) return item;
+  }
+  return std::nullopt;
 }
 
 // A script's action is called with its arguments in order, and as a tool it takes them by name.
@@ -96,43 +93,76 @@ Result<Value> LockSandbox::enter(const Evaluator::Work& work) {
 }
 
 Result<Value> LockSandbox::with_code(const std::string& source, const CodeWork& work) {
-  const Result<const LockedCode*> read = script_.lock->code(source, host_.library);
-  if (!read) return error_at(script_, step_, read.error());
-  const LockedCode& code = **read;
+  Result<const LockedCode*> checked = script_.lock->code(source, host_.library);
+  if (!checked)
+    return error_at(script_, step_, {ErrorKind::failure, checked.error().message, checked.error().hints});
+  const LockedCode& code = **checked;
+  if (code.acts && !options_.may_act)
+    return error_at(script_, step_, {.message = "this step only reads, so its code cannot act on the page"});
   return evaluator_.in_module(code.module, [&]() -> Result<Value> {
     const auto unknown = std::ranges::find_if(
-        code.names, [&](const std::string& name) { return evaluator_.variable(name) == nullptr; });
+        code.free_names, [&](const std::string& name) { return evaluator_.variable(name) == nullptr; });
     Result<Value> value =
-        unknown == code.names.end()
+        unknown == code.free_names.end()
             ? work(code)
             : evaluator_.fault(
                   {}, {.message = fmt::format(
                            "the lock uses `{}`, which is no value of the step and no secret", *unknown)});
     if (value || origin_of(value.error()).module != &code.module) return value;
     Error error = std::move(value.error());
+    const grammar::Source& text = code.module.source();
+    const grammar::Span line = text.line(text.position(origin_of(error).span.begin).line);
     if (error.kind == ErrorKind::usage) error.kind = ErrorKind::failure;
     if (error.code == ErrorCode::null_value) error.code = ErrorCode::other;
-    error.hints.push_back(
-        fmt::format("in {}: {}", script_.lock->path().string(), evaluator_.excerpt(code.statement().span)));
+    error.hints.push_back(fmt::format("in the body: {}", trimmed(evaluator_.excerpt(line))));
     return error_at(script_, step_, std::move(error));
   });
 }
 
-Result<void> LockSandbox::execute(codegen::LockLine& line, const LockedCode& code) {
-  const Override running(line_, &line);
-  HAG_TRY(evaluator_.execute(code.statement()));
-  return {};
-}
-
 Result<void> LockSandbox::perform(const StepRequest& request) {
   HAG_TRY(evaluator_.at(request.blamed, admit(request.step)));
-  HAG_TRY(perform_healing(evaluator_, request, targets_of(request)));
-  actions_.push_back(host_.secrets().mask(to_string(request.step)));
-  return {};
+  const std::string words = in_words(request.step);
+  Result<void> done = act(request);
+  // A step that found its element may have failed after it had its effect.
+  const bool is_in_doubt =
+      !done && (done.error().code == ErrorCode::timed_out || done.error().code == ErrorCode::gone);
+  if (done || is_in_doubt)
+    actions_.push_back(words + (done ? "" : " (it failed, but may have had its effect)"));
+  return done;
+}
+
+Result<void> LockSandbox::act(const StepRequest& request) {
+  return evaluator_.at(request.blamed, page().perform(request.step));
+}
+
+// In a loop, a rank says little once the list has changed, so a model that may take over is told the item.
+std::string LockSandbox::in_words(const Step& step) const {
+  std::string words = to_string(step);
+  const Value* target = options_.tape != nullptr ? operand_of(step, OperandRole::target) : nullptr;
+  if (const auto item =
+          target != nullptr && !target->is_null() ? item_in(target->as_locator()) : std::nullopt) {
+    const Query shown{.kind = Query::Kind::text, .target = item, .if_missing = Query::IfMissing::give_null};
+    words += ", in the item " +
+             describe(host_.secrets().mask(page().read(shown).value_or(Value()).text_or_empty()));
+  }
+  return host_.secrets().mask(words);
+}
+
+Result<Value> LockSandbox::read(Page& page, const Query& query) {
+  Value value = HAG_TRY(page.read(query));
+  if (options_.tape != nullptr) options_.tape->note_reading(reading_key(query), value);
+  return value;
+}
+
+Result<void> LockSandbox::spend() {
+  if (++rounds_ <= max_body_rounds) return {};
+  return failure(fmt::format("a lock may go round its loops and lists {} times at most", max_body_rounds));
 }
 
 // Refuses what a model could not have done, and guards the page against the rest.
 Result<void> LockSandbox::admit(Step& step) {
+  if (actions_.size() >= max_body_steps)
+    return failure(fmt::format("a lock may take {} steps at most", max_body_steps));
   HAG_TRY(check_secrets_in(step, host_.secrets()));
   HAG_TRY(guard_.watch_loads_and_typing());
   Value* written = operand_of(step, OperandRole::address);
@@ -141,59 +171,6 @@ Result<void> LockSandbox::admit(Step& step) {
   HAG_TRY(guard_.policy().may_load(address));
   *written = host_.redactor.noticed(address);
   return {};
-}
-
-// From the right, so that when one is rewritten, the span of an earlier operand still holds.
-std::vector<HealTarget> LockSandbox::targets_of(const StepRequest& request) {
-  const std::vector<size_t> operands = locator_operands(request.step.verb);
-  std::vector<HealTarget> targets;
-  guard_.aim_at_top(false);
-  for (size_t at = 0; at < std::min(operands.size(), line_->fingerprints.size()); ++at) {
-    const Value& stored = line_->fingerprints[at];
-    const Value& locator = request.step.operands[operands[at]];
-    if (stored.is_null() || locator.is_null()) continue;
-    const grammar::Expression& written = *request.statement.operands[operands[at]];
-    const Variables variables = variables_for(written, stored);
-    const auto rewrite = [this, at, variables, &written](const Sighting& sighting) -> Result<void> {
-      if (!sighting.is_healed || !sighting.element) return {};
-      const auto source = locator_source(sighting.locator, variables, names_in(written), host_.secrets());
-      if (!source) return {};
-      line_->source.replace(written.span.begin, written.span.end - written.span.begin, *source);
-      line_->fingerprints[at] =
-          ir::blank_fingerprint(sighting.element->fingerprint, variables, host_.secrets());
-      return {};
-    };
-    const Value fingerprint = fill_fingerprint(stored, variables);
-    targets.push_back({.operand = operands[at],
-                       .written = locator,
-                       .request = {fingerprint, texts_that_vary(variables)},
-                       .old_element = fingerprint,
-                       .remember = rewrite});
-    guard_.aim_at_top(stored["framed"].is_null());
-  }
-  std::ranges::reverse(targets);
-  return targets;
-}
-
-// What a locator and its fingerprint name, and the step's other values unless a page could have them by
-// chance.
-Variables LockSandbox::variables_for(const grammar::Expression& locator, const Value& fingerprint) {
-  std::vector<std::string> names = names_in(locator);
-  std::ranges::move(names_in_fingerprint(fingerprint), std::back_inserter(names));
-  for (const auto& [name, value] : options_.variables) {
-    if (!value.is_secret() && !agent::is_commonplace(spelling_of(value))) names.push_back(name);
-  }
-  Variables variables;
-  for (const std::string& name : std::set(names.begin(), names.end())) {
-    // It may be a part of a tool's result, such as `found.name`.
-    const Value* known = evaluator_.variable(name);
-    Result<Value> value =
-        known != nullptr ? *known : with_code("return " + name, [&](const LockedCode& code) {
-          return evaluator_.evaluate(code.expression());
-        });
-    if (value) variables.emplace_back(name, std::move(*value));
-  }
-  return variables;
 }
 
 bool LockSandbox::has_action(const std::string& name) const {
@@ -206,12 +183,30 @@ bool LockSandbox::has_action(const std::string& name) const {
 Result<Value> LockSandbox::call(const std::string& name, Value::List& arguments,
                                 const grammar::Expression& whole) {
   const stdlib::Builtin* builtin = host_.library.find(name);
-  if (builtin == nullptr || !is_pure(*builtin) || (options_.may_call_tools && has_action(name)))
+  if (builtin == nullptr || !is_lockable(*builtin) || (options_.may_call_tools && has_action(name)))
     return call_tool(name, arguments, whole.span);
-  const auto required = std::ranges::count(builtin->parameters, false, &stdlib::Builtin::Parameter::optional);
-  if (arguments.size() > builtin->parameters.size() || std::ssize(arguments) < required)
-    return evaluator_.fault(whole.span, {.message = "write: " + signature(*builtin)});
-  return evaluator_.call_builtin(*builtin, arguments, whole);
+  return call_builtin(*builtin, arguments, whole);
+}
+
+Result<Value> LockSandbox::call_builtin(const stdlib::Builtin& builtin, Value::List& arguments,
+                                        const grammar::Expression& whole) {
+  using Kind = stdlib::Builtin::Effect;
+  // Code that could take a secret apart could spell it out. An address needs it encoded, though.
+  const auto is_looked_into = [&](const Value& argument) {
+    return builtin.effect == Kind::rearranges ? argument.is_secret() : holds_secret(argument);
+  };
+  if (builtin.name != "url_encode" && std::ranges::any_of(arguments, is_looked_into))
+    return evaluator_.fault(whole.span,
+                            {.message = fmt::format("a lock cannot give a secret to `{}`", builtin.name)});
+  const auto function = [&] { return evaluator_.call_builtin(builtin, arguments, whole); };
+  const bool may_vary = builtin.effect == Kind::reads || builtin.reach != stdlib::Builtin::Reach::nothing;
+  return may_vary ? consult(reading_key(std::string(builtin.name), arguments), function) : function();
+}
+
+Result<Value> LockSandbox::consult(const std::string& key, const Evaluator::Work& function) {
+  Value value = HAG_TRY(function());
+  if (options_.tape != nullptr) options_.tape->note_reading(key, value);
+  return value;
 }
 
 // A tool gets what a model could have given it, and so a stand-in for each secret.
@@ -221,7 +216,8 @@ Result<Value> LockSandbox::call_tool(const std::string& name, const Value::List&
   const bool is_action = has_action(name);
   std::optional<Error> fatal;
   std::vector<Tool> tools;
-  if (options_.may_call_tools)
+  if (options_.may_call_tools && options_.tools != nullptr) tools = *options_.tools;
+  if (options_.may_call_tools && options_.tools == nullptr)
     tools = is_action ? evaluator_.action_tools(script_, fatal)
                       : HAG_TRY(evaluator_.model_tools(script_, fatal, step_));
   const auto tool = std::ranges::find(tools, name, &Tool::name);
@@ -233,18 +229,26 @@ Result<Value> LockSandbox::call_tool(const std::string& name, const Value::List&
   given = conceal_value(host_.secrets(), given);
   const std::string description = fmt::format("{}({})", name, to_string(given));
 
-  // An action is the script's own code, and types its secrets where it likes.
-  HAG_TRY(evaluator_.at(span, guard_.watch_loads()));
-  evaluator_.note_action();
-  const auto start = Clock::now();
-  const Duration allowed = evaluator_.time_allowed(Duration::max()).value_or(agent::Task().within);
-  Result<Value> result = tool->call(given, {allowed, host_.page_options.cancellation});
-  host_.emit(StepFinished{description, place_, elapsed_since(start),
-                          result ? std::nullopt : std::optional(host_.masked(result.error()))});
+  Result<Value> result = use_tool(*tool, given, description);
   if (fatal) return tl::unexpected(std::move(*fatal));
   Value value = host_.redactor.noticed(HAG_TRY(evaluator_.at(span, std::move(result))));
   actions_.push_back(fmt::format("{}, which gave {}", description, describe(host_.redactor.masked(value))));
   return value;
+}
+
+Result<Value> LockSandbox::use_tool(const Tool& tool, const Value& arguments,
+                                    const std::string& description) {
+  // An action is the script's own code, and types its secrets where it likes.
+  HAG_TRY(guard_.watch_loads());
+  evaluator_.note_action();
+  const auto start = Clock::now();
+  const Duration allowed = evaluator_.time_allowed(Duration::max()).value_or(agent::Task().within);
+  Result<Value> result = tool.call(arguments, {allowed, host_.page_options.cancellation});
+  host_.emit(StepFinished{description, place_, elapsed_since(start),
+                          result ? std::nullopt : std::optional(host_.masked(result.error()))});
+  if (result && options_.tape != nullptr)
+    options_.tape->add({.step = {tool.name, {arguments}}, .result = *result});
+  return result;
 }
 
 }  // namespace hag::interpreter

@@ -1,45 +1,64 @@
-// Where a lock's code runs. That code is untrusted, so it is held to what a model may do.
+// Where a lock's code and a model's code run. Both are untrusted, and are held to what a model may do.
 #pragma once
 
 #include "interpreter/check/lock.hpp"
-#include "interpreter/lock/healer.hpp"
 #include "interpreter/lock/page_guard.hpp"
 #include "interpreter/lock/placeholders.hpp"
+#include "interpreter/lock/tape.hpp"
 
 namespace hag::interpreter {
 
+// What one run of a body may use up.
+inline constexpr size_t max_body_steps = 10'000;
+inline constexpr size_t max_body_rounds = 1'000'000;
+
 // For one step of the module that is running.
-class LockSandbox final : public Sandbox {
+class LockSandbox : public Sandbox {
  public:
   struct Options {
     Variables variables;  // The code sees these, and the secrets that have names.
     std::optional<Locator> scope;
+    bool may_act = false;
     bool may_call_tools = false;
+    const std::vector<Tool>* tools = nullptr;  // If the caller has them already.
+    Tape* tape = nullptr;                      // If set, it gets what is read and each call of a tool.
   };
   using CodeWork = std::function<Result<Value>(const LockedCode&)>;
 
   LockSandbox(Evaluator& evaluator, grammar::Span step, Options options);
 
-  // The next two are for use inside `work`.
+  // with_code() is for use inside `work`.
   Result<Value> enter(const Evaluator::Work& work);
-  // Runs `work` on one statement. A mistake in it is only a failure, at the step, which a model can repair.
+  // A mistake in the code is only a failure, at the step, which a model can repair.
   Result<Value> with_code(const std::string& source, const CodeWork& work);
-  // Inside with_code(), runs the line's own code. A locator that heals is changed in the line.
-  Result<void> execute(codegen::LockLine& line, const LockedCode& code);
 
   // The steps and the calls of tools that have been done, in words for a model.
   const std::vector<std::string>& actions() const { return actions_; }
 
-  const Place& place() const override { return place_; }
-  Result<void> perform(const StepRequest& request) override;
-  Result<Value> call(const std::string& name, Value::List& arguments,
-                     const grammar::Expression& whole) override;
+  const Place& place() const final { return place_; }
+  Result<void> perform(const StepRequest& request) final;
+  Result<Value> call(const std::string& name, Value::List& arguments, const grammar::Expression& whole) final;
+  Result<Value> read(Page& page, const Query& query) override;
+  Result<void> spend() final;
+
+ protected:
+  // Does a step that has been admitted.
+  virtual Result<void> act(const StepRequest& request);
+  // Calls a function that looks at the clock or the page, or gives something random.
+  virtual Result<Value> consult(const std::string& key, const Evaluator::Work& function);
+  virtual Result<Value> use_tool(const Tool& tool, const Value& arguments, const std::string& description);
+
+  Evaluator& evaluator() const { return evaluator_; }
+  Page& page() const { return *evaluator_.page_in_use(); }
+  Options& options() { return options_; }
+  PageGuard& guard() { return guard_; }
 
  private:
   Result<void> admit(Step& step);
-  std::vector<HealTarget> targets_of(const StepRequest& request);
-  Variables variables_for(const grammar::Expression& locator, const Value& fingerprint);
+  std::string in_words(const Step& step) const;
   bool has_action(const std::string& name) const;
+  Result<Value> call_builtin(const stdlib::Builtin& builtin, Value::List& arguments,
+                             const grammar::Expression& whole);
   Result<Value> call_tool(const std::string& name, const Value::List& arguments, grammar::Span span);
 
   Evaluator& evaluator_;
@@ -49,8 +68,8 @@ class LockSandbox final : public Sandbox {
   Place place_;
   Options options_;
   PageGuard guard_;
-  codegen::LockLine* line_ = nullptr;  // The one that is running.
   std::vector<std::string> actions_;
+  size_t rounds_ = 0;
 };
 
 // The names that stand as ${name} in a fingerprint as a lock holds it.

@@ -95,6 +95,8 @@ void Collector::on_event(int lane, const Event& event) {
                      heal->place.line, heal->old_locator, heal->new_locator, heal->old_element,
                      heal->new_element});
   }
+  if (const auto* step = std::get_if<AiStepDone>(&event); step != nullptr && step->by != AiStepDone::By::lock)
+    draft.attempt.paid_steps.push_back(*step);
   if (detail_ == Detail::evidence) add_to_timeline(draft, event);
 }
 
@@ -108,6 +110,11 @@ void Collector::add_to_timeline(Draft& draft, const Event& event) {
               step->elapsed);
   } else if (const auto* note = std::get_if<Note>(&event)) {
     draft.add({.kind = "note", .text = note->text});
+  } else if (const auto* ended = std::get_if<AiStepDone>(&event)) {
+    const char* lead = ended->by == AiStepDone::By::lock ? "its locked body:\n" : "locked:\n";
+    draft.add({.kind = "note",
+               .text = ended->by == AiStepDone::By::model ? "still needs a model: " + ended->reason
+                                                          : lead + ended->body});
   } else if (const auto* heal = std::get_if<Healed>(&event)) {
     draft.add({.kind = "heal",
                .text = fmt::format("{} → {}", heal->old_locator, heal->new_locator),

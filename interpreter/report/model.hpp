@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <hag/events.hpp>
 #include "interpreter/report/reporter.hpp"
 
 namespace hag::report {
@@ -161,6 +162,8 @@ struct Attempt {
   std::vector<Problem> problems;
   std::string screenshot;  // The path of the failure's, where the test ran.
   std::vector<Heal> heals;
+  std::vector<AiStepDone>
+      paid_steps;  // Those that a model did. They are for the run's summary, and are not stored.
   Usage model;
   std::vector<Moment> timeline;
   // The evidence.

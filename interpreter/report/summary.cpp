@@ -54,6 +54,8 @@ std::string tokens_text(const Usage& usage) {
 void Summary::add(const Test& test) {
   for (const Attempt& attempt : test.attempts) {
     model_.add(attempt.model);
+    for (const AiStepDone& step : attempt.paid_steps)
+      paid_steps_[{step.place.file, step.place.line, step.place.column}] = step;
     for (const Heal& heal : attempt.heals)
       heals_.emplace(heal.file, heal.line,
                      fmt::format("{} → {}", one_line(heal.before), one_line(heal.after)));
@@ -94,6 +96,12 @@ std::string Summary::text(Duration elapsed, bool colour, bool shows_lone_failure
   }
   for (const auto& [file, line, change] : heals_)
     lines += fmt::format("{} {}:{}: {}\n", paint("33", "healed:"), one_line(file), line, change);
+  for (const auto& [place, step] : paid_steps_) {
+    const bool is_locked = step.by == AiStepDone::By::model_locking;
+    lines += fmt::format("{} {}:{}: {}\n", is_locked ? paint("32", "locked:") : paint("33", "needs a model:"),
+                         one_line(step.place.file), step.place.line, one_line(step.step));
+    if (!is_locked) lines += fmt::format("  {}\n", one_line(step.reason));
+  }
   lines += fmt::format("{} in {}", fmt::join(totals, ", "), time_text(elapsed));
   if (!heals_.empty()) lines += fmt::format("; {} healed", counted(heals(), "locator"));
   if (model_.calls > 0)

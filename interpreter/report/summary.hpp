@@ -25,8 +25,8 @@ class Summary {
   Count heals() const { return std::ssize(heals_); }
   const Usage& model() const { return model_; }
 
-  // Failures, then flaky tests, heals and the totals. `shows_lone_failure` is false if the error of a run's
-  // only test stands just above.
+  // Failures, then flaky tests, heals, the steps that a model did, and the totals. `shows_lone_failure` is
+  // false if the error of a run's only test stands just above.
   std::string text(Duration elapsed, bool colour, bool shows_lone_failure = false) const;
 
  private:
@@ -37,8 +37,9 @@ class Summary {
   };
 
   std::map<Status, Count> counts_;
-  std::map<std::tuple<std::string, Count, Count>, Trouble> troubles_;  // By file, rank and repeat.
-  std::set<std::tuple<std::string, Count, std::string>> heals_;        // File, line and change.
+  std::map<std::tuple<std::string, Count, Count>, Trouble> troubles_;   // By file, rank and repeat.
+  std::set<std::tuple<std::string, Count, std::string>> heals_;         // File, line and change.
+  std::map<std::tuple<std::string, int, int>, AiStepDone> paid_steps_;  // By place.
   Usage model_;
 };
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "interpreter/lock/lock_runner.hpp"
+#include "interpreter/policy/lock_runner.hpp"
 #include "interpreter/report/terminal.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/secrets/secrets.hpp"

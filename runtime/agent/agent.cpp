@@ -54,13 +54,13 @@ Result<Outcome> Agent::run(Page& page, const Task& task) const {
   const std::shared_ptr<llm::Model> model = HAG_TRY(model_of(*state_));
   Conversation conversation(*state_, *model, page, task);
   TaskGuard guard(conversation);
-  if (task.verb == Task::Verb::ai || task.verb == Task::Verb::perform) HAG_TRY(guard.arm());
+  if (task.acts()) HAG_TRY(guard.arm());
+  if (task.author != nullptr) task.author->begin(conversation);
   Result<Value> answer = task.verb == Task::Verb::ai ? run_agent_loop(conversation) : ask_once(conversation);
   const Result<void> released = guard.disarm();
   if (!answer) return tl::unexpected(with_secrets_masked(std::move(answer.error()), conversation.secrets()));
   HAG_TRY(released);
-  Routine routine = conversation.scribe ? HAG_TRY(conversation.scribe->finish(*answer)) : Routine();
-  return Outcome{std::move(*answer), std::move(conversation.actions), std::move(routine)};
+  return Outcome{std::move(*answer)};
 }
 
 }  // namespace hag::agent

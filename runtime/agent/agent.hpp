@@ -7,11 +7,10 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include <hag/model.hpp>
-#include "runtime/agent/routine.hpp"
+#include "runtime/agent/author.hpp"
 #include "runtime/core/deadline.hpp"
 #include "runtime/core/tool.hpp"
 #include "runtime/ir/ai_verb.hpp"
@@ -27,6 +26,7 @@ struct Task {
   std::optional<Locator> scope;
   std::optional<int> max_steps;
   bool visual = false;
+  bool allows_empty = false;  // Whether a body may give an empty list.
   Duration within = std::chrono::minutes(5);
   Place place;
   std::vector<Tool> tools;
@@ -38,27 +38,16 @@ struct Task {
   // The hosts that the script has opened by name. Secrets may go to these.
   std::vector<std::string> named_hosts;
 
-  bool compile = false;       // Work out Outcome::routine.
-  bool skips_answer = false;  // Compile the moves alone.
-  bool uses_answer =
-      false;  // Whether the text that an `ai` without a type answers in has to be compiled too.
-  std::vector<std::pair<std::string, Value>>
-      variables;  // The name and value of each ${…} of the instruction.
-};
+  Author* author = nullptr;         // If set, the model may run code, and is asked for a body.
+  bool uses_answer = false;         // Whether that body has to give the answer.
+  bool answer_is_optional = false;  // If so, only a body that returns something is held to that.
+  Value::Object variables;          // The name and value of each ${…} of the instruction.
 
-// A call of one of Task::tools.
-struct ToolUse {
-  std::string name;  // As a script calls it.
-  Value arguments;
+  bool acts() const { return verb == Verb::ai || verb == Verb::perform; }
 };
-
-using Action = std::variant<Step, ToolUse>;
 
 struct Outcome {
   Value answer;  // Null for `perform`.
-  // What the model did that succeeded, in order, with stand-ins where it used secrets.
-  std::vector<Action> actions;
-  Routine routine;
 };
 
 struct Settings {

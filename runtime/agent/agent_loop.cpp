@@ -19,6 +19,7 @@ namespace {
 
 constexpr size_t max_calls_in_reply = 25;
 constexpr size_t longest_remark = 1000;
+constexpr size_t longest_value = 20'000;
 // Times that the same calls may be made on the same page.
 constexpr int repeats_before_warning = 2;
 constexpr int max_repeats = 4;
@@ -46,20 +47,28 @@ class AgentLoop {
       : conversation_(conversation), tools_(tools_for(conversation.task, conversation.secrets())) {}
 
   Result<Value> run() {
-    const int max_steps = conversation_.task.max_steps.value_or(conversation_.settings().max_task_steps);
-    while (!ending_) {
-      if (max_steps > 0 && std::ssize(history_) == max_steps) {
-        return failure("the model did not finish in " + counted(static_cast<size_t>(max_steps), "step"),
-                       {fmt::format("allow more with: using {{max_steps: {}}}", max_steps * 2)});
-      }
-      if (!keeps_view_) HAG_TRY(conversation_.look());
-      const llm::Reply reply = HAG_TRY(conversation_.complete(HAG_TRY(next_request())));
-      if (reply.stop != llm::Reply::Stop::too_long) HAG_TRY(take_turn(reply));
+    while (!ending_ && !answer_) HAG_TRY(step());
+    // The task is done, so nothing that goes wrong with its body fails it.
+    for (int revision = 0; !ending_ && revision < max_revisions; ++revision) {
+      const Result<void> taken = step();
+      if (!taken && taken.error().kind == ErrorKind::interrupted) return interrupted();
+      if (!taken) break;
     }
-    return *ending_;
+    return ending_ ? *ending_ : *answer_;
   }
 
  private:
+  Result<void> step() {
+    const int max_steps = conversation_.task.max_steps.value_or(conversation_.settings().max_task_steps);
+    if (max_steps > 0 && std::ssize(history_) == max_steps) {
+      return failure("the model did not finish in " + counted(static_cast<size_t>(max_steps), "step"),
+                     {fmt::format("allow more with: using {{max_steps: {}}}", max_steps * 2)});
+    }
+    if (!keeps_view_) HAG_TRY(conversation_.look());
+    const llm::Reply reply = HAG_TRY(conversation_.complete(HAG_TRY(next_request())));
+    return reply.stop == llm::Reply::Stop::too_long ? Result<void>() : take_turn(reply);
+  }
+
   // What never changes comes first, then what only grows, then the page: so a provider's cache hits.
   Result<llm::Request> next_request() {
     llm::Request request = conversation_.begin_request(prompts::ai);
@@ -77,6 +86,7 @@ class AgentLoop {
                           parts.size());
     }
     HAG_TRY(conversation_.add_page(request, body + parts[part_]));
+    if (!markup_.empty()) request.parts.emplace_back(llm::TextPart{"# Markup\n" + markup_});
     if (picture_) request.parts.emplace_back(llm::ImagePart{*picture_});
     return request;
   }
@@ -84,6 +94,7 @@ class AgentLoop {
   Result<void> take_turn(const llm::Reply& reply) {
     keeps_view_ = false;
     picture_.reset();
+    markup_.clear();
     found_.reset();
     turn_ = fmt::format("# Step {}\n", history_.size() + 1);
     if (!reply.text.empty()) turn_ += "You said: " + dump_value(at_most(reply.text, longest_remark)) + "\n";
@@ -175,27 +186,67 @@ class AgentLoop {
   }
 
   Result<std::string> use(const Tool& tool, const Value& arguments) {
+    HAG_TRY(check_not_done());
     conversation_.note(fmt::format("the model calls {}({})", tool.name, dump_value(arguments)));
     const Value result = HAG_TRY(conversation_.call(tool, arguments));
-    return at_most(dump_value(conceal_value(conversation_.secrets(), result)), conversation_.part_bytes / 2);
+    Author* author = conversation_.task.author;
+    return at_most(dump_value(conceal_value(conversation_.secrets(), result)), conversation_.part_bytes / 2) +
+           as_code(author != nullptr ? author->after_call(tool.name, arguments, result) : "");
+  }
+
+  static std::string as_code(const std::string& line) { return line.empty() ? "" : "; as code: " + line; }
+
+  Result<void> check_not_done() const {
+    if (!answer_) return {};
+    return failure("you have said that the task is done, so only its body is left to mend");
+  }
+
+  Result<void> finish(const Value& arguments) {
+    const Value answer = HAG_TRY(conversation_.accept(arguments["answer"]));
+    const Result<void> kept =
+        conversation_.task.author != nullptr ? conversation_.offer(arguments, answer) : Result<void>();
+    if (kept) {
+      // A reply that drops its body does not take back the answer that went with it.
+      ending_ = answer_ && arguments["body"].text_or_empty().empty() ? *answer_ : answer;
+      return {};
+    }
+    if (!answer_) answer_ = answer;
+    if (kept.error().kind != ErrorKind::failure) return kept;
+    return failure("the task stays done, but the body cannot be kept. Mend it, and call `done` again: " +
+                   in_one_line(kept.error()));
+  }
+
+  Result<std::string> show_markup(const Value& ref) {
+    std::optional<Locator> scope = conversation_.task.scope;
+    if (!ref.text_or_empty().empty()) scope = referenced(HAG_TRY(line_for(ref, conversation_.snapshot))->ref);
+    markup_ = HAG_TRY(conversation_.markup(scope));
+    return "shown with the next page";
   }
 
   Result<std::string> obey(const std::string& tool, const Value& arguments) {
     if (tool == "look") return look(arguments["at"].as_text(), arguments["query"].text_or_empty());
     if (tool == "note") return note(arguments);
+    if (tool == "markup") return show_markup(arguments["ref"]);
+    if (tool == "run") {
+      keeps_view_ = false;
+      return at_most(HAG_TRY(conversation_.run_code(arguments["code"].as_text(), !answer_)),
+                     std::min(longest_value, conversation_.part_bytes / 2));
+    }
     if (tool == "done") {
-      ending_ = HAG_TRY(conversation_.accept(arguments["answer"]));
+      HAG_TRY(finish(arguments));
     } else if (tool == "fail") {
       ending_ =
           failure("the model gave up: " + as_data(conversation_.secrets(), arguments["reason"].as_text()));
     } else {
+      HAG_TRY(check_not_done());
       const Step step = HAG_TRY(step_for(tool, arguments, conversation_.snapshot));
       keeps_view_ = false;
       const Value before = last_dialog();
-      HAG_TRY(conversation_.perform(step));
+      const std::string line = as_code(HAG_TRY(conversation_.perform(step)));
       if (const Value dialog = last_dialog(); dialog != before) {
-        return "ok, and a dialog said " + as_data(conversation_.secrets(), dialog.text_or_empty());
+        return "ok, and a dialog said " + as_data(conversation_.secrets(), dialog.text_or_empty()) + line;
       }
+      return "ok" + line;
     }
     return "ok";
   }
@@ -253,6 +304,7 @@ class AgentLoop {
   std::vector<std::string> history_;
   std::string turn_;  // The entry of the history that is being written.
   std::optional<Result<Value>> ending_;
+  std::optional<Value> answer_;  // Of a task that is done, while its body is being mended.
   std::map<size_t, int> situations_;
   int bad_replies_ = 0;
   int screenshots_ = 0;
@@ -263,6 +315,7 @@ class AgentLoop {
   bool keeps_view_ = false;
   std::optional<Snapshot> found_;
   std::optional<std::string> picture_;
+  std::string markup_;
 };
 
 }  // namespace

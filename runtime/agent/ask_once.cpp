@@ -15,6 +15,7 @@ struct Question {
   Value schema;
   // Gives the step's result from a reply. A failure is sent back to the model for repair.
   std::function<Result<Value>(const Value& reply)> read;
+  bool asks_for_body = true;  // If the task has an author.
 };
 
 // A server that ignores the schema lets a model give its answer bare.
@@ -22,6 +23,49 @@ Result<Value> reply_in(const std::string& text) {
   const Result<Value> bare = parse_value(text);
   if (bare && !bare->is(Value::Type::object)) return Value::Object{{"answer", *bare}};
   return object_in(text);
+}
+
+Result<void> add_markup(Conversation& conversation, llm::Request& request) {
+  if (conversation.task.author == nullptr) return {};
+  request.parts.emplace_back(
+      llm::TextPart{"# Markup\n" + HAG_TRY(conversation.markup(conversation.task.scope))});
+  return {};
+}
+
+// One call, with the page as it is now.
+Result<Value> ask_for_revision(Conversation& conversation, const Question& question, const Value& last,
+                               const Error& reason) {
+  llm::Request request = conversation.begin_request(question.instructions);
+  request.reply_schema = question.schema;
+  HAG_TRY(conversation.look());
+  const std::vector<std::string> parts = conversation.snapshot.parts(conversation.part_bytes);
+  HAG_TRY(
+      conversation.add_page(request, parts.size() == 1 ? parts[0] : "The page is too long to show again.\n"));
+  HAG_TRY(add_markup(conversation, request));
+  request.parts.emplace_back(llm::TextPart{fmt::format(
+      "# Your last reply\n{}\n{}Its body cannot be kept: {}\nReply again, in full, by this JSON Schema: {}\n",
+      conversation.concealed(dump_value(last)),
+      conversation.task.acts() ? "That action has been done, and the page is as it left it. " : "",
+      in_one_line(reason), conversation.concealed(dump_value(question.schema)))});
+  return object_in(HAG_TRY(conversation.complete(request)).text);
+}
+
+// Gives the answer that the kept body reads, or else the first. The step is done, so only an interruption
+// fails it. `question.read` gives the answer of a revised reply.
+Result<Value> settle_body(Conversation& conversation, const Question& question, Value reply,
+                          const Value& answer, int revisions = max_revisions) {
+  if (conversation.task.author == nullptr) return answer;
+  Result<Value> latest = answer;
+  Result<void> kept = conversation.offer(reply, answer);
+  for (; !kept && kept.error().kind == ErrorKind::failure && revisions > 0; --revisions) {
+    const Result<Value> revised = ask_for_revision(conversation, question, reply, kept.error());
+    if (!revised) break;
+    reply = *revised;
+    latest = reply["body"].text_or_empty().empty() ? answer : question.read(reply);
+    kept = latest.and_then([&](const Value& value) { return conversation.offer(reply, value); });
+  }
+  if (conversation.deadline.is_cancelled()) return interrupted();
+  return kept ? *latest : answer;
 }
 
 // Nothing if `body` is too long for the model.
@@ -35,6 +79,7 @@ Result<std::optional<Value>> pose(Conversation& conversation, const Question& qu
   if (!notes.empty())
     request.parts.emplace_back(llm::TextPart{"# Your notes on the earlier parts\n" + notes});
   HAG_TRY(conversation.add_page(request, body));
+  if (question.asks_for_body) HAG_TRY(add_markup(conversation, request));
   for (int attempt = 1;; ++attempt) {
     const llm::Reply reply = HAG_TRY(conversation.complete(request));
     if (reply.stop == llm::Reply::Stop::too_long) return std::nullopt;
@@ -79,13 +124,16 @@ Result<Value> read_page(Conversation& conversation, const Question& question) {
   const Value schema = schema::object_schema({{"notes", schema::field_schema("string")}});
   const std::string wanted = fmt::format("{}\nThe answer will have to fit: {}", prompts::gather,
                                          conversation.concealed(dump_value(question.schema)));
-  const Question early{wanted, schema, [&](const Value& reply) { return schema::conform(reply, schema); }};
+  const Question early{wanted, schema, [&](const Value& reply) { return schema::conform(reply, schema); },
+                       false};
   return go_through_page(conversation, early, question, [](const Value&) { return false; });
 }
 
 Result<Value> extract(Conversation& conversation) {
   const Value type = conversation.task.type.value_or(schema::field_schema("string"));
+  Value last;
   const auto read = [&](const Value& reply) -> Result<Value> {
+    last = reply;
     const bool is_empty_list = reply["answer"] == Value(Value::List{});
     if (reply["found"] == false && !is_empty_list) return Value::Object{};
     const bool is_bare = reply.find("answer") == nullptr;
@@ -94,10 +142,12 @@ Result<Value> extract(Conversation& conversation) {
     const Value answer = HAG_TRY(conversation.accept(is_bare ? reply : reply["answer"]));
     return Value::Object{{"answer", answer}};
   };
-  const Value schema = schema::object_schema({{"answer", type}, {"found", schema::field_schema("boolean")}});
+  const Value schema = schema::object_schema(
+      with_offer_fields(conversation.task, {{"answer", type}, {"found", schema::field_schema("boolean")}}));
   const Value result = HAG_TRY(read_page(conversation, {prompts::extract, schema, read}));
   if (result.find("answer") == nullptr) return failure("the model did not find that on the page");
-  return result["answer"];
+  const auto read_again = [&](const Value& reply) { return conversation.accept(reply["answer"]); };
+  return settle_body(conversation, {prompts::extract, schema, read_again}, last, result["answer"]);
 }
 
 Result<Value> ask(Conversation& conversation) {
@@ -105,13 +155,19 @@ Result<Value> ask(Conversation& conversation) {
     if (!reply["answer"].is(Value::Type::boolean)) return failure("`answer` must be true or false");
     return reply;
   };
-  const Value schema = schema::object_schema(
-      {{"reason", schema::field_schema("string")}, {"answer", schema::field_schema("boolean")}});
+  const Value schema = schema::object_schema(with_offer_fields(
+      conversation.task,
+      {{"reason", schema::field_schema("string")}, {"answer", schema::field_schema("boolean")}}));
   const Value reply = HAG_TRY(read_page(conversation, {prompts::ask, schema, read}));
   conversation.note(
       fmt::format("the model says {}: {}", dump_value(reply["answer"]), dump_value(reply["reason"])));
-  conversation.reason = reply["reason"].text_or_empty();
-  return reply["answer"];
+  const auto read_again = [&](const Value& revised) -> Result<Value> {
+    return HAG_TRY(read(revised))["answer"];
+  };
+  // Inside a check, a "no" is seldom the last word, and is not worth further calls.
+  const bool is_passing = conversation.task.max_steps == 1 && !reply["answer"].is_true();
+  return settle_body(conversation, {prompts::ask, schema, read_again}, reply, reply["answer"],
+                     is_passing ? 0 : max_revisions);
 }
 
 // The reply to `perform` is flat, which small models manage best. This gives the tool call that it means.
@@ -151,14 +207,19 @@ Result<Value> perform(Conversation& conversation) {
     return reply;
   };
   const Question question{prompts::perform,
-                          schema::object_schema({{"action", action}, {"ref", text}, {"text", text}}), read};
+                          schema::object_schema(with_offer_fields(
+                              conversation.task, {{"action", action}, {"ref", text}, {"text", text}})),
+                          read};
   const Value reply = HAG_TRY(
       go_through_page(conversation, question, question, [&](const Value&) { return step.has_value(); }));
   if (!step)
     return failure("the model found no action for that: " +
                    as_data(conversation.secrets(), reply["text"].text_or_empty()));
-  HAG_TRY(conversation.perform(*step));
-  return Value();
+  Value::Object done = reply.as_object();
+  done.emplace_back("as_code", HAG_TRY(conversation.perform(*step)));
+  const Question revision{prompts::perform, schema::object_schema(with_offer_fields(conversation.task, {})),
+                          [](const Value& /*reply*/) { return Value(); }};
+  return settle_body(conversation, revision, done, nullptr);
 }
 
 }  // namespace

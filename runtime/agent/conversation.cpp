@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "runtime/agent/answers.hpp"
 #include "runtime/agent/elements_in_words.hpp"
 #include "runtime/agent/prompts.hpp"
 #include "runtime/browser/observe.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/text.hpp"
 #include "runtime/net/url.hpp"
 #include "runtime/schema/schema.hpp"
 #include "runtime/secrets/secrets.hpp"
@@ -17,6 +19,8 @@ namespace {
 
 constexpr Duration settling_time = std::chrono::seconds(2);
 constexpr size_t smallest_part = 1500;
+constexpr size_t longest_markup = 20'000;
+constexpr size_t longest_markup_text = 60;
 
 // The reference of the element that a step acts on, or "".
 std::string target_of(const Step& step) {
@@ -80,9 +84,7 @@ Conversation::Conversation(Agent::State& run, llm::Model& model, Page& driven, c
       part_bytes(run.settings.max_snapshot_bytes),
       run_(run),
       model_(model),
-      number_(++run.tasks) {
-  if (given.compile) scribe.emplace(*this);
-}
+      number_(++run.tasks) {}
 
 Result<void> Conversation::look(const Value::List& tags) {
   HAG_TRY(deadline.cancellation().wait_while_paused());
@@ -101,6 +103,7 @@ Result<void> Conversation::look(const Value::List& tags) {
   const Deadline reading = task.scope ? step_deadline() : deadline.at_most(page.options().load_timeout);
   snapshot = HAG_TRY(take_snapshot(page, {.scope = task.scope, .tags = tags}, reading));
   version_ = std::move(version);
+  has_unseen_secret_field_ = false;
   for (Line& line : snapshot.lines) {
     // A field may cut a secret short or format it, and then it would not be recognised.
     const size_t value = line.rest.find(" value=");
@@ -133,20 +136,21 @@ Result<void> Conversation::set_guard() {
 
 llm::Request Conversation::begin_request(std::string_view instructions) const {
   std::string system = fmt::format("{}{}", prompts::reading, instructions);
+  if (task.author != nullptr) system += "\n\n" + task.author->manual();
   if (!settings().system_message.empty()) system += "\n\n" + concealed(settings().system_message);
   if (settings().rewrite_system_message) system = concealed(settings().rewrite_system_message(system));
 
   std::string text = "# Task\n" + concealed(task.instruction) + "\n";
-  const bool acts = task.verb == Task::Verb::ai || task.verb == Task::Verb::perform;
-  if (const std::vector<std::string> names = secret_names(secrets()); acts && !names.empty()) {
+  if (const std::vector<std::string> names = secret_names(secrets()); task.acts() && !names.empty()) {
     text += "\nSecrets that you may type:";
     for (const std::string& name : names) text += " " + stand_in(name);
     text += "\n";
   }
   if (!task.already_done.empty()) text += "\nA script began the task. Do not repeat what it did:\n";
   for (const std::string& step : task.already_done) text += "- " + concealed(step) + "\n";
-  if (acts && !task.body_failure.empty())
+  if ((task.acts() || task.author != nullptr) && !task.body_failure.empty())
     text += "The script stopped: " + as_data(secrets(), task.body_failure) + "\n";
+  if (task.author != nullptr) text += task.author->brief();
   return {.system = std::move(system), .parts = {llm::TextPart{std::move(text), true}}};
 }
 
@@ -230,27 +234,35 @@ Result<void> Conversation::write_debug(const llm::Request& request, const llm::R
 }
 
 // Editing a secret in its field would leave text that is no longer recognised, and so is shown.
-Result<void> Conversation::check_keys(const Step& step) const {
+Result<void> Conversation::check_keys(const Step& step, const std::string& target) const {
   if (!has_trait(step.verb, Trait::strikes_keys) || !has_secrets(secrets())) return {};
   if (const Value* key = operand_of(step, OperandRole::key)) {
     if (is_paste(key->text_or_empty()))
       return failure("pasting is not allowed while there are secrets; use fill");
     if (leaves_text_alone(key->text_or_empty())) return {};
   }
-  const std::string target = target_of(step);
   if (secret_fields_.contains(target))
     return failure("that field holds a secret, so it can only be replaced, with fill");
   const auto is_on_page = [&](const std::string& ref) { return snapshot.find(ref) != nullptr; };
-  if (target.empty() && std::ranges::any_of(secret_fields_, is_on_page)) {
+  if (target.empty() && (has_unseen_secret_field_ || std::ranges::any_of(secret_fields_, is_on_page))) {
     return failure(
         "a field on this page holds a secret, so give the ref of the element that should get the keys");
   }
   return {};
 }
 
-Result<void> Conversation::perform(const Step& step) {
+Result<void> Conversation::admit(const Step& step, const std::string& target) {
+  HAG_TRY(check_keys(step, target));
+  const bool enters = operand_of(step, OperandRole::text) || operand_of(step, OperandRole::choice);
+  if (enters && std::ranges::any_of(step.operands, &Value::is_secret)) {
+    secret_fields_.insert(target);
+    has_unseen_secret_field_ = true;
+  }
+  return {};
+}
+
+Result<std::string> Conversation::perform(const Step& step) {
   HAG_TRY(deadline.cancellation().wait_while_paused());
-  HAG_TRY(check_keys(step));
   const bool opens = operand_of(step, OperandRole::address) != nullptr;
   const bool enters_text = operand_of(step, OperandRole::text) != nullptr;
   const bool enters = enters_text || operand_of(step, OperandRole::choice) != nullptr;
@@ -263,12 +275,12 @@ Result<void> Conversation::perform(const Step& step) {
     real.options.within = (opens ? deadline : step_deadline()).remaining();
   }
 
-  Scribe::Draft draft = scribe ? scribe->draft(step) : Scribe::Draft();
+  HAG_TRY(admit(real, target_of(step)));
+  if (task.author != nullptr) task.author->before_step(real);
   version_.clear();
   const Line* target = snapshot.find(target_of(step));
   aims_at_local_file_ = target != nullptr && target->is_in_local_file;
   const bool has_secret = std::ranges::any_of(real.operands, &Value::is_secret);
-  if (enters && has_secret) secret_fields_.insert(target_of(step));
   const ElementsInWords readable(page, step, snapshot);
   // What is a mistake in a script is only a failed attempt for a model.
   HAG_TRY(page.perform(real).map_error([](Error error) {
@@ -277,29 +289,63 @@ Result<void> Conversation::perform(const Step& step) {
   }));
   if (enters_text && has_trait(step.verb, Trait::replaces) && !has_secret)
     secret_fields_.erase(target_of(step));
-  actions.emplace_back(step);
-  if (scribe) scribe->keep(std::move(draft));
-  return {};
+  return task.author != nullptr ? task.author->after_step() : "";
 }
 
 // The arguments keep their stand-ins: there is no telling where a tool sends what it is given.
 Result<Value> Conversation::call(const Tool& tool, const Value& arguments) {
   HAG_TRY(deadline.cancellation().wait_while_paused());
-  Scribe::Draft draft = scribe ? scribe->draft(arguments) : Scribe::Draft();
   version_.clear();
   // An action is the script's own code, and types its secrets where it likes.
   HAG_TRY(browser::set_guard(page, {.may_load = guard().may_load}));
   Result<Value> result = tool.call(arguments, deadline);
   if (!result && result.error().kind != ErrorKind::failure) return result;
   HAG_TRY(set_guard());
-  if (result) actions.emplace_back(ToolUse{tool.name, arguments});
-  if (result && scribe) scribe->keep(std::move(draft), {tool.name, arguments, *result});
   return result;
 }
 
+// Code runs under a guard of its own.
+Result<void> Conversation::take_page_back() {
+  version_.clear();
+  return task.acts() ? set_guard() : Result<void>();
+}
+
+Result<std::string> Conversation::run_code(const std::string& code, bool may_act) {
+  HAG_TRY(deadline.cancellation().wait_while_paused());
+  Result<std::string> result = task.author->run(code, may_act);
+  HAG_TRY(take_page_back());
+  return result;
+}
+
+Result<void> Conversation::offer(const Value& reply, const Value& answer) {
+  if (task.acts() && !reply["body"].text_or_empty().empty())
+    HAG_TRY(browser::wait_until_settled(page, deadline.at_most(settling_time)));
+  Result<void> kept = task.author->consider(reply, answer);
+  HAG_TRY(take_page_back());
+  if (!kept && kept.error().kind == ErrorKind::failure)
+    note("the body was turned down: " + in_one_line(kept.error()));
+  return kept;
+}
+
+// Text is cut only after its secrets are concealed, since a piece of one would not be recognised.
+Result<std::string> Conversation::markup(const std::optional<Locator>& scope) {
+  const Value lines = HAG_TRY(browser::observe(page, scope, "markup", nullptr, step_deadline()));
+  std::string text;
+  for (const Value& line : lines.list_or_empty()) {
+    if (text.size() > std::min(longest_markup, part_bytes / 2)) return text + "(the rest does not fit)\n";
+    text.append(static_cast<size_t>(line["depth"].number_or(0)), ' ');
+    text += concealed(line["selector"].text_or_empty());
+    const std::string shown = concealed(line["text"].text_or_empty());
+    const std::string_view start(shown.data(),
+                                 shown.size() - after_code_points(shown, longest_markup_text).size());
+    text += (shown.empty() ? "" : " " + dump_value(start)) + "\n";
+  }
+  return text;
+}
+
 Result<Value> Conversation::accept(const Value& answer) const {
-  const Value fitted = HAG_TRY(schema::conform(answer, task.type.value_or(schema::field_schema("string"))));
-  return with_whole_secrets(secrets(), fitted);
+  const Value type = task.type.value_or(schema::field_schema("string"));
+  return with_whole_secrets(secrets(), with_blanks_as_null(HAG_TRY(schema::conform(answer, type)), type));
 }
 
 void Conversation::note(std::string_view text) const {

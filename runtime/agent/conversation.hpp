@@ -7,7 +7,6 @@
 
 #include "runtime/agent/agent.hpp"
 #include "runtime/agent/policy.hpp"
-#include "runtime/agent/scribe.hpp"
 #include "runtime/agent/snapshot.hpp"
 #include "runtime/browser/context/guard.hpp"
 
@@ -25,7 +24,7 @@ struct Agent::State {
 // How many unusable replies in a row end a task.
 inline constexpr int max_bad_replies = 3;
 
-class Conversation {
+class Conversation final : public Escort {
  public:
   Conversation(Agent::State& run, llm::Model& model, Page& driven, const Task& given);
 
@@ -48,9 +47,18 @@ class Conversation {
   // long, `part_bytes` is smaller.
   Result<llm::Reply> complete(const llm::Request& request);
 
-  // Does a step whose operands have stand-ins, and keeps it among the actions if it succeeds.
-  Result<void> perform(const Step& step);
+  // Does a step whose operands have stand-ins. Gives it as a line of code, if the task has an author.
+  Result<std::string> perform(const Step& step);
   Result<Value> call(const Tool& tool, const Value& arguments);
+  // These two are the author's, with the page held to `policy` again afterwards.
+  Result<std::string> run_code(const std::string& code, bool may_act);
+  Result<void> offer(const Value& reply, const Value& answer);
+
+  // An outline of the markup inside `scope`, or of the page.
+  Result<std::string> markup(const std::optional<Locator>& scope);
+
+  Result<void> admit(const Step& step, const std::string& target) override;
+  const std::set<std::string>& secret_fields() const override { return secret_fields_; }
 
   // The task's answer from the model's, or a failure that names the field that does not fit.
   Result<Value> accept(const Value& answer) const;
@@ -67,14 +75,12 @@ class Conversation {
   Policy policy;
   Snapshot snapshot;
   size_t part_bytes;
-  std::vector<Action> actions;
-  std::string reason;            // The one that the model gave for its answer to `ask`.
-  std::optional<Scribe> scribe;  // If the task is to be compiled.
 
  private:
   browser::Guard guard() const;
   Result<void> check_limits() const;
-  Result<void> check_keys(const Step& step) const;
+  Result<void> check_keys(const Step& step, const std::string& target) const;
+  Result<void> take_page_back();
   Result<void> write_debug(const llm::Request& request, const llm::Reply& reply);
 
   Agent::State& run_;
@@ -83,10 +89,11 @@ class Conversation {
   int steps_ = 0;
   bool aims_at_local_file_ = false;
   std::int64_t tokens_ = 0;
-  std::string version_;                  // Of the page in `snapshot`; empty once a step may have changed it.
-  std::string tabs_;                     // In words, if there are several.
-  size_t shown_bytes_ = 0;               // Of the snapshot, in the last request.
-  std::set<std::string> secret_fields_;  // The references of the fields that hold a secret.
+  std::string version_;     // Of the page in `snapshot`; empty once a step may have changed it.
+  std::string tabs_;        // In words, if there are several.
+  size_t shown_bytes_ = 0;  // Of the snapshot, in the last request.
+  std::set<std::string> secret_fields_;
+  bool has_unseen_secret_field_ = false;  // One has been filled since `snapshot` was taken.
 };
 
 // An error with its hints, on one line.

@@ -65,7 +65,15 @@ std::vector<llm::ToolSpec> built_in_tools(const Task& task) {
         "Click a point of the screenshot, in pixels from its top left. Prefer `click`: marks show refs.",
         {{"x", number}, {"y", number}});
   }
-  add("done", "End the task, which is complete, with its answer.", {{"answer", task.type.value_or(text)}});
+  if (task.author != nullptr) {
+    add("run",
+        "Run statements on the page. Gives the value of the last, if that is an expression. Variables stay.",
+        {{"code", text}});
+    add("markup", "See the tags, ids and classes of the page, or inside the element with this ref.",
+        {{"ref?", text}});
+  }
+  add("done", "End the task, which is complete, with its answer.",
+      with_offer_fields(task, {{"answer", task.type.value_or(text)}}));
   add("fail", "End the task, which cannot be done.", {{"reason", text}});
   return tools;
 }
@@ -108,6 +116,19 @@ Result<Step> tab_step(const Value& arguments, const Snapshot& snapshot) {
 }
 
 }  // namespace
+
+Value::Object with_offer_fields(const Task& task, Value::Object fields) {
+  if (task.author == nullptr) return fields;
+  const Value text = schema::field_schema("string");
+  const Value texts = Value::Object{{"type", "array"}, {"items", text}};
+  fields.insert(fields.end(), {{"body?", text},
+                               {"made_up?", texts},
+                               {"fixed?", texts},
+                               {"position?", text},
+                               {"one_page?", text},
+                               {"needs_model?", text}});
+  return fields;
+}
 
 std::vector<llm::ToolSpec> tools_for(const Task& task, const Secrets& secrets) {
   std::vector<llm::ToolSpec> tools = built_in_tools(task);

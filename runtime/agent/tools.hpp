@@ -12,6 +12,9 @@ namespace hag::agent {
 // The built-in tools, then one for each of the task's own, in their order and under portable names.
 std::vector<llm::ToolSpec> tools_for(const Task& task, const Secrets& secrets);
 
+// `fields`, and if the task has an author, those in which a reply puts a body forward.
+Value::Object with_offer_fields(const Task& task, Value::Object fields);
+
 // The line for a reference that a model gave, or a failure to tell it.
 Result<const Line*> line_for(const Value& ref, const Snapshot& snapshot);
 

@@ -1,9 +1,8 @@
 // The functions that the runtime may call by name, through observe() in runtime/browser/observe.hpp.
-import { endSigns } from "./compile/ending";
-import { evidence } from "./compile/evidence";
-import { induce } from "./compile/induce";
-import { targetAt } from "./compile/point";
-import { outline, shownTexts } from "./compile/texts";
+import { copyPage, markTarget, showCopy } from "./author/copy";
+import { markup } from "./author/markup";
+import { hasMorePages } from "./author/pager";
+import { targetAt } from "./author/point";
 import { signReferences } from "./shell";
 import { dress } from "./snapshot/dress";
 import { snapshot } from "./snapshot/walk";
@@ -12,12 +11,12 @@ import { snapshot } from "./snapshot/walk";
 export type Observer = (target: Element | Document, argument: never) => unknown;
 
 export const observers: Record<string, Observer> = {
+  copyPage,
   dress,
-  endSigns,
-  evidence,
-  induce,
-  outline,
-  shownTexts,
+  hasMorePages,
+  markTarget,
+  markup,
+  showCopy,
   signReferences,
   snapshot,
   targetAt,

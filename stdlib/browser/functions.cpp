@@ -4,6 +4,7 @@
 
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/browser/logs.hpp"
+#include "runtime/browser/observe.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::stdlib {
@@ -44,6 +45,8 @@ std::vector<Builtin> browser_functions() {
        "Removes the cookies of that name, or all.", clear_cookies, acts, reach},
       {"emulate", {{"settings", {Type::object}}}, gives::nothing,
        "Changes the device, viewport, user agent, locale, time zone, colour scheme or position.", emulate, acts, reach},
+      {"has_more_pages", {}, {Type::boolean}, "Whether the page shows a pager, or another sign that a list goes on.",
+       has_more_pages, describes, reach},
       {"console_errors", {}, gives::list, "The text of each uncaught exception and `console.error` of the test so far.",
        console_errors, reads, reach, log_console},
       {"console_messages", {}, gives::list, "All that the test's pages have logged, as `{level, text, url, line}`.",
@@ -67,6 +70,11 @@ Result<void> browsing::check_fields(std::string_view function, const Value& opti
     }
   }
   return {};
+}
+
+Result<Value> browsing::has_more_pages(const Call& call) {
+  return browser::observe(*call.page, std::nullopt, "hasMorePages", nullptr,
+                          call.page->context().deadline(call.time_allowed));
 }
 
 Result<void> browsing::catch_up(const Call& call) {

@@ -31,6 +31,8 @@ Result<Value> clear_cookies(const Call& call);
 Result<Value> console_messages(const Call& call);
 Result<Value> console_errors(const Call& call);
 
+Result<Value> has_more_pages(const Call& call);
+
 // A usage error unless each field of `options`, which may be null, is among `known` and has one of its types.
 Result<void> check_fields(std::string_view function, const Value& options,
                           const std::vector<Builtin::Parameter>& known);

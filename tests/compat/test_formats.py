@@ -26,8 +26,11 @@ class Formats(CompatTest):
     def assert_has_fields(self, old, new):
         self.assertEqual(lacks(self.stored(old), self.stored(new)), [])
 
-    def test_a_lock_replays_heals_and_is_left_as_it_is(self):
+    def test_a_lock_replays_once_accepted_heals_and_is_left_as_it_is(self):
         lock = self.folder / "formats/locked.hag.lock"
+        old = lock.read_text().splitlines()
+        self.go("lock", "accept", "locked.hag")
+        self.assertEqual([line for line in old if line not in lock.read_text().splitlines()], ["version 1"])
         before = lock.read_bytes()
         done = self.go("run", "locked.hag", "--frozen", "--heal", "--grep-invert", "needs a model", "--param", "city=Lima",
                        "--param", "page=/shop.html?renamed,rebuilt")

@@ -18,7 +18,7 @@ bool try_lock(std::string_view input) {
   const std::string written = codegen::print_lock(*entries);
   const auto again = read(written);
   require(again.has_value(), "a written lock can be read", again ? "" : grammar::render(again.error()));
-  require(*again == *entries, "writing a lock keeps its entries", written);
+  require(again->entries == entries->entries, "writing a lock keeps its entries", written);
   return true;
 }
 

@@ -1,24 +1,23 @@
-"""A stand-in model that returns an item in the example shop, from the page that it is shown."""
-
-import re
+"""A stand-in model that returns an item in the example shop, and writes the bodies for that."""
 
 from support.snapshot import read_page
 from support.standin import Call
 
-
-def return_item(page, item):
-    if any("Return requested" in node.text for node in page):
-        return Call("done", {"answer": "The return is requested."})
-    if page.all("dialog"):
-        return [Call("select", {"ref": page.one("combobox", "Reason").ref, "options": ["Damaged"]}),
-                Call("click", {"ref": page.one("button", "Request return").ref})]
-    [row] = [row for row in page.all("row") if item in row.text]
-    return Call("click", {"ref": row.one("button", "Return").ref})
+RETURNING = """
+for rows in every page of role row by button "Next" {
+  if role cell item in column "Item" is visible { break }
+}
+click button "Return" in role row having (role cell item in column "Item")
+select "Damaged" from label "Reason"
+click button "Request return"
+expect text of role status == "Return requested for ${item}: Damaged"
+"""
+ORDERS = 'return each role row having column "Item" {item: text of column "Item", state: text of column "State"}'
 
 
 def customer(request):
-    page = read_page(request.text)
-    if not request.tools:
-        rows = [cells for row in page.all("row") if (cells := row.all("cell"))]
-        return {"answer": [{"item": cells[1].name, "state": cells[3].name} for cells in rows], "found": True}
-    return return_item(page, re.search(r"return the (.*?) as damaged", request.text)[1])
+    if request.tools:
+        return [Call("run", {"code": RETURNING}), Call("done", {"answer": "The return is requested.", "body": RETURNING})]
+    rows = [cells for row in read_page(request.text).all("row") if (cells := row.all("cell"))]
+    return {"answer": [{"item": cells[1].name, "state": cells[3].name} for cells in rows], "found": True, "body": ORDERS,
+            "one_page": "the task asks for the orders that are shown"}

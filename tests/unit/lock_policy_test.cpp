@@ -52,12 +52,10 @@ TEST_CASE_METHOD(Checkout, "a locked body comes before the model") {
   CHECK(lock() == buying);
 }
 
-TEST_CASE_METHOD(Checkout, "a model is paid once") {
+TEST_CASE_METHOD(Checkout, "a model that only points leaves no body") {
   replies = {click_second, done};
   CHECK(run(R"(ai "pay")") == Transcript{"model", pay, "model"});
-  CHECK(lock() ==
-        "ai \"pay\"\n  click button \"Pay\"\n    @element {\"role\": \"button\", \"names\": [\"Pay\"]}\n");
-  CHECK(run(R"(ai "pay")") == Transcript{pay});
+  CHECK(lock() == "ai \"pay\"\n  @needs-model \"the model put no body forward\"\n");
 }
 
 TEST_CASE_METHOD(Checkout, "a frozen run calls no model") {
@@ -72,7 +70,7 @@ TEST_CASE_METHOD(Checkout, "a frozen run calls no model") {
   CHECK(run(R"(ai "buy it")") ==
         Transcript{
             add, R"(1: nothing matches button "Pay")", "= gave up after 200ms",
-            R"(= in script.hag.lock: click button "Pay")",
+            R"(= in the body: click button "Pay")",
             "= the `ai` step at script.hag:1 now needs a model, and --frozen calls none; run with --update"});
   CHECK(lock() == buying);
 }
@@ -95,7 +93,7 @@ TEST_CASE_METHOD(Checkout, "a locked step may give itself more time") {
   CHECK(run(R"(ai "buy it" within 20m)") == Transcript{finish});
 }
 
-TEST_CASE_METHOD(Checkout, "a step that is marked as needing a model gets one each time, until an update") {
+TEST_CASE_METHOD(Checkout, "a step that is marked as needing a model is asked for a body only by an update") {
   const std::string marked = "ai \"pay\"\n  @needs-model \"it judges\"\n";
   set_lock(marked);
   replies = {click_second, done};
@@ -105,8 +103,9 @@ TEST_CASE_METHOD(Checkout, "a step that is marked as needing a model gets one ea
 
   settings.updates = true;
   replies = {click_second, done};
+  CHECK(last_prompt.find("The answer is not used") == std::string::npos);
   CHECK(run(R"(ai "pay")") == Transcript{"model", pay, "model"});
-  CHECK(run(R"(ai "pay")") == Transcript{pay});
+  CHECK(last_prompt.find("The answer is not used") != std::string::npos);
 }
 
 TEST_CASE_METHOD(Checkout,
@@ -120,12 +119,12 @@ TEST_CASE_METHOD(Checkout,
   CHECK(last_prompt.find(add) != std::string::npos);
 }
 
-TEST_CASE_METHOD(Checkout, "a repaired entry is the lines that ran, and then the model's") {
+TEST_CASE_METHOD(Checkout, "a repair that leaves no body leaves the old one") {
   set_lock(buying);
   replace_pay();
   replies = {click_second, done};
   run(R"(ai "buy it")");
-  CHECK(run(R"(ai "buy it")") == Transcript{add, finish});
+  CHECK(lock() == buying);
 }
 
 TEST_CASE_METHOD(Checkout,

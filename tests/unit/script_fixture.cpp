@@ -5,7 +5,7 @@
 #include <hag/json.hpp>
 
 #include "interpreter/eval/servers.hpp"
-#include "interpreter/lock/lock_runner.hpp"
+#include "interpreter/policy/lock_runner.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/temporary.hpp"
 #include "stdlib/builtins.hpp"
@@ -15,7 +15,7 @@ namespace hag::test {
 namespace {
 
 constexpr std::string_view lock_head =
-    "# Written by hag. Review it like code, and commit it with its script.\nversion 1\n\n";
+    "# Written by hag. Review it like code, and commit it with its script.\nversion 2\n\n";
 
 class ScriptedModel final : public llm::Model {
  public:

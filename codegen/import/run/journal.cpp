@@ -59,7 +59,7 @@ class Transcriber {
       obstacle_.clear();
       Statement statement = std::visit([&](const auto& one) { return statement_of(one); }, action);
       const std::vector<Action>* sign_in = sign_in_for(statement);
-      for_each_term(statement, [&](Term& term) { hide(term); });
+      hide(statement);
       flow.push_back(obstacle_.empty() ? std::move(statement) : Statement{Fail{obstacle_}});
       if (auto* block = std::get_if<Block>(&flow.back().form); block != nullptr && sign_in != nullptr)
         block->flow = flow_of(secrets, *sign_in);
@@ -146,7 +146,15 @@ class Transcriber {
   }
 
   static bool is_bound(const LocatorTerm& locator) {
-    return locator.kind == Locator::Kind::element || std::ranges::any_of(locator.parts, is_bound);
+    return (locator.kind == Locator::Kind::element && !locator.role.empty()) ||
+           std::ranges::any_of(locator.parts, is_bound);
+  }
+
+  void hide(Statement& statement) {
+    for_each_term(statement, [&](Term& term) { hide(term); });
+    for_each_flow(statement, [&](Flow& inner) {
+      for (Statement& one : inner) hide(one);
+    });
   }
 
   void hide(Term& term) {
@@ -227,12 +235,19 @@ Recording Journal::recording(const std::string& description, const std::filesyst
   for (const auto& [name, track] : tracks_) {
     transcriber.learn_sign_ins(*track);
     transcriber.learn_secrets(track->secrets(), actions.emplace_back(track->actions()));
+    transcriber.learn_secrets(track->secrets(), track->set_aside());
   }
 
   Recording whole;
+  std::map<std::string, Statement> functions;  // Those of AI steps' bodies, which go to the top level.
   for (size_t at = 0; at < tracks_.size(); ++at) {
     const auto& [name, track] = tracks_[at];
     Flow flow = transcriber.flow_of(track->secrets(), actions[at]);
+    std::erase_if(flow, [&](const Statement& statement) {
+      const auto* function = statement.as<Function>();
+      if (function != nullptr) functions.emplace(function->name, statement);
+      return function != nullptr;
+    });
     if (tracks_.size() == 1) {
       whole.flow = std::move(flow);
     } else {
@@ -240,6 +255,7 @@ Recording Journal::recording(const std::string& description, const std::filesyst
           {Block{Block::Kind::test, "", {Value(transcriber.masked(name))}, std::move(flow)}});
     }
   }
+  for (auto& [name, function] : functions) whole.flow.push_back(std::move(function));
   whole.description = transcriber.masked(description);
   whole.inputs = transcriber.inputs_of(whole.flow);
   tidy(whole);

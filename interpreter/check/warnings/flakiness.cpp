@@ -74,13 +74,25 @@ class FlakinessRules {
 
   void check_lock(const grammar::AiStep& step) {
     const std::vector<Locked> entries = entries_of(step);
-    if (std::ranges::any_of(entries, [](const Locked& one) { return one.entry.needs_model.empty(); })) return;
-    const bool is_new = entries.empty();
-    findings_.add("unlocked-ai-step", step.head,
-                  fmt::format("this `{}` {}, so it fails in CI and with --frozen", spelling(step.verb),
-                              is_new ? "has no body and no lock entry" : "needs a model each time"),
-                  is_new ? "run it once with a model and commit the lock, or give it a body"
-                         : "give it a body, or run it in CI with --update");
+    const auto replays = [](const Locked& one) {
+      return one.entry.needs_model.empty() && !one.entry.is_unconfirmed;
+    };
+    if (std::ranges::any_of(entries, replays)) return;
+    const auto warn = [&](std::string_view problem, const std::string& hint) {
+      findings_.add(
+          "unlocked-ai-step", step.head,
+          fmt::format("this `{}` {}, so it fails in CI and with --frozen", spelling(step.verb), problem),
+          hint);
+    };
+    if (entries.empty())
+      return warn("has no body and no lock entry",
+                  "run it once with a model and commit the lock, or give it a body");
+    if (entries.front().entry.is_unconfirmed) {
+      return warn("has a lock entry that is not confirmed",
+                  "read it with `hag lock show` and run `hag lock accept`, or run it once with a model");
+    }
+    warn("needs a model each time",
+         entries.front().entry.needs_model + "; give it a body, or run it in CI with --update");
   }
 
   Findings& findings_;

@@ -7,6 +7,10 @@
 #include "runtime/browser/context/heal_request.hpp"
 #include "runtime/secrets/password_watcher.hpp"
 
+namespace hag::ir {
+struct Recording;
+}
+
 namespace hag::browser {
 
 enum class SessionStage { signing_in, signed_in, failed, restored };
@@ -28,6 +32,10 @@ class StepObserver {
   virtual void on_session(SessionStage /*stage*/, const std::string& /*name*/) {}
   // A script's built-in function has changed how the browser behaves.
   virtual void after_call(const std::string& /*name*/, const Value::List& /*arguments*/) {}
+  // Around an AI step. `step` is what a recording should have in place of the steps between; null if it
+  // failed.
+  virtual void before_ai_step() {}
+  virtual void after_ai_step(const ir::Recording* /*step*/) {}
 };
 
 }  // namespace hag::browser

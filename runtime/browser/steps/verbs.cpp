@@ -42,7 +42,7 @@ bool has_trait(std::string_view verb, Trait any_of) {
       {"wait until", Trait::checks | Trait::lockable},
       {"print", Trait::prints},
       {"output", Trait::outputs},
-      {"fail", Trait::fails},
+      {"fail", Trait::fails | Trait::lockable},
       {"skip", Trait::skips},
   };
   if (const browser::Verb* on_page = browser::find_verb(verb)) return overlap(on_page->traits, any_of);

@@ -6,13 +6,19 @@
 #include <algorithm>
 #include <span>
 
-#include "runtime/agent/compile/reading.hpp"
 #include "runtime/core/fresh_name.hpp"
 #include "runtime/core/verb_traits.hpp"
 #include "runtime/ir/fingerprints.hpp"
 
 namespace hag::recorder {
 namespace {
+
+// The frame goes around the locator's outermost scope.
+Locator in_frame(const Locator& locator, const Locator& frame) {
+  const Locator::Node& node = locator.node();
+  return node.kind == Locator::Kind::inside ? node.parts[0].in(in_frame(node.parts[1], frame))
+                                            : locator.in(frame);
+}
 
 using ir::Act;
 using ir::Operation;
@@ -119,9 +125,7 @@ class Transcript {
     Step step = entry.step;
     for (Value& operand : step.operands) {
       if (!operand.is(Value::Type::locator)) continue;
-      agent::Reading within{.target = operand.as_locator()};
-      for (const FrameName& frame : entry.frames) within = agent::in_frame(std::move(within), **frame);
-      operand = *within.target;
+      for (const FrameName& frame : entry.frames) operand = in_frame(operand.as_locator(), **frame);
     }
     if (Value* files = operand_of(step, OperandRole::input_file)) *files = nearby(*files);
     Act act = ir::act_of(step, known_);

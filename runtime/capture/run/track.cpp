@@ -135,6 +135,30 @@ void Track::after_call(const std::string& name, const Value::List& arguments) {
   add(CallDone{name, arguments});
 }
 
+void Track::before_ai_step() {
+  const std::lock_guard lock(mutex_);
+  ai_starts_.push_back(actions_.size());
+}
+
+void Track::after_ai_step(const ir::Recording* step) {
+  const std::lock_guard lock(mutex_);
+  const auto start =
+      actions_.begin() + static_cast<std::ptrdiff_t>(std::min(ai_starts_.back(), actions_.size()));
+  ai_starts_.pop_back();
+  // What a model did before it failed is as particular to that day as the rest.
+  std::move(start, actions_.end(), std::back_inserter(set_aside_));
+  const bool has_acted = start != actions_.end();
+  actions_.erase(start, actions_.end());
+  if (step != nullptr) actions_.insert(actions_.end(), step->flow.begin(), step->flow.end());
+  if (step == nullptr && has_acted)
+    actions_.emplace_back(ir::Statement{ir::Fail{"an AI step failed here, part way"}});
+}
+
+std::vector<Action> Track::set_aside() const {
+  const std::lock_guard lock(mutex_);
+  return set_aside_;
+}
+
 void Track::add(Action action) {
   const std::lock_guard lock(mutex_);
   actions_.push_back(std::move(action));

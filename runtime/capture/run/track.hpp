@@ -40,6 +40,11 @@ class Track : public browser::StepObserver {
   void on_session(browser::SessionStage stage, const std::string& name) override;
   void after_call(const std::string& name, const Value::List& arguments) override;
 
+  void before_ai_step() override;
+  void after_ai_step(const ir::Recording* step) override;
+
+  // The steps whose place an AI step's body has taken. They tell which texts are passwords.
+  std::vector<Action> set_aside() const;
   const Secrets& secrets() const { return secrets_; }
   std::vector<Action> actions() const;
   // What each `session` block did. Among the actions, it is an empty block at each place where it is used.
@@ -59,6 +64,8 @@ class Track : public browser::StepObserver {
   size_t password_start_ = 0;  // How much of the password that is being typed is in steps before the last.
   size_t sign_in_start_ = 0;   // Among the actions.
   std::map<std::string, std::vector<Action>> sign_ins_;
+  std::vector<Action> set_aside_;
+  std::vector<size_t> ai_starts_;  // Where in `actions_` each AI step that is under way began.
 };
 
 }  // namespace hag::recorder

@@ -68,9 +68,24 @@ struct ScreenshotSaved {
   std::string path;
 };
 
+// An AI step that has no body in the script is done.
+struct AiStepDone {
+  enum class By {
+    lock,           // Its locked body ran, and no model was called.
+    model_locking,  // A model did it, and left a body.
+    model,          // A model did it, and will be needed again.
+  };
+
+  By by = By::lock;
+  std::string step;
+  Place place;
+  std::string body;    // As source.
+  std::string reason;  // Why it has no body.
+};
+
 // Secrets are masked in all of these. Later releases may add kinds.
-using Event =
-    std::variant<GroupStarted, GroupFinished, StepFinished, Note, ModelCalled, Healed, ScreenshotSaved>;
+using Event = std::variant<GroupStarted, GroupFinished, StepFinished, Note, ModelCalled, Healed,
+                           ScreenshotSaved, AiStepDone>;
 
 // Called on the thread that runs the step.
 using Listener = std::function<void(const Event&)>;

@@ -7,7 +7,7 @@ from support.site import Site
 from support.snapshot import read_page
 from support.standin import Call, StandIn
 
-HEAD = "# Written by hag. Review it like code, and commit it with its script.\nversion 1\n"
+HEAD = "# Written by hag. Review it like code, and commit it with its script.\nversion 2\n"
 DONE = Call("done", {"answer": "finished"})
 
 # Each button tells the server that it was clicked, before anything else can happen.
@@ -24,17 +24,35 @@ def on(tool, name, role=None, **arguments):
     return lambda page: Call(tool, {"ref": page.one(role, name).ref, **arguments})
 
 
-def does(action, name, role=None, text=""):
+def does(action, name, role=None, text="", **offer):
     """The reply to `perform`."""
-    return lambda page: {"action": action, "ref": page.one(role, name).ref, "text": text}
+    return lambda page: {"action": action, "ref": page.one(role, name).ref, "text": text, **offer}
 
 
-def found(answer):
-    return {"answer": answer, "found": True}
+def presses(name):
+    """The same, for a button, with the body that clicks it."""
+    return does("click", name, body=f'click button "{name}"')
 
 
-def says(answer, reason):
-    return {"reason": reason, "answer": answer}
+def found(answer, body=None, **offer):
+    return {"answer": answer, "found": True, "body": body, **offer}
+
+
+def says(answer, reason, body=None):
+    return {"reason": reason, "answer": answer, "body": body}
+
+
+def run(code):
+    return Call("run", {"code": textwrap.dedent(code)})
+
+
+def done(body, answer="finished", **offer):
+    return Call("done", {"answer": answer, "body": textwrap.dedent(body), **offer})
+
+
+def writes(body, answer="finished", **offer):
+    """One reply that runs the code, and gives it as the body."""
+    return [run(body), done(body, answer, **offer)]
 
 
 class LockTest(HagTest):
@@ -64,6 +82,7 @@ class LockTest(HagTest):
         waiting = list(moves)
 
         def answer(request):
+            self.assertTrue(waiting, request.text)
             move = waiting.pop(0)
             return move(read_page(request.text)) if callable(move) else move
 
@@ -72,6 +91,11 @@ class LockTest(HagTest):
             done = self.go(*arguments, env=model.env() | (env or {}), **options)
         self.assertEqual(waiting, [], done.stderr)
         return done
+
+    def body(self):
+        """The lines of code in the lock."""
+        lines = self.lock.read_text().splitlines()
+        return [line[2:] for line in lines if line.startswith("  ") and not line.lstrip().startswith("@")]
 
     def headings(self):
         return [line for line in self.lock.read_text().splitlines()[2:] if line and not line.startswith(" ")]

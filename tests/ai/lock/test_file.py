@@ -21,6 +21,13 @@ class Reading(LockTest):
             self.go()
             self.assertEqual((self.clicks, self.lock.read_bytes()), (["save"], saved))
 
+    def test_comments_survive_a_change(self):
+        self.lock.write_text('# Ours.\nversion 2\n\n# Above.\nperform "save"\n  # Inside.\n  click button "Save"  # Beside.\n\n# Last.\n')
+        self.script('perform "save"\nclick button "Save"')
+        self.go("--heal")
+        self.assertRegex(self.lock.read_text(),
+                         r'(?s)^# Ours.\nversion 2\n\nclick .*\n\n# Above.\nperform "save"\n  # Inside.\n  click button "Save"  # Beside.\n\n# Last.\n$')
+
     def test_line_endings_survive_a_change(self):
         self.lock.write_bytes((HEAD + "\n" + ENTRY).replace("\n", "\r\n").encode())
         self.script('perform "save"\nclick button "Save"')
@@ -31,7 +38,7 @@ class Reading(LockTest):
     def test_one_that_cannot_be_read_is_an_error_with_its_place_and_stays(self):
         for text, line, words in [
             (f"{HEAD}\n<<<<<<< ours\n{ENTRY}=======\n>>>>>>> theirs\n", 4, "merge conflict"),
-            (f"version 2\n\n{ENTRY}", 1, "newer"),
+            (f"version 3\n\n{ENTRY}", 1, "newer"),
             ('{"version": 1}\n', 1, "must start with its version"),
             (f"{HEAD}\n{ENTRY}  click (\n", 6, "error"),
             (f"{HEAD}\n{ENTRY}    @element {{\n", 6, "JSON"),
@@ -101,7 +108,7 @@ class Commands(LockTest):
         ''')
         pinned = 'perform "delete ${user.name}"\n  @only {"user_name": "Ada"}\n  reload\n'
         self.locked('ai "save ${user.name}"\n  fill label "Name" with user_name\n    @element {"role": "textbox", "names": ["Name"]}\n'
-                    '  click button "Save"\n\nask "it can be saved"\n  if button "Save" is visible { return true }\n\n'
+                    '  click button "Save"\n\nask "it can be saved"\n  return button "Save" is visible\n\n'
                     f'extract "the title" in css "#card"\n  return text of css "h2"\n\n{pinned}')
         before = self.go("--frozen").stdout
         self.assertIn("script.hag:9: left as it is: its body holds only for some values",
@@ -110,8 +117,7 @@ class Commands(LockTest):
 let user = {name: "Ada"}  # Who.
 # Ask first.
 if (ask "it can be saved" {
-  if button "Save" is visible { return true }
-  fail "the page shows no evidence for an answer"
+  return button "Save" is visible
 }) {
   ai "save ${user.name}" {
     let user_name = user.name

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 
-from ai.lock.common import DONE, LockTest, does, found, on, says
+from ai.lock.common import LockTest, does, found, says, writes
 from support import ROOT
 
 SCRIPT = '''
@@ -30,15 +30,15 @@ SECRET = {"HAG_SECRET_PASSWORD": "demo-pass-1"}
 
 def products(page):
     rows = re.findall(r"(\w+ \d+), \$(\d+)", page.text)
-    return found([{"name": name, "price": int(price)} for name, price in rows])
+    return found([{"name": name, "price": int(price)} for name, price in rows], r'''
+        return each css "#results > li" {
+          name: capture(text of css "span", /^(.+?), \$/),
+          price: number(capture(text of css "span", /\$(\d+)/)),
+        }''')
 
 
 def summary(page):
-    return found(next(node.name for node in page if node.name.startswith("Order placed")))
-
-
-def together(*moves):
-    return lambda page: [move(page) for move in moves]
+    return found(next(node.name for node in page if node.name.startswith("Order placed")), "return text of text /^Order placed/")
 
 
 class Shop(LockTest):
@@ -66,15 +66,20 @@ class Shop(LockTest):
         shutil.copytree(ROOT / "tests/codegen/site", self.folder, dirs_exist_ok=True)
         self.write("script.hag", SCRIPT)
         first = self.pay(
-            together(on("fill", "Username", "textbox", text="demo"), on("fill", "Password", "textbox", text="{{password}}"),
-                     on("click", "Sign in", "button")), DONE,
-            says(True, 'The heading is "Catalog".'),
-            together(on("fill", "Search", "searchbox", text="lamp"), on("click", "Find", "button")), DONE,
+            writes('''fill label "Username" with user
+                      fill label "Password" with password
+                      click button "Sign in"
+                      expect heading "Catalog" is visible'''),
+            says(True, 'The heading is "Catalog".', 'return text of css "h1" == "Catalog"'),
+            writes('fill label "Search" with term\nclick button "Find"\nexpect css "#results > li" is visible'),
             products,
-            does("click", "Choose Lamp 17"),
-            together(on("select", "Shipping", "combobox", options=["Express"]), on("check", "Gift wrap", "checkbox", checked=True),
-                     on("fill", "City", "textbox", text="Springfield"), on("click", "Save address")), DONE,
-            on("click", "Place order"), DONE,
+            does("click", "Choose Lamp 17", body='click button "Choose ${item}"\nexpect heading "Checkout" is visible'),
+            writes('''select "Express" from label "Shipping"
+                      check label "Gift wrap"
+                      fill label "City" in css "iframe" with city
+                      click button "Save address" in css "iframe"
+                      expect text "Address saved" in css "iframe" is visible'''),
+            writes('click button "Place order"\nexpect text /^Order placed/ is visible'),
             summary,
             env=SECRET, timeout="5s").stdout
         learnt = self.lock.read_text()

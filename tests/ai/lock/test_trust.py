@@ -21,14 +21,25 @@ class Trust(LockTest):
         for line in ['js "1"', 'fill label "Key" with js "1"', 'fill label "Key" with env("HOME")', 'print "x"',
                      'let x = read_text("script.hag")', 'write_text("x", "y")', 'upload "script.hag" into css "input"',
                      'screenshot "x.png"', 'save session "x"', 'let x = download { reload }', 'let x = ask "y"',
-                     "while true { reload }", "private = 1", 'import "std/forms"']:
+                     "retry 2 { reload }", "try { reload } catch {}", 'expect true using {soft: true}', 'let x = http_get("/")',
+                     'click css "#${password}"', 'click role link pattern(password)', 'import "std/forms"']:
             with self.subTest(line):
                 self.assertIn("only what a model may", self.replay(line, status=2))
                 self.assertEqual(self.site.requests, [])
 
     def test_it_sees_no_other_variable_or_function(self):
         self.assertIn("the lock uses `private`", self.replay('fill label "Key" with private', status=1))
+        self.assertIn("the lock uses `private`", self.replay("private = 1", status=1))
         self.assertIn("no tool `helper`", self.replay("helper()", status=1))
+
+    def test_a_loop_has_a_budget(self):
+        self.assertIn("1000000 times at most", self.replay("while true {}", status=1))
+
+    def test_it_cannot_branch_on_a_part_of_a_secret(self):
+        for test in ['password contains "h"', 'password < "m"', 'password[0] == "h"', 'len(password) == 12',
+                     'sort([password, "m"])[0] == "m"', 'value of label "Key" matches /^h/']:
+            with self.subTest(test):
+                self.assertIn("secret", self.replay('fill label "Key" with password', f"if {test} {{ reload }}", status=1))
 
     def test_it_opens_no_file(self):
         for address in (self.folder / "index.html").as_uri(), "index.html", "javascript:1", "data:text/html,x":

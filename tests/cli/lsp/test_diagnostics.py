@@ -33,7 +33,7 @@ class Diagnostics(ServerTest):
 
     def test_a_new_lock_takes_its_warning_away(self):
         self.assertEqual(len(self.type(self.write("script.hag", 'ai "leave"\n').read_text())), 1)
-        self.write("script.hag.lock", 'version 1\n\nai "leave"\n  back\n')
+        self.write("script.hag.lock", 'version 2\n\nai "leave"\n  back\n')
         self.client.notify("workspace/didChangeWatchedFiles", changes=[{"uri": self.uri("script.hag.lock"), "type": 1}])
         self.assertEqual(self.client.diagnostics(self.uri()), [])
 

@@ -46,7 +46,7 @@ class Hover(ServerTest):
     def test_an_ai_step_shows_its_locked_body(self):
         self.write("script.hag", "")
         self.write("script.hag.lock", """
-            version 1
+            version 2
 
             ai "order it"
               click button "Place order"

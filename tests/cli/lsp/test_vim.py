@@ -47,7 +47,7 @@ class Editors(HagTest):
     def test_neovim_as_the_client(self):
         self.write("lib.hag", "# Signs in.\nfn sign_in(user) {\n  print user\n}\n")
         self.write("script.hag", 'import "lib.hag"\nprint   "😀é" + totl\nsign_in("ada")\nai "leave"\n')
-        self.write("script.hag.lock", 'version 1\n\nai "leave"\n  click link "Sign out"\n')
+        self.write("script.hag.lock", 'version 2\n\nai "leave"\n  click link "Sign out"\n')
         seen = self.edit(NEOVIM, f"luafile {Path(__file__).with_name('neovim.lua')}", server=HAG)
         self.assertEqual(seen.pop("failure", None), None)
         self.assertIn('click link "Sign out"', seen.pop("hover"))

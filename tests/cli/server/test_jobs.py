@@ -92,7 +92,12 @@ class Jobs(ServerTest):
         self.assertIn("share no browser state", self.hag("serve", "--port", 0, status=2).stderr)
 
     def test_an_objective_gives_its_answer_and_a_script_that_needs_no_model(self):
-        site, moves = self.site(), [*SIGNING_IN, lambda _: Call("done", {"answer": {"method": "POST"}})]
+        body = """fill label "User" with Username
+                  fill label "Pass" with Password
+                  click button "Enter"
+                  expect css "#method" is visible
+                  return {method: text of css "#method"}"""
+        site, moves = self.site(), [*SIGNING_IN, lambda _: Call("done", {"answer": {"method": "POST"}, "body": body})]
         with StandIn("openai", lambda request: moves.pop(0)(read_page(request.text)) if moves else "?") as model:
             server = self.serve(env=model.env() | {"CI": "true"})
             job = server.submit(objective="sign in", start_url=site.url, inventory=INVENTORY, max_steps=8,

@@ -91,16 +91,16 @@ class Export(ShellTest):
     def test_what_a_model_did_replays_without_one(self):
         def answer(request):
             page = read_page(request.text)
-            if "# Markup" in request.text:
-                return {"possible": False, "ways": []}
             if request.tools:
                 if "checked" in (box := page.one("checkbox", "Agree")).states:
-                    return Call("done", {"answer": "agreed"})
+                    return Call("done", {"answer": "agreed", "body": 'check label "Agree"'})
                 return Call("check", {"ref": box.ref, "checked": True})
             if "submit it" in request.text:
-                return {"action": "click", "ref": page.one("button", "Submit").ref, "text": ""}
+                return {"action": "click", "ref": page.one("button", "Submit").ref, "text": "",
+                        "body": 'let before = text of css "#log"\nclick button "Submit"\nexpect text of css "#log" != before'}
             if "how many" in request.text:
-                return {"answer": {"links": len(page.all("link"))}, "found": True}
+                return {"answer": {"links": len(page.all("link"))}, "found": True,
+                        "body": 'expect role link is visible\nreturn {links: count of role link}'}
             return {"reason": "it is there", "answer": True}
 
         self.open()
@@ -114,8 +114,8 @@ class Export(ShellTest):
                              {"answer": {"links": 2}})
             self.hag("get", "text", "#log", "--keep")
             script = self.out("export")
-            self.assertIn('# agree to it\ncheck ', script)
+            self.assertIn('task "agree to it" {\n  check ', script)
             self.assertEqual(self.run_script(script, "--frozen").stdout, "agree true\n")
 
             self.hag("extract", "how many links", "--schema", "links.json", "--keep", env=model.env())
-            self.assertEqual(self.run_script(self.out("export"), env=model.env()).stdout, 'agree true\n{"links":2}\n')
+            self.assertEqual(self.run_script(self.out("export"), "--frozen").stdout, 'agree true\n{"links":2}\n')

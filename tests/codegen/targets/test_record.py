@@ -4,7 +4,8 @@ import json
 import re
 
 from codegen.test_replay import PASSWORD, RECEIPT
-from ai.lock.common import CLICKS, DONE, found, on
+from ai.lock.common import CLICKS, found, on
+from ai.lock.common import done as done_with
 from support.snapshot import read_page
 from support.standin import StandIn
 from codegen.targets.common import CHECKOUT, TargetTest
@@ -162,7 +163,8 @@ class Record(TargetTest):
             self.run_script("print 1", "--record", "run.json")
 
     def test_a_task_replays_with_no_model(self):
-        model = self.model(on("fill", "Pass", "textbox", text="{{password}}"), on("click", "Enter"), DONE)
+        model = self.model(on("fill", "Pass", "textbox", text="{{password}}"), on("click", "Enter"),
+                           done_with('fill label "Pass" with password\nclick button "Enter"\nexpect button "Enter" is hidden'))
         self.write("secrets.env", f"password={PASSWORD}")
         self.hag("do", "sign in", "--url", f"{self.site.url}/index.html", "--record", "task.json",
                  "--secrets-file", "secrets.env", env=model)

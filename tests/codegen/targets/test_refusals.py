@@ -43,7 +43,7 @@ class Refusals(TargetTest):
 
     def test_a_body_for_some_values_only_is_not_taken_for_all(self):
         self.write("script.hag", 'param who = "Ada"\nai "delete ${who}"')
-        self.write("script.hag.lock", 'version 1\n\nai "delete ${who}"\n  @only {"who": "Ada"}\n  click css "#ada"\n')
+        self.write("script.hag.lock", 'version 2\n\nai "delete ${who}"\n  @only {"who": "Ada"}\n  click css "#ada"\n')
         done = self.hag("gen", "script.hag", "--to", "cpp")
         self.assertIn('agent.ai(page, "delete " + who)', done.stdout)
         self.assertNotIn("#ada", done.stdout)

@@ -1,0 +1,144 @@
+"""A body that would replay wrongly goes back to the model with the reason, and is not kept."""
+
+from ai.lock.common import DONE, LockTest, does, done, found, on, run, says
+from ai.lock.pages import invoices, lamps, product
+from support.standin import Call
+
+SAVE = 'click button "Save"\nexpect text "Saved" is visible'
+
+
+class Rules(LockTest):
+    def assert_turned_down(self, reason, *moves):
+        """The last move is the model giving up on its body."""
+        self.lock.unlink(missing_ok=True)
+        log = self.pay(*moves).stderr
+        self.assertIn(reason, self.requests[-1].text.rpartition("cannot be kept")[2])
+        self.assertIn("needs a model: script.hag:", log)
+        self.assertEqual(self.body(), [])
+
+    def test_nothing_is_locked_by_default(self):
+        self.page(product())
+        self.script('ai "save it"')
+        self.assertIn("the model put no body forward", self.pay(on("click", "Save"), DONE).stderr)
+        self.go("--frozen", status=1)
+        self.assertEqual(self.clicks, [])
+
+    def test_a_body_costs_two_further_calls_at_most_and_repeats_nothing(self):
+        self.page(product())
+        self.script('print ai "save it"')
+        self.pay(on("click", "Save"), done("reload", "first"), [run('click button "Save"')], done("back", "second"))
+        self.assertEqual(self.clicks, ["save-10"])
+        self.assertIn("@needs-model", self.lock.read_text())
+
+    def test_a_model_that_breaks_down_over_its_body_does_not_fail_the_step(self):
+        self.page(lamps(Arc=40))
+        self.script('print extract "the lamp"')
+        self.assertEqual(self.pay(found("Arc", "return ("), "no JSON at all").stdout, "Arc\n")
+
+    def test_every_entered_value_has_a_source(self):
+        self.page(product(price="48.00"))
+        self.script('ai "Preis um 10 % erhöhen"')
+        for value, offer in [('"52.80"', {}), ("fixed(48 * 1.1, 2)", {}), ('"52.80"', {"made_up": ["52.80"], "fixed": ["52.80"]})]:
+            with self.subTest(value, **offer):
+                body = f'let price = {value}\nfill label "Price" with price\n{SAVE}'
+                self.assert_turned_down("has no source", run(body), done(body, **offer), DONE)
+
+    def test_text_that_was_made_up_is_declared(self):
+        self.page("<label>Note <input></label>")
+        self.script('ai "write a friendly note"')
+        body = 'fill label "Note" with "Have a fine day"'
+        self.pay(run(body), done(body), done(body, made_up=["Have a fine day"]))
+        self.assertIn('@made-up "Have a fine day"', self.lock.read_text())
+
+    def test_an_item_is_picked_by_a_rule(self):
+        self.page(lamps(Globe=24, Arc=40))
+        self.script('perform "一番安いランプを開く"')
+        for body, offer, reason in [('click link "Globe"', {"fixed": ["Globe"]}, "names one of today's items"),
+                                    ("click link /^Globe/", {}, "names one of today's items"),
+                                    ("click role link first", {}, "goes by position"),
+                                    ("click (all role link)[0]", {"position": "the first"}, "goes by position"),
+                                    ('click role link in role row having cell "$24"', {}, "one entry of a list"),
+                                    ("click role link last", {"position": "一番"}, "here the body does")]:
+            with self.subTest(body):
+                self.assert_turned_down(reason, does("click", "Globe", "link", body=body, **offer), {})
+
+    def test_a_position_that_the_task_asks_for_is_kept_as_one(self):
+        self.page(lamps(Globe=24, Arc=40))
+        self.script('perform "open the first lamp"')
+        self.pay(does("click", "Globe", "link", body="click role link first", position="the first"))
+        self.page(lamps(Desk=9, Globe=24))
+        self.go("--frozen")
+        self.assertEqual(self.clicks, ["Desk"])
+
+    def test_a_variable_is_followed_and_matched_whole(self):
+        self.page(lamps(Globe=24, Arc=40))
+        self.script('let name = "Globe"\nprint extract "the price of ${name}"')
+        for row, reason in ('having cell "Globe"', "spells out today's value of `name`"), ("containing name", "matches a longer name"):
+            self.assert_turned_down(reason, found("$24", f'return text of column "Price" in role row {row}'), {})
+
+    def test_a_change_is_proved_by_a_check_that_was_false_before(self):
+        self.page(product())
+        self.script('ai "save it"')
+        for check in "", 'expect heading "Product" is visible':
+            self.assert_turned_down("nothing proves that", on("click", "Save"), done(f'click button "Save"\n{check}'), DONE)
+
+    def test_a_branch_that_was_not_taken_has_a_check_too(self):
+        self.page(product(stock="5"))
+        self.script('ai "save it if its stock is 0"')
+        self.assert_turned_down("nothing proves that", done('if value of label "Stock" == "0" { click button "Save" }'), DONE)
+
+    def test_a_request_that_saves_is_proved_before_the_next(self):
+        post = "<button onclick=\"fetch('/', {method: 'POST'}); said.textContent = '%s done'\">%s</button>"
+        self.page(post % ("Pay", "Pay") + post % ("Ship", "Ship") + "<p id=said></p>")
+        self.script('ai "pay and ship"')
+        pay, ship = 'click button "Pay"\n', 'click button "Ship"\nexpect text "Ship done" is visible'
+        self.pay(on("click", "Pay"), on("click", "Ship"), done(pay + ship), done(pay + 'expect text "Pay done" is visible\n' + ship))
+        self.assertIn('nothing proves that `click button \\"Pay\\"`', self.requests[-1].text)
+        self.assertEqual(len(self.body()), 4)
+
+    def test_a_body_that_does_nothing_says_why(self):
+        self.page(product())
+        self.script('ai "make sure that it is in stock"')
+        self.assert_turned_down("blank page", done("return"), DONE)
+
+    def test_a_body_takes_every_step_that_was_taken(self):
+        self.page(product())
+        self.script('ai "set the price to 12 and save"')
+        self.assert_turned_down('what was done next is: fill label', on("fill", "Price", "textbox", text="12"),
+                                on("click", "Save"), done(SAVE), DONE)
+
+    def test_a_detour_may_be_left_out(self):
+        self.page(product() + '<a href="help.html">Help</a>')
+        self.page("<h1>Help</h1>", "help.html")
+        self.script('ai "save it"')
+        self.pay(on("click", "Help"), Call("navigate", {"to": "back"}), on("click", "Save"), done(SAVE))
+        self.assertEqual(self.body(), SAVE.splitlines())
+
+    def test_a_reading_gives_the_answer_and_holds_no_part_of_it(self):
+        self.page(invoices("Paid", "Overdue", "Overdue"))
+        self.script('print extract integer "how many are overdue"')
+        sure = 'expect column "State" is visible\n'
+        for body, reason in [(sure + 'return count of column "State"', "its answer is 3 in place of 2"),
+                             (sure + "return 2", "part of today's answer"),
+                             ('return count of cell "Overdue"', "blank page"),
+                             (sure + 'return count of cell "Overdue" in css ".line"', "classes and ids renamed"),
+                             (sure + 'return len(all css "td:nth-child(2)" where text of it == "Overdue")', "columns in another order")]:
+            with self.subTest(body):
+                self.assert_turned_down(reason, found(2, body), {})
+
+    def test_a_list_with_a_pager_is_read_whole_or_declared(self):
+        self.page(lamps(Arc=40, Globe=24) + '<a rel=next href="?page=2">2</a>')
+        self.script('print ask "there is a lamp"')
+        body = 'expect role table is visible\nreturn count of column "Name" > 0'
+        self.pay(says(True, "", body), says(True, "", body) | {"one_page": "one lamp is enough"})
+        self.assertIn("has a pager", self.requests[-1].text)
+        self.assertEqual(self.go("--frozen").stdout, "true\n")
+
+    def test_text_from_the_page_stays_text(self):
+        name = 'a\\" ${x} \n@only'
+        self.page(f"<label>To <input></label><p id=from>{name}</p>")
+        self.script('ai "copy it"')
+        body = 'fill label "To" with text of css "#from"'
+        self.pay(run(body), done(body))
+        self.script('ai "copy it"\nprint value of label "To"')
+        self.assertEqual(self.go("--frozen").stdout, 'a\\" ${x} @only\n')
