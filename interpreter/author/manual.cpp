@@ -31,13 +31,14 @@ constexpr std::string_view rules = R"(Rules, which are checked:
 - A text that is not in the task, and that you enter or that names one entry of a list or a menu, must be declared (a heading, a label or a button need not): in `fixed` if it is the site's own wording whatever the data, in `made_up` if you were asked to invent it.
 - `first`, `last` and `nth` need `position`: the words of the task, quoted exactly, that ask for that place.
 - Before each `all`, `each`, `count of` and `for` outside `every page`, a guard is added for you that stops the body if the page has a pager. To do without it, say in `one_page` why the other pages cannot matter.
-- A locator that matches nothing must not pass for an empty list or a "no": first `expect` something that shows that the page is as you think. Roles, labels and headings outlast classes and ids.
+- A locator that matches nothing must not pass for an empty list or a "no". Before a count, an `all`, an `each` or an `is visible` decides anything, `expect` the column or the list that it reads, or else the site's own words for an empty list.
+- Otherwise lean on as little of the design as you can, since every locator and check is one more thing that a restyle can break. Steps and `text of` stop by themselves on a wrong page, so check no heading or caption. Scope a locator only where it would have two matches. What lasts best is addresses and their parameters, columns, labels (leave out the colon or asterisk), the names of links and buttons, and the words of messages. Landmarks, tags, classes and ids last worst.
 - For a case that you cannot foresee, write: fail "what was found". You will be called if it comes.
 )";
 
 constexpr std::string_view rules_of_acting =
     R"(- An item may be on another page of its list tomorrow, so search for it, or go through `every page`.
-- After a step that saves, and after the last click or key, `expect` something that was false just before that step and that a refusal by the site would leave false, such as the constant words of its message. A body that has nothing to do says why with an `if`.
+- After a step that saves, and after the last click or key, `expect` something that was false just before that step and that a refusal by the site would leave false, such as the constant words of its message, or for a move to another page, what page.url has. A body that has nothing to do says why with an `if`.
 )";
 
 constexpr std::string_view language = R"(# The language

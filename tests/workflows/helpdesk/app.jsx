@@ -45,7 +45,13 @@ const TicketList = () => (
       rowClick="edit"
       bulkActionButtons={
         <>
-          <BulkUpdateButton label="Close tickets" data={{ status: "Closed" }} mutationMode="pessimistic" />
+          <BulkUpdateButton
+            label="Close tickets"
+            data={{ status: "Closed" }}
+            mutationMode="pessimistic"
+            confirmTitle="Close tickets"
+            confirmContent="Are you sure you want to close the selected tickets?"
+          />
           <BulkDeleteButton mutationMode="pessimistic" />
         </>
       }
