@@ -148,7 +148,10 @@ Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& ar
   arguments.resize(builtin.parameters.size());
   const PageOptions& options = host_.page_options;
   stdlib::BuiltinCall call{arguments, frame_.module->folder, options, options.timeout};
-  if (builtin.reach == Reach::browser) call.page = HAG_TRY(page(whole.span));
+  if (builtin.reach == Reach::browser) {
+    call.page = HAG_TRY(page(whole.span));
+    call.read = [&](Query query) { return read(std::move(query), whole.span); };
+  }
   if (builtin.reach == Reach::network) {
     call.may_request = [this](const std::string& url, bool has_secret) {
       return may_request(url, has_secret);

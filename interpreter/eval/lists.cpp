@@ -2,13 +2,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <limits>
 
 #include "grammar/walk.hpp"
 #include "interpreter/check/options.hpp"
 #include "interpreter/eval/evaluator.hpp"
 #include "runtime/core/locators.hpp"
 #include "runtime/core/text.hpp"
+#include "stdlib/values/arguments.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
 
@@ -111,9 +112,7 @@ Result<Value> Evaluator::page_limit(const grammar::EveryPage& pages) {
     HAG_TRY(at(span, check_option("every page", option.first, paging_option_names())));
   const Value* given = options.find("max_pages");
   if (given == nullptr) return default_max_pages;
-  const double most = given->number_or(0);
-  if (most >= 1 && most == std::trunc(most)) return *given;
-  return fault(span, wrong_type("`max_pages`", "a whole number from 1", *given).value());
+  return HAG_TRY(at(span, stdlib::whole_number(*given, "`max_pages`", 1, std::numeric_limits<int>::max())));
 }
 
 Result<void> Evaluator::turn_pages(const grammar::EveryPage& pages, Span span, const Round& round) {

@@ -113,17 +113,10 @@ Result<void> Evaluator::perform(const grammar::StepStatement& statement, Span sp
   return {};
 }
 
-// Whether the element of an optional step is there before the page has settled.
+// Whether the element of an optional step is there, or is still to come.
 Result<bool> Evaluator::comes(const Step& step, const Locator& target, Span span) {
-  const auto is_visible = [&](const Locator& locator) -> Result<bool> {
-    return HAG_TRY(read({.kind = Query::Kind::visible, .target = locator}, span)).is_true();
-  };
-  // A fallback counts only on a settled page, so this read waits for the one or the other.
-  if (!HAG_TRY(is_visible(target | css(":root")))) {
-    // The root has no height, and so is no fallback for a hidden match.
-    HAG_TRY(is_visible(css(":not(*)") | css(":root")));
-  }
-  if (HAG_TRY(is_visible(target))) return true;
+  const Query query{.kind = Query::Kind::visible, .target = target, .moment = Query::Moment::once_idle};
+  if (HAG_TRY(read(query, span)).is_true()) return true;
   const bool takes_hidden = has_trait(step.verb, Trait::ticks) || has_trait(step.verb, Trait::unticks) ||
                             operand_index(step.verb, OperandRole::input_file).has_value();
   return takes_hidden ? is_present(target, span) : false;
@@ -142,6 +135,8 @@ Result<Value> Evaluator::read(Query query, Span span) {
     if (query.if_missing == Query::IfMissing::wait) query.if_missing = Query::IfMissing::fail;
     query.within = time_until(limit_ ? std::min(limit_->end, watch_->end) : watch_->end);
   }
+  if (watch_ != nullptr && !watch_->is_body && query.moment == Query::Moment::after_effects)
+    query.moment = Query::Moment::in_check;
   if (query.within) query.within = std::max(*query.within, shortest_look);
   if (in_each_) query.if_missing = Query::IfMissing::give_null;
   Value value =

@@ -26,8 +26,8 @@ void keep_logs(Page& page, LogChoice choice) {
     if (!logs) logs = std::make_shared<Logs>(Logs{.secrets = page.options().secrets});
     const LogChoice kept = logs->choice;
     logs->choice = {kept.console || choice.console, kept.network || choice.network || choice.bodies,
-                    kept.bodies || choice.bodies};
-    return choice.console && !kept.console;
+                    kept.bodies || choice.bodies, kept.insists || choice.insists};
+    return choice.console && (!kept.console || (choice.insists && !kept.insists));
   });
   if (starts_console) context.driver().apply(context.state(), protocol::Setting::console);
 }

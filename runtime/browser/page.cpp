@@ -1,6 +1,7 @@
 #include <hag/page.hpp>
 
 #include <hag/json.hpp>
+#include "runtime/browser/context/effects.hpp"
 #include "runtime/browser/context/remote.hpp"
 #include "runtime/browser/context/step_observer.hpp"
 #include "runtime/browser/context/step_run.hpp"
@@ -12,6 +13,18 @@
 
 namespace hag {
 namespace {
+
+// A step that has an element waits as it looks for that.
+Result<void> await_last_step(browser::StepRun& run, Trait traits) {
+  const auto is_locator = [](const Value& operand) { return operand.is(Value::Type::locator); };
+  if (overlap(traits, Trait::pauses | Trait::answers_dialog | Trait::strikes_keys) ||
+      std::ranges::any_of(run.step.operands, is_locator))
+    return {};
+  const Deadline deadline = run.deadline.at_most(run.context.options().timeout);
+  const bool leaves =
+      overlap(traits, Trait::loads_page | Trait::changes_tab) && !overlap(traits, Trait::passive);
+  return (leaves ? browser::await_effects_of_input : browser::await_effects)(run.context, deadline);
+}
 
 // `marked` gets the step with its operand marked as a secret, if that goes into a password field.
 Result<void> run_step(Page& page, const Step& step, browser::HealRequests& heals,
@@ -26,6 +39,7 @@ Result<void> run_step(Page& page, const Step& step, browser::HealRequests& heals
   if (!overlap(verb->traits, Trait::passive | Trait::pauses)) ++context.steps_begun;
   if (context.observer) context.observer->before_step(page, step, heals);
   browser::StepRun run(context, step, heals, overlap(verb->traits, Trait::loads_page));
+  HAG_TRY(await_last_step(run, verb->traits));
   Result<void> done = verb->perform(run);
   marked = browser::watch_for_password(run, done);
   const auto refused =

@@ -56,6 +56,7 @@ Result<Value> Page::read(const Query& query) {
   Query asked = query;
   if (watch != nullptr) {
     if (asked.if_missing == Query::IfMissing::wait) asked.if_missing = Query::IfMissing::fail;
+    if (asked.moment == Query::Moment::after_effects) asked.moment = Query::Moment::in_check;
     asked.within = watch->deadline.at_least(shortest_watching_look).limit();
   }
   Result<Value> value = browser::answer(*context_, asked).map_error([&](Error error) {

@@ -67,6 +67,9 @@ Result<Value> Page::response(const Text& url, const Action& action, std::optiona
   browser::Context& context = *context_;
   auto& watches = context.state().watches;
   const auto watch = std::make_shared<protocol::ResponseWatch>(protocol::ResponseWatch{url});
+  // A browser that is too old for this loses a body now and then, which is an error below.
+  if (!std::exchange(context.keeps_bodies, true))
+    std::ignore = context.apply(browser::Setting::lasting_bodies);
   context.driver().locked([&] { watches.push_back(watch); });
   const std::string wanted = std::visit([](const auto& text) { return to_string(Value(text)); }, url);
   const Result<void> done = action().and_then([&] {
@@ -76,6 +79,9 @@ Result<Value> Page::response(const Text& url, const Action& action, std::optiona
   });
   context.driver().locked([&] { std::erase(watches, watch); });
   HAG_TRY(done);
+  if (!watch->loss.empty())
+    return tl::unexpected(context.masked(
+        failure(fmt::format("the body of the response for {} was lost: {}", wanted, watch->loss)).value()));
   return watch->response;
 }
 

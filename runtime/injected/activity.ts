@@ -1,4 +1,5 @@
 // What the page is doing: whether it has changed, is about to, or has gone quiet.
+import { closest } from "./dom";
 import { noteReveal, watchForReveals } from "./secrets/revealed";
 
 declare const scheduler: { postTask(task: () => void, options: { priority: string }): Promise<void> };
@@ -12,6 +13,8 @@ let lastChange = 0;
 let lastUnpromptedChange = -Infinity;
 let inputUnderWay = false;
 let isScrolling = false;
+/** Since the last input. Before the first, all of the page is new. */
+let news: { added: WeakSet<Node>; changed: WeakSet<Node> } | undefined;
 
 // Timer and frame ids come from counters that the page shares with us, so a gap between two of ours shows
 // that the page has scheduled something.
@@ -38,7 +41,31 @@ function noteRecords(records: MutationRecord[]): void {
   for (const record of records) {
     if (record.attributeName === "style") restyles.set(record.target, lastChange);
     else if (record.type === "childList") noteReveal(record);
+    noteNews(record);
   }
+}
+
+function noteNews({ type, target, addedNodes }: MutationRecord): void {
+  if (!news) return;
+  if (type !== "childList") news.changed.add(target instanceof Text ? (target.parentNode ?? target) : target);
+  for (const node of addedNodes) {
+    if (node instanceof Text) news.changed.add(target);
+    else news.added.add(node);
+  }
+}
+
+export function noteStep(): void {
+  version();
+  news = { added: new WeakSet(), changed: new WeakSet() };
+}
+
+/** Whether it, or something around it, came or changed after the last input. With `mustBeAdded`, a change is not enough. */
+export function isNewSinceInput(element: Element, mustBeAdded: boolean): boolean {
+  version();
+  if (!news) return !mustBeAdded;
+  const { added, changed } = news;
+  const isWholePage = (one: Element): boolean => one === document.body || one === document.documentElement;
+  return closest(element, (one) => added.has(one) || (!mustBeAdded && changed.has(one) && !isWholePage(one))) !== null;
 }
 
 /** When a script last set the element's inline style, as one that animates it does. */
@@ -126,6 +153,11 @@ export function delay(ms: number): Promise<void> {
 /** Ahead of rendering, and unlike a timer, never held back. */
 export function nextTask(): Promise<void> {
   return scheduler.postTask(() => undefined, { priority: "user-blocking" });
+}
+
+/** Once the page has no other task waiting, or has been too busy to say so. */
+export function idle(): Promise<void> {
+  return Promise.race([scheduler.postTask(() => undefined, { priority: "background" }), delay(100)]);
 }
 
 export function nextChange(atMostMs: number): Promise<void> {

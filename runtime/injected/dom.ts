@@ -100,10 +100,17 @@ function showsOverflow(element: Element): boolean {
   return childrenOf(element).some((child) => child instanceof Element && isVisible(child));
 }
 
+/** The box of a shape leaves its stroke out, so that of a level line has no height. */
+function isStraightLine(element: Element): boolean {
+  if (!(element instanceof SVGGraphicsElement) || element instanceof SVGSVGElement) return false;
+  const { width, height } = boxOf(element);
+  return width + height > 0 && [element, ...select(element, "*")].some((one) => getComputedStyle(one).stroke !== "none");
+}
+
 /** It has a box and is not `visibility: hidden`. Opacity does not count. */
 export function isVisible(element: Element): boolean {
   const surface = surfaceOf(element);
-  if (Element.prototype.checkVisibility.call(surface, { checkVisibilityCSS: true })) return hasArea(boxOf(surface)) || showsOverflow(element);
+  if (Element.prototype.checkVisibility.call(surface, { checkVisibilityCSS: true })) return hasArea(boxOf(surface)) || showsOverflow(element) || isStraightLine(element);
   const style = getComputedStyle(element);
   if (style.display !== "contents" || style.visibility !== "visible") return false;
   return childrenOf(element).some((child) =>
@@ -111,9 +118,11 @@ export function isVisible(element: Element): boolean {
   );
 }
 
-/** Collapses white space, no-break spaces included, and drops characters that take no room. */
+const roomless = /[\u200b\u00ad\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]/g;
+
+/** Collapses white space, no-break spaces included, and drops characters that take no room, such as direction marks. */
 export function collapse(text: string): string {
-  return text.replace(/[\u200b\u00ad]/g, "").replace(/\s+/g, " ").trim();
+  return text.replace(roomless, "").replace(/\s+/g, " ").trim();
 }
 
 /** The text that a person sees in `element`, with white space collapsed. */
@@ -121,28 +130,55 @@ export function renderedText(element: Element): string {
   return collapse(rawText(element));
 }
 
+/** The same, line by line. Indents stay where the page shows them. */
+export function renderedLines(element: Element): string[] {
+  const whole = element instanceof HTMLTextAreaElement ? element.value : rawText(element);
+  const text = whole.replace(roomless, "").replaceAll("\u00a0", " ").replace(/^\s*\n/, "").trimEnd();
+  return text === "" ? [] : text.split(/\r?\n/).map((line) => line.trimEnd());
+}
+
 function crossesShadow(element: Element): boolean {
   const isBoundary = (one: Element): boolean => shadowOf(one) !== null || one instanceof HTMLSlotElement;
   return isBoundary(element) || Array.prototype.some.call(select(element, "*"), isBoundary);
 }
 
-/** `content-visibility: auto` puts off the layout of what is out of view. */
-function isSkipped(element: Element): boolean {
-  return !Element.prototype.checkVisibility.call(element, { contentVisibilityAuto: true }) && Element.prototype.checkVisibility.call(element, { checkVisibilityCSS: true });
+/** `content-visibility: auto` puts off the layout of what is out of view, and innerText then leaves it out. */
+function hasSkippedText(element: Element, shown: string): boolean {
+  const sizeOf = (text: string): number => text.replace(/\s+/g, "").length;
+  if (sizeOf(shown) >= sizeOf(textContentOf(element) ?? "") || !Element.prototype.checkVisibility.call(element)) return false;
+  const defers = (one: Element): boolean => getComputedStyle(one).getPropertyValue("content-visibility") === "auto";
+  return closest(element, defers) !== null || Array.prototype.some.call(select(element, "*"), defers);
 }
 
 // innerText knows about layout, but stops at shadow roots and slots.
 function rawText(element: Element): string {
-  if (!crossesShadow(element)) {
-    const text = element instanceof HTMLElement ? innerTextOf(element) : null;
-    return text === null || (text === "" && isSkipped(element)) ? (textContentOf(element) ?? "") : text;
-  }
-  const pieces = childrenOf(element).map((child) => {
-    if (!(child instanceof Element)) return child instanceof Text ? child.data : "";
+  if (crossesShadow(element)) return textByParts(element);
+  if (!(element instanceof HTMLElement)) return textContentOf(element) ?? "";
+  const text = innerTextOf(element);
+  return hasSkippedText(element, text) ? textByParts(element) : text;
+}
+
+function textByParts(element: Element): string {
+  const { whiteSpace, visibility, textTransform } = getComputedStyle(element);
+  const isClosed = element instanceof HTMLDetailsElement && !element.open;
+  let text = "";
+  for (const child of childrenOf(element)) {
+    if (isClosed && !(child instanceof Element && tagOf(child) === "summary")) continue;
+    if (child instanceof Text && visibility === "visible") {
+      const piece = whiteSpace.startsWith("pre") ? child.data : child.data.replace(/\s+/g, " ");
+      text += transformed(text.endsWith("\n") && piece === " " ? "" : piece, textTransform);
+    }
+    if (!(child instanceof Element)) continue;
     const { display } = getComputedStyle(child);
-    if (display === "none") return "";
-    const inline = (display.startsWith("inline") || display === "contents") && tagOf(child) !== "br";
-    return inline ? rawText(child) : ` ${rawText(child)} `;
-  });
-  return pieces.join("");
+    if (display === "none") continue;
+    const isInline = (display.startsWith("inline") || display === "contents") && tagOf(child) !== "br";
+    if (!isInline && !text.endsWith("\n")) text += "\n";
+    text += isInline || tagOf(child) === "br" ? rawText(child).replace(/^\n$/, "") : `${rawText(child)}\n`;
+  }
+  return text;
+}
+
+export function transformed(text: string, transform: string): string {
+  if (transform === "capitalize") return text.replace(/(?<![\p{L}\p{N}'’_])\p{L}/gu, (letter) => letter.toUpperCase());
+  return transform === "uppercase" ? text.toUpperCase() : transform === "lowercase" ? text.toLowerCase() : text;
 }

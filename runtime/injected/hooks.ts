@@ -3,24 +3,30 @@
 import { watchForReveals } from "./secrets/revealed";
 
 declare global {
-  var hagHooks: { guard: ((event: Event) => void) | null; listen: () => void } | undefined;
+  var hagHooks: { guard: ((event: Event) => void) | null; listen: () => void; ranScripts: WeakSet<EventTarget> } | undefined;
 }
 
 const types =
-  "pointermove pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu " +
+  "pointermove pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu touchend " +
   "keydown keypress beforeinput textInput keyup";
 
 function consultGuard(event: Event): void {
   if (event.isTrusted) hooks.guard?.(event);
 }
 
+function noteScript({ target }: Event): void {
+  if (target instanceof HTMLScriptElement) hooks.ranScripts.add(target);
+}
+
 const isFirst = !globalThis.hagHooks;
 
 export const hooks = (globalThis.hagHooks ??= {
   guard: null,
+  ranScripts: new WeakSet(),
   // Adding a listener twice does nothing, and document.open() removes them all.
   listen: () => {
     for (const type of types.split(" ")) addEventListener(type, consultGuard, true);
+    for (const type of ["load", "error"]) document.addEventListener(type, noteScript, true);
   },
 });
 

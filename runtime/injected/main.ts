@@ -1,5 +1,7 @@
 // The entry point. The runtime calls `hag.call` in the isolated world of a frame; see runtime/browser/context/script.hpp.
 import { delay, nextFrame, runsCallbacks, watch } from "./activity";
+import { readDatabases, writeDatabases } from "./databases";
+import { awaitAnswer, type Caution, hasTimersPending, noteInput, requireEffectsDone } from "./effects";
 import { makeFileHolder, readHeldFile, receiveFiles } from "./input/files";
 import { survey } from "./locate/frames";
 import { ownLocator } from "./locate/generate";
@@ -12,9 +14,10 @@ import { elementOf, nextNumber, refOf, resumeNumbering } from "./locate/refs";
 import { keepTrying, type Request } from "./request";
 import { prepareSelect, prepareUpload } from "./input/choices";
 import { apply } from "./input/direct";
+import { nextChoosingMove } from "./input/dropdown";
 import { aim, awaitChecked, passThrough } from "./input/pointer";
 import { reveal, scrollPanel } from "./input/scroll";
-import { focusedField, prepareKeys, targetField } from "./input/typing";
+import { awaitTaken, editorHolds, focusedField, pasteIntoEditor, prepareKeys, targetField } from "./input/typing";
 import { makeGesture, planGesture } from "./input/unplaced";
 import { readSessionStorage, readStorage, writeStorage } from "./storage";
 import { theOne } from "./locate/target";
@@ -32,20 +35,26 @@ async function observe(request: Partial<Request> & { observer: string; argument:
 const operations = {
   aim,
   apply,
+  awaitAnswer,
   awaitChecked,
+  awaitTaken,
   changeSinceRead,
   disarm,
+  editorHolds,
   focusedField,
   heldButton,
   makeFileHolder,
   makeGesture,
+  nextChoosingMove,
   observe,
   passThrough,
+  pasteIntoEditor,
   planGesture,
   prepareKeys,
   prepareSelect,
   prepareUpload,
   read,
+  readDatabases,
   readHeldFile,
   readSessionStorage,
   readStorage,
@@ -56,6 +65,7 @@ const operations = {
   targetField,
   verdict: () => verdict(),
   witness,
+  writeDatabases,
   writeStorage,
   guardNothing: () => {
     guardNothing();
@@ -72,6 +82,9 @@ interface Envelope extends Partial<Request> {
   operation: keyof typeof operations;
   firstRef: number;
   confirmedRef: number;
+  caution?: Caution;
+  /** Input follows this call, or is made by it. */
+  isInput?: boolean;
 }
 
 function replyTo(error: unknown, isLast: boolean): object {
@@ -89,11 +102,13 @@ async function call(text: string): Promise<string> {
   let reply: object;
   try {
     const operation: (request: never) => unknown = operations[envelope.operation];
+    if (envelope.caution) await requireEffectsDone(envelope, envelope.caution);
     reply = { value: await operation(envelope as never), descriptor: newsOf(envelope) };
+    if (envelope.isInput) noteInput();
   } catch (error) {
     reply = replyTo(error, envelope.isLast ?? false);
   }
-  return JSON.stringify({ ...reply, nextRef: nextNumber() });
+  return JSON.stringify({ ...reply, nextRef: nextNumber(), hasTimersPending: hasTimersPending() });
 }
 
 Object.assign(globalThis, { hag: { call, elementOf, receiveFiles } });

@@ -3,7 +3,7 @@ import { nextChange, quietFor, runsCallbacks, version } from "./activity";
 import { checkedState } from "./aria/states";
 import { bind } from "./locate/bound";
 import { textOf } from "./locate/columns";
-import { attribute, contains, isVisible, renderedText } from "./dom";
+import { attribute, contains, isVisible, matches, renderedLines, renderedText } from "./dom";
 import { unlessNoColumn, Unsettled } from "./locate/locate";
 import { Obstacle, Refusal } from "./outcome";
 import { keepTrying, type Request } from "./request";
@@ -19,6 +19,7 @@ type OfOne = keyof typeof readsOfOne;
 interface ReadRequest extends Request {
   kind: OfOne | "count" | "all" | "visible";
   argument: string;
+  keepsLines: boolean;
   ifMissing: "wait" | "fail" | "give_null";
   /** False for a read that an `expect` is going to repeat. */
   explains: boolean;
@@ -26,6 +27,7 @@ interface ReadRequest extends Request {
 
 function valueOf(element: Element, request: Request): string {
   const control = element instanceof HTMLSelectElement ? element : fieldOf(element);
+  if (control instanceof HTMLSelectElement) return Array.from(control.selectedOptions, (option) => option.value).join(", ");
   if (control instanceof HTMLElement && control.isContentEditable) return renderedText(control);
   if (!(control instanceof HTMLFormElement) && "value" in control && !(control instanceof HTMLLIElement)) return String(control.value);
   const stated = attribute(control, "aria-valuetext") ?? attribute(control, "aria-valuenow");
@@ -34,7 +36,7 @@ function valueOf(element: Element, request: Request): string {
 }
 
 const readsOfOne = {
-  text: textOf,
+  text: (element: Element, request: ReadRequest) => (request.keepsLines ? renderedLines(element) : textOf(element)),
   value: valueOf,
   html: (element: Element) => Reflect.get(Element.prototype, "innerHTML", element),
   attribute: (element: Element, request: ReadRequest) => attribute(element, request.argument),
@@ -50,6 +52,12 @@ const readsOfOne = {
   },
 };
 
+/** The page hides it, unlike an element that is only empty, or of a kind that is never drawn. */
+function isConcealed(element: Element): boolean {
+  if (matches(element, "script, style, template, title, option, optgroup, desc") || isVisible(element)) return false;
+  return !Element.prototype.checkVisibility.call(element, { checkVisibilityCSS: true });
+}
+
 let readAt = -1;
 
 function readNow(request: ReadRequest): unknown {
@@ -60,7 +68,7 @@ function readNow(request: ReadRequest): unknown {
   if (kind === "count") return visibleAmong(request, all).length;
   if (kind === "visible") return !request.frame?.isHidden && all.some(isVisible);
   if (kind === "all") return bind(visibleAmong(request, all));
-  if (all.length === 0 && request.ifMissing === "give_null") return null;
+  if (request.ifMissing === "give_null" && all.every((one) => kind === "text" && isConcealed(one))) return null;
   const element = theOne(request, () => true, all);
   const answer = readsOfOne[kind](element, request);
   if (typeof answer !== "string") return answer;

@@ -120,7 +120,7 @@ class Driver : public Monitor {
   virtual void close_context(BrowserContext& context) = 0;
   // In all of the context's tabs and frames, those that open later too.
   virtual Calls apply(BrowserContext& context, Setting setting) = 0;
-  // Cookies have the form of Playwright's storage state.
+  // Cookies have the form of Playwright's storage state. One to be set needs a `domain` or a `url`.
   virtual Result<Value::List> cookies(const BrowserContext& context, const Deadline& deadline) = 0;
   virtual Result<void> set_cookies(const BrowserContext& context, const Value::List& cookies,
                                    const Deadline& deadline) = 0;

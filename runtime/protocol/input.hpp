@@ -39,6 +39,13 @@ struct MouseEvent {
   int clicks = 0;
 };
 
+// One finger.
+struct TouchEvent {
+  Point point;
+  bool is_down = false;
+  int modifiers = 0;
+};
+
 struct KeyEvent {
   Key key;
   bool is_down = false;
@@ -50,6 +57,6 @@ struct TextEvent {
   std::string text;
 };
 
-using InputEvent = std::variant<MouseEvent, KeyEvent, TextEvent>;
+using InputEvent = std::variant<MouseEvent, TouchEvent, KeyEvent, TextEvent>;
 
 }  // namespace hag::protocol

@@ -77,7 +77,8 @@ inline constexpr size_t max_logged_body_bytes = size_t{4} << 20;
 struct LogChoice {
   bool console = false;
   bool network = false;
-  bool bodies = false;  // Of responses, at a protocol call each.
+  bool bodies = false;   // Of responses, at a protocol call each.
+  bool insists = false;  // On the console, which a stealthy browser otherwise leaves alone: a page can tell.
 };
 
 // A driver fills it, under its lock.

@@ -79,9 +79,10 @@ enum class Setting {
   position,
   network,
   any_certificate,
-  no_caches,     // Neither the cache nor a service worker answers a request.
-  console,       // Its messages go to the context's logs.
-  interception,  // The traffic, and the check of documents.
+  no_caches,       // Neither the cache nor a service worker answers a request.
+  lasting_bodies,  // That of a response can be had after its page has left.
+  console,         // Its messages go to the context's logs.
+  interception,    // The traffic, and the check of documents.
 };
 
 }  // namespace hag::protocol

@@ -12,6 +12,7 @@
 
 #include "runtime/core/deadline.hpp"
 #include "runtime/protocol/logs.hpp"
+#include "runtime/protocol/open_requests.hpp"
 #include "runtime/protocol/settings.hpp"
 
 namespace hag::protocol {
@@ -62,8 +63,7 @@ struct Tab {
   bool is_closed = false;
   bool is_crashed = false;
 
-  std::map<std::string, Clock::time_point> requests;  // In flight, of the kinds that change a page.
-  Clock::time_point last_response;
+  OpenRequests requests;
   std::optional<FileChooser> file_chooser;  // The latest that was intercepted.
 };
 using TabPtr = std::shared_ptr<Tab>;
@@ -82,6 +82,7 @@ struct ResponseWatch {
   std::string request;
   Value::Object response;
   bool is_complete = false;
+  std::string loss;  // Why it has no body, if it should have one.
 };
 
 struct DialogAnswer {

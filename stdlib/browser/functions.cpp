@@ -15,9 +15,10 @@ std::vector<Builtin> browser_functions() {
   using Type = Value::Type;
   const Builtin::Parameter url{"url", {Type::text, Type::pattern}};
   const Builtin::Parameter any_url{"url", url.types, true};
+  const Builtin::Parameter target{"target", {Type::locator}};
   const Builtin::Parameter origin{"origin", {Type::text}, true};
   constexpr auto reach = Builtin::Reach::browser;
-  const auto log_console = [](Page& page) { browser::keep_logs(page, {.console = true}); };
+  const auto log_console = [](Page& page) { browser::keep_logs(page, {.console = true, .insists = true}); };
   const auto log_network = [](Page& page) { browser::keep_logs(page, {.network = true}); };
   // clang-format off
   return {
@@ -47,6 +48,9 @@ std::vector<Builtin> browser_functions() {
        "Changes the device, viewport, user agent, locale, time zone, colour scheme or position.", emulate, acts, reach},
       {"has_more_pages", {}, {Type::boolean}, "Whether the page shows a pager, or another sign that a list goes on.",
        has_more_pages, describes, reach},
+      {"appears", {target}, {Type::boolean},
+       "True as soon as it is visible, and false once the page has settled and has no timer due in the time allowed.", appears, reads, reach},
+      {"lines_of", {target}, gives::list, "The lines of its text, as they are rendered.", lines_of, reads, reach},
       {"console_errors", {}, gives::list, "The text of each uncaught exception and `console.error` of the test so far.",
        console_errors, reads, reach, log_console},
       {"console_messages", {}, gives::list, "All that the test's pages have logged, as `{level, text, url, line}`.",

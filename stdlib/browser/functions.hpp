@@ -23,6 +23,10 @@ Result<Value> throttle(const Call& call);
 Result<Value> set_headers(const Call& call);
 Result<Value> http_auth(const Call& call);
 
+// reads.cpp
+Result<Value> appears(const Call& call);
+Result<Value> lines_of(const Call& call);
+
 // surroundings.cpp
 Result<Value> emulate(const Call& call);
 Result<Value> cookies(const Call& call);

@@ -94,7 +94,7 @@ Result<Value> set_cookie(const Call& call) {
   // The browser drops some cookies without a word.
   browser::Context& context = call.page->context();
   const Deadline deadline = context.deadline(call.time_allowed);
-  const Result<void> written = browser::write_cookies(context, {Value(cookie)}, deadline);
+  const Result<void> written = context.driver().set_cookies(context.state(), {Value(cookie)}, deadline);
   if (!written && written.error().kind != ErrorKind::failure) return tl::unexpected(written.error());
   const Value::List jar = HAG_TRY(browser::read_cookies(context, deadline));
   const auto is_it = [&](const Value& one) {

@@ -20,6 +20,8 @@ struct BuiltinCall {
   Duration time_allowed;
 
   Page* page = nullptr;  // For a function that reaches the browser.
+  // Reads the page as the script's own reads do. Empty where there is no script.
+  std::function<Result<Value>(Query)> read;
 
   // For one that reaches the network: whether it may ask for this URL, perhaps with a secret.
   std::function<Result<void>(const std::string& url, bool has_secret)> may_request;

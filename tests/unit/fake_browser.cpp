@@ -67,6 +67,10 @@ class PageScript {
     if (const auto on_click = site_.at(*target_).on_click) on_click();
   }
 
+  void take(const TouchEvent& event) {
+    take(MouseEvent{event.is_down ? MouseEvent::Kind::press : MouseEvent::Kind::release});
+  }
+
   void take(const KeyEvent& event) {
     if (!event.is_down || event.key.modifier != 0) return;
     if (!event.key.text.empty() && event.key.name != "Enter") return take(TextEvent{event.key.text});

@@ -102,7 +102,10 @@ class Context {
   int next_ref = 1;
   size_t steps_begun = 0;  // Of those that may change the page.
   std::optional<FrameRef> last_read;
-  bool is_hung = false;               // The last call to the page got no answer.
+  bool is_hung = false;             // The last call to the page got no answer.
+  bool has_timers_pending = false;  // As the page said in its last answer.
+  bool bypasses_caches = false;
+  bool keeps_bodies = false;
   std::set<std::string> named_hosts;  // Those that a program, and not a model, has opened.
   Watch* watch = nullptr;             // The Page::expect that is under way.
 

@@ -86,15 +86,7 @@ Result<void> finish_navigation(Context& context, const FrameRef& frame, int move
 }
 
 bool is_fetching(Context& context, const protocol::Tab& tab) {
-  // A request that has been open for longer is taken for a long poll.
-  constexpr auto slowest_answer = std::chrono::seconds(5);
-  constexpr Duration time_to_render(100);
-  const auto now = Clock::now();
-  return context.driver().locked([&] {
-    return now - tab.last_response < time_to_render ||
-           std::ranges::any_of(tab.requests,
-                               [&](const auto& request) { return now - request.second < slowest_answer; });
-  });
+  return context.driver().locked([&] { return tab.requests.is_active(Clock::now()); });
 }
 
 tl::unexpected<Error> did_not_load(const std::string& url, bool has_come, const Deadline& deadline) {

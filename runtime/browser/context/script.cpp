@@ -65,6 +65,7 @@ Result<Value> finish_whole_call(Context& context, const ScriptCall& call, const 
   if (!result) return result;
   const Value reply = HAG_TRY(parse_value(result->text_or_empty()));
   confirm_references(context, call.frame.id, static_cast<int>(reply["nextRef"].number_or(0)));
+  context.has_timers_pending = reply["hasTimersPending"].is_true();
 
   std::vector<std::string> hints;
   for (const Value& hint : reply["hints"].list_or_empty()) hints.push_back(hint.text_or_empty());

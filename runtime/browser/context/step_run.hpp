@@ -34,6 +34,10 @@ class StepRun {
   const Step& step;
   HealRequests& heals;
   const Deadline deadline;
+  // Once it has sent input, what the page is busy with is its own doing, and is not waited for.
+  bool has_acted = false;
+  // The frame in which its next press takes the focus from a field.
+  std::optional<FrameRef> leaves_field_in;
   // What the page said of the field that the step's keys went to; see note_field().
   std::optional<Field> field;
 };

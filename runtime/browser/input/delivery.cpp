@@ -96,12 +96,14 @@ Result<void> Delivery::release_held_button() {
 
 Result<Delivery::Fate> Delivery::finish(const Calls& input, bool is_watched) {
   Context& context = run_.context;
+  run_.has_acted = true;
   HAG_TRY(await_input(input));
   if (dialogs_opened() != dialogs_) HAG_TRY(release_held_button());
   const Value verdict = HAG_TRY(await_verdict(is_watched));
   // With no word from the page at all, the input may have arrived, so it must not be sent again.
   const std::string fate = verdict.is_null() ? "delivered" : verdict["fate"].text_or_empty();
   instead_ = verdict["instead"].text_or_empty();
+  is_untaken_ = verdict["isUntaken"].is_true();
   if (fate == "slipped") return Fate::slipped;
   if (fate != "delivered") return Fate::stopped;
 
@@ -138,7 +140,12 @@ Result<void> deliver_unaimed(StepRun& run, const std::function<Calls(const proto
     HAG_TRY(await_loaded(run.context, top, run.deadline));
     Delivery delivery(run, top);
     HAG_TRY(delivery.begin());
-    const Value focused = HAG_TRY(call_script(run.context, top, "guardNothing", {}, run.deadline));
+    Params request = {{"isInput", true}};
+    if (!run.has_acted)
+      add_caution(run.context, *top.tab, {Query::Moment::after_effects}, run.deadline, request);
+    const Value focused =
+        HAG_TRY(call_script(run.context, top, "guardNothing", std::move(request), run.deadline));
+    note_input(run.context, *top.tab);
     if (has_trait(run.step.verb, Trait::strikes_keys)) note_focused_field(run, top, focused);
     HAG_TRY(delivery.finish(send(*top.tab), false));
     return {};

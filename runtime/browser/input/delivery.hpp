@@ -28,6 +28,9 @@ class Delivery {
   // `is_watched` is false for input that the guard lets through unseen.
   Result<Fate> finish(const Calls& input, bool is_watched = true);
 
+  // After finish(): the text arrived, but the field does not show it.
+  bool is_untaken() const { return is_untaken_; }
+
   // The reason to try again, after input that was stopped.
   tl::unexpected<Error> missed(const std::string& subject) const;
 
@@ -44,6 +47,7 @@ class Delivery {
   std::vector<FrameRef> around_;
   std::optional<ScriptCall> witness_;
   bool is_disarmed_ = false;
+  bool is_untaken_ = false;
   int moves_ = 0;
   int dialogs_ = 0;
   std::string instead_;

@@ -4,10 +4,11 @@
 
 namespace hag::browser {
 
-Result<void> enter_into(StepRun& run, Search& search, const Entry& entry) {
+Result<Entered> enter_into(StepRun& run, Search& search, const Entry& entry) {
   int blocked_times = 0;
   bool has_slipped = false;
-  return search.retry([&]() -> Result<void> {
+  Entered entered = Entered::done;
+  HAG_TRY(search.retry([&]() -> Result<void> {
     const Local target = HAG_TRY(search.local());
     Delivery delivery(run, target.frame);
     HAG_TRY(delivery.begin());
@@ -16,10 +17,14 @@ Result<void> enter_into(StepRun& run, Search& search, const Entry& entry) {
     const Value ready = HAG_TRY(search.call(target, entry.operation, std::move(request)));
     run.note_field(ready);
     const bool takes_keys = ready["next"] == "keys";
+    entered = ready["next"] == "editor"     ? Entered::editor
+              : ready["next"] == "dropdown" ? Entered::dropdown
+                                            : Entered::done;
 
     ++blocked_times;
-    HAG_TRY(search.to_top(target.frame, point_from(ready["point"]),
-                          {{"purpose", takes_keys ? "keys" : "direct"}}));
+    if (entered != Entered::dropdown)
+      HAG_TRY(search.to_top(target.frame, point_from(ready["point"]),
+                            {{"purpose", takes_keys ? "keys" : "direct"}}));
     blocked_times = 0;
     if (const auto& may_enter = run.context.guard.may_enter) {
       for (const std::string& text : entry.texts) HAG_TRY(may_enter(ready["origin"].text_or_empty(), text));
@@ -29,10 +34,12 @@ Result<void> enter_into(StepRun& run, Search& search, const Entry& entry) {
     if (!takes_keys) return {};
     const auto& send = has_slipped && entry.send_rest ? entry.send_rest : entry.send;
     const Delivery::Fate fate = HAG_TRY(delivery.finish(send(*target.frame.tab)));
+    if (delivery.is_untaken()) entered = Entered::untaken;
     if (fate == Delivery::Fate::delivered) return {};
     has_slipped = has_slipped || fate == Delivery::Fate::slipped;
     return delivery.missed(search.subject());
-  });
+  }));
+  return entered;
 }
 
 Result<void> apply_plan(StepRun& run, const FrameRef& frame) {

@@ -20,7 +20,15 @@ struct Entry {
       send_rest;  // For when a key arrived, but its character did not.
 };
 
-Result<void> enter_into(StepRun& run, Search& search, const Entry& entry);
+// What is left to do.
+enum class Entered {
+  done,
+  untaken,   // The field got the text, but does not show it.
+  editor,    // It is a code editor, which has the focus and nothing else yet.
+  dropdown,  // It is a list that the page draws itself, and is still closed.
+};
+
+Result<Entered> enter_into(StepRun& run, Search& search, const Entry& entry);
 
 // Makes the change that the page has planned, and waits for any navigation that it starts.
 Result<void> apply_plan(StepRun& run, const FrameRef& frame);

@@ -45,11 +45,14 @@ class GestureRun {
  private:
   Result<std::optional<Point>> aim(const Local& target, bool is_probe, bool is_known_still) {
     Params request = gesture_.details;
-    request.insert(request.end(),
-                   {{"gesture", gesture_.name}, {"isProbe", is_probe}, {"isKnownStill", is_known_still}});
+    request.insert(request.end(), {{"gesture", gesture_.name},
+                                   {"isProbe", is_probe},
+                                   {"isKnownStill", is_known_still},
+                                   {"isResumed", slips_ > 0}});
     if (!target.frame.is_top()) request.emplace_back("blockedTimes", is_known_still ? 0 : blocked_times_);
     const Value point = HAG_TRY(search_.call(target, "aim", std::move(request)));
     if (point.is_null()) return std::nullopt;
+    run_.leaves_field_in = point["leavesField"].is_true() ? std::optional(target.frame) : std::nullopt;
     const auto passed = search_.to_top(target.frame, point_from(point),
                                        {{"purpose", "pointer"}, {"isKnownStill", is_known_still}});
     if (!passed) ++blocked_times_;
@@ -74,7 +77,7 @@ class GestureRun {
     const Delivery::Fate fate = HAG_TRY(delivery.finish(input, gesture_.name != "drop"));
     if (fate == Delivery::Fate::delivered) return point;
     if (fate == Delivery::Fate::stopped) return delivery.missed(search_.subject());
-    // The page has seen this press, so it is not repeated without end.
+    // The page has seen this press, so the guard keeps the next from it, and lets only the rest through.
     constexpr int most_slips = 3;
     const std::string message = search_.subject() + " moved away between the press and the release";
     return failure(++slips_ < most_slips ? ErrorCode::not_ready : ErrorCode::other, message);
@@ -112,6 +115,28 @@ void send_click(Context& context, const protocol::Tab& tab, Point point, std::st
   send_button(context, tab, button, false, 1, calls);
 }
 
+void send_activation(StepRun& run, const protocol::Tab& tab, Point point, Calls& calls) {
+  Context& context = run.context;
+  const Value& delay = run.option("delay");
+  if (context.state().emulation.screen.is_mobile && delay.is_null()) {
+    for (const bool is_down : {true, false})
+      calls.push_back(
+          context.driver().send_input(tab, protocol::TouchEvent{point, is_down, context.input.modifiers}));
+    return;
+  }
+  send_move(context, tab, point, calls);
+  send_button(context, tab, "left", true, 1, calls);
+  if (!delay.is_null()) {
+    std::ignore = Deadline(delay.as_duration(), run.deadline.cancellation()).sleep();
+  } else if (run.leaves_field_in && context.driver().await(calls.back(), run.deadline)) {
+    // A date picker takes over what was typed a frame after it has lost the focus. A person's click lasts
+    // that long.
+    std::ignore =
+        call_script(context, *run.leaves_field_in, "awaitAnswer", {{"atMostMs", 100}}, run.deadline);
+  }
+  send_button(context, tab, "left", false, 1, calls);
+}
+
 Result<bool> make_gesture(StepRun& run, Search& search, const Gesture& gesture) {
   if (!run.context.capabilities().has_layout) return make_gesture_in_page(run, search, gesture);
   GestureRun attempts(run, search, gesture);
@@ -119,10 +144,10 @@ Result<bool> make_gesture(StepRun& run, Search& search, const Gesture& gesture) 
   return attempts.is_made;
 }
 
-Gesture click_gesture(Context& context, Params details) {
-  return {"click", std::move(details), [&context](const protocol::Tab& tab, Point point) {
+Gesture click_gesture(StepRun& run, Params details) {
+  return {"click", std::move(details), [&run](const protocol::Tab& tab, Point point) {
             Calls calls;
-            send_click(context, tab, point, "left", calls);
+            send_activation(run, tab, point, calls);
             return calls;
           }};
 }

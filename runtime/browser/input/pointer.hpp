@@ -16,6 +16,9 @@ void send_button(Context& context, const protocol::Tab& tab, std::string_view bu
 void send_click(Context& context, const protocol::Tab& tab, Point point, std::string_view button,
                 Calls& calls);
 
+// A tap on an emulated phone, and otherwise a click, which holds the button for as long as `delay`.
+void send_activation(StepRun& run, const protocol::Tab& tab, Point point, Calls& calls);
+
 struct Gesture {
   std::string name;  // As runtime/injected/input/pointer.ts knows it.
   Params details;    // More for the page: a position, or the state that a box is to get.
@@ -26,6 +29,6 @@ struct Gesture {
 // that there was nothing to do.
 Result<bool> make_gesture(StepRun& run, Search& search, const Gesture& gesture);
 
-Gesture click_gesture(Context& context, Params details = {});
+Gesture click_gesture(StepRun& run, Params details = {});
 
 }  // namespace hag::browser

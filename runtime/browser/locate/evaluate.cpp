@@ -87,6 +87,7 @@ Result<Value> evaluate(Context& context, const Query& query, const Deadline& dea
   const Bindings bindings = HAG_TRY(bind_all(context, query, deadline));
   HAG_TRY(await_loaded(context, bindings.frame, deadline));
   const int moves = HAG_TRY(context.state_of(top_of(bindings.frame.tab))).moves;
+  if (query.moment != Query::Moment::in_check) note_input(context, *bindings.frame.tab);
   const Result<Evaluation> reply = run_code(context, bindings, query.argument, deadline);
   if (!reply && reply.error().code == ErrorCode::timed_out) {
     context.is_hung = true;

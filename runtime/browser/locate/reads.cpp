@@ -1,6 +1,7 @@
 #include "runtime/browser/locate/reads.hpp"
 
 #include "runtime/browser/locate/search.hpp"
+#include "runtime/core/locators.hpp"
 
 namespace hag::browser {
 namespace {
@@ -58,12 +59,15 @@ Result<Value> read_elements(Context& context, const Query& query, const Deadline
   const Params request = {
       {"kind", kind},
       {"argument", query.argument},
+      {"keepsLines", query.keeps_lines},
       {"ifMissing", if_missing_names.at(static_cast<size_t>(query.if_missing))},
       {"explains", query.if_missing != Query::IfMissing::fail || deadline.limit() < last_looks}};
   const bool takes_many =
       query.kind == QueryKind::count || query.kind == QueryKind::all || query.kind == QueryKind::visible;
 
   Search search(context, *query.target, std::string(verb), deadline);
+  const bool counts = query.kind == QueryKind::count || query.kind == QueryKind::all;
+  search.take_care({query.moment, counts || has_part(*query.target, Locator::Kind::nth)});
   Value total;
   HAG_TRY(search.retry([&]() -> Result<void> {
     total = nullptr;
@@ -78,10 +82,28 @@ Result<Value> read_elements(Context& context, const Query& query, const Deadline
   return total.find("password") != nullptr ? password_in(context, total) : total;
 }
 
+Result<Value> appears(Context& context, const Locator& target, const Deadline& deadline) {
+  const auto is_visible = [&](const Locator& locator, Query::Moment moment) -> Result<bool> {
+    const Query query{.kind = QueryKind::visible, .target = locator, .moment = moment};
+    return HAG_TRY(read_elements(context, query, deadline.at_least(Duration(250)))).is_true();
+  };
+  using enum Query::Moment;
+  // What is visible while the last step's effects are pending may be about to go.
+  if (HAG_TRY(is_visible(target, after_effects)) || HAG_TRY(is_visible(target, once_idle))) return true;
+  // A fallback counts only on a settled page, so this read waits for the one or the other.
+  if (!HAG_TRY(is_visible(target | css(":root"), after_effects))) {
+    // The root has no height, and so is no fallback for a hidden match.
+    HAG_TRY(is_visible(css(":not(*)") | css(":root"), after_effects));
+  }
+  return HAG_TRY(is_visible(target, once_idle));
+}
+
 }  // namespace
 
 Result<Value> answer(Context& context, const Query& query) {
   const Deadline deadline = context.deadline(query.within);
+  // There is no telling whether such a read is of something that passes, which a check must not miss.
+  if (!query.target && query.moment != Query::Moment::in_check) HAG_TRY(await_effects(context, deadline));
   switch (query.kind) {
     case QueryKind::script:
       return evaluate(context, query, deadline);
@@ -99,6 +121,8 @@ Result<Value> answer(Context& context, const Query& query) {
       return url.starts_with("chrome-error:") ? HAG_TRY(context.state_of(page.frame)).url : url;
     }
     default:
+      if (query.kind == QueryKind::visible && query.moment == Query::Moment::once_idle && query.target)
+        return appears(context, *query.target, deadline);
       return read_elements(context, query, deadline);
   }
 }

@@ -5,6 +5,7 @@
 #include "runtime/browser/context/loading.hpp"
 #include "runtime/browser/context/script.hpp"
 #include "runtime/core/locators.hpp"
+#include "runtime/core/verb_traits.hpp"
 
 namespace hag::browser {
 namespace {
@@ -55,7 +56,10 @@ Search::Search(Context& context, Locator locator, std::string verb, Deadline dea
 
 Search::Search(StepRun& run, size_t operand)
     : Search(run.context, run.locator(operand), run.step.verb, run.deadline,
-             run.heals.contains(operand) ? &run.heals[operand] : nullptr) {}
+             run.heals.contains(operand) ? &run.heals[operand] : nullptr) {
+  step_ = &run;
+  caution_ = {Query::Moment::after_effects, has_part(locator_, Locator::Kind::nth)};
+}
 
 Result<Found> Search::run(std::string_view operation, const Params& arguments) {
   Found found;
@@ -106,8 +110,12 @@ Result<Value> Search::call(const Local& local, std::string_view operation, Param
     const Value::List variables(heal_->variables.begin(), heal_->variables.end());
     arguments.emplace_back("heal", Params{{"fingerprint", heal_->fingerprint}, {"variables", variables}});
   }
-  const ScriptCall started = HAG_TRY(start(local, operation, std::move(arguments)));
+  last_frame_ = local.frame;
+  const bool is_input = step_ != nullptr && !has_trait(verb_, Trait::passive);
+  if (is_input) arguments.emplace_back("isInput", true);
+  const ScriptCall started = HAG_TRY(start_with_caution(local, operation, std::move(arguments)));
   const Value reply = HAG_TRY(finish_whole_call(context_, started, deadline_));
+  if (is_input) note_input(context_, *local.frame.tab);
   // Later calls of a step see what the step has done to its element.
   if (reply.find("descriptor") != nullptr && !heal_->descriptor)
     HAG_TRY(note_descriptor(local.frame, reply["descriptor"]));
@@ -136,6 +144,13 @@ std::string Search::place_of(FrameRef frame) {
     frame.id = context_.state_of(frame).value_or(protocol::Frame()).parent;
   }
   return place;
+}
+
+Result<ScriptCall> Search::start_with_caution(const Local& local, std::string_view operation,
+                                              Params arguments) {
+  if (step_ == nullptr || !step_->has_acted)
+    add_caution(context_, *local.frame.tab, caution_, deadline_, arguments);
+  return start(local, operation, std::move(arguments));
 }
 
 Result<ScriptCall> Search::start(const Local& local, std::string_view operation, Params arguments) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/browser/context/effects.hpp"
 #include "runtime/browser/context/script.hpp"
 #include "runtime/browser/context/step_run.hpp"
 
@@ -35,6 +36,9 @@ class Search {
   // For one of a step's operands.
   Search(StepRun& run, size_t operand);
 
+  // For a read. A step waits for the effects of the one before without being told to.
+  void take_care(Caution caution) { caution_ = caution; }
+
   // Calls an operation of the page script until it gives a value.
   Result<Found> run(std::string_view operation, const Params& arguments = {});
   // Like keep_trying(), for an attempt that is made of the calls below.
@@ -53,6 +57,8 @@ class Search {
   // Where `point` of `frame` lies in the tab, once no frame around it is moving or covered there.
   Result<Point> to_top(FrameRef frame, Point point, const Params& arguments);
 
+  // Where the latest call() went.
+  const FrameRef& last_frame() const { return last_frame_; }
   const std::string& subject() const { return subject_; }
 
  private:
@@ -63,6 +69,7 @@ class Search {
   Result<std::vector<Local>> enter(const Local& scope);
   Result<Value> survey(const Local& local);
   Result<ScriptCall> start(const Local& local, std::string_view operation, Params arguments);
+  Result<ScriptCall> start_with_caution(const Local& local, std::string_view operation, Params arguments);
   Result<void> note_descriptor(FrameRef frame, const Value& descriptor);
   // What a script writes after a locator to look in that frame: ` in css "#pay"`.
   std::string place_of(FrameRef frame);
@@ -74,6 +81,9 @@ class Search {
   std::string verb_;
   Deadline deadline_;
   HealRequest* heal_;
+  const StepRun* step_ = nullptr;
+  Caution caution_;
+  FrameRef last_frame_;
   bool crosses_frames_ = false;
 };
 

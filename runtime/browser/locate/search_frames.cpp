@@ -159,7 +159,7 @@ Result<std::vector<Local>> Search::enter(const Local& scope) {
 }
 
 Result<Value> Search::survey(const Local& local) {
-  return finish_call(context_, HAG_TRY(start(local, "survey", {})), deadline_);
+  return finish_call(context_, HAG_TRY(start_with_caution(local, "survey", {})), deadline_);
 }
 
 }  // namespace hag::browser

@@ -14,10 +14,6 @@ Result<Value::List> read_cookies(Context& context, const Deadline& deadline) {
   return cookies;
 }
 
-Result<void> write_cookies(Context& context, const Value::List& cookies, const Deadline& deadline) {
-  return context.driver().set_cookies(context.state(), cookies, deadline);
-}
-
 Result<void> clear_cookies(Context& context, const std::optional<std::string>& name,
                            const Deadline& deadline) {
   if (!name) return context.driver().clear_cookies(context.state(), deadline);

@@ -7,9 +7,6 @@ namespace hag::browser {
 
 Result<Value::List> read_cookies(Context& context, const Deadline& deadline);
 
-// Each needs a `name`, a `value`, and a `domain` or a `url`.
-Result<void> write_cookies(Context& context, const Value::List& cookies, const Deadline& deadline);
-
 // Those of that name, or all.
 Result<void> clear_cookies(Context& context, const std::optional<std::string>& name,
                            const Deadline& deadline);

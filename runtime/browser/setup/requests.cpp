@@ -36,7 +36,7 @@ Result<void> add_stub(Context& context, protocol::Stub stub) {
   const size_t count = context.driver().locked([&] { return context.state().traffic.stubs.size(); });
   if (count >= max_stubs) return usage_error(fmt::format("a test may have {} stubs at most", max_stubs));
   // A service worker or the cache would answer before a stub could.
-  if (count == 0) HAG_TRY(context.apply(Setting::no_caches));
+  if (!std::exchange(context.bypasses_caches, true)) HAG_TRY(context.apply(Setting::no_caches));
   return change_traffic(context, [&](protocol::Traffic& traffic) {
     std::erase_if(traffic.stubs, [](const protocol::Stub& one) { return one.times_left == 0; });
     traffic.stubs.push_back(std::move(stub));

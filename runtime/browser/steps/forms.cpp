@@ -7,15 +7,49 @@
 #include "runtime/browser/input/pointer.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/confinement.hpp"
+#include "runtime/core/locators.hpp"
 
 namespace hag::browser {
 namespace {
 
+// One move of a person's, as a step of its own, which waits for what the one before set off.
+Result<void> make_move(StepRun& run, const Value& move) {
+  const Value target = referenced(move["ref"].text_or_empty());
+  Step step = move["move"] == "click"    ? Step{"click", {target}}
+              : move["move"] == "escape" ? Step{"press", {"Escape"}}
+                                         : Step{"fill", {target, move["text"]}};
+  step.options.within = run.deadline.remaining();
+  HealRequests none;
+  StepRun part(run.context, step, none, false);
+  return find_verb(step.verb)->perform(part);
+}
+
+// runtime/injected/input/dropdown.ts says what to do next.
+Result<void> choose_from_dropdown(StepRun& run, Search& search) {
+  const Local control{search.last_frame()};
+  for (;;) {
+    Value move;
+    HAG_TRY(search.retry([&]() -> Result<void> {
+      HAG_TRY(await_loaded(run.context, control.frame, run.deadline));
+      move = HAG_TRY(search.call(control, "nextChoosingMove"));
+      return {};
+    }));
+    if (move["move"] == "done") return {};
+    Result<void> made = make_move(run, move);
+    if (made) continue;
+    // The control was found, so this is no case for healing.
+    made.error().hints.insert(made.error().hints.begin(),
+                              std::exchange(made.error().message, "cannot choose from " + search.subject()));
+    return made.map_error(protocol::without_code);
+  }
+}
+
 Result<void> select(StepRun& run) {
   const std::vector<std::string> choices = texts_of(run.operand(0));
   Search search(run, 1);
-  return enter_into(run, search,
-                    {"prepareSelect", {{"choices", Value::List(choices.begin(), choices.end())}}, choices});
+  const Entry entry{"prepareSelect", {{"choices", Value::List(choices.begin(), choices.end())}}, choices};
+  if (HAG_TRY(enter_into(run, search, entry)) != Entered::dropdown) return {};
+  return choose_from_dropdown(run, search);
 }
 
 template <bool Checked>
@@ -24,11 +58,15 @@ Result<void> set_box(StepRun& run) {
   const FrameRef top = top_of(HAG_TRY(run.context.tab()));
   const int document = HAG_TRY(run.context.state_of(top)).document;
   const Params wanted = {{"checked", Checked}};
-  if (!HAG_TRY(make_gesture(run, search, click_gesture(run.context, wanted)))) return {};
-  // A box that submits its form has done its job.
-  const auto after = run.context.state_of(top);
-  if (after && after->document == document) HAG_TRY(search.run("awaitChecked", wanted));
-  return {};
+  // A half-ticked box may take two clicks.
+  for (int clicks = 0; clicks < 2; ++clicks) {
+    if (!HAG_TRY(make_gesture(run, search, click_gesture(run, wanted)))) return {};
+    // A box that submits its form has done its job.
+    const auto after = run.context.state_of(top);
+    if (!after || after->document != document || HAG_TRY(search.run("awaitChecked", wanted)).value.is_true())
+      return {};
+  }
+  return failure(search.subject() + " stays half-ticked");
 }
 
 // The browser would take a path that names nothing, and give the page an empty file.
@@ -65,7 +103,7 @@ Result<void> upload_through_chooser(StepRun& run, Search& search, const FrameRef
   const std::string session = HAG_TRY(run.context.state_of(frame)).session;
   driver.locked([&] { frame.tab->file_chooser.reset(); });
   HAG_TRY(driver.await(driver.intercept_file_chooser(session, true), run.deadline));
-  const Result<bool> clicked = make_gesture(run, search, click_gesture(run.context));
+  const Result<bool> clicked = make_gesture(run, search, click_gesture(run));
   const bool opened =
       clicked && driver.wait_until([&] { return frame.tab->file_chooser.has_value(); }, run.deadline);
   driver.intercept_file_chooser(session, false);

@@ -1,4 +1,5 @@
 // Steps that fill, type and press.
+#include <fmt/format.h>
 
 #include "runtime/browser/input/field.hpp"
 #include "runtime/browser/input/keyboard.hpp"
@@ -19,15 +20,102 @@ Calls send_text(Context& context, const protocol::Tab& tab, std::string_view tex
   return {context.driver().send_input(tab, protocol::TextEvent{std::string(text)})};
 }
 
+// A tab would move the focus, and a key event cannot carry a surrogate pair.
+Result<std::function<Calls(const protocol::Tab&)>> stroke_of(Context& context, std::string_view character) {
+  const Key key = HAG_TRY(key_named(character));
+  return [&context, key, character](const protocol::Tab& tab) {
+    const bool has_key = character != "\t" && character.size() < 4;
+    return has_key ? send_chord(context, tab, {key}) : send_text(context, tab, character);
+  };
+}
+
+// The moves of `fill`, of which most fields need only the first.
+class Filling {
+ public:
+  explicit Filling(StepRun& run) : run_(run), search_(run, 0), text_(run.text(1)) {}
+
+  Result<void> perform() {
+    const Entered entered = HAG_TRY(replace_with(text_));
+    if (entered == Entered::editor) return fill_editor();
+    if (entered != Entered::untaken) return {};
+    Value found = HAG_TRY(await_taken());
+    // A mask may build its value from keys. A line break as a key would submit the form.
+    constexpr size_t longest_masked = 200;
+    if (!found["isTaken"].is_true() && found["maxLength"].is_null() && text_.size() <= longest_masked &&
+        text_.find_first_of("\r\n") == std::string::npos) {
+      HAG_TRY(retype());
+      found = HAG_TRY(await_taken());
+    }
+    if (found["isTaken"].is_true()) return {};
+    if (found["maxLength"].is_null()) return untaken();
+    return failure(fmt::format("{} cut the text short: it takes at most {} characters", search_.subject(),
+                               to_string(found["maxLength"])));
+  }
+
+ private:
+  tl::unexpected<Error> untaken() const {
+    return failure(search_.subject() + " did not take the text",
+                   {"the page dropped or changed it; `type` sends keys with no such check"});
+  }
+
+  Result<Calls> send_replacement(const protocol::Tab& tab, const std::string& text) {
+    if (!text.empty()) return send_text(run_.context, tab, text);
+    return send_chord(run_.context, tab, {HAG_TRY(key_named("Delete"))});
+  }
+
+  Result<Entered> replace_with(const std::string& text) {
+    const auto send = [&](const protocol::Tab& tab) { return send_replacement(tab, text).value_or(Calls()); };
+    return enter_into(run_, search_, {"prepareKeys", {{"purpose", "fill"}, {"text", text}}, {text}, send});
+  }
+
+  // To the field that is ready already.
+  Result<void> go_on(std::string_view purpose, const std::function<Calls(const protocol::Tab&)>& send) {
+    HAG_TRY(enter_into(run_, search_,
+                       {"prepareKeys", {{"purpose", purpose}, {"isUnderWay", true}}, {text_}, send}));
+    return {};
+  }
+
+  Result<void> press(std::string_view chord) {
+    const std::vector<Key> keys = HAG_TRY(chord_named(chord));
+    return go_on("press", [&](const protocol::Tab& tab) { return send_chord(run_.context, tab, keys); });
+  }
+
+  Result<Value> ask(std::string_view operation, Duration patience = {}) {
+    return call_script(run_.context, search_.last_frame(), operation, {{"text", text_}, {"ms", patience}},
+                       run_.deadline);
+  }
+
+  Result<Value> await_taken() {
+    return ask("awaitTaken", std::min(Duration(300), run_.deadline.remaining()));
+  }
+
+  Result<void> retype() {
+    HAG_TRY(press("Control+A"));
+    HAG_TRY(press("Backspace"));
+    for (const std::string_view character : code_points(text_))
+      HAG_TRY(go_on("type", HAG_TRY(stroke_of(run_.context, character))));
+    return {};
+  }
+
+  Result<void> fill_editor() {
+    HAG_TRY(press("Control+A"));
+    if (!HAG_TRY(ask("pasteIntoEditor")).is_true())
+      HAG_TRY(go_on(
+          "press", [&](const protocol::Tab& tab) { return send_replacement(tab, text_).value_or(Calls()); }));
+    HAG_TRY(await_effects(run_.context, run_.deadline));
+    HAG_TRY(press("Control+A"));
+    const bool holds = HAG_TRY(ask("editorHolds")).is_true();
+    HAG_TRY(press("ArrowRight"));
+    return holds ? Result<void>() : untaken();
+  }
+
+  StepRun& run_;
+  Search search_;
+  std::string text_;
+};
+
 Result<void> fill(StepRun& run) {
-  const std::string text = run.text(1);
-  const Key erase = HAG_TRY(key_named("Delete"));
-  Search search(run, 0);
-  return enter_into(
-      run, search,
-      {"prepareKeys", {{"purpose", "fill"}, {"text", text}}, {text}, [&](const protocol::Tab& tab) {
-         return text.empty() ? send_chord(run.context, tab, {erase}) : send_text(run.context, tab, text);
-       }});
+  return Filling(run).perform();
 }
 
 // With no target there is no telling which document has the focus, so every one must be allowed the text.
@@ -64,23 +152,20 @@ Result<void> type(StepRun& run) {
     StepRun fresh(run.context, run.step, run.heals, false);
     StepRun& stroke = run.step.options.within ? run : fresh;
     fresh.field = run.field;
+    fresh.has_acted = index > 0;
 
-    const Key key = HAG_TRY(key_named(character));
     const auto insert = [&](const protocol::Tab& tab) { return send_text(run.context, tab, character); };
-    const auto send = [&](const protocol::Tab& tab) {
-      // A tab would move the focus, and a key event cannot carry a surrogate pair.
-      const bool has_key = character != "\t" && character.size() < 4;
-      return has_key ? send_chord(run.context, tab, {key}) : insert(tab);
-    };
+    const auto send = HAG_TRY(stroke_of(run.context, character));
     Result<void> done;
     if (run.operand(1).is_null()) {
       HAG_TRY(check_unaimed_entry(stroke, text));
       done = deliver_unaimed(stroke, send);
     } else {
       Search search(stroke, 1);
-      const Params details = {
-          {"purpose", "type"}, {"isUnderWay", index > 0}, {"isEnter", key.name == "Enter"}};
-      done = enter_into(stroke, search, {"prepareKeys", details, {text}, send, insert});
+      const Params details = {{"purpose", "type"},
+                              {"isUnderWay", index > 0},
+                              {"isEnter", character == "\n" || character == "\r"}};
+      done = enter_into(stroke, search, {"prepareKeys", details, {text}, send, insert}).map([](Entered) {});
     }
     run.field = stroke.field;
     HAG_TRY(done);
@@ -93,7 +178,8 @@ Result<void> press(StepRun& run) {
   const auto send = [&](const protocol::Tab& tab) { return send_chord(run.context, tab, keys); };
   if (run.operand(1).is_null()) return deliver_unaimed(run, send);
   Search search(run, 1);
-  return enter_into(run, search, {"prepareKeys", {{"purpose", "press"}}, {}, send});
+  HAG_TRY(enter_into(run, search, {"prepareKeys", {{"purpose", "press"}}, {}, send}));
+  return {};
 }
 
 template <auto SendKey>
@@ -108,7 +194,8 @@ Result<void> move_key(StepRun& run) {
 
 Result<void> focus(StepRun& run) {
   Search search(run, 0);
-  return enter_into(run, search, {"prepareKeys", {{"purpose", "focus"}}});
+  HAG_TRY(enter_into(run, search, {"prepareKeys", {{"purpose", "focus"}}}));
+  return {};
 }
 
 }  // namespace

@@ -53,6 +53,7 @@ Result<void> gesture_at_target(StepRun& run, std::string name, SendAt send) {
 Result<void> click_with(StepRun& run, const std::string& button) {
   return gesture_at_target(
       run, button == "left" ? "click" : "auxclick", [&](const auto& tab, Point point, Calls& calls) {
+        if (button == "left") return send_activation(run, tab, point, calls);
         send_move(run.context, tab, point, calls);
         send_button(run.context, tab, button, true, 1, calls);
         if (const Value& delay = run.option("delay"); !delay.is_null()) {
@@ -86,6 +87,7 @@ Result<void> click_at(StepRun& run) {
   }
   const std::string button = HAG_TRY(chosen_button(run));
   const auto send = HAG_TRY(with_modifiers(run, [&](const auto& tab, Point at, Calls& calls) {
+    if (button == "left") return send_activation(run, tab, at, calls);
     send_click(run.context, tab, at, button, calls);
   }));
   return deliver_unaimed(run, [&](const protocol::Tab& tab) { return send(tab, point); });
@@ -122,6 +124,24 @@ Result<void> mouse_down(StepRun& run) {
   });
 }
 
+// A list that is making room for what is dragged ignores the pointer meanwhile. So the pointer stirs until
+// the page has nothing more to say to it.
+Result<void> linger(StepRun& run, const FrameRef& frame) {
+  constexpr int most_stirs = 4;
+  const Point point = run.context.input.pointer;
+  for (int stir = 0; stir < most_stirs; ++stir) {
+    const Result<Value> was_busy =
+        call_script(run.context, frame, "awaitAnswer", {{"atMostMs", 600}}, run.deadline);
+    if (was_busy != Value(true)) break;
+    Calls calls;
+    for (const double offset : {1.0, 0.0}) {
+      send_move(run.context, *frame.tab, {point.x + offset, point.y}, calls);
+      HAG_TRY(run.context.driver().await(calls.back(), with_grace(run.deadline)));
+    }
+  }
+  return {};
+}
+
 // Carries whatever is held to the target, and lets go there.
 Result<void> drop_on(StepRun& run, size_t operand, std::string_view position, const std::string& button) {
   Search search(run, operand);
@@ -134,6 +154,7 @@ Result<void> drop_on(StepRun& run, size_t operand, std::string_view position, co
                           send_move(run.context, tab, point, calls);
                           return calls;
                         }}));
+  HAG_TRY(linger(run, search.last_frame()));
   return deliver_unaimed(run, [&](const protocol::Tab& tab) {
     Calls calls;
     send_button(run.context, tab, button, false, 1, calls);

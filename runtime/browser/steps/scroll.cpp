@@ -17,7 +17,10 @@ Result<void> scroll_to(StepRun& run) {
 
 Result<void> scroll_panel(StepRun& run, const Params& amount) {
   if (run.operand(0).is_null()) {
-    HAG_TRY(call_top(run.context, "scrollPanel", amount, run.deadline));
+    Params request = amount;
+    request.emplace_back("isInput", true);
+    note_input(run.context, *HAG_TRY(run.context.tab()));
+    HAG_TRY(call_top(run.context, "scrollPanel", request, run.deadline));
     return {};
   }
   Search search(run, 0);

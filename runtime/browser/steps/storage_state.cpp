@@ -13,19 +13,39 @@ namespace hag::browser {
 namespace {
 
 // Storage can be reached only from a document of its origin, so a hidden tab visits each, off the network.
-// `origins` are objects with an `origin`; the operation gets each as its arguments.
-Result<Value::List> in_each_origin(Context& context, const Value::List& origins, std::string_view operation,
-                                   const Deadline& deadline) {
-  Value::List results;
-  if (origins.empty()) return results;
-  HAG_TRY(in_hidden_tab(context, deadline, [&](const TabPtr& tab) -> Result<void> {
-    for (const Value& origin : origins) {
-      HAG_TRY(navigate(context, tab, origin["origin"].as_text() + "/", deadline));
-      results.push_back(HAG_TRY(call_script(context, top_of(tab), operation, origin.as_object(), deadline)));
+// `origins` are objects with an `origin`.
+Result<void> in_each_origin(Context& context, Value::List& origins, const Deadline& deadline,
+                            const std::function<Result<void>(const FrameRef& frame, Value& stored)>& visit) {
+  if (origins.empty()) return {};
+  return in_hidden_tab(context, deadline, [&](const TabPtr& tab) -> Result<void> {
+    for (Value& stored : origins) {
+      HAG_TRY(navigate(context, tab, stored["origin"].as_text() + "/", deadline));
+      HAG_TRY(visit(top_of(tab), stored));
     }
     return {};
-  }));
-  return results;
+  });
+}
+
+Result<void> read_origin(Context& context, const FrameRef& frame, Value& stored, const Deadline& deadline) {
+  stored = HAG_TRY(call_script(context, frame, "readStorage", {}, deadline));
+  const Value found = HAG_TRY(call_script(context, frame, "readDatabases", {}, deadline));
+  if (!found["databases"].list_or_empty().empty())
+    stored.edit_object().emplace_back("indexedDB", found["databases"]);
+  for (const Value& store : found["unsaved"].list_or_empty()) {
+    const std::string note = fmt::format(
+        "the session lacks a record of {} in the IndexedDB of {}, which the browser does not give out",
+        store.text_or_empty(), stored["origin"].text_or_empty());
+    context.driver().locked([&] { context.state().notes.push_back(note); });
+  }
+  return {};
+}
+
+Result<void> write_origin(Context& context, const FrameRef& frame, const Value& stored,
+                          const Deadline& deadline) {
+  HAG_TRY(call_script(context, frame, "writeStorage", {{"localStorage", stored["localStorage"]}}, deadline));
+  if (stored["indexedDB"].list_or_empty().empty()) return {};
+  HAG_TRY(call_script(context, frame, "writeDatabases", {{"indexedDB", stored["indexedDB"]}}, deadline));
+  return {};
 }
 
 // By origin. Where tabs differ, the current one counts.
@@ -64,7 +84,10 @@ Result<Value> capture_session(Context& context, const Deadline& deadline) {
   std::map<std::string, Value> of_tabs = session_storage(context, deadline);
   Value::List stored;
   if (context.capabilities().has_tabs) {
-    stored = HAG_TRY(in_each_origin(context, origins, "readStorage", deadline));
+    stored = std::move(origins);
+    HAG_TRY(in_each_origin(context, stored, deadline, [&](const FrameRef& frame, Value& one) {
+      return read_origin(context, frame, one, deadline);
+    }));
   } else if (!of_tabs.empty()) {
     // With no second tab, only the current page's origin can be reached.
     const TabPtr tab = HAG_TRY(context.tab());
@@ -75,29 +98,32 @@ Result<Value> capture_session(Context& context, const Deadline& deadline) {
     if (!items.list_or_empty().empty()) one.edit_object().emplace_back("sessionStorage", items);
   }
   std::erase_if(stored, [](const Value& one) {
-    return one["localStorage"].list_or_empty().empty() && one["sessionStorage"].is_null();
+    return one["localStorage"].list_or_empty().empty() && one["sessionStorage"].is_null() &&
+           one["indexedDB"].is_null();
   });
   const Value::List cookies = HAG_TRY(read_cookies(context, deadline));
-  return Params{{"version", session_version}, {"cookies", cookies}, {"origins", stored}};
+  // A file that an older hag can load whole keeps the version that it knows.
+  const bool has_databases =
+      std::ranges::any_of(stored, [](const Value& one) { return !one["indexedDB"].is_null(); });
+  return Params{{"version", has_databases ? session_version : 1}, {"cookies", cookies}, {"origins", stored}};
 }
 
 Result<void> restore_session(Context& context, const Value& session, const Deadline& deadline) {
-  HAG_TRY(write_cookies(context, session["cookies"].list_or_empty(), deadline));
-  Value::List local;
+  HAG_TRY(context.driver().set_cookies(context.state(), session["cookies"].list_or_empty(), deadline));
+  const bool has_tabs = context.capabilities().has_tabs;
+  Value::List lasting;
   for (const Value& stored : session["origins"].list_or_empty()) {
+    const auto has = [&](const char* kind) { return !stored[kind].list_or_empty().empty(); };
+    HAG_TRY(context.require(has_tabs || !has("indexedDB"), "load session", "a second tab, for IndexedDB"));
+    if (has_tabs && (has("localStorage") || has("indexedDB"))) lasting.push_back(stored);
     Params for_tab = {{"origin", stored["origin"]}};
-    for (const std::string kind : {"localStorage", "sessionStorage"}) {
-      if (stored[kind].list_or_empty().empty()) continue;
-      if (kind == "localStorage" && context.capabilities().has_tabs) {
-        local.emplace_back(Params{for_tab.front(), {kind, stored[kind]}});
-      } else {
-        for_tab.emplace_back(kind, stored[kind]);
-      }
-    }
+    if (!has_tabs && has("localStorage")) for_tab.emplace_back("localStorage", stored["localStorage"]);
+    if (has("sessionStorage")) for_tab.emplace_back("sessionStorage", stored["sessionStorage"]);
     if (for_tab.size() > 1) HAG_TRY(preload_storage(context, for_tab, deadline));
   }
-  HAG_TRY(in_each_origin(context, local, "writeStorage", deadline));
-  return {};
+  return in_each_origin(context, lasting, deadline, [&](const FrameRef& frame, Value& one) {
+    return write_origin(context, frame, one, deadline);
+  });
 }
 
 }  // namespace hag::browser

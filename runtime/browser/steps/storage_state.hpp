@@ -5,7 +5,8 @@
 
 namespace hag::browser {
 
-inline constexpr int session_version = 1;
+// Version 2 adds `indexedDB` to an origin.
+inline constexpr int session_version = 2;
 
 // Session storage is that of the open tabs' pages.
 Result<Value> capture_session(Context& context, const Deadline& deadline);

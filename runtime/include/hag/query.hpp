@@ -28,12 +28,21 @@ struct Query {
   // What a read of one element does when nothing matches.
   enum class IfMissing { wait, fail, give_null };
 
+  // When it reads, if the page is still doing what the last step set off.
+  enum class Moment {
+    after_effects,
+    in_check,   // The same, but at once if the step has changed the target, since that state may not last.
+    once_idle,  // After long timers too, unless the target is visible.
+  };
+
   Kind kind = Kind::text;
   std::optional<Locator> target;
   std::string argument;
   Value::Object bindings;  // Names that a script sees.
   IfMissing if_missing = IfMissing::wait;
   std::optional<Duration> within;
+  Moment moment = Moment::after_effects;
+  bool keeps_lines = false;  // For `text`: a list of its lines, with their indents.
 };
 
 }  // namespace hag

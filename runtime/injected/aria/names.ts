@@ -1,5 +1,5 @@
 // Accessible names, as Chromium computes them.
-import { attribute, childrenOf, collapse, matches, select, tagOf, textContentOf } from "../dom";
+import { attribute, childrenOf, collapse, matches, select, tagOf, textContentOf, transformed } from "../dom";
 import { isLabelable, labelElementsOf, referencedBy } from "./labels";
 import { isOneOf, roleOf } from "./roles";
 import { isPassword } from "../secrets/fields";
@@ -46,7 +46,20 @@ function walkFrom(start: Element, target: Element): Walk {
   return { target, seen: new Set(), referenced: false, withHidden: isHidden(start) };
 }
 
+let isBare = false;
+
+/** Runs `lookup` with names that leave out what style sheets add, and the words that icon fonts draw as pictures. */
+export function withBareNames<Value>(lookup: () => Value): Value {
+  isBare = true;
+  try {
+    return lookup();
+  } finally {
+    isBare = false;
+  }
+}
+
 function generatedText(element: Element, pseudo: string): string {
+  if (isBare) return "";
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
   if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
@@ -63,14 +76,10 @@ function generatedText(element: Element, pseudo: string): string {
   return isApart && (text || !style.display.startsWith("inline")) ? ` ${text} ` : text;
 }
 
-function transformed(text: string, transform: string): string {
-  if (transform === "capitalize") return text.replace(/(?<![\p{L}\p{N}'’_])\p{L}/gu, (letter) => letter.toUpperCase());
-  return transform === "uppercase" ? text.toUpperCase() : transform === "lowercase" ? text.toLowerCase() : text;
-}
-
 function contentOf(element: Element, walk: Walk, showsText = true): string {
   let text = generatedText(element, "::before");
-  const { textTransform } = getComputedStyle(element);
+  const { textTransform, fontFamily } = getComputedStyle(element);
+  if (isBare && /^[^,]*(icon|symbols|awesome)/i.test(fontFamily) && /^\s*\w+\s*$/.test(textContentOf(element) ?? "")) return "";
   for (const child of [...childrenOf(element), ...referencedBy(element, "aria-owns")]) {
     if (child instanceof Element) text += childText(child, walk);
     else if (child instanceof Text && showsText) text += transformed(child.data, textTransform);

@@ -1,4 +1,4 @@
-// Native selects and file inputs.
+// Selects and file inputs.
 import { isVisible } from "../dom";
 import { Refusal } from "../outcome";
 import { refOf } from "../locate/refs";
@@ -7,6 +7,7 @@ import { byCss } from "../locate/search";
 import { describe } from "../locate/source";
 import { controlOf, requireEnabled, theOne } from "../locate/target";
 import { plan } from "./direct";
+import { beginChoosing, DROPDOWN } from "./dropdown";
 import { planChoices } from "./options";
 import { approach, type FieldRequest, type Ready } from "./typing";
 
@@ -21,6 +22,12 @@ export function prepareSelect(request: FieldRequest & { choices: string[] }): Pr
   return keepTrying(request, () => {
     const found = theOne(request);
     const list = ownOrOnly(found, "select");
+    const drawn = list && isVisible(list) ? undefined : (ownOrOnly(found, DROPDOWN) ?? ownOrOnly(found, "[role=combobox]"));
+    if (drawn && drawn !== list) {
+      requireEnabled(request, drawn);
+      beginChoosing(drawn, request.choices);
+      return { point: { x: 0, y: 0 }, origin, next: "dropdown" };
+    }
     if (!(list instanceof HTMLSelectElement)) {
       throw new Refusal("failure", `${request.subject} is ${describe(found)}, not a <select>`, ["click it, and then click the option"]);
     }

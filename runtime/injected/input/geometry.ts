@@ -31,7 +31,14 @@ export function reaches(hit: Element | null, element: Element): boolean {
 }
 
 export function isInViewport({ x, y }: Point): boolean {
-  return x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
+  const { left, top, right, bottom } = viewport();
+  return x >= left && y >= top && x < right && y < bottom;
+}
+
+/** Input counts from the corner of what the screen shows. */
+export function onScreen({ x, y }: Point): Point {
+  const { left, top } = viewport();
+  return { x: x - left, y: y - top };
 }
 
 const shares = [0.5, 0.2, 0.8];
@@ -62,8 +69,10 @@ export function lastPointsOn(element: Element): Point[] {
   return [...points, ...shares.map(along).filter(isInViewport)];
 }
 
+/** A phone shows only a part of the viewport of a page that is wider than its screen. */
 function viewport(): DOMRect {
-  return new DOMRect(0, 0, innerWidth, innerHeight);
+  const shown = window === top && !("hagHasNoLayout" in globalThis) ? visualViewport : null;
+  return shown ? new DOMRect(shown.offsetLeft, shown.offsetTop, shown.width, shown.height) : new DOMRect(0, 0, innerWidth, innerHeight);
 }
 
 function overlap(a: DOMRect, b: DOMRect): DOMRect {

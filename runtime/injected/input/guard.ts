@@ -16,6 +16,8 @@ export interface Verdict {
   fate: Fate;
   /** What would have got the input. */
   instead?: string;
+  /** The text arrived, but the field does not show it yet. */
+  isUntaken: boolean;
   isClosing: boolean;
 }
 
@@ -23,6 +25,11 @@ let fate: Fate = "unseen";
 let instead: Element | null = null;
 let arming = 0;
 let held: number | undefined;
+let isTaken: (() => boolean) | undefined;
+/** A finger has been lifted, and the click that it makes is yet to come. */
+let lift: Event | undefined;
+/** How many events of each type the page has heard of the current gesture, over all of its tries. */
+let heard = new Map<string, number>();
 let onDecision: (() => void) | undefined;
 let onEnd: (() => void) | undefined;
 
@@ -39,6 +46,7 @@ function decide(isRight: boolean, receiver: Element | null): void {
 
 /** The last event that needs guarding has come. */
 function end(): void {
+  lift = undefined;
   hooks.guard = null;
   onEnd?.();
 }
@@ -53,7 +61,7 @@ function arm(guard: (event: Event) => void): void {
   arming++;
   fate = "unseen";
   instead = null;
-  held = undefined;
+  held = isTaken = lift = undefined;
   hooks.listen();
   hooks.guard = guard;
   setInputUnderWay(true);
@@ -131,9 +139,24 @@ function followPress(press: MouseEvent, pressed: Element, target: () => Element 
   };
 }
 
+/** For a gesture that is tried again: gives true for each press or click that the page has heard already. */
+function repeatFilter(isResumed: boolean): (event: Event) => boolean {
+  if (!isResumed) heard = new Map();
+  const counts = new Map<string, number>();
+  return ({ type }) => {
+    if (!/^(pointerdown|mousedown|click|contextmenu)$/.test(type)) return false;
+    const count = (counts.get(type) ?? 0) + 1;
+    counts.set(type, count);
+    if (count <= (heard.get(type) ?? 0)) return true;
+    heard.set(type, count);
+    return false;
+  };
+}
+
 /** The press decides. With `last`, the events up to the one of that type must arrive too. */
-export function guardPointer(element: Element, current: () => Element | null, last?: string): void {
+export function guardPointer(element: Element, current: () => Element | null, last?: string, isResumed = false): void {
   const target = follower(element, current);
+  const isRepeat = repeatFilter(isResumed);
   let pressed = element;
   let pressedAt = "";
   let holder: Element | null = null;
@@ -141,6 +164,8 @@ export function guardPointer(element: Element, current: () => Element | null, la
   let isLost = false;
   let wasClickLost: ((release: MouseEvent) => boolean) | undefined;
   arm((event) => {
+    if (event.type === "touchend" && fate === "stopped") stop(event);
+    else if (event.type === "touchend") lift = event;
     if (!(event instanceof MouseEvent) || event.type === "pointermove") return;
     if (fate === "unseen" && event.type === "pointerdown") {
       const now = target();
@@ -160,6 +185,7 @@ export function guardPointer(element: Element, current: () => Element | null, la
     } else if (event.type === "click" && event.type !== last && receiverOf(event) === controlOf(pressed)) {
       // A label passes each click on to its control.
     } else if (last === undefined || (isConnected(pressed) ? isOver(event, pressed) : isOver(event, target()))) {
+      if (isRepeat(event)) event.stopImmediatePropagation();
       if (last === undefined || event.type === last) end();
     } else {
       // A page may answer a press with a menu or a shield, which then needs to hear of the release.
@@ -179,11 +205,14 @@ export function heldButton(): string | null {
 
 const releasedElsewhere = /^(Tab|Shift|Control|Alt|Meta)$/;
 
-/**
- * With `needsText`, a key counts as delivered only if its character is not sent elsewhere either.
- * `onArrival` runs just before the page hears of the input.
- */
-export function guardKeys(element: Element, needsText: boolean, onArrival?: () => void): void {
+interface Filling {
+  /** Runs just before the page hears of the input. */
+  onArrival: () => void;
+  isTaken: () => boolean;
+}
+
+/** With `needsText`, a key counts as delivered only if its character is not sent elsewhere either. */
+export function guardKeys(element: Element, needsText: boolean, filling?: Filling): void {
   let isKeyDown = false;
   arm((event) => {
     if (event instanceof MouseEvent) return;
@@ -192,7 +221,7 @@ export function guardKeys(element: Element, needsText: boolean, onArrival?: () =
     const isRight = contains(element, receiver);
     if (event.type === "keyup" && releasedElsewhere.test((event as KeyboardEvent).key)) return;
     if (fate === "unseen") {
-      if (isRight) onArrival?.();
+      if (isRight) filling?.onArrival();
       decide(isRight, receiver);
     } else if (fate === "delivered" && needsText && !isRight && event.type !== "keyup") {
       decide(false, receiver);
@@ -203,13 +232,16 @@ export function guardKeys(element: Element, needsText: boolean, onArrival?: () =
     if (fate === "delivered" && event.type === (isKeyDown ? "keyup" : "textInput")) end();
     else if (fate === "delivered" && !isKeyDown) onEnd?.();
   });
+  isTaken = filling?.isTaken;
 }
 
 function verdictSoFar(): Verdict {
-  return { fate: runsCallbacks() ? fate : "delivered", instead: instead ? describe(instead) : undefined, isClosing: closed };
+  return { fate: runsCallbacks() ? fate : "delivered", instead: instead ? describe(instead) : undefined, isClosing: closed, isUntaken: isTaken?.() === false };
 }
 
 export async function verdict(armed = arming): Promise<Verdict> {
+  // The browser takes a moment to tell a tap from other gestures.
+  for (let waited = 0; waited < 400 && lift?.defaultPrevented === false; waited += 10) await delay(10);
   // A navigation that the page put off to its next task still belongs to this input.
   if (runsCallbacks() && hasScheduled()) await delay(0);
   // The runtime may have moved on meanwhile, and armed the guard for its next step.

@@ -1,9 +1,9 @@
 // Gets an element ready for the pointer.
-import { version } from "../activity";
+import { hasEverScheduled, version } from "../activity";
 import { labelElementsOf } from "../aria/labels";
 import { checkedState } from "../aria/states";
-import { boxOf, contains, isConnected, isVisible, parentOf } from "../dom";
-import { elementAt, isInViewport, type Point, throughFrame } from "./geometry";
+import { boxOf, contains, isConnected, isVisible, matches, parentOf } from "../dom";
+import { elementAt, isInViewport, onScreen, type Point, throughFrame } from "./geometry";
 import { guardAgainstAll, guardHover, guardNothing, guardPointer } from "./guard";
 import { isAnimated, moving, placeOf, Rest } from "./motion";
 import { Obstacle, Refusal } from "../outcome";
@@ -20,6 +20,8 @@ export interface AimRequest extends Request {
   /** Only check that the pointer's arrival is seen, before the gesture itself. */
   isProbe: boolean;
   isKnownStill: boolean;
+  /** An earlier try has pressed the target, which then slipped away. */
+  isResumed: boolean;
   position?: [number, number];
   /** For `check` and `uncheck`. */
   checked?: boolean;
@@ -55,7 +57,7 @@ function handlesOf(box: Element, found: Element): Element[] {
 }
 
 let pointer: Point | undefined;
-let toggled: { found: Element; box: Element } | undefined;
+let toggled: { found: Element; box: Element; wasMixed: boolean } | undefined;
 
 /** The elements that could take the gesture, best first; none if it has nothing to do. */
 export function receivers(request: AimRequest): Element[] {
@@ -65,7 +67,8 @@ export function receivers(request: AimRequest): Element[] {
     if (gesture !== "hover" && gesture !== "drop") requireEnabled(request, element);
     return [element];
   }
-  const { found, box } = (toggled = findCheckable(request));
+  const { found, box } = findCheckable(request);
+  toggled = { found, box, wasMixed: checkedState(box) === "mixed" || (toggled?.box === box && toggled.wasMixed) };
   if (checkedState(box) === checked) return [];
   if (!checked && box instanceof HTMLInputElement && box.type === "radio") {
     throw new Refusal("failure", `${subject} is a radio button, which cannot be unchecked`, ["check another one of its group"]);
@@ -90,11 +93,17 @@ function arm(request: AimRequest, element: Element): void {
   if (gesture === "drop") guardNothing();
   else if (request.isProbe || gesture === "hover") guardHover(element, current);
   else if (gesture === "press") guardPointer(element, current);
-  else guardPointer(element, current, gesture);
+  else guardPointer(element, current, gesture, request.isResumed);
+}
+
+/** Whether a press takes the focus from a field, on a page that may need a moment to answer that. */
+function leavesField(target: Element): boolean {
+  const field = focusedElement();
+  return field !== null && field !== target && matches(field, ":read-write") && hasEverScheduled();
 }
 
 /** Waits for the target, and arms the guard. Gives the point to aim at, or null if there is nothing to do. */
-export function aim(request: AimRequest): Promise<Point | null> {
+export function aim(request: AimRequest): Promise<(Point & { leavesField: boolean }) | null> {
   const rest = new Rest(request.isKnownStill);
   const dragged = request.gesture === "drop" && pointer ? elementAt(pointer) : null;
   const approach: Approach = {
@@ -124,7 +133,8 @@ export function aim(request: AimRequest): Promise<Point | null> {
     if (reached instanceof Obstacle) throw new Obstacle(reached.message, reached.explain, !rest.isReached);
     if (!rest.isReached) throw moving(request.subject);
     arm(request, reached.element);
-    return (pointer = reached.point);
+    pointer = reached.point;
+    return { ...onScreen(pointer), leavesField: leavesField(reached.element) };
   });
 }
 
@@ -167,15 +177,22 @@ export async function passThrough(request: PassRequest): Promise<Point> {
   });
   if (obstacle) throw obstacle;
   if (purpose === "pointer" || purpose === "keys") guardAgainstAll();
-  return passed;
+  return purpose === "picture" ? passed : onScreen(passed);
 }
 
-/** Waits until a click has had its effect on a box. One that has left the page, or is hidden, has had it. */
-export function awaitChecked(request: Request & { checked: boolean }): Promise<null> {
+/**
+ * Waits until a click has had its effect on a box. One that has left the page, or is hidden, has had it.
+ * False if it needs another click, as a half-ticked box may.
+ */
+export function awaitChecked(request: Request & { checked: boolean }): Promise<boolean> {
   return keepTrying(request, () => {
     // Not looked up again: by now its locator may name another row's.
-    const { found, box } = toggled ?? {};
-    if (!found || !box || !isConnected(box) || checkedState(box) === request.checked || handlesOf(box, found).length === 0) return null;
-    throw new Obstacle(`${request.subject} was clicked, but stayed ${request.checked ? "unchecked" : "checked"}`);
+    const { found, box, wasMixed } = toggled ?? {};
+    const isDone = !found || !box || !isConnected(box) || checkedState(box) === request.checked || handlesOf(box, found).length === 0;
+    if (!isDone && (!wasMixed || checkedState(box) === "mixed")) {
+      throw new Obstacle(`${request.subject} was clicked, but stayed ${wasMixed ? "half-ticked" : request.checked ? "unchecked" : "checked"}`);
+    }
+    toggled = undefined;
+    return isDone;
   });
 }

@@ -1,7 +1,8 @@
 // Gets an element ready for keys.
-import { nextFrame, runsCallbacks } from "../activity";
+import { nextChange, nextFrame, runsCallbacks } from "../activity";
 import { isReadOnly } from "../aria/states";
 import { boxOf, closest, contains, isFrame, isVisible, parentOf, renderedText, shadowOf } from "../dom";
+import { editorAround, isEditorInput, paste, selectedText } from "./editors";
 import type { Point } from "./geometry";
 import { guardKeys } from "./guard";
 import { isAnimated, moving } from "./motion";
@@ -13,6 +14,7 @@ import { describe } from "../locate/source";
 import { controlOf, requireEnabled, theOne } from "../locate/target";
 import { planValue } from "./direct";
 import { planChoices } from "./options";
+import { hasTaken } from "./taken";
 import { refOf } from "../locate/refs";
 import { type PasswordField, passwordFieldOf } from "../secrets/fields";
 
@@ -24,7 +26,7 @@ interface KeysRequest extends FieldRequest {
   purpose: "fill" | "type" | "press" | "focus";
   /** For `fill`. */
   text?: string;
-  /** A later key of the same `type`, which suggestions may cover by now. */
+  /** A later key of the same step, whose field suggestions may cover by now. */
   isUnderWay?: boolean;
   /** A line break in `type`, which a page may take as a command. */
   isEnter?: boolean;
@@ -33,8 +35,8 @@ interface KeysRequest extends FieldRequest {
 export interface Ready {
   point: Point;
   origin: string;
-  /** "keys" if real input is to follow; "direct" if `apply` is. */
-  next: "keys" | "direct" | "nothing";
+  /** "keys" if real input is to follow; "direct" if `apply` is. The last two take several moves, which the runtime makes. */
+  next: "keys" | "direct" | "nothing" | "editor" | "dropdown";
 }
 
 const untypable = /^(button|checkbox|file|image|radio|reset|submit)$/;
@@ -57,8 +59,11 @@ function isEditable(element: Element | null): boolean {
 /** The field that `element` is, labels, or holds as its only one. */
 export function fieldOf(element: Element): Element {
   const control = controlOf(element);
-  if (isTextField(control) || isEditable(control)) return control;
-  const [only, ...others] = byCss([element], "input, textarea, [contenteditable]").filter((one) => (isTextField(one) || isEditable(one)) && isVisible(one));
+  if (isTextField(control) || isEditable(control) || isEditorInput(control)) return control;
+  const inside = byCss([element], "input, textarea, [contenteditable], [role=textbox]");
+  const fields = inside.filter((one) => (isTextField(one) || isEditable(one) || isEditorInput(one)) && isVisible(one));
+  // An editor may keep a second, read-only field for input methods.
+  const [only, ...others] = fields.length > 1 ? fields.filter((one) => !(isEditorInput(one) && isReadOnly(one))) : fields;
   return only && others.length === 0 ? only : control;
 }
 
@@ -80,7 +85,7 @@ export function approach(request: FieldRequest, field: Element): Point {
   requireEnabled(request, field);
   if (isAnimated(field)) throw moving(request.subject);
   if (request.blockedTimes !== undefined) scrollForParent(field, request.blockedTimes);
-  return reachablePoint(request.subject, field, { excuses: (cover) => isDecoration(cover, field) });
+  return reachablePoint(request.subject, isEditorInput(field) ? editorAround(field) : field, { excuses: (cover) => isDecoration(cover, field) });
 }
 
 function takeFocus(request: Request, receiver: Element): void {
@@ -114,7 +119,7 @@ function keepSelected(field: Element): void {
 
 function checkFillable(request: Request, field: Element, text: string): void {
   const { subject } = request;
-  if (!isTextField(field) && !isEditable(field) && !(field instanceof HTMLSelectElement)) {
+  if (!isTextField(field) && !isEditable(field) && !isEditorInput(field) && !(field instanceof HTMLSelectElement)) {
     const step = field instanceof HTMLInputElement ? { checkbox: "check", radio: "check", file: "upload" }[field.type] : undefined;
     throw new Refusal("failure", `${subject} is ${describe(field)}, which takes no text`, step ? [`use \`${step}\` for it`] : []);
   }
@@ -139,6 +144,7 @@ let lastReady: { field: Element; ready: Ready } | undefined;
 export async function prepareKeys(request: KeysRequest): Promise<Ready & { password: PasswordField }> {
   const { purpose, text = "" } = request;
   const entersText = purpose === "fill" || purpose === "type";
+  let wasWritable = false;
 
   const { field, ready } = await keepTrying(request, () => {
     const resumed = request.isUnderWay && lastReady && isVisible(lastReady.field) ? lastReady : undefined;
@@ -146,11 +152,12 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready & { passw
     if (purpose === "fill") checkFillable(request, found, text);
     if (resumed) requireEnabled(request, found);
     const point = resumed?.ready.point ?? approach(request, found);
-    if (entersText && isReadOnly(found)) throw new Obstacle(`${request.subject} is read-only`);
+    // Some fields are read-only until they have the focus, to keep autofill out.
+    if (!isReadOnly(found)) wasWritable = true;
 
     const hadFocus = contains(keyReceiver(found), focusedElement());
     takeFocus(request, keyReceiver(found));
-    if (entersText && isReadOnly(found)) throw new Obstacle(`${request.subject} became read-only as it took the focus`);
+    if (entersText && isReadOnly(found)) throw new Obstacle(`${request.subject} ${wasWritable ? "became read-only as it took the focus" : "is read-only"}`);
     let next: Ready["next"] = purpose === "focus" ? "nothing" : "keys";
     if (purpose === "fill" && found instanceof HTMLInputElement && setDirectly.test(found.type)) {
       planValue(request, found, text);
@@ -158,6 +165,8 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready & { passw
     } else if (purpose === "fill" && found instanceof HTMLSelectElement) {
       planChoices(request, found, [text]);
       next = "direct";
+    } else if (purpose === "fill" && isEditorInput(found)) {
+      next = "editor";
     } else if (purpose === "fill") {
       selectContents(found, "all");
     } else if (entersText && !hadFocus) {
@@ -168,7 +177,34 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready & { passw
 
   // Editors keep a selection of their own, which follows the real one a moment later.
   if (isEditable(field) && !request.isUnderWay && runsCallbacks()) await nextFrame();
-  if (ready.next === "keys") guardKeys(keyReceiver(field), entersText && !request.isEnter, purpose === "fill" ? keepSelected.bind(null, field) : undefined);
+  const filling = { onArrival: keepSelected.bind(null, field), isTaken: () => hasTaken(field, text) };
+  if (ready.next === "keys") guardKeys(keyReceiver(field), entersText && !request.isEnter, purpose === "fill" ? filling : undefined);
   lastReady = { field, ready };
   return { ...ready, password: purpose === "focus" ? null : passwordFieldOf(field) };
+}
+
+function filledField(): Element {
+  if (!lastReady) throw new Refusal("failure", "the page went away during the step");
+  return lastReady.field;
+}
+
+export function pasteIntoEditor({ text }: { text: string }): Promise<boolean> {
+  return paste(filledField(), text);
+}
+
+/** With all of its text selected. */
+export async function editorHolds({ text }: { text: string }): Promise<boolean> {
+  const plain = (one: string): string => one.replaceAll("\r\n", "\n").trimEnd();
+  return plain(await selectedText(filledField())) === plain(text);
+}
+
+/** Gives a field that draws its value late a moment to do so. `maxLength` is there if that has cut the text. */
+export async function awaitTaken({ text, ms }: { text: string; ms: number }): Promise<{ isTaken: boolean; maxLength?: number }> {
+  const field = lastReady?.field;
+  if (!field) return { isTaken: true };
+  const isCut = isTextField(field) && field.maxLength >= 0 && text.length > field.maxLength && text.startsWith(field.value) && field.value !== "";
+  for (const end = performance.now() + ms; !hasTaken(field, text); await nextChange(20)) {
+    if (performance.now() >= end || !runsCallbacks()) return { isTaken: false, maxLength: isCut ? field.maxLength : undefined };
+  }
+  return { isTaken: true };
 }

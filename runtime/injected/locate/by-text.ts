@@ -1,7 +1,7 @@
 // The locators that go by rendered text.
 import { childrenOf, isVisible, renderedText, tagOf, textContentOf } from "../dom";
 import type { Wanted } from "./locator";
-import { bestFits, Fit, matcherFor, sieveFor } from "./match";
+import { bestFits, Fit, matcherFor, sieveFor, withoutIcons } from "./match";
 import { hasShadowBoundary, outermost, type Scope } from "./search";
 
 const textless = new Set(["head", "script", "style", "noscript", "template", "textarea"]);
@@ -30,7 +30,9 @@ export function byText(scopes: Scope[], wanted: Wanted, inputs: (selector: strin
   const mayHave = sieveFor(wanted);
   const fits = new Map<Element, Fit>();
   const record = (element: Element): boolean => {
-    const fit = matcher(shownText(element));
+    const text = shownText(element);
+    const exact = matcher(text);
+    const fit = exact === Fit.none && wanted !== "" && /\p{Co}/u.test(text) && matcher(withoutIcons(text)) !== Fit.none ? Fit.ignoringCase : exact;
     if (fit !== Fit.none) fits.set(element, fit);
     return fit !== Fit.none;
   };

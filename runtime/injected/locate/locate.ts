@@ -1,5 +1,5 @@
 // Finds the elements that a locator describes.
-import { labelsOf, mayBeNamed, nameOf, withCache } from "../aria/names";
+import { labelsOf, mayBeNamed, nameOf, withBareNames, withCache } from "../aria/names";
 import { roleOf, selectorForRole } from "../aria/roles";
 import { isAriaHidden } from "../aria/states";
 import { findBound } from "./bound";
@@ -8,7 +8,7 @@ import { byColumn, NoSuchColumn } from "./columns";
 import { attribute, isFrame, isVisible } from "../dom";
 import { dataCells, holdersOf } from "./having";
 import type { Locator, Wanted } from "./locator";
-import { bestFits, Fit, matcherFor, normalise } from "./match";
+import { bestFits, Fit, matcherFor, normalise, orLoosely, withoutIcons } from "./match";
 import { EntersFrame, Obstacle, Refusal } from "../outcome";
 import { byCss, byXpath, type Scope } from "./search";
 import { toSource } from "./source";
@@ -16,6 +16,13 @@ import { CELL } from "./tables";
 
 export const labelled = "input, textarea, select, button, output, meter, progress, [aria-label], [aria-labelledby]";
 export const attributeFor = { placeholder: "placeholder", alt: "alt", testid: "data-testid" };
+
+/** Without the signs that mark a field as required, and the colon. */
+function bareLabel(text: string): string {
+  return withoutIcons(text).replace(/^[\s*＊]+|[\s*＊:：]+$/g, "");
+}
+
+const fieldRoles = /^(textbox|searchbox|combobox|listbox|spinbutton|slider|checkbox|radio|switch|radiogroup|group)$/;
 
 function byRole(scopes: Scope[], role: string, wanted: Wanted | undefined): Element[] {
   const candidates = byCss(scopes, selectorForRole(role));
@@ -26,23 +33,31 @@ function byRole(scopes: Scope[], role: string, wanted: Wanted | undefined): Elem
 
   const matcher = matcherFor(wanted, true);
   const named = (among: Element[]): Element[] => bestFits(among, (element) => (hasRole(element) ? matcher(nameOf(element)) : Fit.none));
+  let plausible = candidates;
   if (typeof wanted === "string") {
     // Names are slow to compute, so first try only where the markup has the text. CSS may still add some.
     const folded = normalise(wanted).toLowerCase();
-    const likely = named(candidates.filter((element) => mayBeNamed(element, folded)));
+    plausible = candidates.filter((element) => mayBeNamed(element, folded));
+    const likely = named(plausible);
     if (likely.some(isVisible)) return likely;
   }
-  return named(candidates);
+  const bare = fieldRoles.test(role) ? bareLabel : withoutIcons;
+  const barelyFits = (element: Element): Fit => (hasRole(element) ? matcher(bare(nameOf(element))) : Fit.none);
+  return orLoosely(named(candidates), () => withBareNames(() => bestFits(plausible, barelyFits)));
 }
 
 function byLabel(scopes: Scope[], wanted: Wanted): Element[] {
   const matcher = matcherFor(wanted, true);
-  const fitOf = (element: Element): Fit => labelsOf(element).map(matcher).reduce((a, b) => (a > b ? a : b), Fit.none);
+  const fitOf = (labels: string[]): Fit => labels.map(matcher).reduce((a, b) => (a > b ? a : b), Fit.none);
   // A custom element that takes part in forms can have a <label> too.
   const candidates = byCss(scopes, `label, ${labelled}`).map((one) =>
     one instanceof HTMLLabelElement && one.control?.localName.includes("-") ? one.control : one,
   );
-  return bestFits(new Set(candidates), fitOf);
+  const controls = new Set(candidates);
+  return orLoosely(
+    bestFits(controls, (control) => fitOf(labelsOf(control))),
+    () => withBareNames(() => bestFits(controls, (control) => fitOf(labelsOf(control).map(bareLabel)))),
+  );
 }
 
 function byAttribute(scopes: Scope[], name: string, wanted: Wanted): Element[] {

@@ -61,6 +61,18 @@ export function sieveFor(wanted: Wanted): (raw: string) => boolean {
   };
 }
 
+/** Icon fonts draw the private characters of Unicode. */
+export function withoutIcons(text: string): string {
+  return text.replace(/\p{Co}/gu, " ");
+}
+
+/** What `exactly` finds or, if none of that is visible, what `loosely` does. */
+export function orLoosely(exactly: Element[], loosely: () => Element[]): Element[] {
+  if (exactly.some(isVisible)) return exactly;
+  const others = loosely();
+  return exactly.length === 0 || others.some(isVisible) ? others : exactly;
+}
+
 /** The candidates that fit. If a visible one agrees in case too, only those that do. */
 export function bestFits(candidates: Iterable<Element>, fitOf: (element: Element) => Fit): Element[] {
   const fitting: Element[] = [];

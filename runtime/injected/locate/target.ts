@@ -1,7 +1,7 @@
 // The one element that a step or a read is about.
 import { roleOf } from "../aria/roles";
 import { isDisabled } from "../aria/states";
-import { closest, contains, isVisible, matches, select } from "../dom";
+import { boxOf, closest, contains, isVisible, matches, parentOf, select } from "../dom";
 import { explainAbsence, listRivals } from "./explain";
 import { elementAt } from "../input/geometry";
 import { locate } from "./locate";
@@ -20,10 +20,30 @@ export function matchesOf(request: Request): Element[] {
   return locate(request.locator, document, isSettled(request));
 }
 
+/** A panel that is folded away keeps the boxes of its content, and cuts them all off. */
+function isFoldedAway(element: Element): boolean {
+  for (let one: Element | null = element; one && one !== document.body; one = parentOf(one)) {
+    const { overflowX, overflowY, position, display } = getComputedStyle(one);
+    const { width, height } = boxOf(one);
+    const isBlock = display !== "contents" && display !== "inline";
+    if (one !== element && isBlock && ((height < 1 && overflowY !== "visible") || (width < 1 && overflowX !== "visible"))) return true;
+    if (position === "fixed" || position === "absolute") return false;
+  }
+  return false;
+}
+
+/** A twin that no person could get at makes nothing ambiguous. */
+function withinReach(twins: Element[]): Element[] {
+  const mostTwins = 50;
+  if (twins.length === 1 || twins.length > mostTwins) return twins;
+  const free = twins.filter((one) => whyInert(one) === null && !isFoldedAway(one));
+  return free.length > 0 ? free : twins;
+}
+
 /** The one visible match, or, if none is visible, the one hidden match that `mayBeHidden` allows. */
 export function theOne(request: Request, mayBeHidden: (element: Element) => boolean = () => false, all = matchesOf(request)): Element {
   const visible = all.filter(isVisible);
-  const rivals = visible.length > 0 ? visible : all.filter(mayBeHidden);
+  const rivals = visible.length > 0 ? withinReach(visible) : all.filter(mayBeHidden);
   const fingerprint = request.heal?.fingerprint;
   if (fingerprint) return recognise(request, fingerprint, rivals);
   const [first] = rivals;
@@ -46,7 +66,10 @@ export function controlOf(element: Element): Element {
 /** Why `element` is not enabled, or null if it is. */
 export function whyDisabled(element: Element): string | null {
   const control = closest(element, (one) => matches(one, "button, input, select, textarea, option")) ?? controlOf(element);
-  if (isDisabled(element) || isDisabled(control)) return "is disabled";
+  return isDisabled(element) || isDisabled(control) ? "is disabled" : whyInert(element);
+}
+
+function whyInert(element: Element): string | null {
   // A modal escapes the inertness of what holds it.
   const barrier = closest(element, (one) => matches(one, "[inert], dialog:modal"));
   if (barrier && matches(barrier, "[inert]")) return "is inert";

@@ -49,15 +49,11 @@ std::optional<ConsoleEntry> console_entry(const Message& message) {
     entry.text = source["text"].text_or_empty();
     if (!thrown.empty()) entry.text += " " + thrown.substr(0, thrown.find("\n    at "));
     entry.is_uncaught = true;
-  } else if (message.method == "Console.messageAdded") {
-    source = params["message"];
-    entry.level = console_level(source["level"].text_or_empty());
-    entry.text = source["text"].text_or_empty();
   } else {
     return std::nullopt;
   }
   entry.url = source["url"].text_or_empty();
-  entry.line = static_cast<int>(source["line"].number_or(source["lineNumber"].number_or(-1) + 1));
+  entry.line = static_cast<int>(source["lineNumber"].number_or(-1) + 1);
   return entry;
 }
 
@@ -89,11 +85,21 @@ void log_response(NetworkEntry& entry, const Value& response) {
   entry.transferred_bytes = static_cast<size_t>(response["encodedDataLength"].number_or(0));
 }
 
+// Whether a service worker, which has no frames, only sends on what a page has asked for.
+bool is_passed_on(const Logs& logs, const TabEvent& event) {
+  const Value& request = event.message.params["request"];
+  return event.tab.frames.empty() && std::ranges::any_of(logs.in_flight, [&](const auto& one) {
+           const Logs::Entry open = one.second.lock();
+           return open && open->tab != event.tab.id && open->status == 0 && request["url"] == open->url &&
+                  request["method"] == open->method;
+         });
+}
+
 void log_request(Logs& logs, const TabEvent& event) {
   const Value& params = event.message.params;
   const Value& request = params["request"];
   const std::string& url = request["url"].text_or_empty();
-  if (url.starts_with("data:")) return;
+  if (url.starts_with("data:") || is_passed_on(logs, event)) return;
   const std::string& body = request["postData"].text_or_empty();
   logs.add(params["requestId"].text_or_empty(),
            {.time = wall_time(params["wallTime"].number_or(0)),
@@ -137,7 +143,9 @@ void log_network(const std::shared_ptr<Logs>& logs, const TabEvent& event) {
   } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
     logs->in_flight.erase(found);
     entry->ended = params["timestamp"].number_or(0);
-    entry->error = params["errorText"].text_or_empty();
+    // A page that has seen the status need not read the body, and the browser then calls the request aborted.
+    const bool was_answered = entry->status != 0 && params["canceled"].is_true();
+    entry->error = was_answered ? "" : params["errorText"].text_or_empty();
     if (const Value* size = params.find("encodedDataLength"))
       entry->transferred_bytes = static_cast<size_t>(size->number_or(0));
     entry->is_finished =

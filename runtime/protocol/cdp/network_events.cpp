@@ -5,33 +5,85 @@
 namespace hag::cdp {
 namespace {
 
+void close_request(const TabEvent& event) {
+  const auto top = event.tab.frames.find(event.tab.id);
+  const bool is_parsing = top != event.tab.frames.end() && top->second.is_parsing;
+  event.tab.requests.end(event.message.params["requestId"].text_or_empty(), is_parsing, Clock::now());
+}
+
+void open_request(const TabEvent& event) {
+  const Value& params = event.message.params;
+  const bool is_code = params["type"] == "Script" || params["type"] == "Stylesheet";
+  // The script of a worker has no loader, and its end is told to the worker.
+  const bool starts_worker = is_code && params["loaderId"].text_or_empty().empty();
+  if (starts_worker || (!is_code && params["type"] != "XHR" && params["type"] != "Fetch")) return;
+  event.tab.requests.begin(params["requestId"].text_or_empty(), params["request"]["url"].text_or_empty(),
+                           is_code, Clock::now());
+}
+
+Value::Object lowered_headers(const Value& response) {
+  Value::Object headers;
+  if (!response["headers"].is(Value::Type::object)) return headers;
+  for (const auto& [name, value] : response["headers"].as_object())
+    headers.emplace_back(lower_ascii(name), value);
+  return headers;
+}
+
 void offer_response(const TabEvent& event, const Value& response, bool has_body) {
   for (const auto& watch : event.context.watches) {
     if (!watch->request.empty() || !includes(response["url"].text_or_empty(), watch->url)) continue;
-    Value::Object headers;
-    if (response["headers"].is(Value::Type::object)) {
-      for (const auto& [name, value] : response["headers"].as_object())
-        headers.emplace_back(lower_ascii(name), value);
-    }
     watch->request = event.message.params["requestId"].text_or_empty();
-    watch->response = {
-        {"url", response["url"]}, {"status", response["status"]}, {"headers", headers}, {"body", ""}};
+    watch->response = {{"url", response["url"]},
+                       {"status", response["status"]},
+                       {"headers", lowered_headers(response)},
+                       {"body", ""}};
     watch->is_complete = !has_body;
   }
 }
 
 // At once, since a body is dropped when its page moves on.
 void collect_body(const TabEvent& event, const std::shared_ptr<ResponseWatch>& watch) {
-  fetch_body(event, [watch](std::optional<std::string> body) {
+  const std::string error = event.message.params["errorText"].text_or_empty();
+  fetch_body(event, [watch, error](std::optional<std::string> body) {
     watch->is_complete = true;
-    if (body) watch->response.back().second = std::move(*body);
+    if (body)
+      watch->response.back().second = std::move(*body);
+    else
+      watch->loss = error.empty() ? "the browser did not keep it" : error;
   });
+}
+
+void on_response(const TabEvent& event) {
+  const Value& params = event.message.params;
+  const Value& response = params["response"];
+  if (params["type"] == "Preflight") return;
+  const Value headers = lowered_headers(response);
+  const bool is_empty =
+      response["status"] == 204 || response["status"] == 205 || headers["content-length"] == "0";
+  offer_response(event, response, !is_empty);
+  if (is_empty || response["mimeType"] == "text/event-stream") {
+    close_request(event);
+  } else if (params["type"] == "Fetch" && includes(headers["cache-control"].text_or_empty(), "no-store")) {
+    // Chromium takes such a body in only as the page reads it.
+    event.tab.requests.doubt(params["requestId"].text_or_empty(), Clock::now());
+  }
+}
+
+void explain_refusal(const TabEvent& event) {
+  if (!includes(event.message.params["corsErrorStatus"]["corsError"].text_or_empty(), "LocalNetworkAccess"))
+    return;
+  const std::string note =
+      "the browser kept a public page from reaching the local network, which takes a person's consent; "
+      "--browser-arg=--disable-features=LocalNetworkAccessChecks gives it";
+  auto& notes = event.context.notes;
+  if (std::ranges::find(notes, note) == notes.end()) notes.push_back(note);
 }
 
 void on_request_end(const TabEvent& event) {
   const Value& params = event.message.params;
   const std::string& request = params["requestId"].text_or_empty();
-  if (event.tab.requests.erase(request) > 0) event.tab.last_response = Clock::now();
+  close_request(event);
+  explain_refusal(event);
   for (const auto& watch : event.context.watches) {
     if (watch->request == request && !watch->is_complete) collect_body(event, watch);
   }
@@ -64,13 +116,12 @@ void on_network_event(const TabEvent& event) {
   const std::string& method = event.message.method;
   const Value& params = event.message.params;
   if (method == "Network.requestWillBeSent") {
-    const std::string& type = params["type"].text_or_empty();
-    if (type == "XHR" || type == "Fetch" || type == "Script") {
-      event.tab.requests[params["requestId"].text_or_empty()] = Clock::now();
-    }
+    open_request(event);
     if (const Value* redirect = params.find("redirectResponse")) offer_response(event, *redirect, false);
   } else if (method == "Network.responseReceived") {
-    if (params["type"] != "Preflight") offer_response(event, params["response"], true);
+    on_response(event);
+  } else if (method == "Network.dataReceived") {
+    event.tab.requests.note_data(params["requestId"].text_or_empty(), Clock::now());
   } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
     on_request_end(event);
   } else if (method.starts_with("Fetch.")) {

@@ -45,7 +45,9 @@ void on_commit(const TabEvent& event, const Value& described) {
   if (unreachable == nullptr) frame.load_error.clear();
   frame.origin = frame.url.starts_with("about:") ? "" : described["securityOrigin"].text_or_empty();
   if (frame.origin.starts_with("http")) event.context.origins.insert(frame.origin);
-  if (id == event.tab.id) event.tab.requests.clear();
+  if (id != event.tab.id) return;
+  event.tab.requests = {};
+  event.tab.requests.note_load(Clock::now());
 }
 
 void answer_dialog(const TabEvent& event) {
@@ -91,7 +93,9 @@ void on_frame_event(const TabEvent& event, Frame& frame) {
     // The process that a frame has left no longer speaks for its document.
   } else if (method == "Page.lifecycleEvent") {
     const bool is_current = !frame.loaders.empty() && params["loaderId"] == frame.loaders.back();
-    if (is_current && params["name"] == "DOMContentLoaded") frame.is_parsing = false;
+    if (!is_current || params["name"] != "DOMContentLoaded") return;
+    frame.is_parsing = false;
+    if (frame.parent.empty()) event.tab.requests.note_load(Clock::now());
   } else if (method == "Page.frameStoppedLoading") {
     frame.is_parsing = false;
     // The old document's stop can overtake the start of the new one, so have it checked.

@@ -42,12 +42,24 @@ Params identity_params(const Identity& identity, const std::string& locale) {
   return params;
 }
 
+// One slows the requests, and the other tells `navigator`.
+std::vector<Command> network_commands(const NetworkConditions& network) {
+  Params rule = {{"offline", network.is_offline},
+                 {"latency", network.latency.count()},
+                 {"downloadThroughput", network.download},
+                 {"uploadThroughput", network.upload}};
+  Command told = {"Network.overrideNetworkState", rule};
+  rule.emplace_back("urlPattern", "");
+  return {
+      {"Network.emulateNetworkConditionsByRule",
+       {{"offline", network.is_offline}, {"matchedNetworkConditions", Value::List{Value(std::move(rule))}}}},
+      std::move(told)};
+}
+
 }  // namespace
 
-std::vector<Command> commands_for(Setting setting, const EmulationState& emulation,
-                                  const DriverOptions& options) {
+std::vector<Command> commands_for(Setting setting, const EmulationState& emulation) {
   const Geolocation& position = emulation.position;
-  const NetworkConditions& network = emulation.network;
   switch (setting) {
     case Setting::screen:
       return {{"Emulation.setDeviceMetricsOverride", screen_params(emulation.screen)}};
@@ -70,19 +82,16 @@ std::vector<Command> commands_for(Setting setting, const EmulationState& emulati
                 {"longitude", position.longitude},
                 {"accuracy", position.accuracy}}}};
     case Setting::network:
-      return {{"Network.emulateNetworkConditions",
-               {{"offline", network.is_offline},
-                {"latency", network.latency.count()},
-                {"downloadThroughput", network.download},
-                {"uploadThroughput", network.upload}}}};
+      return network_commands(emulation.network);
     case Setting::any_certificate:
       return {{"Security.setIgnoreCertificateErrors", {{"ignore", true}}}};
     case Setting::no_caches:
       return {{"Network.setBypassServiceWorker", {{"bypass", true}}},
               {"Network.setCacheDisabled", {{"cacheDisabled", true}}}};
+    case Setting::lasting_bodies:
+      return {{"Network.configureDurableMessages", {{"maxTotalBufferSize", max_log_bytes}}}};
     case Setting::console:
-      // A page can tell that Runtime is on. Console tells of no exceptions.
-      return {Command{options.is_stealthy ? "Console.enable" : "Runtime.enable"}};
+      return {Command{"Runtime.enable"}};
     case Setting::interception:
       break;
   }

@@ -11,7 +11,6 @@ struct Command {
 };
 
 // None for Setting::interception, which Targets sees to.
-std::vector<Command> commands_for(Setting setting, const EmulationState& emulation,
-                                  const DriverOptions& options);
+std::vector<Command> commands_for(Setting setting, const EmulationState& emulation);
 
 }  // namespace hag::cdp

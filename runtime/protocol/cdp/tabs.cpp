@@ -22,6 +22,15 @@ Command input_command(const MouseEvent& event) {
   return {"Input.dispatchMouseEvent", std::move(params)};
 }
 
+Command input_command(const TouchEvent& event) {
+  Value::List fingers;
+  if (event.is_down) fingers.emplace_back(Params{{"x", event.point.x}, {"y", event.point.y}});
+  return {"Input.dispatchTouchEvent",
+          {{"type", event.is_down ? "touchStart" : "touchEnd"},
+           {"touchPoints", fingers},
+           {"modifiers", event.modifiers}}};
+}
+
 Command input_command(const KeyEvent& event) {
   const Key& key = event.key;
   const bool types = event.is_down && !key.text.empty();

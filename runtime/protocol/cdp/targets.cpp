@@ -2,6 +2,7 @@
 
 #include "embedded/page_hooks.hpp"
 #include "embedded/page_no_layout.hpp"
+#include "embedded/page_tracker.hpp"
 #include "runtime/core/confinement.hpp"
 #include "runtime/protocol/cdp/interception.hpp"
 #include "runtime/protocol/cdp/observer.hpp"
@@ -26,6 +27,17 @@ void excuse_repeat(Result<Value>& reply) {
   if (!reply && reply.error().message.find("already in effect") != std::string::npos) reply = Value();
 }
 
+bool holds_for_workers(Setting setting) {
+  using enum Setting;
+  return setting == network || setting == no_caches || setting == lasting_bodies || setting == identity;
+}
+
+Call permit(Connection& connection, const BrowserContext& context, std::string_view permission) {
+  return connection.send(
+      "", "Browser.setPermission",
+      within(context, {{"permission", Params{{"name", permission}}}, {"setting", "granted"}}));
+}
+
 Params creation_params(const DriverOptions& options) {
   Params params = {{"disposeOnDetach", true}};
   if (options.proxy_server.empty()) return params;
@@ -41,7 +53,7 @@ Targets::Targets(Connection& connection, DriverOptions options)
 
 ContextPtr Targets::open_context() {
   if (!std::exchange(is_attaching_, true))
-    connection_.send("", "Target.setAutoAttach", auto_attach_to({"page"}));
+    connection_.send("", "Target.setAutoAttach", auto_attach_to({"page", "shared_worker", "service_worker"}));
   auto context = std::make_shared<BrowserContext>();
   context->emulation.screen.viewport = options_.viewport;
   const auto note_error = [context](const Result<Value>& reply) {
@@ -57,6 +69,8 @@ ContextPtr Targets::open_context() {
         within(*context, {{"behavior", require_privilege(Privilege::files) ? "allowAndName" : "deny"},
                           {"downloadPath", options_.download_folder},
                           {"eventsEnabled", true}}));
+    // A browser with a window gives this to any page that has the focus.
+    if (!options_.shares_context) permit(connection_, *context, "clipboard-write");
   };
   const auto on_made = [context, note_error, furnish](const Result<Value>& reply) {
     note_error(reply);
@@ -105,23 +119,22 @@ ContextPtr Targets::context_of(const Value& target) {
 }
 
 Calls Targets::send_setting(const std::string& session, const Owner& owner, Setting setting) {
-  const bool is_tab = session == owner.tab->session;
+  const bool is_tab = session == owner.tab->session && !owner.is_worker;
   Calls calls;
-  if (setting == Setting::screen && !is_tab) return calls;
-  for (Command& command : commands_for(setting, owner.context->emulation, options_))
+  if ((setting == Setting::screen && !is_tab) || (owner.is_worker && !holds_for_workers(setting)))
+    return calls;
+  for (Command& command : commands_for(setting, owner.context->emulation))
     calls.push_back(connection_.send(session, command.method, std::move(command.params), excuse_repeat));
-  // A frame takes some settings from its tab, and refuses them itself.
+  // A frame takes some settings from its tab, and refuses them itself. A busy worker answers nothing.
   return is_tab ? calls : Calls();
 }
 
 Calls Targets::apply(BrowserContext& context, Setting setting) {
   if (setting == Setting::interception) return apply_interception(context);
+  if (setting == Setting::console && options_.is_stealthy && !context.logs->choice.insists) return {};
   if (setting != Setting::screen) standing_[&context].settings.insert(setting);
   Calls calls;
-  if (setting == Setting::position) {
-    calls.push_back(connection_.send("", "Browser.grantPermissions",
-                                     within(context, {{"permissions", Value::List{"geolocation"}}})));
-  }
+  if (setting == Setting::position) calls.push_back(permit(connection_, context, "geolocation"));
   for (const auto& [session, owner] : sessions_) {
     if (owner.context.get() == &context && !owner.is_hidden())
       std::ranges::move(send_setting(session, owner, setting), std::back_inserter(calls));
@@ -134,15 +147,16 @@ Calls Targets::apply_interception(const BrowserContext& context) {
   Calls calls;
   if (std::exchange(standing_[&context].intercepted, patterns) == patterns) return calls;
   for (const auto& [session, owner] : sessions_) {
-    if (owner.context.get() == &context && !owner.is_hidden())
-      calls.push_back(intercept(connection_, session, patterns));
+    if (owner.context.get() != &context || owner.is_hidden()) continue;
+    Call call = intercept(connection_, session, patterns);
+    if (!owner.is_worker) calls.push_back(std::move(call));
   }
   return calls;
 }
 
 void Targets::observe(BrowserContext& context, Observer observer) {
   for (const auto& [session, owner] : sessions_) {
-    if (observer.on_session && owner.context.get() == &context && !owner.is_hidden())
+    if (observer.on_session && owner.context.get() == &context && !owner.is_hidden() && !owner.is_worker)
       observer.on_session({connection_, context, *owner.tab, {session}});
   }
   standing_[&context].observers.push_back(std::move(observer));
@@ -173,17 +187,52 @@ void Targets::on_event(const Message& message) {
     connection_.set_crashed(message.session, true);
   } else if (method == "Inspector.targetReloadedAfterCrash") {
     connection_.set_crashed(message.session, false);
+    // The browser stops an idle service worker, and starts it again when it is needed.
+    if (owner->second.is_worker) set_up_worker(message.session, owner->second);
   } else {
     const TabEvent event{connection_, *owner->second.context, *owner->second.tab, message};
     (method.starts_with("Page.") ? on_page_event : on_network_event)(event);
     if (owner->second.is_hidden()) return;
     log_event(event);
-    tell_observers(event, &Observer::on_event);
+    if (!owner->second.is_worker) tell_observers(event, &Observer::on_event);
   }
+}
+
+// It has no context if the worker is none of ours.
+Targets::Owner Targets::owner_of_worker(const Message& attached) {
+  const Value& target = attached.params["targetInfo"];
+  if (target["type"] == "worker") {
+    const auto parent = sessions_.find(attached.session);
+    return parent != sessions_.end() ? Owner{parent->second.context, parent->second.tab, true} : Owner();
+  }
+  const bool is_shared = target["type"] == "shared_worker" || target["type"] == "service_worker";
+  const auto context = std::ranges::find_if(contexts_, [&](const ContextPtr& one) {
+    return options_.shares_context ? one == contexts_.back() : target["browserContextId"] == one->id;
+  });
+  if (!is_shared || context == contexts_.end() || target["url"].text_or_empty().starts_with("chrome"))
+    return {};
+  const Tab own{.id = target["targetId"].text_or_empty(),
+                .session = attached.params["sessionId"].text_or_empty()};
+  return {*context, std::make_shared<Tab>(own), true};
+}
+
+void Targets::set_up_worker(const std::string& session, const Owner& owner) {
+  connection_.send(session, "Network.enable", {{"maxPostDataSize", 0}});
+  connection_.send(session, "Target.setAutoAttach", auto_attach_to({"worker"}));
+  const Value::List patterns = patterns_to_intercept(*owner.context, false);
+  if (!patterns.empty()) intercept(connection_, session, patterns);
+  if (const auto standing = standing_.find(owner.context.get()); standing != standing_.end()) {
+    for (const Setting setting : standing->second.settings) send_setting(session, owner, setting);
+  }
+  connection_.send(session, "Runtime.runIfWaitingForDebugger");
 }
 
 void Targets::on_attached(const Message& message) {
   const std::string& session = message.params["sessionId"].text_or_empty();
+  if (const Owner worker = owner_of_worker(message); worker.context) {
+    set_up_worker(session, sessions_[session] = worker);
+    return;
+  }
   const Value& target = message.params["targetInfo"];
   const std::string& id = target["targetId"].text_or_empty();
   const auto parent = sessions_.find(message.session);
@@ -225,6 +274,7 @@ void Targets::set_up(const std::string& session, const Owner& owner) {
   connection_.send(session, "Page.setLifecycleEventsEnabled", {{"enabled", true}});
   connection_.send(session, "Page.addScriptToEvaluateOnNewDocument",
                    {{"source", embedded::page_hooks}, {"worldName", world_name}});
+  connection_.send(session, "Page.addScriptToEvaluateOnNewDocument", {{"source", embedded::page_tracker}});
   connection_.send(session, "Network.enable", {{"maxPostDataSize", 0}});
   // Workers are paused whatever the filter, and only a session can let them run.
   connection_.send(session, "Target.setAutoAttach", auto_attach_to({"iframe", "worker", "worklet"}));
@@ -249,7 +299,7 @@ void Targets::on_detached(const std::string& session) {
   connection_.abandon(session, failure(ErrorCode::gone, "the tab or frame closed during the step").value());
   const auto entry = sessions_.extract(session);
   if (!entry) return;
-  const auto& [context, tab] = entry.mapped();
+  const auto& [context, tab, is_worker] = entry.mapped();
   if (session == tab->session) {
     tab->is_closed = true;
     std::erase(context->tabs, tab);

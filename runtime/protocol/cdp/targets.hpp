@@ -1,4 +1,4 @@
-// Makes browser contexts, and attaches to their tabs and frames as these appear.
+// Makes browser contexts, and attaches to their tabs, frames and workers as these appear.
 #pragma once
 
 #include "runtime/protocol/cdp/observer.hpp"
@@ -28,7 +28,8 @@ class Targets {
  private:
   struct Owner {
     ContextPtr context;
-    TabPtr tab;
+    TabPtr tab;  // A shared worker or a service worker has one of its own, with no frames.
+    bool is_worker = false;
 
     bool is_hidden() const { return tab == context->hidden_tab; }
   };
@@ -44,6 +45,8 @@ class Targets {
   void on_detached(const std::string& session);
   void on_download(const Message& message);
   void set_up(const std::string& session, const Owner& owner);
+  void set_up_worker(const std::string& session, const Owner& owner);
+  Owner owner_of_worker(const Message& attached);
   Calls send_setting(const std::string& session, const Owner& owner, Setting setting);
   Calls apply_interception(const BrowserContext& context);
   void tell_observers(const TabEvent& event, std::function<void(const TabEvent&)> Observer::*handler);

@@ -1,0 +1,22 @@
+// The reads of a page that have no word of their own in the language.
+#include "stdlib/browser/functions.hpp"
+
+namespace hag::stdlib::browsing {
+namespace {
+
+Result<Value> read_target(const Call& call, Query query) {
+  query.target = call.arguments[0].as_locator();
+  return call.read ? call.read(std::move(query)) : call.page->read(query);
+}
+
+}  // namespace
+
+Result<Value> appears(const Call& call) {
+  return read_target(call, {.kind = Query::Kind::visible, .moment = Query::Moment::once_idle});
+}
+
+Result<Value> lines_of(const Call& call) {
+  return read_target(call, {.keeps_lines = true});
+}
+
+}  // namespace hag::stdlib::browsing
