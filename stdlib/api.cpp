@@ -70,8 +70,12 @@ Result<Value> run_builtin(const Builtin& builtin, Value::List& arguments, Page* 
   const std::filesystem::path working_folder;
   arguments.resize(builtin.parameters.size());
   return builtin.call(
-      {arguments, working_folder, options,
-       builtin.reach == Builtin::Reach::network ? options.load_timeout : options.timeout, page,
+      {arguments,
+       working_folder,
+       options,
+       builtin.reach == Builtin::Reach::network ? options.load_timeout : options.timeout,
+       page,
+       {},
        [&](const std::string& url, bool has_secret) { return may_request(options, url, has_secret); }});
 }
 

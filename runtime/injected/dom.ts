@@ -107,10 +107,18 @@ function isStraightLine(element: Element): boolean {
   return width + height > 0 && [element, ...select(element, "*")].some((one) => getComputedStyle(one).stroke !== "none");
 }
 
+function defersLayout(element: Element): boolean {
+  return getComputedStyle(element).getPropertyValue("content-visibility") === "auto";
+}
+
+function isYetToBeSized(element: Element): boolean {
+  return firstChildOf(element) !== null && defersLayout(element);
+}
+
 /** It has a box and is not `visibility: hidden`. Opacity does not count. */
 export function isVisible(element: Element): boolean {
   const surface = surfaceOf(element);
-  if (Element.prototype.checkVisibility.call(surface, { checkVisibilityCSS: true })) return hasArea(boxOf(surface)) || showsOverflow(element) || isStraightLine(element);
+  if (Element.prototype.checkVisibility.call(surface, { checkVisibilityCSS: true })) return hasArea(boxOf(surface)) || showsOverflow(element) || isStraightLine(element) || isYetToBeSized(element);
   const style = getComputedStyle(element);
   if (style.display !== "contents" || style.visibility !== "visible") return false;
   return childrenOf(element).some((child) =>
@@ -146,8 +154,7 @@ function crossesShadow(element: Element): boolean {
 function hasSkippedText(element: Element, shown: string): boolean {
   const sizeOf = (text: string): number => text.replace(/\s+/g, "").length;
   if (sizeOf(shown) >= sizeOf(textContentOf(element) ?? "") || !Element.prototype.checkVisibility.call(element)) return false;
-  const defers = (one: Element): boolean => getComputedStyle(one).getPropertyValue("content-visibility") === "auto";
-  return closest(element, defers) !== null || Array.prototype.some.call(select(element, "*"), defers);
+  return closest(element, defersLayout) !== null || Array.prototype.some.call(select(element, "*"), defersLayout);
 }
 
 // innerText knows about layout, but stops at shadow roots and slots.

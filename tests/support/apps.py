@@ -1,14 +1,19 @@
 """Real applications on loopback. `./dev test apps` installs them; each context manager gives a base URL."""
 
+import base64
 import contextlib
 import functools
 import hashlib
 import json
+import os
+import pwd
 import re
+import socket
 import subprocess
 import tempfile
 import threading
 import time
+import urllib.request
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
@@ -19,6 +24,9 @@ DOKUWIKI = Path("/usr/share/dokuwiki")
 WIKI_USER = "ada"
 WIKI_PASSWORD = "analytical-engine"
 SWAGGER_UI = ROOT / "tests" / "external" / "apps" / "node_modules" / "swagger-ui-dist"
+GITEA = ROOT / "build" / "gitea"
+GITEA_USER = "ada"
+GITEA_PASSWORD = "difference-engine"
 
 
 def require(folder):
@@ -63,6 +71,79 @@ def dokuwiki(files=None):
                         raise RuntimeError("PHP did not start:\n" + log.read_text())
                     time.sleep(0.02)
                 yield started[1]
+            finally:
+                server.kill()
+
+
+GITEA_SETTINGS = """
+RUN_USER = {user}
+WORK_PATH = {folder}
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = {port}
+ROOT_URL = http://127.0.0.1:{port}/
+DISABLE_SSH = true
+OFFLINE_MODE = true
+[database]
+DB_TYPE = sqlite3
+SQLITE_JOURNAL_MODE = WAL
+[security]
+INSTALL_LOCK = true
+PASSWORD_HASH_ALGO = pbkdf2_v1
+[ui]
+ISSUE_PAGING_NUM = 5
+[cron.update_checker]
+ENABLED = false
+[actions]
+ENABLED = false
+[log]
+LEVEL = Warn
+"""
+
+
+def gitea_api(base, method, path, body=None):
+    credentials = base64.b64encode(f"{GITEA_USER}:{GITEA_PASSWORD}".encode()).decode()
+    request = urllib.request.Request(f"{base}/api/v1{path}", body and json.dumps(body).encode(), method=method,
+                                     headers={"Authorization": f"Basic {credentials}", "Content-Type": "application/json"})
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60) as reply:
+        return json.load(reply)
+
+
+def await_gitea(base, server, log):
+    deadline = time.monotonic() + 120
+    while True:
+        try:
+            return gitea_api(base, "GET", "/version")
+        except OSError:
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError("Gitea did not start:\n" + log.read_text()) from None
+            time.sleep(0.1)
+
+
+@contextlib.contextmanager
+def gitea():
+    """Gitea on SQLite, with one user and nothing else."""
+    require(GITEA)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        # Gitea does not run as root.
+        user = pwd.getpwnam("nobody") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid())
+        (folder / "app.ini").write_text(GITEA_SETTINGS.format(user=user.pw_name, folder=folder, port=port))
+        for path in (folder, folder / "app.ini"):
+            os.chown(path, user.pw_uid, -1)
+        command = [GITEA / "bin" / "gitea", "--config", folder / "app.ini"]
+        env = {"PATH": f"{GITEA}/bin:{os.environ['PATH']}", "HOME": scratch, "USER": user.pw_name}
+        how = {"env": env, "cwd": folder, "user": user.pw_uid}
+        account = ["--admin", "--username", GITEA_USER, "--password", GITEA_PASSWORD, "--email", "ada@example.com"]
+        for arguments in (["migrate"], ["admin", "user", "create", *account, "--must-change-password=false"]):
+            subprocess.run([*command, *arguments], **how, check=True, capture_output=True)
+        base, log = f"http://127.0.0.1:{port}", folder / "server.log"
+        with log.open("w") as output, subprocess.Popen([*command, "web"], **how, stdout=output, stderr=output) as server:
+            try:
+                await_gitea(base, server, log)
+                yield base
             finally:
                 server.kill()
 

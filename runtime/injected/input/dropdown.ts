@@ -187,7 +187,8 @@ class Dropdown {
   /** A control may show less than the option did, such as a country's code. */
   private confirm(request: Request, { option, label, shown }: NonNullable<Hunt["clicked"]>): void {
     const now = this.shown();
-    const isShown = [label, this.left[0] ?? label].some((text) => now.toLowerCase().includes(text.toLowerCase()));
+    const stated = [...this.control.attributes].filter(({ name }) => name.startsWith("data-")).map(({ value }) => value);
+    const isShown = [label, this.left[0] ?? label].some((text) => now.toLowerCase().includes(text.toLowerCase()) || stated.includes(text));
     if (isConnected(this.control) && !isShown && now === shown && !(isConnected(option) && isMarked(option))) {
       throw new Obstacle(`${request.subject} did not take the option ${quote(label)}`);
     }

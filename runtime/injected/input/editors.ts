@@ -2,10 +2,13 @@
 import { delay, nextFrame } from "../activity";
 import { boxOf, closest, parentOf } from "../dom";
 
-interface EditContext {
+interface EditContext extends EventTarget {
   text: string;
+  updateText(start: number, end: number, text: string): void;
   updateSelection(start: number, end: number): void;
 }
+
+declare const TextUpdateEvent: new (type: string, details: object) => Event;
 
 function contextOf(element: Element): EditContext | null | undefined {
   return (element as { editContext?: EditContext | null }).editContext;
@@ -44,8 +47,13 @@ export async function paste(input: Element, text: string): Promise<boolean> {
   await nextFrame();
   if (text !== "" && sendClipboard(input, "paste", text).isHandled) return true;
   const context = contextOf(input);
-  context?.updateSelection(0, context.text.length);
-  return false;
+  if (!context) return false;
+  // Text that the browser inserts here comes with no event that the guard could check.
+  const replaced = { updateRangeStart: 0, updateRangeEnd: context.text.length };
+  context.updateText(0, context.text.length, text);
+  context.updateSelection(text.length, text.length);
+  context.dispatchEvent(new TextUpdateEvent("textupdate", { ...replaced, text, selectionStart: text.length, selectionEnd: text.length }));
+  return true;
 }
 
 /** All of the text, once all of it is selected. */

@@ -141,6 +141,17 @@ export function targetField(request: Request): { password: PasswordField } {
 
 let lastReady: { field: Element; ready: Ready } | undefined;
 
+/** The calendar or the suggestions of the field before may cover this one, until that loses the focus. */
+function approachNext(request: FieldRequest, field: Element): Point {
+  try {
+    return approach(request, field);
+  } catch (error) {
+    const before = lastReady?.field;
+    if (error instanceof Obstacle && before !== field && before instanceof HTMLInputElement && before === focusedElement()) before.blur();
+    throw error;
+  }
+}
+
 export async function prepareKeys(request: KeysRequest): Promise<Ready & { password: PasswordField }> {
   const { purpose, text = "" } = request;
   const entersText = purpose === "fill" || purpose === "type";
@@ -151,7 +162,7 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready & { passw
     const found = resumed?.field ?? (entersText ? fieldOf : controlOf)(theOne(request));
     if (purpose === "fill") checkFillable(request, found, text);
     if (resumed) requireEnabled(request, found);
-    const point = resumed?.ready.point ?? approach(request, found);
+    const point = resumed?.ready.point ?? approachNext(request, found);
     // Some fields are read-only until they have the focus, to keep autofill out.
     if (!isReadOnly(found)) wasWritable = true;
 

@@ -11,6 +11,7 @@ struct TabEvent {
   BrowserContext& context;
   Tab& tab;
   const Message& message;
+  bool is_from_service_worker = false;
 };
 
 // The Page domain: frames, navigations, dialogs and file choosers.

@@ -85,10 +85,10 @@ void log_response(NetworkEntry& entry, const Value& response) {
   entry.transferred_bytes = static_cast<size_t>(response["encodedDataLength"].number_or(0));
 }
 
-// Whether a service worker, which has no frames, only sends on what a page has asked for.
+// Whether a service worker only sends on what a page has asked for.
 bool is_passed_on(const Logs& logs, const TabEvent& event) {
   const Value& request = event.message.params["request"];
-  return event.tab.frames.empty() && std::ranges::any_of(logs.in_flight, [&](const auto& one) {
+  return event.is_from_service_worker && std::ranges::any_of(logs.in_flight, [&](const auto& one) {
            const Logs::Entry open = one.second.lock();
            return open && open->tab != event.tab.id && open->status == 0 && request["url"] == open->url &&
                   request["method"] == open->method;

@@ -190,7 +190,8 @@ void Targets::on_event(const Message& message) {
     // The browser stops an idle service worker, and starts it again when it is needed.
     if (owner->second.is_worker) set_up_worker(message.session, owner->second);
   } else {
-    const TabEvent event{connection_, *owner->second.context, *owner->second.tab, message};
+    const TabEvent event{connection_, *owner->second.context, *owner->second.tab, message,
+                         owner->second.is_service_worker};
     (method.starts_with("Page.") ? on_page_event : on_network_event)(event);
     if (owner->second.is_hidden()) return;
     log_event(event);
@@ -213,7 +214,7 @@ Targets::Owner Targets::owner_of_worker(const Message& attached) {
     return {};
   const Tab own{.id = target["targetId"].text_or_empty(),
                 .session = attached.params["sessionId"].text_or_empty()};
-  return {*context, std::make_shared<Tab>(own), true};
+  return {*context, std::make_shared<Tab>(own), true, target["type"] == "service_worker"};
 }
 
 void Targets::set_up_worker(const std::string& session, const Owner& owner) {
@@ -299,7 +300,8 @@ void Targets::on_detached(const std::string& session) {
   connection_.abandon(session, failure(ErrorCode::gone, "the tab or frame closed during the step").value());
   const auto entry = sessions_.extract(session);
   if (!entry) return;
-  const auto& [context, tab, is_worker] = entry.mapped();
+  const ContextPtr& context = entry.mapped().context;
+  const TabPtr& tab = entry.mapped().tab;
   if (session == tab->session) {
     tab->is_closed = true;
     std::erase(context->tabs, tab);

@@ -30,6 +30,7 @@ class Targets {
     ContextPtr context;
     TabPtr tab;  // A shared worker or a service worker has one of its own, with no frames.
     bool is_worker = false;
+    bool is_service_worker = false;
 
     bool is_hidden() const { return tab == context->hidden_tab; }
   };

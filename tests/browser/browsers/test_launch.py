@@ -30,9 +30,7 @@ class Stealth(SiteTest):
             switch tab 2
             wait until text of css "pre" != ""
             print text of css "pre"
-            js 'console.error("heard")'
-            expect console_errors() == ["heard"]
-        ''', ISOLATED, *arguments)
+        ''', ISOLATED, "--html", "report.html", *arguments)
         runtime, in_frame, in_popup = map(json.loads, done.stdout.splitlines())
         self.assertEqual(in_frame, in_popup)
         return in_frame | {"runtime": runtime, "headers": any("Headless" in str(headers) for _, headers in self.site.seen)}
@@ -41,6 +39,10 @@ class Stealth(SiteTest):
         plain = self.signs()
         self.assertEqual(plain, dict.fromkeys(plain, True))
         self.assertEqual(self.signs("--stealth"), dict.fromkeys(plain, False))
+
+    def test_a_script_that_asks_for_errors_gets_exceptions_too(self):
+        self.write("index.html", "<script>console.error('logged'); throw 'thrown'</script>")
+        self.assertEqual(self.outputs("open site\noutput console_errors()", "--stealth"), [["logged", "Uncaught thrown"]])
 
 
 class Launching(SiteTest):

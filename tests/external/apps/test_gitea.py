@@ -1,0 +1,14 @@
+"""Runs gitea.hag against Gitea. With HAG_REPEAT=N, each of its tests runs N times."""
+
+import os
+from pathlib import Path
+
+from support import HagTest, apps
+
+
+class Gitea(HagTest):
+    def test_everyday_work(self):
+        repeats = int(os.environ.get("HAG_REPEAT", "1"))
+        with apps.gitea() as base:
+            self.hag("run", Path(__file__).with_name("gitea.hag"), "--base-url", base, "--quiet", "--repeat", repeats,
+                     env={"HAG_SECRET_PASSWORD": apps.GITEA_PASSWORD}, timeout=600 * repeats)
