@@ -90,7 +90,7 @@ function trackCallbacks(name: string, kind: "timer" | "frame", isInterval = fals
     const callback = args[0];
     if (typeof callback !== "function") return apply(native, self, args);
     const given = kind === "timer" && (typeof args[1] === "number" || typeof args[1] === "string") ? +args[1] : 0;
-    const job = plan(`${kind}${String((apply(sourceOf, callback, []) as string).length)}`, given > 0 ? given : 0);
+    const job = plan(`${kind}${String(apply(sourceOf, callback, []).length)}`, given > 0 ? given : 0);
     job.isInterval = isInterval;
     if (kind === "frame") job.expires = job.due + 250;
     let id = "";

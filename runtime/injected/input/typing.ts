@@ -214,8 +214,10 @@ export async function awaitTaken({ text, ms }: { text: string; ms: number }): Pr
   const field = lastReady?.field;
   if (!field) return { isTaken: true };
   const isCut = isTextField(field) && field.maxLength >= 0 && text.length > field.maxLength && text.startsWith(field.value) && field.value !== "";
-  for (const end = performance.now() + ms; !hasTaken(field, text); await nextChange(20)) {
+  const end = performance.now() + ms;
+  while (!hasTaken(field, text)) {
     if (performance.now() >= end || !runsCallbacks()) return { isTaken: false, maxLength: isCut ? field.maxLength : undefined };
+    await nextChange(20);
   }
   return { isTaken: true };
 }
