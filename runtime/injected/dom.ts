@@ -138,11 +138,11 @@ export function renderedText(element: Element): string {
   return collapse(rawText(element));
 }
 
-/** The same, line by line. Indents stay where the page shows them. */
-export function renderedLines(element: Element): string[] {
+/** The same, with its line breaks. Indents stay where the page shows them. */
+export function renderedLines(element: Element): string {
   const whole = element instanceof HTMLTextAreaElement ? element.value : rawText(element);
   const text = whole.replace(roomless, "").replaceAll("\u00a0", " ").replace(/^\s*\n/, "").trimEnd();
-  return text === "" ? [] : text.split(/\r?\n/).map((line) => line.trimEnd());
+  return text.split("\n").map((line) => line.trimEnd()).join("\n");
 }
 
 function crossesShadow(element: Element): boolean {

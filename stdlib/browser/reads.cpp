@@ -1,4 +1,6 @@
 // The reads of a page that have no word of their own in the language.
+#include <sstream>
+
 #include "stdlib/browser/functions.hpp"
 
 namespace hag::stdlib::browsing {
@@ -16,7 +18,16 @@ Result<Value> appears(const Call& call) {
 }
 
 Result<Value> lines_of(const Call& call) {
-  return read_target(call, {.keeps_lines = true});
+  Value whole = HAG_TRY(read_target(call, {.keeps_lines = true}));
+  if (whole.is_null()) return whole;
+  Value::List lines;
+  std::istringstream text(whole.as_text());
+  for (std::string line; std::getline(text, line);) {
+    lines.emplace_back(line);
+    // A secret may span lines.
+    if (whole.is_secret()) lines.back().mark_secret();
+  }
+  return lines;
 }
 
 }  // namespace hag::stdlib::browsing

@@ -42,7 +42,7 @@ struct Query {
   IfMissing if_missing = IfMissing::wait;
   std::optional<Duration> within;
   Moment moment = Moment::after_effects;
-  bool keeps_lines = false;  // For `text`: a list of its lines, with their indents.
+  bool keeps_lines = false;  // For `text`: line breaks and indents stay.
 };
 
 }  // namespace hag

@@ -66,7 +66,7 @@ class Reports(HagTest):
         saved = self.folder / "session.json"
         self.assertEqual(json.loads(saved.read_text()), {"version": 1, "cookies": [], "origins": []})
         self.assertEqual(saved.stat().st_mode & 0o777, 0o600)
-        for text, message in (('{"version": 2, "cookies": []}', "newer hag"), ('{"cookies": [{"value": "hunter2', "line 1")):
+        for text, message in (('{"version": 3, "cookies": []}', "newer hag"), ('{"cookies": [{"value": "hunter2', "line 1")):
             saved.write_text(text)
             log = self.run_script('load session "session.json"', status=1).stderr
             self.assertIn(message, log)
