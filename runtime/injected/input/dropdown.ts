@@ -45,8 +45,13 @@ function faceOf(control: Element): Element {
   scrollIntoView(control, "nearest");
   const { x, y, width, height } = boxOf(control);
   const hit = elementAt({ x: x + width / 2, y: y + height / 2 });
-  const shared = reaches(hit, control) ? null : closest(control, (one) => contains(one, hit));
-  return shared && boxOf(shared).height < 3 * Math.max(height, 20) ? shared : control;
+  if (reaches(hit, control)) return control;
+  const shared = closest(control, (one) => contains(one, hit));
+  const inner = shared && boxOf(shared).height < 3 * Math.max(height, 20) ? shared : parentOf(control);
+  const isTarget = (one: Element): boolean => boxOf(one).width >= 20 && boxOf(one).height >= 10;
+  const face = closest(inner, isTarget);
+  // Where something else covers the control, the click is to say so.
+  return face && boxOf(face).height < 4 * Math.max(height, 20) && control instanceof HTMLInputElement ? face : control;
 }
 
 /** The largest box around the control that holds no other control, nor its label. */
