@@ -201,7 +201,7 @@ void add_echoes(const Reading& reading, std::span<const Sought> sought, std::vec
     add(folded, one.folded_parts().find_in(folded.text), false);
     for (const std::string& form : one.encodings())
       add(reading, with_base64_edges(text, matches_in(text, form)), false);
-    add(reading, with_base64_edges(text, one.encoded_parts().find_in(text)), false);
+    add(folded, one.encoded_parts().find_in(folded.text), false);  // Base64 may be broken into lines.
   }
 }
 
@@ -220,7 +220,7 @@ Sought::Sought(std::string text) : text_(std::move(text)), folded_(folded_text(t
   std::vector<std::string> encoded_pieces;
   for (const std::string& piece : private_pieces(text_)) {
     folded_pieces.push_back(folded_text(piece));
-    std::ranges::move(base64_forms(piece), std::back_inserter(encoded_pieces));
+    std::ranges::transform(base64_forms(piece), std::back_inserter(encoded_pieces), folded_text);
   }
   const size_t length = std::clamp((text_.size() * 3 + 3) / 4, shortest_part, sufficient_part);
   folded_parts_ = Parts(folded_pieces, length);

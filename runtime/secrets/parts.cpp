@@ -1,12 +1,50 @@
 #include "runtime/secrets/parts.hpp"
 
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <cctype>
+#include <set>
 
 #include "runtime/core/text.hpp"
 
 namespace hag {
+namespace {
+
+// Without the characters at each end that other bytes have a share in.
+std::string base64_after(size_t bytes_before, std::string_view bytes) {
+  constexpr size_t byte_bits = 8;
+  constexpr size_t digit_bits = 6;
+  const size_t first = (bytes_before * byte_bits + digit_bits - 1) / digit_bits;
+  const size_t end = (bytes_before + bytes.size()) * byte_bits / digit_bits;
+  return to_base64(std::string(bytes_before, '\0').append(bytes)).substr(first, end - first);
+}
+
+// As `btoa` takes a text: one byte for each of U+0080 to U+00FF.
+std::string as_latin1(std::string_view text) {
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool is_pair = (text[at] == '\xc2' || text[at] == '\xc3') && at + 1 < text.size();
+    bytes += is_pair ? static_cast<char>(((text[at] & 3) << 6) | (text[at + 1] & 0x3f)) : text[at];
+    at += is_pair ? 1 : 0;
+  }
+  return bytes;
+}
+
+// As `encodeURIComponent` gives it.
+std::string as_uri_component(std::string_view text) {
+  constexpr std::string_view kept = "-_.!~*'()";
+  std::string encoded;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool is_kept = std::isalnum(byte) != 0 || kept.find(letter) != std::string_view::npos;
+    encoded += is_kept ? std::string(1, letter) : fmt::format("%{:02X}", byte);
+  }
+  return encoded;
+}
+
+}  // namespace
 
 std::vector<std::string> private_pieces(const std::string& secret) {
   static const RE2 url(R"([a-zA-Z][\w+.-]*://(?:(\S*)@)?[^/?#\s]*(?:[^?#\s]*[?#])?(\S*))");
@@ -18,20 +56,19 @@ std::vector<std::string> private_pieces(const std::string& secret) {
   return {secret};
 }
 
-std::vector<std::string> base64_forms(std::string_view bytes) {
-  constexpr size_t byte_bits = 8;
-  constexpr size_t digit_bits = 6;
-  std::vector<std::string> forms;
-  for (size_t before = 0; before < 3 && !bytes.empty(); ++before) {
-    const size_t first = (before * byte_bits + digit_bits - 1) / digit_bits;
-    const size_t end = (before + bytes.size()) * byte_bits / digit_bits;
-    std::string form = to_base64(std::string(before, '\0').append(bytes)).substr(first, end - first);
-    forms.push_back(form);
-    std::ranges::replace(form, '+', '-');
-    std::ranges::replace(form, '/', '_');
-    if (form != forms.back()) forms.push_back(std::move(form));
+std::vector<std::string> base64_forms(const std::string& text) {
+  if (text.empty()) return {};
+  std::set<std::string> forms;
+  for (const std::string& bytes : {text, as_latin1(text), as_uri_component(text), base64_after(0, text)}) {
+    for (size_t before = 0; before < 3; ++before) {
+      std::string form = base64_after(before, bytes);
+      forms.insert(form);
+      std::ranges::replace(form, '+', '-');
+      std::ranges::replace(form, '/', '_');
+      forms.insert(std::move(form));
+    }
   }
-  return forms;
+  return {forms.begin(), forms.end()};
 }
 
 Parts::Parts(const std::vector<std::string>& texts, size_t length) : length_(length) {

@@ -13,9 +13,9 @@ namespace hag {
 // a URL whose secret is in its query.
 std::vector<std::string> private_pieces(const std::string& secret);
 
-// The characters that stand for `bytes` alone in a longer Base64 text, for each place where they may start,
-// and in both alphabets.
-std::vector<std::string> base64_forms(std::string_view bytes);
+// The characters that stand for the text alone in a longer one in Base64: for each place where they may
+// start, in both alphabets, and for each way in which scripts spell a text before they encode it.
+std::vector<std::string> base64_forms(const std::string& text);
 
 // Every run of one length in some texts.
 class Parts {

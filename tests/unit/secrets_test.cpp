@@ -39,6 +39,14 @@ TEST_CASE("a secret is masked in Base64, wherever it starts") {
   CHECK(secrets.mask(for_urls) == "ZGVtbz***");
 }
 
+TEST_CASE("a secret is masked in Base64 of its other spellings, and across lines") {
+  const Secrets secrets = secrets_of({{"word", "pässwörd/2027 long!"}});
+  for (const std::string& spelt : {std::string("p\xe4ssw\xf6rd/2027 long!"), to_base64("pässwörd/2027 long!"),
+                                   std::string("p%C3%A4ssw%C3%B6rd%2F2027%20long!")})
+    CHECK(secrets.mask(to_base64(spelt)) == "***");
+  CHECK(secrets.mask(to_base64("pässwörd/2027 long!").insert(14, "\r\n")) == "***");
+}
+
 TEST_CASE("a long part of a secret is masked, and has no stand-in") {
   const Secrets secrets = secrets_of({{"token", "tok_Zq8mV3xLp0Rt7uKw"}});
   CHECK(conceal(secrets, "tok_Zq8mV3xLp0Rt7… …Q8MV3XLP0RT7UKW tok_Zq8mV3xLp0Rt7uKw") ==

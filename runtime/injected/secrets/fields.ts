@@ -1,5 +1,5 @@
 // The one test for a field that holds a secret.
-import { attribute, matches } from "../dom";
+import { attribute, matches, select } from "../dom";
 import { rememberPassword, wasPassword } from "./revealed";
 
 /** By the `autocomplete` word of the field. */
@@ -41,6 +41,6 @@ export function passwordRead(field: Element, text: string | null): { password: s
 /** Some pages copy what is typed into the field's `value` attribute, and so into the markup. */
 export function withoutPasswords(element: Element, html: string): string {
   if (!lastPassword) return html;
-  const fields = [...Element.prototype.querySelectorAll.call(element, "input[value]:not([value=''])")].filter((field) => entered.has(field));
+  const fields = [...select(element, "input[value]:not([value=''])")].filter((field) => entered.has(field));
   return fields.reduce((rest, { outerHTML }) => rest.replaceAll(outerHTML, () => outerHTML.replace(/ value="[^"]*"/, ' value="***"')), html);
 }
