@@ -1,5 +1,5 @@
 // Selects and file inputs.
-import { isVisible } from "../dom";
+import { boxOf, isVisible, matches } from "../dom";
 import { Refusal } from "../outcome";
 import { refOf } from "../locate/refs";
 import { keepTrying, type Request } from "../request";
@@ -18,11 +18,18 @@ function ownOrOnly(element: Element, selector: string): Element | undefined {
   return fitting.length === 1 ? fitting[0] : undefined;
 }
 
+/** Libraries such as Select2 keep the native select out of sight, draw their own beside it, and follow its changes. */
+function standInFor(list: Element): Element | undefined {
+  if (!(list instanceof HTMLSelectElement) || (isVisible(list) && boxOf(list).width > 2)) return undefined;
+  const drawn = list.nextElementSibling;
+  return drawn && isVisible(drawn) && (matches(drawn, DROPDOWN) || byCss([drawn], DROPDOWN).length > 0) ? drawn : undefined;
+}
+
 export function prepareSelect(request: FieldRequest & { choices: string[] }): Promise<Ready> {
   return keepTrying(request, () => {
-    const found = theOne(request);
+    const found = theOne(request, (one) => standInFor(one) !== undefined);
     const list = ownOrOnly(found, "select");
-    const drawn = list && isVisible(list) ? undefined : (ownOrOnly(found, DROPDOWN) ?? ownOrOnly(found, "[role=combobox]"));
+    const drawn = list && (isVisible(list) || list === found) ? undefined : (ownOrOnly(found, DROPDOWN) ?? ownOrOnly(found, "[role=combobox]"));
     if (drawn && drawn !== list) {
       requireEnabled(request, drawn);
       beginChoosing(drawn, request.choices);
@@ -33,7 +40,7 @@ export function prepareSelect(request: FieldRequest & { choices: string[] }): Pr
     }
     if (!list.multiple && request.choices.length !== 1) throw new Refusal("failure", `${request.subject} takes exactly one choice`);
     requireEnabled(request, list);
-    const point = approach(request, isVisible(list) ? list : found);
+    const point = approach(request, standInFor(list) ?? (isVisible(list) ? list : found));
     planChoices(request, list, request.choices);
     return { point, origin, next: "direct" };
   });

@@ -8,7 +8,7 @@ import { byColumn, NoSuchColumn } from "./columns";
 import { attribute, isFrame, isVisible } from "../dom";
 import { dataCells, holdersOf } from "./having";
 import type { Locator, Wanted } from "./locator";
-import { bestFits, Fit, matcherFor, normalise, orLoosely, withoutIcons } from "./match";
+import { bestFits, Fit, type Matcher, matcherFor, normalise, orLoosely, withoutIcons } from "./match";
 import { EntersFrame, Obstacle, Refusal } from "../outcome";
 import { byCss, byXpath, type Scope } from "./search";
 import { toSource } from "./source";
@@ -20,6 +20,12 @@ export const attributeFor = { placeholder: "placeholder", alt: "alt", testid: "d
 /** Without the signs that mark a field as required, and the colon. */
 function bareLabel(text: string): string {
   return withoutIcons(text).replace(/^[\s*＊]+|[\s*＊:：]+$/g, "");
+}
+
+/** A text that is nothing but such signs is meant as it is. */
+function bareMatcher(wanted: Wanted, bare: (text: string) => string): Matcher {
+  const matcher = matcherFor(typeof wanted === "string" && bare(wanted).trim() !== "" ? bare(wanted) : wanted, true);
+  return (text) => matcher(bare(text));
 }
 
 const fieldRoles = /^(textbox|searchbox|combobox|listbox|spinbutton|slider|checkbox|radio|switch|radiogroup|group)$/;
@@ -41,22 +47,23 @@ function byRole(scopes: Scope[], role: string, wanted: Wanted | undefined): Elem
     const likely = named(plausible);
     if (likely.some(isVisible)) return likely;
   }
-  const bare = fieldRoles.test(role) ? bareLabel : withoutIcons;
-  const barelyFits = (element: Element): Fit => (hasRole(element) ? matcher(bare(nameOf(element))) : Fit.none);
-  return orLoosely(named(candidates), () => withBareNames(() => bestFits(plausible, barelyFits)));
+  const barely = bareMatcher(wanted, fieldRoles.test(role) ? bareLabel : withoutIcons);
+  const barelyFits = (element: Element): Fit => (hasRole(element) ? barely(nameOf(element)) : Fit.none);
+  return orLoosely(named(candidates), () => withBareNames(() => bestFits(fieldRoles.test(role) ? candidates : plausible, barelyFits)));
 }
 
 function byLabel(scopes: Scope[], wanted: Wanted): Element[] {
   const matcher = matcherFor(wanted, true);
-  const fitOf = (labels: string[]): Fit => labels.map(matcher).reduce((a, b) => (a > b ? a : b), Fit.none);
+  const fitOf = (control: Element, fits: Matcher): Fit => labelsOf(control).map(fits).reduce((a, b) => (a > b ? a : b), Fit.none);
   // A custom element that takes part in forms can have a <label> too.
   const candidates = byCss(scopes, `label, ${labelled}`).map((one) =>
     one instanceof HTMLLabelElement && one.control?.localName.includes("-") ? one.control : one,
   );
   const controls = new Set(candidates);
+  const barely = bareMatcher(wanted, bareLabel);
   return orLoosely(
-    bestFits(controls, (control) => fitOf(labelsOf(control))),
-    () => withBareNames(() => bestFits(controls, (control) => fitOf(labelsOf(control).map(bareLabel)))),
+    bestFits(controls, (control) => fitOf(control, matcher)),
+    () => withBareNames(() => bestFits(controls, (control) => fitOf(control, barely))),
   );
 }
 

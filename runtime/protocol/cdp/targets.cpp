@@ -147,7 +147,7 @@ Calls Targets::apply_interception(const BrowserContext& context) {
   Calls calls;
   if (std::exchange(standing_[&context].intercepted, patterns) == patterns) return calls;
   for (const auto& [session, owner] : sessions_) {
-    if (owner.context.get() != &context || owner.is_hidden()) continue;
+    if (owner.context.get() != &context || owner.is_hidden() || owner.is_shared_worker(session)) continue;
     Call call = intercept(connection_, session, patterns);
     if (!owner.is_worker) calls.push_back(std::move(call));
   }
@@ -220,7 +220,10 @@ Targets::Owner Targets::owner_of_worker(const Message& attached) {
 void Targets::set_up_worker(const std::string& session, const Owner& owner) {
   connection_.send(session, "Network.enable", {{"maxPostDataSize", 0}});
   connection_.send(session, "Target.setAutoAttach", auto_attach_to({"worker"}));
-  const Value::List patterns = patterns_to_intercept(*owner.context, false);
+  // Interception cannot begin in a shared worker that is running, so it is on from the start.
+  const Value::List patterns = owner.is_shared_worker(session)
+                                   ? Value::List{Value(Params{{"urlPattern", "*"}})}
+                                   : patterns_to_intercept(*owner.context, false);
   if (!patterns.empty()) intercept(connection_, session, patterns);
   if (const auto standing = standing_.find(owner.context.get()); standing != standing_.end()) {
     for (const Setting setting : standing->second.settings) send_setting(session, owner, setting);

@@ -32,6 +32,9 @@ class Targets {
     bool is_worker = false;
     bool is_service_worker = false;
 
+    bool is_shared_worker(const std::string& session) const {
+      return is_worker && !is_service_worker && session == tab->session;
+    }
     bool is_hidden() const { return tab == context->hidden_tab; }
   };
 
