@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "embedded/page_preload.hpp"
+#include "runtime/browser/context/effects.hpp"
 #include "runtime/browser/context/script.hpp"
 #include "runtime/browser/context/tabs.hpp"
 #include "runtime/browser/setup/cookies.hpp"
@@ -78,6 +79,7 @@ Result<void> preload_storage(Context& context, const Value& stored, const Deadli
 }  // namespace
 
 Result<Value> capture_session(Context& context, const Deadline& deadline) {
+  HAG_TRY(await_effects_of_input(context, deadline));
   Value::List origins;
   for (const std::string& origin : context.driver().locked([&] { return context.state().origins; }))
     origins.emplace_back(Params{{"origin", origin}});
