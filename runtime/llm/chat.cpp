@@ -1,7 +1,11 @@
-// Chat Completions, as compatible servers, DeepSeek and Ollama speak it.
+// Chat Completions, as compatible servers and DeepSeek speak it, and Ollama's own variant of it.
+#include <algorithm>
 #include <bit>
-#include <cstdlib>
+#include <charconv>
 
+#include "runtime/core/environment.hpp"
+#include "runtime/core/json.hpp"
+#include "runtime/core/text.hpp"
 #include "runtime/llm/portable_schema.hpp"
 #include "runtime/llm/wire.hpp"
 
@@ -41,6 +45,13 @@ Value chat_reply_format(const Value& schema) {
   return Value::Object{{"type", "json_schema"}, {"json_schema", named}};
 }
 
+void add_key_and_tools(const WireCall& call, WireRequest& wire) {
+  if (!call.key.empty()) wire.headers.emplace_back("Authorization", "Bearer " + call.key);
+  Value::List tools;
+  for (const ToolSpec& tool : call.request.tools) tools.push_back(chat_tool(tool));
+  if (!tools.empty()) wire.body.emplace_back("tools", std::move(tools));
+}
+
 WireRequest write_unconstrained_chat(const WireCall& call) {
   const Request& request = call.request;
   Value::List messages;
@@ -52,11 +63,8 @@ WireRequest write_unconstrained_chat(const WireCall& call) {
 
   WireRequest wire{.path = "/chat/completions",
                    .body = {{"model", call.model}, {"messages", std::move(messages)}}};
-  if (!call.key.empty()) wire.headers.emplace_back("Authorization", "Bearer " + call.key);
   if (!call.without.output_limit) wire.body.emplace_back("max_tokens", request.max_output_tokens);
-  Value::List tools;
-  for (const ToolSpec& tool : request.tools) tools.push_back(chat_tool(tool));
-  if (!tools.empty()) wire.body.emplace_back("tools", std::move(tools));
+  add_key_and_tools(call, wire);
   return wire;
 }
 
@@ -75,9 +83,57 @@ WireRequest write_deepseek(const WireCall& call) {
   return wire;
 }
 
+// A message's images come before its text, so each starts a message.
+Value::List ollama_messages(const Request& request) {
+  Value::List messages;
+  if (const std::string system = system_with_schema(request); !system.empty())
+    messages.emplace_back(Value::Object{{"role", "system"}, {"content", system}});
+  Value::Object message = {{"role", "user"}, {"content", ""}};
+  for (const Part& part : request.parts) {
+    std::string& content = message[1].second.edit_text();
+    if (const auto* image = std::get_if<ImagePart>(&part)) {
+      if (!content.empty() || message.size() > 2) messages.emplace_back(message);
+      message = {{"role", "user"}, {"content", ""}, {"images", Value::List{to_base64(image->bytes)}}};
+    } else if (const std::string& text = std::get<TextPart>(part).text; !is_blank(text)) {
+      content += (content.empty() ? "" : "\n") + text;
+    }
+  }
+  messages.emplace_back(std::move(message));
+  return messages;
+}
+
+// Ollama loads the model again for each new size, so there are few of them.
+size_t ollama_context(const Request& request) {
+  const std::string given = environment_variable("OLLAMA_CONTEXT_LENGTH");
+  size_t tokens = 0;
+  std::from_chars(given.data(), given.data() + given.size(), tokens);
+  if (tokens > 0) return tokens;
+  constexpr size_t bytes_in_a_token = 3;
+  constexpr size_t image_bytes = 6000;
+  constexpr size_t reply_tokens = 4096;
+  size_t bytes = system_with_schema(request).size();
+  for (const ToolSpec& tool : request.tools)
+    bytes += tool.description.size() + dump_value(tool.parameters).size();
+  for (const Part& part : request.parts)
+    bytes += std::holds_alternative<TextPart>(part) ? std::get<TextPart>(part).text.size() : image_bytes;
+  return std::clamp<size_t>(std::bit_ceil(bytes / bytes_in_a_token + reply_tokens), 32'768, 262'144);
+}
+
+// Only this endpoint can be told to refuse a long prompt, which the compatible one cuts without a word.
 WireRequest write_ollama(const WireCall& call) {
-  WireRequest wire = write_chat(call);
-  wire.path = "/v1" + wire.path;
+  const Request& request = call.request;
+  Value::Object options = {{"num_ctx", ollama_context(request)}};
+  if (!call.without.output_limit) options.emplace_back("num_predict", request.max_output_tokens);
+  WireRequest wire{.path = "/api/chat",
+                   .body = {{"model", call.model},
+                            {"messages", ollama_messages(request)},
+                            {"stream", false},
+                            {"truncate", false},
+                            {"shift", false},
+                            {"options", std::move(options)}}};
+  add_key_and_tools(call, wire);
+  if (request.reply_schema && !call.without.strict_schemas)
+    wire.body.emplace_back("format", chat_reply_format(*request.reply_schema)["json_schema"]["schema"]);
   return wire;
 }
 
@@ -99,17 +155,8 @@ Reply::Stop chat_stop(const std::string& reason) {
   return is_done ? Reply::Stop::done : Reply::Stop::malformed;
 }
 
-Reply read_chat(const Value& body, const Request& /*request*/) {
-  const Value& choice = first_of(body["choices"]);
-  const Value& message = choice["message"];
-  const Value& usage = body["usage"];
-  Reply reply{
-      .stop = message.is_null() ? Reply::Stop::malformed : chat_stop(choice["finish_reason"].text_or_empty()),
-      .text = message["content"].text_or_empty(),
-      .usage = {.input_tokens = token_count(usage["prompt_tokens"]),
-                .cached_tokens = std::max(token_count(usage["prompt_tokens_details"]["cached_tokens"]),
-                                          token_count(usage["prompt_cache_hit_tokens"])),
-                .output_tokens = token_count(usage["completion_tokens"])}};
+void read_chat_message(const Value& message, Reply& reply) {
+  reply.text = message["content"].text_or_empty();
   for (const Value& part : message["content"].list_or_empty()) reply.text += part["text"].text_or_empty();
   reply.text = without_thinking(reply.text);
   for (const Value& call : message["tool_calls"].list_or_empty()) {
@@ -119,30 +166,29 @@ Reply read_chat(const Value& body, const Request& /*request*/) {
     reply.stop = Reply::Stop::refused;
     reply.text = refusal;
   }
+}
+
+Reply read_chat(const Value& body, const Request& /*request*/) {
+  const Value& choice = first_of(body["choices"]);
+  const Value& message = choice["message"];
+  const Value& usage = body["usage"];
+  Reply reply{
+      .stop = message.is_null() ? Reply::Stop::malformed : chat_stop(choice["finish_reason"].text_or_empty()),
+      .usage = {.input_tokens = token_count(usage["prompt_tokens"]),
+                .cached_tokens = std::max(token_count(usage["prompt_tokens_details"]["cached_tokens"]),
+                                          token_count(usage["prompt_cache_hit_tokens"])),
+                .output_tokens = token_count(usage["completion_tokens"])}};
+  read_chat_message(message, reply);
   return reply;
 }
 
-// Ollama cuts a long prompt without a word. The sign is a count at a context's size that is too low for the
-// text.
-bool seems_cut_by_ollama(const Request& request, std::int64_t tokens) {
-  constexpr std::int64_t smallest_context = 2048;
-  constexpr std::int64_t slack = 4;
-  constexpr std::int64_t bytes_in_a_long_token = 4;
-  auto bytes = std::ssize(request.system);
-  for (const Part& part : request.parts) {
-    if (const auto* text = std::get_if<TextPart>(&part)) bytes += std::ssize(text->text);
-  }
-  const auto context = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(tokens + slack)));
-  return context >= smallest_context && std::abs(tokens - context) <= slack &&
-         bytes > tokens * bytes_in_a_long_token;
-}
-
-Reply read_ollama(const Value& body, const Request& request) {
-  Reply reply = read_chat(body, request);
-  if (seems_cut_by_ollama(request, reply.usage.input_tokens)) {
-    reply.stop = Reply::Stop::too_long;
-    reply.text = "Ollama cut the prompt to fit its context; raise OLLAMA_CONTEXT_LENGTH on the server";
-  }
+Reply read_ollama(const Value& body, const Request& /*request*/) {
+  const bool is_whole = body["done"].is_true() && !body["message"].is_null();
+  Reply reply{.stop = is_whole ? chat_stop(body["done_reason"].text_or_empty()) : Reply::Stop::malformed,
+              .usage = {.input_tokens = token_count(body["prompt_eval_count"]),
+                        .cached_tokens = token_count(body["prompt_eval_cached_count"]),
+                        .output_tokens = token_count(body["eval_count"])}};
+  read_chat_message(body["message"], reply);
   return reply;
 }
 

@@ -32,7 +32,8 @@ Value gemini_parts(const Request& request) {
 std::string gemini_path(std::string_view model) {
   constexpr std::string_view collection = "models/";
   if (model.starts_with(collection)) model.remove_prefix(collection.size());
-  const std::string version = environment_variable("GOOGLE_GENAI_API_VERSION");
+  std::string version = environment_variable("GOOGLE_GENAI_API_VERSION");
+  if (version == "beta") version = "v1beta";
   return fmt::format("/{}/models/{}:generateContent", version.empty() ? "v1" : net::percent_encode(version),
                      net::percent_encode(model));
 }

@@ -57,9 +57,6 @@ Result<Value> result_of(const Answer& answer) {
     return tl::unexpected(std::move(refusal));
   }
   if (!error.is_null()) return failure(words.empty() ? dump_value(error) : words);
-  if (answer.body["result"]["resultType"] == Value("input_required")) {
-    return failure("it asks for more input, which hag cannot give");
-  }
   return answer.body["result"];
 }
 
@@ -79,8 +76,28 @@ Result<void> ClientSession::open(const Deadline& deadline) {
   return settle_version(answer, deadline);
 }
 
+// A result with only `requestState` means "ask again with this". The pauses are those of the official SDKs.
 Result<Value> ClientSession::request(const std::string& method, const Value::Object& parameters,
                                      const Deadline& deadline, const net::Headers& mirrored) {
+  constexpr int max_rounds = 10;
+  Value::Object sent = parameters;
+  for (int round = 0;; ++round) {
+    const Value result = HAG_TRY(request_once(method, sent, deadline, mirrored));
+    if (result["resultType"] != "input_required") return result;
+    const Value& wanted = result["inputRequests"];
+    if (!result["requestState"].is(Value::Type::text) ||
+        !(wanted.is_null() || wanted == Value(Value::Object{})))
+      return failure("it asks for more input, which hag cannot give");
+    if (round == max_rounds)
+      return failure(fmt::format("it was not done after {} more requests", max_rounds));
+    HAG_TRY(deadline.at_most(Duration(std::min(50 << round, 250))).sleep());
+    sent = parameters;
+    sent.emplace_back("requestState", result["requestState"]);
+  }
+}
+
+Result<Value> ClientSession::request_once(const std::string& method, const Value::Object& parameters,
+                                          const Deadline& deadline, const net::Headers& mirrored) {
   const Answer answer = HAG_TRY(exchange(method, parameters, deadline, mirrored));
   if (!answer.lost_session) return result_of(answer);
   // The server never took the request, so it is safe to send again.

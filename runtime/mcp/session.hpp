@@ -23,6 +23,8 @@ class ClientSession {
                         const net::Headers& mirrored = {});
 
  private:
+  Result<Value> request_once(const std::string& method, const Value::Object& parameters,
+                             const Deadline& deadline, const net::Headers& mirrored);
   Result<std::unique_ptr<Transport>> open_transport(Config::Kind kind, const Deadline& deadline) const;
   Result<Answer> initialize(const Deadline& deadline);
   Result<void> settle_version(const Answer& answer, const Deadline& deadline);

@@ -34,6 +34,10 @@ def answer(request, fault=None):
         case "tools/call", "echo":
             time.sleep(arguments.get("delay", 0))
             return response | {"result": text(arguments["text"])}
+        case "tools/call", "result" if "rounds" in arguments:
+            state = parameters.get("requestState", "") + "é"
+            is_done = len(state) > arguments["rounds"]
+            return response | {"result": text(state) if is_done else {"resultType": "input_required", "requestState": state}}
         case "tools/call", "result":
             return response | {"result": arguments}
         case "tools/call", "environment":

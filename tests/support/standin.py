@@ -21,7 +21,8 @@ from .standin_anthropic import Messages
 from .standin_checks import as_enforced
 from .standin_gemini import Gemini
 from .standin_neutral import Call, Fault, Raw, Rejected, Reply, Request, Tool, Usage, require
-from .standin_openai import Chat, DeepSeek, Ollama, Responses
+from .standin_ollama import Ollama
+from .standin_openai import Chat, DeepSeek, Responses
 
 __all__ = ["PROVIDERS", "Call", "Fault", "Raw", "Reply", "Request", "StandIn", "Tool", "in_turn"]
 

@@ -1,4 +1,4 @@
-"""OpenAI's two wire formats: Responses, and Chat Completions with its DeepSeek and Ollama dialects."""
+"""OpenAI's two wire formats: Responses, and Chat Completions with its DeepSeek dialect."""
 
 import json
 
@@ -102,7 +102,6 @@ class Responses(OpenAI):
 
 class Chat(OpenAI):
     path = "/v1/chat/completions"
-    thinking_field = "reasoning_content"
     faults = OpenAI.faults | {
         "too_long": (400, "the request exceeds the available context size", "exceed_context_size_error", 400)}
 
@@ -144,7 +143,7 @@ class Chat(OpenAI):
     def write(self, reply, request, usage):
         is_refusal = reply.stop == "refused"
         message = {"role": "assistant", "content": None if is_refusal else reply.text or None,
-                   "refusal": reply.text if is_refusal else None, self.thinking_field: "Let me think."}
+                   "refusal": reply.text if is_refusal else None, "reasoning_content": "Let me think."}
         if reply.calls:
             message["tool_calls"] = [{"id": f"call_{number}", "type": "function",
                                       "function": {"name": call.name, "arguments": arguments_text(call)}}
@@ -175,10 +174,3 @@ class DeepSeek(Chat):
 
     def cache_usage(self, usage):
         return {"prompt_cache_hit_tokens": usage.cached, "prompt_cache_miss_tokens": usage.input - usage.cached}
-
-
-class Ollama(Chat):
-    key_variable = "OLLAMA_API_KEY"
-    url_variable = "OLLAMA_HOST"
-    base_path = ""
-    thinking_field = "reasoning"

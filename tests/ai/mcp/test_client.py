@@ -86,6 +86,17 @@ class Stdio(ProbeTest):
         self.assert_error(wanting, 1, "asks for more input")
         self.assertEqual(after, "a\nb")
 
+    def test_a_result_with_only_a_state_is_asked_for_again(self):
+        done, endless, asking = results(
+            local(),
+            call("result", rounds=2),
+            call("result", rounds=11),
+            call("result", resultType="input_required", requestState="a", inputRequests={"q": {"method": "roots/list"}}),
+        )
+        self.assertEqual(done, "ééé")
+        self.assert_error(endless, 1, "not done after 10 more requests")
+        self.assert_error(asking, 1, "asks for more input")
+
     def test_responses_in_any_order_reach_their_threads(self):
         steps = [call("echo", text=str(number), delay=(8 - number) / 100) for number in range(8)]
         self.assertEqual(results(local(), *steps, parallel=True), list("01234567"))

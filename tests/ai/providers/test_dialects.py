@@ -180,12 +180,19 @@ class Dialects(ProbeTest):
         )
         self.assertNotIn("x-api-key", headers)
 
-    def test_a_prompt_that_ollama_cut_is_too_long(self):
-        model = self.serve(
-            "ollama", *[chat(content="ok", usage={"prompt_tokens": count}) for count in (4096, 4096, 5000)]
-        )
-        replies = complete_all(model, {"parts": ["x" * 40000]}, {"parts": ["x" * 14000]}, {"parts": ["x" * 40000]})
-        self.assertEqual([reply["stop"] for reply in replies], ["too_long", "done", "done"])
+    def test_ollama_is_asked_for_a_context_that_the_prompt_fits(self):
+        model = self.serve("ollama", "ok")
+        complete_all(model, {}, {"parts": ["x" * 120_000]})
+        complete_all(model, {}, env={"OLLAMA_CONTEXT_LENGTH": "5000"})
+        self.assertEqual([request.body["options"]["num_ctx"] for request in model.requests], [32768, 65536, 5000])
+
+    def test_geminis_version_may_be_called_beta(self):
+        model = self.serve("gemini", "ok")
+        paths, read = [], model.wire.read
+        model.wire.read = lambda path, *rest: paths.append(path.split("/")[1]) or read(path, *rest)
+        for version in "beta", "v1beta", "":
+            complete_all(model, {}, env={"GOOGLE_GENAI_API_VERSION": version})
+        self.assertEqual(paths, ["v1beta", "v1beta", "v1"])
 
     def test_a_server_that_keeps_dropping_is_given_up_on(self):
         model = self.serve("compatible", Fault("drop"))

@@ -49,6 +49,7 @@ AWKWARD = {
 class Suite:
     provider = None
     marks_cache = False
+    refusal = "refused"
 
     def serve(self, *answers, **options):
         return self.using(StandIn(self.provider, in_turn(*answers), **options))
@@ -121,7 +122,7 @@ class Suite:
         replies = complete_all(model, *[{"tools": {"click": CLICK}}] * 4)
         self.assertEqual(
             [(reply["stop"], reply["calls"]) for reply in replies],
-            [("cut_off", []), ("refused", []), ("malformed", []), ("malformed", [])],
+            [("cut_off", []), (self.refusal, []), ("malformed", []), ("malformed", [])],
         )
         self.assertEqual(replies[1]["text"], "I will not")
 
@@ -245,6 +246,7 @@ class DeepSeek(Suite, ProbeTest):
 
 class Ollama(Suite, ProbeTest):
     provider = "ollama"
+    refusal = "done"  # It has no sign for one.
 
 
 class Compatible(Suite, ProbeTest):
