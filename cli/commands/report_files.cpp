@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cli/commands/run_variant.hpp"
 #include "interpreter/report/terminal.hpp"
 #include "runtime/core/text.hpp"
 
@@ -24,16 +25,6 @@ constexpr std::array<Format, 3> formats = {{
     {"--json", "Write a JSON report, which `hag report` can merge and convert", report::write_json},
     {"--html", "Write a report that is one web page", report::write_html},
 }};
-
-// A digest, since a param's value is not for the report. Empty if none of the flags is given.
-std::string variant_of(const Arguments& arguments) {
-  std::string said;
-  for (const char* flag :
-       {"--param", "--config", "--engine", "--device", "--viewport", "--locale", "--color-scheme"}) {
-    for (const std::string& value : arguments.all(flag)) said += fmt::format("{} {}\n", flag, value);
-  }
-  return said.empty() ? "" : fmt::format("{:04x}", std::hash<std::string>()(said) & 0xffff);
-}
 
 }  // namespace
 
@@ -94,18 +85,16 @@ RunReports::RunReports(const Arguments& arguments, const interpreter::Shard& sha
       collector_(has_evidence() ? report::Collector::Detail::evidence : report::Collector::Detail::output,
                  [this](const report::Test& test) { add(test); }) {
   const auto now = std::chrono::floor<Duration>(std::chrono::system_clock::now().time_since_epoch());
-  report_.runs.push_back({.shard = shard.index,
-                          .shards = shard.count,
-                          .jobs = jobs,
-                          .started_ms = now.count(),
-                          .variant = variant_of(arguments)});
+  report_.runs.push_back(
+      {.shard = shard.index, .shards = shard.count, .jobs = jobs, .started_ms = now.count()});
 }
 
 bool RunReports::annotates() const {
   return arguments_.has("--github") || interpreter::is_on_github_actions();
 }
 
-void RunReports::follow(interpreter::Reporters& reporters) {
+void RunReports::follow(interpreter::Reporters& reporters, const std::vector<Batch>& batches) {
+  if (has_evidence()) report_.runs.front().variant = variant_of(arguments_, batches);
   if (is_wanted()) reporters.add(collector_);
 }
 
@@ -150,6 +139,7 @@ int RunReports::finish(int status) {
   report::Run& run = report_.runs.front();
   run.duration_ms = elapsed_since(start_).count();
   run.exit_status = status;
+  run.selected = collector_.selected();
   if (status != 0 && !has_failure_ && report_.errors.empty()) {
     const std::string which = run.shards > 1 ? fmt::format("shard {}/{}", run.shard, run.shards) : "the run";
     report_.errors.push_back(

@@ -21,7 +21,7 @@ class RunReports {
  public:
   RunReports(const Arguments& arguments, const interpreter::Shard& shard, int jobs);
 
-  void follow(interpreter::Reporters& reporters);
+  void follow(interpreter::Reporters& reporters, const std::vector<Batch>& batches);
   // Once the scripts have run, and so all of their secrets are known.
   void add_sources(const Batch& batch, const Secrets& secrets);
   // Mistakes that kept the scripts from starting.

@@ -150,7 +150,7 @@ int run_scripts(const Arguments& arguments) {
                                   .may_pause = may_pause});
   interpreter::Reporters reporters;
   reporters.add(progress);
-  reports.follow(reporters);
+  reports.follow(reporters, *batches);
   RunRecording recording(arguments);
   if (const Result<void> usable = recording.check(); !usable) return report(usable.error());
   reporters.add(recording);

@@ -18,6 +18,10 @@ class Collector : public interpreter::Reporter {
 
   Collector(Detail detail, std::function<void(const Test&)> take) : detail_(detail), take_(std::move(take)) {}
 
+  // In all shards together.
+  Count selected() const { return selected_; }
+
+  void on_plan(const interpreter::Plan& plan) override { selected_ += static_cast<Count>(plan.selected); }
   void on_attempt_started(int lane, const interpreter::TestCase& test,
                           const interpreter::Attempt& attempt) override;
   void on_event(int lane, const Event& event) override;
@@ -47,6 +51,7 @@ class Collector : public interpreter::Reporter {
   void add_to_timeline(Draft& draft, const Event& event);
 
   Detail detail_;
+  Count selected_ = 0;
   std::function<void(const Test&)> take_;
   // Apart, so that what passes cannot crowd out what explains a failure.
   Evidence of_failures_{size_t{96} << 20};

@@ -61,12 +61,15 @@ class Merger {
   explicit Merger(Report& into) : into_(into) {}
 
   void add(const std::string& file, const Part& part) {
-    const Origin origin{file, part.runs.back()};
+    Origin origin{file, part.runs.back()};
+    // A merged report does not say which of its runs each test is from.
+    const auto differs = [&](const Run& run) { return run.variant != origin.run.variant; };
+    if (std::ranges::any_of(part.runs, differs)) origin.run.variant.clear();
     for (const Run& run : part.runs) add_run({file, run});
     std::map<std::string, int> shared;  // How many tests each other file has too.
     for (const auto* tests : {&part.tests, &part.set_ups}) {
       for (const Test& test : *tests) {
-        const Sighting seen{origin, test.counts(), test.status == Status::failed};
+        const Sighting seen{origin, test.counts(), test.status == Status::failed, test.has_passed()};
         const auto [known, is_new] = tests_.try_emplace({test.file, test.name, test.repeat}, seen);
         if (!is_new && !test.is_set_up) ++shared[known->second.origin.file];
         if (!is_new && !replaces(test, origin, known->second)) {
@@ -85,6 +88,16 @@ class Merger {
     for (const std::string& error : part.errors) add_error(error);
   }
 
+  // Shards that were given other files, filters or rows deal the tests differently.
+  void note_undealt_tests() {
+    const auto seen = std::ranges::count_if(tests_, [](const auto& test) { return test.second.counts; });
+    for (const Run& run : into_.runs) {
+      const auto is_sibling = [&](const auto& shard) { return shard.first.second == run.shards; };
+      if (run.shards > 1 && seen < run.selected && std::ranges::count_if(shards_, is_sibling) == run.shards)
+        add_error("some tests ran in no shard, since the shards had different files, filters or rows");
+    }
+  }
+
   std::vector<std::string> warnings;
 
  private:
@@ -97,6 +110,7 @@ class Merger {
     Origin origin;
     bool counts;
     bool has_failed;
+    bool has_passed;
   };
 
   // Each shard runs a file's top level, and its failure in one is not undone by another.
@@ -109,9 +123,10 @@ class Merger {
   // Only a shard that was run again is surely the same work. Other runs may be of another device or project.
   void note_if_hidden(const Sighting& dropped, const Sighting& kept) {
     const Run& run = dropped.origin.run;
-    const bool is_one_suite =
-        run.shards > 1 && run.shards == kept.origin.run.shards && run.variant == kept.origin.run.variant;
-    if (!dropped.has_failed || kept.has_failed || is_one_suite) return;
+    // A variant with no number before it is from hag 0.1.0, which left most settings out of it.
+    const bool is_rerun = run.shards > 1 && run.shards == kept.origin.run.shards &&
+                          run.variant.starts_with("2-") && run.variant == kept.origin.run.variant;
+    if (!dropped.has_failed || kept.has_failed || (is_rerun && kept.has_passed)) return;
     add_error(fmt::format("{} has failures that are not shown, since {} has tests of the same names",
                           dropped.origin.file, kept.origin.file));
   }
@@ -139,6 +154,7 @@ class Merger {
 Result<std::vector<std::string>> merge(const std::vector<std::filesystem::path>& files, Report& into) {
   Merger merger(into);
   for (const std::filesystem::path& file : files) merger.add(file.string(), HAG_TRY(read_part(file)));
+  merger.note_undealt_tests();
   into.is_merged = true;
   std::ranges::stable_sort(into.runs, {}, &Run::shard);
   return std::move(merger.warnings);

@@ -233,7 +233,8 @@ struct Run {
   Count started_ms = 0;
   Count duration_ms = 0;
   Count exit_status = 0;
-  std::string variant;  // Differs between runs with other params or another device.
+  Count selected = 0;   // The tests of all its shards together.
+  std::string variant;  // Differs between runs with other settings, variables or scripts.
 
   static void fields(auto& self, auto&& visit) {
     visit("shard", self.shard);
@@ -242,6 +243,7 @@ struct Run {
     visit("started_ms", self.started_ms);
     visit("duration_ms", self.duration_ms);
     visit("exit_status", self.exit_status);
+    visit("selected", self.selected);
     visit("variant", self.variant);
   }
 };

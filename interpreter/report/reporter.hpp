@@ -35,6 +35,7 @@ struct Plan {
   std::vector<TestCase> tests;  // Each gets exactly one verdict, however the run ends.
   Shard shard;
   int jobs = 1;
+  size_t selected = 0;  // In all shards together, with their repeats.
 };
 
 struct Attempt {

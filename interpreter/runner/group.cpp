@@ -53,7 +53,7 @@ class Group {
       if (file.kind == FileKind::computed_tests && !file.is_refused) waiting_.push_back({&file, &file.top});
     }
     work_through_queue();
-    Plan plan{.shard = policy_.selection.shard, .jobs = environment_.options().jobs};
+    Plan plan{.shard = policy_.selection.shard, .jobs = environment_.options().jobs, .selected = selected_};
     for (const File& file : files_) {
       for (const Job& job : file.tests) plan.tests.push_back(job.about);
     }
@@ -123,6 +123,7 @@ class Group {
       run_.has_found_tests = true;
       if (static_cast<int>(turn++ % shard.count) == shard.index - 1) ours.push_back(std::move(job));
     }
+    selected_ += (turn - file.first_turn) * static_cast<size_t>(policy_.repeat);
     planned_ += ours.size() * static_cast<size_t>(policy_.repeat);
     if (!ours.empty() && planned_ > max_planned_tests) {
       run_.stop(fmt::format("a run can have {} tests at most", max_planned_tests));
@@ -264,6 +265,7 @@ class Group {
   std::deque<File> files_;
   std::string refusal_;  // If set, why nothing of the group runs.
   size_t planned_ = 0;
+  size_t selected_ = 0;
   bool has_planned_ = false;
 
   std::mutex mutex_;

@@ -8,7 +8,8 @@ from cli.reports.common import ReportTest
 
 class Merging(ReportTest):
     def shards(self, *numbers):
-        self.write("suite.hag", 'print "top"\ntest "t${n}" for n in range(10) { expect n != 5 or env("MENDED") != null }')
+        self.write("suite.hag", 'print "top"\ntest "t${n}" for n in range(10) { expect n != 5 or read_json("up.json") }')
+        self.write("up.json", "false")
         for number in numbers:
             self.hag("run", "suite.hag", "--shard", f"{number}/4", "--json", f"shards/{number}/part.json", status=int(number == 2))
 
@@ -38,7 +39,8 @@ class Merging(ReportTest):
 
     def test_a_repeated_shard_counts_once_with_its_later_result(self):
         self.shards(1, 2, 3, 4)
-        self.hag("run", "suite.hag", "--shard", "2/4", "--json", "again.json", env={"MENDED": "1"})
+        self.write("up.json", "true")
+        self.hag("run", "suite.hag", "--shard", "2/4", "--json", "again.json", "-q", env={"CI_JOB_ID": "7"})
         for files in ("shards", "again.json"), ("again.json", "shards", "again.json"):
             log = self.hag("report", *files).stderr
             self.assertIn("warning: shard 2/4 is repeated", log)
@@ -57,6 +59,30 @@ class Merging(ReportTest):
             self.run_script('param device\nexpect device == "desk"', "--param", f"device={device}", "--shard", "1/2",
                             "--json", f"{device}.json", status=status)
         self.assertIn("phone.json has failures that are not shown", self.hag("report", "phone.json", "desk.json").stderr)
+
+    def test_nor_does_one_with_other_settings_or_variables(self):
+        def run(name, *flags, **variables):
+            self.write("up.json", json.dumps(name == "later"))
+            self.run_script('let _plan = env("PLAN")\nexpect read_json("up.json")', "--shard", "1/2", "--json", f"{name}.json",
+                            *flags, env=variables, status=int(name == "first"))
+            return "first.json has failures that are not shown" in self.hag("report", "first.json", f"{name}.json").stderr
+
+        run("first")
+        self.assertFalse(run("later"))
+        for flags in ["--time-zone", "Asia/Tokyo"], ["--base-url", "http://localhost:1"], ["--browser", "chromium"]:
+            self.assertTrue(run("later", *flags), flags)
+        for name in "TZ", "PLAN", "HAG_PARAM_PLAN":
+            self.assertTrue(run("later", **{name: "Asia/Tokyo"}), name)
+        self.write("hag.json", '{"locale": "de"}')
+        self.assertTrue(run("later"))
+
+    def test_a_test_that_ran_in_no_shard_is_said(self):
+        self.write("suite.hag", 'test "${row}" for row in read_json("rows.json") { }')
+        for shard, rows, name in (1, "[1, 2, 3]", "1.json"), (2, "[1, 2, 3]", "2.json"), (2, "[2, 1, 3]", "other.json"):
+            self.write("rows.json", rows)
+            self.hag("run", "suite.hag", "--shard", f"{shard}/2", "--repeat", "2", "--json", name)
+        self.assertNotIn("warning", self.hag("report", "1.json", "2.json").stderr)
+        self.assertIn("some tests ran in no shard", self.hag("report", "1.json", "other.json").stderr)
 
     def test_a_top_level_that_failed_in_one_shard_stays_failed(self):
         self.write("suite.hag", 'expect env("BROKEN") == null\ntest "a" { }\ntest "b" { }')
