@@ -120,6 +120,8 @@ Result<Value> detail::call_operator(Value left, std::string_view op, const Value
 }
 
 Result<void> detail::require_type(const Value& value, Value::Type type) {
+  if (type == Value::Type::number && value.is_long_integer())
+    return failure(fmt::format("{} has more digits than a double keeps", describe_typed(value)));
   if (value.is(type)) return {};
   return failure(fmt::format("{} is not {}", describe_typed(value), type_name(type)));
 }

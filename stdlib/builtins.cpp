@@ -32,8 +32,8 @@ std::vector<Builtin> define_functions() {
   std::vector<Builtin> table = {
       {"len", {{"value", {Type::text, Type::list, Type::object}}}, gives::number,
        "The number of characters, items or fields.", len, rearranges},
-      {"number", {{"text", {Type::text, Type::number}}}, gives::number,
-       "The one number in the text, however it is grouped and whatever unit it has.", number},
+      {"number", {{"text", {Type::text, Type::number}}, {"locale", {Type::text}, true}}, gives::number,
+       "The one number in the text, whatever unit it has; a failure if it can be read in two ways.", number},
       {"string", {value}, gives::text, "The value as `print` shows it.", string},
       {"trim", {text}, gives::text, "The text without white space at either end.", trim},
       {"lower", {text}, gives::text, "The text in lower case.", lower},

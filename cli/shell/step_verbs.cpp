@@ -5,7 +5,6 @@
 #include "interpreter/check/names.hpp"
 #include "interpreter/runner/inputs.hpp"
 #include "runtime/browser/steps/verbs.hpp"
-#include "runtime/core/numbers.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::cli::shell {
@@ -14,7 +13,7 @@ namespace {
 using browser::Accepts;
 
 std::optional<double> whole_number_in(const std::string& word) {
-  return includes(word, Pattern{R"(^\d{1,9}$)"}) ? number_in(word) : std::nullopt;
+  return includes(word, Pattern{R"(^\d{1,9}$)"}) ? std::optional(std::stod(word)) : std::nullopt;
 }
 
 Result<Value> secret_named(const Invocation& call, const std::string& word) {

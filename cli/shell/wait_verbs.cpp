@@ -5,6 +5,7 @@
 #include "cli/session/words.hpp"
 #include "cli/shell/export.hpp"
 #include "runtime/browser/observe.hpp"
+#include "runtime/core/globs.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::cli::shell {
@@ -48,9 +49,11 @@ Result<Answer> await_element(const Invocation& call, const Locator& target) {
 Result<Answer> await_address(const Invocation& call, const std::string& part) {
   const Query query{Query::Kind::url};
   const Term url = HAG_TRY(lasting_read(call.session, query));
+  const std::optional<Pattern> glob = glob_pattern(part);
   return await(
-      call, query, [&](const Value& seen) { return includes(seen.text_or_empty(), part); },
-      {Operation{"contains", {url, ir::term_of(part)}}}, "the page's address does not have " + quote(part));
+      call, query, [&](const Value& seen) { return url_matches(seen.text_or_empty(), part); },
+      {Operation{glob ? "matches" : "contains", {url, ir::term_of(glob ? Value(*glob) : Value(part))}}},
+      "the page's address does not have " + quote(part));
 }
 
 Result<Answer> wait_as_told(const Invocation& call) {

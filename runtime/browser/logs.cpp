@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/browser/context/context.hpp"
+#include "runtime/core/globs.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::browser {
@@ -40,7 +41,7 @@ void drop_network_log(Page& page) {
     logs.choice.network = logs.choice.bodies = false;
     logs.network.clear();
     logs.in_flight.clear();
-    logs.network_bytes = 0;
+    logs.network_bytes = logs.requests_seen = 0;
   });
 }
 
@@ -74,15 +75,19 @@ std::vector<NetworkEntry> network_log(Page& page) {
   return entries;
 }
 
-std::vector<NetworkEntry> requests_to(Page& page, const Text& url) {
+Result<std::vector<NetworkEntry>> requests_to(Page& page, const Text& url) {
   keep_logs(page, {.network = true});
   std::vector<NetworkEntry> entries;
-  page.context().driver().locked([&] {
-    for (const Logs::Entry& entry : page.context().state().logs->network) {
-      if (entry->type != "Preflight" && includes(entry->url, url)) entries.push_back(*entry);
+  const bool is_whole = page.context().driver().locked([&] {
+    const Logs& logs = *page.context().state().logs;
+    for (const Logs::Entry& entry : logs.network) {
+      if (entry->type != "Preflight" && url_matches(entry->url, url)) entries.push_back(*entry);
     }
+    return logs.network.size() == logs.requests_seen;
   });
-  return entries;
+  if (is_whole) return entries;
+  return failure("this test has made more requests than its log keeps, so the list would not be whole",
+                 {"split the test, or use wait_for_request(…)"});
 }
 
 Result<std::optional<NetworkEntry>> next_request(Page& page, const Text& url, const std::string& method,
@@ -98,7 +103,7 @@ Result<std::optional<NetworkEntry>> next_request(Page& page, const Text& url, co
       Logs::Request& request = **at;
       last_seen = request.number;
       if (request.was_given || request.type == "Preflight" || (!method.empty() && request.method != method) ||
-          !includes(request.url, url)) {
+          !url_matches(request.url, url)) {
         continue;
       }
       request.was_given = true;

@@ -25,8 +25,8 @@ void drop_network_log(Page& page);
 std::vector<ConsoleEntry> console_log(Page& page);
 std::vector<NetworkEntry> network_log(Page& page);
 
-// For a script's own use, so not masked.
-std::vector<NetworkEntry> requests_to(Page& page, const Text& url);
+// For a script's own use, so not masked. A failure once the log has dropped any request.
+Result<std::vector<NetworkEntry>> requests_to(Page& page, const Text& url);
 // The first that no earlier call has given, or nothing if none is sent in time. An empty method is any.
 Result<std::optional<NetworkEntry>> next_request(Page& page, const Text& url, const std::string& method,
                                                  Duration within);

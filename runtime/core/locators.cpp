@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "runtime/core/pattern_syntax.hpp"
+
 namespace hag {
 namespace {
 
@@ -10,6 +12,13 @@ constexpr std::array<std::string_view, 15> kind_names = {
     "css",        "xpath", "text",   "label",  "placeholder", "alt",    "testid", "role",
     "containing", "nth",   "inside", "either", "element",     "having", "column",
 };
+
+Value pattern_to_wire(const Pattern& pattern) {
+  Value::Object wire = {{"source", pattern.source}, {"flags", pattern.flags}};
+  const Result<PatternSources> sources = translate(pattern);
+  if (sources && sources->javascript != pattern.source) wire.emplace_back("translated", sources->javascript);
+  return wire;
+}
 
 }  // namespace
 
@@ -32,7 +41,7 @@ Value to_wire(const Locator& locator) {
   if (!node.name.empty()) wire.emplace_back("name", node.name);
   if (node.index != 0) wire.emplace_back("index", node.index);
   if (const auto* pattern = node.text ? std::get_if<Pattern>(&*node.text) : nullptr) {
-    wire.emplace_back("text", Value::Object{{"source", pattern->source}, {"flags", pattern->flags}});
+    wire.emplace_back("text", pattern_to_wire(*pattern));
   } else if (node.text) {
     wire.emplace_back("text", std::get<std::string>(*node.text));
   }

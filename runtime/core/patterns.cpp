@@ -3,15 +3,31 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include <array>
 #include <unordered_map>
 
+#include "runtime/core/pattern_syntax.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag {
 namespace {
 
-std::string source_with_flags(const Pattern& pattern) {
-  return (pattern.flags.empty() ? "" : "(?" + pattern.flags + ")") + pattern.source;
+// RE2 works on bytes, so \B would also match inside a character.
+bool find_match(const RE2& expression, std::string_view text, size_t from,
+                std::span<re2::StringPiece> groups) {
+  while (expression.Match({text.data(), text.size()}, from, text.size(), RE2::UNANCHORED, groups.data(),
+                          static_cast<int>(groups.size()))) {
+    from = static_cast<size_t>(groups[0].data() - text.data());
+    if (from == text.size() || (static_cast<unsigned char>(text[from++]) & 0xc0U) != 0x80) return true;
+  }
+  return false;
+}
+
+bool is_matched(const RE2& expression, std::string_view text) {
+  if (expression.pattern().find("\\B") == std::string::npos)
+    return RE2::PartialMatch({text.data(), text.size()}, expression);
+  std::array<re2::StringPiece, 1> whole;
+  return find_match(expression, text, 0, whole);
 }
 
 }  // namespace
@@ -25,25 +41,26 @@ Result<std::shared_ptr<const RE2>> compile(const Pattern& pattern) {
   constexpr size_t most_remembered = 1000;
   thread_local std::unordered_map<std::string, std::shared_ptr<const RE2>> remembered;
   if (remembered.size() >= most_remembered) remembered.clear();
-  const std::string source = source_with_flags(pattern);
-  std::shared_ptr<const RE2>& expression = remembered[source];
-  if (!expression) expression = std::make_shared<const RE2>(source, RE2::Quiet);
+  std::shared_ptr<const RE2>& expression = remembered[pattern.flags + "/" + pattern.source];
+  if (!expression) expression = std::make_shared<const RE2>(HAG_TRY(translate(pattern)).re2, RE2::Quiet);
   if (expression->ok()) return expression;
+  // In the terms of the pattern as it was written, where that has the mistake too.
+  const RE2 written(pattern.source, RE2::Quiet);
   return usage_error(
-      "this pattern cannot be used: " + expression->error(),
+      "this pattern cannot be used: " + (written.ok() ? *expression : written).error(),
       {"patterns have the syntax that RE2 and JavaScript share: no lookaround or backreferences"});
 }
 
 Result<bool> has_match(std::string_view text, const Pattern& pattern) {
   const auto expression = HAG_TRY(compile(pattern));
-  return RE2::PartialMatch({text.data(), text.size()}, *expression);
+  return is_matched(*expression, text);
 }
 
 bool includes(std::string_view haystack, const Text& wanted) {
   const auto* pattern = std::get_if<Pattern>(&wanted);
   if (pattern == nullptr) return haystack.find(std::get<std::string>(wanted)) != std::string_view::npos;
   // Not by `compile`: a static Browser handles its last events after the thread's memory of patterns is gone.
-  return RE2::PartialMatch({haystack.data(), haystack.size()}, RE2(source_with_flags(*pattern), RE2::Quiet));
+  return is_matched(RE2(re2_source(*pattern), RE2::Quiet), haystack);
 }
 
 Result<std::string_view> for_each_match(std::string_view text, const Text& wanted,
@@ -61,10 +78,7 @@ Result<std::string_view> for_each_match(std::string_view text, const Text& wante
       if (found == std::string_view::npos) break;
       groups[0] = text.substr(found, plain->size());
     } else {
-      if (!pattern->Match({text.data(), text.size()}, from, text.size(), RE2::UNANCHORED, pieces.data(),
-                          static_cast<int>(pieces.size()))) {
-        break;
-      }
+      if (!find_match(*pattern, text, from, pieces)) break;
       for (size_t at = 0; at < pieces.size(); ++at) groups[at] = {pieces[at].data(), pieces[at].size()};
     }
     const auto begin = static_cast<size_t>(groups[0].data() - text.data());

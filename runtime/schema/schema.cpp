@@ -242,7 +242,10 @@ Result<void> check_schema(const Value& schema) {
   HAG_TRY(check_schema_size(schema));
   HAG_TRY(ReferenceCheck(schema).check(schema));
   HAG_TRY(find_violations(nullptr, schema));
-  return {};
+  const std::string keyword = unchecked_keyword(schema);
+  if (keyword.empty()) return {};
+  return usage_error(fmt::format("hag cannot check this schema's `{}`", keyword),
+                     {"say it with other keywords, or leave it out"});
 }
 
 Result<Value> conform(const Value& value, const Value& schema) {

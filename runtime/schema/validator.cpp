@@ -3,8 +3,10 @@
 // Without this, Valijson aborts on a bad schema.
 #define VALIJSON_USE_EXCEPTIONS 1
 
+#include <fmt/format.h>
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <functional>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -14,6 +16,7 @@
 #include <valijson/validator.hpp>
 
 #include "runtime/core/json.hpp"
+#include "runtime/core/pattern_syntax.hpp"
 
 namespace hag::schema {
 namespace {
@@ -21,11 +24,13 @@ namespace {
 using valijson::adapters::Adapter;
 using valijson::adapters::NlohmannJsonAdapter;
 
-// Valijson matches with std::regex, which overflows the stack or backtracks for ever on long text, and it
-// compares each pair of items for `uniqueItems`. So those keywords are rewritten as these.
+// Valijson matches with std::regex, which overflows the stack or backtracks for ever on long text, it
+// compares each pair of items for `uniqueItems`, and it divides doubles for `multipleOf`. So those keywords
+// are rewritten as these.
 constexpr const char* pattern_keyword = "x-hag-pattern";
 constexpr const char* format_keyword = "x-hag-format";
 constexpr const char* unique_keyword = "x-hag-unique";
+constexpr const char* multiple_keyword = "x-hag-multiple";
 constexpr const char* patterned_keyword = "x-hag-patterned";
 
 class Check final : public valijson::constraints::PolyConstraint {
@@ -49,23 +54,8 @@ class Check final : public valijson::constraints::PolyConstraint {
   std::string complaint_;
 };
 
-// A schema's patterns are JavaScript's, where RE2's \x{e9} is \u00e9 or \u{e9}.
-std::string for_re2(std::string_view source) {
-  std::string text;
-  for (size_t at = 0; at < source.size(); ++at) {
-    text += source[at];
-    if (source[at] != '\\' || ++at == source.size()) continue;
-    const bool has_digits = source[at] == 'u' && !source.substr(at).starts_with("u{");
-    text += source[at] == 'u' ? 'x' : source[at];
-    if (!has_digits) continue;
-    text.append("{").append(source.substr(at + 1, 4)).append("}");
-    at += 4;
-  }
-  return text;
-}
-
 std::shared_ptr<const RE2> compiled(const std::string& source) {
-  auto pattern = std::make_shared<const RE2>(for_re2(source), RE2::Quiet);
+  auto pattern = std::make_shared<const RE2>(re2_source({source, ""}), RE2::Quiet);
   if (!pattern->ok()) throw std::domain_error("/" + source + "/ cannot be used: " + pattern->error());
   return pattern;
 }
@@ -88,6 +78,13 @@ void as_draft_7(nlohmann::json& schema) {
   if (schema.contains("prefixItems")) {
     shift("items", "additionalItems");
     shift("prefixItems", "items");
+  }
+  const auto has = [&](const char* keyword) { return schema.contains(keyword); };
+  if (std::ranges::none_of(
+          std::array{"$ref", "allOf", "anyOf", "oneOf", "if", "dependentSchemas", "contains"}, has)) {
+    if (!has("additionalProperties")) shift("unevaluatedProperties", "additionalProperties");
+    const char* rest = has("items") && schema["items"].is_array() ? "additionalItems" : "items";
+    if (!has(rest)) shift("unevaluatedItems", rest);
   }
   for (const char* keyword : {"dependentRequired", "dependentSchemas"}) {
     if (!schema.contains(keyword)) continue;
@@ -113,7 +110,8 @@ struct PatternBuilder final : valijson::ConstraintBuilder {
 struct FormatBuilder final : valijson::ConstraintBuilder {
   valijson::constraints::Constraint* make(const Adapter& source) const override {
     const std::string date =
-        R"(\d{4}-((0[1-9]|1[0-2])-(0[1-9]|[12]\d)|(0[13-9]|1[0-2])-30|(0[13578]|1[02])-31))";
+        R"((\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)|)"
+        R"((\d\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29))";
     const std::string time =
         R"(([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d))";
     const auto like = [](const std::string& pattern, const std::string& example) {
@@ -124,6 +122,47 @@ struct FormatBuilder final : valijson::ConstraintBuilder {
     if (format == "time") return like(time, "16:52:45Z");
     if (format == "date-time") return like(date + "[Tt]" + time, "2030-01-31T16:52:45Z");
     return new Check([](const Adapter&) { return true; }, "");
+  }
+};
+
+Value number_of(const Adapter& number) {
+  return number.isInteger() ? Value(number.getInteger()) : Value(number.getNumber());
+}
+
+// A number's digits, without zeros at their end, and the power of ten of the last: 19.99 is "1999" and -2.
+std::pair<std::string, int> decimal_of(const Value& number) {
+  // Fifteen digits leave out what arithmetic on doubles adds.
+  const std::string written = number.is_long_integer() || std::abs(number.as_number()) >= 1e15
+                                  ? digits_of(number) + "e14"
+                                  : fmt::format("{:.14e}", number.as_number());
+  const size_t mark = written.find('e');
+  std::string digits = written.substr(0, mark);
+  std::erase_if(digits, [](char c) { return c == '-' || c == '.'; });
+  const size_t kept = digits.find_last_not_of('0') + 1;
+  return {digits.substr(0, kept),
+          std::stoi(written.substr(mark + 1)) - 14 + static_cast<int>(digits.size() - kept)};
+}
+
+bool is_multiple(const Value& number, const Value& unit) {
+  const auto [digits, power] = decimal_of(number);
+  const auto [unit_digits, unit_power] = decimal_of(unit);
+  if (digits.empty() || power < unit_power) return digits.empty();
+  const std::uint64_t divisor = std::stoull(unit_digits);
+  std::uint64_t rest = 0;
+  for (const char digit : digits + std::string(static_cast<size_t>(power - unit_power), '0'))
+    rest = (rest * 10 + static_cast<std::uint64_t>(digit - '0')) % divisor;
+  return rest == 0;
+}
+
+struct MultipleBuilder final : valijson::ConstraintBuilder {
+  valijson::constraints::Constraint* make(const Adapter& source) const override {
+    const Value unit = number_of(source);
+    if (unit.as_number() <= 0 || unit.as_number() > 1e18)
+      throw std::invalid_argument("`multipleOf` must be above 0, and 1e18 at most");
+    const auto fits = [unit](const Adapter& target) {
+      return !target.isNumber() || is_multiple(number_of(target), unit);
+    };
+    return new Check(fits, "It must be a multiple of " + to_string(unit) + ".");
   }
 };
 
@@ -145,7 +184,7 @@ void spell(const Adapter& value, std::string& text) {
   } else if (!value.isNull()) {
     text += dump_value(value.isString() ? Value(value.getString())
                        : value.isBool() ? Value(value.getBool())
-                                        : Value(value.getNumber()));
+                                        : number_of(value));
   }
   text += ';';
 }
@@ -169,7 +208,12 @@ class Rewriter {
  public:
   explicit Rewriter(const nlohmann::json& data) { collect_names(data); }
 
+  std::string unchecked;  // A keyword that Valijson would pass over.
+
   nlohmann::json rewritten(nlohmann::json root) {
+    static const RE2 old_draft("draft-0[3-7]");
+    const bool names_draft = root.contains("$schema") && root["$schema"].is_string();
+    ref_stands_alone_ = names_draft && RE2::PartialMatch(root["$schema"].get<std::string>(), old_draft);
     rewrite(root);
     if (!patterned_.empty()) root[patterned_keyword] = std::move(patterned_);
     return root;
@@ -205,7 +249,19 @@ class Rewriter {
     rename("pattern", pattern_keyword, nlohmann::json::value_t::string);
     rename("format", format_keyword, nlohmann::json::value_t::string);
     rename("uniqueItems", unique_keyword, nlohmann::json::value_t::boolean);
+    if (schema.contains("multipleOf") && schema["multipleOf"].is_number())
+      rename("multipleOf", multiple_keyword, schema["multipleOf"].type());
     if (schema.contains("patternProperties")) list_patterned_names(schema);
+    // From 2019 on, the keywords beside a reference count too.
+    if (!ref_stands_alone_ && schema.size() > 1 && schema.contains("$ref") && schema["$ref"].is_string()) {
+      nlohmann::json reference = {{"$ref", schema["$ref"]}};
+      schema.erase("$ref");
+      schema["allOf"].push_back(std::move(reference));
+    }
+    for (const char* keyword : {"unevaluatedProperties", "unevaluatedItems", "minContains", "maxContains",
+                                "$dynamicRef", "$recursiveRef"}) {
+      if (schema.contains(keyword) && schema[keyword] != true) unchecked = keyword;
+    }
   }
 
   // Each name in the value that a pattern matches becomes a property of its own.
@@ -226,6 +282,7 @@ class Rewriter {
     }
   }
 
+  bool ref_stands_alone_ = false;
   std::set<std::string> names_;
   nlohmann::json patterned_ = nlohmann::json::array();
 };
@@ -242,6 +299,7 @@ Result<std::vector<Violation>> find_violations(const Value& value, const Value& 
     parser.addConstraintBuilder(pattern_keyword, new PatternBuilder);
     parser.addConstraintBuilder(format_keyword, new FormatBuilder);
     parser.addConstraintBuilder(unique_keyword, new UniqueBuilder);
+    parser.addConstraintBuilder(multiple_keyword, new MultipleBuilder);
     parser.populateSchema(NlohmannJsonAdapter(rules), parsed);
     if (valijson::Validator().validate(parsed, NlohmannJsonAdapter(data), &results)) return {};
   } catch (const std::domain_error& error) {
@@ -259,6 +317,12 @@ Result<std::vector<Violation>> find_violations(const Value& value, const Value& 
   }
   if (violations.empty()) violations.push_back({{}, "The schema allows no such value."});
   return violations;
+}
+
+std::string unchecked_keyword(const Value& schema) {
+  Rewriter rewriter(nullptr);
+  rewriter.rewritten(nlohmann::json::parse(dump_value(schema)));
+  return rewriter.unchecked;
 }
 
 }  // namespace hag::schema

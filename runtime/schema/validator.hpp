@@ -16,4 +16,7 @@ struct Violation {
 // Causes come before their consequences. A usage error if the schema cannot be applied.
 Result<std::vector<Violation>> find_violations(const Value& value, const Value& schema);
 
+// A keyword that find_violations would not enforce, or "". It must have accepted the schema.
+std::string unchecked_keyword(const Value& schema);
+
 }  // namespace hag::schema

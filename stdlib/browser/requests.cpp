@@ -115,7 +115,8 @@ Result<Value> requests(const Call& call) {
   HAG_TRY(catch_up(call));
   const Text url = call.arguments[0].is_null() ? Text("") : as_text_or_pattern(call.arguments[0]);
   Value::List found;
-  std::ranges::transform(browser::requests_to(*call.page, url), std::back_inserter(found), described);
+  const std::vector<browser::NetworkEntry> entries = HAG_TRY(browser::requests_to(*call.page, url));
+  std::ranges::transform(entries, std::back_inserter(found), described);
   return found;
 }
 

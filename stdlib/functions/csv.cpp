@@ -48,37 +48,66 @@ char separator_of(std::string_view text) {
   return std::ranges::max({',', ';', '\t', '|'}, {}, [&](char candidate) { return counts[candidate]; });
 }
 
+// A spreadsheet shows what follows an apostrophe as text. A formula that has apostrophes before it gets one
+// more, so that reading can take one off.
+bool needs_apostrophe(std::string_view text) {
+  static const RE2 formula(R"(^'*(?:[\t\r]|[\s\pZ]*[-=+@＝＋－＠]))");
+  static const RE2 plain_number(R"('*[-+]?\d[\d.,]*)");
+  const re2::StringPiece piece(text.data(), text.size());
+  return RE2::PartialMatch(piece, formula) && !RE2::FullMatch(piece, plain_number);
+}
+
+// What the parser has found so far.
+struct CsvRows {
+  std::vector<Cells> rows{1};  // An empty row has no cells.
+  size_t cells = 0;            // An empty row counts as one.
+  size_t present = 0;          // How many cells of this row are quoted or have text.
+  int last_ending = 0;
+  bool ends_in_returns = false;
+
+  void add_cell(const char* bytes, size_t size) {
+    ++cells;
+    present += bytes != nullptr ? 1 : 0;
+    const std::string_view text(bytes, size);
+    rows.back().emplace_back(text.substr(text.starts_with('\'') && needs_apostrophe(text) ? 1 : 0));
+  }
+
+  void end_row(int ending) {
+    Cells& row = rows.back();
+    if (std::exchange(last_ending, ending) == '\r' && ending == '\n' && row.empty()) return;
+    if (ending >= 0) ends_in_returns = ending == '\r';
+    if (row.empty()) ++cells;
+    // format_row marks a row of blanks by quoting its first cell. Other programs quote all cells, or none.
+    const bool is_marked = present > 0 && (row.size() == 1 || present < row.size() ||
+                                           !std::ranges::all_of(row, &std::string::empty));
+    if (is_blank_row(row) && !is_marked) row.clear();
+    static const RE2 line_break("\r\n?");
+    for (std::string& cell : row) {
+      if (ends_in_returns && cell.find('\r') != std::string::npos)
+        RE2::GlobalReplace(&cell, line_break, "\n");
+    }
+    present = 0;
+    rows.emplace_back();
+  }
+};
+
 // Every row, empty ones too, so that their numbers are those that a spreadsheet shows.
 Result<std::vector<Cells>> split_rows(std::string_view text, char separator) {
-  struct Table {
-    std::vector<Cells> rows{1};
-    int last_ending = 0;
-    size_t cells = 0;  // An empty row counts as one.
-  } table;
+  CsvRows table;
   const auto on_cell = [](void* bytes, size_t size, void* data) {
-    ++static_cast<Table*>(data)->cells;
-    std::string& cell = static_cast<Table*>(data)->rows.back().emplace_back(
-        std::string_view(static_cast<const char*>(bytes), size));
-    static const RE2 line_break("\r\n?");
-    if (cell.find('\r') != std::string::npos) RE2::GlobalReplace(&cell, line_break, "\n");
+    static_cast<CsvRows*>(data)->add_cell(static_cast<const char*>(bytes), size);
   };
-  const auto on_row = [](int ending, void* data) {
-    auto& [rows, last_ending, cells] = *static_cast<Table*>(data);
-    const bool ends_crlf =
-        std::exchange(last_ending, ending) == '\r' && ending == '\n' && rows.back().empty();
-    if (ends_crlf) return;
-    if (rows.back().empty()) ++cells;
-    rows.emplace_back();
-  };
+  const auto on_row = [](int ending, void* data) { static_cast<CsvRows*>(data)->end_row(ending); };
   csv_parser parser{};
-  csv_init(&parser, CSV_REPALL_NL);
+  csv_init(&parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
   csv_set_delim(&parser, static_cast<unsigned char>(separator));
   csv_set_blk_size(&parser, 65536);
   while (!text.empty() && table.cells <= max_cells && csv_error(&parser) == CSV_SUCCESS)
     text.remove_prefix(
         csv_parse(&parser, text.data(), std::min<size_t>(text.size(), 65536), on_cell, on_row, &table));
   // A quote inside a cell, as in 5" nail, is let pass, but one that is never closed is not.
-  const bool is_whole = text.empty() && csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI) == 0 &&
+  const bool is_whole = text.empty() &&
+                        csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL) == 0 &&
                         csv_fini(&parser, on_cell, on_row, &table) == 0;
   csv_free(&parser);
   HAG_TRY(check_cell_count(table.cells));
@@ -99,7 +128,7 @@ Result<Cells> column_names(Cells cells) {
 
 // Short rows are filled up, so a small file can stand for a vast table.
 Result<void> check_table_size(const Cells& names, std::span<const Cells> rows) {
-  const auto count = static_cast<size_t>(std::ranges::count_if(rows, std::not_fn(is_blank_row)));
+  const auto count = static_cast<size_t>(std::ranges::count_if(rows, std::not_fn(&Cells::empty)));
   HAG_TRY(check_cell_count(count * names.size()));
   size_t name_bytes = 0;
   for (const std::string& name : names) name_bytes += name.size();
@@ -109,13 +138,9 @@ Result<void> check_table_size(const Cells& names, std::span<const Cells> rows) {
 }
 
 std::string format_cell(const Value& value) {
-  static const RE2 formula(R"(^(?:[\t\r]|[\s\pZ]*[-=+@＝＋－＠]))");
-  static const RE2 plain_number(R"([-+]?\d[\d.,]*)");
-  static const RE2 needs_quotes(R"([",;|\t\r\n]|^ | $)");
+  static const RE2 needs_quotes(R"([",;|\t\r\n]|^ | $|^sep=)");
   std::string text = value.is_null() ? "" : text_form(value);
-  // A spreadsheet shows what follows an apostrophe as text.
-  const bool is_number = value.is(Value::Type::number) || RE2::FullMatch(text, plain_number);
-  if (!is_number && RE2::PartialMatch(text, formula)) text.insert(0, "'");
+  if (!value.is(Value::Type::number) && needs_apostrophe(text)) text.insert(0, "'");
   if (!RE2::PartialMatch(text, needs_quotes)) return text;
   std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
   csv_write(quoted.data(), quoted.size(), text.data(), text.size());
@@ -125,6 +150,7 @@ std::string format_cell(const Value& value) {
 std::string format_row(const Value::List& values) {
   Cells cells;
   std::ranges::transform(values, std::back_inserter(cells), format_cell);
+  if (!cells.empty() && std::ranges::all_of(cells, &std::string::empty)) cells[0] = R"("")";
   return fmt::format("{}\n", fmt::join(cells, ","));
 }
 
@@ -139,7 +165,7 @@ Result<Value> parse_csv(std::string_view text) {
   Value::List objects;
   for (size_t index = 0; index < rows.size(); ++index) {
     const Cells& cells = rows[index];
-    if (is_blank_row(cells)) continue;
+    if (names.empty() ? is_blank_row(cells) : cells.empty()) continue;
     if (names.empty()) {
       names = HAG_TRY(column_names(cells));
       HAG_TRY(check_table_size(names, std::span(rows).subspan(index)));

@@ -2,10 +2,12 @@
 #include "runtime/net/http.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <cctype>
 
+#include "runtime/core/encoding.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
@@ -81,8 +83,13 @@ Value answer_from(const net::Url& url, net::HttpResponse response) {
       earlier->second.edit_text() += (name == "set-cookie" ? "\n" : ", ") + value;
     }
   }
-  const bool is_json =
-      lower_ascii(net::header_value(response.headers, "Content-Type")).find("json") != std::string::npos;
+  const std::string type = lower_ascii(net::header_value(response.headers, "Content-Type"));
+  static const RE2 charset(R"(charset="?([\w-]+))");
+  // As for a browser, Latin-1 means Windows-1252.
+  if (std::string name; RE2::PartialMatch(type, charset, &name) && name != "utf-8")
+    response.body =
+        to_utf8(response.body, name == "iso-8859-1" ? "windows-1252" : name).value_or(response.body);
+  const bool is_json = type.find("json") != std::string::npos;
   Value json = is_json ? parse_value(response.body).value_or(Value()) : Value();
   return Value::Object{{"url", url.text()},
                        {"status", response.status},

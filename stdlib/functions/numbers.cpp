@@ -40,11 +40,11 @@ Result<double> rounded(const Call& call, int least_digits) {
 Result<Value> number(const Call& call) {
   const Value& given = call.arguments[0];
   if (given.is(Value::Type::number)) return given;
-  if (const auto found = number_in(trimmed(given.as_text()))) return *found;
+  Result<Value> found = number_in(given.as_text(), call.arguments[1].text_or_empty());
+  if (found || found.error().kind != ErrorKind::failure) return found;
   std::vector<std::string> hints;
-  if (given.as_text().find_first_of("0123456789") != std::string::npos) {
-    hints.emplace_back("it must have one number, written in full; capture(text, /…/) can pick one out");
-  }
+  if (given.as_text().find_first_of("0123456789") != std::string::npos)
+    hints.push_back(found.error().message);
   return failure(fmt::format("cannot read a number from {}", describe(given)), std::move(hints));
 }
 

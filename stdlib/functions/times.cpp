@@ -9,63 +9,63 @@
 
 #include "runtime/core/text.hpp"
 #include "stdlib/functions/functions.hpp"
+#include "stdlib/functions/time_formats.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::stdlib {
 namespace {
 
-// Milliseconds reach any year; the clock's own nanoseconds end in 2262.
-using Moment = cctz::time_point<Duration>;
-
 constexpr const char* date_format = "%E4Y-%m-%d";
 constexpr const char* time_format = "%E4Y-%m-%dT%H:%M:%E3SZ";
 
-struct Time {
-  Moment moment;
-  bool is_date = false;  // Its moment is the start of that day.
-};
+using Zone = std::optional<cctz::time_zone>;
 
-Result<cctz::time_zone> zone_named(const Value& name) {
-  if (name.is_null()) return cctz::local_time_zone();
-  // The library would also open a path.
-  static const RE2 plain(R"([A-Za-z][\w+-]*(?:/[\w+-]+)*)");
-  cctz::time_zone zone;
-  if (RE2::FullMatch(name.as_text(), plain) && cctz::load_time_zone(name.as_text(), &zone)) return zone;
+// Nothing for null.
+Result<Zone> zone_if_named(const Value& name) {
+  if (name.is_null()) return Zone();
+  if (const Zone zone = find_zone(name.as_text())) return zone;
   return usage_error(fmt::format("there is no time zone {}", describe(name)),
                      {"write it as in \"Europe/Paris\" or \"UTC\""});
 }
 
-std::optional<Time> time_by(const std::string& format, const std::string& text, const cctz::time_zone& zone) {
-  static const RE2 clock_field(R"(%(?:E[*\d]*)?[HIMRSTXcrs])");
-  Time time{.is_date = !RE2::PartialMatch(format, clock_field)};
-  if (!cctz::parse(format, text, zone, &time.moment)) return std::nullopt;
-  const auto year = cctz::convert(std::chrono::floor<cctz::seconds>(time.moment), zone).year();
-  return year >= 1000 && year <= 9999 ? std::optional(time) : std::nullopt;
+Result<cctz::time_zone> zone_named(const Value& name) {
+  const Zone zone = HAG_TRY(zone_if_named(name));
+  return zone ? *zone : cctz::local_time_zone();
+}
+
+tl::unexpected<Error> unreadable_time(const Value& given, std::string hint) {
+  return failure(fmt::format("cannot read a date or time from {}", describe(given)), {std::move(hint)});
 }
 
 // ISO 8601, and the English forms that name the month.
-Result<Time> time_in(const Value& given, const cctz::time_zone& zone) {
-  static const RE2 weekday(R"((?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?)");
-  static const RE2 filler(R"((?i)(\d)(?:st|nd|rd|th)\b|([a-z])\.|,|\bat\b|\bof\b|\pZ)");
-  static const RE2 british_september(R"((?i)\bsept\b)");
-  static const RE2 universal(R"((?:GMT|UTC)\s*$)");
+Result<Time> time_in(const Value& given, const Zone& zone) {
+  static const RE2 filler(R"((?i)(\d)(?:st|nd|rd|th)\b|([a-z]{3})\.|,|\bat\b|\bof\b)");
+  // JavaScript's dates end in "GMT+0100 (Central European Standard Time)".
+  static const RE2 zone_in_words(R"(([-+]\d{4}) \([^()]*\)$)");
   std::string text(trimmed(given.as_text()));
-  RE2::Replace(&text, weekday, "");
-  RE2::Replace(&text, british_september, "Sep");
   RE2::GlobalReplace(&text, filler, R"(\1\2 )");
-  RE2::Replace(&text, universal, "Z");
-  constexpr std::array days = {"%Y-%m-%d", "%Y/%m/%d", "%d %b %Y", "%b %d %Y", "%d-%b-%Y"};
-  constexpr std::array hours = {"",          "T%H:%M:%E*S", "T%H:%M",      " %I:%M:%S %p",
-                                " %I:%M %p", " %I %p",      " %H:%M:%E*S", " %H:%M"};
-  for (const std::string day : days) {
-    for (const std::string hour : hours) {
-      auto time = time_by(day + hour, text, zone);
-      if (!time && !hour.empty()) time = time_by(day + hour + " %Ez", text, zone);
-      if (time) return *time;
+  RE2::Replace(&text, zone_in_words, R"(\1)");
+  constexpr std::array days = {"%F", "%Y/%m/%d", "%d %b %Y", "%b %d %Y", "%d-%b-%Y"};
+  constexpr std::array hours = {"T%H:%M:%E*S", "T%R", " %r", " %I:%M %p", " %I %p", " %H:%M:%E*S", " %R"};
+  static const std::vector<std::string> formats = [&] {
+    std::vector<std::string> all;
+    for (const std::string weekday : {"", "%a "}) {
+      for (const char* day : days) {
+        all.push_back(weekday + day);
+        for (const char* hour : hours)
+          all.insert(all.end(), {weekday + day + hour + " %Z", weekday + day + hour});
+      }
     }
+    return all;
+  }();
+  std::optional<std::string> reason;
+  for (const std::string& format : formats) {
+    const Result<std::optional<Time>> time = time_by(format, text, zone);
+    if (time && *time) return **time;
+    if (!time && !reason) reason = time.error().message;
   }
-  return failure(fmt::format("cannot read a date or time from {}", describe(given)),
-                 {"if it is one, say how it is written, as in parse_time(text, \"%d/%m/%Y\")"});
+  return unreadable_time(
+      given, reason.value_or(R"(if it is one, say how it is written, as in parse_time(text, "%d/%m/%Y"))"));
 }
 
 Value text_of(const Time& time, const cctz::time_zone& zone) {
@@ -109,7 +109,7 @@ Result<Time> shifted(Time time, const Value& amounts, const cctz::time_zone& zon
 }  // namespace
 
 Result<Duration> since_epoch(const Value& text) {
-  return HAG_TRY(time_in(text, cctz::local_time_zone())).moment.time_since_epoch();
+  return HAG_TRY(time_in(text, std::nullopt)).moment.time_since_epoch();
 }
 
 Result<Value> now(const Call& /*call*/) {
@@ -124,10 +124,13 @@ Result<Value> today(const Call& call) {
 Result<Value> parse_time(const Call& call) {
   const Value& text = call.arguments[0];
   const Value& format = call.arguments[1];
-  const cctz::time_zone zone = HAG_TRY(zone_named(call.arguments[2]));
-  if (format.is_null()) return text_of(HAG_TRY(time_in(text, zone)), zone);
-  if (const auto time = time_by(format.as_text(), std::string(trimmed(text.as_text())), zone))
-    return text_of(*time, zone);
+  const Zone named = HAG_TRY(zone_if_named(call.arguments[2]));
+  const cctz::time_zone zone = named ? *named : cctz::local_time_zone();
+  if (format.is_null()) return text_of(HAG_TRY(time_in(text, named)), zone);
+  HAG_TRY(check_time_format(format.as_text()));
+  const Result<std::optional<Time>> time = time_by(format.as_text(), text.as_text(), named);
+  if (!time) return unreadable_time(text, time.error().message);
+  if (*time) return text_of(**time, zone);
   return failure(fmt::format("{} is not a date or time written as {}", describe(text), describe(format)));
 }
 
@@ -138,13 +141,14 @@ Result<Value> format_time(const Call& call) {
                        {"fields are those of strftime, as in \"%d/%m/%Y %H:%M\""});
   }
   const cctz::time_zone zone = HAG_TRY(zone_named(call.arguments[2]));
-  return cctz::format(format, HAG_TRY(time_in(call.arguments[0], zone)).moment, zone);
+  return cctz::format(
+      format, HAG_TRY(time_in(call.arguments[0], HAG_TRY(zone_if_named(call.arguments[2])))).moment, zone);
 }
 
 Result<Value> add_time(const Call& call) {
   const Value& amount = call.arguments[1];
   const cctz::time_zone zone = HAG_TRY(zone_named(call.arguments[2]));
-  const Time time = HAG_TRY(time_in(call.arguments[0], zone));
+  const Time time = HAG_TRY(time_in(call.arguments[0], HAG_TRY(zone_if_named(call.arguments[2]))));
   if (amount.is(Value::Type::duration)) return text_of({time.moment + amount.as_duration()}, zone);
   return text_of(HAG_TRY(shifted(time, amount, zone)), zone);
 }

@@ -2,6 +2,7 @@
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/context/heal_request.hpp"
 #include "runtime/browser/context/step_observer.hpp"
+#include "runtime/browser/logs.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/fake_browser.hpp"
 
@@ -108,6 +109,16 @@ TEST_CASE_METHOD(Fixture, "a password that an interrupted step was to enter is n
   CHECK(!page.fill(password, "hunter2"));
   CHECK(shown == Lines{R"(fill label "Password" with ***)"});
   CHECK(passwords->learnt == Lines{"hunter2"});
+}
+
+TEST_CASE_METHOD(Fixture, "requests are not listed once the log has dropped one") {
+  browser::keep_logs(page, {.network = true});
+  protocol::Logs& logs = *page.context().state().logs;
+  for (size_t at = 0; at < protocol::max_log_entries; ++at)
+    logs.add(std::to_string(at), protocol::NetworkEntry{.url = at == 0 ? "/pay" : "/other"});
+  CHECK(browser::requests_to(page, "/pay").value().size() == 1);
+  logs.add("last", protocol::NetworkEntry{.url = "/other"});
+  CHECK(!browser::requests_to(page, "/pay"));
 }
 
 }  // namespace hag::test::driver

@@ -20,6 +20,18 @@ struct Bindings {
   std::vector<std::pair<std::string, protocol::Node>> elements;
 };
 
+// As JSON, but a long integer is a BigInt, since a number would round it.
+std::string as_javascript(const Value& value) {
+  if (value.is_long_integer()) return digits_of(value) + "n";
+  std::string items;
+  for (const Value& item : value.list_or_empty()) items += as_javascript(item) + ",";
+  if (!value.is(Value::Type::object))
+    return value.is(Value::Type::list) ? "[" + items + "]" : dump_value(value);
+  for (const auto& [name, field] : value.as_object())
+    items += fmt::format("[{}]:{},", dump_value(name), as_javascript(field));
+  return "{" + items + "}";
+}
+
 Result<void> bind_element(Context& context, const std::string& name, const Locator& locator,
                           Bindings& bindings, const Deadline& deadline) {
   Search search(context, locator, "`js`", deadline);
@@ -45,7 +57,7 @@ Result<Bindings> bind_all(Context& context, const Query& query, const Deadline& 
     if (value.is(Value::Type::locator)) {
       HAG_TRY(bind_element(context, name, value.as_locator(), bindings, deadline));
     } else {
-      bindings.declarations += fmt::format("let {} = {};", name, dump_value(value));
+      bindings.declarations += fmt::format("let {} = {};", name, as_javascript(value));
     }
   }
   return bindings;

@@ -6,6 +6,7 @@
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/browser/steps/navigate.hpp"
 #include "runtime/browser/steps/verbs.hpp"
+#include "runtime/core/globs.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::browser {
@@ -26,7 +27,7 @@ int fit_of(const TitledTab& candidate, size_t number, const Value& wanted, const
   const bool is_text = wanted.is(Value::Type::text);
   const Text sought = is_text ? Text(lower_ascii(wanted.as_text())) : Text(wanted.as_pattern());
   const auto has = [&](const std::string& text) {
-    return includes(is_text ? lower_ascii(text) : text, sought);
+    return url_matches(is_text ? lower_ascii(text) : text, sought);
   };
   if (!has(candidate.url) && !has(candidate.title)) return 0;
   return 1 + (candidate.tab != current ? 1 : 0) +

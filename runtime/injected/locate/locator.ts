@@ -3,6 +3,8 @@
 export interface Pattern {
   source: string;
   flags: string;
+  /** The source for Unicode mode, if that spells it differently. */
+  translated?: string;
 }
 
 /** Text that matches whole, or a pattern that matches anywhere. */

@@ -23,7 +23,7 @@ function fold(text: string): string {
 /** `whole` says whether text must equal, or only be included. A pattern matches anywhere. */
 export function matcherFor(wanted: Wanted, whole: boolean): Matcher {
   if (typeof wanted !== "string") {
-    const pattern = compile(wanted.source, wanted.flags);
+    const pattern = compile(wanted.translated ?? wanted.source, wanted.flags);
     return (text) => (pattern.test(collapse(text)) ? Fit.exact : Fit.none);
   }
   const plain = normalise(wanted);
@@ -35,7 +35,7 @@ export function matcherFor(wanted: Wanted, whole: boolean): Matcher {
   };
 }
 
-// Unicode mode gives \p{…} and whole code points as RE2 does, but refuses escapes such as \- that RE2 takes.
+// A script's pattern always suits Unicode mode. One from a C++ program or a recording may not.
 function compile(source: string, flags: string): RegExp {
   for (const mode of ["u", ""]) {
     try {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "embedded/page_plain.hpp"
 #include "embedded/page_script.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/protocol/cdp/driver.hpp"
@@ -20,11 +21,33 @@ std::optional<std::string> thrown_in(const Value& reply) {
   return text.substr(0, text.find("\n    at "));
 }
 
-Value plain_value(const Value& object) {
-  if (object["unserializableValue"] == "-0") return 0;
-  if (object["type"] != "bigint") return object["value"];
-  const std::string& literal = object["description"].text_or_empty();
-  return literal.substr(0, literal.size() - 1);
+Value primitive_value(const Value& object) {
+  const std::string& special = object["unserializableValue"].text_or_empty();
+  if (special.empty()) return object["value"];
+  if (special == "-0") return 0;
+  return object["type"] == "bigint" ? special.substr(0, special.size() - 1) : special;
+}
+
+// The browser's own conversion makes {} of a Date, a Map or a DOMRect.
+Result<Evaluation> plain_data(Connection& connection, const std::string& session, const Value& handle,
+                              const std::string& code, const Deadline& deadline) {
+  const std::string function = fmt::format(
+      "function (code) {{ 'use strict'; const given = {{value: this, code}}; {}\nreturn given.result }}",
+      embedded::page_plain);
+  Result<Value> answered = connection.call(session, "Runtime.callFunctionOn",
+                                           {{"functionDeclaration", function},
+                                            {"objectId", handle},
+                                            {"arguments", Value::List{Params{{"value", code}}}},
+                                            {"returnByValue", true},
+                                            {"awaitPromise", true},
+                                            {"userGesture", true}},
+                                           deadline);
+  connection.send(session, "Runtime.releaseObject", {{"objectId", handle}});
+  const Value reply = HAG_TRY(std::move(answered));
+  const Value& result = reply["result"]["value"];
+  if (const Value* refusal = result.find("refusal"))
+    return failure(ErrorCode::refused, refusal->text_or_empty());
+  return Evaluation{result["value"], thrown_in(reply)};
 }
 
 }  // namespace
@@ -93,7 +116,7 @@ Result<Evaluation> CdpDriver::evaluate(const std::string& session, const Script&
     names.push_back(name);
     handles.push_back(HAG_TRY(handle_of(node, nullptr, deadline).map_error(without_code)));
   }
-  Params params = {{"returnByValue", true}, {"awaitPromise", true}, {"userGesture", true}};
+  Params params = {{"awaitPromise", true}, {"userGesture", true}};
   if (handles.empty()) {
     // The browser ends a script that is still running a moment after we have stopped waiting.
     const Duration limit = deadline.remaining() + std::chrono::seconds(1);
@@ -108,7 +131,10 @@ Result<Evaluation> CdpDriver::evaluate(const std::string& session, const Script&
   }
   const Value reply = HAG_TRY(connection_.call(
       session, handles.empty() ? "Runtime.evaluate" : "Runtime.callFunctionOn", std::move(params), deadline));
-  return Evaluation{plain_value(reply["result"]), thrown_in(reply)};
+  const Value* handle = reply["result"].find("objectId");
+  std::optional<std::string> thrown = thrown_in(reply);
+  if (thrown || handle == nullptr) return Evaluation{primitive_value(reply["result"]), std::move(thrown)};
+  return plain_data(connection_, session, *handle, script.code, deadline);
 }
 
 Result<void> CdpDriver::preload(BrowserContext& context, const Tab& tab, const std::string& origin,

@@ -1,5 +1,6 @@
 #include "runtime/protocol/cdp/interception.hpp"
 
+#include "runtime/core/globs.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/http.hpp"
 #include "runtime/net/url.hpp"
@@ -57,7 +58,7 @@ bool answer_from_stub(const TabEvent& event, Traffic& traffic) {
   const std::string& method = is_preflight ? announced : request["method"].text_or_empty();
   const auto stub = std::find_if(traffic.stubs.rbegin(), traffic.stubs.rend(), [&](const Stub& one) {
     return one.times_left != 0 && (one.method.empty() || one.method == method) &&
-           includes(request["url"].text_or_empty(), one.url);
+           url_matches(request["url"].text_or_empty(), one.url);
   });
   if (stub == traffic.stubs.rend()) return false;
 

@@ -1,3 +1,4 @@
+#include "runtime/core/globs.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/protocol/cdp/events.hpp"
 #include "runtime/protocol/cdp/interception.hpp"
@@ -31,7 +32,7 @@ Value::Object lowered_headers(const Value& response) {
 
 void offer_response(const TabEvent& event, const Value& response, bool has_body) {
   for (const auto& watch : event.context.watches) {
-    if (!watch->request.empty() || !includes(response["url"].text_or_empty(), watch->url)) continue;
+    if (!watch->request.empty() || !url_matches(response["url"].text_or_empty(), watch->url)) continue;
     watch->request = event.message.params["requestId"].text_or_empty();
     watch->response = {{"url", response["url"]},
                        {"status", response["status"]},

@@ -47,6 +47,24 @@ class SchemaFiles(AgentTest):
         for part in ("`pair[0]`", "`pair[1]`", "unit"):
             self.assertIn(part, said)
 
+    def test_multiples_are_decimal(self):
+        schema = {"type": "array", "items": {"multipleOf": 0.01}}
+        said = self.repaired(schema, [19.99, 19.995, 1e-9], [19.99, -0.07, 0, 1234567.89, 1e22, 2 ** 60 + 1, "text"])
+        self.assertEqual((said.count("must be a multiple of 0.01"), "`[0]`" in said), (2, False))
+
+    def test_keywords_beside_a_reference_count_from_2019_on(self):
+        schema = {"type": "object", "properties": {"n": {"$ref": "#/$defs/n", "maximum": 5}, "old": {"$ref": "#/properties/n"}},
+                  "unevaluatedProperties": False, "$defs": {"n": {"type": "number"}}}
+        said = self.repaired(schema, {"n": 9, "old": "a", "spare": 1}, {"n": 5, "old": 1})
+        for part in ("`n` does not fit", "`old` must be a number", "`spare` is not a field"):
+            self.assertIn(part, said)
+        self.write("type.json", json.dumps(schema | {"$schema": "http://json-schema.org/draft-07/schema#"}))
+        self.run_script('print extract file "type.json" "it" { return {n: 9} }', "--frozen")
+
+    def test_a_keyword_that_would_not_be_checked_is_refused(self):
+        self.write("type.json", json.dumps({"type": "array", "contains": {"const": 1}, "minContains": 2}))
+        self.assertIn("cannot check this schema's `minContains`", self.run_script('print extract file "type.json" "it"', status=2).stderr)
+
     def test_a_pattern_with_lookaround_is_refused_with_advice(self):
         self.write("type.json", json.dumps({"type": "string", "pattern": "^(?!x)"}))
         done = self.run_script('print extract file "type.json" "it"', status=2)

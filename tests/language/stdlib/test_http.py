@@ -22,8 +22,10 @@ class Mirror(BaseHTTPRequestHandler):
             return self.rfile.read()
         self.send_response(int(query.get("status", 200)))
         self.send_header("Location", query.get("to", self.path))
-        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Type", "application/json" + ("; charset=ISO-8859-1" if "latin" in query else ""))
         self.end_headers()
+        if "latin" in query:
+            return self.wfile.write('"café €"'.encode("cp1252"))
         self.wfile.write(json.dumps(seen | {"count": len(self.server.seen), "other": self.server.other}).encode())
 
     do_GET = do_POST = do_PUT = answer
@@ -45,6 +47,9 @@ class Requests(HagTest):
 
     def go(self, source, **options):
         return self.run_script(source, "--base-url", self.url, **options)
+
+    def test_a_body_is_decoded_by_its_charset(self):
+        self.assertEqual(self.go('print http_get("/?latin=1").json').stdout, "café €\n")
 
     def test_methods_and_bodies(self):
         done = self.go("""
