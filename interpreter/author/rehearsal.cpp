@@ -213,8 +213,8 @@ void Rehearsal::note_taken(const StepRequest& request) {
     fingerprints_.try_emplace(request.statement.operands[at].get(), effect.fingerprints[at]);
   const Taken taken{&request.statement, at_};
   if (proves_itself(request.step.verb)) last_commit_.reset();
-  if (commits(request.step.verb) && !request.statement.is_optional) last_commit_ = taken;
-  if (!effect.writes || request.statement.is_optional ||
+  if (commits(request.step.verb)) last_commit_ = taken;
+  if (!effect.writes ||
       !(commits(request.step.verb) || proves_itself(request.step.verb)))
     return;
   last_write_ = taken;

@@ -218,8 +218,7 @@ class PathCheck {
 
   const grammar::Statement* after(const grammar::Statement& statement, const grammar::Statement* open) {
     if (const auto* step = statement.as<grammar::StepStatement>()) {
-      if (step->is_optional) return open;
-      if (is_check(statement) || proves_itself(step->step->verb)) return nullptr;
+      if (is_check(statement) || (proves_itself(step->step->verb) && !step->is_optional)) return nullptr;
       return commits(step->step->verb) ? &statement : open;
     }
     if (const auto* choice = statement.as<grammar::If>()) {

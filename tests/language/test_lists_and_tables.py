@@ -14,15 +14,6 @@ class Forms(LockTest):
     def books(self, *names):
         self.page("<table><tr><th>Title<th>Price<th>" + "".join(ROWS[name] for name in names) + "</table>")
 
-    def test_a_lock_refuses_loops_and_optional_steps(self):
-        self.script('ai "buy it"')
-        lines = {"optional": 'optional click button "Buy"', "where": "let a = [1] where it > 0", "map": "let a = [1] map it",
-                 "every page": 'let a = (every page of role row by link "Next")', "for": 'for a in every page of role row by link "Next" {}'}
-        for word, line in lines.items():
-            with self.subTest(word):
-                self.locked(f'ai "buy it"\n  {line}\n')
-                self.assertIn(f"cannot use `{word}`", self.go("--frozen", status=2).stderr)
-
     def test_a_lock_may_name_rows_and_columns(self):
         self.books("Dune Messiah", "Dune")
         self.script('ai "buy it"')

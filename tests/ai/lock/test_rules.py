@@ -79,8 +79,8 @@ class Rules(LockTest):
     def test_a_change_is_proved_by_a_check_that_was_false_before(self):
         self.page(product())
         self.script('ai "save it"')
-        for check in "", 'expect heading "Product" is visible':
-            self.assert_turned_down("nothing proves that", on("click", "Save"), done(f'click button "Save"\n{check}'), DONE)
+        for body in 'click button "Save"', 'optional click button "Save"', 'click button "Save"\nexpect heading "Product" is visible':
+            self.assert_turned_down("nothing proves that", on("click", "Save"), done(body), DONE)
 
     def test_a_branch_that_was_not_taken_has_a_check_too(self):
         self.page(product(stock="5"))
