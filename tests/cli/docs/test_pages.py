@@ -28,6 +28,11 @@ class Pages(HagTest):
             with self.subTest(page=page.name, line=block.string.count("\n", 0, block.start()) + 1):
                 self.hag("check", self.write("block.hag", textwrap.dedent(block[2])))
 
+    def test_the_lock_that_is_shown_is_one_that_a_model_wrote(self):
+        lines = (ROOT / "tests/workflows/locks/raise.hag.lock").read_text().splitlines(keepends=True)[3:]
+        for page in "README.md", "docs/reference/bodies.md":
+            self.assertIn("".join(line for line in lines if "@element" not in line), (ROOT / page).read_text())
+
     def test_relative_links_resolve(self):
         links = [(page, link) for page in PAGES
                  for link in re.findall(r"\]\((?![a-z]+:)([^)\s]+)\)", re.sub(r"`[^`\n]*`", "", prose(page)))]
