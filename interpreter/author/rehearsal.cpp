@@ -69,9 +69,20 @@ const Readings& Rehearsal::readings_at(size_t effect) const {
   return effect < effects.size() ? effects[effect].readings : setting_.tape.last_readings();
 }
 
+const PageCopies& Rehearsal::looks_at(size_t effect) const {
+  const std::vector<Effect>& effects = setting_.tape.effects();
+  return effect < effects.size() ? effects[effect].looks : setting_.tape.last_looks();
+}
+
+bool Rehearsal::show_other_look() {
+  // With no step before it, a check is about the page that the answer is read from.
+  look_ = at_ > 0 && look_ <= looks_at(at_).size() ? look_ + 1 : 0;
+  return look_ > 0;
+}
+
 // A page that shows a secret is read through its copy, which has none.
 bool Rehearsal::is_still() const {
-  return setting_.change || at_ < setting_.tape.effects().size() ||
+  return setting_.change || look_ > 0 || at_ < setting_.tape.effects().size() ||
          (setting_.last_page != nullptr && setting_.last_page->shows_secret);
 }
 
@@ -83,12 +94,13 @@ Result<Value> Rehearsal::read(Page& page, const Query& query) {
     return read_warily(page, query, setting_.secret_fields);
   }
   const Readings& readings = readings_at(at_);
-  const auto known = setting_.change ? readings.end() : readings.find(reading_key(query));
+  const bool remembers = !setting_.change && (at_ < setting_.tape.effects().size() ? look_ == 0 : look_ <= 1);
+  const auto known = remembers ? readings.find(reading_key(query)) : readings.end();
   return known != readings.end() ? known->second : read_copy(at_, query);
 }
 
 Result<Value> Rehearsal::read_copy(size_t effect, Query query) {
-  const agent::PageCopy* copy = page_at(effect);
+  const agent::PageCopy* copy = look_ > 1 ? looks_at(effect)[look_ - 2].get() : page_at(effect);
   if (copy != nullptr && query.kind == Query::Kind::url) return copy->url;
   if (copy != nullptr && query.kind == Query::Kind::title) return copy->title;
   if (copy != nullptr && query.kind == Query::Kind::dialog) return copy->dialog;
@@ -214,9 +226,7 @@ void Rehearsal::note_taken(const StepRequest& request) {
   const Taken taken{&request.statement, at_};
   if (proves_itself(request.step.verb)) last_commit_.reset();
   if (commits(request.step.verb)) last_commit_ = taken;
-  if (!effect.writes ||
-      !(commits(request.step.verb) || proves_itself(request.step.verb)))
-    return;
+  if (!effect.writes || !(commits(request.step.verb) || proves_itself(request.step.verb))) return;
   last_write_ = taken;
   writes_.try_emplace(&request.statement, to_string(request.step));
 }
@@ -235,6 +245,7 @@ Result<Value> Rehearsal::use_tool(const Tool& tool, const Value& arguments, cons
 }
 
 Result<void> Rehearsal::on_check(const grammar::Expression& condition) {
+  look_ = 0;
   if (setting_.change) return {};
   const bool had_met_pager = has_met_pager_;
   for (const std::optional<Taken>& taken : {last_commit_, last_write_}) {

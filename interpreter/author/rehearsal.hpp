@@ -36,6 +36,7 @@ class Rehearsal final : public LockSandbox {
 
   Result<Value> read(Page& page, const Query& query) override;
   Result<void> on_check(const grammar::Expression& condition) override;
+  bool show_other_look() override;
   bool is_still() const override;
 
  private:
@@ -50,6 +51,7 @@ class Rehearsal final : public LockSandbox {
   Result<Value> use_tool(const Tool& tool, const Value& arguments, const std::string& description) override;
 
   const agent::PageCopy* page_at(size_t effect) const;
+  const PageCopies& looks_at(size_t effect) const;
   const Readings& readings_at(size_t effect) const;
   bool is_of_copy(const Locator& locator) const;
   Locator on_copy(const Locator& locator) const;
@@ -64,6 +66,9 @@ class Rehearsal final : public LockSandbox {
   Setting setting_;
   const LockedCode* code_ = nullptr;
   size_t at_ = 0;  // The next effect on the tape.
+  // While a check is tried again. With 1, it gets what was read where it had the page, and the reverse.
+  // From 2, it gets the tape's other looks.
+  size_t look_ = 0;
   bool has_strayed_ = false;
   bool has_read_ = false;
   bool has_read_elements_ = false;

@@ -73,6 +73,7 @@ class RuleCheck {
   }
 
   bool visit(const grammar::Statement& statement) {
+    chooses_ = true;
     if (is_fail(statement)) return false;
     if (const auto* given = statement.as<grammar::Return>(); given != nullptr && given->value)
       check_answer(*given->value);
@@ -84,6 +85,7 @@ class RuleCheck {
       const std::optional<size_t> at = operand_index(verb, role);
       if (at && step->operands[*at]) check_entered(*step->operands[*at]);
     }
+    chooses_ = !operand_index(verb, OperandRole::text) && !operand_index(verb, OperandRole::choice);
     if (!is_check(statement)) return true;
     const Override checking(is_in_check_, true);
     grammar::walk(*step->operands[0], visitor_);
@@ -101,9 +103,9 @@ class RuleCheck {
       for (const grammar::Child& argument : call->arguments) check_entered(*argument);
     }
     if (!is_in_check_) check_pick(part);
-    // A heading is no item's text.
+    // A heading is no item's text. Nor is a field's label, though that of a radio button may be.
     const auto* selector = part.as<grammar::Selector>();
-    return selector == nullptr || selector->by != By::column;
+    return selector == nullptr || !(selector->by == By::column || (selector->by == By::label && !chooses_));
   }
 
   // Every entered value has a source.
@@ -193,6 +195,7 @@ class RuleCheck {
   ValueFlow flow_;
   std::string words_;  // Those of the task that are the same in every run.
   bool is_in_check_ = false;
+  bool chooses_ = true;  // False in a step that enters something into a field.
   std::vector<std::string> breaches_;
   const grammar::Visitor visitor_{[this](const grammar::Statement& statement) { return visit(statement); },
                                   [this](const grammar::Expression& part) { return visit(part); }};

@@ -193,6 +193,10 @@ Result<Effect> Workbench::prepare(const Step& step, bool is_pointed, std::string
   return effect;
 }
 
+void Workbench::on_look() {
+  if (!tape_.effects().empty()) tape_.note_look(tape_.copy(page(), escort_->secret_fields()));
+}
+
 // A step that cannot be described is still taken, and goes on the tape as it is.
 void Workbench::before_step(const Step& step) {
   std::string target;
@@ -268,6 +272,7 @@ Result<LockEntry> Workbench::reviewed(const Value& reply, const Value& answer) {
   if (writes_) tape_.count_writes(writes_->count());
   const std::set<std::string>& secret_fields = escort_->secret_fields();
   const auto last_page = tape_.copy(page(), secret_fields);
+  tape_.note_look(last_page);
   LockEntry entry = HAG_TRY(review_body(
       {evaluator_, task_, sandbox_options(), tape_, last_page.get(), secret_fields, origin_}, reply, answer));
   entry.comments = old_.entry.comments;

@@ -24,6 +24,7 @@ class Workbench final : public agent::Author {
   void begin(agent::Escort& escort) override;
   std::string manual() const override;
   std::string brief() const override;
+  void on_look() override;
   void before_step(const Step& step) override;
   std::string after_step() override;
   std::string after_call(const std::string& tool, const Value& arguments, const Value& result) override;

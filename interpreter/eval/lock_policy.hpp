@@ -55,6 +55,8 @@ class Sandbox {
   virtual Result<void> spend() = 0;
   // After the condition of an `expect` or a `wait until` has held.
   virtual Result<void> on_check(const grammar::Expression& /*condition*/) { return {}; }
+  // After it has not. True if the page had another look in that while, which the code now sees.
+  virtual bool show_other_look() { return false; }
   // Whether the code sees a still copy of the page, so that waiting is of no use.
   virtual bool is_still() const { return false; }
 };

@@ -20,7 +20,7 @@ Result<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
       step.options ? HAG_TRY(evaluate_as(*step.options, "`using`", {Value::Type::object})) : Value();
   const auto start = now();
   Watch watch;
-  const Result<Value> outcome = keep_trying(watch, span, [&]() -> Result<Value> {
+  const auto look = [&]() -> Result<Value> {
     Findings findings;
     if (HAG_TRY(holds(condition, subject, &findings))) return true;
     Error error{.message = fmt::format("expected {}", excerpt(condition.span))};
@@ -32,7 +32,10 @@ Result<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
         error.hints.push_back(fmt::format("{} was {}", written, found));
     }
     return fault(condition.span, std::move(error));
-  });
+  };
+  Result<Value> outcome = keep_trying(watch, span, look);
+  while (!outcome && frame_.sandbox != nullptr && frame_.sandbox->show_other_look())
+    outcome = keep_trying(watch, span, look);
   if (!standard_call_ && (watch_ == nullptr || outcome || !watch_->looks_again())) {
     host_.emit(StepFinished{fmt::format("{} {}", step.step->verb, excerpt(condition.span)), place_of(span),
                             std::chrono::round<Duration>(now() - start),

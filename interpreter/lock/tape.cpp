@@ -41,8 +41,14 @@ std::shared_ptr<const agent::PageCopy> Tape::copy(Page& page, const std::set<std
   return std::make_shared<const agent::PageCopy>(std::move(*taken));
 }
 
+void Tape::note_look(std::shared_ptr<const agent::PageCopy> look) {
+  if (look != nullptr && (looks_.empty() || looks_.back()->digest != look->digest))
+    looks_.push_back(std::move(look));
+}
+
 void Tape::add(Effect effect) {
   effect.readings = std::exchange(readings_, {});
+  effect.looks = std::exchange(looks_, {});
   effects_.push_back(std::move(effect));
 }
 

@@ -31,6 +31,8 @@ class Author {
   // What is particular to this task: its variables and its old body.
   virtual std::string brief() const = 0;
 
+  // The model is about to be shown the page as it is now.
+  virtual void on_look() = 0;
   // Around a step that the model takes by pointing. The second comes only if the step succeeded.
   // It and the next give the line of code that does the same.
   virtual void before_step(const Step& step) = 0;

@@ -104,6 +104,7 @@ Result<void> Conversation::look(const Value::List& tags) {
   snapshot = HAG_TRY(take_snapshot(page, {.scope = task.scope, .tags = tags}, reading));
   version_ = std::move(version);
   has_unseen_secret_field_ = false;
+  if (task.author != nullptr) task.author->on_look();
   for (Line& line : snapshot.lines) {
     // A field may cut a secret short or format it, and then it would not be recognised.
     const size_t value = line.rest.find(" value=");

@@ -1,5 +1,7 @@
 """A body that would replay wrongly goes back to the model with the reason, and is not kept."""
 
+import time
+
 from ai.lock.common import DONE, LockTest, does, done, found, on, run, says
 from ai.lock.pages import invoices, lamps, product
 from support.standin import Call
@@ -81,6 +83,25 @@ class Rules(LockTest):
         self.script('ai "save it"')
         for body in 'click button "Save"', 'optional click button "Save"', 'click button "Save"\nexpect heading "Product" is visible':
             self.assert_turned_down("nothing proves that", on("click", "Save"), done(body), DONE)
+
+    def test_a_message_that_has_gone_by_the_time_of_the_body_still_proves(self):
+        self.page(product() + """<script>const poll = setInterval(async () => {
+          if (!(await fetch("hide.html")).ok) return;
+          clearInterval(poll);
+          said.textContent = "";
+          fetch("/hidden");
+        }, 500)</script>""")
+        self.script('ai "save it"')
+
+        def think(page):
+            self.assertIn("Saved", page.text)
+            self.page("", "hide.html")
+            while not any(request.endswith("/hidden") for request in list(self.site.requests)):
+                time.sleep(0.05)
+            return done(SAVE)
+
+        self.pay(on("click", "Save"), think)
+        self.assertEqual(self.body(), SAVE.splitlines())
 
     def test_a_branch_that_was_not_taken_has_a_check_too(self):
         self.page(product(stock="5"))
