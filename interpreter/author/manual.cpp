@@ -38,7 +38,7 @@ constexpr std::string_view rules = R"(Rules, which are checked:
 
 constexpr std::string_view rules_of_acting =
     R"(- An item may be on another page of its list tomorrow, so search for it, or go through `every page`.
-- After a step that saves, and after the last click or key, `expect` something that was false just before that step and that a refusal by the site would leave false, such as the constant words of its message, or for a move to another page, what page.url has. A body that has nothing to do says why with an `if`.
+- After a step that saves, and after the last click or key on each path (so also before an `if` that may do nothing), `expect` something that was false just before that step and that a refusal by the site would leave false, such as the constant words of its message, or for a move to another page, what page.url has. A body that has nothing to do says why with an `if`.
 )";
 
 constexpr std::string_view language = R"(# The language
