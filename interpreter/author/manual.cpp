@@ -26,7 +26,7 @@ constexpr std::string_view for_reading =
 )";
 
 constexpr std::string_view rules = R"(Rules, which are checked:
-- Write out every condition, filter, comparison and sum of the task, even one that makes no difference today. Use each variable by its name.
+- Write out every condition, filter, comparison and sum of the task, even one that makes no difference today. Use each variable by its name: one that only a check uses ties the body to today's value.
 - Pick an item among its like by a rule: the task's words, a variable or a computed value, never what it is called today. Match cells and names whole. Find columns by heading.
 - A text that is not in the task, and that you enter or that names one entry of a list or a menu, must be declared (a heading, a label or a button need not): in `fixed` if it is the site's own wording whatever the data, in `made_up` if you were asked to invent it.
 - `first`, `last` and `nth` need `position`: the words of the task, quoted exactly, that ask for that place.
@@ -38,7 +38,7 @@ constexpr std::string_view rules = R"(Rules, which are checked:
 
 constexpr std::string_view rules_of_acting =
     R"(- An item may be on another page of its list tomorrow, so search for it, or go through `every page`.
-- After a step that saves, and after the last click or key on each path (so also before an `if` that may do nothing), `expect` something that was false just before that step and that a refusal by the site would leave false, such as the constant words of its message, or for a move to another page, what page.url has. A body that has nothing to do says why with an `if`.
+- After a step that saves, and after the last click or key on each path (so also before an `if` that may do nothing), `expect` something that was false just before that step and that a refusal by the site would leave false, such as the constant words of its message (enough of them that "not …" would not match), or for a move to another page, what page.url has. A body that has nothing to do says why with an `if`.
 )";
 
 constexpr std::string_view language = R"(# The language

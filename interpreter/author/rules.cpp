@@ -37,6 +37,14 @@ std::string plain_text_of(std::string pattern) {
   return pattern;
 }
 
+bool is_any_message(const grammar::Expression& condition) {
+  const auto* test = condition.as<grammar::StateTest>();
+  const auto* selector = test != nullptr ? test->locator->as<grammar::Selector>() : nullptr;
+  return selector != nullptr && !selector->operand && !test->negated &&
+         test->state == grammar::StateTest::State::visible &&
+         (selector->role.text == "status" || selector->role.text == "alert");
+}
+
 class RuleCheck {
  public:
   explicit RuleCheck(const Offer& offer) : offer_(offer), flow_(offer.code), words_(offer.task.instruction) {
@@ -49,6 +57,14 @@ class RuleCheck {
 
   std::vector<std::string> run() && {
     walk_body(offer_.code, visitor_);
+    // With no branch, a body whose last line gives a constant has only ever one answer.
+    const std::vector<grammar::Statement>& statements = offer_.code.block->statements;
+    const auto* last = statements.empty() ? nullptr : statements.back().as<grammar::Return>();
+    if (!offer_.task.acts() && last != nullptr && last->value && flow_.is_constant(*last->value) &&
+        std::ranges::all_of(statements, [](const grammar::Statement& one) {
+          return is_check(one) || one.as<grammar::Let>() || one.as<grammar::Return>();
+        }))
+      add("it always gives the same answer: return what the page shows");
     for (const std::string& tool : offer_.code.tools) {
       if (std::ranges::count(offer_.task.tools, tool, &Tool::name) == 0)
         add("there is no function `{}`", tool);
@@ -85,6 +101,11 @@ class RuleCheck {
       const std::optional<size_t> at = operand_index(verb, role);
       if (at && step->operands[*at]) check_entered(*step->operands[*at]);
     }
+    if (const auto at = operand_index(verb, OperandRole::address); at && step->operands[*at])
+      check_address(*step->operands[*at]);
+    if (is_check(statement) && is_any_message(*step->operands[0]))
+      add("a refusal is a message too, so check the words of the one that `{}` expects",
+          source_of(statement.span));
     chooses_ = !operand_index(verb, OperandRole::text) && !operand_index(verb, OperandRole::choice);
     if (!is_check(statement)) return true;
     const Override checking(is_in_check_, true);
@@ -103,9 +124,31 @@ class RuleCheck {
       for (const grammar::Child& argument : call->arguments) check_entered(*argument);
     }
     if (!is_in_check_) check_pick(part);
+    if (const auto* css = part.as<grammar::Selector>();
+        css != nullptr && !is_in_check_ && (css->by == By::css || css->by == By::xpath)) {
+      static const RE2 keyed(R"(=\s*["']?[^\]]*\d|#[\w-]*\d+\b)");
+      const std::string& selector = css->operand->as<grammar::TextLiteral>()->value;
+      if (RE2::PartialMatch(selector, keyed)) check_key(selector);
+    }
     // A heading is no item's text. Nor is a field's label, though that of a radio button may be.
     const auto* selector = part.as<grammar::Selector>();
     return selector == nullptr || !(selector->by == By::column || (selector->by == By::label && !chooses_));
+  }
+
+  // A figure in an address or a selector is most often the key of one of today's items.
+  void check_key(const std::string& text) {
+    if (text.find_first_of("0123456789") == std::string::npos || is_in_task(text) ||
+        is_claimed("fixed", text))
+      return;
+    add("{} has a figure that may be one item's key: read it from the page, or declare the text `fixed`",
+        quote(text));
+  }
+
+  void check_address(const grammar::Expression& address) {
+    has_part(address, [&](const grammar::Expression& part) {
+      if (const auto* text = part.as<grammar::TextLiteral>()) check_key(text->value);
+      return false;
+    });
   }
 
   // Every entered value has a source.
@@ -186,7 +229,8 @@ class RuleCheck {
     const std::vector<std::string> answer = spellings_in(offer_.answer);
     for (const Value& literal : flow_.literals_of(value)) {
       const std::string text = spelling_of(literal);
-      if (text.empty() || text == "0" || is_in_task(text) || std::ranges::count(answer, text) == 0) continue;
+      if (text.empty() || text == "0" || is_in_task(text)) continue;
+      if (!literal.is(Value::Type::number) && std::ranges::count(answer, text) == 0) continue;
       add("{} is a part of today's answer: read it from the page", quote(text));
     }
   }
@@ -278,14 +322,11 @@ bool goes_by_position(const grammar::Expression& part) {
   return RE2::PartialMatch(source, selector->by == By::css ? in_css : in_xpath);
 }
 
-// A check that comes after a step can only tell that the wrong thing was done.
+// Where there are steps, a check does not steer them.
 std::set<std::string> variables_followed(const LockedCode& code) {
   std::set<std::string> names;
-  bool has_acted = false;
   const auto note_statement = [&](const grammar::Statement& statement) {
-    if (is_fail(statement) || (is_check(statement) && has_acted)) return false;
-    has_acted = has_acted || (statement.as<grammar::StepStatement>() != nullptr && !is_check(statement));
-    return true;
+    return !is_fail(statement) && !(is_check(statement) && code.acts);
   };
   const auto note_name = [&](const grammar::Expression& part) {
     if (const auto* variable = part.as<grammar::Variable>()) names.insert(variable->name);

@@ -92,6 +92,7 @@ class Workbench::LiveRun final : public LockSandbox {
       if (operand.is(Value::Type::locator))
         HAG_TRY(evaluator().at(request.blamed, check_locator(operand.as_locator())));
     }
+    HAG_TRY(evaluator().at(request.blamed, bench_.check_no_repeat(request.step)));
     std::string target;
     Effect effect = HAG_TRY(evaluator().at(request.blamed, bench_.prepare(request.step, false, target)));
     HAG_TRY(evaluator().at(request.blamed, bench_.escort_->admit(request.step, target)));
@@ -158,6 +159,11 @@ Deadline Workbench::step_deadline() const {
   return {page().options().timeout, page().options().cancellation};
 }
 
+Result<void> Workbench::check_no_repeat(const Step& step) const {
+  if (!has_trait(step.verb, Trait::reloads) || !writes_ || !writes_->is_on_posted_page()) return {};
+  return failure("this page answers a form, which a reload would send again; `open` an address instead");
+}
+
 // Turns a click at a point into a click on the element that is there.
 Result<void> Workbench::name_point(Step& click) const {
   Value hit = HAG_TRY(browser::observe(page(), std::nullopt, "targetAt", click.operands, step_deadline()));
@@ -198,9 +204,11 @@ void Workbench::on_look() {
 }
 
 // A step that cannot be described is still taken, and goes on the tape as it is.
-void Workbench::before_step(const Step& step) {
+Result<void> Workbench::before_step(const Step& step) {
+  HAG_TRY(check_no_repeat(step));
   std::string target;
   pointed_ = prepare(step, true, target).value_or(Effect{.step = step});
+  return {};
 }
 
 std::string Workbench::after_step() {
@@ -300,10 +308,12 @@ Result<void> Workbench::consider(const Value& reply, const Value& answer) {
   Result<LockEntry> entry = reviewed(reply, answer);
   if (entry) {
     entry_ = std::move(*entry);
+    objection_.clear();
     return {};
   }
   // The reason may quote the page or the answer, which a lock does not hold.
-  entry_ = {.needs_model = "the model's body broke a rule or failed its test; the run's log says how"};
+  entry_ = {.needs_model = "the model's body broke a rule or failed its test"};
+  objection_ = entry.error().message;
   return tl::unexpected(concealed(std::move(entry.error())));
 }
 

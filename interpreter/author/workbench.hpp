@@ -21,11 +21,14 @@ class Workbench final : public agent::Author {
   // With a body that has passed its review, or else with the reason why the step needs a model.
   const LockEntry& entry() const { return entry_; }
 
+  // Why the last body was turned down. It may quote the page, so it is for the log and not for the lock.
+  const std::string& objection() const { return objection_; }
+
   void begin(agent::Escort& escort) override;
   std::string manual() const override;
   std::string brief() const override;
   void on_look() override;
-  void before_step(const Step& step) override;
+  Result<void> before_step(const Step& step) override;
   std::string after_step() override;
   std::string after_call(const std::string& tool, const Value& arguments, const Value& result) override;
   Result<std::string> run(const std::string& code, bool may_act) override;
@@ -36,6 +39,7 @@ class Workbench final : public agent::Author {
 
   // The effect that a step will be, with a copy of the page as it is. `target` gets its element's reference.
   Result<Effect> prepare(const Step& step, bool is_pointed, std::string& target);
+  Result<void> check_no_repeat(const Step& step) const;
   Result<void> name_point(Step& click) const;
   std::string line_for(const Step& step) const;
   LockSandbox::Options sandbox_options() const;
@@ -52,6 +56,7 @@ class Workbench final : public agent::Author {
   agent::Escort* escort_ = nullptr;
   std::optional<agent::WriteCounter> writes_;
   std::string origin_;
+  std::string objection_;
   Variables variables_;  // The task's, and those that the model's code has made.
   std::optional<Effect> pointed_;
   LockEntry entry_{.needs_model = "the model put no body forward"};

@@ -98,7 +98,7 @@ Result<Value> LockSandbox::with_code(const std::string& source, const CodeWork& 
     return error_at(script_, step_, {ErrorKind::failure, checked.error().message, checked.error().hints});
   const LockedCode& code = **checked;
   if (code.acts && !options_.may_act)
-    return error_at(script_, step_, {.message = "this step only reads, so its code cannot act on the page"});
+    return error_at(script_, step_, {.message = "here, code only reads, and cannot act on the page"});
   return evaluator_.in_module(code.module, [&]() -> Result<Value> {
     const auto unknown = std::ranges::find_if(
         code.free_names, [&](const std::string& name) { return evaluator_.variable(name) == nullptr; });
@@ -152,6 +152,13 @@ Result<Value> LockSandbox::read(Page& page, const Query& query) {
   Value value = HAG_TRY(page.read(query));
   if (options_.tape != nullptr) options_.tape->note_reading(reading_key(query), value);
   return value;
+}
+
+// A model that takes over can then tell a step that worked from one that the site may have refused.
+Result<void> LockSandbox::on_check(const grammar::Expression& /*condition*/) {
+  constexpr std::string_view mark = " (checked)";
+  if (!actions_.empty() && !actions_.back().ends_with(mark)) actions_.back() += mark;
+  return {};
 }
 
 Result<void> LockSandbox::spend() {

@@ -40,6 +40,7 @@ class LockSandbox : public Sandbox {
   Result<Value> call(const std::string& name, Value::List& arguments, const grammar::Expression& whole) final;
   Result<Value> read(Page& page, const Query& query) override;
   Result<void> spend() final;
+  Result<void> on_check(const grammar::Expression& condition) override;
 
  protected:
   // Does a step that has been admitted.

@@ -183,22 +183,22 @@ class LockRunner final : public LockPolicy {
     if (!model.was_called()) return bench.entry();
     if (!wants_body) return reported(request, known, false);
     Lock& lock = *evaluator_.module().lock;
-    return reported(request,
-                    HAG_TRY(evaluator_.at(request.step.head, write_entry(lock, host_, request.task,
-                                                                         bench.entry(), attempt.old))),
-                    false);
+    LockEntry entry = HAG_TRY(
+        evaluator_.at(request.step.head, write_entry(lock, host_, request.task, bench.entry(), attempt.old)));
+    return reported(request, std::move(entry), false, bench.objection());
   }
 
   // A check that looks again tells of each outcome once.
-  LockEntry reported(const AiRequest& request, LockEntry entry, bool is_replayed) {
+  LockEntry reported(const AiRequest& request, LockEntry entry, bool is_replayed,
+                     const std::string& objection = "") {
     using By = AiStepDone::By;
     const By by = is_replayed ? By::lock : entry.needs_model.empty() ? By::model_locking : By::model;
     if (!told_.emplace(&request.step, by).second) return entry;
     const Secrets& secrets = host_.secrets();
-    host_.emit(AiStepDone{by, secrets.mask(grammar::on_one_line(evaluator_.module().script, request.step)),
-                          request.task.place,
-                          by == By::model ? "" : secrets.mask(codegen::source_of(entry.body)),
-                          secrets.mask(entry.needs_model)});
+    host_.emit(AiStepDone{
+        by, secrets.mask(grammar::on_one_line(evaluator_.module().script, request.step)), request.task.place,
+        by == By::model ? "" : secrets.mask(codegen::source_of(entry.body)),
+        secrets.mask(objection.empty() ? entry.needs_model : "its body was turned down: " + objection)});
     return entry;
   }
 

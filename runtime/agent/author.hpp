@@ -35,7 +35,7 @@ class Author {
   virtual void on_look() = 0;
   // Around a step that the model takes by pointing. The second comes only if the step succeeded.
   // It and the next give the line of code that does the same.
-  virtual void before_step(const Step& step) = 0;
+  virtual Result<void> before_step(const Step& step) = 0;
   virtual std::string after_step() = 0;
   virtual std::string after_call(const std::string& tool, const Value& arguments, const Value& result) = 0;
 

@@ -277,7 +277,7 @@ Result<std::string> Conversation::perform(const Step& step) {
   }
 
   HAG_TRY(admit(real, target_of(step)));
-  if (task.author != nullptr) task.author->before_step(real);
+  if (task.author != nullptr) HAG_TRY(task.author->before_step(real));
   version_.clear();
   const Line* target = snapshot.find(target_of(step));
   aims_at_local_file_ = target != nullptr && target->is_in_local_file;

@@ -83,6 +83,16 @@ WriteCounter::~WriteCounter() {
   if (owns_log_) browser::drop_network_log(page_);
 }
 
+bool WriteCounter::is_on_posted_page() const {
+  browser::Context& context = page_.context();
+  return context.driver().locked([&] {
+    const auto& log = context.state().logs->network;
+    const auto last = std::find_if(log.rbegin(), log.rend(),
+                                   [](const auto& request) { return request->type == "Document"; });
+    return last != log.rend() && (*last)->method == "POST";
+  });
+}
+
 size_t WriteCounter::count() const {
   const auto may_write = [](const protocol::Logs::Entry& request) {
     return request->method != "GET" && request->method != "HEAD" &&

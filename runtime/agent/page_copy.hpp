@@ -78,6 +78,8 @@ class WriteCounter {
   ~WriteCounter();
 
   size_t count() const;
+  // Whether the last document that was asked for is the answer to a form that was posted.
+  bool is_on_posted_page() const;
 
  private:
   Page& page_;

@@ -44,6 +44,8 @@ enum class Trait : std::uint64_t {
   fails = 1ULL << 26,
   skips = 1ULL << 27,
 
+  reloads = 1ULL << 40,  // It sends the request of the page again, whatever that was.
+
   changes_tab = opens_tab | switches_tab | closes_tab,
   writes_result = prints | outputs,
   script_only = checks | writes_result | fails | skips,

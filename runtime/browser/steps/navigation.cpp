@@ -66,7 +66,7 @@ std::vector<Verb> navigation_verbs() {
       {"open", {{"url", Accepts::text, OperandRole::address}}, {}, open_address, loads_page | lockable},
       {"back", {}, {}, traverse<-1>, loads_page | lockable},
       {"forward", {}, {}, traverse<1>, loads_page | lockable},
-      {"reload", {}, {}, reload, loads_page | lockable},
+      {"reload", {}, {}, reload, loads_page | reloads | lockable},
       {"wait", {{"duration", Accepts::duration}}, {}, wait_for, pauses | passive | lockable},
   };
 }

@@ -61,10 +61,13 @@ function piecesOf(item: Element): Piece[] {
   return pieces;
 }
 
-/** Addresses and ids with a figure in them, such as "/product/7/" and "row-7". */
+/** Addresses and ids with a figure in them, such as "/product/7/", "/edit?id=7" and "row-7". */
 function keysOf(item: Element): string[] {
-  const links = [item, ...Array.from(item.querySelectorAll("a[href]"))].flatMap((one) => (attribute(one, "href") ?? "").split("?", 1));
-  return [...links, attribute(item, "id") ?? ""].filter((key) => /\d/.test(key) && /\D/.test(key));
+  const addresses = [item, ...Array.from(item.querySelectorAll("a[href], form[action]"))].flatMap((one) => {
+    const address = attribute(one, "href") ?? attribute(one, "action") ?? "";
+    return [address, ...address.split("?", 1)];
+  });
+  return [...addresses, attribute(item, "id") ?? ""].filter((key) => /\d/.test(key) && /\D/.test(key));
 }
 
 export interface ItemTexts {
@@ -77,14 +80,16 @@ export interface ItemTexts {
 function addTexts(list: Element[], found: { names: Set<string>; others: Set<string> }): void {
   const pieces = list.map(piecesOf);
   const tally = new Map<string, number>();
-  for (const text of pieces.flatMap((own) => [...new Set(own.map((piece) => piece.text))])) tally.set(text, (tally.get(text) ?? 0) + 1);
+  const keys = list.map(keysOf);
+  for (const text of pieces.flatMap((own, at) => [...new Set([...own.map((piece) => piece.text), ...(keys[at] ?? [])])]))
+    tally.set(text, (tally.get(text) ?? 0) + 1);
   list.forEach((item, at) => {
     const own = (pieces[at] ?? []).filter(({ text, isButton }) => tally.get(text) === 1 && !(isButton && list.length === 1));
     const [first, ...rest] = own;
     const hasHeadings = closest(item, (one) => matches(one, "table"))?.querySelector("thead, th[scope=col]");
     const isRecord = rest.some(({ text }) => /\d/.test(text)) && Boolean(hasHeadings ?? item.querySelector(CONTROL));
     if (first && isRecord && list.length > 1 && matches(item, ITEM)) found.names.add(first.text);
-    if (isRecord) for (const key of keysOf(item)) found.names.add(key);
+    if (isRecord) for (const key of keys[at] ?? []) if (tally.get(key) === 1) found.names.add(key);
     for (const { text, isChoice } of own) if (isChoice || (own.length > 1 && (isRecord || matches(item, ITEM)))) found.others.add(text);
   });
 }

@@ -16,28 +16,45 @@ export function hasMorePages(root: Document | Element): boolean {
     const number = /^\d{1,4}$/.test(textOf(control)) ? Number(textOf(control)) : NaN;
     const group = control.closest("li")?.parentElement ?? control.parentElement;
     const numbers = number > 0 && group ? all("*", group).map((one) => Number(textOf(one) || NaN)) : [];
+    if (number === 2 && numbers.filter((one) => one > 0).length === 1 && control.closest("li, article") === null) return true;
     return numbers.includes(1) && (numbers.includes(number - 1) || numbers.includes(number + 1));
   };
   const isMarked = (control: Element): boolean => {
     const marks = ["rel", "class", "id", "aria-label", "title", "data-testid"].map((name) => control.getAttribute(name) ?? "");
     const onward = /(^|[^a-z])(next|prev(ious)?|(load|show).?more)($|[^a-z])/i;
-    return marks.some((mark) => onward.test(mark)) || (textOf(control).length < 20 && onward.test(textOf(control))) || /^[›»→❯▶>]{1,2}$/.test(textOf(control));
+    const words = /^\P{L}*(next( page)?|older|((load|show|see) )?more|weiter|nächste( seite)?|mehr (laden|anzeigen)|(page )?suivante?|(voir|afficher|charger) plus|(página )?siguiente|(cargar|ver|mostrar) más|próxim[ao]|successiva|avanti|volgende|nästa|następna|další|далее|次へ|次のページ|もっと見る|下一页|下一頁|加载更多|다음|더보기)\P{L}*$/iu;
+    return marks.some((mark) => onward.test(mark)) || words.test(textOf(control)) || /^[›»→❯▶>]{1,2}$/.test(textOf(control));
   };
   const leadsToPage = (control: Element): boolean => {
     if (!(control instanceof HTMLAnchorElement) || control.pathname !== location.pathname) return false;
     const [there, here] = [new URLSearchParams(control.search), new URLSearchParams(location.search)];
     return ["p", "page", "offset", "start", "cursor", "after"].some((name) => !["", "0", "1", here.get(name)].includes(there.get(name) ?? ""));
   };
+  // A filter has a link for each of its numbers, and a pager with no numbers has only the one.
+  const countsOn = (control: Element): boolean => {
+    if (!(control instanceof HTMLAnchorElement) || control.pathname !== location.pathname) return false;
+    const here = new URLSearchParams(location.search);
+    return Array.from(new URLSearchParams(control.search)).some(
+      ([name, value]) =>
+        Number(value) === Number(here.get(name) ?? 1) + 1 &&
+        all("a[href]").every((one) => [null, value, here.get(name)].includes(new URLSearchParams((one as HTMLAnchorElement).search).get(name))),
+    );
+  };
   const isIconOfPager = (control: Element): boolean =>
     !/[\p{L}\p{N}]/u.test(textOf(control)) && control.closest("[class*=pagina i], [class*=pager i]") !== null && !control.matches("[aria-haspopup], [aria-expanded]");
 
   const hasWayOn = all("a[href], button, [role=button], [role=link]").some(
     (control) =>
-      (isNumbered(control) || isMarked(control) || leadsToPage(control) || isIconOfPager(control)) &&
+      (isNumbered(control) || isMarked(control) || leadsToPage(control) || countsOn(control) || isIconOfPager(control)) &&
       control.getClientRects().length > 0 &&
       !isOff(control) &&
       !isElsewhere(control),
   );
   const hasUndrawnRows = all("[aria-rowcount]").some((grid) => Number(grid.getAttribute("aria-rowcount")) > all("tr, [role=row]", grid).length);
-  return hasWayOn || hasUndrawnRows;
+  // "Page 1 of 3" and "Seite 1 von 3".
+  const isCounter = (element: Element): boolean => {
+    const counted = element.childElementCount === 0 ? /^\p{L}+ 1 (?:\p{L}+|\/) (\d+)$/u.exec(textOf(element)) : null;
+    return Number(counted?.[1]) > 1 && element.getClientRects().length > 0 && element.closest("td, th, li, article, h1, h2, h3") === null;
+  };
+  return hasWayOn || hasUndrawnRows || all("p, span, div, small").some(isCounter);
 }

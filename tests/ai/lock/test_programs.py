@@ -106,7 +106,8 @@ class Programs(LockTest):
         self.page(lamps(Arc=40, Globe=24, Desk=1))
         self.assertEqual(self.go("--frozen").stdout, "3\n")
         for pager in ['<p><b>1</b> <a href="?s=2">2</a>', '<a rel=next href="/b">Další</a>', '<a href="?page=2">次へ</a>',
-                      '<div class=pagination><button><svg width=9 height=9></svg></button></div>']:
+                      '<div class=pagination><button><svg width=9 height=9></svg></button></div>', '<a href="?s=2">Tovább</a>',
+                      "<p>Oldal 1 / 3</p>", "<button>Mehr laden</button>"]:
             with self.subTest(pager):
                 self.page(lamps(Arc=40, Globe=24) + pager)
                 self.assertEqual(self.go("--frozen", timeout="300ms", status=1).stdout, "")

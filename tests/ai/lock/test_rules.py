@@ -64,6 +64,27 @@ class Rules(LockTest):
             with self.subTest(body):
                 self.assert_turned_down(reason, does("click", "Globe", "link", body=body, **offer), {})
 
+    def test_an_items_key_in_an_address_or_a_selector_is_no_rule(self):
+        self.page("".join(f'<article><h2>{name}</h2><p>{dues} €</p><a href="index.html?i={key}" data-id={key}>Ändern</a></article>'
+                          for key, (name, dues) in enumerate([("Anna", 40), ("Clara", 70)])))
+        self.script('ai "öffne das Mitglied mit dem höchsten Beitrag"')
+        for step, reason in [('open resolve_url(page.url, "index.html?i=1")', "names one of today's items"),
+                             ("""click css "[data-id='1']" """, "may be one item's key")]:
+            body = f'{step}\nexpect page.url contains "?i="'
+            self.assert_turned_down(reason, run(body), done(body), DONE)
+
+    def test_any_message_at_all_is_no_proof(self):
+        self.page(product().replace("<p id=said>", "<p id=said role=status>"))
+        self.script('ai "save it"')
+        self.assert_turned_down("a refusal is a message too", on("click", "Save"),
+                                done('click button "Save"\nexpect role status is visible'), DONE)
+
+    def test_a_posted_form_is_not_sent_again_by_a_reload(self):
+        self.page("<form method=post action=/_/echo><button>Send</button></form>")
+        self.script('ai "send it"')
+        self.pay(on("click", "Send"), run("reload"), Call("navigate", {"to": "reload"}), DONE)
+        self.assertEqual(sum(request.startswith("POST") for request in self.site.requests), 1)
+
     def test_a_position_that_the_task_asks_for_is_kept_as_one(self):
         self.page(lamps(Globe=24, Arc=40))
         self.script('perform "open the first lamp"')
@@ -141,6 +162,7 @@ class Rules(LockTest):
         sure = 'expect column "State" is visible\n'
         for body, reason in [(sure + 'return count of column "State"', "its answer is 3 in place of 2"),
                              (sure + "return 2", "part of today's answer"),
+                             (sure + "return 3 - 1", "always gives the same answer"),
                              ('return count of cell "Overdue"', "blank page"),
                              (sure + 'return count of cell "Overdue" in css ".line"', "classes and ids renamed"),
                              (sure + 'return len(all css "td:nth-child(2)" where text of it == "Overdue")', "columns in another order")]:
