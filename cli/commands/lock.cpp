@@ -6,6 +6,7 @@
 #include "cli/scripts/scripts.hpp"
 #include "cli/settings/command.hpp"
 #include "interpreter/lock/edits.hpp"
+#include "interpreter/lock/proposals.hpp"
 #include "interpreter/runner/progress.hpp"
 #include "runtime/core/text.hpp"
 
@@ -16,8 +17,8 @@ std::vector<std::string> lock_actions() {
   return {"show", "accept", "prune", "inline"};
 }
 
-Result<void> act_on_lock(const std::string& action, const interpreter::Module& module,
-                         const stdlib::Library& library, const Cancellation& interruption) {
+Result<void> act_on_lock(const std::string& action, const interpreter::Module& module, const Batch& batch,
+                         const Cancellation& interruption) {
   if (!module.lock)
     return usage_error(fmt::format("{} is no .hag file, so it has no lock", module.source().name()));
   if (action == "show") {
@@ -25,9 +26,13 @@ Result<void> act_on_lock(const std::string& action, const interpreter::Module& m
     return shown.empty() ? Result<void>()
                          : interpreter::write_output_line(grammar::printable(shown), interruption);
   }
+  if (action == "accept") {
+    interpreter::write_error_output(grammar::printable(
+        HAG_TRY(interpreter::accept_proposals(batch.settings.run.page.results_folder, *module.lock))));
+  }
   const std::string told = HAG_TRY(action == "accept"  ? interpreter::confirm_lock(module)
                                    : action == "prune" ? interpreter::prune_lock(module)
-                                                       : interpreter::inline_lock(module, library));
+                                                       : interpreter::inline_lock(module, batch.library));
   interpreter::write_error_output(grammar::printable(told));
   return {};
 }
@@ -50,7 +55,7 @@ int manage_locks(const Arguments& arguments) {
   if (batches == nullptr) return static_cast<int>(ErrorKind::usage);
   for (const Batch& batch : *batches) {
     for (const interpreter::Program& program : batch.programs) {
-      const Result<void> done = act_on_lock(action, program.main(), batch.library, arguments.interruption);
+      const Result<void> done = act_on_lock(action, program.main(), batch, arguments.interruption);
       if (!done) return report(done.error());
     }
   }

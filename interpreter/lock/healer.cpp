@@ -8,8 +8,11 @@
 #include "codegen/lock/lock.hpp"
 #include "interpreter/lock/model_calls.hpp"
 #include "interpreter/lock/page_guard.hpp"
+#include "interpreter/lock/proposals.hpp"
+#include "runtime/browser/observe.hpp"
 #include "runtime/core/locators.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/ir/fingerprints.hpp"
 
 namespace hag::interpreter {
 namespace {
@@ -37,6 +40,8 @@ class Healer {
       const Sighting sighting = sighting_of(target);
       if (sighting.is_healed) report(target, sighting);
       HAG_TRY(target.remember(sighting));
+      if (const Lock* lock = lock_of(target))
+        withdraw_proposal(host_.page_options.results_folder, *lock, target.stored);
     }
     return {};
   }
@@ -68,7 +73,64 @@ class Healer {
       }
       done = perform_on(*lost, *found);
     }
+    for (const HealTarget& target : targets_) {
+      if (lacks_element(done) && requests_.at(target.operand).is_lost)
+        propose_successor(target, done.error());
+    }
     return done;
+  }
+
+  // The lock's file that holds the target's element, if one does.
+  const Lock* lock_of(const HealTarget& target) const {
+    const Lock* lock = target.lock;
+    return lock == nullptr || lock->path().empty() || target.stored.is_null() ? nullptr : lock;
+  }
+
+  Deadline usual_deadline() const { return {host_.page_options.timeout, host_.page_options.cancellation}; }
+
+  // As runtime/injected/heal/successors.ts gives them. A page that cannot say has none.
+  Value::List successors_of(const HealTarget& target) const {
+    const browser::HealRequest& request = target.request;
+    if (request.fingerprint["framed"].is_true() || chosen_.contains(target.operand)) return {};
+    const Value question =
+        Value::Object{{"fingerprint", request.fingerprint},
+                      {"variables", Value::List(request.variables.begin(), request.variables.end())},
+                      {"sentence", request.sentence},
+                      {"locator", to_wire(step_.operands[target.operand].as_locator())}};
+    const Result<Value> found = browser::observe(page_, std::nullopt, "successors", question,
+                                                 usual_deadline().at_most(Duration(2000)));
+    return found ? found->list_or_empty() : Value::List();
+  }
+
+  void propose_successor(const HealTarget& target, Error& error) const {
+    const Lock* lock = lock_of(target);
+    if (lock == nullptr) return;
+    const Value::List successors = successors_of(target);
+    if (successors.empty()) {
+      withdraw_proposal(host_.page_options.results_folder, *lock, target.stored);
+      return;
+    }
+    const Secrets& secrets = host_.secrets();
+    const std::string successor = secrets.mask(to_string(locator_from_wire(successors.front()["locator"])));
+    const Result<void> kept = propose(
+        host_.page_options.results_folder, *lock,
+        {target.stored, ir::blank_fingerprint(successors.front()["fingerprint"], target.variables, secrets),
+         fmt::format("{} → {}", secrets.mask(to_string(target.written)), successor)});
+    const std::string script = std::filesystem::path(lock->path()).replace_extension().string();
+    error.hints.push_back(
+        kept ? fmt::format("its likely successor is {}; if that does the same, run: hag lock accept {}",
+                           successor, script)
+             : fmt::format("its likely successor is {}, which could not be noted: {}", successor,
+                           kept.error().message));
+  }
+
+  std::string short_list_for(const HealTarget& target) const {
+    std::string list;
+    for (const Value& one : successors_of(target))
+      list += fmt::format("\n- {}: {}", one["ref"].text_or_empty(), one["description"].text_or_empty());
+    if (list.empty()) return "";
+    return "\nThese come closest, in the page's own words:" + host_.secrets().mask(list) +
+           "\n- none of these, and then it is not found, unless you see that control elsewhere on the page";
   }
 
   // The model only points. The step itself stays as the script wrote it.
@@ -80,18 +142,19 @@ class Healer {
     task.instruction = fmt::format(
         "The page has changed, and a script's `{}` step no longer finds {}.{} Answer with the ref of the "
         "element that is that same control now. A look-alike, another row's control or one that does "
-        "something else is not the same: then it is not found.",
+        "something else is not the same, and neither is a toggle in its other state: then it is not found.",
         step_.verb, secrets.mask(to_string(target.written)),
         fingerprint.is_null() ? "" : " That element was: " + codegen::lock_json(fingerprint) + ".");
-    if (!target.sentence.empty())
-      task.instruction += " The step was recorded as: " + secrets.mask(quote(target.sentence));
+    if (!target.request.sentence.empty())
+      task.instruction += " The step was recorded as: " + secrets.mask(quote(target.request.sentence));
+    task.instruction += short_list_for(target);
     task.within = evaluator_.time_allowed(task.within).value_or(task.within);
     const agent::Outcome outcome = HAG_TRY(host_.agent.run(page_, task));
     static const RE2 spelling(R"(\W*(?:ref\W*)?e?(\d+)\W*)");
     std::string number;
     if (!RE2::FullMatch(outcome.answer.text_or_empty(), spelling, &number)) return failure("it gave no ref");
     return browser::describe_element(page_, referenced("e" + number), target.request.variables,
-                                     {host_.page_options.timeout, host_.page_options.cancellation});
+                                     usual_deadline());
   }
 
   // A model's choice of field does not get a secret that the model itself could not have typed there.

@@ -2,6 +2,7 @@
 // model. A locator that a person wrote and a line of a locked body both come this way.
 #pragma once
 
+#include "interpreter/check/lock.hpp"
 #include "interpreter/eval/evaluator.hpp"
 #include "runtime/browser/context/heal_request.hpp"
 
@@ -25,7 +26,12 @@ struct HealTarget {
 
   bool may_ask_model = false;
   bool is_replaced_by_model = false;  // In an earlier run.
-  std::string sentence;               // What the step was recorded as, if it was.
+
+  // For proposing a successor: the lock, the fingerprint as it holds it, and the values that were put into
+  // that.
+  const Lock* lock = nullptr;
+  Value stored;
+  Value::Object variables;
 
   // Called once the step is done, in the order of the targets.
   std::function<Result<void>(const Sighting&)> remember;

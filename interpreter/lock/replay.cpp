@@ -128,6 +128,9 @@ std::vector<HealTarget> Replay::targets_of(const StepRequest& request) {
                        .written = request.step.operands[at],
                        .request = {fingerprint, texts_that_vary(variables)},
                        .old_element = fingerprint,
+                       .lock = script_lock(),
+                       .stored = stored,
+                       .variables = variables,
                        .remember = remember});
     guard().aim_at_top(stored["framed"].is_null());
   }

@@ -53,6 +53,7 @@ class LockSandbox : public Sandbox {
   Page& page() const { return *evaluator_.page_in_use(); }
   Options& options() { return options_; }
   PageGuard& guard() { return guard_; }
+  const Lock* script_lock() const { return script_.lock.get(); }
 
  private:
   Result<void> admit(Step& step);

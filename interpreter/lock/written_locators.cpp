@@ -5,6 +5,7 @@
 
 #include "grammar/format.hpp"
 #include "interpreter/check/names.hpp"
+#include "interpreter/lock/proposals.hpp"
 #include "interpreter/lock/sandbox.hpp"
 #include "runtime/core/fingerprints.hpp"
 #include "runtime/core/locators.hpp"
@@ -142,7 +143,11 @@ HealTarget WrittenLocators::target_for(Visit visit, size_t operand, const Value&
     target.old_element = fill_fingerprint(entry.fingerprint, variables);
     target.may_ask_model = true;
     target.is_replaced_by_model = !entry.replacement.empty();
-    target.sentence = entry.sentence;
+    target.request.sentence = entry.sentence;
+    target.request.has_fallbacks = !entry.fallbacks.empty() && entry.replacement.empty();
+    target.lock = &lock();
+    target.stored = stored_form(visit.known->key, entry);
+    target.variables = visit.variables;
   }
   target.request.variables = texts_that_vary(variables);
   target.remember = [this, kept = std::move(visit)](const Sighting& sighting) {

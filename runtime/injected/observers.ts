@@ -3,6 +3,7 @@ import { copyPage, markTarget, showCopy } from "./author/copy";
 import { markup } from "./author/markup";
 import { hasMorePages } from "./author/pager";
 import { targetAt } from "./author/point";
+import { successors } from "./heal/successors";
 import { signReferences } from "./shell";
 import { dress } from "./snapshot/dress";
 import { snapshot } from "./snapshot/walk";
@@ -19,5 +20,6 @@ export const observers: Record<string, Observer> = {
   showCopy,
   signReferences,
   snapshot,
+  successors,
   targetAt,
 };

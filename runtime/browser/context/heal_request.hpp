@@ -23,6 +23,10 @@ struct HealRequest {
   Value fingerprint;
   // The values of the step's variables, which will differ in other runs.
   std::vector<std::string> variables;
+  // What a recording said of the step. With no fingerprint, the element's name must fit it.
+  std::string sentence;
+  // The locator's fallbacks are a recording's, so what they find must have the name that it recorded.
+  bool has_fallbacks = false;
 
   // Set by the step: for a first sight, and for an element that had to be found by its fingerprint.
   std::optional<ElementDescriptor> descriptor;

@@ -108,7 +108,10 @@ Result<Local> Search::local() {
 Result<Value> Search::call(const Local& local, std::string_view operation, Params arguments) {
   if (heal_ != nullptr) {
     const Value::List variables(heal_->variables.begin(), heal_->variables.end());
-    arguments.emplace_back("heal", Params{{"fingerprint", heal_->fingerprint}, {"variables", variables}});
+    arguments.emplace_back("heal", Params{{"fingerprint", heal_->fingerprint},
+                                          {"variables", variables},
+                                          {"sentence", heal_->sentence},
+                                          {"hasFallbacks", heal_->has_fallbacks}});
   }
   last_frame_ = local.frame;
   const bool is_input = step_ != nullptr && !has_trait(verb_, Trait::passive);

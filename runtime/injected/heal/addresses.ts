@@ -1,4 +1,5 @@
 // Where a link leads, in a form that lasts and holds no token.
+import { attribute, matches } from "../dom";
 import { digestOf } from "./digest";
 
 /** "https://a.test/x?do=edit#top" as "/x?~wqmb#top". The host differs between deployments, and any parameter may be a secret. */
@@ -9,11 +10,25 @@ export function targetOf(href: string): string {
   return path + (query && `?~${digestOf(query)}`) + fragment;
 }
 
+/** Whether following it opens another page, which a fragment or a link that a script takes over does not. */
+export function navigates(element: Element): element is HTMLAnchorElement {
+  if (
+    !(element instanceof HTMLAnchorElement) ||
+    matches(element, "[data-method],[data-turbo-method],[hx-post],[hx-delete],[aria-pressed]")
+  )
+    return false;
+  const isRoute = /^#!?\/./.test(element.hash);
+  const isHere = element.href.split("#")[0] === location.href.split("#")[0];
+  return targetOf(attribute(element, "href") ?? "") !== "" && (isRoute || !isHere);
+}
+
 /** Older fingerprints hold some of the parameters in clear, and leave out the rest. */
 export function hasTarget(href: string, recorded: string): boolean {
   const seen = targetOf(href);
   if (seen === recorded || recorded.includes("?~")) return seen === recorded;
   const query = /\?[^#]*/;
   const pairsOf = (address: string): string[] => query.exec(address)?.[0].slice(1).split("&") ?? [];
-  return seen.replace(query, "") === recorded.replace(query, "") && pairsOf(recorded).every((pair) => pairsOf(href).includes(pair));
+  return (
+    seen.replace(query, "") === recorded.replace(query, "") && pairsOf(recorded).every((pair) => pairsOf(href).includes(pair))
+  );
 }

@@ -1,18 +1,27 @@
 // What is kept of an element so that it can be known again. Lock files store it, so its fields are for good.
 import { withCache } from "../aria/names";
-import { attribute, closest, contains, isVisible, matches, parentOf, renderedText, select, tagOf } from "../dom";
+import { closest, contains, isVisible, matches, renderedText } from "../dom";
 import { byCss } from "../locate/search";
-import { asKey, clausesOf, isFleeting, isLasting, isTelling, withoutCounts, withoutTimes } from "./steady";
+import { buildOf, doTheSame, identityOf, lineUpOf, MOST_NEAR, namesBeside, nearestTo, placeOf, sharingWords } from "./neighbours";
+import { asKey, clausesOf, isFleeting, isLasting, isPaint, isTelling, withoutCounts, withoutTimes } from "./steady";
 import { type Level, type Piece, piecesOf, shows, Surroundings } from "./surroundings";
-import { branchOf, topicOf } from "./topics";
-import { classesOf, CONTROL, kindOf, markOf, peersOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
-import { fold, meaningOf, wordsOf } from "./words";
+import { branchOf, drawingOf, topicOf } from "./topics";
+import { classesOf, isOpener, kindOf, markOf, peersOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
+import { fold, meaningOf, mentions } from "./words";
 
 /** Empty fields are left out. Any string may hold a variable's value. */
 export interface Fingerprint {
   role: string;
   /** The accessible name, then its text, placeholder, caption and tooltip where they differ. */
   names?: string[];
+  /** The text that it showed, if that was not its first name. */
+  face?: string;
+  /** It showed no text, and was no field. */
+  wordless?: true;
+  /** It opened a menu or a panel. */
+  opens?: true;
+  /** What its locator called it, before a person accepted this control in its place. */
+  formerly?: string[];
   /** Variables in the name, which no new name may lack. */
   keeps?: string[];
   /** Attributes that no other control had. */
@@ -23,7 +32,7 @@ export interface Fingerprint {
   common?: string[];
   /** All its classes, if it had no name, mark or hint. */
   classes?: string[];
-  /** A digest of its icon, if it had no name. */
+  /** A digest of its icon, if it showed no words. */
   drawing?: string;
   /** The month of a day, or the column of a box with no name. */
   grid?: string;
@@ -39,6 +48,13 @@ export interface Fingerprint {
   twins?: true;
   /** Its rank among twins that no text told apart, and their number. */
   rank?: [number, number];
+  /** A digest of those twins, or else the class that told it from them. */
+  lineUp?: string;
+  badge?: string;
+  /** Digests of the controls near it or like it, none of which can be its successor. */
+  others?: string;
+  /** Digests of how it was made, and then the controls near it. */
+  builds?: string;
   /** The names of the controls next to it. */
   beside?: string[];
   /** The landmarks and ids that it was in. */
@@ -48,27 +64,9 @@ export interface Fingerprint {
   hidden?: true;
 }
 
-type Context = Pick<Fingerprint, "row" | "section" | "details" | "rank">;
+const MOST_READ = 500;
 
-export function placeOf(element: Element): string {
-  const steps: string[] = [];
-  for (let step = parentOf(element); step && tagOf(step) !== "body" && steps.length < 3; step = parentOf(step)) {
-    const id = attribute(step, "id") ?? "";
-    if (isLasting(id)) steps.unshift(`#${id}`);
-    else if (matches(step, "header,footer,nav,aside,main,form,dialog,table")) steps.unshift(tagOf(step));
-  }
-  return steps.join(" ");
-}
-
-/** The nearest controls on each side, in the smallest ancestor that has any. */
-export function neighboursOf(element: Element): string[] {
-  const group = closest(parentOf(element), (ancestor) => select(ancestor, CONTROL).length > 1);
-  const controls = group ? Array.from(select(group, CONTROL)) : [];
-  const at = controls.indexOf(element);
-  const sides =
-    at < 0 ? [] : [controls.slice(Math.max(at - 4, 0), at).findLast(isVisible), controls.slice(at + 1, at + 5).find(isVisible)];
-  return sides.flatMap((side) => (side ? traitsOf(side).names.slice(0, 1).map(withoutCounts) : []));
-}
+type Context = Pick<Fingerprint, "row" | "section" | "details" | "rank" | "lineUp" | "badge">;
 
 /** Lower is better at saying which thing a row is about. */
 function doubtOf({ text, source }: Piece, rank: number): number {
@@ -153,8 +151,16 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
     row,
     section: keys.filter((key) => !row.includes(key)),
     details: isItem && row.length > 0 && !isPicked && details.length > 1 ? details.slice(0, 3) : [],
-    rank: rivals.length > 0 ? [alike.indexOf(element) + 1, alike.length] : undefined,
+    ...(rivals.length > 0 ? positionAmong(alike, element) : {}),
   };
+}
+
+/** For twins that no text tells apart. A class does so only if each has one of its own, since a lone one may be a state. */
+function positionAmong(alike: Element[], element: Element): Context {
+  const classes = alike.slice(0, 50).map(classesOf);
+  const badges = classes.map((own) => own.find((name) => classes.every((other) => other === own || !other.includes(name))));
+  const at = alike.indexOf(element);
+  return { rank: [at + 1, alike.length], lineUp: lineUpOf(alike), badge: badges.every(Boolean) ? badges[at] : undefined };
 }
 
 /** A link that opens its row, ahead of any other text, is the row's own name. */
@@ -166,43 +172,50 @@ function isTitle(element: Element, levels: Level[], first: Piece): boolean {
   );
 }
 
-/** A site's menus repeat links, and it does not matter which is followed. */
-function isRepeatedLink(link: Element, other: Element): boolean {
-  const href = attribute(link, "href") ?? "";
-  const isInMenu = (one: Element): boolean => matches(one, ":is(nav,body>header,body>footer,[role=navigation]) *");
-  return (
-    other !== link &&
-    /^[^#].*\w|^#\//.test(href) &&
-    !href.startsWith("javascript:") &&
-    attribute(other, "href") === href &&
-    (isInMenu(link) || isInMenu(other))
-  );
+/** What a later search needs to know of the page around the element. */
+function neighbourhoodOf(
+  element: Element,
+  traits: Traits,
+  near: Element[],
+  alike: Element[],
+): Pick<Fingerprint, "others" | "builds"> {
+  const others = new Set([...near.slice(0, MOST_NEAR), ...alike].map((other) => identityOf(traitsOf(other))));
+  others.delete(identityOf(traits));
+  return { others: [...others].join(" "), builds: [...new Set([element, ...near].map(buildOf))].slice(0, MOST_NEAR).join(" ") };
 }
 
-function describe(element: Element, variables: string[]): Fingerprint {
-  const traits = traitsOf(element);
-  const peers = peersOf(element).filter((peer) => !isRepeatedLink(element, peer));
-  const twins = twinsOf(element, traits, peers);
-  const context = contextOf(element, traits, twins, variables);
-  const keeps = variables.filter((variable) => traits.names[0]?.includes(variable));
-  const hasVariable = (text: string): boolean => variables.some((variable) => text.includes(variable));
-  const varies = keeps.length > 0 || (context.row ?? []).some(hasVariable);
+type Markup = Required<Pick<Fingerprint, "marks" | "hints" | "common" | "drawing">>;
 
-  const twinSet = new Set(twins);
-  const strangers = peers.filter((peer) => !twinSet.has(peer));
+/** What in its markup `strangers` lack. `kin` are the element and its like in other rows. */
+function markupOf(element: Element, traits: Traits, kin: Element[], strangers: Element[]): Markup {
+  const apart = new Set(strangers.filter((peer) => !contains(peer, element)));
+  const isStrangers = (holder: Element): boolean => closest(holder, (one) => apart.has(one)) !== null;
+  const own = traits.classes.slice(0, 8).filter((name) => !byCss([document], `.${CSS.escape(name)}`).some(isStrangers));
   const marks: Record<string, string> = {};
-  const strangerSet = new Set(strangers.filter((peer) => !contains(peer, element)));
-  const isStrangers = (holder: Element): boolean => closest(holder, (one) => strangerSet.has(one)) !== null;
-  const hints = traits.classes.slice(0, 8).filter((name) => !byCss([document], `.${CSS.escape(name)}`).some(isStrangers));
   for (const [name, value] of Object.entries(traits.marks)) {
     const shares = (peer: Element): boolean => peer !== element && markOf(peer, name) === value;
     if (strangers.some((peer) => shares(peer) && (name !== "href" || isVisible(peer)))) continue;
-    if (twins.some(shares)) {
-      if (name !== "href") hints.push(value);
-    } else if (!varies && (name === "href" || twins.length === 1 || isLasting(value))) marks[name] = value;
+    if (kin.some(shares)) {
+      if (name !== "href") own.push(value);
+    } else if (name === "href" || kin.length === 1 || isLasting(value)) marks[name] = value;
   }
+  const hints = own.filter((hint) => !isPaint(hint) && meaningOf(hint).some(isTelling)).slice(0, 4);
+  const some = [...apart].slice(0, MOST_READ);
+  const strangersWords = new Set([...new Set(some.flatMap(classesOf))].flatMap(meaningOf));
+  const nameWords = traits.names.flatMap(meaningOf);
+  const prefixes = new Set(hints.flatMap((hint) => meaningOf(hint).slice(0, -1)));
+  const common = [...prefixes].filter((word) => strangersWords.has(word) && !nameWords.includes(word));
+  const isDrawingShared =
+    traits.drawing !== "" && traits.names.some(isTelling) && some.some((peer) => drawingOf(peer) === traits.drawing);
+  return { marks, hints, common, drawing: isDrawingShared ? "" : traits.drawing };
+}
 
-  // A count may be left out only if that does not make it another control's name.
+/** A count is left out only if that does not make it another control's name. */
+function wordingOf(
+  { role, names, face }: Traits,
+  keeps: string[],
+  strangers: Element[],
+): Pick<Fingerprint, "names" | "face" | "wordless"> {
   const lasting = (name: string): string => {
     const short = withoutCounts(name);
     if (short === name || !isTelling(short) || keeps.some((variable) => !short.includes(variable))) return name;
@@ -210,32 +223,66 @@ function describe(element: Element, variables: string[]): Fingerprint {
       isVisible(peer) && traitsOf(peer).names.some((other) => fold(withoutCounts(other)) === fold(short));
     return strangers.some(isRival) ? name : short;
   };
+  const [shown = "", ...kept] = [face, ...names].map(lasting);
+  const wordless = face === "" && names.length > 0 && kindOf(role) !== "field";
+  return { names: [...new Set(kept)], face: shown === kept[0] ? "" : shown, wordless: wordless || undefined };
+}
 
-  const telling = hints.filter((hint) => meaningOf([hint]).size > 0).slice(0, 4);
-  const strangersWords = meaningOf([...new Set(strangers.slice(0, 500).flatMap(classesOf))]);
-  const isFeatureless = !traits.names.some(isTelling) && telling.length + Object.keys(marks).length === 0;
-  const topic = twins.length > 1 || context.row?.length ? branchOf(element) : topicOf(element, kindOf(traits.role) === "button");
+/** Where it stands, for an element that no variable picks. */
+function standingOf(
+  element: Element,
+  role: string,
+  twins: Element[],
+  context: Context,
+): Pick<Fingerprint, "topic" | "beside" | "place" | "elsewhere"> {
   const place = placeOf(element);
-  const otherPlaces = context.section?.length ? twins.slice(0, 20).map(placeOf) : [];
-  const fingerprint: Fingerprint = {
-    role: traits.role,
-    names: [...new Set(traits.names.map(lasting))],
-    keeps,
-    marks,
-    hints: telling,
-    common: [...meaningOf(telling.flatMap((hint) => wordsOf(hint).slice(0, -1)))].filter(
-      (word) => strangersWords.has(word) && !meaningOf(traits.names).has(word),
-    ),
-    classes: isFeatureless ? traits.classes : [],
-    drawing: traits.drawing,
-    grid: varies && traits.names.length > 0 ? "" : traits.grid,
+  const otherPlaces = new Set(context.section?.length ? twins.slice(0, 20).map(placeOf) : []);
+  const topic = twins.length > 1 || context.row?.length ? branchOf(element) : topicOf(element, kindOf(role) === "button");
+  return {
     // A rank counts the twins in every branch.
-    topic: varies || context.rank ? "" : topic,
+    topic: context.rank ? "" : topic,
+    beside: twins.length > 1 ? [] : namesBeside(element),
+    place,
+    elsewhere: [...otherPlaces].filter((other) => other !== place && other !== "").slice(0, 3),
+  };
+}
+
+function describe(element: Element, variables: string[]): Fingerprint {
+  const traits = traitsOf(element);
+  const {
+    role,
+    names: [name = ""],
+  } = traits;
+  const everyPeer = peersOf(element);
+  const peers = everyPeer.filter((peer) => peer === element || !doTheSame(element, peer));
+  const namesakes = twinsOf(element, traits, everyPeer);
+  const twins = namesakes.every((twin) => twin === element || doTheSame(element, twin)) ? [element] : namesakes;
+  const context = contextOf(element, traits, twins, variables);
+  const { row = [] } = context;
+  const keeps = variables.filter((variable) => name.includes(variable));
+  const varies = keeps.length > 0 || row.some((key) => variables.some((variable) => key.includes(variable)));
+
+  // "Select Ada" and "Select Grace" have no twins, but are one control in two rows.
+  const build = row.some((key) => mentions(name, key)) ? buildOf(element) : "";
+  const kin = new Set([...twins, ...peers.filter((peer) => build !== "" && buildOf(peer) === build)]);
+  const strangers = peers.filter((peer) => !kin.has(peer));
+  const markup = markupOf(element, traits, [...kin], strangers);
+  if (varies) markup.marks = {};
+  const isFeatureless = !traits.names.some(isTelling) && markup.hints.length + Object.keys(markup.marks).length === 0;
+  const words = new Set([...traits.names, ...markup.hints].flatMap(meaningOf).filter((word) => !markup.common.includes(word)));
+
+  const fingerprint: Fingerprint = {
+    role,
+    ...wordingOf(traits, keeps, strangers),
+    opens: (kindOf(role) === "button" && isOpener(element)) || undefined,
+    keeps,
+    ...markup,
+    classes: isFeatureless ? traits.classes : [],
+    grid: varies && name !== "" ? "" : traits.grid,
     ...context,
     twins: twins.length > 1 || undefined,
-    beside: varies || twins.length > 1 ? [] : neighboursOf(element),
-    place: varies ? "" : place,
-    elsewhere: varies ? [] : [...new Set(otherPlaces)].filter((other) => other !== place && other !== "").slice(0, 3),
+    ...(varies ? {} : standingOf(element, role, twins, context)),
+    ...neighbourhoodOf(element, traits, nearestTo(element, peers), sharingWords(words, strangers)),
     hidden: !isVisible(element) || undefined,
   };
   const isFilled = ([, value]: [string, unknown]): boolean =>

@@ -1,9 +1,12 @@
-// Whether a control, taken by itself, could be the one in a fingerprint.
-import { hasTarget as leadsTo } from "./addresses";
+// Whether a control, taken by itself, does what the one in a fingerprint did.
+import { matches } from "../dom";
+import { hasTarget, navigates } from "./addresses";
 import type { Fingerprint } from "./fingerprint";
+import { namesBeside } from "./neighbours";
 import { isLasting, isTelling, withoutCounts } from "./steady";
-import { COMMANDS, isSameName, kindOf, type Traits } from "./traits";
-import { changeOf, coverage, differsDecisively, fold, meaningOf, swapsRivals, wordsOf } from "./words";
+import { isSameGrid } from "./topics";
+import { COMMANDS, isOpener, isSameName, isTickable, kindOf, saysTheSame, type Traits } from "./traits";
+import { fold, isLongerOrShorter, isLookAlike, meaningOf, mentions, wordsAdded, wordsOf } from "./words";
 
 export interface Likeness {
   /** About one point for each independent piece of evidence. */
@@ -11,14 +14,54 @@ export interface Likeness {
   hasName: boolean;
   /** It has a lasting id, test id, field name or link target that was the element's alone. */
   hasMark: boolean;
-  /** One mark is all that it has, so it must also stand where the element stood. */
+  /** It leads to the same page, or is sent under the same name. */
+  hasEffect: boolean;
+  /** The evidence is slight, so it must also stand where the element stood. */
   needsPlace?: boolean;
+  /** It is known to be another control. */
+  isOther?: boolean;
   /** Why it is not the same control, in words that follow "but". */
   objection?: string;
 }
 
-function sharedMarks({ marks = {} }: Fingerprint, traits: Traits): string[] {
-  return Object.keys(marks).filter((name) => (name === "href" ? leadsTo(traits.href, marks[name] ?? "") : marks[name] === traits.marks[name]));
+export interface Seen {
+  element: Element;
+  traits: Traits;
+  /** Whether it and the controls around it are made otherwise than they were, which no change of state does. */
+  isRedesigned: () => boolean;
+}
+
+type Verdict = Pick<Likeness, "objection" | "needsPlace">;
+
+/** What a control says. The main name is missing for an icon or a sign such as "×", and for a letter that only an icon font draws. */
+interface Wording {
+  names: string[];
+  main: string | undefined;
+  face: string;
+}
+
+/** A link here is named for an item of data, and its address may pass on to another. */
+const IN_ITEM =
+  ":is(tr,li,article,h1,h2,h3,h4,[role=row],[role=listitem]) a:not(:is(nav,aside,body>header,body>footer,[role=navigation],[role=menu]) *)";
+
+/** "Delete" and "Delete Ada" are one name in Ada's row. The row itself is checked elsewhere. */
+function wordingOf(all: string[], face: string, { row = [] }: Fingerprint): Wording {
+  const withoutRow = (name: string): string => {
+    const rest = row.reduce(
+      (text, key) =>
+        ` ${text} `
+          .replace(new RegExp(`(?<![\\p{L}\\p{N}])${key.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?![\\p{L}\\p{N}])`, "u"), " ")
+          .trim(),
+      name,
+    );
+    return isTelling(rest) ? rest : name;
+  };
+  const names = all.map(withoutRow);
+  return {
+    names,
+    main: names.find(isTelling) ?? names.find((name) => /\p{N}/u.test(name) || (/\p{L}/u.test(name) && face !== "")),
+    face: withoutRow(face),
+  };
 }
 
 /** A fragment such as "#tab-2" counts panels, and passes on to the next one. */
@@ -26,124 +69,268 @@ function isLastingTarget(target = ""): boolean {
   return /\w/.test(target) && !/^#[^/]*\d/.test(target);
 }
 
-/** Routes get new prefixes, so two targets are alike when they end alike. */
-function endsAlike(before: string | undefined, after: string | undefined): boolean {
-  const end = (target = ""): string =>
-    target
-      .split("/")
-      .filter((part) => /\w/.test(part))
-      .slice(-2)
-      .join("/");
-  return isLastingTarget(before) && end(before) === end(after);
+/** What a class or an id spells, whole and without each of its library's prefixes: "mce-i-align-left" spells "alignleft". */
+function spellingsOf(markup: string, isPrefix: (word: string, at: number) => boolean): string[] {
+  const words = meaningOf(markup);
+  const prefixes = words.findIndex((word, at) => at === words.length - 1 || !isPrefix(word, at));
+  return Array.from({ length: prefixes + 1 }, (_, at) => words.slice(at).join("")).filter(isTelling);
 }
 
-/** "Delete" and "Delete Ada" are one name in Ada's row. The row itself is checked elsewhere. */
-function withoutRow(names: string[], { row = [] }: Fingerprint): string[] {
-  return names.map((name) => {
-    const rest = row.reduce((text, key) => ` ${text} `.replace(` ${key} `, " ").trim(), name);
-    return isTelling(rest) ? rest : name;
-  });
+function isSign(face: string): boolean {
+  return face !== "" && !isTelling(face);
 }
 
-export function likenessOf(fingerprint: Fingerprint, seen: Traits): Likeness {
-  const { marks = {}, hints = [], keeps = [], classes = [], common = [] } = fingerprint;
-  const names = withoutRow(fingerprint.names ?? [], fingerprint);
-  const traits = { ...seen, names: withoutRow(seen.names, fingerprint) };
-  const [oldName, newName] = [names.find(isTelling), traits.names.find(isTelling)];
-  const change = oldName && newName && !isSameName(oldName, newName) ? changeOf(oldName, withoutCounts(newName)) : undefined;
-  // "Delete" on the face of both does not make "Delete Ada" the same as "Delete Grace".
-  const facesOnly = change === "rival" || (change === "other object" && kindOf(traits.role) === "button");
-  const [oldMain, newMain] = [oldName ?? names.find((name) => /[\p{L}\p{N}]/u.test(name)), newName ?? traits.names[0]];
-  const hasName =
-    !facesOnly &&
-    oldMain !== undefined &&
-    newMain !== undefined &&
-    (traits.names.some((name) => isSameName(oldMain, name)) ||
-      names.some((name) => isSameName(name, newMain) && isTelling(name)));
+/** "×" and "✕" are one sign. */
+function signOf(face: string): string {
+  return meaningOf(face).join() || face;
+}
 
-  const shared = sharedMarks(fingerprint, traits);
-  const hasMark = shared.some((name) =>
-    name === "href"
-      ? isLastingTarget(marks[name])
-      : (name !== "value" || kindOf(traits.role) === "button") && isLasting(marks[name] ?? ""),
-  );
-  const hasTarget = endsAlike(marks["href"], traits.marks["href"]);
+class Comparison {
+  readonly #old: Wording;
+  readonly #now: Wording;
+  readonly #marks: Record<string, string>;
+  readonly #hints: string[];
+  readonly #shared: string[];
 
-  const own = (all: Record<string, string>): string[] =>
-    Object.keys(all).flatMap((name) => (name === "href" ? [] : (all[name] ?? [])));
-  const oldMarkup = meaningOf([...hints, ...own(marks)]);
-  const oldWords = meaningOf([...oldMarkup, ...names]);
-  const newWords = meaningOf([...traits.classes, ...own(traits.marks), ...traits.names]);
-  const overlap = coverage(new Set([...oldWords].filter((word) => !common.includes(word))), newWords);
-  const bears = (hint: string): boolean => traits.classes.includes(hint) || Object.values(traits.marks).includes(hint);
-  const hasHint = hints.some(bears);
-  const hasDrawing = fingerprint.drawing === traits.drawing;
-  const isExact = isSameName(fingerprint.names?.[0] ?? "", seen.names[0] ?? "");
-
-  const score =
-    (hasName ? 2 : 0) +
-    (isExact ? 0.5 : 0) +
-    (hasMark ? 1.5 : hasTarget ? 1 : shared.length > 0 ? 0.3 : 0) +
-    (hasHint ? 0.5 : 0) +
-    (hasDrawing ? 1 : 0) +
-    overlap +
-    (fingerprint.role === traits.role ? 0.5 : 0);
-  const verdict = (objection?: string): Likeness => ({ score, hasName, hasMark, objection });
-
-  if (kindOf(fingerprint.role) !== kindOf(traits.role)) return { ...verdict("it is another kind of control"), score: score / 2 };
-  if (keeps.some((kept) => !seen.names.some((name) => ` ${wordsOf(name).join(" ")} `.includes(` ${wordsOf(kept).join(" ")} `)))) {
-    return verdict("its name is about something else");
-  }
-  if (fingerprint.grid && traits.grid && fold(fingerprint.grid) !== fold(traits.grid))
-    return verdict(`it is under "${traits.grid}"`);
-  const clashes = (mark: string): boolean => mark in marks && mark in traits.marks && !shared.includes(mark);
-  if (COMMANDS.some((mark) => clashes(mark) && isLasting(marks[mark] ?? ""))) return verdict("it seems to do something else");
-  if (hasName) return verdict();
-  // Page numbers, days and grades.
-  const isOtherSymbol = !oldName && !newName && [oldMain, newMain].some((name) => /[\p{L}\p{N}]/u.test(name ?? ""));
-  if (change === "rival" || isOtherSymbol) return verdict("its name means something else");
-
-  if (["value", "data-value", ...COMMANDS].some(clashes)) return verdict("it seems to do something else");
-  if (change === "synonym") return verdict();
-  if (change) {
-    const isSameRole = fingerprint.role === traits.role;
-    // Markup such as "main-action" fits any name, and so vouches for none.
-    const fitsName = coverage(oldMarkup, meaningOf(traits.names)) > 0;
-    if (change === "other object")
-      return verdict(
-        isSameRole &&
-          hasMark &&
-          shared.some((name) => name === "id" || name === "name") &&
-          (fitsName || kindOf(traits.role) !== "button")
-          ? undefined
-          : "its name is about something else",
-      );
-    if (change === "longer or shorter")
-      return verdict(hasMark || hasTarget || (hasHint && fitsName) ? undefined : "its name is different");
-    const saysWhatMarkupSaid = hasHint && coverage(oldMarkup, meaningOf(traits.names)) === 1;
-    return {
-      ...verdict(isSameRole && (hasMark || saysWhatMarkupSaid) ? undefined : "its name is different"),
-      needsPlace: !hasTarget && shared.length < 2 && !saysWhatMarkupSaid,
-    };
+  constructor(
+    readonly fingerprint: Fingerprint,
+    readonly seen: Seen,
+  ) {
+    const { names = [], face = names[0] ?? "", wordless, marks = {}, hints = [] } = fingerprint;
+    const { traits } = seen;
+    this.#old = wordingOf(names, wordless || kindOf(fingerprint.role) === "field" ? "" : face, fingerprint);
+    this.#now = wordingOf(traits.names, traits.face, fingerprint);
+    this.#marks = marks;
+    this.#hints = hints;
+    this.#shared = Object.entries(marks).flatMap(([name, value]) =>
+      (name === "href" ? hasTarget(traits.href, value) : traits.marks[name] === value) ? name : [],
+    );
   }
 
-  // One of the two has no name to speak of, so the markup has to say what it does.
-  if (fingerprint.drawing && traits.drawing && !hasDrawing && !hasMark && !hasHint) return verdict("it has another icon");
-  const isUnchanged = isExact && fingerprint.role === traits.role && hints.every(bears);
-  if (isUnchanged && (hasHint || hasDrawing || (shared.length > 0 && shared.length === Object.keys(marks).length)))
-    return verdict();
-  if (isUnchanged && Object.keys(marks).length === 0 && classes.join() === traits.classes.join())
-    return { ...verdict(), needsPlace: !fingerprint.twins };
-  if (differsDecisively(oldWords, newWords) || swapsRivals([...oldWords], [...newWords]))
-    return verdict("it seems to do something else");
-  // With no name on either side, a word or a number that the markup has lost may be all that told two icons apart.
-  const isRenumbered = hints.some((hint) => /\d$/.test(hint) && !bears(hint));
-  if (!oldName && !newName && !hasMark && !hasTarget && !hasDrawing && (isRenumbered || overlap < 1))
-    return verdict("nothing shows that it does the same");
-  // A row's plain box is often given a name such as "Select row".
-  const isRowsBox = traits.role === "checkbox" && fingerprint.role === "checkbox" && fingerprint.row !== undefined;
-  if (isRowsBox && (oldName ? newWords : oldWords).size === 0 && /^(?:select|toggle)(?: row)?$/i.test(oldName ?? newName ?? ""))
-    return verdict();
-  const isAlike = hasMark || hasDrawing || hasTarget || hasHint || overlap >= 0.6 || coverage(newWords, meaningOf(names)) >= 0.6;
-  return verdict(isAlike ? undefined : "nothing shows that it does the same");
+  likeness(): Likeness {
+    const { fingerprint, seen } = this;
+    const [hasName, hasMark, hasEffect] = [this.#hasName(), this.#hasMark(), this.#hasEffect()];
+    const [before, after] = [this.#old.main, this.#now.main];
+    const oldWords = new Set(
+      [...this.#old.names, ...this.#oldMarkup()].flatMap(meaningOf).filter((word) => !fingerprint.common?.includes(word)),
+    );
+    const newWords = new Set([...this.#now.names, ...this.#newMarkup()].flatMap(meaningOf));
+    const score =
+      (hasName ? 2 : 0) +
+      (isSameName(fingerprint.names?.[0] ?? "", seen.traits.names[0] ?? "") ? 0.5 : 0) +
+      (hasMark ? 1.5 : this.#shared.length > 0 ? 0.3 : 0) +
+      (this.#hints.some((hint) => this.#bears(hint)) ? 0.75 : 0) +
+      (fingerprint.drawing === seen.traits.drawing ? 1 : 0) +
+      [...oldWords].filter((word) => newWords.has(word)).length / Math.max(oldWords.size, 1) +
+      (fingerprint.role === seen.traits.role ? 0.5 : 0);
+    const found = { score, hasName, hasMark, hasEffect };
+    const otherKind = this.#otherKind();
+    if (otherKind) return { ...found, score: score / 2, objection: otherKind, isOther: !hasName };
+    const otherItem = this.#otherItem(hasName);
+    if (otherItem) return { ...found, objection: otherItem, isOther: true };
+    const objection = this.#otherCommand(hasName);
+    if (objection !== undefined || hasName) return { ...found, objection };
+    const areWorded =
+      before !== undefined &&
+      after !== undefined &&
+      (isTelling(before) === isTelling(after) || /^\d+$/.test(before) || /^\d+$/.test(after));
+    return { ...found, ...(areWorded ? this.#judgeNewName(before, after) : this.#judgeMarkup()) };
+  }
+
+  #hasName(): boolean {
+    const [old, now] = [this.#old, this.#now];
+    const [before, after] = [old.main, now.main];
+    if (before === undefined || after === undefined || this.#showsOtherWords()) return false;
+    return now.names.some((name) => saysTheSame(before, name)) || old.names.some((name) => saysTheSame(name, after));
+  }
+
+  /** A label or a tooltip may stay while the text goes from "Follow" to "Following". A text unlike the label is a value, and may vary. */
+  #showsOtherWords(): boolean {
+    const [old, now] = [this.#old, this.#now];
+    if (!isTelling(old.face) || !isTelling(now.face) || !mentions(old.main ?? "", old.face)) return false;
+    return (
+      !(this.fingerprint.builds ? [old.face] : old.names).some((name) => saysTheSame(name, now.face)) &&
+      !saysTheSame(old.main ?? "", now.face)
+    );
+  }
+
+  #hasMark(): boolean {
+    const isButton = kindOf(this.seen.traits.role) === "button";
+    return this.#shared.some((name) =>
+      name === "href" ? isLastingTarget(this.#marks[name]) : (name !== "value" || isButton) && isLasting(this.#marks[name] ?? ""),
+    );
+  }
+
+  /** A number in an address or a field's name counts items, and passes on to another. */
+  #hasEffect(): boolean {
+    const { element, traits } = this.seen;
+    if (kindOf(traits.role) !== "button") return this.#shared.includes("name") && isLasting(traits.marks["name"] ?? "");
+    if (!navigates(element) || traits.marks["href"] !== this.#marks["href"]) return false;
+    return !/\d/.test((element.pathname + element.search + element.hash).replace(/%[\da-f]{2}/gi, ""));
+  }
+
+  #otherKind(): string | undefined {
+    const { role, opens, builds } = this.fingerprint;
+    const { element, traits } = this.seen;
+    // A `span` that was styled as a box has no role to go by.
+    const wasStyledBox = /^(?:span|div|i|ins|label)$/.test(role) && isTickable(traits.role);
+    const isStillOpener = opens && matches(element, "button[role=combobox]");
+    if (kindOf(role) !== kindOf(traits.role) && !wasStyledBox && !isStillOpener) return "it is another kind of control";
+    if (kindOf(role) !== "button" || this.#shared.includes("href")) return undefined;
+    if (opens)
+      return navigates(element) && !isOpener(element) ? "it is a plain link, and the recorded one opened a menu" : undefined;
+    const wasPlainLink = builds !== undefined && role === "link" && /^[^#]|^#!?\//.test(this.#marks["href"] ?? "");
+    return wasPlainLink && !navigates(element) && isOpener(element)
+      ? "it opens a menu, and the recorded one was a plain link"
+      : undefined;
+  }
+
+  #otherItem(hasName: boolean): string | undefined {
+    const { keeps = [], row = [], grid } = this.fingerprint;
+    const { traits } = this.seen;
+    // "Oak chair" is not "Oak chair cushion", so a name that holds a variable stays whole, unless the row has that too.
+    const lacks = (kept: string): boolean => !hasName || !traits.names.some((name) => mentions(name, kept));
+    if (keeps.some((kept) => !row.includes(kept) && lacks(kept))) return "its name is about something else";
+    if (grid && traits.grid && !isSameGrid(grid, traits.grid)) return `it is under "${traits.grid}"`;
+    const isAdrift = grid && !traits.grid && !isTickable(traits.role) && !isSameGrid(grid, traits.names[0] ?? "-");
+    return isAdrift ? `it is not under "${grid}"` : undefined;
+  }
+
+  #otherCommand(hasName: boolean): string | undefined {
+    const { traits } = this.seen;
+    const clashes = (mark: string): boolean => mark in this.#marks && mark in traits.marks && !this.#shared.includes(mark);
+    const isOtherCommand = hasName
+      ? COMMANDS.some(
+          (mark) =>
+            clashes(mark) &&
+            isLasting(this.#marks[mark] ?? "") &&
+            fold(this.#marks[mark] ?? "") !== fold(traits.marks[mark] ?? ""),
+        )
+      : ["value", "data-value", ...COMMANDS].some(clashes);
+    return isOtherCommand ? "it carries another command or value" : undefined;
+  }
+
+  /** Its id, classes and place are no evidence here, since a toggle has the same in both of its states. */
+  #judgeNewName(before: string, seenName: string): Verdict {
+    const { element, traits, isRedesigned } = this.seen;
+    const [old, now] = [this.#old, this.#now];
+    const after = withoutCounts(seenName);
+    const isAkin = isLongerOrShorter(before, after);
+    const kind = kindOf(traits.role);
+    if (
+      wordsOf(before)
+        .filter((word) => /\d/.test(word))
+        .join() !==
+      wordsOf(after)
+        .filter((word) => /\d/.test(word))
+        .join()
+    )
+      return { objection: "its name has another number" };
+    if (
+      this.#hasEffect() &&
+      (kind === "button" ? !matches(element, IN_ITEM) : !isTickable(traits.role) && (isAkin || isRedesigned()))
+    )
+      return {};
+    if (isAkin && this.#spelt(before, after)) return {};
+    const showsOtherWords = isTelling(old.face) && isTelling(now.face) && !saysTheSame(old.face, now.face);
+    const isOn = matches(element, "[aria-pressed=true],[aria-expanded=true]");
+    const isReworded =
+      isAkin && !showsOtherWords && !isOn && (this.#keepsMarkup() || (isTelling(now.face) && saysTheSame(old.face, now.face)));
+    return isReworded && isRedesigned()
+      ? {}
+      : { objection: `it says "${showsOtherWords ? traits.face : seenName}", and nothing shows that this means the same` };
+  }
+
+  /** "Add" may become "Add row" if its class was "add-row" all along. */
+  #spelt(before: string, after: string): boolean {
+    const spells = (hint: string): boolean => this.#bears(hint) && meaningOf(hint).join("").endsWith(meaningOf(after).join(""));
+    return (
+      wordsAdded(before, after) !== undefined &&
+      [...this.#hints, ...COMMANDS.flatMap((name) => this.#marks[name] ?? [])].some(spells)
+    );
+  }
+
+  /** One of the two has no name to speak of. */
+  #judgeMarkup(): Verdict {
+    const { fingerprint, seen } = this;
+    const { traits, isRedesigned } = seen;
+    const [old, now] = [this.#old, this.#now];
+    if (this.#hasEffect() && !matches(seen.element, IN_ITEM)) return {};
+    const hasOtherIcon = Boolean(fingerprint.drawing && traits.drawing) && fingerprint.drawing !== traits.drawing;
+    const hasOtherSign = isSign(old.face) && isSign(now.face) && signOf(old.face) !== signOf(now.face);
+    const looksOtherwise = hasOtherIcon || hasOtherSign || isTelling(old.face) || !this.#hints.every((hint) => this.#bears(hint));
+    const keepsMarkup = this.#keepsMarkup();
+    if (keepsMarkup && (!looksOtherwise || isRedesigned())) return {};
+    if (this.#swapsClass()) return { objection: "it has another icon" };
+    if (this.#saysWhatMarkupSaid(keepsMarkup)) return { needsPlace: !isRedesigned() && !fingerprint.twins };
+    if (hasOtherIcon || hasOtherSign) return { objection: "it has another icon" };
+
+    const isPlain = !looksOtherwise && old.main === undefined && !fingerprint.drawing;
+    const isUnchanged =
+      now.main === undefined && fingerprint.role === traits.role && Object.keys(this.#marks).length === this.#shared.length;
+    const hasClasses = (fingerprint.classes ?? []).join() === traits.classes.join();
+    if (isPlain && isUnchanged && (this.#shared.length > 0 || hasClasses)) return { needsPlace: !fingerprint.twins };
+    const hasNeighbour = (): boolean => namesBeside(seen.element).some((name) => fingerprint.beside?.includes(name));
+    if (isPlain && old.face !== "" && old.face === now.face && (hasNeighbour() || isRedesigned()))
+      return { needsPlace: !fingerprint.twins };
+    // A row's box is the row's, whatever label it is given out of sight.
+    const isRowsBox =
+      isTickable(traits.role) &&
+      fingerprint.row !== undefined &&
+      old.face === "" &&
+      (now.face === "" || this.#hints.some((hint) => mentions(now.face, hint)));
+    return isRowsBox && isRedesigned() ? {} : { objection: "nothing shows that it does the same" };
+  }
+
+  #bears(hint: string): boolean {
+    return this.#newMarkup().some((markup) => markup === hint || meaningOf(markup).join("") === meaningOf(hint).join(""));
+  }
+
+  /** "fa-star" has given way to "fa-print". */
+  #swapsClass(): boolean {
+    const gained = this.seen.traits.classes.filter((name) => !this.#hints.includes(name));
+    return this.#hints.some(
+      (hint) => !this.#bears(hint) && gained.some((name) => isLookAlike(hint, name) && meaningOf(name).length > 0),
+    );
+  }
+
+  /** At least half of what set it apart is still there. Two commands may share a drawing. */
+  #keepsMarkup(): boolean {
+    const { traits } = this.seen;
+    const lost = this.#hints.filter((hint) => !this.#bears(hint));
+    const hasSuccessor = lost.some((hint) => traits.classes.some((name) => wordsOf(name)[0] === wordsOf(hint)[0]));
+    const hasDrawing = this.fingerprint.drawing === traits.drawing && !hasSuccessor;
+    const kept = this.#hints.length - lost.length + Number(hasDrawing) + Number(this.#hasMark());
+    return kept > 0 && kept >= lost.length && !this.#swapsClass();
+  }
+
+  /** The class "icon-trash" on one side, and the name "Delete" on the other. What was carried over may be a toggle's. */
+  #saysWhatMarkupSaid(isCarriedOver: boolean): boolean {
+    const { common = [] } = this.fingerprint;
+    const named = (wording: Wording): string[] =>
+      wording.names.map((name) => meaningOf(withoutCounts(name)).join("")).filter(isTelling);
+    const oldMarkup = this.#oldMarkup();
+    const spelt = oldMarkup.flatMap((markup) => spellingsOf(markup, (word) => common.includes(word)));
+    const gained = this.#newMarkup().filter((markup) => !isCarriedOver || !oldMarkup.includes(markup));
+    const spells = gained.flatMap((markup) => spellingsOf(markup, () => false));
+    if (this.#now.main !== undefined && isTelling(this.#now.main))
+      return named(this.#now).some((name) => spelt.includes(name) || (spelt.length === 0 && named(this.#old).includes(name)));
+    return this.#old.main !== undefined && named(this.#old).some((name) => spells.includes(name));
+  }
+
+  #oldMarkup(): string[] {
+    return [...this.#hints, ...valuesOf(this.#marks)];
+  }
+
+  #newMarkup(): string[] {
+    return [...this.seen.traits.classes, ...valuesOf(this.seen.traits.marks)];
+  }
+}
+
+function valuesOf(marks: Record<string, string>): string[] {
+  return Object.entries(marks).flatMap(([name, value]) => (name === "href" ? [] : value));
+}
+
+export function likenessOf(fingerprint: Fingerprint, seen: Seen): Likeness {
+  return new Comparison(fingerprint, seen).likeness();
 }

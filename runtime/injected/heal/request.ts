@@ -1,12 +1,15 @@
 // Holds a step to the element that its fingerprint describes.
 import { version } from "../activity";
+import { withCache } from "../aria/names";
 import { isConnected, isVisible } from "../dom";
 import { ownLocator } from "../locate/generate";
 import { agreeing, findAgain, type Fingerprint, fingerprintOf } from ".";
 import type { Locator } from "../locate/locator";
 import { Absence, Obstacle } from "../outcome";
 import { isSettled, type Request } from "../request";
-import { describe } from "../locate/source";
+import { describe, quote } from "../locate/source";
+import { unmetDemand } from "./demands";
+import { fitsSentence, isFoundByName, keepsRecordedName } from "./sentences";
 
 /** A control that was in a frame is never looked for outside one, nor the other way round. */
 export type Remembered = Fingerprint & { framed?: true };
@@ -14,6 +17,9 @@ export type Remembered = Fingerprint & { framed?: true };
 export interface HealRequest {
   fingerprint: Remembered | null;
   variables: string[];
+  /** With no fingerprint, a recording has only these: what it said of the step, and whether the locator's fallbacks are its own. */
+  sentence: string;
+  hasFallbacks: boolean;
 }
 
 export interface ElementDescriptor {
@@ -30,7 +36,16 @@ export function describeElement(element: Element, variables: string[]): ElementD
   return { locator: ownLocator(element, variables), fingerprint: isFramed ? { ...fingerprint, framed: true } : fingerprint };
 }
 
+function checkAgainstRecording({ subject, locator }: Request, { sentence, hasFallbacks }: HealRequest, element: Element): void {
+  if ((!hasFallbacks && sentence === "") || isFoundByName(element, locator)) return;
+  if (hasFallbacks && !withCache(() => keepsRecordedName(element, locator)))
+    throw new Absence(`${subject} is now ${describe(element)}, which is not the name that was recorded`);
+  if (sentence !== "" && !withCache(() => fitsSentence(element, sentence)))
+    throw new Absence(`${subject} is ${describe(element)}, but the step was recorded as ${quote(sentence)}`);
+}
+
 export function noteFound(request: Request, element: Element, isHealed = false): Element {
+  if (request.heal && !request.heal.fingerprint) checkAgainstRecording(request, request.heal, element);
   latest = { request, element, isHealed, version: version() };
   return element;
 }
@@ -58,9 +73,14 @@ export function recognise(request: Request, fingerprint: Remembered, matches: El
       : `nothing matches ${subject}`;
   if (!isInPlace || !(isSettled(request) || request.isLast)) throw wrong ? new Obstacle(message) : new Absence(message);
   const { element, candidates } = findAgain(fingerprint);
+  const unmet = element ? unmetDemand(element, request.locator, fingerprint, request.heal?.variables ?? []) : undefined;
+  if (element && unmet !== undefined)
+    throw new Absence(message, () => [`${describe(element)} is like the recorded element, but it is not about ${quote(unmet)}`]);
   if (element && (isVisible(element) || fingerprint.hidden) && isSettled(request)) return noteFound(request, element, true);
   throw new Absence(message, () => [
     "nothing on the page is clearly the same control",
-    ...candidates.map((one) => `${describe(one.element)} comes close, but ${one.objection}`),
+    ...candidates()
+      .slice(0, 3)
+      .map((one) => `${describe(one.element)} comes close, but ${one.objection}`),
   ]);
 }

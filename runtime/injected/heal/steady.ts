@@ -5,16 +5,18 @@ const COUNT =
   /[([][\d,\s]{1,3}\+?[)\]]|^\d{1,3} (?=[a-z]{3,}s$)|(?<![\w#.-])\d{1,3} (?=(?:items?|new|unread|selected|results?|comments?)\b)/g;
 const AMOUNT = /[$€£¥₹] ?\d[\d,.]*|\d[\d,.]* ?(?:[€£%]|(?:ms|[kmg]i?b)\b)/gi;
 const AGE = /\b(?:\d+ ?|an? |a few )[a-z]+ ago\b|\bjust now\b/gi;
-export const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
 const CLOCK = `\\d{4}-\\d\\d-\\d\\dT?|\\d\\d?[/.]\\d\\d?[/.]\\d{2,4}|\\d\\d?:\\d\\d[\\d:.]*(?: ?[ap]\\.?m\\.?|Z)?|\\b${MONTH} \\d\\d?\\b(?:,? \\d{4})?|\\b\\d\\d? ${MONTH}(?: \\d{4})?`;
 
-const SHORTCUT = /\((?:(?:ctrl|alt|shift|cmd)[-+ ]|[⌘⌥⇧]|F\d\d?(?=\)))[^)]*\)/gi;
+const KEYS = "(?:(?:ctrl|control|strg|alt|option|shift|umschalt|maj|cmd|command|meta) ?[-+] ?|[⌘⌥⇧⌃][-+ ]?)+";
+const SHORTCUT = new RegExp(`[(<[](?:${KEYS}[^)>]+?|F\\d\\d?|Esc)[)>\\]]|(?<!\\S)${KEYS}\\S+$`, "gi");
 
 /** Without counts, amounts, ages and keyboard shortcuts: "Cart (3)" and "Cart (4)" are one control. */
 export function withoutCounts(text: string): string {
-  return /[\d(]|ago|now/.test(text)
-    ? collapse(text.replace(SHORTCUT, "").replace(AGE, "").replace(AMOUNT, "").replace(COUNT, ""))
-    : text;
+  if (!/[\d([<+（⌘⌥⇧⌃-]|ago|now/.test(text)) return text;
+  const plain = text.replaceAll("（", "(").replaceAll("）", ")");
+  const rest = collapse(plain.replace(SHORTCUT, "").replace(AGE, "").replace(AMOUNT, "").replace(COUNT, ""));
+  return rest === plain ? text : rest;
 }
 
 /** Without dates and times either. */
@@ -67,9 +69,17 @@ export function isLasting(value: string): boolean {
 }
 
 const STATE =
-  /(?:^|[-_])(?:active|current|selected|checked|open|closed|collapsed|expanded|focus(?:ed)?|hover(?:ed)?|disabled|(?:in)?valid|dirty|touched|error|loading|odd|even|first|last)$|^(?:is|has)-|[:[/]/;
+  /(?:^|[-_])(?:active|current|selected|checked|open|closed|collapsed|expanded|focus(?:ed)?|hover(?:ed)?|disabled|(?:in)?valid|dirty|touched|error|loading|pressed|odd|even|first|last)$|^(?:is|has)-|[:[/]/;
 
 const NUMBERED_ICON = /^(?:icon|fa|bi|mdi|ri)-[a-z-]+\d$/;
+
+const PAINT =
+  /^(?:(?:btn|button|form|input|control|nav|link|item|text|bg|font|border|ui|el|primary|secondary|default|outline|success|info|warning|danger|light|dark|small|large|sm|md|lg|xl|xs|flex|inline|block|center|rounded|base|root|wrapper|label|tool|action|field|pull|float|left|right|start|end|material|icons?|d|[mp][xytblrse]?|auto)(?:[-_]+|$))+$/;
+
+/** Whether a class only styles a control, as "btn-primary" and "pull-right" do. */
+export function isPaint(name: string): boolean {
+  return PAINT.test(name) && !/^(?:icon-.+|(?:btn-|button-)?(?:left|right|start|end))$/.test(name);
+}
 
 /** The classes that say what the element is, not what state it is in. */
 export function lastingClasses(element: Element): string[] {

@@ -38,6 +38,16 @@ function valueOf(input: HTMLInputElement | HTMLTextAreaElement): Piece[] {
   return Array.from(values, (text) => ({ text: clip(collapse(text)), source: isTouched ? "typed" : "value" }));
 }
 
+/** The browser does not say whether anybody has typed into an editable element, but nobody can without the focus. */
+const entered = new WeakSet<EventTarget>();
+addEventListener("focusin", (event) => entered.add(event.composedPath()[0] ?? window), true);
+
+function editableText(editable: Element): Piece[] {
+  const text = collapse(textContentOf(editable) ?? "");
+  const isTouched = entered.has(editable) || matches(editable, ":focus");
+  return text !== "" && text === clip(text) ? [{ text, source: isTouched ? "typed" : "value" }] : [];
+}
+
 function hasControl(element: Element): boolean {
   return matches(element, CONTROL) || childrenOf(element).some((child) => child instanceof Element && hasControl(child));
 }
@@ -65,6 +75,7 @@ function collect(node: Node, source: Piece["source"], pieces: Piece[], depth = 0
   }
   if (!(node instanceof Element) || !isRendered(node)) return;
   if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) pieces.push(...valueOf(node));
+  else if (matches(node, "[contenteditable]:read-write")) pieces.push(...editableText(node));
   // A choice that lies deep in a neighbour is about the neighbour.
   const chosen = node instanceof HTMLSelectElement && depth < 2 ? node.selectedOptions[0]?.text : undefined;
   if (chosen) pieces.push({ text: clip(chosen), source: "value" });
@@ -171,7 +182,7 @@ export class Surroundings {
       ancestor: parent,
       isList: otherRows.size > 0,
       isRow: matches(parent, ROW),
-      isItem: matches(parent, ITEM),
+      isItem: matches(parent, ITEM) && !matches(parent, "thead>tr"),
       isShared: holders.length > 1,
     };
     const levels = new Map<Node, Level>();

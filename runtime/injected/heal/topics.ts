@@ -1,22 +1,70 @@
 // What a control is about when its own name does not say: its month, its column, its group or its drawing.
 import { nameOf } from "../aria/names";
-import { attribute, closest, collapse, matches, parentOf, renderedText, select, tagOf, textContentOf } from "../dom";
-import { asKey, isFleeting, MONTH } from "./steady";
+import {
+  attribute,
+  childrenOf,
+  closest,
+  collapse,
+  isVisible,
+  matches,
+  parentOf,
+  renderedText,
+  select,
+  tagOf,
+  textContentOf,
+} from "../dom";
+import { asKey, isFleeting } from "./steady";
+import { fold, wordsOf } from "./words";
 
 const LONGEST_TOPIC = 80;
 /** A month's grid with its title, and not the page around it. */
-const LONGEST_CALENDAR = 1500;
-const MONTH_TITLE = new RegExp(`(?<![a-z])(${MONTH})\\s*(\\d{4})`, "i");
+const LONGEST_CALENDAR = 3000;
+const DAY = "td,td *,[role=gridcell],[role=gridcell] *,[class*=day i],[class*=date i],[class*=calendar i] *";
+const YEAR = /(?<!\d)\d{4}(?!\d)/;
 
-/** The month that a day is in, as "Mar 2020". */
+/** With what its fields show, since a calendar's month and year are often fields. */
+function shownText(node: Node): string {
+  if (node instanceof Text) return node.data;
+  if (!(node instanceof Element) || !isVisible(node)) return "";
+  if (node instanceof HTMLSelectElement) return node.selectedOptions[0]?.text ?? "";
+  if (node instanceof HTMLInputElement) return node.type === "number" ? node.value : "";
+  return collapse(childrenOf(node).map(shownText).join(" "));
+}
+
+/** The smallest part of `scope` that has a year and more, as in "März 2020" or "2020年 3月". */
+function titleIn(scope: Element): string {
+  const text = shownText(scope);
+  if (!YEAR.test(text) || !/\p{L}{2}|\d/u.test(text.replace(YEAR, ""))) return "";
+  const inner = childrenOf(scope).map((child) => (child instanceof Element ? titleIn(child) : ""));
+  return inner.find(Boolean) ?? (text.length <= LONGEST_TOPIC ? text : "");
+}
+
+/** The title of the calendar that a day is in: a text with a year ahead of the days, or else the text just above them. */
 function monthOf(day: Element): string {
-  for (let step = parentOf(day), depth = 0; step && depth < 8; step = parentOf(step), depth++) {
-    const text = textContentOf(step) ?? "";
-    if (text.length > LONGEST_CALENDAR) break;
-    const [, month, year = ""] = MONTH_TITLE.exec(text.replace(/(?<=[a-z])(?=[A-Z])/g, " ")) ?? [];
-    if (month) return `${month.slice(0, 3)} ${year}`;
+  let above = "";
+  for (let step: Element | null = day, depth = 0; step && depth < 14; step = parentOf(step), depth++) {
+    if ((textContentOf(step) ?? "").length > LONGEST_CALENDAR) break;
+    if (matches(step, "td,td>*,tr,[role=row],[role=gridcell]") && !select(step, "td")[7]) continue;
+    for (let before = step.previousElementSibling; before instanceof Element; before = before.previousElementSibling) {
+      const title = titleIn(before);
+      if (title) return title;
+    }
+    if (matches(step, "table,[role=grid]") && select(step, "td,[role=gridcell]").length >= 28) {
+      const heading = select(step, "caption")[0] ?? step.previousElementSibling;
+      above ||= heading ? shownText(heading).slice(0, LONGEST_TOPIC) : "";
+    }
   }
-  return "";
+  return above;
+}
+
+/** A month may be cut short: "Mar 2020" is "March 2020". */
+export function isSameGrid(recorded: string, seen: string): boolean {
+  const [old, now] = [wordsOf(recorded), wordsOf(seen)];
+  const isAlike = (a: string, b: string): boolean =>
+    a === b || Number(a) === Number(b) || (/^\p{L}{3}/u.test(a) && b.startsWith(a));
+  const covers = (some: string[], all: string[]): boolean =>
+    some.every((word) => all.some((other) => isAlike(word, other) || isAlike(other, word)));
+  return YEAR.test(recorded) ? covers(old, now) || covers(now, old) : fold(recorded) === fold(seen);
 }
 
 function columnOf(element: Element): string {
@@ -27,7 +75,7 @@ function columnOf(element: Element): string {
 
 /** The month of a bare day, or the column of a box with no name. */
 export function gridOf(element: Element, name: string): string {
-  if (/^[0-3]?\d$/.test(name)) return matches(element, "td,td *,[role=gridcell],[class*=day i]") ? monthOf(element) : "";
+  if (/^[0-3]?\d$/.test(name)) return matches(element, DAY) ? monthOf(element) : "";
   return name === "" && matches(element, "[type=checkbox],[type=radio]") ? columnOf(element) : "";
 }
 

@@ -17,10 +17,10 @@ import {
   textContentOf,
 } from "../dom";
 import { byCss, type Scope } from "../locate/search";
-import { targetOf } from "./addresses";
+import { navigates, targetOf } from "./addresses";
 import { isGenerated, isTelling, lastingClasses, withoutCounts } from "./steady";
 import { drawingOf, gridOf } from "./topics";
-import { fold, meaningOf } from "./words";
+import { fold, isSynonym } from "./words";
 
 export const CONTROL =
   "a,button,input,select,textarea,summary,[contenteditable]:read-write,[onclick],[aria-haspopup],[tabindex='0']:not(div:not([role])),[role=button]," +
@@ -32,19 +32,22 @@ export const FIELD =
 
 export const COMMANDS = ["data-action", "data-command", "data-cmd"];
 const MARKS = ["id", "data-testid", "data-test", "data-cy", "data-qa", ...COMMANDS, "name", "href"];
+const ICON = "i,svg,use,img,[class*=icon]";
 const LONGEST_NAME = 120;
 
 export interface Traits {
   role: string;
   /** The accessible name first, then what else a person might call it: its text, caption, placeholder and tooltip. */
   names: string[];
+  /** The words that it shows. An icon has none, and neither has a field, which shows its value. */
+  face: string;
   /** Attributes that are meant to identify it. */
   marks: Record<string, string>;
   /** A link's address as it is written. */
   href: string;
   /** Its classes and its icon's. */
   classes: string[];
-  /** A digest of its icon, if it has no name. */
+  /** A digest of its icon, if it shows no words. */
   drawing: string;
   /** Its month or column, if its name needs one. */
   grid: string;
@@ -53,7 +56,22 @@ export interface Traits {
 /** Controls of one kind can stand in for each other: a link may become a button, but not a field. */
 export function kindOf(role: string): string {
   if (isOneOf(role, "textbox searchbox combobox listbox spinbutton slider")) return "field";
-  return isOneOf(role, "checkbox switch radio") ? "box" : isOneOf(role, "file password") ? role : "button";
+  return isOneOf(role, "checkbox switch") ? "box" : isOneOf(role, "radio file password") ? role : "button";
+}
+
+export function isTickable(role: string): boolean {
+  return isOneOf(role, "checkbox switch radio");
+}
+
+/** Whether it opens a menu or a panel: it says so, or hidden controls follow it. */
+export function isOpener(element: Element): boolean {
+  const says =
+    "summary,[popovertarget],[aria-expanded],[aria-haspopup]:not([aria-haspopup=false]),[data-toggle=dropdown],[data-bs-toggle=dropdown]";
+  const next = element.nextElementSibling;
+  return (
+    matches(element, says) ||
+    (next instanceof Element && !navigates(element) && select(next, CONTROL).length > 1 && !isVisible(next))
+  );
 }
 
 /** The ARIA role or else the tag. Passwords and files are kinds apart, so that neither goes to another field. */
@@ -64,17 +82,19 @@ export function roleWordOf(element: Element): string {
 
 /** The cross on a tab, or the box in a tree's node, does what the words beside it do not say. */
 function actsByItself(part: Element, control: Element): boolean {
-  if (tagOf(control) === "button" || isTelling(renderedText(part))) return false;
-  const does = meaningOf([attribute(part, "class") ?? ""]);
-  const says = meaningOf([renderedText(control)]);
-  const removes = (words: Set<string>): boolean => words.has("close") || words.has("delete");
-  return says.size > 0 && (does.has("checkbox") || (removes(does) && !removes(says)));
+  if (tagOf(control) === "button" || isTelling(renderedText(part)) || !isTelling(renderedText(control))) return false;
+  const icons = childrenOf(parentOf(part) ?? control).filter((node) => node instanceof Element && !isTelling(renderedText(node)));
+  return (
+    matches(control, "[role=tab],[role=treeitem],[role=option]") ||
+    (!navigates(control) && (icons.length > 1 || !part.nextSibling))
+  );
 }
 
 /** The control itself, for the icon or the text that fills it. */
 export function subjectOf(element: Element): Element {
   const control = closest(element, (one) => matches(one, CONTROL));
-  if (!control || control === element) return element;
+  // A player or an editor may take the focus as a whole, and is not any one of its parts.
+  if (!control || control === element || (!matches(control, "a,button") && select(control, CONTROL).length > 0)) return element;
   const isWhole =
     renderedText(control) === renderedText(element) || (matches(control, "button,a") && !matches(element, "[id],[data-testid]"));
   return isWhole && !actsByItself(element, control) ? control : element;
@@ -116,13 +136,56 @@ function withBadgesMarked(element: Element, name: string): string {
   return badges.reduce((text, badge) => text.replace(new RegExp(`(?<![\\d(])${badge}(?!\\d)`), `(${badge})`), name);
 }
 
-/** "Row 2, quantity" names a position, which passes on to the next row. */
+/** In the second row, "Row 2, quantity" names a position, which passes on to the next row. */
 function withoutRowNumber(element: Element, name: string): string {
-  const rest = name.replace(/\brow \d{1,3}\b[,:]?/i, "");
-  return rest !== name && isTelling(rest) && matches(element, ":is(tr,[role=row]) *") ? rest : name;
+  const row =
+    /\d/.test(name) && matches(element, `${FIELD},[aria-label]`)
+      ? Element.prototype.closest.call(element, "tr,[role=row]")
+      : null;
+  if (!row) return name;
+  const rank = Array.prototype.indexOf.call(parentOf(row)?.children ?? [], row) + 1;
+  const rest = name.replace(new RegExp(`\\p{L}+ (?:${String(rank)}|${String(rank - 1)})(?![\\d./-]|:\\d)[,:]?`, "u"), "");
+  return isTelling(rest) ? rest : name;
 }
 
-function namesOf(element: Element, role: string): string[] {
+function tooltipOf(element: Element): string {
+  const sources = [
+    "title",
+    "data-tooltip",
+    "data-title",
+    "data-bs-title",
+    "data-bs-original-title",
+    "data-original-title",
+    "data-tippy-content",
+  ];
+  return sources.map((one) => attribute(element, one)).find(Boolean) ?? "";
+}
+
+/** The label of a wrapper that holds nothing else, or of the icon inside. */
+function borrowedName(element: Element): string {
+  const inner = [...select(element, "[title],[aria-label]")];
+  const holders = inner.length === 1 ? inner : [];
+  for (
+    let step = parentOf(element), depth = 0;
+    step && depth < 2 && step.childElementCount <= 2;
+    step = parentOf(step), depth++
+  ) {
+    if (
+      select(step, CONTROL).length > Number(matches(element, CONTROL)) ||
+      matches(step, "td,form,nav,[role=group],[role=toolbar]")
+    )
+      break;
+    holders.push(step);
+  }
+  return holders.map((one) => attribute(one, "aria-label") ?? tooltipOf(one)).find(Boolean) ?? "";
+}
+
+/** An icon font's signs are in the private range, and say nothing. */
+function asName(element: Element, text: string): string {
+  return clip(withBadgesMarked(element, collapse(withoutRowNumber(element, text).replace(/\p{Co}/gu, ""))));
+}
+
+function wordingOf(element: Element, role: string): Pick<Traits, "names" | "face"> {
   const isField = matches(element, FIELD);
   const holdsField = !isField && select(element, FIELD).length > 0;
   // A name takes in the values of fields in its label or content, and those are typed.
@@ -135,14 +198,12 @@ function namesOf(element: Element, role: string): string[] {
   const text = isField ? "" : holdsField ? ownText(element) : renderedText(element);
   const placeholder = attribute(element, "placeholder") ?? "";
   const caption =
-    kindOf(role) !== "box" && isField && (name === "" || name === collapse(placeholder)) ? captionOf(element, name === "") : "";
-  const tooltip = ["title", "data-tooltip", "data-bs-original-title", "data-original-title"]
-    .map((one) => attribute(element, one))
-    .find(Boolean);
-  const names = [name, text, placeholder, caption, tooltip ?? ""].map((one) =>
-    clip(withBadgesMarked(element, collapse(withoutRowNumber(element, one)))),
-  );
-  return [...new Set(names)].filter(Boolean);
+    !isTickable(role) && isField && (name === "" || name === collapse(placeholder)) ? captionOf(element, name === "") : "";
+  const names = [name, text, placeholder, caption, tooltipOf(element)].map((one) => asName(element, one));
+  if (!names.some(isTelling) && !holdsField && (!isField || isTickable(role))) names.push(asName(element, borrowedName(element)));
+  const isLabelShown =
+    element instanceof HTMLInputElement && (!isField || isTickable(role)) && !matches(element, "[aria-label],[type=image]");
+  return { names: [...new Set(names)].filter(Boolean), face: names[isLabelShown ? 0 : 1] ?? "" };
 }
 
 function ownText(element: Element): string {
@@ -167,10 +228,18 @@ function marksOf(element: Element): Record<string, string> {
   return marks;
 }
 
+/** A bar or a panel. The icons and labels in it are those of its parts. */
+function isContainer(element: Element): boolean {
+  if (matches(element, CONTROL)) return false;
+  const holdsIcon = (child: Node): boolean =>
+    child instanceof Element && !matches(child, ICON) && Array.from(select(child, ICON)).some(isVisible);
+  const children = childrenOf(element);
+  const icons = children.filter((child) => child instanceof Element && matches(child, ICON));
+  return select(element, CONTROL).length > 0 || icons.length > 2 || children.filter(holdsIcon).length > 1;
+}
+
 export function classesOf(element: Element): string[] {
-  // The icons in a mere wrapper are those of the controls in it.
-  const isWrapper = !matches(element, CONTROL) && select(element, CONTROL).length > 0;
-  const icons = isWrapper ? [] : Array.from(select(element, "i,svg,use,img,[class*=icon]")).slice(0, 3);
+  const icons = isContainer(element) ? [] : Array.from(select(element, ICON)).slice(0, 3);
   const pictures = icons.map(
     (icon) =>
       /([a-z][\w-]*)(?:\.\w+)?$/i.exec(
@@ -182,19 +251,29 @@ export function classesOf(element: Element): string[] {
 
 export function traitsOf(element: Element): Traits {
   const role = roleWordOf(element);
-  const names = namesOf(element, role);
+  const { names, face } = wordingOf(element, role);
   // A box's drawing shows its state.
-  const drawing = names.some(isTelling) || kindOf(role) !== "button" ? "" : drawingOf(element);
-  return { role, names, marks: marksOf(element), href: attribute(element, "href") ?? "", classes: classesOf(element), drawing, grid: gridOf(element, names[0] ?? "") };
+  const drawing = isTelling(face) || kindOf(role) !== "button" || isContainer(element) ? "" : drawingOf(element);
+  const grid = gridOf(element, /^\d+$/.test(face) ? face : (names[0] ?? ""));
+  return {
+    role,
+    names,
+    face,
+    marks: marksOf(element),
+    href: attribute(element, "href") ?? "",
+    classes: classesOf(element),
+    drawing,
+    grid,
+  };
 }
 
 /** Twins, such as the Delete button of each row, have one signature. Only their surroundings tell them apart. */
 export function signatureOf({ role, names: [name = ""], marks, classes, drawing, grid }: Traits): string {
   const purpose = Object.entries(marks).filter(
-    ([mark]) => mark !== "id" && mark !== "href" && (kindOf(role) !== "box" || mark !== "value"),
+    ([mark]) => mark !== "id" && mark !== "href" && (!isTickable(role) || mark !== "value"),
   );
-  const markup = isTelling(name) ? "" : `${classes.join()} ${purpose.join().replace(/\d+/g, "")}`;
-  return `${kindOf(role)} ${fold(name)} ${markup} ${drawing} ${grid}`;
+  const markup = isTelling(name) ? "" : `${classes.join()} ${purpose.join().replace(/\d+/g, "")} ${drawing}`;
+  return `${kindOf(role)} ${fold(name)} ${markup} ${grid}`;
 }
 
 /** The controls, and for an element that is none, the others with its tag and classes. */
@@ -228,5 +307,13 @@ export function twinsOf(element: Element, traits: Traits, peers: Element[]): Ele
 
 /** Whether `recorded`, which may have had its counts left out, is the name `seen`. */
 export function isSameName(recorded: string, seen: string): boolean {
-  return fold(recorded) === fold(seen) || fold(recorded) === fold(withoutCounts(seen));
+  const old = fold(recorded.replace(/\p{Co}/gu, ""));
+  return old === fold(seen) || old === fold(withoutCounts(seen));
+}
+
+/** The same name, give or take a synonym, or an access key as in "保存(S)". */
+export function saysTheSame(recorded: string, seen: string): boolean {
+  const key = /\s*[(（]&?[A-Z][)）]\W*$/;
+  if (key.test(recorded) !== key.test(seen)) return isSameName(recorded.replace(key, ""), seen.replace(key, ""));
+  return isSameName(recorded, seen) || isSynonym(recorded, withoutCounts(seen));
 }

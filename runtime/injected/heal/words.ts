@@ -1,44 +1,22 @@
-// Compares names and markup as words: what is the same, what is a look-alike, and what is the opposite.
+// Compares names and markup as words. The lists only let more be found: no refusal depends on either.
 
-// Each line is one meaning, known by its first word.
+// What icons are called. Each line is one meaning, known by its first word.
 const SYNONYMS = [
   "delete remove destroy trash erase del bin",
   "close dismiss times cross",
   "edit pencil modify",
   "add plus",
-  "search find magnifier query",
-  "settings gear cog preferences options",
+  "search find magnifier",
+  "settings gear cog preferences",
   "previous prev",
   "menu hamburger bars",
 ];
-const GLYPHS: Partial<Record<string, string>> = {
+const GLYPHS = new Map(Object.entries({
   "×": "close", "✕": "close", "✖": "close", "🗑": "delete", "✎": "edit", "+": "add", "☰": "menu", "⚙": "settings",
-}; // prettier-ignore
+})); // prettier-ignore
 
-// Words that say how a control is built or painted, and not what it does.
-const FILLER =
-  " a an the to of for this your my is js btn button link input field control form icon icons ico fa fas far bi glyphicon" +
-  " material svg use text item primary secondary default outline success info warning danger light dark small large" +
-  " sm md lg xl xs ui el nav flex inline block center rounded border bg font base root wrapper label tool action ";
-
-// A name that gains or loses one of these is another action.
-const DECISIVE =
-  " delete cancel discard reset clear revoke reject decline deny disable deactivate archive abort undo stop refund" +
-  " block ban close withdraw terminate skip back not no don never without all every everything draft later ";
-
-// "Delete" and "cancel" in some other languages.
-const DESTRUCTIVE =
-  /lösch|abbrech|stornier|entfern|supprim|annul|elimin|borrar|cancel|exclui|verwijder|удал|отмен|删除|刪除|取消|削除|キャンセル|삭제|취소/i;
-
-// Names that differ by two words of one group are rivals.
-const RIVALS = [
-  "up down left right", "in out up", "on off", "next previous first last", "show hide", "expand collapse", "more less",
-  "import export", "upload download", "yes no", "ascending descending", "increase decrease", "start pause end",
-  "from to", "min max", "old new current confirm", "buy sell", "forward backward", "before after", "above below",
-  "public private", "include exclude", "login logout", "redo undo", "copy cut paste move", "accept ignore",
-  "billing shipping", "top middle bottom", "row column", "horizontal vertical", "subscript superscript",
-  "bold italic underline strikethrough", "view edit add duplicate print share export", "save publish preview print share approve",
-]; // prettier-ignore
+// Words of markup that say what sort of thing it is, and not what it does.
+const FILLER = " a an the i js btn button control icon icons ico fa fas far bi glyphicon svg ";
 
 /** Letters and digits only, in lower case, so that punctuation and spacing do not count. Symbols alone stay. */
 export function fold(text: string): string {
@@ -51,15 +29,15 @@ export function fold(text: string): string {
   return kept ? kept.join("") : text.trim();
 }
 
-/** Splits at case changes too, so "deleteRow" and "delete-row" are the same. */
+/** Splits at case changes too, so "deleteRow" and "delete-row" are the same. In a script with no spaces, each sign is a word. */
 export function wordsOf(text: string): string[] {
-  const words =
+  return (
     text
+      .normalize("NFKC")
       .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+      .replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu, " $& ")
       .toLowerCase()
-      .match(/\p{L}+|\p{N}+|[×✕✖🗑✎+☰⚙]/gu) ?? [];
-  return words.map(
-    (word) => (word.length < 3 ? GLYPHS[word] : SYNONYMS.find((line) => has(` ${line} `, word))?.split(" ")[0]) ?? word,
+      .match(/[\p{L}\p{M}]+|\p{N}+|[×✕✖🗑✎+☰⚙]/gu) ?? []
   );
 }
 
@@ -67,64 +45,40 @@ function has(list: string, word: string): boolean {
   return list.includes(` ${word} `);
 }
 
-/** The words that say what a control does. */
-export function meaningOf(texts: string[]): Set<string> {
-  const words = new Set(texts.flatMap(wordsOf).filter((word) => !has(FILLER, word) && /\p{L}{2}|\p{Lo}/u.test(word)));
-  // A cross on a delete button means no more than "delete".
-  if (words.has("delete")) words.delete("close");
-  return words;
+/** The words that say what a control does, in their order. */
+export function meaningOf(text: string): string[] {
+  const meant = (word: string): string =>
+    GLYPHS.get(word) ?? SYNONYMS.find((line) => has(` ${line} `, word))?.split(" ")[0] ?? word;
+  return wordsOf(text).flatMap((word) => (has(FILLER, word) ? [] : meant(word)));
 }
 
-/** The share of `wanted` that is in `present`. */
-export function coverage(wanted: Set<string>, present: Set<string>): number {
-  return wanted.size === 0 ? 0 : [...wanted].filter((word) => present.has(word)).length / wanted.size;
+/** "Delete row" and "Remove the row", but not "Plan" and "Plan A". */
+export function isSynonym(one: string, other: string): boolean {
+  const plain = (name: string): string => fold(name.replace(/ (an?|the)(?= \p{L})/gu, "").replace(/^remove\b/i, "delete"));
+  return plain(one) === plain(other);
 }
 
-/** Whether one set has a destructive or widening word that the other lacks. */
-export function differsDecisively(before: Set<string>, after: Set<string>): boolean {
-  return [...before, ...after].some((word) => has(DECISIVE, word) && before.has(word) !== after.has(word));
+/** The words that `longer` has besides all those of `shorter`, in their order. Nothing if it lacks one of them. */
+export function wordsAdded(shorter: string, longer: string): string[] | undefined {
+  const wanted = meaningOf(shorter);
+  let found = 0;
+  const added = meaningOf(longer).filter((word) => word !== wanted[found] || !++found);
+  return wanted.length > 0 && found === wanted.length ? added : undefined;
 }
 
-function areOpposite(a: string, b: string): boolean {
-  return (
-    ["un", "de", "dis"].some((prefix) => a === prefix + b || b === prefix + a) ||
-    RIVALS.some((group) => has(` ${group} `, a) && has(` ${group} `, b))
-  );
+/** "Next" and "Next month", in either order. A number makes it another name. */
+export function isLongerOrShorter(one: string, other: string): boolean {
+  const added = wordsAdded(one, other) ?? wordsAdded(other, one);
+  return added !== undefined && added.length > 0 && !added.some((word) => /\d/.test(word));
 }
 
-/** Whether a word has given way to its opposite or its rival. */
-export function swapsRivals(before: string[], after: string[]): boolean {
-  const gained = after.filter((word) => !before.includes(word));
-  return before.some((lost) => !after.includes(lost) && gained.some((word) => areOpposite(lost, word)));
-}
-
-/** "Invoice 1034" beside "Invoice 1043": partly the same words, about another thing. */
+/** "Invoice 1034" beside "Invoice 1043", or "fa-print" beside "fa-star": the same but for one word. */
 export function isLookAlike(before: string, after: string): boolean {
   const [old, now] = [wordsOf(before), wordsOf(after)];
-  return old.length === now.length && old.some((word) => now.includes(word)) && changeOf(before, after) === "rival";
+  return old.length > 1 && old.length === now.length && old.filter((word, at) => word !== now[at]).length === 1;
 }
 
-export type Change = "synonym" | "rival" | "other object" | "longer or shorter" | "reworded";
-
-/** How a name differs from the one before it. */
-export function changeOf(before: string, after: string): Change {
-  const [old, now] = [wordsOf(before), wordsOf(after)];
-  const lost = old.filter((word) => !now.includes(word));
-  const gained = now.filter((word) => !old.includes(word));
-  const numbers = (words: string[]): string => words.filter((word) => /\d/.test(word)).join();
-  if (numbers(old) !== numbers(now) || differsDecisively(new Set(old), new Set(now))) return "rival";
-  if (DESTRUCTIVE.test(before) !== DESTRUCTIVE.test(after)) return "rival";
-  if (swapsRivals(old, now)) return "rival";
-  // "Save" and "Save and send".
-  if (lost.length === 0 ? gained.includes("and") : gained.length === 0 && lost.includes("and")) return "rival";
-  // "USD to EUR" and "EUR to USD".
-  if (lost.length + gained.length === 0 && old.join() !== now.join()) return "rival";
-  if (old.join() === now.join() && fold(before).replaceAll("/", "") !== fold(after).replaceAll("/", "")) return "synonym";
-  // "Create account" and "Create an account", but not "Plan" and "Plan A".
-  const bare = (name: string): string => fold(name.replace(/ (an?|the)(?= \p{L})/gu, ""));
-  if (lost.length + gained.length > 0 && bare(before) === bare(after)) return "synonym";
-  if (lost.length === 0 || gained.length === 0) return "longer or shorter";
-  if (old[0] !== now[0]) return "reworded";
-  // The verb stays and a proper name changes: "Email Ada" and "Email Grace".
-  return /\s\p{Lu}|["“@]/u.test(before) && /\s\p{Lu}|["“@]/u.test(after) ? "rival" : "other object";
+/** Whether `part` stands in `text` as whole words. */
+export function mentions(text: string, part: string): boolean {
+  return ` ${wordsOf(text).join(" ")} `.includes(` ${wordsOf(part).join(" ")} `);
 }

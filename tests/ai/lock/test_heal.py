@@ -30,19 +30,19 @@ class Stages(LockTest):
         self.go("--heal")
         learnt = self.lock.read_bytes()
         self.assertNotIn("healed", self.go("--heal").stderr)
-        self.page(order_page("Buy now"))
+        self.page(order_page("Place the order"))
         self.go(status=1)
         for mode in "--frozen", "--update":
             log = self.go("--heal", mode).stderr
             self.assertEqual((self.clicks, self.lock.read_bytes()), (["order"], learnt))
-            self.assertIn('healed by its fingerprint: button "Place order" → button "Buy now"', log)
-            self.assertIn('healed: script.hag:2: button "Place order" → button "Buy now"', log)
+            self.assertIn('healed by its fingerprint: button "Place order" → button "Place the order"', log)
+            self.assertIn('healed: script.hag:2: button "Place order" → button "Place the order"', log)
             self.assertIn("1 locator healed", log)
 
     def test_a_recorded_entry_heals_without_the_flag(self):
         self.go("--heal")
         self.lock.write_text(self.lock.read_text().replace("  @element", "  @recorded\n  @element"))
-        self.page(order_page("Buy now"))
+        self.page(order_page("Place the order"))
         self.go()
         self.assertEqual(self.clicks, ["order"])
 
@@ -59,7 +59,7 @@ class Stages(LockTest):
             self.page(order_page())
             self.script('click button "Place order"\n' + line)
             self.go("--heal")
-            self.page(order_page("Buy now"))
+            self.page(order_page("Place the order"))
             self.go("--heal", status=1)
             self.assertEqual((self.clicks, len(self.headings())), (["order"], 1))
 
@@ -154,11 +154,11 @@ class Writing(LockTest):
         script = self.folder / "script.hag"
         script.write_bytes(text.encode())
         self.go("--heal")
-        self.page(order_page("Buy now"))
+        self.page(order_page("Place the order"))
         self.assertIn("lock would have to change", self.go("--heal", "--write", "--frozen", status=2).stderr)
         self.go("--heal", "--write")
-        self.assertEqual(script.read_bytes(), text.replace("Place order", "Buy now", 1).encode())
-        self.assertEqual(self.headings(), ['click button "Buy now"', 'click button "Place order"'])
+        self.assertEqual(script.read_bytes(), text.replace("Place order", "Place the order", 1).encode())
+        self.assertEqual(self.headings(), ['click button "Place order"', 'click button "Place the order"'])
         self.assertNotIn("healed", self.go("--heal", "--frozen").stderr)
         self.assertEqual(self.clicks, ["order", "again"])
 
@@ -167,7 +167,7 @@ class Writing(LockTest):
         script = self.script('let target = button "Place order"\nclick target')
         before = script.read_bytes()
         self.go("--heal")
-        self.page(order_page("Buy now"))
+        self.page(order_page("Place the order"))
         self.assertIn("not rewritten", self.go("--heal", "--write").stderr)
         self.assertEqual((self.clicks, script.read_bytes()), (["order"], before))
 

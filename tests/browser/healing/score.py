@@ -23,7 +23,7 @@ AT = """globalThis.at = path => path.split(' >> ').reduce((host, part) => part.s
 
 REPLAY = """(({fingerprint, old, new: successor, also}) => {
     const agreeing = hag.agreeing([at(old)].filter(one => one && hag.isVisible(one)), fingerprint);
-    const {element, candidates} = agreeing.length ? {element: agreeing[0], candidates: []} : hag.findAgain(fingerprint);
+    const {element, candidates} = agreeing.length ? {element: agreeing[0], candidates: () => []} : hag.findAgain(fingerprint);
     const accepted = successor ? [successor, ...also].map(at) : [];
     const box = element?.getBoundingClientRect();
     const isRight = one => hag.contains(one, element) || (hag.contains(element, one) && (({left, right, top, bottom}) =>
@@ -32,7 +32,7 @@ REPLAY = """(({fingerprint, old, new: successor, also}) => {
     const show = one => one.outerHTML.replace(/\\s+/g, ' ').slice(0, 330);
     return {result: element ? (accepted.some(isRight) ? 'found' : 'wrong') : successor ? 'refused' : 'gone',
             details: [JSON.stringify(fingerprint), ...accepted.slice(0, 1).map(one => 'wanted ' + show(one)),
-                      ...element ? ['took ' + show(element)] : candidates.slice(0, 2).map(one =>
+                      ...element ? ['took ' + show(element)] : candidates().slice(0, 2).map(one =>
                           (one.element === accepted[0] ? 'it' : show(one.element).slice(0, 100)) + ': ' + one.objection)]};
 })"""
 

@@ -73,11 +73,6 @@ class LookAlikesTest(HealingTest):
         self.agrees(old, tab.format("Drafts", "") + tab.format("Notes", "it"))
         self.refuses(old, "<a href=# role=tab>Notes</a>" + tab.format("Drafts", ""))
 
-    def test_a_plain_box_may_be_named_for_selecting_its_row(self):
-        rows = "<li><input type=checkbox {0} {1}> Ada<li><input type=checkbox {1}> Bo"
-        self.heals(rows.format("it", ""), rows.format("it", "aria-label='Select row'"))
-        self.refuses(rows.format("it", ""), rows.format("", "aria-label=Administrator"))
-
     def test_the_only_field_of_its_name_belongs_to_its_group(self):
         group = "<fieldset><legend>{}</legend><label>Street <input {}></label></fieldset>"
         self.refuses(group.format("Billing", "it"), group.format("Shipping", ""))

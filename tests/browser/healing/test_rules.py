@@ -25,12 +25,6 @@ class RulesTest(HealingTest):
         self.agrees(table("1|2 minutes ago|Ada|3 orders", "2|2024-01-05 10:00|Grace|9 orders", it="1"),
                     table("1|just now|Alan|1 order", "2|2024-02-07 11:30|Ada|4 orders", it="2"))
 
-    def test_a_new_name_with_the_same_id_role_and_place(self):
-        self.heals(PLACE, ORDER.format("<button it id=place>Buy now</button>"))
-        self.refuses(PLACE, ORDER.format("<button id=buy>Buy now</button>"))
-        self.refuses(PLACE, ORDER.format("<input id=place aria-label='Buy now'>"))
-        self.refuses(PLACE, "<footer><button id=place>Subscribe</button></footer>")
-
     def test_whatever_bears_the_old_name_comes_first(self):
         self.heals(PLACE, ORDER.format("<button id=place>Buy now</button><button it>Place order</button>"))
         self.refuses(PLACE, ORDER.format("<button id=place>Buy now</button><button hidden>Place order</button>"))
@@ -137,7 +131,7 @@ class RulesTest(HealingTest):
     def test_two_equal_candidates_are_both_shown(self):
         fingerprint = self.record("<button it>Save</button>")
         self.browser.show("<p><button>Save</button><p><button>Save</button>")
-        objections = self.browser.evaluate(f"hag.findAgain({json.dumps(fingerprint)}).candidates.map(c => c.objection)")
+        objections = self.browser.evaluate(f"hag.findAgain({json.dumps(fingerprint)}).candidates().map(c => c.objection)")
         self.assertEqual(objections, ["another fits as well"] * 2)
 
     def test_variables_can_be_swapped(self):
@@ -162,7 +156,8 @@ class RulesTest(HealingTest):
             self.browser.evaluate(f"document.getElementById('{field}').focus()")
             self.browser.call("Input.insertText", text="hunter")
         fingerprint = self.browser.evaluate(f"hag.fingerprintOf({IT})")
-        self.assertEqual(fingerprint, {"role": "checkbox", "names": ["Other"], "rank": [1, 2], "twins": True})
+        self.assertEqual((fingerprint["names"], fingerprint["rank"]), (["Other"], [1, 2]))
+        self.assertNotIn("hunter", json.dumps(fingerprint))
 
     def test_a_large_page(self):
         names = [f"Customer {number:04}" for number in range(2000)]

@@ -27,7 +27,7 @@ class Evidence(LockTest):
         self.shop("Place order")
         self.write("script.hag", 'test "heals" {\n  open "/"\n  click button "Place order"\n}')
         self.go("--heal", timeout="20s")
-        self.shop("Buy now")
+        self.shop("Place the order")
         self.write("script.hag", """
             test "heals" {
               open "/"

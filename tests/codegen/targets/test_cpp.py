@@ -64,6 +64,6 @@ class Cpp(TargetTest):
         self.assertIn("All tests passed", self.execute("built/checkout_test", env=self.settings).stdout)
         self.assertEqual(self.receipts(), [RECEIPT])
         self.drift("rename")
-        self.assertIn('healed: button "Place order" -> button "Buy now"', self.execute("built/checkout", env=self.settings).stderr)
+        self.assertIn('healed: button "Place order" -> button "Place the order"', self.execute("built/checkout", env=self.settings).stderr)
         self.assertEqual(self.receipts(), [RECEIPT])
         self.assertIn("HAG_SECRET_PASSWORD is not set", self.execute("built/checkout_test", status=1).stdout)

@@ -44,30 +44,30 @@ class Verify(TargetTest):
         return self.hag("gen", "cache.json", "--verify", "--timeout", "2s", *arguments, env=self.settings, status=status)
 
     def test_a_step_that_fails_is_reported_and_the_rest_stay_as_recorded(self):
-        done = self.verify(click("//button[1]", "First"), click("//button[3]", "Third"), click("//button[2]", "Second"), status=1)
+        done = self.verify(click("//button[1]", "Click One"), click("//button[3]", "Third"), click("//button[2]", "Click Two"), status=1)
         self.assertIn("step 2 failed: Third\nverified 1 step; 1 step not reached, and left as recorded\n", done.stderr)
         self.assertEqual([line.partition("  #")[0] for line in (self.folder / "out.hag").read_text().splitlines()[-3:]],
                          ['click button "One"', 'click xpath "//button[3]"', 'click xpath "//button[2]"'])
 
     def test_standard_output_has_the_script_alone(self):
-        done = self.verify(click("//button[2]", "Second"), arguments=())
+        done = self.verify(click("//button[2]", "Click Two"), arguments=())
         self.assertIn('\nclick button "Two"', done.stdout)
         self.assertIn("its fingerprints need a lock", done.stderr)
         self.hag("check", self.write("out.hag", done.stdout))
 
     def test_cpp_carries_the_fingerprints(self):
-        source = self.verify(click("//button[2]", "Second"), arguments=("--to", "cpp")).stdout
+        source = self.verify(click("//button[2]", "Click Two"), arguments=("--to", "cpp")).stdout
         self.assertIn('page.click(hag::role("button", "Two"), {.fingerprints = {seen::two_button}})', source)
         self.assertIn('"names": ["Two"]', source)
 
     def test_nothing_is_written_if_the_run_cannot_start(self):
-        self.verify(click("//button[1]", "First"), arguments=("-o", "out.hag", "--browser", "./missing"), status=3)
+        self.verify(click("//button[1]", "Click One"), arguments=("-o", "out.hag", "--browser", "./missing"), status=3)
         self.assertFalse((self.folder / "out.hag").exists())
 
     def test_an_earlier_script_and_its_lock_are_kept(self):
-        self.verify(click("//button[1]", "First"))
+        self.verify(click("//button[1]", "Click One"))
         earlier = [(self.folder / name).read_text() for name in ("out.hag", "out.hag.lock")]
-        self.assertNotIn(".bak", self.verify(click("//button[1]", "First")).stderr)
+        self.assertNotIn(".bak", self.verify(click("//button[1]", "Click One")).stderr)
         self.assertIn("the earlier script is now out.hag.bak", self.hag("gen", "cache.json", "-o", "out.hag").stderr)
         self.assertEqual([(self.folder / name).read_text() for name in ("out.hag.bak", "out.hag.lock.bak")], earlier)
 

@@ -1,0 +1,78 @@
+// Checks an element that has no fingerprint against what its recording does have: a sentence, or a name among its selectors.
+import { attribute, isVisible, matches, parentOf, renderedText, select } from "../dom";
+import { locate } from "../locate/locate";
+import type { Locator } from "../locate/locator";
+import { namesIn } from "./demands";
+import { isTelling, withoutCounts } from "./steady";
+import { piecesOf, Surroundings } from "./surroundings";
+import { CONTROL, kindOf, peersOf, saysTheSame, subjectOf, traitsOf } from "./traits";
+import { meaningOf, mentions } from "./words";
+
+const MOST_READ = 1000;
+
+/** Whether the sentence has every word of the name. "Log in" is in "the login button". */
+function says(sentence: string, name: string): boolean {
+  const [said, words] = [meaningOf(sentence), meaningOf(withoutCounts(name))];
+  const isJoined = said.some((_, at) => [1, 2, 3].some((count) => said.slice(at, at + count).join("") === words.join("")));
+  return words.length > 0 && (isJoined || words.every((word) => said.includes(word)));
+}
+
+/** The control of its kind whose name the sentence says, if that is longer than any of `element`'s that it says. */
+export function namedInstead(element: Element, sentence: string): Element | undefined {
+  const subject = subjectOf(element);
+  const own = traitsOf(subject);
+  let best: Element | undefined;
+  let longest = Math.max(1, ...own.names.filter((name) => says(sentence, name)).map((name) => name.length));
+  for (const peer of peersOf(subject).slice(0, MOST_READ).filter(isVisible)) {
+    const {
+      role,
+      names: [name = ""],
+    } = traitsOf(peer);
+    if (kindOf(role) === kindOf(own.role) && name.length > longest && mentions(sentence, name))
+      [best, longest] = [peer, name.length];
+  }
+  return best;
+}
+
+/** "Dismiss the cookie banner" names no control, and speaks of what is around one. A capital or a quotation mark starts a name. */
+function speaksOfSurroundings(sentence: string, element: Element): boolean {
+  if (/\s\p{Lu}|["“„«「]|\s'/u.test(sentence)) return false;
+  const around = piecesOf(new Surroundings([element]).rowOf(element)).flatMap(({ text, source }) =>
+    source === "control" ? [] : text,
+  );
+  for (let step = parentOf(element), depth = 0; step && depth < 4; step = parentOf(step), depth++)
+    around.push(attribute(step, "id") ?? "", attribute(step, "class") ?? "", attribute(step, "aria-label") ?? "");
+  const words = around.flatMap(meaningOf);
+  return meaningOf(sentence).some((said) => said.length > 4 && words.some((word) => word.startsWith(said)));
+}
+
+/** Whether the sentence could be about `element`. What has no name, or is no control, cannot be checked. */
+export function fitsSentence(element: Element, sentence: string): boolean {
+  const subject = subjectOf(element);
+  const { role, names, marks } = traitsOf(subject);
+  if (!names.some(isTelling) || !(matches(subject, CONTROL) || getComputedStyle(subject).cursor === "pointer")) return true;
+  // A card is spoken of by its title.
+  const titles = Array.from(select(subject, "h1,h2,h3,h4,h5,h6,strong,b,[class*=title],[class*=name]"), renderedText).slice(0, 1);
+  if ([...names, ...titles].some((name) => says(sentence, name))) return true;
+  // "Enter the email" may be for "Your email address", or for the field that is sent as "email".
+  const words = kindOf(role) === "button" ? [] : [...names, marks["name"] ?? ""].flatMap(meaningOf);
+  const isHinted = words.some((word) => word.length > 3 && says(sentence, word)) || speaksOfSurroundings(sentence, subject);
+  return isHinted && !namedInstead(subject, sentence);
+}
+
+function alternativesOf(locator: Locator): Locator[] {
+  return locator.kind === "either" ? locator.parts.flatMap(alternativesOf) : [locator];
+}
+
+/** Whether one of the locator's alternatives finds `element` by its name. */
+export function isFoundByName(element: Element, locator: Locator): boolean {
+  return alternativesOf(locator).some((one) => namesIn(one).length > 0 && locate(one).includes(element));
+}
+
+/** Whether a button that a fallback has found still has the name that the better selectors give it. */
+export function keepsRecordedName(element: Element, locator: Locator): boolean {
+  const recorded = alternativesOf(locator).flatMap(namesIn);
+  const { role, names } = traitsOf(subjectOf(element));
+  if (recorded.length === 0 || kindOf(role) !== "button") return true;
+  return recorded.some((one) => names.some((name) => saysTheSame(withoutCounts(one), name)));
+}
