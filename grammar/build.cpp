@@ -154,7 +154,7 @@ class Builder {
   void attach_options(Statement& built, const Match& options) {
     Child* owner = last_with_options_;
     if (auto* step = std::get_if<StepStatement>(&built.form)) {
-      if (!step->step->is_about_a_value || owner == nullptr) owner = &step->options;
+      if (!step->step->is_about_a_value || owner == nullptr || *owner != nullptr) owner = &step->options;
     }
     if (owner == nullptr || *owner != nullptr) {
       throw SyntaxError{"there is no step here for `using` to belong to", options.span};

@@ -43,7 +43,7 @@ Result<void> record_script(const Arguments& arguments) {
   std::optional<ir::Recording> kept;
   bool is_failing = false;
   HAG_TRY(recorder::record(setup, [&](ir::Recording recording) -> Result<void> {
-    codegen::tidy(recording);
+    codegen::tidy(recording, codegen::Tidying::live);
     Result<void> saved = interpreter::save_script(recording, script);
     const bool was_failing = std::exchange(is_failing, !saved);
     if (!saved && kept && !was_failing)

@@ -7,6 +7,7 @@
 
 #include "codegen/emit/hag/terms.hpp"
 #include "codegen/import/importer.hpp"
+#include "codegen/import/selectors.hpp"
 #include "codegen/import/shorthand.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/core/verb_traits.hpp"
@@ -41,14 +42,14 @@ bool names_secret(const Term& target) {
 
 class Hider {
  public:
-  Hider(Imported& imported, const NameSource& fresh_name, const std::set<const Statement*>& seen_entering)
-      : imported_(imported), fresh_name_(fresh_name), seen_entering_(seen_entering) {}
+  Hider(Imported& imported, const NameSource& fresh_name, const KnownValues& known)
+      : imported_(imported), fresh_name_(fresh_name), known_(known) {}
 
-  Result<void> hide(const std::vector<std::string>& passwords) {
+  Result<void> hide() {
     Recording& whole = imported_.recording;
     each_statement(whole.flow, [&](Statement& statement) { find_entered(statement); });
     each_statement(whole.flow, [&](Statement& statement) { find_stored(statement); });
-    for (const std::string& password : passwords) add_password(password);
+    for (const std::string& password : known_.passwords) add_password(password);
     if (hidden_.size() > max_hidden)
       return usage_error(fmt::format("a recording may have at most {} variables and passwords", max_hidden));
     for (Input& input : whole.inputs) {
@@ -64,8 +65,8 @@ class Hider {
  private:
   // The name of its secret.
   std::string add_password(const std::string& password) {
-    if (password.empty() || hidden_.size() > max_hidden || RE2::PartialMatch(password, placeholder_pattern()))
-      return "";
+    if (password.empty() || hidden_.size() > max_hidden) return "";
+    if (known_.has_placeholders && RE2::PartialMatch(password, placeholder_pattern())) return "";
     // Two boxes of a PIN have the same digit only by chance, and so does any other text.
     const bool is_one_key = count_code_points(password) == 1;
     const auto [entry, is_new] =
@@ -86,7 +87,7 @@ class Hider {
   }
 
   void find_placeholders(const Term& term, bool is_password) {
-    if (text_in(term).find("<<") == std::string::npos) return;
+    if (!known_.has_placeholders || text_in(term).find("<<") == std::string::npos) return;
     re2::StringPiece rest(text_in(term));
     for (std::string spelling, wanted;
          hidden_.size() <= max_hidden &&
@@ -116,8 +117,9 @@ class Hider {
     if (operand_index(act.verb, OperandRole::address) ||
         (key != nullptr && (text_in(*key) == "Tab" || text_in(*key) == "Enter")))
       is_in_password_ = false;
-    return is_in_password_ || seen_entering_.contains(&statement) ? operand_of(act, OperandRole::text)
-                                                                  : nullptr;
+    return is_in_password_ || known_.entering_passwords.contains(&statement)
+               ? operand_of(act, OperandRole::text)
+               : nullptr;
   }
 
   void find_entered(Statement& statement) {
@@ -170,12 +172,31 @@ class Hider {
     return is_changed;
   }
 
+  // A pattern that spells out a password, as a reader makes for a text that matches in part. Each character
+  // of the secret that a pattern gives a meaning to is escaped as the script runs.
+  bool rewrite_pattern(Term& term) {
+    const Pattern pattern = term.as<Value>()->as_pattern();
+    std::vector<Known> spelt;
+    for (const Known& known : unmistakable_)
+      spelt.push_back({known.name, pattern_for(known.value.as_text()).source, true});
+    std::vector<Term> pieces = pieces_of(term_of(pattern.source, spelt));
+    if (std::ranges::none_of(pieces, [](const Term& piece) { return piece.as<Variable>() != nullptr; }))
+      return false;
+    for (Term& piece : pieces) {
+      if (piece.as<Variable>() != nullptr) piece = escaped_for_pattern(std::move(piece));
+    }
+    term = {CallTerm{"pattern", {joined_text(std::move(pieces)), literal(pattern.flags)}}};
+    return true;
+  }
+
   // Whether a value was taken out of it.
   bool rewrite(Term& term, const std::vector<Known>& known) {
     bool is_changed = false;
     if (auto* locator = std::get_if<LocatorTerm>(&term.form)) return rewrite(*locator);
     if (auto* name = std::get_if<Variable>(&term.form); name != nullptr && aliases_.contains(name->name)) {
       name->name = aliases_.at(name->name);
+    } else if (term.as<Value>() != nullptr && term.as<Value>()->is(Value::Type::pattern)) {
+      is_changed = rewrite_pattern(term);
     } else if (!text_in(term).empty()) {
       term = term_of(text_in(term), known);
       is_changed = term.as<Value>() == nullptr;
@@ -236,7 +257,7 @@ class Hider {
 
   Imported& imported_;
   const NameSource& fresh_name_;
-  const std::set<const Statement*>& seen_entering_;
+  const KnownValues& known_;
   std::map<std::string, std::string> hidden_;  // From a password or a placeholder to its input.
   std::map<std::string, std::string>
       aliases_;  // From a variable that only ever holds a secret to that secret.
@@ -253,9 +274,8 @@ class Hider {
 
 }  // namespace
 
-Result<void> hide_values(Imported& imported, const std::vector<std::string>& passwords,
-                         const NameSource& fresh_name, const std::set<const Statement*>& seen_entering) {
-  return Hider(imported, fresh_name, seen_entering).hide(passwords);
+Result<void> hide_values(Imported& imported, const NameSource& fresh_name, const KnownValues& known) {
+  return Hider(imported, fresh_name, known).hide();
 }
 
 }  // namespace hag::codegen

@@ -10,10 +10,15 @@ namespace hag::codegen {
 
 using NameSource = std::function<std::string(std::string_view wanted)>;
 
-// Finds the passwords that the flow types or opens, in addition to those given. In comments, messages and
-// notes they become ***. `seen_entering` are steps that a run has shown to type into a password field.
-Result<void> hide_values(Imported& imported, const std::vector<std::string>& passwords,
-                         const NameSource& fresh_name,
-                         const std::set<const ir::Statement*>& seen_entering = {});
+// What is known of a recording's values, beyond the names of its fields.
+struct KnownValues {
+  std::vector<std::string> passwords;
+  std::set<const ir::Statement*> entering_passwords;
+  bool has_placeholders = false;  // Otherwise `<<name>>` is text like any other.
+};
+
+// Finds the passwords that the flow types or opens, in addition to those known. In comments, messages and
+// notes they become ***.
+Result<void> hide_values(Imported& imported, const NameSource& fresh_name, const KnownValues& known);
 
 }  // namespace hag::codegen

@@ -5,10 +5,14 @@
 
 #include <algorithm>
 
+#include "codegen/emit/hag/terms.hpp"
+#include "codegen/import/form_shapes.hpp"
 #include "codegen/import/hiding.hpp"
+#include "codegen/import/shorthand.hpp"
 #include "codegen/import/tidy.hpp"
 #include "grammar/vocabulary.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/verb_traits.hpp"
 #include "runtime/secrets/names.hpp"
 
 namespace hag::codegen {
@@ -31,10 +35,31 @@ std::string snake_case(std::string_view wanted) {
   return lower_ascii(name[0] <= '9' ? "input_" + name : name);
 }
 
+// Where a text is typed that is still in the flow. The text itself stays out of the log.
+std::vector<std::string> kept_entries(const Flow& flow) {
+  std::vector<std::string> places;
+  any_statement(flow, [&](const Statement& statement) {
+    const auto* act = statement.as<Act>();
+    const Term* text = act != nullptr ? operand_of(*act, OperandRole::text) : nullptr;
+    if (text == nullptr || text_in(*text).empty()) return false;
+    const Term* field = operand_of(*act, OperandRole::target);
+    const bool has_field = field != nullptr && !field->is_null();
+    places.push_back(statement.origin + (has_field ? " (" + hag_expression(*field) + ")" : ""));
+    return false;
+  });
+  return places;
+}
+
 }  // namespace
 
 bool mentions_secret(std::string_view text) {
-  return looks_secret(text, Suspicion::likely);
+  static const RE2 harmless(
+      "(?i)(boarding|bus|day|season|rail|ski|travel|transit|press|event|parking|gate|guest|visitor|festival)["
+      " _-]?pass"
+      R"((es)?([^a-z]|$)|palabras? clave|parol[ae] chiave)");
+  std::string rest(text);
+  RE2::GlobalReplace(&rest, harmless, " ");
+  return looks_secret(rest, Suspicion::likely);
 }
 
 std::string Importer::fresh_name(std::string_view wanted) {
@@ -88,7 +113,10 @@ Result<Imported> Importer::finish(Flow flow, const std::string& description) && 
   result.description = description;
   result.flow = std::move(flow);
   for (const std::string& line : tidy(result)) note("", line);
-  HAG_TRY(hide_values(imported_, passwords_, [&](std::string_view wanted) { return fresh_name(wanted); }));
+  HAG_TRY(hide_values(imported_, [&](std::string_view wanted) { return fresh_name(wanted); },
+                      {passwords_, passwords_by_shape(result.flow), has_placeholders_}));
+  if (const std::vector<std::string> kept = kept_entries(result.flow); !kept.empty())
+    note("", listed("kept what is typed here, so check that none of it is secret", kept));
   const std::set<std::string> used = variables_in(result.flow);
   std::erase_if(result.inputs, [&](const Input& input) { return !used.contains(input.name); });
   std::erase_if(imported_.secrets, [&](const auto& secret) { return !used.contains(secret.first); });

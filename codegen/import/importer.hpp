@@ -31,22 +31,27 @@ class Importer {
   // For a password that finish() would not find, since no step of the flow types it.
   void hide_password(const std::string& password);
 
+  // From now on, `<<name>>` in a text is a param.
+  void allow_placeholders() { has_placeholders_ = true; }
+
   // `origin` is as in a Statement, and may be empty.
   void note(const std::string& origin, const std::string& text);
   // Notes the problem, and gives a line that fails when it is reached.
   ir::Statement cannot_convert(const std::string& origin, const std::string& problem);
 
-  // `<<name>>` becomes a param, passwords become secrets, and the first origin becomes `param base`.
+  // Passwords become secrets, and the first origin becomes `param base`.
   Result<Imported> finish(ir::Flow flow, const std::string& description) &&;
 
  private:
   Imported imported_;
   std::vector<std::string> passwords_;
+  bool has_placeholders_ = false;
   std::set<std::string> inputs_;
   std::optional<ir::Term> start_;
   std::map<std::string, int> ranks_;  // The last one tried for each stem.
-  std::set<std::string> names_ = {"base", "page",   "it",    "append", "emulate",
-                                  "len",  "number", "range", "split",  "throttle"};
+  std::set<std::string> names_ = {"base",          "page",        "it",    "append",  "emulate",
+                                  "len",           "number",      "range", "split",   "throttle",
+                                  "forget_dialog", "resolve_url", "slice", "pattern", "replace"};
 };
 
 }  // namespace hag::codegen

@@ -69,6 +69,11 @@ inline ir::LocatorTerm inside(ir::LocatorTerm locator, ir::LocatorTerm scope) {
   return {.kind = Locator::Kind::inside, .parts = {std::move(locator), std::move(scope)}};
 }
 
+inline ir::Act with_option(ir::Act act, std::string name, const Value& value) {
+  act.with.fields.push_back({std::move(name), ir::term_of(value)});
+  return act;
+}
+
 // A time limit that is worth writing: one longer than a step has anyway.
 inline std::optional<Duration> long_limit(double milliseconds, double usual = 10'000) {
   return milliseconds > usual ? std::optional(Duration(static_cast<Duration::rep>(milliseconds)))

@@ -17,6 +17,7 @@ namespace {
 using namespace ir;
 
 constexpr Duration usual_time_limit = std::chrono::seconds(10);
+constexpr const char* merged_keystrokes = "merged keystrokes into the next";
 
 bool takes(const Act& act, OperandRole role) {
   return operand_index(act.verb, role).has_value();
@@ -87,8 +88,23 @@ bool edits_field(const Flow& flow, const std::string& field) {
   return false;
 }
 
+bool strikes_each_key(const Act& act) {
+  return std::ranges::count(act.with.fields, "keys", &Field::name) > 0;
+}
+
+// Whether typing the text of `act` passes through that of `last`. Numbers may be the values of a select.
+bool goes_on_from(const Act& last, const Act& act) {
+  if (!replaces_text(last) || !replaces_text(act) || !strikes_each_key(act)) return false;
+  const Term& earlier = *operand_of(last, OperandRole::text);
+  const std::string& text = text_in(*operand_of(act, OperandRole::text));
+  const bool may_be_choice = act.may_select && text.find_first_not_of("0123456789") == std::string::npos;
+  return !text_in(earlier).empty() && text.starts_with(text_in(earlier)) && !may_be_choice;
+}
+
 class Tidier {
  public:
+  explicit Tidier(Tidying tidying) : tidying_(tidying) {}
+
   void tidy(Flow& flow) {
     Flow kept;
     kept.reserve(flow.size());
@@ -96,7 +112,9 @@ class Tidier {
       for_each_flow(statement, [&](Flow& inner) { tidy(inner); });
       if (auto* act = std::get_if<Act>(&statement.form)) {
         const std::string subject = subject_of(*act);
-        while (const char* reason = absorb(kept, *act, subject)) {
+        bool has_merged_keys = false;
+        while (const char* reason = absorb(kept, *act, subject, has_merged_keys)) {
+          has_merged_keys = reason == merged_keystrokes;
           origins_[reason].push_back(kept.back().origin);
           kept.pop_back();
         }
@@ -115,25 +133,30 @@ class Tidier {
 
  private:
   // Why `act`, which this may change, makes the last step of `kept` needless; nullptr if it does not.
-  static const char* absorb(Flow& kept, Act& act, const std::string& subject) {
+  const char* absorb(Flow& kept, Act& act, const std::string& subject, bool has_merged_keys) const {
     Act* last = kept.empty() ? nullptr : std::get_if<Act>(&kept.back().form);
     if (last == nullptr || last->is_optional || act.is_optional) return nullptr;
-    if (outwaits(kept, *last, act, subject))
-      return "dropped waits, since the next step waits for its element";
-    if (replaces_text(act) && edits_field(kept, subject)) return "merged keystrokes into the next";
+    if (outwaits(*last, act, subject)) return "dropped waits, since the next step waits for its element";
+    if (replaces_text(act) && (edits_field(kept, subject) ||
+                               (has_merged_keys && replaces_text(*last) && subject_of(*last) == subject)))
+      return merged_keystrokes;
     if (subject != subject_of(*last) || std::ranges::any_of(act.operands, reads_page)) return nullptr;
 
     if (typed_by(act) && typed_by(*last) && act.within == last->within) {
       act.operands[0] = joined_text({std::move(last->operands[0]), std::move(act.operands[0])});
       act.verb = "type";
-      return "merged keystrokes into the next";
+      return merged_keystrokes;
     }
-    if (act.verb == last->verb && has_trait(act.verb, Trait::replaces)) return "merged changes into the next";
+    const bool is_live = tidying_ == Tidying::live;
+    if (goes_on_from(*last, act) ||
+        (is_live && act.verb == last->verb && has_trait(act.verb, Trait::replaces)))
+      return "merged changes into the next";
     if (subject.empty()) return nullptr;
     const bool is_plain = last->with.fields.empty();
-    const bool enters = enters_value(act) || takes(act, OperandRole::input_file);
+    if (is_plain && takes(act, OperandRole::input_file) && only_focuses(*last))
+      return "dropped clicks that only opened a file chooser";
     // A double click selects a word, which typing then replaces.
-    if (enters && is_plain &&
+    if (is_live && is_plain && enters_value(act) &&
         (only_focuses(*last) || (has_trait(last->verb, Trait::selects_text) && replaces_text(act))))
       return "dropped clicks that only gave focus";
     if (is_plain && has_trait(last->verb, Trait::points) && has_trait(act.verb, Trait::clicks))
@@ -142,50 +165,51 @@ class Tidier {
   }
 
   // If `act` waits for what `last` waits for, gives it that time too.
-  static bool outwaits(const Flow& kept, const Act& last, Act& act, const std::string& subject) {
+  static bool outwaits(const Act& last, Act& act, const std::string& subject) {
     if (subject.empty() || has_trait(act.verb, Trait::scrolls | Trait::takes_picture)) return false;
-    Duration time{};
-    if (has_trait(last.verb, Trait::pauses)) {
-      const auto* pause = last.operands[0].as<Value>();
-      // After typing, an old list of results may still stand where the new one will be.
-      const Act* before = kept.size() > 1 ? kept[kept.size() - 2].as<Act>() : nullptr;
-      const bool after_typing =
-          before != nullptr && (enters_value(*before) || has_trait(before->verb, Trait::strikes_keys));
-      if (pause == nullptr || !pause->is(Value::Type::duration) || after_typing) return false;
-      time = pause->as_duration() * 2;
-    } else if (const std::string awaited = awaited_by(last);
-               awaited == subject || awaited + " first" == subject) {
-      time = last.within.value_or(time);
-    } else {
-      return false;
-    }
-    if (time > act.within.value_or(usual_time_limit)) act.within = time;
+    const std::string awaited = awaited_by(last);
+    if (awaited != subject && awaited + " first" != subject) return false;
+    if (last.within > act.within.value_or(usual_time_limit)) act.within = last.within;
     return true;
   }
 
+  Tidying tidying_;
   std::map<std::string, std::vector<std::string>> origins_;  // By reason.
 };
 
-// Puts `base` for the first origin in each address that is opened.
-void name_origin(Flow& flow, std::string& origin) {
+// Puts `base` for the origin, if it is the first or the same.
+void name_origin(Term& address, std::string& origin) {
   static const RE2 web(R"((?s)(https?://[^/?#@]+)([/?#].*|))");
+  if (auto* call = std::get_if<CallTerm>(&address.form); call != nullptr && call->name == "resolve_url")
+    return name_origin(call->arguments.at(0), origin);
+  std::vector<Term> pieces = pieces_of(address);
+  const auto* start = pieces.empty() ? nullptr : pieces[0].as<Value>();
+  std::string found;
+  std::string rest;
+  if (start == nullptr || !RE2::FullMatch(start->text_or_empty(), web, &found, &rest)) return;
+  // A variable may go on with the host's name.
+  if (rest.empty() && pieces.size() > 1) return;
+  if (origin.empty()) origin = found;
+  if (found != origin) return;
+  pieces[0] = {Value(rest)};
+  pieces.insert(pieces.begin(), Term{Variable{"base"}});
+  address = rest.empty() ? pieces[0] : joined_text(std::move(pieces));
+}
+
+// What the step opens, or what it compares the page's address with.
+Term* address_in(Act& act) {
+  auto* test =
+      has_trait(act.verb, Trait::checks) ? std::get_if<Operation>(&act.operands.at(0).form) : nullptr;
+  if (test == nullptr) return operand_of(act, OperandRole::address);
+  const auto* read = test->operands.front().as<Read>();
+  return read != nullptr && read->kind == Query::Kind::url ? &test->operands.back() : nullptr;
+}
+
+void name_origin(Flow& flow, std::string& origin) {
   for (Statement& statement : flow) {
     for_each_flow(statement, [&](Flow& inner) { name_origin(inner, origin); });
     auto* act = std::get_if<Act>(&statement.form);
-    Term* address = act != nullptr ? operand_of(*act, OperandRole::address) : nullptr;
-    if (address == nullptr) continue;
-    std::vector<Term> pieces = pieces_of(*address);
-    const auto* start = pieces.empty() ? nullptr : pieces[0].as<Value>();
-    std::string found;
-    std::string rest;
-    if (start == nullptr || !RE2::FullMatch(start->text_or_empty(), web, &found, &rest)) continue;
-    // A variable may go on with the host's name.
-    if (rest.empty() && pieces.size() > 1) continue;
-    if (origin.empty()) origin = found;
-    if (found != origin) continue;
-    pieces[0] = {Value(rest)};
-    pieces.insert(pieces.begin(), Term{Variable{"base"}});
-    *address = rest.empty() ? pieces[0] : joined_text(std::move(pieces));
+    if (Term* address = act != nullptr ? address_in(*act) : nullptr) name_origin(*address, origin);
   }
 }
 
@@ -208,8 +232,8 @@ std::string listed(const std::string& reason, std::vector<std::string> origins) 
                      more > 0 ? fmt::format(" and {} more", more) : "");
 }
 
-std::vector<std::string> tidy(Recording& recording) {
-  Tidier tidier;
+std::vector<std::string> tidy(Recording& recording, Tidying tidying) {
+  Tidier tidier(tidying);
   tidier.tidy(recording.flow);
   if (std::ranges::count(recording.inputs, "base", &Input::name) == 0 && !declares_base(recording.flow)) {
     std::string origin;

@@ -11,10 +11,17 @@ namespace {
 constexpr std::array words_by_level = {
     "pass[ _-]?(word|code|phrase)|passwd|passwort|pwd|api[ _-]?key|(api|access|auth)[ _-]?token|client[ "
     "_-]?secret"
-    "|kennwort|contraseña|mot de passe|wachtwoord|hasło|пароль|密码|密碼|パスワード|비밀번호",
+    "|kennwort|contraseña|mot de passe|wachtwoord|hasło|пароль|密码|密碼|パスワード|비밀번호"
+    "|contrasena|contrasenya|palavra.passe|haslo|şifre|mật khẩu|lösenord|passord|adgangskode|kodeord|salasana"
+    "|jelszó|kata sandi|kata laluan|lozinka|lykilorð|slaptažodis|парола|лозинка|كلمة ال(مرور|سر)|رمز "
+    "عبور|گذرواژه"
+    "|סיסמ[הא]|รหัสผ่าน|κωδικ[όο]ς πρ[όο]σβασης|συνθηματικ|पासवर्ड|পাসওয়ার্ড|கடவுச்சொல்|暗証番号|口令|암호",
 
-    "pass[ _-]?w|secret|token|authorization|api.key|security code"
-    "|(^|[^a-z])(pass|pw|psw|pin|otp|cvv|cvc|senha)([^a-z]|$)|(?-i:[a-z](Pass|Pw|Pin)([^a-z]|$))",
+    "pass[ _-]?w|pswd|pword|secret([^aá]|[aá]([^r]|$)|$)|token|authorization|api.key|security code"
+    "|(^|[^a-z])(pin|otp|cvv|cvc|senha|clave|parola|parole|parool|heslo|geslo|sifre|sandi|mdp|κωδικός)"
+    "([^a-z]|$)|(^|[^a-z])(u|user|new|old|log(in|on)|txt|re|conf(irm)?|cur(rent)?|admin|my|db)?(pass|pw|psw)("
+    "[^a-z]|$)"
+    "|(?-i:[a-z](Pass|Pw|Pin)([^a-z]|$))",
 
     "credential|signature|session|cookie|[cx]srf|(access|private|subscription).?key|assertion|samlresponse|"
     "verifier"

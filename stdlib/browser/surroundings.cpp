@@ -114,6 +114,12 @@ Result<Value> clear_cookies(const Call& call) {
   return Value();
 }
 
+Result<Value> forget_dialog(const Call& call) {
+  browser::Context& context = call.page->context();
+  context.driver().locked([&] { context.state().last_dialog.reset(); });
+  return Value();
+}
+
 Result<Value> console_messages(const Call& call) {
   HAG_TRY(catch_up(call));
   Value::List messages;

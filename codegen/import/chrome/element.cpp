@@ -35,6 +35,11 @@ AriaPart aria_part(const std::string& source) {
   return part;
 }
 
+// What has that name, whatever its role. A link or a button may have it from a picture or a title.
+Locator anything_named(const std::string& name) {
+  return role("button", name) | role("link", name) | label(name) | text(name);
+}
+
 // Nothing for a part that only leads to a nameless piece of the control before it.
 std::optional<Selector> selector_of(const std::string& part, bool is_inner) {
   const std::string kind = part.substr(0, part.find_first_of("/="));
@@ -48,8 +53,7 @@ std::optional<Selector> selector_of(const std::string& part, bool is_inner) {
   const auto [name, role_name] = aria_part(rest);
   if (name.empty() && (role_name.empty() || (is_inner && role_name == "img"))) return std::nullopt;
   if (name.empty()) return Selector{located(role(role_name)), is_inner ? Grade::plain : Grade::positional};
-  return Selector{located(role_name.empty() ? label(name) | text(name) : role(role_name, name)),
-                  Grade::named};
+  return Selector{located(role_name.empty() ? anything_named(name) : role(role_name, name)), Grade::named};
 }
 
 std::optional<Selector> chain_selector(const Chain& chain) {
@@ -83,19 +87,26 @@ Result<std::vector<Chain>> chains_of(const Value& selectors) {
   return chains;
 }
 
+// Adds the first position or generated id, held to the element's text. Gives whether that picks a row.
+bool add_guarded(std::vector<Selector>& alternatives, const std::string& text) {
+  const auto loose =
+      std::ranges::find_if(alternatives, [](const Selector& one) { return one.grade >= Grade::generated; });
+  if (loose == alternatives.end()) return false;
+  const bool is_row = !loose->locator.text.empty() && picks_row(text_in(loose->locator.text[0]));
+  const bool has_mark = std::ranges::count(alternatives, Grade::marked, &Selector::grade) > 0;
+  Selector guarded{{.kind = Locator::Kind::containing, .text = {literal(text)}, .parts = {loose->locator}},
+                   is_row && !has_mark ? Grade::named : Grade::guarded};
+  alternatives.push_back(std::move(guarded));
+  return is_row;
+}
+
 // `aria/` gives a name but seldom the role, nor whether the name is a label or the element's text.
 void add_named(std::vector<Selector>& alternatives, const std::string& name, const std::string& tag,
                bool is_field, bool is_its_text) {
   static const RE2 glyph(R"(\p{Co})");
   const Grade grade = RE2::PartialMatch(name, glyph) ? Grade::guessed : Grade::named;
   const bool has_mark = std::ranges::count(alternatives, Grade::marked, &Selector::grade) > 0;
-  for (size_t at = 0, count = alternatives.size(); at < count && !is_field; ++at) {
-    if (alternatives[at].grade < Grade::generated) continue;
-    alternatives.push_back(
-        {{.kind = Locator::Kind::containing, .text = {literal(name)}, .parts = {alternatives[at].locator}},
-         Grade::guarded});
-    break;
-  }
+  if (!is_field) add_guarded(alternatives, name);
   const auto add = [&](const Locator& locator, Grade how) {
     alternatives.push_back({located(locator), how});
   };
@@ -109,8 +120,10 @@ void add_named(std::vector<Selector>& alternatives, const std::string& name, con
   } else if (is_its_text) {
     add(text(name), grade);
   } else if (!has_mark) {
-    add(label(name) | text(name), grade);
+    add(anything_named(name), grade);
     add(placeholder(name), Grade::guessed);
+    add(alt(name), Grade::guessed);
+    alternatives.push_back({attribute_selector("title", name).locator, Grade::guessed});
     return;
   }
   add(label(name), Grade::guessed);
@@ -155,7 +168,8 @@ Result<Element> element_from(const Value& selectors, bool is_field) {
 
   const bool is_its_text = !name.empty() && lower_ascii(name) == lower_ascii(excerpt);
   if (!name.empty()) add_named(element.alternatives, name, is_inner ? "" : tag, is_field, is_its_text);
-  if (!excerpt.empty() && !is_its_text) {
+  // The same text may be in every row, so it is no fallback for the position of one.
+  if (!excerpt.empty() && !is_its_text && !add_guarded(element.alternatives, excerpt)) {
     const bool may_be_cut = excerpt.size() >= shortest_excerpt;
     element.alternatives.push_back(
         {located(may_be_cut ? text(pattern_for(excerpt)) : text(excerpt)), Grade::guessed});

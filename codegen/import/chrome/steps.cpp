@@ -27,6 +27,13 @@ std::string type_of(const Value& step) {
   return folded(step["type"].text_or_empty());
 }
 
+constexpr const char* page_identity = "performance.timeOrigin + location.href";
+
+bool asserts_navigation(const Value& step) {
+  return std::ranges::any_of(step["assertedEvents"].list_or_empty(),
+                             [](const Value& event) { return type_of(event) == "navigation"; });
+}
+
 class FlowConverter {
  public:
   FlowConverter(const Value& file, const ReadOptions& options)
@@ -48,6 +55,9 @@ class FlowConverter {
       importer_.note("", listed("dropped releases of keys that were not pressed", lone_releases_));
     if (!merged_scrolls_.empty()) importer_.note("", listed("merged scrolls into the next", merged_scrolls_));
     pages_.add_helper(flow_);
+    if (!identity_.empty())
+      flow_.push_back({Function{identity_, {}, {{Jump{"return", javascript(page_identity)}}}},
+                       "It changes with each navigation."});
     const std::string title = file_["title"].text_or_empty();
     return std::move(importer_).finish(std::move(flow_),
                                        title.empty() ? "Converted from a Chrome DevTools recording." : title);
@@ -86,7 +96,31 @@ class FlowConverter {
     if (type != "keyup") scope_ = HAG_TRY(pages_.enter(step, origin_, flow_));
     const double timeout = HAG_TRY(number_field(step, "timeout", timeout_));
     within_ = long_limit(timeout, type == "navigate" ? 30'000 : 10'000);
-    return (this->*converter->second)(step);
+    const size_t start = flow_.size();
+    HAG_TRY((this->*converter->second)(step));
+    if (type != "navigate" && type != "close" && type != "setviewport" && asserts_navigation(step))
+      await_navigation(start);
+    return {};
+  }
+
+  // A page may start one long after the input, as when it first sends a request. The step's own statements
+  // begin at `start`; the release of a key has none, since its press did both.
+  void await_navigation(size_t start) {
+    if (start == flow_.size() && (start == awaited_end_ || start == 0)) return;
+    if (identity_.empty()) identity_ = importer_.fresh_name("current_page");
+    std::vector<Term> looks = {{CallTerm{identity_}}};
+    if (scope_) looks.push_back(scoped_script(javascript(page_identity), scope_));
+    std::optional<Term> has_moved;
+    for (size_t at = 0; at < looks.size(); ++at) {
+      const bool is_new = at == left_.size();
+      if (is_new) left_.push_back(importer_.fresh_name(at == 0 ? "page_before" : "frame_before"));
+      const auto place = flow_.begin() + static_cast<std::ptrdiff_t>(std::min(start, flow_.size() - 1));
+      flow_.insert(place, {Let{left_[at], looks[at], is_new}, "", origin_});
+      Term differs = operation(looks[at], "!=", variable(left_[at]));
+      has_moved = has_moved ? operation(std::move(*has_moved), "or", std::move(differs)) : std::move(differs);
+    }
+    add_waiting({"wait until", {std::move(*has_moved)}});
+    awaited_end_ = flow_.size();
   }
 
   void add(decltype(Statement::form) form) { flow_.push_back({std::move(form), "", origin_}); }
@@ -178,11 +212,11 @@ class FlowConverter {
     if (is_fake_path(*value)) {
       add_waiting(act_on("upload", std::move(target), {file_param(importer_, origin_, *value)}));
     } else if (has_tag("select")) {
-      add_waiting(act_on("select", std::move(target), {literal(*value)}));
+      add_waiting(with_option(act_on("select", std::move(target), {literal(*value)}), "by", "value"));
     } else {
-      Act act = act_on("fill", std::move(target), {literal(*value)});
+      Act act = with_option(act_on("fill", std::move(target), {literal(*value)}), "keys", true);
       act.may_select = !has_tag("input") && !has_tag("textarea");
-      add_waiting(std::move(act));
+      add_waiting(act.may_select ? with_option(std::move(act), "by", "value") : std::move(act));
     }
     return {};
   }
@@ -267,6 +301,9 @@ class FlowConverter {
   std::set<std::string> fields_;  // The selectors of what is typed into.
   std::vector<std::string> lone_releases_;
   std::vector<std::string> merged_scrolls_;
+  std::string identity_;           // The function that tells one page from the next.
+  std::vector<std::string> left_;  // The variables for the page and the frame that a step leaves.
+  size_t awaited_end_ = 0;         // The size of the flow after the last wait for a navigation.
   double timeout_ = 0;
   bool is_started_ = false;
   bool is_mobile_ = false;
@@ -282,9 +319,17 @@ class FlowConverter {
 }  // namespace chrome
 
 bool is_recorder_flow(const Value& file) {
-  const auto has_type = [](const Value& step) { return step["type"].is(Value::Type::text); };
-  return steps_of(file).is(Value::Type::list) &&
-         (file.find("title") != nullptr || std::ranges::any_of(steps_of(file).as_list(), has_type));
+  static const RE2 own(
+      "setviewport|navigate|(double)?click|hover|change|key(down|up)|scroll|waitfor(element|expression)|"
+      "close|customstep|emulatenetworkconditions");
+  // Other tools' steps are called "click" too, but describe their elements otherwise.
+  const auto is_own = [](const Value& step) { return RE2::FullMatch(chrome::type_of(step), own); };
+  const auto is_foreign = [](const Value& step) {
+    return step.find("selector") != nullptr && step.find("selectors") == nullptr;
+  };
+  const Value::List& steps = steps_of(file).list_or_empty();
+  if (!steps_of(file).is(Value::Type::list) || std::ranges::any_of(steps, is_foreign)) return false;
+  return steps.empty() ? file.find("title") != nullptr : std::ranges::any_of(steps, is_own);
 }
 
 Result<Imported> read_recorder_flow(const Value& file, const ReadOptions& options) {

@@ -305,6 +305,7 @@ Result<Imported> read_hyperagent_cache(const Value& file, const ReadOptions& opt
   std::vector<CachedStep> steps = HAG_TRY(parse_cached_steps(file));
   if (steps.empty()) return usage_error("the recording has no steps");
   Importer importer;
+  importer.allow_placeholders();
   for (const CachedStep& step : steps) {
     if (enters_password(step)) importer.hide_password(step.argument.value_or(""));
   }

@@ -9,6 +9,20 @@ namespace hag::codegen::selenium {
 
 using namespace ir;
 
+namespace {
+
+// WebDriver reads a hidden element as empty, and an option as shown.
+Term text_test(const Term& element, const Term& wanted, const std::string& tag) {
+  Term has_text = operation(read_of(Query::Kind::text, element), "==", wanted);
+  if (tag == "option") return has_text;
+  const Term is_shown = read_of(Query::Kind::visible, element);
+  // The text is read first, so that an element that is missing fails the test and its negation alike.
+  const bool is_empty = wanted.as<Value>() != nullptr && text_in(wanted).empty();
+  return operation(std::move(has_text), is_empty ? "or" : "and", is_empty ? negated(is_shown) : is_shown);
+}
+
+}  // namespace
+
 // The IDE records a line break as \n.
 Term Converter::expected_text(const std::string& written) {
   static const RE2 line_break(R"(\\n)");
@@ -38,7 +52,7 @@ Result<std::optional<Term>> Converter::test_of(std::string subject) {
   static const RE2 others("text|value|selectedvalue|selectedlabel|checked|editable");
   if (!RE2::FullMatch(subject, others)) return std::nullopt;
   const Term element = HAG_TRY(locators().one(current.target, current));
-  if (subject == "text") return operation(read_of(text, element), "==", expected_text(current.value));
+  if (subject == "text") return text_test(element, expected_text(current.value), locators().tag(current));
   if (subject == "checked") return read_of(checked, element);
   if (subject == "editable")
     return operation(read_of(enabled, element), "and",

@@ -25,6 +25,27 @@ void add_position(Act& act, const std::string& written) {
     act.with.fields.push_back({"position", term_of(Value::List{x, y})});
 }
 
+// As WebDriver reads it: some names give the element's present state.
+Term live_attribute(Term name, Term element) {
+  static const RE2 flags("checked|selected|disabled|readonly|required|multiple|hidden|open|autofocus");
+  static const RE2 properties(
+      "(inner|outer)(Text|HTML)|textContent|className|tagName|selectedIndex|validationMessage");
+  const std::string written = text_in(name);
+  std::string code;
+  if (written == "value") return read_of(Query::Kind::value, std::move(element));
+  if (written == "href" || written == "src") {
+    code = "element.getAttribute('{0}') && (element.{0} ?? element.getAttribute('{0}'))";
+  } else if (written == "checked" || written == "selected") {
+    code = "element.checked || element.selected ? 'true' : null";
+  } else if (RE2::FullMatch(written, flags)) {
+    code = "element.hasAttribute('{0}') ? 'true' : null";
+  } else if (RE2::FullMatch(written, properties)) {
+    code = "element.{0}?.toString()";
+  }
+  if (code.empty()) return attribute_of(std::move(name), std::move(element));
+  return javascript(fmt::format(fmt::runtime(code), written), {{"element", std::move(element)}});
+}
+
 bool moves_mouse(const std::string& name) {
   return name.starts_with("click") || name.starts_with("doubleclick") || name == "mouseover" ||
          name.starts_with("mousedown");
@@ -71,9 +92,9 @@ Result<bool> Converter::convert_mouse() {
   } else if (current.name == "mouseout" && moves_mouse(ahead(1).name)) {
     drop("the next command moves the mouse");
   } else if (current.name == "mouseout") {
-    Act away{"mouse move", {term_of(css("html"))}};
-    add_position(away, "0,0");
-    add(std::move(away));
+    // To the corner of the viewport, so that the page does not scroll.
+    const Term corner = javascript("[scrollX + 1, scrollY + 1]");
+    add(Act{"mouse move", {term_of(css("html"))}, {{{"position", corner}}}});
   } else if (current.name == "draganddroptoobject") {
     Term destination = HAG_TRY(locators().one(current.value, current));
     Target source = HAG_TRY(locators().target(current));
@@ -95,9 +116,8 @@ Result<void> Converter::click() {
   // A closed list has no option to click.
   if (tag == "option") {
     const Term option = HAG_TRY(locators().one(current.target, current));
-    add(Act{"select",
-            {read_of(Query::Kind::value, option),
-             {inside(located(xpath("ancestor::select")), *option.as<LocatorTerm>())}}});
+    const Term list{inside(located(xpath("ancestor::select")), *option.as<LocatorTerm>())};
+    add(with_option({"select", {read_of(Query::Kind::value, option), list}}, "by", "value"));
     return {};
   }
   Act act = act_on(current.name.starts_with("double") ? "doubleclick" : "click",
@@ -158,7 +178,7 @@ Result<void> Converter::enter_keys() {
   if (current.name == "type" && (steps.empty() || !operand_index(steps[0].verb, OperandRole::text)))
     steps.insert(steps.begin(), Act{"type", {literal("")}});
   if (current.name == "type") {
-    steps[0] = act_on("fill", std::move(target), std::move(steps[0].operands));
+    steps[0] = with_option(act_on("fill", std::move(target), std::move(steps[0].operands)), "keys", true);
     steps[0].may_select = locators().tag(current) == "select";
   } else if (steps.empty() || has_trait(steps[0].verb, Trait::holds)) {
     steps.insert(steps.begin(), act_on("focus", std::move(target)));
@@ -173,18 +193,19 @@ Result<void> Converter::enter_keys() {
 Result<void> Converter::choose() {
   const Command& current = command();
   Target list = HAG_TRY(locators().target(current));
-  Term choice = locators().option(current.value, list.locator);
+  auto [choice, is_value] = locators().option(current.value, list.locator);
+  const std::string_view key = is_value ? "value" : "label";
   if (current.name == "addselection") {
-    const Term chosen =
-        javascript("[...list.selectedOptions].map(option => option.value)", {{"list", list.locator}});
+    const Term chosen = javascript(fmt::format("[...list.selectedOptions].map(option => option.{})", key),
+                                   {{"list", list.locator}});
     choice = {CallTerm{"append", {chosen, std::move(choice)}}};
   } else if (current.name == "removeselection") {
     choice = javascript(
-        "[...list.selectedOptions].filter(option => option.label != gone && option.value != gone).map(option "
-        "=> option.value)",
+        fmt::format("[...list.selectedOptions].map(option => option.{}).filter(one => one != gone)", key),
         {{"list", list.locator}, {"gone", std::move(choice)}});
   }
-  add(act_on("select", std::move(list), {std::move(choice)}));
+  Act act = act_on("select", std::move(list), {std::move(choice)});
+  add(is_value ? with_option(std::move(act), "by", "value") : std::move(act));
   return {};
 }
 
@@ -214,13 +235,18 @@ Result<bool> Converter::convert_store() {
     const std::string attribute = current.target.substr(at + 1);
     Term element = HAG_TRY(locators().one(
         current.target.substr(0, at - (current.target.substr(0, at).ends_with('/') ? 1 : 0)), current));
-    value = attribute == "value" ? read_of(Query::Kind::value, std::move(element))
-                                 : attribute_of(variables.text(attribute), std::move(element));
+    value = live_attribute(variables.text(attribute), std::move(element));
   } else {
     return false;
   }
   if (has_variable || is_script) {
-    add(Let{has_variable ? variables.name_for(current.value) : "", std::move(value)});
+    const std::string stored = has_variable ? variables.name_for(current.value) : "";
+    add(Let{stored, value});
+    // WebDriver reads a hidden element as empty.
+    if (name == "storetext" && locators().tag(current) != "option") {
+      const Term is_hidden = negated(read_of(Query::Kind::visible, value.as<Read>()->target[0]));
+      add(If{{{is_hidden, {{Let{stored, literal("")}}}}}});
+    }
   } else {
     drop("it names no variable");
   }
@@ -236,8 +262,10 @@ Term Converter::address() {
   static const RE2 absolute(R"(^[a-zA-Z][\w+.-]*:)");
   if (!base || RE2::PartialMatch(start, absolute)) return run_.variables.text(written);
   if (start.empty() && !written.empty()) {
-    const bool is_path = run_.variables.constant(written.substr(2, written.find('}') - 2)).starts_with('/');
-    return run_.variables.text((is_path ? base->origin() : "") + written);
+    const std::string known = run_.variables.constant(written.substr(2, written.find('}') - 2));
+    if (RE2::PartialMatch(known, absolute)) return run_.variables.text(written);
+    if (known.starts_with('/')) return run_.variables.text(base->origin() + written);
+    return {CallTerm{"resolve_url", {literal(base->text()), run_.variables.text(written)}}};
   }
   return run_.variables.text(net::resolve_url(*base, start).value_or(*base).text() +
                              written.substr(variable_at));

@@ -39,12 +39,6 @@ std::optional<Selector> named_by(const std::string& written) {
   return Selector{first_of(located(role(tag == "a" ? "link" : tag, collapsed(name)))), Grade::plain, tag};
 }
 
-// Each row has its own "Delete", so only the position tells which was meant.
-bool picks_row(const std::string& written) {
-  static const RE2 row(R"(\btr(:nth-|\[\d)|\bli(:nth-|\[\d).*(button|btn))");
-  return RE2::PartialMatch(written, row);
-}
-
 // People edit a command's locator, and its alternatives then belong to another element.
 bool has_own_targets(const Command& command) {
   const std::string prefix = command.target.substr(0, command.target.find('=') + 1);
@@ -167,7 +161,7 @@ Result<Term> Locators::count(const std::string& written) {
   return scoped_script(javascript(code, {{"selector", locator.text[0]}}), scope_);
 }
 
-Term Locators::option(const std::string& written, const Term& list) {
+Locators::Choice Locators::option(const std::string& written, const Term& list) {
   const auto [by, argument] = strategy_of(written);
   const auto value_of = [&](LocatorTerm option) {
     return read_of(Query::Kind::value, {inside(std::move(option), *list.as<LocatorTerm>())});
@@ -175,17 +169,19 @@ Term Locators::option(const std::string& written, const Term& list) {
   const auto by_css = [&](const std::string& source) {
     return value_of(located(Locator::Kind::css, variables_.text(source)));
   };
-  if (by == "index") return by_css("option:nth-child(" + argument + ")");
-  if (by == "id") return by_css(text_in(attribute_selector("id", argument).locator.text[0]));
-  if (by != "label" && by != "value") return variables_.text(written);
+  if (by == "index") return {by_css("option:nth-child(" + argument + ")"), true};
+  if (by == "id") return {by_css(text_in(attribute_selector("id", argument).locator.text[0])), true};
+  if (by == "value") return {variables_.text(argument), true};
+  if (by != "label") return {variables_.text(written)};
   // The IDE records a pattern for a label with a no-break space, which hag takes for any space.
   static const RE2 spaces(R"(\\s[+*]?)");
   static const RE2 escape(R"(\\(\W))");
   std::string label = argument;
-  if (!label.starts_with("regexp:")) return variables_.text(label);
+  if (label.starts_with("mostly-equals:")) label.erase(0, label.find(':') + 1);
+  if (!label.starts_with("regexp:")) return {variables_.text(label)};
   RE2::GlobalReplace(&label, spaces, " ");
   RE2::GlobalReplace(&label, escape, R"(\1)");
-  return literal(collapsed(label.substr(label.find(':') + 1)));
+  return {literal(collapsed(label.substr(label.find(':') + 1)))};
 }
 
 std::string Locators::tag(const Command& command) {

@@ -18,8 +18,12 @@ class Locators {
   // The number of matches, hidden ones included.
   Result<ir::Term> count(const std::string& written);
 
+  struct Choice {
+    ir::Term text;
+    bool is_value = false;  // Otherwise a label.
+  };
   // The label or value of the option of `list` that `written` names, such as "label=Red" or "index=2".
-  ir::Term option(const std::string& written, const ir::Term& list);
+  Choice option(const std::string& written, const ir::Term& list);
 
   // The element's tag, if one of the command's locators shows it.
   std::string tag(const Command& command);

@@ -206,9 +206,12 @@ class ProjectConverter {
 
 bool is_selenium_project(const Value& file) {
   const auto is_part = [](const Value& item) {
-    return item.find("command") != nullptr || item.find("commands") != nullptr;
+    return item.find("commands") != nullptr ||
+           (item.find("command") != nullptr && item.find("target") != nullptr);
   };
-  return file["commands"].is(Value::Type::list) || std::ranges::any_of(file.list_or_empty(), is_part) ||
+  const Value& commands = file["commands"];
+  return std::ranges::any_of(commands.list_or_empty(), is_part) ||
+         std::ranges::any_of(file.list_or_empty(), is_part) ||
          (file["tests"].is(Value::Type::list) &&
           (file.find("suites") != nullptr || std::ranges::any_of(file["tests"].as_list(), is_part)));
 }

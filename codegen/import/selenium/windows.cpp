@@ -19,6 +19,7 @@ bool can_open_dialog(const Statement& statement) {
   if (const auto* act = statement.as<Act>()) return !has_trait(act->verb, Trait::script_only | Trait::pauses);
   if (const auto* let = statement.as<Let>())
     return let->value.as<Read>() != nullptr && let->value.as<Read>()->kind == Query::Kind::script;
+  if (const auto* call = statement.as<CallTerm>()) return call->name != "forget_dialog";
   return statement.as<std::monostate>() == nullptr;
 }
 
@@ -126,6 +127,10 @@ Result<bool> Converter::convert_dialog() {
   } else if (name != "acceptalert") {
     return false;
   }
+  // The next check must not take this dialog for its own.
+  const bool has_opened = name.find("onnext") == std::string::npos;
+  const bool is_forgotten = !checks_dialog(name) && checks_dialog(ahead(-1).name);
+  if (has_opened && !is_forgotten && !checks_dialog(ahead(1).name)) add(CallTerm{"forget_dialog"});
   return true;
 }
 

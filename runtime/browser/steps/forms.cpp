@@ -47,7 +47,8 @@ Result<void> choose_from_dropdown(StepRun& run, Search& search) {
 Result<void> select(StepRun& run) {
   const std::vector<std::string> choices = texts_of(run.operand(0));
   Search search(run, 1);
-  const Entry entry{"prepareSelect", {{"choices", Value::List(choices.begin(), choices.end())}}, choices};
+  const Params details = {{"choices", Value::List(choices.begin(), choices.end())}, {"by", run.option("by")}};
+  const Entry entry{"prepareSelect", details, choices};
   if (HAG_TRY(enter_into(run, search, entry)) != Entered::dropdown) return {};
   return choose_from_dropdown(run, search);
 }
@@ -143,7 +144,7 @@ std::vector<Verb> form_verbs() {
       {"select",
        {{"choice", Accepts::choices, OperandRole::choice},
         {"target", Accepts::locator, OperandRole::target, "from"}},
-       {},
+       {{"by", Accepts::text}},
        select,
        replaces | lockable},
       {"check", {target_operand}, {}, set_box<true>, ticks | lockable},

@@ -35,14 +35,13 @@ class Filling {
   explicit Filling(StepRun& run) : run_(run), search_(run, 0), text_(run.text(1)) {}
 
   Result<void> perform() {
+    if (run_.option("keys").is_true() && !text_.empty() && is_typable()) return replace_by_keys();
     const Entered entered = HAG_TRY(replace_with(text_));
     if (entered == Entered::editor) return fill_editor();
     if (entered != Entered::untaken) return {};
     Value found = HAG_TRY(await_taken());
-    // A mask may build its value from keys. A line break as a key would submit the form.
-    constexpr size_t longest_masked = 200;
-    if (!found["isTaken"].is_true() && found["maxLength"].is_null() && text_.size() <= longest_masked &&
-        text_.find_first_of("\r\n") == std::string::npos) {
+    // A mask may build its value from keys.
+    if (!found["isTaken"].is_true() && found["maxLength"].is_null() && is_typable()) {
       HAG_TRY(retype());
       found = HAG_TRY(await_taken());
     }
@@ -53,6 +52,32 @@ class Filling {
   }
 
  private:
+  // A line break as a key would submit the form.
+  bool is_typable() const {
+    constexpr size_t longest = 200;
+    return text_.size() <= longest && text_.find_first_of("\r\n") == std::string::npos;
+  }
+
+  Params details_for(const std::string& text) const {
+    return {{"purpose", "fill"}, {"text", text}, {"by", run_.option("by")}};
+  }
+
+  // The first key replaces what the field has. As for `type`, what the page makes of the keys is its affair.
+  Result<void> replace_by_keys() {
+    const std::vector<std::string_view> characters = code_points(text_);
+    const auto first = HAG_TRY(stroke_of(run_.context, characters[0]));
+    bool takes_keys = false;  // A select, a date and the like are set directly.
+    const auto send = [&](const protocol::Tab& tab) {
+      takes_keys = true;
+      return first(tab);
+    };
+    const Entry entry{"prepareKeys", details_for(text_), {text_}, send};
+    if (HAG_TRY(enter_into(run_, search_, entry)) == Entered::editor) return fill_editor();
+    for (size_t at = 1; takes_keys && at < characters.size(); ++at)
+      HAG_TRY(go_on("type", HAG_TRY(stroke_of(run_.context, characters[at]))));
+    return {};
+  }
+
   tl::unexpected<Error> untaken() const {
     return failure(search_.subject() + " did not take the text",
                    {"the page dropped or changed it; `type` sends keys with no such check"});
@@ -65,7 +90,7 @@ class Filling {
 
   Result<Entered> replace_with(const std::string& text) {
     const auto send = [&](const protocol::Tab& tab) { return send_replacement(tab, text).value_or(Calls()); };
-    return enter_into(run_, search_, {"prepareKeys", {{"purpose", "fill"}, {"text", text}}, {text}, send});
+    return enter_into(run_, search_, {"prepareKeys", details_for(text), {text}, send});
   }
 
   // To the field that is ready already.
@@ -206,7 +231,7 @@ std::vector<Verb> keyboard_verbs() {
   return {
       {"fill",
        {target_operand, {"text", Accepts::typed_text, OperandRole::text, "with"}},
-       {},
+       {{"keys", Accepts::boolean}, {"by", Accepts::text}},
        fill,
        replaces | takes_focus | lockable},
       {"type",
