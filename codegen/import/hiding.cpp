@@ -172,21 +172,11 @@ class Hider {
     return is_changed;
   }
 
-  // A pattern that spells out a password, as a reader makes for a text that matches in part. Each character
-  // of the secret that a pattern gives a meaning to is escaped as the script runs.
-  bool rewrite_pattern(Term& term) {
-    const Pattern pattern = term.as<Value>()->as_pattern();
-    std::vector<Known> spelt;
-    for (const Known& known : unmistakable_)
-      spelt.push_back({known.name, pattern_for(known.value.as_text()).source, true});
-    std::vector<Term> pieces = pieces_of(term_of(pattern.source, spelt));
-    if (std::ranges::none_of(pieces, [](const Term& piece) { return piece.as<Variable>() != nullptr; }))
-      return false;
-    for (Term& piece : pieces) {
-      if (piece.as<Variable>() != nullptr) piece = escaped_for_pattern(std::move(piece));
-    }
-    term = {CallTerm{"pattern", {joined_text(std::move(pieces)), literal(pattern.flags)}}};
-    return true;
+  // A reader makes a pattern of a text that matches in part, and no pattern can hold a secret.
+  bool spells_password(const Pattern& pattern) const {
+    return std::ranges::any_of(unmistakable_, [&](const Known& known) {
+      return pattern.source.find(pattern_for(known.value.as_text()).source) != std::string::npos;
+    });
   }
 
   // Whether a value was taken out of it.
@@ -196,7 +186,8 @@ class Hider {
     if (auto* name = std::get_if<Variable>(&term.form); name != nullptr && aliases_.contains(name->name)) {
       name->name = aliases_.at(name->name);
     } else if (term.as<Value>() != nullptr && term.as<Value>()->is(Value::Type::pattern)) {
-      is_changed = rewrite_pattern(term);
+      is_changed = spells_password(term.as<Value>()->as_pattern());
+      has_telling_pattern_ = has_telling_pattern_ || is_changed;
     } else if (!text_in(term).empty()) {
       term = term_of(text_in(term), known);
       is_changed = term.as<Value>() == nullptr;
@@ -243,7 +234,13 @@ class Hider {
           std::erase_if(clues.fallbacks, [&](Term fallback) { return rewrite(fallback, telling_); });
       }
       const auto& known = statement.as<AiStep>() != nullptr ? all_ : telling_;
+      has_telling_pattern_ = false;
       for_each_term(statement, [&](Term& term) { rewrite(term, known); });
+      if (has_telling_pattern_) {
+        imported_.notes.push_back(statement.origin +
+                                  ": its pattern has a password in it, so the script fails there");
+        statement.form = Fail{statement.origin + " of the recording: its pattern has a password in it"};
+      }
       for_each_flow(statement, [&](Flow& inner) { rewrite(inner); });
     }
   }
@@ -263,7 +260,8 @@ class Hider {
       aliases_;  // From a variable that only ever holds a secret to that secret.
   std::map<std::string, int> assignments_;
   std::set<std::string> secret_variables_;
-  bool is_in_password_ = false;  // Whether the focus is in such a field.
+  bool has_telling_pattern_ = false;  // In the statement at hand.
+  bool is_in_password_ = false;       // Whether the focus is in such a field.
 
   // What to look for in messages, in a model's instructions, in other texts, and in CSS and XPath.
   std::vector<Known> passwords_;

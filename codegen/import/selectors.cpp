@@ -90,11 +90,6 @@ Pattern pattern_for(const std::string& text) {
   return {source.empty() ? "." : source};
 }
 
-Term escaped_for_pattern(Term text) {
-  return {CallTerm{"replace",
-                   {std::move(text), literal(Pattern{R"(([\\^$.|?*+()\[\]{}]))"}), literal(R"(\$1)")}}};
-}
-
 bool picks_row(const std::string& selector) {
   static const RE2 row(R"(\btr(:nth-|\[\d)|\bli(:nth-|\[\d).*(button|btn))");
   return RE2::PartialMatch(selector, row);

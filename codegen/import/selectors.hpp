@@ -35,9 +35,6 @@ Selector attribute_selector(const std::string& attribute, const std::string& val
 // A pattern that matches wherever `text` is.
 Pattern pattern_for(const std::string& text);
 
-// Text that varies, made fit to stand in a pattern's source.
-ir::Term escaped_for_pattern(ir::Term text);
-
 // Whether a selector goes by the position of a row. Each row has its own "Delete", so only that tells which.
 bool picks_row(const std::string& selector);
 

@@ -1,10 +1,13 @@
-// The parts of <hag/builtins.hpp> that are forms of the language. Each has the evaluator run that form.
+// The parts of <hag/builtins.hpp> that are forms of the language. They run the evaluator's code for each.
 #include <fmt/format.h>
 
+#include <hag/browser.hpp>
 #include <hag/builtins.hpp>
 
 #include "interpreter/api/replay.hpp"
+#include "interpreter/eval/sessions.hpp"
 #include "runtime/browser/context/context.hpp"
+#include "runtime/browser/steps/storage_state.hpp"
 
 namespace hag::builtins {
 namespace {
@@ -48,7 +51,29 @@ class HostedStatement {
   ReplayOptions options_;
 };
 
+Result<Value> signed_in(const PageOptions& options, const std::function<Result<void>(Page&)>& sign_in) {
+  const Browser apart = HAG_TRY(Browser::start());
+  Page page = HAG_TRY(apart.new_page(options));
+  HAG_TRY(sign_in(page));
+  return browser::capture_session(page.context(), {options.load_timeout, options.cancellation});
+}
+
 }  // namespace
+
+Result<void> session(Page& page, const std::string& name, const std::function<Result<void>(Page&)>& sign_in) {
+  static interpreter::Sessions sessions;
+  thread_local bool is_signing_in = false;
+  if (is_signing_in) return usage_error("a `session` cannot run inside another");
+  const PageOptions& options = page.options();
+  std::optional<Value> state = HAG_TRY(sessions.await(name, options.cancellation));
+  if (!state) {
+    const interpreter::Override inside(is_signing_in, true);
+    Result<Value> made = signed_in(options, sign_in);
+    sessions.settle(name, made.value_or(Value()));
+    state = HAG_TRY(std::move(made));
+  }
+  return browser::restore_session(page.context(), *state, {options.load_timeout, options.cancellation});
+}
 
 Result<void> perform_optional(Page& page, const Step& step) {
   HostedStatement hosted;

@@ -28,6 +28,7 @@ class Exporter {
 
   // statements.cpp
   void add_inputs(const Module& module, Flow& flow);
+  void add_hooks(bool is_after, Flow& flow);
   void add_test(const grammar::Statement& statement, Flow& flow);
   void add_functions(Flow& flow);
   Flow flow_of(const grammar::Block& block);
@@ -43,6 +44,7 @@ class Exporter {
     flow.push_back({std::move(form), "", origin_});
   }
   void move_to(const Module& module, std::uint32_t offset);
+  bool is_in_standard_module() const { return library_.modules.contains(module_->source().name()); }
   std::optional<Duration> limit_of(const grammar::Child& within, Flow& flow);
 
   // expressions.cpp
@@ -84,6 +86,9 @@ class Exporter {
   const stdlib::Library& library_;
   codegen::Imported imported_;
   std::vector<Declared<grammar::Function>> called_;
+  // For each function, the script's own line that first leads to it. That is the place of a standard one's
+  // code.
+  std::map<const grammar::Function*, std::string> standard_calls_;
 
   const Module* module_ = nullptr;
   size_t next_comment_ = 0;

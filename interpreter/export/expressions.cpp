@@ -146,6 +146,8 @@ Term Exporter::term_of(const grammar::Call& call) {
     const auto* declaration = found->second.declaration;
     if (std::ranges::count(called_, declaration, &Declared<grammar::Function>::declaration) == 0)
       called_.push_back(found->second);
+    standard_calls_.try_emplace(declaration,
+                                is_in_standard_module() ? origin_ : origin_ + ", in `" + made.name + "`");
     made.arguments.resize(declaration->parameters.size());
   }
   return {std::move(made)};

@@ -64,7 +64,7 @@ void Exporter::add_inputs(const Module& module, Flow& flow) {
     const auto* secret = statement.as<grammar::Secret>();
     if (param == nullptr && secret == nullptr) continue;
     move_to(module, statement.span.begin);
-    ir::Input input{param != nullptr ? param->name.text : secret->name.text, secret != nullptr};
+    ir::Input input{param != nullptr ? param->name.text : secret->name.text, secret != nullptr, {}, origin_};
     if (&module != &program_.main() && !module.names_used_by_functions.contains(input.name)) continue;
     if (param != nullptr && param->fallback) input.fallback = term(*param->fallback);
     const auto namesake = std::ranges::find(inputs, input.name, &ir::Input::name);
@@ -77,29 +77,42 @@ void Exporter::add_inputs(const Module& module, Flow& flow) {
   }
 }
 
+void Exporter::add_hooks(bool is_after, Flow& flow) {
+  const Module& main = program_.main();
+  for (const grammar::Statement& statement : main.script.statements) {
+    const auto* hook = statement.as<grammar::Hook>();
+    if (hook == nullptr || hook->is_after != is_after) continue;
+    move_to(main, statement.span.begin);
+    append(flow, is_after ? Block{Block::Kind::after_each, "", {}, flow_of(hook->block)}
+                          : Block{Block::Kind::task, "", {Value("before each")}, flow_of(hook->block)});
+  }
+}
+
 void Exporter::add_test(const grammar::Statement& statement, Flow& flow) {
   const grammar::Test& test = *statement.as<grammar::Test>();
   const Module& main = program_.main();
-  Block block{.kind = Block::Kind::test, .head = term(*test.name)};
-  for (const grammar::Statement& other : main.script.statements) {
-    const auto* hook = other.as<grammar::Hook>();
-    if (hook == nullptr) continue;
-    move_to(main, other.span.begin);
-    if (hook->is_after) {
-      append(block.flow, CallTerm{"after each"});
-    } else {
-      append(block.flow, Block{Block::Kind::task, "", {Value("before each")}, flow_of(hook->block)});
-    }
-  }
   move_to(main, statement.span.begin);
-  const auto* options = test.options ? test.options->as<grammar::ObjectLiteral>() : nullptr;
-  const bool has_only_tags =
-      options != nullptr && options->fields.size() == 1 && options->fields[0].name.text == "tags";
-  if (test.rows) append(block.flow, CallTerm{"test … for"});
-  if (test.within) append(block.flow, CallTerm{"test … within"});
-  if (test.options && !has_only_tags) append(block.flow, CallTerm{"test … using"});
-  std::ranges::move(flow_of(test.block), std::back_inserter(block.flow));
-  append(flow, std::move(block));
+  const std::string origin = origin_;
+  Block block{.kind = Block::Kind::test, .name = test.row.text, .head = term(*test.name)};
+  std::vector<ir::Field>& settings = block.settings.fields;
+  if (test.rows) settings.push_back({"rows", term(*test.rows)});
+  if (test.within) settings.push_back({"within", term(*test.within)});
+  const Term options = test.options ? term(*test.options) : Term{ir::ObjectTerm()};
+  if (const auto* object = options.as<ir::ObjectTerm>()) {
+    std::ranges::copy_if(object->fields, std::back_inserter(settings),
+                         [](const ir::Field& field) { return field.name == "retries"; });
+  } else {
+    append(block.flow, CallTerm{"using (…)"});
+  }
+  Flow body = flow_of(test.block);
+  const Act* first = body.empty() ? nullptr : body[0].as<Act>();
+  const bool is_skipped =
+      first != nullptr && has_trait(first->verb, Trait::skips) && first->operands[0].as<Value>() != nullptr;
+  if (!is_skipped) add_hooks(false, block.flow);
+  std::ranges::move(body, std::back_inserter(block.flow));
+  if (!is_skipped) add_hooks(true, block.flow);
+  move_to(main, statement.span.end);
+  flow.push_back({std::move(block), "", origin});
 }
 
 // Only those that are called, which may call more.
@@ -109,6 +122,7 @@ void Exporter::add_functions(Flow& flow) {
   for (size_t done = 0; done < called_.size();) {
     const auto [declared, module] = called_[done++];
     move_to(*module, declared->name.span.begin);
+    if (is_in_standard_module()) origin_ = standard_calls_.at(declared);
     ir::Function function{declared->name.text};
     for (const grammar::TypeField& parameter : declared->parameters)
       function.parameters.push_back(parameter.name.text);
@@ -146,7 +160,7 @@ void Exporter::add(const grammar::Statement& statement, Flow& flow) {
     const grammar::Source& source = module_->source();
     const int line = source.position(statement.span.begin).line;
     add_comments(source.line(line).end, flow);
-    origin_ = fmt::format("{}:{}", source.name(), line);
+    if (!is_in_standard_module()) origin_ = fmt::format("{}:{}", source.name(), line);
   }
   const Override within(within_, limit_of(statement.within, flow));
   const Override before(before_, nullptr);
@@ -182,6 +196,8 @@ void Exporter::add_form(const grammar::Statement& statement, Flow& flow) {
     add_block(Block::Kind::retry, "", term(*retry->attempts), retry->block);
   } else if (const auto* task = statement.as<grammar::Task>()) {
     add_block(Block::Kind::task, "", term(*task->name), task->block);
+  } else if (const auto* session = statement.as<grammar::Session>()) {
+    add_block(Block::Kind::session, "", term(*session->name), session->block);
   } else if (const auto* attempt = statement.as<grammar::Try>()) {
     append(flow, ir::Try{flow_of(attempt->block), attempt->error.text, flow_of(attempt->handler)});
   } else if (const auto* given = statement.as<grammar::Return>()) {

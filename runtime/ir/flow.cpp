@@ -41,6 +41,7 @@ void visit_terms(auto& statement, const auto& visit) {
     }
   } else if (auto* block = std::get_if<Block>(&statement.form)) {
     visit(block->head);
+    for (auto& field : block->settings.fields) visit(field.value);
   } else if (auto* jump = std::get_if<Jump>(&statement.form)) {
     visit(jump->value);
   }
@@ -67,7 +68,7 @@ void add_variables(const Flow& flow, std::set<std::string>& names) {
 
 std::string_view name_of(Block::Kind kind) {
   static constexpr auto names = std::to_array<std::string_view>(
-      {"while", "for", "retry", "task", "test", "session", "download", "response"});
+      {"while", "for", "retry", "task", "test", "download", "response", "session", "after each"});
   return names.at(static_cast<size_t>(kind));
 }
 

@@ -76,12 +76,16 @@ struct Block {
     session,     // session HEAD
     download,    // [let NAME =] download
     response,    // [let NAME =] response HEAD
+    // Only a script has these, and no file.
+    session,     // session HEAD
+    after_each,  // At the end of a test's flow.
   };
 
   Kind kind = Kind::task;
   std::string name;
   Term head;
   Flow flow;
+  ObjectTerm settings;  // Of a script's test: its `rows`, whose item is NAME, its `retries` and its `within`.
 };
 
 struct Try {
@@ -118,6 +122,7 @@ struct Input {
   std::string name;
   bool is_secret = false;
   std::optional<Term> fallback;
+  std::string origin;  // As in a Statement.
 };
 
 struct Recording {

@@ -24,7 +24,7 @@ constexpr std::string_view taken_in_cpp =
     " public register reinterpret_cast requires return run seen short signed size_t sizeof static"
     " static_assert static_cast std stderr stdin stdout struct switch template this thread_local throw tl"
     " to_text true try typedef typeid typename typeof union unix unsigned using virtual void volatile wchar_t"
-    " while xor xor_eq every_page map_pages perform_optional ";
+    " while xor xor_eq every_page map_pages perform_optional session set_up start_test ";
 
 constexpr std::string_view catch2_include = R"(
 #if __has_include(<catch2/catch_test_macros.hpp>)
@@ -139,6 +139,7 @@ void CppPrinter::print_function(const Statement& statement) {
 void CppPrinter::print_inputs(const Case& one) {
   has_page_ = false;
   for (const Input* input : one.inputs) {
+    origin_ = input->origin;
     const bool is_text = !input->fallback || outline_.shape_of(*input->fallback) == Shape::text;
     std::vector<std::string> arguments = {cpp_literal(variable_for(input->name, input->is_secret))};
     if (input->fallback) arguments.push_back(code_of(*input->fallback).text);
@@ -175,31 +176,105 @@ void CppPrinter::print_new_page() {
   }
 }
 
-void CppPrinter::print_case(const Case& one, const std::string& name) {
+// Up to where the page is made. The caller leaves the scope.
+void CppPrinter::open_case(const Case& one, const std::string& signature) {
   read_names_ = one.test != nullptr ? variables_in(one.test->flow) : std::set<std::string>();
   for (const Statement* statement : one.statements) read_names_.merge(variables_in({*statement}));
   for (const Input* input : one.inputs) {
     if (input->is_secret) read_names_.insert(input->name);
   }
-  enter_scope();
   is_top_level_ = true;
   out_.space();
-  out_.open(fmt::format("hag::Result<void> {}() {{", name));
+  out_.open(signature + " {");
+  if (outline_.set_up && one.test != nullptr) out_.add("HAG_TRY(start_test());");
   print_inputs(one);
   out_.space();
+}
+
+// The test, and then each `after each`, whatever came of those before it.
+void CppPrinter::print_parts(const Case& one) {
+  const Term* within = one.setting("within");
+  if (within == nullptr && !one.has_clean_up()) {
+    print_test(one);
+    return out_.add(has_soft_checks_ ? "return soft_checks;" : "return {};");
+  }
+  const std::string outcome = temporary("outcome");
+  const std::string start = within != nullptr ? fmt::format("{}({}, ", helpers_.use("within"),
+                                                            code_as(*within, Shape::duration).text)
+                                              : "";
+  out_.open(fmt::format("hag::Result<void> {} = {}[&]() -> hag::Result<void> {{", outcome, start));
+  print_test(one);
+  out_.add("return {};");
+  out_.close(within != nullptr ? "});" : "}();");
+  for (const Flow* flow : clean_ups_of(one)) {
+    out_.add("// after each");
+    out_.open(fmt::format("{0} = {1}({0}, [&]() -> hag::Result<void> {{", outcome, helpers_.use("worse")));
+    print(*flow);
+    out_.add("return {};");
+    out_.close("}());");
+  }
+  out_.add(has_soft_checks_ ? fmt::format("return {}({}, soft_checks);", helpers_.use("worse"), outcome)
+                            : "return " + outcome + ";");
+}
+
+void CppPrinter::print_case(const Case& one, const std::string& name) {
+  enter_scope();
+  const bool has_rows = one.setting("rows") != nullptr;
+  const std::string row = has_rows ? temporary(one.test->name) : "";
+  open_case(one, fmt::format("hag::Result<void> {}({})", name, has_rows ? "hag::Value " + row : ""));
   print_new_page();
   if (has_soft_checks_) out_.add(helpers_.use("soft_checks") + " = {};");
   out_.space();
-  print(one);
-  out_.add(has_soft_checks_ ? "return soft_checks;" : "return {};");
+  print_top_level(one);
+  if (has_rows) alias(one.test->name, row);
+  print_parts(one);
   out_.close();
   leave_scope();
+}
+
+void CppPrinter::print_set_up() {
+  print_case(*outline_.set_up, "set_up");
+  std::vector<std::string> names;
+  names.reserve(outline_.shared.size());
+  for (const std::string& shared : outline_.shared) names.push_back(name_of(shared));
+  out_.space();
+  out_.add("// Each test starts with the variables as set_up() left them.");
+  out_.open("hag::Result<void> start_test() {");
+  out_.add("static const hag::Result<void> outcome_ = set_up();");
+  if (!names.empty())
+    out_.add(fmt::format("static const auto kept_ = std::make_tuple({0});\nstd::tie({0}) = kept_;",
+                         listed(names)));
+  out_.add("return outcome_;");
+  out_.close();
+}
+
+std::string CppPrinter::print_run(const Case& one, std::string_view name) {
+  const std::string function =
+      one.test == nullptr ? "run" : temporary("test_" + plain_name(title_of(one, name), "case"));
+  print_case(one, function);
+  const Term* rows = one.setting("rows");
+  std::string call = function + (rows != nullptr ? "(row)" : "()");
+  if (const int retries = retries_of(one); retries > 0)
+    call = fmt::format("{}({}, [&] {{ return {}; }})", helpers_.use("retry"), retries + 1, call);
+  if (rows == nullptr) return call;
+
+  const std::string source = temporary("rows_of_" + function);
+  enter_scope();
+  open_case(one, fmt::format("hag::Result<hag::Value> {}()", source));
+  read_names_.clear();
+  if (!outline_.is_plain(*rows)) print_new_page();
+  print_top_level(one);
+  out_.add("return " + code_of(*rows).text + ";");
+  out_.close();
+  leave_scope();
+  return fmt::format("{}({}(),{}[](const hag::Value& row) {{ return {}; }})", helpers_.use("each_row"),
+                     source, gap, call);
 }
 
 std::string CppPrinter::entry_points(std::string_view name, const std::vector<std::string>& cases) {
   // An error may quote a value.
   const auto outcome = [&](const std::string& one) {
-    return has_secrets_ ? fmt::format("{}({}())", helpers_.use("masked"), one) : one + "()";
+    return has_secrets_ ? fmt::format("{}({})", helpers_.use("masked"), one) : one;
   };
   SourceText source;
   if (frame_ == Frame::program) {
@@ -235,12 +310,10 @@ Result<std::string> CppPrinter::file(std::string_view name) {
     leave_scope();
   }
   for (const Statement* function : outline_.functions) print_function(*function);
+  if (outline_.set_up) print_set_up();
   std::vector<std::string> cases;
   cases.reserve(outline_.cases.size());
-  for (const Case& one : outline_.cases)
-    cases.push_back(one.test == nullptr ? "run"
-                                        : temporary("test_" + plain_name(title_of(one, name), "case")));
-  for (size_t at = 0; at < cases.size(); ++at) print_case(outline_.cases[at], cases[at]);
+  for (const Case& one : outline_.cases) cases.push_back(print_run(one, name));
   const std::string entries = entry_points(name, cases);
   const std::string builtins = builtin_declarations();
 

@@ -24,7 +24,12 @@ class CppPrinter : public Printer {
   std::string builtin_declarations();
   std::string signature(const ir::Function& function);
   void print_function(const ir::Statement& statement);
+  void open_case(const Case& one, const std::string& signature);
   void print_case(const Case& one, const std::string& name);
+  void print_parts(const Case& one);
+  void print_set_up();
+  // Prints its functions, and gives the call that runs it.
+  std::string print_run(const Case& one, std::string_view name);
   void print_inputs(const Case& one);
   void print_new_page();
   std::string entry_points(std::string_view name, const std::vector<std::string>& cases);
@@ -49,6 +54,8 @@ class CppPrinter : public Printer {
   // terms.cpp
   Code code_of(const Term& term) override;
   Code code_as(const Term& term, Shape wanted) override;
+  bool needs_order(const Term& term) const;
+  Code in_order(Term term);
   Code code_for(const Value& value) const;
   Code code_for(const ir::Variable& variable) const { return {name_of(variable.name)}; }
   Code code_for(const ir::Interpolation& text);

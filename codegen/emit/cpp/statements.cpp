@@ -188,6 +188,9 @@ void CppPrinter::print(const Act& act) {
     const std::string writer = helpers_.use(has_trait(act.verb, Trait::prints) ? "print" : "output");
     return out_.add(writer + "(" + listed({"page", code_of(act.operands.at(0)).text}) + ");");
   }
+  if (has_trait(act.verb, Trait::skips))
+    return out_.add(
+        fmt::format("return {}({});", helpers_.use("skipped"), as_printed(act.operands.at(0)).text));
   if (!has_trait(act.verb, Trait::fails)) return out_.add("HAG_TRY(" + step_call(act) + ");");
   const Term& message = act.operands.at(0);
   const bool may_hold_secret = has_secrets_ && message.as<Value>() == nullptr;
@@ -205,7 +208,7 @@ CppPrinter::Holder CppPrinter::holder_named(const std::string& name) const {
 }
 
 void CppPrinter::print_alone(const Term& term) {
-  const auto* call = term.as<CallTerm>();
+  const auto* call = needs_order(term) ? nullptr : term.as<CallTerm>();
   const auto* read = term.as<Read>();
   std::string attempt;
   if (call != nullptr && outline_.function_named(call->name) != nullptr) {
@@ -289,8 +292,10 @@ void CppPrinter::print(const Block& block) {
       refuse("a test inside a block");
       return;
     case Block::Kind::session:
-      refuse("`session`");
-      return;
+      return print_callback(
+          fmt::format("HAG_TRY(session(page, {},{}[&](hag::Page& page) -> hag::Result<void> {{",
+                      code_as(block.head, Shape::text).text, gap),
+          block.flow, "}));");
     case Block::Kind::task:
       return print_task(block);
     case Block::Kind::retry:

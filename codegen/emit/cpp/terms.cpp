@@ -51,7 +51,45 @@ std::string_view CppPrinter::type_of(Shape shape) {
   return types.at(static_cast<size_t>(shape));
 }
 
+// C++ evaluates arguments and operands in any order, and a script from left to right.
+bool CppPrinter::needs_order(const Term& term) const {
+  const auto* call = term.as<CallTerm>();
+  const bool is_lazy =
+      has_rule(term) || operation_in(term, "and") != nullptr || operation_in(term, "or") != nullptr;
+  if (is_lazy || (call != nullptr && call->name.starts_with(model_call_mark))) return false;
+  const auto may_change = [&](const Term& part) {
+    const auto* variable = part.as<Variable>();
+    return variable != nullptr && is_shared(variable->name) && outline_.reassigned.contains(variable->name);
+  };
+  int sensitive = 0;
+  bool has_effect = false;
+  for_each_child(term, [&](const Term& child) {
+    if (!outline_.is_plain(child) || has_part(child, may_change)) ++sensitive;
+    has_effect = has_effect || outline_.has_effect(child);
+  });
+  return has_effect && sensitive > 1;
+}
+
+Code CppPrinter::in_order(Term term) {
+  const Shape shape = outline_.shape_of(term);
+  std::string lines;
+  enter_scope();
+  for_each_child(term, [&](Term& child) {
+    if (constant_of(child)) return;
+    const std::string value = code_of(child).text;
+    // No script has a name with a space in it.
+    const std::string spelling = temporary("part");
+    alias("a " + spelling, spelling);
+    lines += fmt::format("\nconst hag::Value {} = {};", spelling, value);
+    child = {Variable{"a " + spelling}};
+  });
+  lines += fmt::format("\nreturn {};", code_as(term, shape).text);
+  leave_scope();
+  return tried(fmt::format("[&]() -> hag::Result<{}> {{{}\n}}()", type_of(shape), nested(lines)));
+}
+
 Code CppPrinter::code_of(const Term& term) {
+  if (needs_order(term)) return in_order(term);
   return std::visit([&](const auto& form) { return code_for(form); }, term.form);
 }
 

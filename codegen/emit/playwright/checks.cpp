@@ -26,10 +26,9 @@ std::optional<PlaywrightPrinter::Assertion> PlaywrightPrinter::comparison_of(con
   const bool is_fixed = !has_part(wanted, [](const Term& part) { return part.as<Read>() != nullptr; });
   if (!(is_whole || is_part || is_count) || !is_fixed || !matchers.contains(read.kind)) return std::nullopt;
 
-  Assertion assertion{read.target.empty()  ? "page"
-                      : is_count           ? visible_matches_of(read.target[0])
-                      : read.kind == value ? control_of(read.target[0])
-                                           : target_of(read.target[0]),
+  Assertion assertion{read.target.empty() ? "page"
+                      : is_count          ? visible_matches_of(read.target[0])
+                                          : best_matches_of(read.target[0]),
                       is_part ? "toContainText" : matchers.at(read.kind)};
   for (const Term& name : read.argument) assertion.arguments.push_back(code_of(name).text);
   assertion.arguments.push_back(code_of(wanted).text);
@@ -45,9 +44,9 @@ std::optional<PlaywrightPrinter::Assertion> PlaywrightPrinter::assertion_of(cons
     if (read->kind == visible)
       return Assertion{visible_matches_of(read->target.at(0)) + ".first()", "toBeVisible"};
     if (read->kind != enabled && read->kind != checked && read->kind != focused) return std::nullopt;
-    return Assertion{target_of(read->target.at(0)), read->kind == enabled   ? "toBeEnabled"
-                                                    : read->kind == checked ? "toBeChecked"
-                                                                            : "toBeFocused"};
+    return Assertion{best_matches_of(read->target.at(0)), read->kind == enabled   ? "toBeEnabled"
+                                                          : read->kind == checked ? "toBeChecked"
+                                                                                  : "toBeFocused"};
   }
   const auto* operation = condition.as<Operation>();
   if (operation == nullptr) return std::nullopt;
@@ -72,6 +71,8 @@ void PlaywrightPrinter::print_check(const Act& act, const Term& condition) {
   const std::string_view expect =
       soft != nullptr && constant_of(*soft) != Value(false) ? "expect.soft" : "expect";
   if (std::optional<Assertion> assertion = assertion_of(condition)) {
+    // What is not there yet may be on its way.
+    if (assertion->is_negated || assertion->matcher == "toHaveCount") call(helpers_.use("settled"), {"page"});
     if (act.within) assertion->options.push_back(fmt::format("timeout: {}", act.within->count()));
     if (!assertion->options.empty()) assertion->arguments.push_back("{ " + listed(assertion->options) + " }");
     return out_.add(fmt::format("await {}({}){}{}.{}({});", expect, listed({assertion->subject}), seam,

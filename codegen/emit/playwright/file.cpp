@@ -7,6 +7,7 @@
 #include "codegen/emit/comments.hpp"
 #include "codegen/emit/playwright/printer.hpp"
 #include "codegen/emit/playwright/writer.hpp"
+#include "embedded/playwright_engine.hpp"
 #include "embedded/playwright_helpers.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 
@@ -17,7 +18,8 @@ using namespace ir;
 
 // Keywords, and the globals that the file uses.
 constexpr std::string_view taken_in_typescript =
-    " Array Boolean Error FrameLocator Infinity Locator Math NaN Number Object Page Promise Record RegExp "
+    " Array Boolean Browser BrowserContext Buffer Date JSON Map Set TextDecoder TypeError URL baseExpect "
+    "browser kept_ Error FrameLocator Infinity Locator Math NaN Number Object Page Promise Record RegExp "
     "String"
     " arguments async await break case catch class console const continue debugger default delete do document"
     " else encodeURIComponent enum eval expect export exports extends false finally for function "
@@ -26,11 +28,7 @@ constexpr std::string_view taken_in_typescript =
     " public require return row_ static super switch test this throw true try typeof undefined var void while"
     " with yield ";
 
-// A click on an element, or a key such as Enter.
-bool may_follow_link(std::string_view verb) {
-  return (has_trait(verb, Trait::clicks) && operand_index(verb, OperandRole::target)) ||
-         (has_trait(verb, Trait::strikes_keys) && operand_index(verb, OperandRole::key));
-}
+constexpr std::string_view engine_mark = "ENGINE_SOURCE";
 
 }  // namespace
 
@@ -72,8 +70,9 @@ void PlaywrightPrinter::print_action(const std::string& head, const Flow& flow) 
 }
 
 void PlaywrightPrinter::print(const Block& block) {
-  const std::string head =
-      block.kind == Block::Kind::task ? as_printed(block.head).text : code_of(block.head).text;
+  const std::string head = block.kind == Block::Kind::task         ? as_printed(block.head).text
+                           : block.kind == Block::Kind::while_loop ? code_as(block.head, Shape::boolean).text
+                                                                   : code_of(block.head).text;
   const auto awaits = [&](const std::string& helper) {
     return fmt::format("{}await {}(page", block.name.empty() ? "" : introduce(block.name),
                        helpers_.use(helper));
@@ -85,6 +84,11 @@ void PlaywrightPrinter::print(const Block& block) {
       return print_action(awaits("download"), block.flow);
     case Block::Kind::response:
       return print_action(awaits("response") + ", " + head, block.flow);
+    case Block::Kind::session:
+      if (is_page_shared_) refuse("`session` in a script that changes tabs and has functions");
+      return print_callback(
+          fmt::format("await {}(page, {}, async (page) => {{", helpers_.use("session"), head), block.flow,
+          "});");
     case Block::Kind::test:
       refuse("a test inside a block");
       return;
@@ -108,6 +112,7 @@ void PlaywrightPrinter::print(const Block& block) {
   } else {
     out_.open("while (" + head + ") {");
   }
+  is_stirred_ = true;
   print_loop_body(block.flow);
   out_.close();
   leave_scope();
@@ -117,7 +122,9 @@ void PlaywrightPrinter::print(const Try& attempt) {
   out_.open("try {");
   print(attempt.flow);
   enter_scope();
-  out_.reopen(attempt.error.empty() ? "} catch {" : "} catch (" + declare(attempt.error) + ": any) {");
+  const std::string error = attempt.error.empty() ? temporary("error") : declare(attempt.error);
+  out_.reopen("} catch (" + error + ": any) {");
+  out_.add(fmt::format("if (!{0}({1})) throw {1};", helpers_.use("isFailure"), error));
   print(attempt.handler);
   out_.close();
   leave_scope();
@@ -141,6 +148,7 @@ void PlaywrightPrinter::print_function(const Function& function) {
 // It comes from the variable that `hag run` reads.
 std::string PlaywrightPrinter::input_value(const Input& input) {
   const std::string variable = variable_for(input.name, input.is_secret);
+  origin_ = input.origin;
   if (!input.fallback) return fmt::format("{}({})", helpers_.use("setting"), typescript_literal(variable));
   const std::string fallback = code_of(*input.fallback).as(Binding::comparison);
   const Shape shape = outline_.shape_of(*input.fallback);
@@ -151,27 +159,93 @@ std::string PlaywrightPrinter::input_value(const Input& input) {
   return fmt::format("JSON.parse(process.env.{} ?? \"null\") ?? {}", variable, fallback);
 }
 
-void PlaywrightPrinter::print_case(const Case& one, std::string_view name) {
-  enter_scope();
+void PlaywrightPrinter::print_inputs(const Case& one) {
   is_top_level_ = true;
   result_ = Shape::unknown;
-  out_.space();
-  const std::string fixture = is_page_shared_ ? temporary("firstTab") : "";
-  out_.open(fmt::format("test({}, async ({{ page{} }}) => {{", typescript_literal(title_of(one, name)),
-                        is_page_shared_ ? ": " + fixture : ""));
-  if (is_page_shared_) out_.add("page = " + fixture + ";");
   for (const Input* input : one.inputs) {
     const std::string value = input_value(*input);
     out_.add(introduce(input->name) + value + ";");
   }
   out_.space();
-  print(one);
+  print_top_level(one);
+}
+
+void PlaywrightPrinter::print_case(const Case& one, const std::string& title) {
+  const std::string row = one.setting("rows") != nullptr ? name_of(one.test->name) : "";
+  enter_scope();
+  is_stirred_ = false;
+  const std::string fixture = is_page_shared_ ? temporary("firstTab") : "";
+  out_.open(fmt::format("test({}, async ({{ page{} }}) => {{", title, is_page_shared_ ? ": " + fixture : ""));
+  if (is_page_shared_) out_.add("page = " + fixture + ";");
+  print_inputs(one);
+  if (!row.empty()) alias(one.test->name, row);
+  if (const Term* within = one.setting("within")) out_.add("test.setTimeout(" + code_of(*within).text + ");");
+  const std::vector<const Flow*> clean_ups = clean_ups_of(one);
+  for (size_t at = 0; at < clean_ups.size(); ++at) out_.open("try {");
+  print_test(one);
+  for (const Flow* flow : clean_ups) {
+    out_.reopen("} finally {");
+    print(*flow);
+    out_.close();
+  }
   // Playwright would close a page that the last step has only begun to load.
-  const Statement* last = one.statements.empty() ? nullptr : one.statements.back();
-  if (one.test != nullptr && !one.test->flow.empty()) last = &one.test->flow.back();
-  const Act* act = last != nullptr ? last->as<Act>() : nullptr;
-  if (act != nullptr && may_follow_link(act->verb)) out_.add("await page.waitForLoadState();");
+  if (is_stirred_) call(helpers_.use("settled"), {"page"});
   out_.close("});");
+  leave_scope();
+}
+
+// Playwright has to know its tests before it runs any, so their rows cannot wait for anything.
+void PlaywrightPrinter::print_rows(const Case& one, const Term& rows) {
+  const size_t start = out_.text().size();
+  enter_scope();
+  out_.open("{");
+  print_inputs(one);
+  const std::string all = code_of(rows).text;
+  const std::string index = temporary("index");
+  out_.open(fmt::format("for (let [{}, {}] of {}({})) {{", index, declare(one.test->name),
+                        helpers_.use("numbered"), all));
+  const std::string title = code_of(one.test->head).as(Binding::sum) + " + ` (${" + index + " + 1})`";
+  if (outline_.set_up || (out_.text().substr(start) + title).find("await ") != std::string::npos)
+    refuse("a test whose rows need the page, a function, `where`, `map` or code outside the tests");
+  print_case(one, title);
+  out_.close();
+  out_.close();
+  leave_scope();
+}
+
+void PlaywrightPrinter::print_test_of(const Case& one, std::string_view name) {
+  out_.space();
+  const int retries = retries_of(one);
+  if (retries > 0) {
+    out_.open("test.describe(() => {");
+    out_.add(fmt::format("test.describe.configure({{ retries: {} }});", retries));
+  }
+  if (const Term* rows = one.setting("rows")) {
+    print_rows(one, *rows);
+  } else {
+    // Playwright takes no two tests of one name.
+    const std::string title = title_of(one, name);
+    const int rank = ++title_ranks_[title];
+    print_case(one, typescript_literal(rank == 1 ? title : fmt::format("{} ({})", title, rank)));
+  }
+  if (retries > 0) out_.close("});");
+}
+
+void PlaywrightPrinter::print_set_up() {
+  std::vector<std::string> names;
+  names.reserve(outline_.shared.size());
+  for (const std::string& shared : outline_.shared) names.push_back(name_of(shared));
+  enter_scope();
+  out_.space();
+  out_.add("// Each test starts with the variables as this leaves them.\nlet kept_: any;");
+  out_.open("test.beforeAll(async ({ browser }) => {");
+  out_.add("test.setTimeout(0);");
+  out_.add(
+      fmt::format("{}page = await {}(browser);", is_page_shared_ ? "" : "let ", helpers_.use("pageApart")));
+  print_inputs(*outline_.set_up);
+  out_.add(fmt::format("kept_ = [{}];\nawait page.context().close();", listed(names)));
+  out_.close("});");
+  out_.add(fmt::format("test.beforeEach(() => {{\n  [{}] = kept_;\n}});", listed(names)));
   leave_scope();
 }
 
@@ -181,13 +255,17 @@ Result<std::string> PlaywrightPrinter::file(std::string_view name) {
   for (const std::string& shared : outline_.shared)
     out_.add(fmt::format("let {}: {};", name_of(shared), type_of(outline_.shape_of_variable(shared))));
   for (const Statement* function : outline_.functions) print_function(*function->as<Function>());
-  for (const Case& one : outline_.cases) print_case(one, name);
+  if (outline_.set_up) print_set_up();
+  for (const Case& one : outline_.cases) print_test_of(one, name);
 
-  const std::string body = helpers_.used_source() + out_.text();
-  std::vector<std::string> imports;
-  if (RE2::PartialMatch(body, R"(\bexpect[.(])")) imports.emplace_back("expect");
-  imports.emplace_back("test");
-  for (const std::string type : {"FrameLocator", "Locator", "Page"}) {
+  helpers_.use("limits");
+  std::string body = helpers_.used_source();
+  // hag's own code for pages, which is too long to stand among the helpers.
+  if (const size_t at = body.find(engine_mark); at != std::string::npos)
+    body.replace(at, engine_mark.size(), typescript_literal(embedded::playwright_engine));
+  body += out_.text();
+  std::vector<std::string> imports = {"expect as baseExpect", "test"};
+  for (const std::string type : {"Browser", "BrowserContext", "FrameLocator", "Locator", "Page"}) {
     if (RE2::PartialMatch(body, "[:|<] ?" + type + R"(\b)")) imports.push_back("type " + type);
   }
   const std::string description = comment_text(recording_.description);

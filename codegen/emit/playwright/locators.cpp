@@ -15,7 +15,9 @@ using LocatorKind = Locator::Kind;
 std::optional<bool> names_frame(const LocatorTerm& locator) {
   if (locator.kind == LocatorKind::containing) return false;
   if (!locator.parts.empty()) return names_frame(locator.parts[0]);
-  if (locator.kind == LocatorKind::role || locator.kind == LocatorKind::text) return false;
+  if (locator.kind == LocatorKind::role || locator.kind == LocatorKind::text ||
+      locator.kind == LocatorKind::column)
+    return false;
   if (locator.kind != LocatorKind::css && locator.kind != LocatorKind::xpath) return std::nullopt;
   static const RE2 brackets(R"(\[(?:[^\]"']|"[^"]*"|'[^']*')*\]|:[\w-]+(?:\([^()]*\))?)");
   static const RE2 last_tag(R"((?i)(?:^|[\s>+~/(|,])([a-z][\w-]*)(?:[.#][^\s>+~/]*)?\)?\s*$)");
@@ -29,8 +31,8 @@ std::optional<bool> names_frame(const LocatorTerm& locator) {
 // Playwright's roles pass over what is hidden, as all of hag's locators do.
 bool skips_hidden(const LocatorTerm& locator) {
   if (locator.kind == LocatorKind::either) return std::ranges::all_of(locator.parts, skips_hidden);
-  return locator.kind == LocatorKind::role || locator.kind == LocatorKind::nth ||
-         (!locator.parts.empty() && skips_hidden(locator.parts[0]));
+  return locator.kind == LocatorKind::role ||
+         (locator.kind != LocatorKind::having && !locator.parts.empty() && skips_hidden(locator.parts[0]));
 }
 
 std::string only_visible(const std::string& matches) {
@@ -43,11 +45,9 @@ std::string PlaywrightPrinter::target_of(const Term& locator) {
   return code_of(locator).receiver();
 }
 
-std::string PlaywrightPrinter::control_of(const Term& locator) {
-  reads_a_value_ = true;
-  std::string target = target_of(locator);
-  reads_a_value_ = false;
-  return target;
+std::string PlaywrightPrinter::best_matches_of(const Term& locator) {
+  const bool is_filtered = locator.as<LocatorTerm>() != nullptr && skips_hidden(*locator.as<LocatorTerm>());
+  return is_filtered ? target_of(locator) : helpers_.use("preferVisible") + "(" + target_of(locator) + ")";
 }
 
 std::string PlaywrightPrinter::visible_matches_of(const Term& locator) {
@@ -55,11 +55,24 @@ std::string PlaywrightPrinter::visible_matches_of(const Term& locator) {
   return is_filtered ? target_of(locator) : only_visible(target_of(locator));
 }
 
-// The text, and after `before_exact` the option that makes it match whole.
-std::string PlaywrightPrinter::wording_of(const Term& text, std::string_view before_exact) {
-  if (outline_.shape_of(text) == Shape::pattern) return code_of(text).text;
-  return fmt::format("{}{}exact: true{}", code_of(text).text, before_exact,
-                     before_exact.ends_with("{ ") ? " }" : "");
+// As hag's own code for pages takes it.
+std::string PlaywrightPrinter::node_of(const LocatorTerm& locator) {
+  if (locator.kind == LocatorKind::element) return refuse("a variable's locator inside `having`").text;
+  std::vector<std::string> fields = {"kind: " + typescript_literal(hag::name_of(locator.kind))};
+  if (!locator.role.empty()) fields.push_back("name: " + typescript_literal(locator.role));
+  if (locator.index != 0) fields.push_back(fmt::format("index: {}", locator.index));
+  for (const Term& text : locator.text)
+    fields.push_back((locator.kind == LocatorKind::nth ? "index: " : "text: ") + code_of(text).text);
+  std::vector<std::string> parts;
+  parts.reserve(locator.parts.size());
+  for (const LocatorTerm& part : locator.parts) parts.push_back(node_of(part));
+  if (!parts.empty()) fields.push_back("parts: [" + listed(parts) + "]");
+  return "{ " + listed(fields) + " }";
+}
+
+// Playwright knows nothing of columns and spans, so hag's own code finds these.
+std::string PlaywrightPrinter::table_part_in(const std::string& root, const LocatorTerm& locator) {
+  return helpers_.use("inTable") + "(" + listed({root, node_of(locator)}) + ")";
 }
 
 std::string PlaywrightPrinter::scope_in(const std::string& root, const LocatorTerm& scope) {
@@ -72,8 +85,10 @@ std::string PlaywrightPrinter::scope_in(const std::string& root, const LocatorTe
 
 std::string PlaywrightPrinter::locator_in(const std::string& root, const LocatorTerm& locator) {
   const auto part = [&](size_t at) { return locator_in(root, locator.parts.at(at)); };
-  const auto by = [&](std::string_view what) {
-    return fmt::format("{}.getBy{}({})", root, what, wording_of(locator.text.at(0), ", { "));
+  const auto by = [&](const std::string& helper, std::vector<std::string> arguments = {}) {
+    arguments.insert(arguments.begin(), root);
+    arguments.push_back(code_of(locator.text.at(0)).text);
+    return helpers_.use(helper) + "(" + listed(arguments) + ")";
   };
   switch (locator.kind) {
     case LocatorKind::css:
@@ -83,46 +98,49 @@ std::string PlaywrightPrinter::locator_in(const std::string& root, const Locator
       return fmt::format("{}.locator({})", root, code_of(selector).text);
     }
     case LocatorKind::text:
-      return by("Text");
+      return by("byText");
     case LocatorKind::label:
-      // To Playwright, the options of a select are part of a label around it.
-      if (reads_a_value_) {
-        return fmt::format("{}{}.or({}.getByRole(\"combobox\", {{ name: {} }}))", by("Label"), seam, root,
-                           wording_of(locator.text.at(0), ", "));
-      }
-      return labels_a_select_ ? fmt::format("{}.getByLabel({})", root, code_of(locator.text.at(0)).text)
-                              : by("Label");
+      return by("byLabel");
     case LocatorKind::placeholder:
-      return by("Placeholder");
+      return by("byPlaceholder");
     case LocatorKind::alt:
-      return by("AltText");
+      return by("byAlt");
     case LocatorKind::testid:
       return fmt::format("{}.getByTestId({})", root, code_of(locator.text.at(0)).text);
     case LocatorKind::role:
-      return fmt::format("{}.getByRole({}{})", root, typescript_literal(locator.role),
-                         locator.text.empty() ? "" : ", { name: " + wording_of(locator.text[0], ", ") + " }");
+      return locator.text.empty() ? fmt::format("{}.getByRole({})", root, typescript_literal(locator.role))
+                                  : by("byRole", {typescript_literal(locator.role)});
     case LocatorKind::containing:
-      return fmt::format("{}.filter({{ hasText: {} }})", part(0), code_of(locator.text.at(0)).text);
+      return helpers_.use("containing") + "(" + listed({part(0), code_of(locator.text.at(0)).text}) + ")";
     case LocatorKind::nth: {
-      const std::string matches = skips_hidden(locator.parts[0]) ? part(0) : only_visible(part(0));
+      const std::string matches =
+          skips_hidden(locator.parts[0]) ? part(0) : helpers_.use("preferVisible") + "(" + part(0) + ")";
       if (!locator.text.empty())
         return fmt::format("{}.nth({} - 1)", matches, code_of(locator.text[0]).as(Binding::sum));
       if (locator.index == 1 || locator.index == -1)
         return matches + (locator.index == 1 ? ".first()" : ".last()");
       return fmt::format("{}.nth({})", matches, locator.index - 1);
     }
-    case LocatorKind::inside:
-      return locator_in(scope_in(root, locator.parts.at(1)), locator.parts[0]);
+    case LocatorKind::inside: {
+      // A cell is in its column, though it is inside none of the column's elements.
+      const LocatorTerm& scope = locator.parts.at(1);
+      const bool is_scoped = scope.kind == LocatorKind::inside;
+      const LocatorTerm& nearest = is_scoped ? scope.parts[0] : scope;
+      if (locator.parts[0].role != "cell" || nearest.kind != LocatorKind::column)
+        return locator_in(scope_in(root, scope), locator.parts[0]);
+      return table_part_in(is_scoped ? scope_in(root, scope.parts[1]) : root,
+                           {.kind = LocatorKind::inside, .parts = {locator.parts[0], nearest}});
+    }
     case LocatorKind::either:
-      return fmt::format("{}{}.or({})", part(0), seam, listed({part(1)}));
+      return helpers_.use("either") + "(" + listed({part(0), part(1)}) + ")";
     case LocatorKind::having:
     case LocatorKind::column:
-      return refuse(fmt::format("`{}`", hag::name_of(locator.kind))).text;
+      return table_part_in(root, locator);
     case LocatorKind::element:
       break;
   }
   const std::string held = target_of(locator.text.at(0));
-  return root == "page" || mentions_item(locator.text[0]) ? held : fmt::format("{}.locator({})", root, held);
+  return root == "page" ? held : helpers_.use("within") + "(" + listed({root, held}) + ")";
 }
 
 }  // namespace hag::codegen

@@ -31,7 +31,11 @@ class PlaywrightPrinter : public Printer {
   void print_alone(const Term& term) override;
   void print_action(const std::string& head, const Flow& flow);
   void print_function(const ir::Function& function);
-  void print_case(const Case& one, std::string_view name);
+  void print_inputs(const Case& one);
+  void print_case(const Case& one, const std::string& title);
+  void print_rows(const Case& one, const Term& rows);
+  void print_set_up();
+  void print_test_of(const Case& one, std::string_view name);
   std::string input_value(const ir::Input& input);
   static std::string_view type_of(Shape shape);
 
@@ -42,6 +46,7 @@ class PlaywrightPrinter : public Printer {
   void call(const std::string& function, std::vector<std::string> arguments = {});
   void call_on_target(const ir::Act& act, std::string_view method, const std::string& argument = "");
   void print_open(const ir::Act& act);
+  void print_choice(const ir::Act& act);
   void print_mouse_button(const ir::Act& act, const std::string& method);
   void print_fill(const ir::Act& act);
   void print_type(const ir::Act& act);
@@ -51,7 +56,6 @@ class PlaywrightPrinter : public Printer {
   void print_switch_tab(const ir::Act& act);
   void print_dialog_answer(const ir::Act& act, bool accepts);
   std::string operand_code(const ir::Act& act, size_t at);
-  std::string choice_of(const ir::Act& act);
   std::string step_target(const ir::Act& act, OperandRole role = OperandRole::target);
   std::string options_of(const ir::Act& act, std::vector<std::string> options = {});
   std::string options_without_limit(const ir::Act& act, std::vector<std::string> options = {});
@@ -72,16 +76,18 @@ class PlaywrightPrinter : public Printer {
 
   // locators.cpp
   std::string target_of(const Term& locator);
-  // For a read of its value.
-  std::string control_of(const Term& locator);
+  // The visible matches, or the hidden ones if there are no others.
+  std::string best_matches_of(const Term& locator);
   std::string visible_matches_of(const Term& locator);
   std::string locator_in(const std::string& root, const ir::LocatorTerm& locator);
   std::string scope_in(const std::string& root, const ir::LocatorTerm& scope);
-  std::string wording_of(const Term& text, std::string_view before_exact);
+  std::string table_part_in(const std::string& root, const ir::LocatorTerm& locator);
+  std::string node_of(const ir::LocatorTerm& locator);
 
   // terms.cpp
   Code code_of(const Term& term) override;
-  Code code_as(const Term& term, Shape /*wanted*/) override { return code_of(term); }
+  Code code_as(const Term& term, Shape wanted) override;
+  Code binary_operation(const ir::Operation& operation);
   static Code code_for(const Value& value);
   Code code_for(const ir::Variable& variable) const { return {name_of(variable.name)}; }
   Code code_for(const ir::Interpolation& text);
@@ -96,11 +102,11 @@ class PlaywrightPrinter : public Printer {
   Code as_printed(const Term& term);
   Code helper_call(const std::string& name, const std::vector<Term>& arguments);
 
+  std::map<std::string, int> title_ranks_;
   bool is_page_shared_;            // Functions and tests change tabs, so they have one variable for the page.
   std::string root_ = "page";      // Where locators look.
   std::optional<bool> is_framed_;  // What the step's fingerprint says of its element.
-  bool labels_a_select_ = false;
-  bool reads_a_value_ = false;
+  bool is_stirred_ = false;        // Whether the last step may have set off something that is still going on.
 };
 
 }  // namespace hag::codegen

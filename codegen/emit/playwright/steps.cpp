@@ -26,10 +26,10 @@ bool has_target(const Act& act) {
   return !operand_for(act, OperandRole::target).is_null();
 }
 
-// A `fill` of a select chooses an option.
-bool may_choose(const Act& act) {
-  const Value role = act.clues.empty() ? Value() : act.clues[0].fingerprint["role"];
-  return act.may_select || role == "combobox" || role == "listbox";
+// These take a hidden control too, as a styled box or a file input often is.
+bool takes_hidden(const Act& act) {
+  return has_trait(act.verb, Trait::ticks | Trait::unticks) ||
+         operand_index(act.verb, OperandRole::input_file);
 }
 
 std::string awaited_call(const std::string& function, std::vector<std::string> arguments) {
@@ -43,10 +43,9 @@ std::string PlaywrightPrinter::step_target(const Act& act, OperandRole role) {
   const size_t at = operand_index(act.verb, role).value();
   const Value fingerprint = at < act.clues.size() ? act.clues[at].fingerprint : Value();
   if (!fingerprint.is_null()) is_framed_ = fingerprint["framed"].is_true();
-  labels_a_select_ = operand_index(act.verb, OperandRole::choice).has_value() || may_choose(act);
-  std::string target = target_of(operand_at(act, at));
+  std::string target =
+      takes_hidden(act) ? best_matches_of(operand_at(act, at)) : visible_matches_of(operand_at(act, at));
   is_framed_.reset();
-  labels_a_select_ = false;
   return target;
 }
 
@@ -70,7 +69,8 @@ std::string PlaywrightPrinter::options_of(const Act& act, std::vector<std::strin
         keys.push_back(keys_of(key));
       options.push_back("modifiers: [" + listed(keys) + "].flat()");
       if (constant_of(value)) options.back().resize(options.back().rfind('.'));
-    } else if (name == "button" || name == "delay" || name == "landscape" || name == "full_page") {
+    } else if (name == "button" || name == "delay" || name == "keys" || name == "by" || name == "landscape" ||
+               name == "full_page") {
       options.push_back((name == "full_page" ? "fullPage" : name) + ": " + code_of(value).text);
     } else {
       refuse(fmt::format("the option `{}` of `{}`", name, act.verb));
@@ -119,12 +119,6 @@ std::string PlaywrightPrinter::operand_code(const Act& act, size_t at) {
   return code_of(operand_at(act, at)).text;
 }
 
-// Playwright takes no number for an option.
-std::string PlaywrightPrinter::choice_of(const Act& act) {
-  const Term& choice = operand_for(act, OperandRole::choice);
-  return (outline_.shape_of(choice) == Shape::number ? as_printed(choice) : code_of(choice)).text;
-}
-
 void PlaywrightPrinter::call(const std::string& function, std::vector<std::string> arguments) {
   out_.add(awaited_call(function, std::move(arguments)));
 }
@@ -150,8 +144,12 @@ void PlaywrightPrinter::print_mouse_button(const Act& act, const std::string& me
 
 void PlaywrightPrinter::print_fill(const Act& act) {
   const std::string text = as_printed(operand_for(act, OperandRole::text)).text;
-  if (!may_choose(act)) return call_on_target(act, "fill", text);
-  call(helpers_.use("enter"), {step_target(act), text, options_of(act)});
+  call(helpers_.use("fill"), {step_target(act), text, options_of(act)});
+}
+
+void PlaywrightPrinter::print_choice(const Act& act) {
+  call(helpers_.use("choose"),
+       {step_target(act), code_of(operand_for(act, OperandRole::choice)).text, options_of(act)});
 }
 
 void PlaywrightPrinter::print_type(const Act& act) {
@@ -168,6 +166,7 @@ void PlaywrightPrinter::print_press(const Act& act) {
 
 void PlaywrightPrinter::print_scroll(const Act& act, const std::string& way) {
   const Term* percent = option_of(act.with, "percent");
+  if (option_of(act.with, "pixels") != nullptr) refuse("the option `pixels`");
   call(helpers_.use("scroll"),
        {has_target(act) ? step_target(act) : "page.locator(\":root\")",
         "{ " + (percent != nullptr ? "percent: " + code_of(*percent).text : way) + " }"});
@@ -222,10 +221,11 @@ const std::map<std::string_view, PlaywrightPrinter::Translation>& PlaywrightPrin
       {"key down", [](Self& p, const Act& act) { p.call("page.keyboard.down", {p.keys_of(operand_at(act, 0))}); }},
       {"key up", [](Self& p, const Act& act) { p.call("page.keyboard.up", {p.keys_of(operand_at(act, 0))}); }},
       {"focus", [](Self& p, const Act& act) { p.call_on_target(act, "focus"); }},
-      {"select", [](Self& p, const Act& act) { p.call_on_target(act, "selectOption", p.choice_of(act)); }},
-      {"check", [](Self& p, const Act& act) { p.call_on_target(act, "check"); }},
-      {"uncheck", [](Self& p, const Act& act) { p.call_on_target(act, "uncheck"); }},
-      {"upload", [](Self& p, const Act& act) { p.call_on_target(act, "setInputFiles", p.operand_code(act, 0)); }},
+      {"select", [](Self& p, const Act& act) { p.print_choice(act); }},
+      {"check", [](Self& p, const Act& act) { p.call(p.helpers_.use("setChecked"), {p.step_target(act), "true", p.options_of(act)}); }},
+      {"uncheck", [](Self& p, const Act& act) { p.call(p.helpers_.use("setChecked"), {p.step_target(act), "false", p.options_of(act)}); }},
+      {"upload", [](Self& p, const Act& act) { 
+         p.call(p.helpers_.use("upload"), {p.step_target(act), p.operand_code(act, 0), p.options_of(act)}); }},
 
       {"scroll to", [](Self& p, const Act& act) { p.call_on_target(act, "scrollIntoViewIfNeeded"); }},
       {"scroll down", [](Self& p, const Act& act) { p.print_scroll(act, "screens: 1"); }},
@@ -251,6 +251,7 @@ const std::map<std::string_view, PlaywrightPrinter::Translation>& PlaywrightPrin
       {"wait until", [](Self& p, const Act& act) { p.print_check(act, operand_at(act, 0)); }},
       {"print", [](Self& p, const Act& act) { p.out_.add("console.log(" + p.as_printed(operand_at(act, 0)).text + ");"); }},
       {"output", [](Self& p, const Act& act) { p.out_.add("console.log(JSON.stringify(" + p.operand_code(act, 0) + "));"); }},
+      {"skip", [](Self& p, const Act& act) { p.out_.add("return test.skip(true, " + p.as_printed(operand_at(act, 0)).text + ") as never;"); }},
       {"fail", [](Self& p, const Act& act) { p.out_.add("throw new Error(" + p.as_printed(operand_at(act, 0)).text + ");"); }},
   };
   // clang-format on
@@ -258,10 +259,23 @@ const std::map<std::string_view, PlaywrightPrinter::Translation>& PlaywrightPrin
 }
 
 void PlaywrightPrinter::print(const Act& act) {
-  if (act.is_optional) refuse("`optional " + act.verb + "`");
   const auto found = translations().find(act.verb);
-  if (found != translations().end()) return found->second(*this, act);
-  refuse("`" + act.verb + "`");
+  if (found == translations().end()) {
+    refuse("`" + act.verb + "`");
+    return;
+  }
+  if (act.is_optional) {
+    const Term& target = operand_for(act, OperandRole::target);
+    out_.open(fmt::format("if (await {}({})) {{", helpers_.use(takes_hidden(act) ? "isPresent" : "isVisible"),
+                          target_of(target)));
+  } else if (is_stirred_ && has_target(act)) {
+    call(helpers_.use("settled"), {"page"});
+  }
+  found->second(*this, act);
+  if (act.is_optional) out_.close();
+  if (!has_trait(act.verb, Trait::writes_result))
+    is_stirred_ = has_trait(act.verb, Trait::clicks | Trait::ticks | Trait::unticks) ||
+                  operand_index(act.verb, OperandRole::key) || operand_index(act.verb, OperandRole::choice);
 }
 
 }  // namespace hag::codegen

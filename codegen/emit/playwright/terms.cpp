@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include <set>
+
 #include "codegen/emit/playwright/printer.hpp"
 #include "runtime/core/text.hpp"
 
@@ -35,35 +37,22 @@ std::string key_of(const std::string& name) {
   return RE2::FullMatch(name, "[A-Za-z_][A-Za-z0-9_]*") ? name : typescript_literal(name);
 }
 
-// A built-in function in TypeScript, which cannot link the real one.
-struct BuiltinTranslation {
-  std::string_view helper;       // In helpers.ts.in, with the same parameters. Or else:
-  std::string_view form;         // {0} and {1} are the arguments.
-  std::string_view if_left_out;  // What stands for {1} then.
-};
-
-const BuiltinTranslation* translation_of_builtin(std::string_view name) {
-  static const std::map<std::string_view, BuiltinTranslation> table = {
-      {"append", {.form = "[...{0}, {1}]", .if_left_out = "null"}},
-      {"capture", {.helper = "capture"}},
-      {"env", {.form = "(process.env[{0}] ?? {1})", .if_left_out = "null"}},
-      {"flatten", {.form = "{0}.flat()"}},
-      {"join", {.form = "{0}.join({1})", .if_left_out = "\"\""}},
-      {"keys", {.form = "Object.keys({0})"}},
-      {"len", {.helper = "len"}},
-      {"lower", {.form = "{0}.toLowerCase()"}},
-      {"number", {.helper = "number"}},
-      {"pluck", {.form = "{0}.map((row_: any) => row_[{1}])", .if_left_out = "0"}},
-      {"range", {.helper = "range"}},
-      {"replace", {.helper = "replace"}},
-      {"split", {.helper = "split"}},
-      {"string", {.helper = "toText"}},
-      {"sum", {.form = "{0}.reduce((total: number, one: number) => total + one, 0)"}},
-      {"trim", {.form = "{0}.trim()"}},
-      {"upper", {.form = "{0}.toUpperCase()"}},
-      {"url_encode", {.form = "encodeURIComponent({0})"}}};
-  const auto found = table.find(name);
-  return found != table.end() ? &found->second : nullptr;
+// The helper in helpers.ts.in that stands for a built-in function, since TypeScript cannot link the real one.
+std::string helper_for(const std::string& builtin) {
+  static const std::set<std::string_view> known = {
+      "abs",       "append",      "base64_decode",  "base64_encode", "capture",  "ceil",      "env",
+      "fixed",     "flatten",     "floor",          "forget_dialog", "join",     "keys",      "len",
+      "lower",     "max",         "merge",          "min",           "now",      "number",    "parse_json",
+      "pattern",   "pluck",       "random_integer", "range",         "read_csv", "read_json", "read_text",
+      "replace",   "resolve_url", "reverse",        "round",         "slice",    "sort",      "split",
+      "string",    "sum",         "to_json",        "to_object",     "trim",     "unique",    "unique_email",
+      "unique_id", "upper",       "url_decode",     "url_encode",    "uuid",     "values",    "write_json",
+      "write_text"};
+  if (!known.contains(builtin)) return "";
+  std::string name;
+  for (size_t at = 0; at < builtin.size(); ++at)
+    name += builtin[at] == '_' ? static_cast<char>(builtin[++at] - 'a' + 'A') : builtin[at];
+  return builtin == "string" ? "toText" : name;
 }
 
 }  // namespace
@@ -96,8 +85,16 @@ Code PlaywrightPrinter::code_of(const Term& term) {
   return std::visit([&](const auto& form) { return this->code_for(form); }, term.form);
 }
 
+Code PlaywrightPrinter::code_as(const Term& term, Shape wanted) {
+  const Shape shape = outline_.shape_of(term);
+  if (shape == wanted || shape == Shape::duration || (wanted != Shape::boolean && wanted != Shape::number))
+    return code_of(term);
+  return helper_call("expectType", {term, {Value(wanted == Shape::boolean ? "boolean" : "number")}});
+}
+
 Code PlaywrightPrinter::as_printed(const Term& term) {
   const Shape shape = outline_.shape_of(term);
+  if (shape == Shape::duration) return refuse("a duration as text");
   if (shape == Shape::text) return code_of(term);
   if (shape == Shape::number || shape == Shape::boolean) return {"String(" + code_of(term).text + ")"};
   return helper_call("toText", {term});
@@ -151,24 +148,26 @@ Code PlaywrightPrinter::code_for(const ObjectTerm& object) {
 
 Code PlaywrightPrinter::code_for(const Read& read) {
   using enum Query::Kind;
-  const auto of = [&](const std::string& method) {
-    return awaited(target_of(read.target.at(0)) + "." + method);
+  const auto by = [&](const std::string& helper) {
+    return awaited(helpers_.use(helper) + "(" + target_of(read.target.at(0)) + ")");
   };
+  const auto of = [&](const std::string& method) { return awaited(by("theOne").receiver() + "." + method); };
+  const auto settled_page = [&] { return "(await " + helpers_.use("settled") + "(page))"; };
   switch (read.kind) {
     case text:
-      return awaited(helpers_.use("textOf") + "(" + target_of(read.target.at(0)) + ")");
+      return by("textOf");
     case value:
-      return awaited(control_of(read.target.at(0)) + ".inputValue()");
+      return of("inputValue()");
     case html:
       return of("innerHTML()");
     case attribute:
       return of("getAttribute(" + code_of(read.argument.at(0)).text + ")");
     case count:
-      return awaited(visible_matches_of(read.target.at(0)) + ".count()");
+      return by("countOf");
     case all:
-      return awaited(helpers_.use("matchesOf") + "(" + target_of(read.target.at(0)) + ")");
+      return by("matchesOf");
     case visible:
-      return awaited(visible_matches_of(read.target.at(0)) + ".first().isVisible()");
+      return by("isVisible");
     case enabled:
       return of("isEnabled()");
     case checked:
@@ -176,11 +175,11 @@ Code PlaywrightPrinter::code_for(const Read& read) {
     case focused:
       return of("evaluate((element) => element.matches(\":focus\"))");
     case url:
-      return {"page.url()"};
+      return {settled_page() + ".url()"};
     case title:
-      return awaited("page.title()");
+      return awaited(settled_page() + ".title()");
     case dialog:
-      return {helpers_.use("dialogs") + ".last"};
+      return awaited(helpers_.use("lastDialog") + "(page)");
     case script:
       break;
   }
@@ -227,29 +226,40 @@ Code PlaywrightPrinter::code_for(const Operation& operation) {
   if (op == "where" || op == "map") return list_operation(operation);
   if (op == "every page") return refuse("`every page`");
   if (op == "present")
-    return {"(await " + target_of(operation.operands.at(0)) + ".count()) > 0", Binding::comparison};
+    return awaited(helpers_.use("isPresent") + "(" + target_of(operation.operands.at(0)) + ")");
   if (op == "[]") return helper_call("item", operation.operands);
+  if (operation.operands.size() == 1)
+    return {"-" + code_as(operation.operands[0], Shape::number).receiver(), Binding::prefix};
+  return binary_operation(operation);
+}
+
+// JavaScript's own operator serves where the types show that it converts nothing.
+Code PlaywrightPrinter::binary_operation(const Operation& operation) {
+  const std::string& op = operation.op;
   const Code left = code_of(operation.operands.front());
-  if (operation.operands.size() == 1) return {"-" + left.receiver(), Binding::prefix};
   const Code right = code_of(operation.operands.back());
   const Shape first = outline_.shape_of(operation.operands.front());
   const Shape second = outline_.shape_of(operation.operands.back());
+  const bool is_known = first == second && first < Shape::pattern;
   if (op == "matches" || op == "contains") {
     if (first == Shape::text && second == Shape::pattern)
       return {right.receiver() + ".test(" + left.text + ")"};
-    if (first == Shape::text && second == Shape::text)
+    if (is_known && first == Shape::text && op == "contains")
       return {left.receiver() + ".includes(" + right.text + ")"};
-    return helper_call("contains", operation.operands);
+    return {helpers_.use("contains") + "(" + listed({left.text, right.text}) + ")"};
   }
   if (op == "==" || op == "!=") {
-    const bool has_null = operation.operands.front().is_null() || operation.operands.back().is_null();
-    if (has_null || first < Shape::pattern || second < Shape::pattern)
+    if (is_known || operation.operands.front().is_null() || operation.operands.back().is_null())
       return binary(left, op + "=", right, Binding::comparison);
-    return {(op == "!=" ? "!" : "") + helper_call("isDeepStrictEqual", operation.operands).text,
+    return {(op == "!=" ? "!" : "") + helpers_.use("same") + "(" + listed({left.text, right.text}) + ")",
             Binding::prefix};
   }
-  if (op == "+" && outline_.shape_of({operation}) >= Shape::list)
-    return helper_call("add", operation.operands);
+  const bool divides = op == "/" || op == "%";
+  const bool is_safe =
+      divides ? is_known && constant_of(operation.operands.back()).value_or(Value()).number_or(0) != 0
+              : is_known && first != Shape::boolean && (first != Shape::text || (op != "-" && op != "*"));
+  if (!is_safe)
+    return {helpers_.use("calculate") + "(" + listed({left.text, typescript_literal(op), right.text}) + ")"};
   return binary(left, op, right,
                 op == "+" || op == "-"         ? Binding::sum
                 : op[0] == '<' || op[0] == '>' ? Binding::comparison
@@ -261,16 +271,16 @@ Code PlaywrightPrinter::code_for(const CallTerm& call) {
   if (outline_.function_named(name) != nullptr) {
     std::vector<std::string> arguments(is_page_shared_ ? 0 : 1, "page");
     for (const Term& argument : call.arguments) arguments.push_back(code_of(argument).text);
+    is_stirred_ = true;
     return awaited(function_names_.at(name) + "(" + listed(arguments) + ")");
   }
   if (name.starts_with(model_call_mark))
     return refuse(fmt::format("`{}`, which needs a model,", name.substr(1)));
-  const BuiltinTranslation* translation = translation_of_builtin(name);
-  if (translation == nullptr || call.arguments.empty()) return refuse("`" + name + "`");
-  if (!translation->helper.empty()) return helper_call(std::string(translation->helper), call.arguments);
-  return {fmt::format(fmt::runtime(translation->form), code_of(call.arguments[0]).receiver(),
-                      call.arguments.size() > 1 ? code_of(call.arguments[1]).as(Binding::comparison)
-                                                : std::string(translation->if_left_out))};
+  const std::string helper = helper_for(name);
+  if (helper.empty()) return refuse("`" + name + "`");
+  if (name.starts_with("read_") && call.arguments.size() > 1)
+    return refuse("`" + name + "` with an encoding");
+  return helper_call(helper, call.arguments);
 }
 
 }  // namespace hag::codegen

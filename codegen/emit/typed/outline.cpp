@@ -74,11 +74,25 @@ bool has_rule(const Term& term) {
          (operation->op == "each" || operation->op == "where" || operation->op == "map");
 }
 
+const Term* option_of(const ObjectTerm& options, std::string_view name) {
+  const auto found = std::ranges::find(options.fields, name, &Field::name);
+  return found != options.fields.end() ? &found->value : nullptr;
+}
+
+const Term* Case::setting(std::string_view name) const {
+  return test != nullptr ? option_of(test->settings, name) : nullptr;
+}
+
+bool Case::has_clean_up() const {
+  const Block* last = test == nullptr || test->flow.empty() ? nullptr : test->flow.back().as<Block>();
+  return last != nullptr && last->kind == Block::Kind::after_each;
+}
+
 bool ends_in_return(const Flow& flow) {
   if (flow.empty()) return false;
   const Statement& last = flow.back();
   return last.as<Fail>() != nullptr ||
-         (last.as<Act>() != nullptr && has_trait(last.as<Act>()->verb, Trait::fails)) ||
+         (last.as<Act>() != nullptr && has_trait(last.as<Act>()->verb, Trait::fails | Trait::skips)) ||
          (last.as<Jump>() != nullptr && last.as<Jump>()->word == "return");
 }
 
@@ -108,14 +122,28 @@ Outline::Outline(const Recording& recording) {
   } while (has_changed_);
 }
 
+bool Outline::is_plain(const Term& term) const {
+  return !has_part(term, [&](const Term& part) {
+    const auto* call = part.as<CallTerm>();
+    if (call == nullptr) return looks_at_page(part);
+    const stdlib::Builtin* builtin = builtin_named(call->name);
+    return builtin == nullptr || !is_repeatable(*builtin);
+  });
+}
+
+bool Outline::has_effect(const Term& term) const {
+  return has_part(term, [&](const Term& part) {
+    if (const auto* read = part.as<Read>()) return read->kind == Query::Kind::script;
+    const auto* call = part.as<CallTerm>();
+    if (call == nullptr) return operation_in(part, "every page") != nullptr;
+    const stdlib::Builtin* builtin = builtin_named(call->name);
+    return builtin == nullptr || changes_something(*builtin);
+  });
+}
+
 bool Outline::is_plain_variable(const Statement& statement) const {
   const auto* let = statement.as<Let>();
-  return let != nullptr && let->declares && !has_part(let->value, [&](const Term& part) {
-           const auto* call = part.as<CallTerm>();
-           if (call == nullptr) return looks_at_page(part);
-           const stdlib::Builtin* builtin = builtin_named(call->name);
-           return call->name.starts_with(model_call_mark) || (builtin != nullptr && !is_repeatable(*builtin));
-         });
+  return let != nullptr && let->declares && is_plain(let->value);
 }
 
 void Outline::find_cases(const Recording& recording) {
@@ -130,44 +158,52 @@ void Outline::find_cases(const Recording& recording) {
       for (const std::string& parameter : function->parameters) names.erase(parameter);
       used_by_functions.merge(names);
     } else if (block != nullptr && block->kind == Block::Kind::test) {
-      cases.push_back({block});
+      cases.push_back({.test = block, .origin = statement.origin});
     } else {
       top_level.push_back(&statement);
     }
   }
+  const bool has_set_up = !cases.empty() && std::ranges::any_of(top_level, [&](const Statement* statement) {
+    return statement->as<std::monostate>() == nullptr && !is_plain_variable(*statement);
+  });
   const auto share = [&](const std::string& name) {
-    if (used_by_functions.contains(name) && std::ranges::count(shared, name) == 0) shared.push_back(name);
+    const bool is_needed = (has_set_up && !name.empty()) || used_by_functions.contains(name);
+    if (is_needed && std::ranges::count(shared, name) == 0) shared.push_back(name);
   };
   for (const Input& input : recording.inputs) share(input.name);
   for (const Statement* statement : top_level) {
     if (const auto* let = statement->as<Let>(); let != nullptr && let->declares) share(let->name);
     if (const auto* block = statement->as<Block>(); block != nullptr && block->kind >= Block::Kind::download)
       share(block->name);
-    const bool is_comment = statement->as<std::monostate>() != nullptr;
-    if (!cases.empty() && !is_comment && !is_plain_variable(*statement)) strays.push_back(statement);
   }
 
+  Case whole{.statements = top_level};
+  for (const Input& input : recording.inputs) whole.inputs.push_back(&input);
   if (cases.empty()) {
-    cases.push_back({.statements = top_level});
-    for (const Input& input : recording.inputs) cases[0].inputs.push_back(&input);
-    return;
+    cases.push_back(std::move(whole));
+  } else if (has_set_up) {
+    set_up = std::move(whole);
+  } else {
+    for (Case& one : cases) find_needs(one, recording, top_level);
   }
-  for (Case& one : cases) {
-    std::set<std::string> needed = names_in(one.test->flow);
-    needed.insert(shared.begin(), shared.end());
-    for (auto at = top_level.rbegin(); at != top_level.rend(); ++at) {
-      if (!is_plain_variable(**at) || !needed.contains((*at)->as<Let>()->name)) continue;
-      one.statements.push_back(*at);
-      needed.merge(variables_in({**at}));
-    }
-    for (auto at = recording.inputs.rbegin(); at != recording.inputs.rend(); ++at) {
-      if (!needed.contains(at->name)) continue;
-      one.inputs.push_back(&*at);
-      if (at->fallback) needed.merge(variables_in({{Let{.value = *at->fallback}}}));
-    }
-    std::ranges::reverse(one.statements);
-    std::ranges::reverse(one.inputs);
+}
+
+void Outline::find_needs(Case& one, const Recording& recording,
+                         const std::vector<const Statement*>& top_level) const {
+  std::set<std::string> needed = names_in({{*one.test}});
+  needed.insert(shared.begin(), shared.end());
+  for (auto at = top_level.rbegin(); at != top_level.rend(); ++at) {
+    if (!is_plain_variable(**at) || !needed.contains((*at)->as<Let>()->name)) continue;
+    one.statements.push_back(*at);
+    needed.merge(variables_in({**at}));
   }
+  for (auto at = recording.inputs.rbegin(); at != recording.inputs.rend(); ++at) {
+    if (!needed.contains(at->name)) continue;
+    one.inputs.push_back(&*at);
+    if (at->fallback) needed.merge(variables_in({{Let{.value = *at->fallback}}}));
+  }
+  std::ranges::reverse(one.statements);
+  std::ranges::reverse(one.inputs);
 }
 
 void Outline::widen(std::map<std::string, Shape>& table, const std::string& name, Shape shape) {
@@ -187,7 +223,9 @@ void Outline::learn(const Flow& flow, const std::string& function) {
       if (!let->declares) reassigned.insert(let->name);
     } else if (const auto* block = statement.as<Block>()) {
       widen(variables_, block->name,
-            block->kind == Block::Kind::for_loop ? shape_of_item(block->head) : Shape::object);
+            block->kind == Block::Kind::for_loop ? shape_of_item(block->head)
+            : block->kind == Block::Kind::test   ? Shape::any
+                                                 : Shape::object);
     } else if (const auto* attempt = statement.as<Try>()) {
       widen(variables_, attempt->error, Shape::object);
     } else if (const auto* jump = statement.as<Jump>(); jump != nullptr && !jump->value.is_null()) {

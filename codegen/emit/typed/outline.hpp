@@ -28,6 +28,11 @@ struct Case {
   const ir::Block* test = nullptr;
   std::vector<const ir::Input*> inputs;
   std::vector<const ir::Statement*> statements;
+  std::string origin;
+
+  // Null unless the test has it.
+  const ir::Term* setting(std::string_view name) const;
+  bool has_clean_up() const;
 };
 
 // Variables are told apart by name alone, so namesakes of different shapes are all Shape::any.
@@ -56,13 +61,18 @@ class Outline {
   const ir::Function* function_named(const std::string& name) const;
   // Null too if one of the script's own functions hides it.
   const stdlib::Builtin* builtin_named(const std::string& name) const;
+  // Whether it needs no page, and is the same each time.
+  bool is_plain(const ir::Term& term) const;
+  // Whether evaluating it may change what another term gives.
+  bool has_effect(const ir::Term& term) const;
   // Whether a check repeats this condition: it may change, and calls no built-in function that acts.
   bool looks_again(const ir::Term& condition) const;
 
   std::vector<const ir::Statement*> functions;
   std::vector<Case> cases;
-  std::vector<const ir::Statement*> strays;  // Beside tests, and more than a variable.
-  std::vector<std::string> shared;           // Top-level names that functions use, in order.
+  // The code beside tests, if it is more than variables that each test can compute for itself. It runs once.
+  std::optional<Case> set_up;
+  std::vector<std::string> shared;  // Top-level names that functions use, or all if there is a set-up.
   std::set<std::string> reassigned;
   std::set<std::string> called;
   std::map<std::string_view, const stdlib::Builtin*> builtins;  // Those that are called.
@@ -71,6 +81,8 @@ class Outline {
  private:
   bool is_plain_variable(const ir::Statement& statement) const;
   void find_cases(const ir::Recording& recording);
+  void find_needs(Case& one, const ir::Recording& recording,
+                  const std::vector<const ir::Statement*>& top_level) const;
   void learn(const ir::Flow& flow, const std::string& function);
   void learn(const ir::Term& term);
   void widen(std::map<std::string, Shape>& table, const std::string& name, Shape shape);
@@ -90,6 +102,9 @@ std::set<std::string> jumps_out_of(const ir::Flow& flow, bool is_loop_body = fal
 
 // Whether it is `each`, `where` or `map`, whose second operand has an `it` of its own.
 bool has_rule(const ir::Term& term);
+
+// The value of an option in `using`, or null.
+const ir::Term* option_of(const ir::ObjectTerm& options, std::string_view name);
 
 // Or in a failure.
 bool ends_in_return(const ir::Flow& flow);

@@ -1,8 +1,10 @@
 #include "codegen/emit/typed/printer.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "codegen/emit/comments.hpp"
 #include "codegen/emit/hag/terms.hpp"
@@ -44,10 +46,6 @@ Printer::Printer(const Recording& recording, const Dialect& dialect)
     function_names_[name] = temporary(name);
   }
   for (const std::string& name : outline_.shared) declare(name);
-  for (const Statement* stray : outline_.strays) {
-    origin_ = stray->origin;
-    refuse("code that runs once before all tests");
-  }
 }
 
 void Printer::print(const Statement& statement) {
@@ -64,17 +62,43 @@ void Printer::print(const Statement& statement) {
 }
 
 void Printer::print(const Flow& flow) {
+  const std::string origin = origin_;
   const bool was_top_level = std::exchange(is_top_level_, false);
   enter_scope();
   for (const Statement& statement : flow) print(statement);
   leave_scope();
   is_top_level_ = was_top_level;
+  origin_ = origin;
 }
 
-void Printer::print(const Case& one) {
+void Printer::print_top_level(const Case& one) {
   for (const Statement* statement : one.statements) print(*statement);
   is_top_level_ = false;
-  if (one.test != nullptr) print(one.test->flow);
+  origin_ = one.origin;
+}
+
+void Printer::print_test(const Case& one) {
+  if (one.test == nullptr) return;
+  const Flow& flow = one.test->flow;
+  print(Flow(flow.begin(), flow.end() - std::ssize(clean_ups_of(one))));
+}
+
+std::vector<const Flow*> Printer::clean_ups_of(const Case& one) {
+  std::vector<const Flow*> flows;
+  if (!one.has_clean_up()) return flows;
+  for (const Statement& statement : one.test->flow) {
+    const auto* block = statement.as<Block>();
+    if (block != nullptr && block->kind == Block::Kind::after_each) flows.push_back(&block->flow);
+  }
+  return flows;
+}
+
+int Printer::retries_of(const Case& one) {
+  const Term* given = one.setting("retries");
+  const double retries = given != nullptr ? constant_of(*given).value_or(Value()).number_or(-1) : 0;
+  origin_ = one.origin;
+  if (retries < 0) refuse("a computed `retries`");
+  return static_cast<int>(std::clamp(retries, 0.0, 1000.0));
 }
 
 void Printer::print(const Let& let) {
@@ -86,9 +110,7 @@ void Printer::print(const Let& let) {
 }
 
 void Printer::print(const If& choice) {
-  const std::string origin = origin_;
   for (const If::Branch& branch : choice.branches) {
-    origin_ = origin;
     const std::string head =
         branch.condition ? fmt::format("if ({}) {{", code_as(*branch.condition, Shape::boolean).text) : "{";
     if (&branch == choice.branches.data()) {
@@ -252,31 +274,33 @@ bool Printer::is_shared(const std::string& name) const {
 }
 
 Code Printer::refuse(const std::string& what) {
-  const std::string refusal = fmt::format("{}{}{} has no equivalent in {}", origin_,
-                                          origin_.empty() ? "" : ": ", what, dialect_.language);
-  if (refusals_.empty() || refusals_.back() != refusal) refusals_.push_back(refusal);
+  refusals_.emplace_back(origin_, what);
   return {"0"};
 }
 
+// Each once, in the order of the lines. A hook is printed for every test, and functions come first.
 Result<std::string> Printer::unless_refused(std::string source) const {
-  constexpr size_t most_listed = 10;
+  static const RE2 numbered(R"((.*?)(\d{1,9})(?:, in .*)?)");
   if (refusals_.empty()) return source;
-  std::vector<std::string> hints;
-  for (size_t at = 1; at < std::min(refusals_.size(), most_listed); ++at) hints.push_back(refusals_[at]);
-  if (refusals_.size() > most_listed)
-    hints.push_back(fmt::format("and {} more", refusals_.size() - most_listed));
-  return usage_error(refusals_.front(), std::move(hints));
+  std::set<std::tuple<std::string, int, std::string>> sorted;
+  for (const auto& [origin, what] : refusals_) {
+    std::string file;
+    int line = 0;
+    RE2::FullMatch(origin, numbered, &file, &line);
+    sorted.emplace(file, line,
+                   fmt::format("{}{}{} has no equivalent in {}", origin, origin.empty() ? "" : ": ", what,
+                               dialect_.language));
+  }
+  std::vector<std::string> lines;
+  lines.reserve(sorted.size());
+  for (const auto& one : sorted) lines.push_back(std::get<2>(one));
+  return usage_error(lines.front(), {lines.begin() + 1, lines.end()});
 }
 
 std::string title_of(const Case& one, std::string_view fallback) {
   if (one.test == nullptr) return std::string(fallback);
   const auto* written = one.test->head.as<Value>();
   return written != nullptr ? written->text_or_empty() : hag_expression(one.test->head);
-}
-
-const Term* option_of(const ObjectTerm& options, std::string_view name) {
-  const auto found = std::ranges::find(options.fields, name, &Field::name);
-  return found != options.fields.end() ? &found->value : nullptr;
 }
 
 }  // namespace hag::codegen

@@ -80,8 +80,13 @@ class Printer {
   // `tail`. One that is a round of a loop gives whether to go on.
   void print_callback(const std::string& head, const Flow& flow, const std::string& tail,
                       bool is_round = false);
-  // The statements of a case, and then its test's.
-  void print(const Case& one);
+  // The top-level statements of a case.
+  void print_top_level(const Case& one);
+  // Its test's, up to the first `after each`.
+  void print_test(const Case& one);
+  static std::vector<const Flow*> clean_ups_of(const Case& one);
+  // How many more times a test that fails is run.
+  int retries_of(const Case& one);
 
   Code binary(const Code& left, std::string_view op, const Code& right, Binding binding) const;
   // Nothing for an operator that is not `and`, `or` or `not`.
@@ -115,6 +120,7 @@ class Printer {
   Helpers helpers_;
   SourceText out_;
   std::map<std::string, std::string> function_names_;
+  std::string origin_;
   bool is_top_level_ = false;
   Shape result_ = Shape::unknown;  // Of the function that is being printed.
 
@@ -138,14 +144,10 @@ class Printer {
   std::vector<Scope> scopes_;
   std::set<std::string> spellings_;
   std::map<std::string, int> last_ranks_;
-  std::string origin_;
-  std::vector<std::string> refusals_;
+  std::vector<std::pair<std::string, std::string>> refusals_;  // Where, and what.
 };
 
 // The name of its test, or else `fallback`.
 std::string title_of(const Case& one, std::string_view fallback);
-
-// The value of an option in `using`, or null.
-const ir::Term* option_of(const ir::ObjectTerm& options, std::string_view name);
 
 }  // namespace hag::codegen

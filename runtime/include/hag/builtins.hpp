@@ -100,6 +100,10 @@ Result<Value> item(const Value& whole, const Value& key);
 // `optional STEP`: does the step, unless the page settles without its element.
 Result<void> perform_optional(Page& page, const Step& step);
 
+// `session name { … }`. The first of a name in this process has `sign_in` run in a browser of its own. Each
+// adds the cookies and storage that it ended with to `page`.
+Result<void> session(Page& page, const std::string& name, const std::function<Result<void>(Page&)>& sign_in);
+
 // `for matches in every page of items by control using options`. `round` is given the list of each page's
 // matches, and says whether to go on. `options` is an object, or null.
 Result<void> every_page(Page& page, const Locator& items, const Locator& control, const Value& options,
