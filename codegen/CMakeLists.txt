@@ -1,6 +1,6 @@
 add_library(hag_codegen STATIC)
 hag_sources(hag_codegen)
-target_link_libraries(hag_codegen PUBLIC hag_stdlib PRIVATE PkgConfig::re2)
+target_link_libraries(hag_codegen PUBLIC hag_stdlib PRIVATE $<BUILD_INTERFACE:taocpp::pegtl> PkgConfig::re2)
 hag_embed(hag_codegen cpp_helpers ${CMAKE_CURRENT_SOURCE_DIR}/emit/cpp/helpers.cpp.in)
 hag_embed(hag_codegen playwright_helpers ${CMAKE_CURRENT_SOURCE_DIR}/emit/playwright/helpers.ts.in)
 

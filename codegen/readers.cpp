@@ -1,5 +1,7 @@
 #include "codegen/readers.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <array>
 
@@ -34,6 +36,8 @@ Result<Imported> read_own_recording(const Value& file, const ReadOptions& option
 constexpr std::array readers = {
     Reader{"its own recordings", ir::is_hag_recording, read_own_recording},
     Reader{"HyperAgent action caches", is_hyperagent_cache, read_hyperagent_cache},
+    Reader{"Stagehand caches", is_stagehand_cache, read_stagehand_cache},
+    Reader{"browser-use histories", is_browser_use_history, read_browser_use_history},
     Reader{"Selenium IDE projects (.side)", is_selenium_project, read_selenium_project},
     Reader{"Chrome DevTools Recorder flows (JSON)", is_recorder_flow, read_recorder_flow},
     Reader{"state maps of agent-browser's mapper and of `hag map`", is_state_map, read_state_map},
@@ -56,27 +60,55 @@ std::string without_last_commas(std::string json) {
   return json;
 }
 
+// Whether an error in its JSON is worth telling. The zeros of UTF-16 with no mark do not count.
+bool resembles_recording(std::string text) {
+  static const RE2 resembling(
+      R"((?s)^(\xEF\xBB\xBF)?(\s|//[^\n]*\n|/\*.*?\*/)*[{\[].*["'](steps|commands?|selectors|edges|model_output|actionType|actions)["']\s*:)",
+      RE2::Latin1);
+  std::erase(text, '\0');
+  return RE2::PartialMatch(text, resembling);
+}
+
+tl::unexpected<Error> unknown_format() {
+  std::vector<std::string> hints = {
+      "hag reads Playwright's tests and programs, in TypeScript, JavaScript or Python"};
+  for (const Reader& reader : readers) hints.push_back("hag reads " + std::string(reader.format));
+  return usage_error("this is not a recording in a known format", std::move(hints));
+}
+
+Result<void> require_no_map_flags(const ReadOptions& options) {
+  if ((options.task + options.path).empty()) return {};
+  return usage_error("--task and --path are for state maps");
+}
+
+Result<Imported> read_other_than_json(const std::string& text, const Error& problem,
+                                      const ReadOptions& options) {
+  static const RE2 valid("(?s).*");
+  const std::vector<std::string> resave = {"save it again as UTF-8"};
+  if (resembles_recording(text)) {
+    const bool is_other_encoding =
+        problem.code == ErrorCode::bad_encoding || text.substr(0, 4).find('\0') != std::string::npos;
+    return usage_error(problem.message, is_other_encoding ? resave : std::vector<std::string>());
+  }
+  if (problem.code == ErrorCode::too_large) return usage_error(problem.message);
+  if (!is_playwright_source(text)) return unknown_format();
+  if (!RE2::FullMatch(text, valid)) return usage_error("the file is not UTF-8", resave);
+  HAG_TRY(require_no_map_flags(options));
+  return read_playwright_source(text, options);
+}
+
 }  // namespace
 
-Result<Imported> read_recording(std::string_view text, const ReadOptions& options) {
-  const Result<Value> file =
-      parse_value(without_last_commas(HAG_TRY(to_utf8(std::string(text)))), /*allow_comments=*/true);
-  if (!file) {
-    const bool is_other_encoding = file.error().code == ErrorCode::bad_encoding ||
-                                   text.substr(0, 4).find('\0') != std::string_view::npos;
-    return usage_error(file.error().message, is_other_encoding
-                                                 ? std::vector<std::string>{"save it again as UTF-8"}
-                                                 : std::vector<std::string>());
-  }
-  std::vector<std::string> hints;
+Result<Imported> read_recording(std::string_view bytes, const ReadOptions& options) {
+  const std::string text = HAG_TRY(to_utf8(std::string(bytes)));
+  const Result<Value> file = parse_value(without_last_commas(text), /*allow_comments=*/true);
+  if (!file) return read_other_than_json(text, file.error(), options);
   for (const Reader& reader : readers) {
-    hints.push_back("hag reads " + std::string(reader.format));
     if (!reader.recognises(*file)) continue;
-    if (reader.read != read_state_map && !(options.task + options.path).empty())
-      return usage_error("--task and --path are for state maps");
+    if (reader.read != read_state_map) HAG_TRY(require_no_map_flags(options));
     return reader.read(*file, options);
   }
-  return usage_error("this is not a recording in a known format", std::move(hints));
+  return unknown_format();
 }
 
 }  // namespace hag::codegen

@@ -9,6 +9,6 @@
 namespace hag::codegen {
 
 // The format is recognised from the content.
-Result<Imported> read_recording(std::string_view text, const ReadOptions& options);
+Result<Imported> read_recording(std::string_view bytes, const ReadOptions& options);
 
 }  // namespace hag::codegen

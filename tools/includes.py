@@ -51,7 +51,7 @@ ROOMS: dict[str, str] = {
         lock emit/typed
         emit/cpp emit/playwright
         import
-        import/chrome import/hyperagent import/mapper import/run import/selenium
+        import/browser_use import/chrome import/hyperagent import/mapper import/playwright import/run import/selenium import/stagehand
         .""",
     "interpreter": """
         check report

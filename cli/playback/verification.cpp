@@ -179,7 +179,7 @@ Result<std::vector<std::string>> hide_seen_passwords(codegen::Imported& imported
     return name;
   };
   const auto told = std::ssize(imported.notes);
-  HAG_TRY(codegen::hide_values(imported, fresh_name, {.entering_passwords = entering}));
+  HAG_TRY(codegen::hide_values(imported, take_name, {.entering_passwords = entering}));
   notes.insert(notes.end(), imported.notes.begin() + told, imported.notes.end());
   return notes;
 }

@@ -5,6 +5,16 @@
 
 namespace hag::codegen {
 
+bool is_browser_use_history(const Value& file);
+Result<Imported> read_browser_use_history(const Value& file, const ReadOptions& options);
+
+bool is_stagehand_cache(const Value& file);
+Result<Imported> read_stagehand_cache(const Value& file, const ReadOptions& options);
+
+// The one format that is not JSON.
+bool is_playwright_source(std::string_view text);
+Result<Imported> read_playwright_source(std::string text, const ReadOptions& options);
+
 bool is_hyperagent_cache(const Value& file);
 Result<Imported> read_hyperagent_cache(const Value& file, const ReadOptions& options);
 

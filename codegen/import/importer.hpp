@@ -49,9 +49,9 @@ class Importer {
   std::set<std::string> inputs_;
   std::optional<ir::Term> start_;
   std::map<std::string, int> ranks_;  // The last one tried for each stem.
-  std::set<std::string> names_ = {"base",          "page",        "it",    "append", "emulate",
-                                  "len",           "number",      "range", "split",  "throttle",
-                                  "forget_dialog", "resolve_url", "slice"};
+  std::set<std::string> names_ = {"base",          "page",        "it",    "append",      "emulate",
+                                  "len",           "number",      "range", "split",       "throttle",
+                                  "forget_dialog", "resolve_url", "lower", "all_matches", "element"};
 };
 
 }  // namespace hag::codegen

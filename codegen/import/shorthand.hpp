@@ -53,6 +53,11 @@ inline ir::Term javascript(std::string code, std::vector<ir::Field> bindings = {
   return {ir::Read{Query::Kind::script, {}, {literal(std::move(code))}, {std::move(bindings)}}};
 }
 
+// It changes with each navigation, even to the same address.
+inline ir::Term page_identity() {
+  return javascript("performance.timeOrigin + location.href");
+}
+
 inline ir::LocatorTerm located(Locator::Kind kind, ir::Term text) {
   return {.kind = kind, .text = {std::move(text)}};
 }

@@ -67,7 +67,7 @@ function readNow(request: ReadRequest): unknown {
   const all = isAboutColumn ? unlessNoColumn(() => matchesOf(request)) : matchesOf(request);
   if (kind === "count") return visibleAmong(request, all).length;
   if (kind === "visible") return !request.frame?.isHidden && all.some(isVisible);
-  if (kind === "all") return bind(visibleAmong(request, all));
+  if (kind === "all") return bind(request.argument === "hidden" ? all : visibleAmong(request, all));
   if (request.ifMissing === "give_null" && all.every((one) => kind === "text" && isConcealed(one))) return null;
   const element = theOne(request, () => true, all);
   const answer = readsOfOne[kind](element, request);

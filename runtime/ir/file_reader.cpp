@@ -180,8 +180,7 @@ Result<Act> decode_act(const Value& value) {
   act.within = HAG_TRY(decode_duration(value["within"]));
   act.clues = HAG_TRY(decode_all(value["clues"], decode_clues));
   const browser::Verb* verb = browser::find_verb(act.verb);
-  // The format has no `skip`.
-  if (verb == nullptr && (!has_trait(act.verb, Trait::script_only) || has_trait(act.verb, Trait::skips)))
+  if (verb == nullptr && !has_trait(act.verb, Trait::script_only))
     return usage_error(to_string(value["verb"]) + " is not a step");
   bool fits = verb != nullptr ? act.operands.size() <= verb->operands.size() : act.operands.size() == 1;
   for (size_t at = 0; verb != nullptr && at < verb->operands.size(); ++at)

@@ -5,6 +5,7 @@
 
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
+#include "runtime/core/verb_traits.hpp"
 #include "runtime/ir/file.hpp"
 
 namespace hag::ir {
@@ -165,7 +166,8 @@ bool needs_version_2(const Term& term) {
 
 int version_for(const Recording& recording) {
   const auto is_optional = [](const Statement& statement) {
-    return statement.as<Act>() != nullptr && statement.as<Act>()->is_optional;
+    const auto* act = statement.as<Act>();
+    return act != nullptr && (act->is_optional || has_trait(act->verb, Trait::skips));
   };
   const auto is_session = [](const Statement& statement) {
     return statement.as<Block>() != nullptr && statement.as<Block>()->kind == Block::Kind::session;

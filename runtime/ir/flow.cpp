@@ -68,7 +68,7 @@ void add_variables(const Flow& flow, std::set<std::string>& names) {
 
 std::string_view name_of(Block::Kind kind) {
   static constexpr auto names = std::to_array<std::string_view>(
-      {"while", "for", "retry", "task", "test", "download", "response", "session", "after each"});
+      {"while", "for", "retry", "task", "test", "session", "download", "response", "after each"});
   return names.at(static_cast<size_t>(kind));
 }
 

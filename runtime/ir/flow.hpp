@@ -76,9 +76,7 @@ struct Block {
     session,     // session HEAD
     download,    // [let NAME =] download
     response,    // [let NAME =] response HEAD
-    // Only a script has these, and no file.
-    session,     // session HEAD
-    after_each,  // At the end of a test's flow.
+    after_each,  // At the end of a test's flow. Only a script has it, and no file.
   };
 
   Kind kind = Kind::task;

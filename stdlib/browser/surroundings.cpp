@@ -114,6 +114,13 @@ Result<Value> clear_cookies(const Call& call) {
   return Value();
 }
 
+Result<Value> all_matches(const Call& call) {
+  return call.page->read({.kind = Query::Kind::all,
+                          .target = call.arguments[0].as_locator(),
+                          .argument = "hidden",
+                          .within = call.time_allowed});
+}
+
 Result<Value> forget_dialog(const Call& call) {
   browser::Context& context = call.page->context();
   context.driver().locked([&] { context.state().last_dialog.reset(); });

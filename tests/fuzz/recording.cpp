@@ -38,6 +38,13 @@ void try_as_own(const ir::Recording& recording) {
 
 }  // namespace
 
+bool try_playwright(std::string_view input) {
+  const Result<codegen::Imported> imported = codegen::read_recording(input, {});
+  if (!codegen::is_playwright_source(input)) return false;
+  if (imported) try_as_script(imported->recording, parse_value(input).has_value());
+  return true;
+}
+
 bool try_recording(std::string_view input, bool (*is_of_format)(const Value& file)) {
   const Value file = parse_value(input).value_or(Value());
   if (!file.is_null() && !is_of_format(file)) return false;

@@ -26,6 +26,9 @@ TARGETS = {
     "recorder": ([f"{SAMPLES}/recorder-*"], ["codegen/import/chrome/*.cpp", SHARED_BY_READERS]),
     "selenium": ([f"{SAMPLES}/selenium-*"], ["codegen/import/selenium/*.cpp", SHARED_BY_READERS]),
     "mapper": ([f"{SAMPLES}/mapper-*"], ["codegen/import/mapper/*.cpp", "grammar/vocabulary.cpp", SHARED_BY_READERS]),
+    "playwright": ([f"{SAMPLES}/playwright-*"], ["codegen/import/playwright/*.cpp"]),
+    "stagehand": ([f"{SAMPLES}/stagehand-*"], ["codegen/import/stagehand/*.cpp", SHARED_BY_READERS]),
+    "browser-use": ([f"{SAMPLES}/browser-use-*"], ["codegen/import/browser_use/*.cpp", SHARED_BY_READERS]),
     "server": ([], ["cli/serve/openapi.json", "cli/serve/api.cpp", "runtime/schema/schema.cpp", "runtime/net/gate.cpp",
                     "grammar/rules.hpp", "stdlib/builtins.cpp"]),
 }
@@ -47,7 +50,7 @@ def excerpts(value):
         else:
             yield from ([part] for item in value for part in excerpts(item))
     elif isinstance(value, dict):
-        for name in sorted(value.keys() & {"steps", "tests", "commands", "edges"}):
+        for name in sorted(value.keys() & {"steps", "tests", "commands", "edges", "history"}):
             yield from (value | {name: part} for part in excerpts(value[name]))
 
 

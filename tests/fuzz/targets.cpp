@@ -24,6 +24,9 @@ constexpr std::array targets = {Target{"grammar", try_script},
                                 reader<codegen::is_recorder_flow>("recorder"),
                                 reader<codegen::is_selenium_project>("selenium"),
                                 reader<codegen::is_state_map>("mapper"),
+                                reader<codegen::is_stagehand_cache>("stagehand"),
+                                reader<codegen::is_browser_use_history>("browser-use"),
+                                Target{"playwright", try_playwright},
                                 Target{"server", try_request, true}};
 
 const Target* chosen = nullptr;

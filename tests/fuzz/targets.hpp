@@ -21,6 +21,7 @@ void require(bool holds, std::string_view promise, std::string_view evidence);
 bool try_script(std::string_view input);
 bool try_lock(std::string_view input);
 bool try_recording(std::string_view input, bool (*is_of_format)(const Value& file));
+bool try_playwright(std::string_view input);
 bool try_request(std::string_view input);
 
 }  // namespace hag::fuzz

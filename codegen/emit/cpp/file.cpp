@@ -178,8 +178,6 @@ void CppPrinter::print_new_page() {
 
 // Up to where the page is made. The caller leaves the scope.
 void CppPrinter::open_case(const Case& one, const std::string& signature) {
-  read_names_ = one.test != nullptr ? variables_in(one.test->flow) : std::set<std::string>();
-  for (const Statement* statement : one.statements) read_names_.merge(variables_in({*statement}));
   for (const Input* input : one.inputs) {
     if (input->is_secret) read_names_.insert(input->name);
   }
@@ -219,6 +217,8 @@ void CppPrinter::print_parts(const Case& one) {
 
 void CppPrinter::print_case(const Case& one, const std::string& name) {
   enter_scope();
+  read_names_ = one.test != nullptr ? variables_in(one.test->flow) : std::set<std::string>();
+  for (const Statement* statement : one.statements) read_names_.merge(variables_in({*statement}));
   const bool has_rows = one.setting("rows") != nullptr;
   const std::string row = has_rows ? temporary(one.test->name) : "";
   open_case(one, fmt::format("hag::Result<void> {}({})", name, has_rows ? "hag::Value " + row : ""));
@@ -260,8 +260,8 @@ std::string CppPrinter::print_run(const Case& one, std::string_view name) {
 
   const std::string source = temporary("rows_of_" + function);
   enter_scope();
-  open_case(one, fmt::format("hag::Result<hag::Value> {}()", source));
   read_names_.clear();
+  open_case(one, fmt::format("hag::Result<hag::Value> {}()", source));
   if (!outline_.is_plain(*rows)) print_new_page();
   print_top_level(one);
   out_.add("return " + code_of(*rows).text + ";");

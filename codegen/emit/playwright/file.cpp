@@ -92,9 +92,6 @@ void PlaywrightPrinter::print(const Block& block) {
     case Block::Kind::test:
       refuse("a test inside a block");
       return;
-    case Block::Kind::session:
-      refuse("`session`");
-      return;
     case Block::Kind::task:
       return print_action("await test.step(" + head, block.flow);
     default:

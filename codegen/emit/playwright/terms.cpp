@@ -276,6 +276,8 @@ Code PlaywrightPrinter::code_for(const CallTerm& call) {
   }
   if (name.starts_with(model_call_mark))
     return refuse(fmt::format("`{}`, which needs a model,", name.substr(1)));
+  if (name == "all_matches" && !call.arguments.empty())
+    return awaited(helper_call("matchesOf", {call.arguments.at(0), {Value(true)}}).text);
   const std::string helper = helper_for(name);
   if (helper.empty()) return refuse("`" + name + "`");
   if (name.starts_with("read_") && call.arguments.size() > 1)

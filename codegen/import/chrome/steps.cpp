@@ -27,8 +27,6 @@ std::string type_of(const Value& step) {
   return folded(step["type"].text_or_empty());
 }
 
-constexpr const char* page_identity = "performance.timeOrigin + location.href";
-
 bool asserts_navigation(const Value& step) {
   return std::ranges::any_of(step["assertedEvents"].list_or_empty(),
                              [](const Value& event) { return type_of(event) == "navigation"; });
@@ -56,8 +54,8 @@ class FlowConverter {
     if (!merged_scrolls_.empty()) importer_.note("", listed("merged scrolls into the next", merged_scrolls_));
     pages_.add_helper(flow_);
     if (!identity_.empty())
-      flow_.push_back({Function{identity_, {}, {{Jump{"return", javascript(page_identity)}}}},
-                       "It changes with each navigation."});
+      flow_.push_back(
+          {Function{identity_, {}, {{Jump{"return", page_identity()}}}}, "It changes with each navigation."});
     const std::string title = file_["title"].text_or_empty();
     return std::move(importer_).finish(std::move(flow_),
                                        title.empty() ? "Converted from a Chrome DevTools recording." : title);
@@ -109,7 +107,7 @@ class FlowConverter {
     if (start == flow_.size() && (start == awaited_end_ || start == 0)) return;
     if (identity_.empty()) identity_ = importer_.fresh_name("current_page");
     std::vector<Term> looks = {{CallTerm{identity_}}};
-    if (scope_) looks.push_back(scoped_script(javascript(page_identity), scope_));
+    if (scope_) looks.push_back(scoped_script(page_identity(), scope_));
     std::optional<Term> has_moved;
     for (size_t at = 0; at < looks.size(); ++at) {
       const bool is_new = at == left_.size();

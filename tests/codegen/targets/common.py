@@ -12,6 +12,13 @@ from support.site import Site
 
 HERE = Path(__file__).parent
 CHECKOUT = RECORDINGS / "hyperagent-checkout.json"
+LANGUAGE_CASES = [HERE.parents[2] / line for line in (HERE / "scripts.txt").read_text().splitlines() if "/cases/" in line]
+
+
+def outcome_of(case):
+    """What a case of the language prints, and its status."""
+    printed, _, rest = case.with_suffix(".out").read_text(encoding="utf-8").partition("--- status ")
+    return printed, int(rest.split()[0]) if rest else 0
 
 
 def values_in(output):
@@ -30,7 +37,7 @@ class TargetTest(HagTest):
         """Gives what the script itself prints."""
         shutil.copytree(HERE / "tour", self.folder, dirs_exist_ok=True)
         self.serve(self.folder)
-        return self.hag("run", script, "--frozen", env=self.settings).stdout
+        return self.hag("run", script, "--frozen", "--jobs", "1", env=self.settings).stdout
 
     def serve(self, pages):
         self.site = self.enterContext(Site(pages))

@@ -15,7 +15,7 @@ class Builtins(TargetTest):
         self.serve(self.folder)
         settings = {"HAG_PARAM_BASE": self.site.url, "HAG_BASE_URL": self.site.url}
         # The program goes first, so that it cannot read the files that the script wrote.
-        built = self.execute(program("builtins"), status=2, env=settings)
+        built = self.execute(*program("targets/builtins"), status=2, env=settings)
         script = self.hag("run", "builtins.hag", status=2, env=settings)
         self.assertEqual(built.stdout, script.stdout)
         for said in built.stderr, script.stderr:
@@ -30,19 +30,17 @@ class Builtins(TargetTest):
 
     def test_a_secret_and_what_is_made_from_it_reach_no_output_or_file(self):
         settings = {"HAG_SECRET_PASSWORD": "hunter2"}
-        done = self.execute(program("secrets"), status=2, env=settings)
+        done = self.execute(*program("targets/secrets"), status=2, env=settings)
         self.assertEqual(done.stdout, "Basic ***, ***, PLAIN\n")
         self.assertIn("`write_json` cannot write a secret", done.stderr)
         self.assertFalse((self.folder / "kept.json").exists())
-        done = self.execute(program("secrets"), status=1, env=settings | {"HAG_PARAM_MISTAKE": "field"})
+        done = self.execute(*program("targets/secrets"), status=1, env=settings | {"HAG_PARAM_MISTAKE": "field"})
         self.assertIn('{password: "***"} has no field `passwd`', done.stderr)
 
     def test_what_a_program_could_not_do_as_the_script_does_is_refused(self):
-        for source, named in [('secret token\nprint http_get("/")', "2: `http_get` in a script that has secrets"),
-                              ('let id = uuid()\ntest "a" { print id }', "1: code that runs once before all tests")]:
-            self.write("script.hag", source)
-            said = self.hag("gen", "script.hag", "--to", "cpp", status=2).stderr
-            self.assertIn(f"script.hag:{named} has no equivalent in C++", said)
+        self.write("script.hag", 'secret token\nprint http_get("/")')
+        said = self.hag("gen", "script.hag", "--to", "cpp", status=2).stderr
+        self.assertIn("script.hag:2: `http_get` in a script that has secrets has no equivalent in C++", said)
 
     def test_a_check_does_not_repeat_a_request_that_acts(self):
         self.write("script.hag", 'expect http_post("/a").body == page.title\nexpect http_get("/b").body == "done"')

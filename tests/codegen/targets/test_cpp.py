@@ -1,6 +1,7 @@
 """Scripts and recordings as C++, compiled and run."""
 
 import re
+import shutil
 from pathlib import Path
 
 from codegen.test_replay import RECEIPT
@@ -10,27 +11,46 @@ from support import HAG
 from support.snapshot import read_page
 from support.standin import StandIn
 from codegen.targets import hostile
-from codegen.targets.common import CHECKOUT, HERE, TargetTest, values_in
+from codegen.targets.common import CHECKOUT, HERE, LANGUAGE_CASES, TargetTest, outcome_of, values_in
 
 BUILD = Path(HAG).parent
 
 
 def program(name):
-    return BUILD / "tests/codegen/targets" / f"converted_{name}"
+    """The command for a script of scripts.txt, named by its folder and its stem."""
+    return BUILD / "tests/codegen/targets/converted_scripts", name
 
 
 class Cpp(TargetTest):
     def test_a_program_prints_what_its_script_does(self):
         printed = self.open_tour()
-        self.assertEqual(self.execute(program("tour"), env=self.settings).stdout, printed)
+        self.assertEqual(self.execute(*program("tour/tour"), env=self.settings).stdout, printed)
 
     def test_lists_tables_pages_and_optional_steps(self):
         printed = self.open_tour("lists.hag")
         self.assertIn('["Dune Messiah","Dune","Emma","Ulysses","Walden"]\nUlysses\nEmma\ntoo many\n', printed)
-        self.assertEqual(self.execute(program("lists"), env=self.settings).stdout, printed)
+        self.assertEqual(self.execute(*program("tour/lists"), env=self.settings).stdout, printed)
+
+    def test_a_suite_with_a_set_up_sessions_hooks_and_skips(self):
+        printed = self.open_tour("suite.hag")
+        self.assertIn('signed in as ada\n["user=ada",true]\n[1,2,2,"3-4"]\ncleaned up after 4\n1\n', printed)
+        self.assertEqual(self.execute(*program("tour/suite"), env=self.settings).stdout, printed)
+
+    def test_a_test_for_each_row(self):
+        printed = self.open_tour("rows.hag")
+        self.assertEqual(printed, 'Dune; Messiah: 13.20 €\nThe "Hobbit": 10.45 €\n')
+        self.assertEqual(self.execute(*program("tour/rows")).stdout, printed)
+
+    def test_the_cases_of_the_language_print_and_end_alike(self):
+        self.assertGreater(len(LANGUAGE_CASES), 10)
+        for case in LANGUAGE_CASES:
+            with self.subTest(case.name):
+                shutil.copytree(case.parent, self.folder, dirs_exist_ok=True)
+                printed, status = outcome_of(case)
+                self.assertEqual(self.execute(*program(f"{case.parent.name}/{case.stem}"), status=status).stdout, printed)
 
     def test_any_text_survives(self):
-        self.assertEqual(values_in(self.execute(program("hostile")).stdout), hostile.output())
+        self.assertEqual(values_in(self.execute(*program("targets/hostile")).stdout), hostile.output())
 
     def test_steps_with_no_body_go_to_a_model(self):
         self.serve(HERE / "tour")
@@ -42,7 +62,7 @@ class Cpp(TargetTest):
             return move(read_page(request.text)) if callable(move) else move
 
         with StandIn("compatible", answer) as model:
-            done = self.execute(program("model"), env=model.env() | {"HAG_BASE_URL": self.site.url})
+            done = self.execute(*program("targets/model"), env=model.env() | {"HAG_BASE_URL": self.site.url})
         self.assertEqual(values_in(done.stdout), [{"city": "Oslo"}])
         self.assertIn("Sent to Oslo", model.requests[-1].text)
         self.assertNotIn("City", model.requests[-1].text)

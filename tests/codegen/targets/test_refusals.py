@@ -1,6 +1,7 @@
 """What `hag gen` says of a script that a target cannot hold, and of flags that do not go together."""
 
 import json
+import re
 
 from codegen.targets.common import CHECKOUT, HERE, TargetTest
 
@@ -12,27 +13,17 @@ class Refusals(TargetTest):
         self.assertFalse((self.folder / "out").exists())
         return done.stderr
 
-    def test_each_is_named_with_its_line(self):
-        source = """
-            open "/"
-            let rows = read_csv("rows.csv")
-            for row in rows {
-              retry 2 { break }
-              write_text("a.txt", row.name)
-              skip "one is enough"
-            }"""
-        for target, language in ("cpp", "C++"), ("catch2", "C++"), ("playwright", "Playwright"):
-            said = self.refusal(source, target)
-            functions = ["2: `read_csv`", "5: `write_text`"] if target == "playwright" else []
-            for place in "6: `skip`", *functions:
-                self.assertIn(f"script.hag:{place} has no equivalent in {language}\n", said)
+    def test_each_is_named_once_with_its_own_line_and_none_is_hidden(self):
+        self.write("lib.hag", 'fn day() { return today() }')
+        lines = ['import "lib.hag"', 'import "std/forms"', "before each { print cookies() }",
+                 *(f'test "{n}" {{ print totp("AA") + day() }}' for n in range(12))]
+        said = self.refusal("\n".join(lines), "playwright")
+        self.assertEqual(re.findall(r"(\w+\.hag:\d+): `(\w+)` has no equivalent in Playwright\n", said),
+                         [("lib.hag:1", "today"), ("script.hag:3", "cookies"), *((f"script.hag:{n}", "totp") for n in range(4, 16))])
 
-    def test_what_only_hag_runs(self):
-        for source, named in [('test "a" {\n  session "me" { open "/" }\n}', "2: `session`"),
-                              ('after each { open "/" }\ntest "a" { open "/" }', "1: `after each`"),
-                              ('open "/"\ntest "a" { open "/" }', "1: code that runs once before all tests"),
-                              ('action now() "The time" { return 1 }\nai "tell the time"', "2: `action`")]:
-            self.assertIn(f"script.hag:{named} has no equivalent in C++", self.refusal(source, "cpp"))
+    def test_a_models_actions_are_not_converted(self):
+        self.assertIn("script.hag:2: `action` has no equivalent in C++",
+                      self.refusal('action now() "The time" { return 1 }\nai "tell the time"', "cpp"))
 
     def test_playwright_has_no_model(self):
         self.assertIn("script.hag:2: `ask`, which needs a model, has no equivalent in Playwright",

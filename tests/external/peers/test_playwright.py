@@ -7,13 +7,35 @@ from pathlib import Path
 
 from codegen.test_replay import RECEIPT, RECORDINGS
 from codegen.targets import hostile
-from codegen.targets.common import CHECKOUT, TargetTest, values_in
+from codegen.targets.common import CHECKOUT, HERE, TargetTest, values_in
 
 MODULES = Path(__file__).parent / "node_modules"
 CASES = Path(__file__).parents[2] / "language/cases"
 
 
-class Playwright(TargetTest):
+def says(text):
+    return f'\nexpect text of css "#said" == "{text}" within 1s'
+
+
+VERDICTS = [
+    ('expect text "error" is hidden within 300ms', False),
+    ('expect count of heading "Error" == 0 within 300ms', False),
+    ('click button "Save"' + says("Save") + '\nclick button "SAVE"' + says("SAVE"), True),
+    ('expect count of button "save" == 2 and count of css "li" containing "Ada" == 1', True),
+    ('upload "books.csv" into button "attach"' + says("books.csv"), True),
+    ('fill css ".shown" with "555" using {keys: true}' + says("555"), True),
+    ('select "1" from label "Size"' + says("1") + '\nfill label "Size" with "1" using {by: "value"}' + says("2"), True),
+    ('check label "Styled"' + says("styled"), True),
+    ('click button "Load" | button "Save"\nwait until text "Late" is visible' + says("nothing"), True),
+    ('try { click button "Absent" within 200ms } catch {}\nexpect value of css "#twin" == ""', True),
+    ('expect parse_json("1") != "1"', False),
+    ('try { print 1 + parse_json(\'"1"\') } catch {}', False),
+    ('print 1 / len([])', False),
+    ('expect number("SKU-5") == 5 and url_encode("a(1)") == "a%281%29"', True),
+]
+
+
+class PlaywrightTest(TargetTest):
     def play(self, status=0):
         """Runs every test in the folder, and gives their results and what they printed."""
         (self.folder / "node_modules").symlink_to(MODULES)
@@ -25,9 +47,11 @@ class Playwright(TargetTest):
         self.execute(MODULES / ".bin/playwright", "test", status=status, env=getattr(self, "settings", {}))
         files = json.loads((self.folder / "report.json").read_text())["suites"]
         results = [spec["tests"][0]["results"][0] for file in files for spec in file["specs"]]
-        self.assertEqual(all(result["status"] == "passed" for result in results), status == 0, results)
+        self.assertEqual(all(result["status"] in ("passed", "skipped") for result in results), status == 0, results)
         return results, "".join(part["text"] for result in results for part in result["stdout"])
 
+
+class Playwright(PlaywrightTest):
     def test_the_checkout_in_each_format_and_verified(self):
         self.open_shop()
         recordings = [CHECKOUT, RECORDINGS / "recorder-checkout.json", RECORDINGS / "selenium-checkout.side"]
@@ -42,6 +66,28 @@ class Playwright(TargetTest):
         printed = self.open_tour()
         self.hag("gen", "tour.hag", "-o", "tour.spec.ts")
         self.assertEqual(self.play()[1], printed)
+
+    def test_tables_optional_steps_and_a_whole_suite(self):
+        printed = self.open_tour("lists.hag").partition('["Dune Messiah","Dune","Emma"')[0]
+        source = (self.folder / "lists.hag").read_text(encoding="utf-8")
+        self.write("lists.hag", source.partition('test "pages"')[0])
+        for name in "rows", "suite":
+            printed += self.hag("run", f"{name}.hag", "--jobs", "1", env=self.settings).stdout
+        for name in "lists", "rows", "suite":
+            self.hag("gen", f"{name}.hag", "-o", f"{name}.spec.ts")
+        self.assertEqual(self.play()[1], printed)
+
+    def test_each_verdict_is_hags(self):
+        self.serve(HERE / "tour")
+        shutil.copy(HERE / "tour/books.csv", self.folder)
+        tests = [f'test "{index}" {{\nopen "{self.site.url}/verdicts.html"\n{steps}\n}}' for index, (steps, _) in enumerate(VERDICTS)]
+        self.write("verdicts.hag", "\n".join(tests))
+        self.hag("run", "verdicts.hag", "--report", "verdicts.json", "--timeout", "2s", status=2)
+        ours = [test["status"] == "passed" for test in json.loads((self.folder / "verdicts.json").read_text())["tests"]]
+        self.hag("gen", "verdicts.hag", "-o", "verdicts.spec.ts")
+        theirs = [result["status"] == "passed" for result in self.play(status=1)[0]]
+        for (steps, passes), *verdicts in zip(VERDICTS, ours, theirs, strict=True):
+            self.assertEqual(verdicts, [passes, passes], steps)
 
     def test_any_text_survives(self):
         (self.folder / "hostile.hag").write_text(hostile.script(), encoding="utf-8")

@@ -1,0 +1,179 @@
+// The converter's assertions and reads.
+#include <re2/re2.h>
+
+#include "codegen/import/fields.hpp"
+#include "codegen/import/playwright/converter.hpp"
+#include "codegen/import/playwright/locators.hpp"
+#include "codegen/import/selectors.hpp"
+#include "codegen/import/shorthand.hpp"
+
+namespace hag::codegen::playwright {
+namespace {
+
+using namespace ir;
+
+enum class Extent { whole, part };
+
+// Playwright collapses the white space of a text that it expects, but not of a value.
+Result<Term> compared(Term found, const Thing& wanted, Extent extent, bool collapses,
+                      bool ignores_case = false) {
+  const Term term = HAG_TRY(term_in(wanted));
+  if (term.is_null() || term.as<ListTerm>() != nullptr) return no_equivalent();
+  if (wanted.value().is(Value::Type::pattern)) {
+    Pattern pattern = wanted.value().as_pattern();
+    if (ignores_case && !pattern.flags.starts_with('i')) pattern.flags.insert(0, "i");
+    return operation(std::move(found), "matches", literal(pattern));
+  }
+  Term text = collapses && term.as<Value>() != nullptr ? literal(collapsed(text_in(term))) : term;
+  if (ignores_case) {
+    found = {CallTerm{"lower", {std::move(found)}}};
+    text = {CallTerm{"lower", {std::move(text)}}};
+  }
+  return operation(std::move(found), extent == Extent::whole ? "==" : "contains", std::move(text));
+}
+
+Result<Term> value_condition(const Term& found, const std::string& matcher, const Arguments& arguments) {
+  static const std::map<std::string, std::string> operators = {{"tobe", "=="},
+                                                               {"toequal", "=="},
+                                                               {"tostrictequal", "=="},
+                                                               {"tocontain", "contains"},
+                                                               {"tomatch", "contains"},
+                                                               {"tobegreaterthan", ">"},
+                                                               {"tobegreaterthanorequal", ">="},
+                                                               {"tobelessthan", "<"},
+                                                               {"tobelessthanorequal", "<="}};
+  const auto op = operators.find(matcher);
+  if (op == operators.end() || arguments.count() != 1) return no_equivalent();
+  return operation(found, arguments[0].value().is(Value::Type::pattern) ? "matches" : op->second,
+                   HAG_TRY(term_in(arguments[0])));
+}
+
+}  // namespace
+
+Term Converter::text_content(Term element) {
+  if (text_function_.empty()) text_function_ = importer_.fresh_name("text_content");
+  return {CallTerm{text_function_, {std::move(element)}}};
+}
+
+std::optional<Term> Converter::read(const Thing& locator, const std::string& method,
+                                    const Arguments& arguments) {
+  using enum Query::Kind;
+  static const std::map<std::string, Query::Kind> reads = {{"inputvalue", value},
+                                                           {"innerhtml", html},
+                                                           {"isvisible", visible},
+                                                           {"isenabled", enabled},
+                                                           {"ischecked", checked}};
+  if (reads.contains(method)) return read_of(reads.at(method), locator.term);
+  if (method == "textcontent" || method == "innertext")
+    return javascript(method == "innertext" ? "element.innerText" : "element.textContent",
+                      {{"element", locator.term}});
+  if (method == "getattribute" && !arguments[0].value().is_null())
+    return attribute_of(arguments[0].term, locator.term);
+  if (method != "count") return std::nullopt;
+  return locator.counts_hidden ? Term{CallTerm{"len", {matches_of(locator)}}} : read_of(count, locator.term);
+}
+
+Result<Term> Converter::address_condition(const Thing& wanted, bool is_glob) {
+  static const RE2 any_path(R"(\\\*\\\*)");
+  static const RE2 any_name(R"(\\\*)");
+  const Term url{Read{Query::Kind::url}};
+  const std::string& text = wanted.value().text_or_empty();
+  if (is_glob && text.find('{') != std::string::npos) return no_equivalent();
+  if (is_glob && text.find('*') != std::string::npos) {
+    std::string source = pattern_for(text).source;
+    RE2::GlobalReplace(&source, any_path, ".*");
+    RE2::GlobalReplace(&source, any_name, R"([^\\/]*)");
+    return operation(url, "matches",
+                     literal(Pattern{(text.starts_with('/') ? R"(^\w+:\/\/[^\/]+)" : "^") + source + "$"}));
+  }
+  if (text.empty()) return compared(url, wanted, Extent::whole, false);
+  const Term whole = address(wanted.term);
+  // Playwright takes "https://example.com" for "https://example.com/".
+  if (includes(text_in(whole), Pattern{"^https?://[^/?#]+$"}))
+    return operation(url, "==", literal(text_in(whole) + "/"));
+  return operation(
+      url, "==", text_in(whole).starts_with('/') ? Term{CallTerm{"resolve_url", {url, whole}}} : whole);
+}
+
+Result<Term> Converter::locator_condition(const Thing& locator, const std::string& matcher,
+                                          Arguments& arguments) {
+  using enum Query::Kind;
+  static const std::map<std::string, Query::Kind> states = {
+      {"tobevisible", visible},  {"tobehidden", visible},  {"tobeenabled", enabled},
+      {"tobedisabled", enabled}, {"tobechecked", checked}, {"tobefocused", focused}};
+  const Term& target = locator.term;
+  if (const auto state = states.find(matcher); state != states.end()) {
+    const bool is_opposite = matcher == "tobehidden" || matcher == "tobedisabled" ||
+                             arguments.option(matcher.substr(4)).value() == Value(false);
+    return is_opposite ? negated(read_of(state->second, target)) : read_of(state->second, target);
+  }
+  if (matcher == "tobeattached") return is_present(target);
+  if (matcher == "tobeeditable")
+    return operation(read_of(enabled, target), "and",
+                     operation(attribute_of(literal("readonly"), target), "==", literal(nullptr)));
+  if (matcher == "tobeempty")
+    return javascript(
+        "(element.matches('input, textarea') ? element.value : element.textContent.trim()) === ''",
+        {{"element", target}});
+  if (matcher == "tohavecount")
+    return operation(*read(locator, "count", arguments), "==", HAG_TRY(arguments.data(0)));
+  if (matcher == "tohavevalue") return compared(read_of(value, target), arguments[0], Extent::whole, false);
+  if (matcher == "tohaveclass" || matcher == "tohaveid")
+    return compared(attribute_of(literal(matcher.substr(6)), target), arguments[0], Extent::whole, false);
+  if (matcher == "tohaveattribute") {
+    Term found = attribute_of(HAG_TRY(arguments.data(0)), target);
+    return arguments.count() == 1 ? operation(found, "!=", literal(nullptr))
+                                  : compared(found, arguments[1], Extent::whole, false);
+  }
+  if (matcher != "tohavetext" && matcher != "tocontaintext") return no_equivalent();
+  const bool is_rendered = arguments.option("useinnertext").value().is_true();
+  const bool ignores_case = arguments.option("ignorecase").value().is_true();
+  const auto has = [&](const Term& element, const Thing& wanted) {
+    return compared(is_rendered ? read_of(text, element) : text_content(element), wanted,
+                    matcher == "tohavetext" ? Extent::whole : Extent::part, true, ignores_case);
+  };
+  if (arguments[0].kind != Thing::Kind::list) return has(target, arguments[0]);
+  const std::vector<Thing>& texts = arguments[0].items;
+  constexpr size_t most_texts = 50;
+  if (matcher != "tohavetext" || texts.size() > most_texts) return no_equivalent();
+  Term holds = operation(*read(locator, "count", arguments), "==", literal(texts.size()));
+  for (size_t at = 0; at < texts.size(); ++at)
+    holds = operation(std::move(holds), "and",
+                      HAG_TRY(has(operation(matches_of(locator), "[]", literal(at)), texts[at])));
+  return holds;
+}
+
+Result<Thing> Converter::check(const Thing& subject, std::string matcher, Arguments& arguments) {
+  const Thing& about = subject.items[0];
+  bool is_negated = subject.path.ends_with(".not");
+  if (matcher.starts_with("notto")) {
+    matcher.erase(0, 3);
+    is_negated = !is_negated;
+  }
+  if (about.kind == Thing::Kind::page || about.kind == Thing::Kind::locator) HAG_TRY(go_to(about.page));
+  Result<Term> condition = no_equivalent();
+  if (about.kind == Thing::Kind::locator) {
+    condition = locator_condition(about, matcher, arguments);
+  } else if (about.kind == Thing::Kind::page && matcher == "tohaveurl") {
+    condition = address_condition(arguments[0], false);
+  } else if (about.kind == Thing::Kind::page && matcher == "tohavetitle") {
+    condition = compared({Read{Query::Kind::title}}, arguments[0], Extent::whole, true);
+  } else if (about.kind == Thing::Kind::data) {
+    condition = value_condition(about.term, matcher, arguments);
+  }
+  Term holds = HAG_TRY(condition);
+  if (is_negated) holds = negated(std::move(holds));
+  // An element that is not there is not visible either.
+  const auto* denial = operation_in(holds, "not");
+  const auto* state = denial != nullptr ? denial->operands[0].as<Read>() : nullptr;
+  if (denial != nullptr && (operation_in(denial->operands[0], "present") != nullptr ||
+                            (state != nullptr && state->kind == Query::Kind::visible))) {
+    for (auto premise = about.premises.rbegin(); premise != about.premises.rend(); ++premise)
+      holds = operation(negated(*premise), "or", std::move(holds));
+  }
+  const Act act{"expect", {std::move(holds)}};
+  add_waiting(subject.path.starts_with("expect.soft") ? with_option(act, "soft", true) : act, arguments);
+  return Thing();
+}
+
+}  // namespace hag::codegen::playwright

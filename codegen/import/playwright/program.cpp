@@ -1,0 +1,489 @@
+// The converter's statements, values, functions and tests.
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "codegen/import/fields.hpp"
+#include "codegen/import/formats.hpp"
+#include "codegen/import/playwright/converter.hpp"
+#include "codegen/import/playwright/locators.hpp"
+#include "codegen/import/shorthand.hpp"
+#include "runtime/core/text.hpp"
+
+namespace hag::codegen {
+namespace playwright {
+namespace {
+
+using namespace ir;
+
+constexpr int deepest_call = 20;
+constexpr size_t most_work = 1'000'000;
+
+bool is_function_binding(const Node& statement) {
+  return statement.kind == Node::Kind::binding && statement.parts[0].kind == Node::Kind::function;
+}
+
+// Code that is commented out may have a password in it.
+bool is_prose(const std::string& comment) {
+  return !comment.empty() && comment.find_first_of("\"`(=") == std::string::npos;
+}
+
+bool is_setting(const Node& node) {
+  const std::string outline = outline_of(node);
+  return outline.starts_with("process.env.") || outline.starts_with("os.environ") ||
+         outline.starts_with("os.getenv");
+}
+
+}  // namespace
+
+Result<Imported> Converter::convert(const std::vector<Node>& statements) && {
+  Flow top;
+  flow_ = &top;
+  HAG_TRY(run(statements));
+  if (tests_.size() > 1) start_url_.clear();
+  Flow flow;
+  size_t lost = 0;
+  // Beside tests, a line that cannot be converted may be one that makes more of them.
+  for (Statement& statement : top) {
+    const bool stands_apart = !tests_.empty() && statement.as<Fail>() != nullptr;
+    lost += stands_apart ? 1 : 0;
+    flow.push_back(stands_apart
+                       ? Statement{Block{Block::Kind::test, "", literal(statement.origin), {statement}}}
+                       : std::move(statement));
+  }
+  const bool is_whole_script = tests_.size() == 1 && lost == 0;
+  for (const Test& test : tests_) {
+    Flow body = HAG_TRY(flow_of(test));
+    if (is_whole_script) std::ranges::move(body, std::back_inserter(flow));
+    if (!is_whole_script)
+      flow.push_back({Block{Block::Kind::test, "", literal(test.title), std::move(body)}});
+  }
+  if (std::ranges::all_of(flow, [](const Statement& one) { return one.as<std::monostate>() != nullptr; }))
+    return usage_error("the file has no tests or steps");
+  if (!text_function_.empty()) {
+    const Term text =
+        javascript(R"(element.textContent.replace(/\s+/g, " ").trim())", {{"element", variable("element")}});
+    flow.push_back({Function{text_function_, {"element"}, {{Jump{"return", text}}}},
+                    "As Playwright reads it, shown or not."});
+  }
+  const bool has_title = is_whole_script && tests_[0].title != "test" && tests_[0].title != "example";
+  return std::move(importer_).finish(std::move(flow),
+                                     has_title ? tests_[0].title : "Converted from a Playwright file.");
+}
+
+Result<Flow> Converter::flow_of(const Test& test) {
+  Flow flow;
+  if (test.is_skipped) flow.push_back({Act{"skip", {literal("it is skipped in Playwright")}}});
+  flow_ = &flow;
+  tabs_ = {};
+  is_in_test_ = true;
+  std::vector<const Suite*> suites;
+  for (const Suite* suite = test.suite; suite != nullptr; suite = suite->outer) suites.push_back(suite);
+  for (auto suite = suites.rbegin(); suite != suites.rend(); ++suite)
+    flow.insert(flow.end(), (*suite)->opening.begin(), (*suite)->opening.end());
+  work_ += flow.size();
+  for (auto suite = suites.rbegin(); suite != suites.rend(); ++suite) {
+    for (const Thing& hook : (*suite)->before) HAG_TRY(call_with_fixtures(hook));
+  }
+  HAG_TRY(call_with_fixtures(test.function));
+  for (const Suite* suite : suites) {
+    for (const Thing& hook : suite->after) HAG_TRY(call_with_fixtures(hook));
+  }
+  return flow;
+}
+
+// Gives what is returned.
+Result<Thing> Converter::run(const std::vector<Node>& statements, size_t first) {
+  for (const Node& statement : statements) {
+    if (is_function_binding(statement))
+      names_->things[statement.name] = HAG_TRY(evaluate(statement.parts[0]));
+  }
+  for (size_t at = first; at < statements.size(); ++at) {
+    const Node& statement = statements[at];
+    const std::string origin = origin_ = fmt::format("line {}", statement.line);
+    if (statement.kind == Node::Kind::name && statement.name == "yield") {
+      if (at + 1 < statements.size())
+        importer_.note(origin, "dropped what follows it, which cleans up after a test");
+      break;
+    }
+    const bool returns = statement.kind == Node::Kind::returned;
+    Result<Thing> done = returns ? evaluate(statement.parts[0]) : run(statement).map([] { return Thing(); });
+    if (!done && done.error().kind != ErrorKind::failure) return done;
+    if (!done) {
+      const std::string problem = fmt::format("in `{}`, {}", outline_of(statement), done.error().message);
+      flow_->push_back(importer_.cannot_convert(origin, problem));
+    }
+    if (returns) return done.value_or(global_named("?"));
+  }
+  return Thing();
+}
+
+Result<void> Converter::run(const Node& statement) {
+  switch (statement.kind) {
+    case Node::Kind::comment:
+      if (is_prose(statement.name) && (is_in_test_ || call_depth_ > 0) && suite_ == &suites_.front())
+        flow_->push_back({.comment = statement.name});
+      return {};
+    case Node::Kind::binding:
+    case Node::Kind::assignment:
+      return bind(statement);
+    case Node::Kind::with:
+      return enter(statement);
+    case Node::Kind::group:
+      if (statement.name.empty()) return run(statement.parts).map([](const Thing& /*returned*/) {});
+      if (!statement.name.starts_with("Test")) return {};
+      return in_suite(statement.name, [&] {
+        if (!statement.decorator.empty())
+          suite_->opening.push_back(importer_.cannot_convert(origin_, "its decorator has no equivalent"));
+        return run(statement.parts);
+      });
+    default:
+      break;
+  }
+  const Thing left = HAG_TRY(evaluate(statement));
+  const bool is_call = statement.kind == Node::Kind::call || statement.kind == Node::Kind::awaited;
+  // An assertion that is never made, or a promise that nothing awaits.
+  if (!is_call || left.kind == Thing::Kind::subject || left.kind == Thing::Kind::event)
+    return no_equivalent();
+  return {};
+}
+
+Result<void> Converter::bind(const Node& statement) {
+  const std::string& name = statement.name;
+  if (is_function_binding(statement)) {
+    const Thing& function = names_->things[name];
+    const std::string& decorator = statement.decorator;
+    if (decorator.find("autouse=True") != std::string::npos) suite_->before.push_back(function);
+    if (!name.starts_with("test_") || is_in_test_) return {};
+    const bool is_skipped = decorator.find("mark.skip") != std::string::npos;
+    if (!is_skipped &&
+        (decorator.find("xfail") != std::string::npos || decorator.find("fixtures") != std::string::npos ||
+         decorator.find("_args") != std::string::npos))
+      return failure("its decorator has no equivalent");
+    tests_.push_back({suite_->title + name.substr(5), function, suite_, is_skipped});
+    return {};
+  }
+  Result<Thing> value = evaluate(statement.parts[0]);
+  if (!value && value.error().kind != ErrorKind::failure) return tl::unexpected(value.error());
+  Thing thing = value.value_or(global_named("?"));
+  // What is read from the page is read now.
+  if (thing.kind == Thing::Kind::data && has_part(thing.term, [](const Term& part) {
+        return part.as<Read>() != nullptr || part.as<CallTerm>() != nullptr;
+      })) {
+    const std::string own = importer_.fresh_name(name);
+    add(Let{own, std::exchange(thing.term, variable(own))});
+  }
+  if (mentions_secret(name) &&
+      !includes(name,
+                Pattern{"field|input|label|selector|locator|button|link|url|path|error|message|text", "i"}))
+    importer_.hide_password(thing.value().text_or_empty());
+  for (size_t at = 0; at < statement.names.size(); ++at)
+    names_->things[statement.names[at]] = at < thing.items.size() ? thing.items[at] : global_named("?");
+  Thing* earlier = statement.kind == Node::Kind::assignment ? find(name) : nullptr;
+  (earlier != nullptr ? *earlier : names_->things[name]) = std::move(thing);
+  // Outside any function, only a use of it matters.
+  if (value || (!is_in_test_ && call_depth_ == 0 && statement.parts[0].kind != Node::Kind::awaited))
+    return {};
+  return tl::unexpected(value.error());
+}
+
+Result<void> Converter::enter(const Node& with) {
+  Thing entered = HAG_TRY(evaluate(with.parts[0]));
+  if (entered.kind != Thing::Kind::event) names_->things[with.name] = entered;
+  const std::string origin = origin_;
+  HAG_TRY(run(with.parts, 1));
+  origin_ = origin;
+  if (entered.kind != Thing::Kind::event) return {};
+  const Thing value = HAG_TRY(await(entered));
+  names_->things[with.name] = {.kind = Thing::Kind::object, .items = {value}, .keys = {"value"}};
+  return {};
+}
+
+Result<void> Converter::in_suite(const std::string& title,
+                                 const std::function<Result<Thing>()>& declare_inside) {
+  Suite* outer = suite_;
+  suite_ = &suites_.emplace_back(Suite{outer, title.empty() ? outer->title : outer->title + title + ": "});
+  const Result<Thing> done = declare_inside();
+  suite_ = outer;
+  return done.map([](const Thing& /*returned*/) {});
+}
+
+Thing* Converter::find(const std::string& name) {
+  for (Names* names = names_; names != nullptr; names = names->outer) {
+    if (const auto found = names->things.find(name); found != names->things.end()) return &found->second;
+  }
+  return nullptr;
+}
+
+Thing Converter::setting(const std::string& variable) {
+  const auto [entry, is_new] = settings_.try_emplace(variable);
+  if (is_new) {
+    entry->second = importer_.add_input(variable, mentions_secret(variable));
+    importer_.note(origin_, fmt::format("the environment's {} is now the script's input `{}`", variable,
+                                        entry->second.as<Variable>()->name));
+  }
+  return data_of(entry->second);
+}
+
+Result<Thing> Converter::evaluate(const Node& node) {
+  if (++work_ > most_work)
+    return usage_error(fmt::format("the file comes to more than {} expressions", most_work));
+  Result<Thing> thing = no_equivalent();
+  switch (node.kind) {
+    case Node::Kind::name:
+      if (const Thing* known = find(node.name)) return *known;
+      // A few lines may have been pasted with nothing around them.
+      return node.name == "page" ? Thing{Thing::Kind::page} : global_named(folded(node.name));
+    case Node::Kind::constant:
+      if (node.value.is(Value::Type::pattern))
+        return data_of(literal(HAG_TRY(own_pattern(node.value.as_pattern()))));
+      return Thing{.term = literal(node.value), .size = 1 + node.value.text_or_empty().size() / 1000};
+    case Node::Kind::function:
+      return Thing{.kind = Thing::Kind::function, .function = &node, .names = names_};
+    case Node::Kind::awaited:
+      return await(HAG_TRY(evaluate(node.parts[0])));
+    case Node::Kind::member:
+      thing = member(HAG_TRY(evaluate(node.parts[0])), node.name);
+      break;
+    case Node::Kind::call:
+      thing = call(node);
+      break;
+    case Node::Kind::list:
+    case Node::Kind::object:
+      thing = collect(node);
+      break;
+    case Node::Kind::joined:
+    case Node::Kind::fallback:
+      thing = combine(node);
+      break;
+    default:
+      break;
+  }
+  if (thing && thing->size > largest_thing)
+    return failure(fmt::format("a value has more than {} parts", largest_thing));
+  return thing;
+}
+
+Result<Thing> Converter::collect(const Node& node) {
+  Thing whole{.kind = node.kind == Node::Kind::list ? Thing::Kind::list : Thing::Kind::object,
+              .keys = node.names};
+  for (const Node& part : node.parts) {
+    whole.items.push_back(HAG_TRY(evaluate(part)));
+    whole.size += whole.items.back().size;
+    if (whole.size > largest_thing) break;
+  }
+  return whole;
+}
+
+Result<Thing> Converter::combine(const Node& node) {
+  if (node.parts.empty()) return no_equivalent();
+  if (node.kind == Node::Kind::fallback) {
+    // The input has to be given, since its default may be a password.
+    return is_setting(node.parts[0]) ? evaluate(node.parts[0]) : no_equivalent();
+  }
+  const Thing all = HAG_TRY(collect(node));
+  const Term pieces = HAG_TRY(term_in({.kind = Thing::Kind::list, .items = all.items}));
+  std::vector<Term> texts = pieces.as<ListTerm>()->items;
+  const bool starts_with_text =
+      node.name.empty() || !text_in(texts[0]).empty() || (texts.size() > 1 && !text_in(texts[1]).empty());
+  if (!starts_with_text) return no_equivalent();
+  for (Term& text : texts) {
+    if (text.as<Value>() != nullptr && !scalar_text(*text.as<Value>())) return no_equivalent();
+    if (text.as<Value>() != nullptr) text = literal(*scalar_text(*text.as<Value>()));
+  }
+  return Thing{.term = joined_text(std::move(texts)), .size = all.size};
+}
+
+Result<Thing> Converter::member(const Thing& owner, const std::string& name) {
+  const std::string word = folded(name);
+  Thing extended = owner;
+  extended.path += (owner.path.empty() ? "" : ".") + word;
+  switch (owner.kind) {
+    case Thing::Kind::object: {
+      const auto key = std::ranges::find(owner.keys, name);
+      if (key == owner.keys.end()) return no_equivalent();
+      return owner.items[static_cast<size_t>(key - owner.keys.begin())];
+    }
+    case Thing::Kind::global:
+      if (owner.path == "process.env" || owner.path == "os.environ") return setting(name);
+      if (extended.path.size() > largest_thing) return no_equivalent();
+      return extended;
+    case Thing::Kind::subject:
+      return word == "not" ? Result<Thing>(extended) : no_equivalent();
+    case Thing::Kind::page:
+      if (word == "url") return go_to(owner.page).map([] { return data_of({Read{Query::Kind::url}}); });
+      return word == "keyboard" || word == "mouse" ? Result<Thing>(extended) : no_equivalent();
+    case Thing::Kind::locator: {
+      // In Python, these are properties.
+      Arguments none({});
+      const bool is_property = word == "first" || word == "last" || word == "contentframe";
+      return is_property ? Result<Thing>(*HAG_TRY(located_by(owner, word, none))) : no_equivalent();
+    }
+    default:
+      return no_equivalent();
+  }
+}
+
+Result<Thing> Converter::call(const Node& node) {
+  const Node& callee = node.parts[0];
+  const bool is_method = callee.kind == Node::Kind::member;
+  // As after the recorder's `dialog.dismiss()`.
+  if (is_method && callee.name == "catch" && outline_of(callee).find(".dismiss().") != std::string::npos)
+    return evaluate(callee.parts[0]);
+  if (const std::string outline = outline_of(callee); outline == "console.log" || outline == "print") {
+    if (call_depth_ == 0 || find("dialog") == nullptr)
+      importer_.note(origin_, "dropped, since it only writes to the log");
+    return Thing();
+  }
+  const Thing owner = HAG_TRY(evaluate(is_method ? callee.parts[0] : callee));
+  const std::string method = is_method ? folded(callee.name) : "";
+  std::vector<Thing> given;
+  for (size_t at = 1; at < node.parts.size(); ++at) given.push_back(HAG_TRY(evaluate(node.parts[at])));
+  if (owner.kind == Thing::Kind::function && !is_method) return call_function(owner, given);
+  Arguments arguments(std::move(given));
+  const size_t steps_before = flow_->size();
+  Result<Thing> result = no_equivalent();
+  if (owner.kind == Thing::Kind::global)
+    result = call_global(is_method ? owner.path + "." + method : owner.path, arguments);
+  if (owner.kind == Thing::Kind::page) result = call_on_page(owner, method, arguments);
+  if (owner.kind == Thing::Kind::locator) result = call_on_locator(owner, method, arguments);
+  if (owner.kind == Thing::Kind::subject) result = check(owner, method, arguments);
+  if (!result) return result;
+  const Result<void> is_whole = arguments.require_no_other_options();
+  // A step must not be done without an option that it had.
+  if (!is_whole) flow_->resize(std::min(steps_before, flow_->size()));
+  return is_whole.map([&] { return std::move(*result); });
+}
+
+Result<Thing> Converter::call_function(const Thing& function, const std::vector<Thing>& arguments) {
+  if (function.kind != Thing::Kind::function) return no_equivalent();
+  if (call_depth_ == deepest_call)
+    return usage_error(fmt::format("{}: calls are nested more than {} deep", origin_, deepest_call));
+  Names* outer = std::exchange(names_, &all_names_.emplace_back(Names{function.names}));
+  const std::vector<std::string>& parameters = function.function->names;
+  for (size_t at = 0; at < parameters.size(); ++at)
+    names_->things[parameters[at]] = at < arguments.size() ? arguments[at] : global_named("?");
+  const std::string origin = origin_;
+  ++call_depth_;
+  Result<Thing> result = run(function.function->parts);
+  --call_depth_;
+  origin_ = origin;
+  names_ = outer;
+  return result;
+}
+
+Result<Thing> Converter::call_with_fixtures(const Thing& function) {
+  std::vector<Thing> fixtures;
+  for (const std::string& name : function.function->names) {
+    tabs_.is_first_taken = tabs_.is_first_taken || name == "page";
+    fixtures.push_back(name == "page" ? Thing{Thing::Kind::page} : global_named(folded(name)));
+    const bool is_playwrights =
+        includes(name, Pattern{"^(page|context|browser|playwright|request|testInfo|browserName)$"});
+    if (!is_playwrights)
+      flow_->push_back(
+          importer_.cannot_convert(fmt::format("the fixture `{}`", name), "its code is not in reach"));
+  }
+  return call_function(function, fixtures);
+}
+
+// The parts of `test` that make tests, or say how they run.
+Result<Thing> Converter::declare(const std::string& path, Arguments& arguments) {
+  const std::string title = arguments[0].value().text_or_empty();
+  const Thing& function = arguments[arguments.count() - 1];
+  const bool has_function = function.kind == Thing::Kind::function;
+  const bool is_skipped = path.ends_with(".skip") || path.ends_with(".fixme");
+  if (path == "test.use") {
+    Flow* outer = std::exchange(flow_, &suite_->opening);
+    const Result<void> done =
+        configure(arguments).and_then([&] { return arguments.require_no_other_options(); });
+    if (!done)
+      flow_->push_back(importer_.cannot_convert(origin_, "in `test.use(…)`, " + done.error().message));
+    flow_ = outer;
+    arguments = Arguments({});
+  } else if (path == "test.describe.configure" || path == "test.settimeout" || path == "test.slow") {
+    importer_.note(origin_, "dropped, since it only says how Playwright runs its tests");
+    arguments = Arguments({});
+  } else if (!has_function || is_in_test_) {
+    return no_equivalent();
+  } else if (path.starts_with("test.describe")) {
+    const size_t first = tests_.size();
+    HAG_TRY(in_suite(title, [&] { return call_function(function, {}); }));
+    for (size_t at = first; at < tests_.size(); ++at)
+      tests_[at].is_skipped = tests_[at].is_skipped || is_skipped;
+  } else if (path == "test.beforeeach" || path == "test.aftereach") {
+    (path == "test.beforeeach" ? suite_->before : suite_->after).push_back(function);
+    if (path == "test.aftereach")
+      importer_.note(origin_, "its steps end each test, and so do not follow a failure");
+  } else if (path == "test.beforeall" || path == "test.afterall") {
+    suite_->opening.push_back(importer_.cannot_convert(origin_, "a hook for all tests has no equivalent"));
+  } else if ((path == "test" || path == "test.only" || is_skipped) && arguments.count() > 1) {
+    tests_.push_back({suite_->title + (title.empty() ? origin_ : title), function, suite_, is_skipped});
+  } else {
+    return no_equivalent();
+  }
+  return Thing();
+}
+
+Result<Thing> Converter::call_global(const std::string& path, Arguments& arguments) {
+  if (path == "expect" || path == "expect.soft") {
+    if (arguments.count() == 0) return no_equivalent();
+    return Thing{
+        .kind = Thing::Kind::subject, .path = path, .items = {arguments[0]}, .size = arguments[0].size};
+  }
+  if (path == "test.step") {
+    // A variable may be used after the step, so the step is no block.
+    flow_->push_back({.comment = arguments[0].value().text_or_empty()});
+    return call_function(arguments[1], {});
+  }
+  if (path == "test" || path.starts_with("test.")) return declare(path, arguments);
+  if (path == "promise.all") {
+    Thing all = arguments[0];
+    for (Thing& item : all.items) item = HAG_TRY(await(item));
+    return all;
+  }
+  if ((path == "re.compile" || path == "regexp") && arguments[0].value().is(Value::Type::text)) {
+    const bool ignores_case = arguments[1].path == "re.ignorecase" || arguments[1].path == "re.i";
+    if (arguments.count() > 1 && !ignores_case && !arguments[1].value().is(Value::Type::text))
+      return no_equivalent();
+    return data_of(literal(HAG_TRY(own_pattern(
+        {arguments[0].value().as_text(), ignores_case ? "i" : arguments[1].value().text_or_empty()}))));
+  }
+  if ((path == "os.getenv" || path == "os.environ.get") && !arguments[0].value().text_or_empty().empty())
+    return setting(arguments[0].value().as_text());
+  if (path == "time.sleep" && arguments[0].value().number_or(0) > 0) {
+    add(Act{"wait", {literal(Duration(std::llround(arguments[0].value().as_number() * 1000)))}});
+    return Thing();
+  }
+  if (path == "syncplaywright" || path == "asyncplaywright") return global_named("playwright");
+  if (path == "asyncio.run") return Thing();
+  return call_on_browser(path, arguments);
+}
+
+}  // namespace playwright
+
+bool is_playwright_source(std::string_view text) {
+  static const RE2 names_it(
+      R"((?m)(from|require\s*\()\s*["'](@playwright/test|playwright(-core|/test)?)["']|^\s*(from|import)\s+playwright\b)");
+  static const RE2 uses_it(R"((?m)^\s*(await\s+)?(expect\()?page\d*\.(getBy[A-Z]|get_by_))");
+  static const RE2 other_language(R"(com\.microsoft\.playwright|Microsoft\.Playwright|puppeteer|(?m:^```))");
+  const re2::StringPiece source(text.data(), text.size());
+  return (RE2::PartialMatch(source, names_it) || RE2::PartialMatch(source, uses_it)) &&
+         !RE2::PartialMatch(source, other_language);
+}
+
+Result<Imported> read_playwright_source(std::string text, const ReadOptions& options) {
+  using playwright::Language;
+  static const RE2 python(
+      R"((?m)^\s*((from|import)\s+playwright\b|(async\s+)?def\s+\w+\(|(await\s+)?page\d*\.get_by_))");
+  static const RE2 line_end("\r\n?");
+  static const RE2 odd_space(R"((?m)^\x{feff}|\x{a0}$)");
+  RE2::GlobalReplace(&text, line_end, "\n");
+  RE2::GlobalReplace(&text, odd_space, "");
+  const Language language = RE2::PartialMatch(text, python) ? Language::python : Language::javascript;
+  const std::vector<playwright::Token> tokens = HAG_TRY(playwright::tokens_of(text, language));
+  return playwright::Converter(options).convert(playwright::statements_of(tokens, language));
+}
+
+}  // namespace hag::codegen
