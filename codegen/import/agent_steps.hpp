@@ -20,7 +20,7 @@ class AgentSteps {
   void open(const std::string& url, bool in_new_tab = false);
   void add(ir::Act act, const std::string& sentence = "");
   void add_script(ir::Term script);
-  void leave_to_model(AiVerb verb, const ir::Term& instruction);
+  void leave_to_model(ir::AiVerb verb, const ir::Term& instruction);
   // A failure becomes a line that fails. Any other error is given back, with its place.
   Result<void> take(const Result<void>& done);
 

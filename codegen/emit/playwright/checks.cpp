@@ -79,7 +79,7 @@ void PlaywrightPrinter::print_check(const Act& act, const Term& condition) {
                                 assertion->is_negated ? ".not" : "", assertion->matcher,
                                 listed({listed(assertion->arguments)})));
   }
-  const bool looks_again = outline_.looks_again(condition);
+  const bool looks_again = outline_.looks_again(condition) && !outline_.does_steps(condition);
   const std::string_view inner = looks_again ? "expect" : expect;
   const std::string line =
       operation != nullptr && operation->op == "=="

@@ -141,6 +141,23 @@ bool Outline::has_effect(const Term& term) const {
   });
 }
 
+bool Outline::does_steps(const Term& term) const {
+  std::set<const Function*> seen;
+  std::function<bool(const CallTerm*)> acts;
+  const auto calls_one = [&](const Term& part) { return acts(part.as<CallTerm>()); };
+  acts = [&](const CallTerm* call) {
+    const Function* function = call != nullptr ? function_named(call->name) : nullptr;
+    if (function == nullptr || !seen.insert(function).second) return false;
+    return any_term(function->flow, calls_one) ||
+           any_statement(function->flow, [&](const Statement& statement) {
+             const auto* act = statement.as<Act>();
+             return act != nullptr ? !has_trait(act->verb, Trait::checks | Trait::fails | Trait::pauses)
+                                   : acts(statement.as<CallTerm>());
+           });
+  };
+  return has_part(term, calls_one);
+}
+
 bool Outline::is_plain_variable(const Statement& statement) const {
   const auto* let = statement.as<Let>();
   return let != nullptr && let->declares && is_plain(let->value);

@@ -65,6 +65,8 @@ class Outline {
   bool is_plain(const ir::Term& term) const;
   // Whether evaluating it may change what another term gives.
   bool has_effect(const ir::Term& term) const;
+  // Whether it calls a function that has steps, or that calls such a one.
+  bool does_steps(const ir::Term& term) const;
   // Whether a check repeats this condition: it may change, and calls no built-in function that acts.
   bool looks_again(const ir::Term& condition) const;
 

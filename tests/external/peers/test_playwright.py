@@ -17,6 +17,8 @@ def says(text):
     return f'\nexpect text of css "#said" == "{text}" within 1s'
 
 
+# A check that repeated its steps would pass the second time.
+PRESSED = 'fn pressed() {\nlet before = text of css "#said"\nclick button "SAVE"\nreturn before\n}'
 VERDICTS = [
     ('expect text "error" is hidden within 300ms', False),
     ('expect count of heading "Error" == 0 within 300ms', False),
@@ -31,6 +33,7 @@ VERDICTS = [
     ('expect parse_json("1") != "1"', False),
     ('try { print 1 + parse_json(\'"1"\') } catch {}', False),
     ('print 1 / len([])', False),
+    ('expect pressed() == "SAVE" within 2s', False),
     ('expect number("SKU-5") == 5 and url_encode("a(1)") == "a%281%29"', True),
 ]
 
@@ -81,7 +84,7 @@ class Playwright(PlaywrightTest):
         self.serve(HERE / "tour")
         shutil.copy(HERE / "tour/books.csv", self.folder)
         tests = [f'test "{index}" {{\nopen "{self.site.url}/verdicts.html"\n{steps}\n}}' for index, (steps, _) in enumerate(VERDICTS)]
-        self.write("verdicts.hag", "\n".join(tests))
+        self.write("verdicts.hag", "\n".join([PRESSED, *tests]))
         self.hag("run", "verdicts.hag", "--report", "verdicts.json", "--timeout", "2s", status=2)
         ours = [test["status"] == "passed" for test in json.loads((self.folder / "verdicts.json").read_text())["tests"]]
         self.hag("gen", "verdicts.hag", "-o", "verdicts.spec.ts")
