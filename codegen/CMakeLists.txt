@@ -12,3 +12,4 @@ add_custom_command(
   DEPENDS ${page_sources}
   COMMENT "Bundling injected/playwright.ts" VERBATIM)
 hag_embed(hag_codegen playwright_engine ${CMAKE_CURRENT_BINARY_DIR}/playwright_engine.js)
+hag_embed(hag_codegen playwright_pager ${PROJECT_SOURCE_DIR}/runtime/injected/author/pager.ts)

@@ -9,6 +9,7 @@
 #include "codegen/emit/playwright/writer.hpp"
 #include "embedded/playwright_engine.hpp"
 #include "embedded/playwright_helpers.hpp"
+#include "embedded/playwright_pager.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::codegen {
@@ -29,6 +30,11 @@ constexpr std::string_view taken_in_typescript =
     " with yield ";
 
 constexpr std::string_view engine_mark = "ENGINE_SOURCE";
+constexpr std::string_view pager_mark = "PAGER_SOURCE\n";
+
+std::string_view pager_function() {
+  return embedded::playwright_pager.substr(embedded::playwright_pager.find("function hasMorePages"));
+}
 
 }  // namespace
 
@@ -257,7 +263,9 @@ Result<std::string> PlaywrightPrinter::file(std::string_view name) {
 
   helpers_.use("limits");
   std::string body = helpers_.used_source();
-  // hag's own code for pages, which is too long to stand among the helpers.
+  // These two stand for parts of hag's own code for pages.
+  if (const size_t at = body.find(pager_mark); at != std::string::npos)
+    body.replace(at, pager_mark.size(), pager_function());
   if (const size_t at = body.find(engine_mark); at != std::string::npos)
     body.replace(at, engine_mark.size(), typescript_literal(embedded::playwright_engine));
   body += out_.text();

@@ -43,6 +43,7 @@ bool changes_something(const stdlib::Builtin& builtin) {
 // Whether calling it again for each test is as good as calling it once.
 bool is_repeatable(const stdlib::Builtin& builtin) {
   using Reach = stdlib::Builtin::Reach;
+  if (builtin.needs_page()) return false;
   if (builtin.effect != stdlib::Builtin::Effect::reads) return !changes_something(builtin);
   return builtin.reach == Reach::files || builtin.reach == Reach::environment;
 }
@@ -301,6 +302,7 @@ bool Outline::looks_again(const Term& condition) const {
     if (call == nullptr) return looks_at_page(part);
     const stdlib::Builtin* builtin = builtin_named(call->name);
     if (builtin == nullptr) return function_named(call->name) != nullptr;
+    if (builtin->reach == stdlib::Builtin::Reach::browser) return true;
     return builtin->effect == stdlib::Builtin::Effect::reads &&
            builtin->reach != stdlib::Builtin::Reach::environment;
   });
