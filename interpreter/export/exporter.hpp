@@ -96,6 +96,7 @@ class Exporter {
   std::optional<Duration> within_;  // Of the statement.
   Flow* before_ = nullptr;          // See term_after().
   bool is_in_check_ = false;
+  bool hides_page_ = false;  // Whether a variable is called `page`.
   bool is_in_each_ = false;
   const LockedBody* locked_ = nullptr;        // Set while the code is a lock's.
   std::map<std::string, Term> placeholders_;  // What the names of a lock's code stand for.

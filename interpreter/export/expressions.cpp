@@ -131,7 +131,7 @@ Term Exporter::term_of(const grammar::ObjectLiteral& object) {
 
 Term Exporter::term_of(const grammar::FieldAccess& access) {
   const auto* variable = access.object->as<grammar::Variable>();
-  if (variable != nullptr && variable->name == "page") {
+  if (variable != nullptr && variable->name == "page" && !hides_page_) {
     for (const Query::Kind kind : {Query::Kind::url, Query::Kind::title, Query::Kind::dialog}) {
       if (access.field.text == ir::name_of(kind)) return {Read{kind}};
     }

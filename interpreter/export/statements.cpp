@@ -67,6 +67,7 @@ void Exporter::add_inputs(const Module& module, Flow& flow) {
     ir::Input input{param != nullptr ? param->name.text : secret->name.text, secret != nullptr, {}, origin_};
     if (&module != &program_.main() && !module.names_used_by_functions.contains(input.name)) continue;
     if (param != nullptr && param->fallback) input.fallback = term(*param->fallback);
+    hides_page_ = hides_page_ || (input.name == "page" && &module == &program_.main());
     const auto namesake = std::ranges::find(inputs, input.name, &ir::Input::name);
     if (namesake == inputs.end()) {
       inputs.push_back(std::move(input));
@@ -126,6 +127,8 @@ void Exporter::add_functions(Flow& flow) {
     ir::Function function{declared->name.text};
     for (const grammar::TypeField& parameter : declared->parameters)
       function.parameters.push_back(parameter.name.text);
+    const Override own_names(hides_page_, (hides_page_ && module == &program_.main()) ||
+                                              std::ranges::count(function.parameters, "page") > 0);
     if (!names.insert(function.name).second)
       append(function.flow, CallTerm{"fn " + function.name + " (in two files)"});
     std::ranges::move(flow_of(declared->block), std::back_inserter(function.flow));
@@ -136,6 +139,7 @@ void Exporter::add_functions(Flow& flow) {
 
 ir::Flow Exporter::flow_of(const grammar::Block& block) {
   const Override origin(origin_, origin_);
+  const Override names(hides_page_, hides_page_);
   Flow flow;
   for (const grammar::Statement& statement : block.statements) add(statement, flow);
   return flow;
@@ -218,6 +222,7 @@ void Exporter::add_loop(const grammar::For& loop, Flow& flow) {
   // A list that is written out may hold locators that are not yet tied to an element.
   if (head.as<ir::ListTerm>() == nullptr) items.insert(loop.name.text);
   const Override in_loop(items_, std::move(items));
+  const Override names(hides_page_, hides_page_ || loop.name.text == "page");
   append(flow, Block{Block::Kind::for_loop, loop.name.text, std::move(head), flow_of(loop.block)});
 }
 
@@ -227,6 +232,7 @@ void Exporter::add_value(const std::string& name, bool declares, const Expressio
                               awaited->url ? term(*awaited->url) : Term(), flow_of(awaited->block)});
   }
   Term result = term_after(flow, value);
+  hides_page_ = hides_page_ || name == "page";
   if (name.empty() && result.is_null()) return;
   const bool is_ai = value.as<grammar::AiStep>() != nullptr;
   append(flow, ir::Let{name, std::move(result), declares, is_ai ? std::nullopt : within_});

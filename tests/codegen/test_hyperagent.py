@@ -115,7 +115,7 @@ class HyperAgent(HagTest):
 
     def test_bad_input_is_refused_with_its_place(self):
         for content, message in [(b'{"steps": [\n,', "line 2"), (b'{"a": 1}', "not a recording in a known format"),
-                                 ('{"a": "é"}'.encode("cp1252"), "save it again as UTF-8"),
+                                 ('{"steps": ["é"]}'.encode("cp1252"), "save it again as UTF-8"),
                                  (b'{"taskId": "1", "steps": [3]}', "steps[0]: it has no `actionType`")]:
             (self.folder / "bad.json").write_bytes(content)
             self.assertIn(message, self.hag("gen", "bad.json", status=2).stderr)

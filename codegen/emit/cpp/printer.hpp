@@ -80,6 +80,7 @@ class CppPrinter : public Printer {
   Code as_string(const Term& term);
   std::string as_text_or_pattern(const Term& term);
   std::string target_of(const Term& locator);
+  std::string argument_of(const Term& term, Shape wanted);
   std::string fields_of(const ir::ObjectTerm& object);
   static std::string_view type_of(Shape shape);
 

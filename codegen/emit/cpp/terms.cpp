@@ -123,6 +123,11 @@ std::string CppPrinter::target_of(const Term& locator) {
   return fmt::format("{}.in({})", code.receiver(), each_item_);
 }
 
+// In the fields of `each`, a locator that a function is given looks inside the match too.
+std::string CppPrinter::argument_of(const Term& term, Shape wanted) {
+  return outline_.shape_of(term) == Shape::locator ? target_of(term) : code_as(term, wanted).text;
+}
+
 Code CppPrinter::code_for(const Value& value) const {
   if (value.is_null()) return {"nullptr"};
   if (value.is(Value::Type::text)) return {cpp_literal(value.as_text())};
@@ -363,7 +368,7 @@ std::string CppPrinter::builtin_call(const stdlib::Builtin& builtin, const CallT
   if (builtin.reach == stdlib::Builtin::Reach::network && has_secrets_)
     refuse(fmt::format("`{}` in a script that has secrets", call.name));
   std::vector<std::string> arguments(builtin.needs_page() ? 1 : 0, "page");
-  for (const Term& argument : call.arguments) arguments.push_back(code_of(argument).text);
+  for (const Term& argument : call.arguments) arguments.push_back(argument_of(argument, Shape::any));
   return fmt::format("fn::{}({})", call.name, listed(arguments));
 }
 
@@ -371,7 +376,7 @@ std::string CppPrinter::function_call(const CallTerm& call) {
   const std::vector<std::string>& parameters = outline_.function_named(call.name)->parameters;
   std::vector<std::string> arguments = {"page"};
   for (size_t at = 0; at < std::min(parameters.size(), call.arguments.size()); ++at)
-    arguments.push_back(code_as(call.arguments[at], outline_.shape_of_variable(parameters[at])).text);
+    arguments.push_back(argument_of(call.arguments[at], outline_.shape_of_variable(parameters[at])));
   return function_names_.at(call.name) + "(" + listed(arguments) + ")";
 }
 

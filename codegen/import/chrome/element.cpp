@@ -87,15 +87,16 @@ Result<std::vector<Chain>> chains_of(const Value& selectors) {
   return chains;
 }
 
-// Adds the first position or generated id, held to the element's text. Gives whether that picks a row.
-bool add_guarded(std::vector<Selector>& alternatives, const std::string& text) {
+// Adds the first position or generated id, held to a text. Gives whether that picks a row, and so leads if
+// the text is surely the element's.
+bool add_guarded(std::vector<Selector>& alternatives, const std::string& text, bool is_its_text) {
   const auto loose =
       std::ranges::find_if(alternatives, [](const Selector& one) { return one.grade >= Grade::generated; });
   if (loose == alternatives.end()) return false;
   const bool is_row = !loose->locator.text.empty() && picks_row(text_in(loose->locator.text[0]));
   const bool has_mark = std::ranges::count(alternatives, Grade::marked, &Selector::grade) > 0;
   Selector guarded{{.kind = Locator::Kind::containing, .text = {literal(text)}, .parts = {loose->locator}},
-                   is_row && !has_mark ? Grade::named : Grade::guarded};
+                   is_row && is_its_text && !has_mark ? Grade::named : Grade::guarded};
   alternatives.push_back(std::move(guarded));
   return is_row;
 }
@@ -106,7 +107,7 @@ void add_named(std::vector<Selector>& alternatives, const std::string& name, con
   static const RE2 glyph(R"(\p{Co})");
   const Grade grade = RE2::PartialMatch(name, glyph) ? Grade::guessed : Grade::named;
   const bool has_mark = std::ranges::count(alternatives, Grade::marked, &Selector::grade) > 0;
-  if (!is_field) add_guarded(alternatives, name);
+  if (!is_field) add_guarded(alternatives, name, is_its_text);
   const auto add = [&](const Locator& locator, Grade how) {
     alternatives.push_back({located(locator), how});
   };
@@ -169,7 +170,7 @@ Result<Element> element_from(const Value& selectors, bool is_field) {
   const bool is_its_text = !name.empty() && lower_ascii(name) == lower_ascii(excerpt);
   if (!name.empty()) add_named(element.alternatives, name, is_inner ? "" : tag, is_field, is_its_text);
   // The same text may be in every row, so it is no fallback for the position of one.
-  if (!excerpt.empty() && !is_its_text && !add_guarded(element.alternatives, excerpt)) {
+  if (!excerpt.empty() && !is_its_text && !add_guarded(element.alternatives, excerpt, name.empty())) {
     const bool may_be_cut = excerpt.size() >= shortest_excerpt;
     element.alternatives.push_back(
         {located(may_be_cut ? text(pattern_for(excerpt)) : text(excerpt)), Grade::guessed});

@@ -143,7 +143,10 @@ Result<void> Converter::run(const Node& statement) {
       break;
   }
   const Thing left = HAG_TRY(evaluate(statement));
-  const bool is_call = statement.kind == Node::Kind::call || statement.kind == Node::Kind::awaited;
+  const bool is_awaited = statement.kind == Node::Kind::awaited;
+  const Node& inner = is_awaited ? statement.parts[0] : statement;
+  const bool is_call = inner.kind == Node::Kind::call ||
+                       (is_awaited && inner.kind == Node::Kind::name && find(inner.name) != nullptr);
   // An assertion that is never made, or a promise that nothing awaits.
   if (!is_call || left.kind == Thing::Kind::subject || left.kind == Thing::Kind::event)
     return no_equivalent();

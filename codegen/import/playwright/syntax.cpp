@@ -219,7 +219,8 @@ class Parser {
     if (tokens[0].is("function") && tokens.size() == 3) return function(tokens[1], tokens.last(1));
     if (tokens[0].is("lambda") && tokens.size() > 3 && tokens[2].is(":"))
       return function(tokens[1], tokens.subspan(3));
-    tokens = tokens.first(std::max<size_t>(place_of(tokens, "as"), 1));
+    if (const size_t cast = place_of(tokens, "as"); cast > 0 && !tokens[cast - 1].is("."))
+      tokens = tokens.first(cast);
     for (const std::string_view op : {"??", "||", "or", "+"}) {
       if (place_of(tokens, op) == tokens.size()) continue;
       Node combined{op == "+" ? Form::joined : Form::fallback, std::string(op)};
@@ -255,7 +256,7 @@ class Parser {
       outer.parts.insert(outer.parts.begin(), std::move(node));
       node = std::move(outer);
     }
-    return node;
+    return wants_member ? unknown(whole) : node;
   }
 
   Node arguments(const Token& group) const {

@@ -33,7 +33,7 @@ class Scripts(ReaderTest):
             (["aria/Docs", "nav > a:nth-child(2)"], 'link "Docs" | css "nav > a:nth-child(2)" containing "Docs"'),
             (["aria/Pay", "#pay", "text/Pay"], 'text "Pay" | css "#pay"'),
             (["[data-testid=cart]", "xpath//html/body/a[1]"], 'testid "cart"'),
-            ([["aria/View", 'aria/[role="generic"]']], 'label "View" | text "View" | placeholder "View"'),
+            ([["aria/View", 'aria/[role="generic"]']], 'button "View" | link "View" | label "View" | text "View" | placeholder "View"'),
             ([["#host", "pierce/button.go"]], 'css "button.go" in css "#host"'),
         ]
         self.assertEqual(self.body(flow(*(on("click", *selectors) for selectors, _ in cases))),
@@ -47,7 +47,7 @@ class Scripts(ReaderTest):
             ([*keys("+ShiftLeft"), on("click", "#a"), *keys("-ShiftLeft")], ['click css "#a" using {modifiers: ["Shift"]}']),
             ([*keys("+x"), on("click", "#a"), *keys("-x")], ['key down "x"', 'click css "#a"', 'key up "x"']),
             ([on("click", "#a"), on("change", "#a", value="Ax"), *keys("-x", "+Backspace", "-Backspace"),
-              on("change", "#a", value="A")], ['fill css "#a" with "A"']),
+              on("change", "#a", value="A")], ['click css "#a"', 'fill css "#a" with "A" using {keys: true, by: "value"}']),
         ]
         for steps, lines in cases:
             self.assertEqual(self.body(flow(*steps)), lines)
@@ -61,6 +61,17 @@ class Scripts(ReaderTest):
             written = "".join(file.read_text() for file in self.folder.glob("out.*"))
             self.assertNotIn("hunt", written + done.stderr)
             self.assertIn("secret password\n", written)
+
+    def test_a_password_is_known_by_its_place_in_a_form_and_other_texts_are_listed(self):
+        def form(*values, button):
+            return flow(*(on("change", f"#f{at}", value=value) for at, value in enumerate(values)), on("click", f"aria/{button}"))
+
+        for recording in (form("ada", "hunter", button="Log in"), form("ada@example.com", "hunter-2", button="Go"),
+                          form("Ada", "hunter-2", "hunter-2", button="Join")):
+            done = self.gen(recording)
+            self.assertNotIn("hunter", done.stdout + done.stderr)
+            self.assertIn('check that none of it is secret: step 2 (css "#f0")\n', done.stderr)
+        self.assertNotIn("secret", self.gen(form("Ada", "Lima", button="Save")).stdout)
 
     def test_a_custom_or_invented_step_fails_when_it_is_reached(self):
         done = self.gen(flow({"type": "customStep", "name": "shot"}, {"type": "dance"}))

@@ -66,10 +66,11 @@ class Scripts(ReaderTest):
             waitForElementVisible | id=send | 30000
             click | id=send
         """)
-        self.assertEqual(self.body(recording), ['fill css "#name" with "Ada"', 'select "Small" from css "#size"',
-                                                'doubleclick css "#pad"', 'click css "#send" within 30s'])
+        self.assertEqual(self.body(recording), ['click css "#name"', 'fill css "#name" with "Ada" using {keys: true}',
+                                                'select "Small" from css "#size"', 'doubleclick css "#pad"', "wait 500ms",
+                                                'click css "#send" within 30s'])
         notes = self.gen(recording).stderr
-        for step in 2, 3, 6, 7, 8, 10, 11:
+        for step in 3, 6, 7, 8, 11:
             self.assertRegex(notes, rf"step {step}\b")
 
     def test_a_password_is_a_secret_wherever_it_is_stored(self):
@@ -84,7 +85,7 @@ class Scripts(ReaderTest):
         """)])
         done = self.gen(recording)
         self.assertNotRegex(done.stdout + done.stderr, "hunter|second-pw|third-pw|fourth-pw")
-        self.assertRegex(done.stdout, r'fill css "#pw" with password\w*\n')
+        self.assertRegex(done.stdout, r'fill css "#pw" with password\w* using')
         self.assertEqual(done.stdout.count("\nsecret "), 3)
 
     def test_a_variable_that_nothing_sets_is_an_input(self):

@@ -13,6 +13,10 @@ MODULES = Path(__file__).parent / "node_modules"
 CASES = Path(__file__).parents[2] / "language/cases"
 
 
+def specs_in(suite):
+    return suite["specs"] + [spec for inner in suite.get("suites", []) for spec in specs_in(inner)]
+
+
 def says(text):
     return f'\nexpect text of css "#said" == "{text}" within 1s'
 
@@ -49,7 +53,7 @@ class PlaywrightTest(TargetTest):
                      "nodenext", "--types", "node", *self.folder.glob("*.spec.ts"))
         self.execute(MODULES / ".bin/playwright", "test", status=status, env=getattr(self, "settings", {}))
         files = json.loads((self.folder / "report.json").read_text())["suites"]
-        results = [spec["tests"][0]["results"][0] for file in files for spec in file["specs"]]
+        results = [spec["tests"][0]["results"][0] for file in files for spec in sorted(specs_in(file), key=lambda spec: spec["line"])]
         self.assertEqual(all(result["status"] in ("passed", "skipped") for result in results), status == 0, results)
         return results, "".join(part["text"] for result in results for part in result["stdout"])
 
@@ -85,7 +89,7 @@ class Playwright(PlaywrightTest):
         shutil.copy(HERE / "tour/books.csv", self.folder)
         tests = [f'test "{index}" {{\nopen "{self.site.url}/verdicts.html"\n{steps}\n}}' for index, (steps, _) in enumerate(VERDICTS)]
         self.write("verdicts.hag", "\n".join([PRESSED, *tests]))
-        self.hag("run", "verdicts.hag", "--report", "verdicts.json", "--timeout", "2s", status=2)
+        self.hag("run", "verdicts.hag", "--json", "verdicts.json", "--timeout", "2s", status=2)
         ours = [test["status"] == "passed" for test in json.loads((self.folder / "verdicts.json").read_text())["tests"]]
         self.hag("gen", "verdicts.hag", "-o", "verdicts.spec.ts")
         theirs = [result["status"] == "passed" for result in self.play(status=1)[0]]
