@@ -90,8 +90,8 @@ Result<Imported> read_other_than_json(const std::string& text, const Error& prob
         problem.code == ErrorCode::bad_encoding || text.substr(0, 4).find('\0') != std::string::npos;
     return usage_error(problem.message, is_other_encoding ? resave : std::vector<std::string>());
   }
-  if (problem.code == ErrorCode::too_large) return usage_error(problem.message);
-  if (!is_playwright_source(text)) return unknown_format();
+  if (!is_playwright_source(text))
+    return problem.code == ErrorCode::too_large ? usage_error(problem.message) : unknown_format();
   if (!RE2::FullMatch(text, valid)) return usage_error("the file is not UTF-8", resave);
   HAG_TRY(require_no_map_flags(options));
   return read_playwright_source(text, options);

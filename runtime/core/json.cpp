@@ -48,9 +48,10 @@ Result<void> check_json_size(std::string_view text) {
                                       : std::min(text.find_first_of("\r\n", at), text.size());
     } else if (c == '[' || c == '{' || c == ',') {
       if (c != ',' && ++depth > max_json_depth)
-        return failure(fmt::format("JSON is nested more than {} deep", max_json_depth));
+        return failure(ErrorCode::too_large, fmt::format("JSON is nested more than {} deep", max_json_depth));
       if (++items > max_items)
-        return failure(fmt::format("JSON has more than {} items and fields", max_items));
+        return failure(ErrorCode::too_large,
+                       fmt::format("JSON has more than {} items and fields", max_items));
     } else if (c == ']' || c == '}') {
       --depth;
     }

@@ -139,7 +139,7 @@ export function targetField(request: Request): { password: PasswordField } {
   return { password: passwordFieldOf(fieldOf(theOne(request, () => true))) };
 }
 
-let lastReady: { field: Element; ready: Ready } | undefined;
+let lastReady: { field: Element; ready: Ready; locator: string } | undefined;
 
 /** The calendar or the suggestions of the field before may cover this one, until that loses the focus. */
 function approachNext(request: FieldRequest, field: Element): Point {
@@ -158,7 +158,9 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready & { passw
   let wasWritable = false;
 
   const { field, ready } = await keepTrying(request, () => {
-    const resumed = request.isUnderWay && lastReady && isVisible(lastReady.field) ? lastReady : undefined;
+    // The top document is asked first for a field in a frame too, and has its own field from an earlier step.
+    const isSameStep = request.isUnderWay && lastReady?.locator === JSON.stringify(request.locator);
+    const resumed = isSameStep && lastReady && isVisible(lastReady.field) ? lastReady : undefined;
     const found = resumed?.field ?? (entersText ? fieldOf : controlOf)(theOne(request));
     if (purpose === "fill") checkFillable(request, found, text);
     if (resumed) requireEnabled(request, found);
@@ -190,7 +192,7 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready & { passw
   if (isEditable(field) && !request.isUnderWay && runsCallbacks()) await nextFrame();
   const filling = { onArrival: keepSelected.bind(null, field), isTaken: () => hasTaken(field, text) };
   if (ready.next === "keys") guardKeys(keyReceiver(field), entersText && !request.isEnter, purpose === "fill" ? filling : undefined);
-  lastReady = { field, ready };
+  lastReady = { field, ready, locator: JSON.stringify(request.locator) };
   return { ...ready, password: purpose === "focus" ? null : passwordFieldOf(field) };
 }
 

@@ -119,7 +119,7 @@ class Record(TargetTest):
         self.site.requests.clear()
         self.hag("replay", "run.json", env=self.settings)
         self.assertEqual([sum(part in request for request in self.site.requests) for part in ("in.html", "user=draft")], [1, 2])
-        self.assertIn("`session` has no equivalent", self.hag("gen", "run.json", "--to", "playwright", status=2).stderr)
+        self.assertEqual(self.hag("gen", "run.json", "--to", "playwright").stdout.count("await session(page, \"ada\""), 2)
 
     def test_the_boxes_of_a_pin_are_one_secret(self):
         self.page("<input type=password aria-label=First oninput='this.nextSibling.focus()'>" +

@@ -6,6 +6,8 @@ from codegen.test_replay import PASSWORD, RECEIPT
 from ai.lock.common import CLICKS
 from codegen.targets.common import CHECKOUT, TargetTest
 
+AS_RECORDED = ' using {keys: true, by: "value"}'
+
 
 def cache(*steps):
     start = {"actionType": "goToUrl", "arguments": ["http://shop.test/index.html"]}
@@ -84,7 +86,7 @@ class WhatOnlyThePageKnows(TargetTest):
         script, log = self.verified("<label>Access code <input id=k type=password></label>",
                                     {"type": "change", "value": "hunter2-xyz", "selectors": [["aria/Access code"], ["#k"]]})
         self.assertIn('secret password\n', script)
-        self.assertIn('fill label "Access code" with password\n', script)
+        self.assertIn(f'fill label "Access code" with password{AS_RECORDED}\n', script)
         self.assertIn("is now `secret password`", log)
         replayed = self.hag("replay", "flow.json", env=self.settings).stderr
         self.assertNotIn("hunter2", script + log + replayed + (self.folder / "out.hag.lock").read_text())
@@ -94,13 +96,13 @@ class WhatOnlyThePageKnows(TargetTest):
         self.write("out.hag", 'type "zebra9"\n')
         script, log = self.verified("<label>Word <input id=k type=password></label><input type=password>",
                                     {"type": "change", "value": "qzx", "selectors": [["aria/Word"], ["#k"]]}, *keys)
-        self.assertIn('fill label "Word" with password\npress "Tab"\ntype password_2\n', script)
+        self.assertIn(f'fill label "Word" with password{AS_RECORDED}\npress "Tab"\ntype password_2\n', script)
         self.assertNotRegex(script + log + (self.folder / "out.hag.bak").read_text(), "qzx|zebra")
 
     def test_the_boxes_of_a_pin(self):
         script, log = self.verified("".join(f"<label>Digit {n} <input type=password></label>" for n in (1, 2)),
                                     *({"type": "change", "value": "1", "selectors": [[f"aria/Digit {n}"]]} for n in (1, 2)))
-        self.assertIn('fill label "Digit 1" with password\nfill label "Digit 2" with password_2\n', script)
+        self.assertIn(f'fill label "Digit 1" with password{AS_RECORDED}\nfill label "Digit 2" with password_2 ', script)
         self.assertNotIn('with "1"', log)
 
     def test_a_user_with_the_passwords_name_is_noted(self):
@@ -111,7 +113,7 @@ class WhatOnlyThePageKnows(TargetTest):
     def test_a_name_that_was_taken_for_a_label(self):
         script, _ = self.verified('<input id=n placeholder="New note">',
                                   {"type": "change", "value": "Milk", "selectors": [["aria/New note"], ["#n"]]})
-        self.assertIn('fill placeholder "New note" with "Milk"\n', script)
+        self.assertIn(f'fill placeholder "New note" with "Milk"{AS_RECORDED}\n', script)
         self.assertNotIn("healed", self.hag("run", "out.hag", env=self.settings).stderr)
 
     def test_a_position_in_a_list(self):
