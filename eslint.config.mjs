@@ -8,6 +8,11 @@ export default defineConfig(
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
   { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  // These share one page with each other, and with the packages that they show.
+  {
+    files: ["tests/external/healing/**/*.js", "tests/codegen/recordings/lab/*.js"],
+    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
+  },
   { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["**/*.ts"], extends: [typescript.configs.strict] },
   {
