@@ -17,7 +17,8 @@ function applyDrift(name) {
     draft.onclick = () => finish('draft');
     place.before(draft);
   }
-  if (name === 'rename' || name === 'all') place.textContent = 'Place the order';
+  if (name === 'rename') place.textContent = 'Place the order';
+  if (name === 'all') place.textContent = 'Buy now';
   if (name === 'wrap' || name === 'all') {
     const box = document.createElement('div');
     place.before(box);
