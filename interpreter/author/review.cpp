@@ -6,12 +6,15 @@
 #include <array>
 #include <cmath>
 
+#include "grammar/format.hpp"
 #include "interpreter/author/rehearsal.hpp"
 #include "interpreter/author/rules.hpp"
 #include "interpreter/author/source.hpp"
 #include "interpreter/author/value_flow.hpp"
 #include "interpreter/lock/answers.hpp"
+#include "interpreter/lock/words.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/ir/fingerprints.hpp"
 #include "runtime/secrets/secrets.hpp"
@@ -209,7 +212,11 @@ class Reviewer {
     };
     for (const auto& [locator, seen] : rehearsal.fingerprints()) {
       if (locator == nullptr || seen.is_null() || has_part(*locator, varies)) continue;
-      const Value blanked = ir::blank_fingerprint(seen, review_.task.variables, host_.secrets());
+      // What the locator spells out stays as it is, though a variable has the same value by chance.
+      const std::string written = grammar::on_one_line(code_->module.script, *locator);
+      Value::Object variables = review_.task.variables;
+      std::erase_if(variables, [&](const auto& one) { return has_words(written, spelling_of(one.second)); });
+      const Value blanked = ir::blank_fingerprint(seen, variables, host_.secrets());
       if (conceal_value(host_.secrets(), blanked) == blanked)
         code_->set_fingerprint(entry_.body, *locator, blanked);
     }

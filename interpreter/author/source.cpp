@@ -17,6 +17,7 @@ namespace {
 // It has as many lines as the source.
 std::string without_comments(const LockedCode& code) {
   std::vector<Edit> edits;
+  edits.reserve(code.module.script.comments.size());
   for (const grammar::Span comment : code.module.script.comments) edits.push_back({comment, ""});
   return with_edits(code.module.source().text(), std::move(edits));
 }

@@ -71,8 +71,7 @@ Result<void> propose(const std::filesystem::path& results_folder, const Lock& lo
                      const Proposal& proposal) {
   const Value whole = Value::Object{
       {"summary", proposal.summary}, {"stored", proposal.stored}, {"successor", proposal.successor}};
-  return write_file(proposal_file(results_folder, lock, proposal.stored),
-                    dump_json(to_json(whole), 2) + "\n");
+  return write_file(proposal_file(results_folder, lock, proposal.stored), dump_value(whole, 2) + "\n");
 }
 
 void withdraw_proposal(const std::filesystem::path& results_folder, const Lock& lock, const Value& stored) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "interpreter/export/exporter.hpp"
+#include "interpreter/lock/model_calls.hpp"
 #include "interpreter/lock/placeholders.hpp"
 #include "interpreter/policy/entry_writer.hpp"
 #include "runtime/browser/context/context.hpp"
@@ -46,7 +47,12 @@ ir::Flow flow_of_step(const Evaluator& evaluator, const agent::Task& task, const
 
 Result<void> record_as_one(Evaluator& evaluator, const agent::Task& task,
                            const std::function<Result<LockEntry>()>& work) {
-  const auto observer = task.acts() ? HAG_TRY(evaluator.page({}))->context().observer : nullptr;
+  // A step with neither a model nor a lock's entry can only fail, and needs no browser for that.
+  const auto& lock = evaluator.module().lock;
+  const bool can_run = evaluator.page_in_use() != nullptr || can_ask_model(evaluator.host()) ||
+                       (lock && !lock->entries().empty());
+  Page* page = task.acts() && can_run ? HAG_TRY(evaluator.page({})) : nullptr;
+  const auto observer = page != nullptr ? page->context().observer : nullptr;
   if (observer) observer->before_ai_step();
   const Result<LockEntry> entry = work();
   if (observer && !entry) observer->after_ai_step(nullptr);

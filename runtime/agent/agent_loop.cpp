@@ -203,7 +203,7 @@ class AgentLoop {
 
   Result<void> finish(const Value& arguments) {
     const Value answer = HAG_TRY(conversation_.accept(arguments["answer"]));
-    const Result<void> kept =
+    Result<void> kept =
         conversation_.task.author != nullptr ? conversation_.offer(arguments, answer) : Result<void>();
     if (kept) {
       // A reply that drops its body does not take back the answer that went with it.

@@ -93,7 +93,7 @@ void write_value(std::string& text, const Value& value, int indent, int depth) {
     return;
   }
   const auto new_line = [&](int level) {
-    if (indent >= 0) text.append("\n").append(static_cast<size_t>(indent * level), ' ');
+    if (indent >= 0) text.append("\n").append(static_cast<size_t>(indent) * static_cast<size_t>(level), ' ');
   };
   const size_t size = is_list ? value.as_list().size() : value.as_object().size();
   text += is_list ? '[' : '{';

@@ -103,8 +103,7 @@ Result<net::Url> base_url_of(const Provider& provider, const ModelSettings& sett
   url->path.resize(url->path.find_last_not_of('/') + 1);
   // People also give the address of one of Ollama's two APIs.
   for (const std::string_view ending : {"/chat/completions", "/v1", "/api"}) {
-    if (provider.name == "ollama" && url->path.ends_with(ending))
-      url->path.erase(url->path.rfind(ending));
+    if (provider.name == "ollama" && url->path.ends_with(ending)) url->path.erase(url->path.rfind(ending));
   }
   return *url;
 }

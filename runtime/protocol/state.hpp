@@ -83,6 +83,8 @@ struct ResponseWatch {
   Value::Object response;
   bool is_complete = false;
   std::string loss;  // Why it has no body, if it should have one.
+  // By request. The browser keeps only the bodies that came over the network.
+  std::map<std::string, std::string> stubbed_bodies;
 };
 
 struct DialogAnswer {

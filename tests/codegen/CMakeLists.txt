@@ -2,7 +2,8 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 function(converted_program name recording)
-  add_custom_command(OUTPUT ${name}.cpp COMMAND hag gen ${recording} -o ${name}.cpp DEPENDS hag ${recording} VERBATIM)
+  add_custom_command(OUTPUT ${name}.cpp COMMAND hag gen ${recording} -o ${name}.cpp
+                     DEPENDS hag hag_main ${recording} VERBATIM)
   add_executable(converted_${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
   target_link_libraries(converted_${name} PRIVATE hag::runtime)
   target_compile_options(converted_${name} PRIVATE -O0 -Wall -Wpedantic -Werror)

@@ -53,8 +53,10 @@ std::string sentence_for(const Value& element) {
   }
   const std::string tag =
       lower_ascii(element[element.find("node_name") != nullptr ? "node_name" : "tag_name"].text_or_empty());
-  return fmt::format("{}{}{}", attributes["type"] == Value("password") ? "password " : "", tag,
-                     name.empty() ? "" : " “" + name + "”");
+  const bool is_password = attributes["type"] == Value("password");
+  // A step is checked against its sentence, and a bare tag would fit no control that has a name.
+  if (name.empty() && !is_password) return "";
+  return fmt::format("{}{}{}", is_password ? "password " : "", tag, name.empty() ? "" : " “" + name + "”");
 }
 
 class HistoryConverter {

@@ -396,6 +396,7 @@ Result<Thing> Converter::declare(const std::string& path, Arguments& arguments) 
   const std::string title = arguments[0].value().text_or_empty();
   const Thing& function = arguments[arguments.count() - 1];
   const bool has_function = function.kind == Thing::Kind::function;
+  const bool declares = has_function && !is_in_test_;
   const bool is_skipped = path.ends_with(".skip") || path.ends_with(".fixme");
   if (path == "test.use") {
     Flow* outer = std::exchange(flow_, &suite_->opening);
@@ -408,20 +409,18 @@ Result<Thing> Converter::declare(const std::string& path, Arguments& arguments) 
   } else if (path == "test.describe.configure" || path == "test.settimeout" || path == "test.slow") {
     importer_.note(origin_, "dropped, since it only says how Playwright runs its tests");
     arguments = Arguments({});
-  } else if (!has_function || is_in_test_) {
-    return no_equivalent();
-  } else if (path.starts_with("test.describe")) {
+  } else if (declares && path.starts_with("test.describe")) {
     const size_t first = tests_.size();
     HAG_TRY(in_suite(title, [&] { return call_function(function, {}); }));
     for (size_t at = first; at < tests_.size(); ++at)
       tests_[at].is_skipped = tests_[at].is_skipped || is_skipped;
-  } else if (path == "test.beforeeach" || path == "test.aftereach") {
+  } else if (declares && (path == "test.beforeeach" || path == "test.aftereach")) {
     (path == "test.beforeeach" ? suite_->before : suite_->after).push_back(function);
     if (path == "test.aftereach")
       importer_.note(origin_, "its steps end each test, and so do not follow a failure");
-  } else if (path == "test.beforeall" || path == "test.afterall") {
+  } else if (declares && (path == "test.beforeall" || path == "test.afterall")) {
     suite_->opening.push_back(importer_.cannot_convert(origin_, "a hook for all tests has no equivalent"));
-  } else if ((path == "test" || path == "test.only" || is_skipped) && arguments.count() > 1) {
+  } else if (declares && (path == "test" || path == "test.only" || is_skipped) && arguments.count() > 1) {
     tests_.push_back({suite_->title + (title.empty() ? origin_ : title), function, suite_, is_skipped});
   } else {
     return no_equivalent();

@@ -55,7 +55,8 @@ export function fitsSentence(element: Element, sentence: string): boolean {
   const titles = Array.from(select(subject, "h1,h2,h3,h4,h5,h6,strong,b,[class*=title],[class*=name]"), renderedText).slice(0, 1);
   if ([...names, ...titles].some((name) => says(sentence, name))) return true;
   // "Enter the email" may be for "Your email address", or for the field that is sent as "email".
-  const words = kindOf(role) === "button" ? [] : [...names, marks["name"] ?? ""].flatMap(meaningOf);
+  const hints = [...names, marks["name"] ?? "", matches(subject, "input[type=password]") ? "password" : ""];
+  const words = kindOf(role) === "button" ? [] : hints.flatMap(meaningOf);
   const isHinted = words.some((word) => word.length > 3 && says(sentence, word)) || speaksOfSurroundings(sentence, subject);
   return isHinted && !namedInstead(subject, sentence);
 }

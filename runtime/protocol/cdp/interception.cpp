@@ -74,6 +74,10 @@ bool answer_from_stub(const TabEvent& event, Traffic& traffic) {
   if (stub->blocks) {
     reply_with(event, "Fetch.failRequest", {{"errorReason", "BlockedByClient"}});
   } else {
+    for (const auto& watch : event.context.watches) {
+      if (watch->request.empty() && url_matches(request["url"].text_or_empty(), watch->url))
+        watch->stubbed_bodies[event.message.params["networkId"].text_or_empty()] = stub->body;
+    }
     fulfil(event, *stub, asked);
   }
   return true;

@@ -34,11 +34,13 @@ void offer_response(const TabEvent& event, const Value& response, bool has_body)
   for (const auto& watch : event.context.watches) {
     if (!watch->request.empty() || !url_matches(response["url"].text_or_empty(), watch->url)) continue;
     watch->request = event.message.params["requestId"].text_or_empty();
+    const auto stubbed = watch->stubbed_bodies.find(watch->request);
+    const bool is_stubbed = stubbed != watch->stubbed_bodies.end();
     watch->response = {{"url", response["url"]},
                        {"status", response["status"]},
                        {"headers", lowered_headers(response)},
-                       {"body", ""}};
-    watch->is_complete = !has_body;
+                       {"body", has_body && is_stubbed ? stubbed->second : ""}};
+    watch->is_complete = !has_body || is_stubbed;
   }
 }
 

@@ -14,7 +14,7 @@ foreach(script IN LISTS scripts ITEMS ${CMAKE_CURRENT_BINARY_DIR}/hostile.hag)
   get_filename_component(stem ${script} NAME_WE)
   string(MAKE_C_IDENTIFIER ${folder}_${stem} name)
   add_custom_command(OUTPUT ${name}.inc COMMAND hag gen ${script} --quiet --to cpp -o ${name}.inc
-                     DEPENDS hag ${script} VERBATIM)
+                     DEPENDS hag hag_main ${script} VERBATIM)
   list(APPEND converted ${CMAKE_CURRENT_BINARY_DIR}/${name}.inc)
   string(APPEND PROGRAMS "namespace ${name} {\n#include \"${name}.inc\"\n}\n")
   string(APPEND CHOICES "  if (name == \"${folder}/${stem}\") return ${name}::main();\n")

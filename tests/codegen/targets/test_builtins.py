@@ -31,7 +31,8 @@ class Builtins(TargetTest):
     def test_a_secret_and_what_is_made_from_it_reach_no_output_or_file(self):
         settings = {"HAG_SECRET_PASSWORD": "hunter2"}
         done = self.execute(*program("targets/secrets"), status=2, env=settings)
-        self.assertEqual(done.stdout, "Basic ***, ***, PLAIN\n")
+        # What is left of the Base64 stands for "ada:" alone.
+        self.assertEqual(done.stdout, "Basic YWRhO***, ***, PLAIN\n")
         self.assertIn("`write_json` cannot write a secret", done.stderr)
         self.assertFalse((self.folder / "kept.json").exists())
         done = self.execute(*program("targets/secrets"), status=1, env=settings | {"HAG_PARAM_MISTAKE": "field"})

@@ -62,7 +62,7 @@ class Record(TargetTest):
                                  "js \"document.forms[0].user.value += '!'\"", 'click button "Enter"'])
         sent = self.submitted()
         self.assertEqual(sent, [f"user=ada%21&pass={PASSWORD}"])
-        self.page(FORM.replace(">Enter<", ">Sign in<"))
+        self.page(FORM.replace(">Enter<", ">Enter (1)<"))
         done = self.hag("replay", "run.json", env=self.settings)
         self.assertEqual(self.submitted(), sent)
         self.assertEqual(finders(done), [("locator", "fill"), ("locator", "fill"), ("healing", "click")])
@@ -185,7 +185,7 @@ class Record(TargetTest):
     def test_a_fallback_is_told_from_the_locator(self):
         steps = [{"type": "navigate", "url": f"{self.site.url}/index.html"},
                  {"type": "hover", "selectors": [["aria/Enter[role=\"button\"]"], ["#enter"]]},
-                 {"type": "click", "selectors": [["aria/Gone[role=\"button\"]"], ["#enter"]]}]
+                 {"type": "click", "selectors": [["#gone"], ["#enter"]]}]
         done = self.hag("replay", self.write("flow.json", json.dumps({"title": "Flow", "steps": steps})))
         self.assertEqual(finders(done), [("locator", "hover"), ("fallback", "click")])
 

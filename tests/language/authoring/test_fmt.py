@@ -3,7 +3,7 @@
 import os
 import textwrap
 
-from ai.lock.common import DONE, LockTest, on
+from ai.lock.common import LockTest, writes
 from support import ROOT, HagTest
 
 
@@ -149,7 +149,8 @@ class Files(HagTest):
 
 class Locks(LockTest):
     def test_entries_outlive_formatting(self):
-        self.page('<main><button data-does="save">Save</button><button data-does="send">Send</button></main>')
+        self.page("""<main><button data-does="save" onclick="said.append('Saved')">Save</button>
+                     <button data-does="send" onclick="said.textContent = 'Sent'">Send</button></main><p id=said>""")
         script = self.script('''
             let n=1
             test "case ${ n+1 }" {
@@ -162,7 +163,8 @@ class Locks(LockTest):
             click button "Save" in(css "main"|css   "body" # either
             )
             }''')
-        self.pay(on("click", "Save"), DONE, on("click", "Send"), DONE, arguments=["--heal"])
+        self.pay(writes('click button "Save"\nexpect text "Saved" is visible'),
+                 writes('click button "Send"\nexpect text "Sent" is visible'), arguments=["--heal"])
         locked = self.lock.read_text()
         self.assertEqual(len(self.headings()), 3)
         self.assertEqual(self.hag("fmt", ".").stdout, "script.hag\n")

@@ -52,10 +52,16 @@ struct LibraryFixture {
     return one;
   }
 
-  void will_greet(const std::string& name) {
+  void will_greet(const std::string& name, const std::string& body = "") {
+    Value::Object ending{{"answer", "done"}};
+    if (!body.empty()) ending.emplace_back("body", body);
     model->calls.insert(model->calls.end(), {{"fill", R"({"ref": "<Name>", "text": ")" + name + "\"}"},
                                              {"click", R"({"ref": "<button>"})"},
-                                             {"done", R"({"answer": "done"})"}});
+                                             {"done", dump_value(ending)}});
+  }
+  static std::string body_greeting(const std::string& name) {
+    return "fill label \"Name\" with " + name + "\nclick button \"Greet\"\n" +
+           R"(expect text of css "#o" == "Hello, " + )" + name;
   }
   std::string greeting() { return page.js("o.textContent").value().as_text(); }
   Task start_paused() {
@@ -254,20 +260,24 @@ TEST_CASE_METHOD(LibraryFixture, "a recording leaves a name alone that has a var
   REQUIRE(
       page.js(R"(document.body.innerHTML = '<input aria-label=Quantity id=q><p id=o></p>' + [1, 2].map(n =>
       `<button onclick="o.textContent = q.value + ' of lamp ${n}'">Lamp ${n}</button>`).join(''))"));
+  const std::string body = R"(fill label "Quantity" with n
+                              click button "Lamp 1"
+                              expect text of css "#o" == "${n} of lamp 1")";
   model->calls = {{"fill", R"({"ref": "<Quantity>", "text": "1"})"},
                   {"click", R"({"ref": "<Lamp 1>"})"},
-                  {"done", R"({"answer": "done"})"}};
+                  {"done", dump_value(Value::Object{{"answer", "done"}, {"body", body}})}};
   const Recording made =
       agent.ai(page, "buy 1 of the first lamp", {.variables = {{"n", 1}}}).value().recording;
   const std::string script = codegen::to_source(made).value();
   INFO(script);
   CHECK(includes(script, R"(click button "Lamp 1")"));
-  CHECK(message_of(agent.replay(page, made, {.variables = {{"n", 2}}, .starts_here = true})).empty());
+  CHECK_THAT(message_of(agent.replay(page, made, {.variables = {{"n", 2}}, .starts_here = true})),
+             Catch::Equals(""));
   CHECK(greeting() == "2 of lamp 1");
 }
 
 TEST_CASE_METHOD(LibraryFixture, "a replay takes new values, heals, and never acts on another control") {
-  will_greet("Ada");
+  will_greet("Ada", body_greeting("who"));
   const Recording made = agent.ai(page, "greet Ada", {.variables = {{"who", "Ada"}}}).value().recording;
   const Recording kept = codegen::read(codegen::to_json(made)).value();
   CHECK(message_of(agent.replay(page, kept, {.variables = {{"who", "Grace"}}})).empty());
@@ -275,7 +285,7 @@ TEST_CASE_METHOD(LibraryFixture, "a replay takes new values, heals, and never ac
   CHECK(message_of(agent.replay(page, kept, {.variables = {{"whom", "x"}}})) ==
         "this recording has no param `whom`");
 
-  REQUIRE(page.js("greet.textContent = 'Say hello'"));
+  REQUIRE(page.js("greet.textContent = 'Greet (1)'"));
   CHECK(message_of(agent.replay(page, kept, {.starts_here = true})).empty());
   CHECK(greeting() == "Hello, Ada");
   CHECK(std::ranges::count_if(events, [](const Event& one) { return std::holds_alternative<Healed>(one); }) ==
@@ -294,7 +304,7 @@ TEST_CASE_METHOD(LibraryFixture, "a replay calls an action again, and passes its
     return Value::Object{{"name", name}};
   }));
   model->calls = {{"lookup", "{}"}};
-  will_greet(name);
+  will_greet(name, "let customer = lookup()\n" + body_greeting("customer.name"));
   const Recording made = agent.ai(page, "greet the customer").value().recording;
   name = "Grace Hopper";
   CHECK(message_of(agent.replay(page, made)).empty());
@@ -314,10 +324,12 @@ TEST_CASE_METHOD(LibraryFixture, "a secret reaches the page, and neither the mod
       std::filesystem::temp_directory_path() / ("hag-greeter-" + std::to_string(::getpid()) + ".html");
   REQUIRE(write_file(file, std::string_view(greeting_form).substr(std::strlen("data:text/html,"))));
   REQUIRE(page.open("file://" + file.string()));
-  will_greet("{{pin}}");
+  will_greet("{{pin}}", R"(fill label "Name" with pin
+                           click button "Greet"
+                           expect text of css "#o" contains "Hello")");
   const Result<TaskResult> done = guarded.ai(page, "greet hunter22");
   REQUIRE(message_of(done).empty());
-  CHECK(message_of(guarded.replay(page, done->recording)).empty());
+  CHECK_THAT(message_of(guarded.replay(page, done->recording)), Catch::Equals(""));
   CHECK(greeting() == "Hello, hunter22");
   std::filesystem::remove(file);
 
