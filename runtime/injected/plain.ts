@@ -65,7 +65,12 @@ function plainObject(value: object): unknown {
   const isBasic = Array.isArray(value) || (kindOf(value) === "Object" && isPlain(value));
   const form = isBasic ? value : simpler(value);
   if (form !== value) return plain(form);
-  if (Symbol.iterator in value) return Array.from(value as Iterable<unknown>, plain);
+  if (Symbol.iterator in value) {
+    // Some pages replace Array.from.
+    const items: unknown[] = [];
+    for (const item of value as Iterable<unknown>) items[items.length] = plain(item);
+    return items;
+  }
   return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, plain(field)]));
 }
 
