@@ -40,8 +40,8 @@ class Checkout(ReaderTest):
             with self.subTest(sample.name):
                 self.assertEqual(self.order(sample).stdout, RECEIPT)
 
-    def test_a_fallback_finds_a_renamed_button_from_the_lock_or_from_the_line(self):
-        self.assertEqual(self.order(FULL[0], drift="rename").stdout, RECEIPT)
+    def test_a_renamed_button_stops_a_fallback_in_the_lock_but_not_one_on_the_line(self):
+        self.assertIn('its likely successor is button "Buy now"', self.order(FULL[0], drift="rename", status=1).stderr)
         self.assertIn('\nclick text "Place order"\n', (self.folder / "order.hag").read_text())
         self.assertEqual(self.order(FULL[0], drift="rename", with_lock=False).stdout, RECEIPT)
 

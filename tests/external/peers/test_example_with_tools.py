@@ -3,15 +3,14 @@
 import shutil
 
 from support import ROOT, HagTest
-from support.customer import return_item
-from support.snapshot import read_page
+from support.customer import RETURNING
 from support.standin import Call, StandIn
 
 
 def clerk(request):
     if "shade bent" not in request.text:
         return [Call("inbox_read_text_file", {"path": "complaint.txt"}), Call("may_return", {"days_since_delivery": 12})]
-    return return_item(read_page(request.text), "Brass desk lamp")
+    return [Call("run", {"code": 'let item = "Brass desk lamp"' + RETURNING}), Call("done", {"answer": "The return is requested."})]
 
 
 class Complaints(HagTest):

@@ -82,10 +82,11 @@ class Lightpanda(HagTest):
     def test_extract_shows_a_model_the_page(self):
         lamps = [{"name": "Lamp", "price": 5}, {"name": "Desk", "price": 50}]
         source = 'open "/"\noutput extract [{name: string, price: number}] "every product"'
-        with StandIn("compatible", lambda request: {"answer": lamps, "found": True}) as model:
+        body = 'return each css "li" {name: text of css "b", price: number(text of css "i")}'
+        with StandIn("compatible", lambda request: {"answer": lamps, "found": True, "body": body}) as model:
             self.assertEqual(json.loads(self.run_there(source, env=model.env()).stdout), lamps)
         self.assertRegex(model.requests[0].text, r"Lamp.*\$5")
-        self.assertEqual(model.requests[0].text.count('"Add"'), 1)
+        self.assertEqual(model.requests[0].text.count('"Add" [e'), 1)
         self.assertEqual(json.loads(self.run_there(source, "--frozen").stdout), lamps)
 
     def test_steps_that_need_layout_say_so(self):
