@@ -35,8 +35,7 @@ Result<std::map<std::filesystem::path, Proposal>> read_proposals(const std::file
     if (file.path().extension() != ".json" ||
         folder != proposals_folder(folder.parent_path().parent_path(), lock))
       continue;
-    const Result<Json> json = parse_json(HAG_TRY(read_file(file.path())));
-    const Value read = json ? to_value(*json) : Value();
+    const Value read = parse_value(HAG_TRY(read_file(file.path()))).value_or(Value());
     if (read["stored"].is_null() || !read["successor"]["role"].is(Value::Type::text))
       return usage_error(
           fmt::format("{} is not a successor that hag proposed; delete it", file.path().string()));
