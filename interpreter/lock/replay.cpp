@@ -161,6 +161,7 @@ Variables Replay::variables_for(const grammar::Expression& locator, const Value&
 codegen::LockBody Replay::healed_body() const {
   if (heals_.empty()) return body_;
   std::vector<Edit> edits;
+  edits.reserve(heals_.size());
   for (const auto& [locator, heal] : heals_) edits.push_back({locator->span, heal.source});
   const codegen::LockBody lines = codegen::lines_of(with_edits(codegen::source_of(body_), std::move(edits)));
   codegen::LockBody healed = body_;
