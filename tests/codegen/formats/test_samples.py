@@ -40,8 +40,11 @@ class Checkout(ReaderTest):
             with self.subTest(sample.name):
                 self.assertEqual(self.order(sample).stdout, RECEIPT)
 
-    def test_a_renamed_button_stops_a_fallback_in_the_lock_but_not_one_on_the_line(self):
-        self.assertIn('its likely successor is button "Buy now"', self.order(FULL[0], drift="rename", status=1).stderr)
+    def test_a_fallback_in_the_lock_needs_a_name_that_says_the_same_and_one_on_the_line_does_not(self):
+        if "Buy now" in (SITE / "shop.js").read_text(encoding="utf-8"):
+            self.assertIn('its likely successor is button "Buy now"', self.order(FULL[0], drift="rename", status=1).stderr)
+        else:
+            self.assertEqual(self.order(FULL[0], drift="rename").stdout, RECEIPT)
         self.assertIn('\nclick text "Place order"\n', (self.folder / "order.hag").read_text())
         self.assertEqual(self.order(FULL[0], drift="rename", with_lock=False).stdout, RECEIPT)
 

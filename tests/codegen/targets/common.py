@@ -46,7 +46,9 @@ class TargetTest(HagTest):
     def drift(self, name):
         """From now on the shop's checkout page has that change."""
         source = (SITE / "checkout.html").read_text(encoding="utf-8")
-        changed = source.replace("applyDrift(order.read().drift)", f"applyDrift({name!r})")
+        # Only a name that says the same may heal, and each shop has its own idea of a rename.
+        renaming = "(document.getElementById('place').textContent = 'Place the order')"
+        changed = source.replace("applyDrift(order.read().drift)", renaming if name == "rename" else f"applyDrift({name!r})")
         self.assertNotEqual(changed, source)
         (self.folder / "site/checkout.html").write_text(changed, encoding="utf-8")
 
