@@ -41,7 +41,7 @@ class Checkout(ReaderTest):
                 self.assertEqual(self.order(sample).stdout, RECEIPT)
 
     def test_a_fallback_in_the_lock_needs_a_name_that_says_the_same_and_one_on_the_line_does_not(self):
-        if "Buy now" in (SITE / "shop.js").read_text(encoding="utf-8"):
+        if "Place the order" not in (SITE / "shop.js").read_text(encoding="utf-8"):
             self.assertIn('its likely successor is button "Buy now"', self.order(FULL[0], drift="rename", status=1).stderr)
         else:
             self.assertEqual(self.order(FULL[0], drift="rename").stdout, RECEIPT)
