@@ -1,17 +1,15 @@
 // The entry point. The runtime calls `hag.call` in the isolated world of a frame; see runtime/browser/context/script.hpp.
 import { delay, nextFrame, runsCallbacks, watch } from "./activity";
-import { readDatabases, writeDatabases } from "./databases";
 import { awaitAnswer, type Caution, hasTimersPending, noteInput, requireEffectsDone } from "./effects";
 import { makeFileHolder, readHeldFile, receiveFiles } from "./input/files";
 import { survey } from "./locate/frames";
 import { ownLocator } from "./locate/generate";
 import { disarm, guardNothing, heldButton, verdict, witness } from "./input/guard";
-import { observers } from "./observers";
 import { Absence, EntersFrame, Obstacle, Refusal } from "./outcome";
 import { changeSinceRead, read, state } from "./reads";
-import { newsOf } from "./heal/request";
+import { extension, type Operations } from "./parts";
 import { elementOf, nextNumber, refOf, resumeNumbering } from "./locate/refs";
-import { keepTrying, type Request } from "./request";
+import type { Request } from "./request";
 import { prepareSelect, prepareUpload } from "./input/choices";
 import { apply } from "./input/direct";
 import { nextChoosingMove } from "./input/dropdown";
@@ -20,19 +18,9 @@ import { reveal, scrollPanel } from "./input/scroll";
 import { awaitTaken, editorHolds, focusedField, pasteIntoEditor, prepareKeys, targetField } from "./input/typing";
 import { makeGesture, planGesture } from "./input/unplaced";
 import { readSessionStorage, readStorage, writeStorage } from "./storage";
-import { theOne } from "./locate/target";
+import { findOne, theOne } from "./locate/target";
 
-function findOne(request: Request): Promise<Element> {
-  return keepTrying(request, () => theOne(request, () => true));
-}
-
-async function observe(request: Partial<Request> & { observer: string; argument: never }): Promise<unknown> {
-  const observer = observers[request.observer];
-  if (!observer) throw new Refusal("usage", `there is no observer ${request.observer}`);
-  return observer(request.locator ? await findOne(request as Request) : document, request.argument);
-}
-
-const operations = {
+const operations: Operations = {
   aim,
   apply,
   awaitAnswer,
@@ -46,7 +34,6 @@ const operations = {
   makeFileHolder,
   makeGesture,
   nextChoosingMove,
-  observe,
   passThrough,
   pasteIntoEditor,
   planGesture,
@@ -54,7 +41,6 @@ const operations = {
   prepareSelect,
   prepareUpload,
   read,
-  readDatabases,
   readHeldFile,
   readSessionStorage,
   readStorage,
@@ -65,7 +51,6 @@ const operations = {
   targetField,
   verdict: () => verdict(),
   witness,
-  writeDatabases,
   writeStorage,
   guardNothing: () => {
     guardNothing();
@@ -76,10 +61,10 @@ const operations = {
   address: () => ({ url: location.href, title: document.title }),
   nextFrame: () => (runsCallbacks() ? nextFrame() : null),
   nextTask: () => (runsCallbacks() ? delay(0) : null),
-} satisfies Record<string, (request: never) => unknown>;
+};
 
 interface Envelope extends Partial<Request> {
-  operation: keyof typeof operations;
+  operation: string;
   firstRef: number;
   confirmedRef: number;
   caution?: Caution;
@@ -97,13 +82,14 @@ function replyTo(error: unknown, isLast: boolean): object {
 // Calls and replies travel as text, which the protocol passes on faster than a tree, and at any depth.
 async function call(text: string): Promise<string> {
   const envelope = JSON.parse(text) as Envelope;
+  const operation = operations[envelope.operation] ?? extension.operations?.[envelope.operation];
+  if (!operation || (envelope.heal && !extension.healer)) return JSON.stringify({ needsExtension: true });
   watch(document);
   resumeNumbering(envelope.firstRef, envelope.confirmedRef);
   let reply: object;
   try {
-    const operation: (request: never) => unknown = operations[envelope.operation];
     if (envelope.caution) await requireEffectsDone(envelope, envelope.caution);
-    reply = { value: await operation(envelope as never), descriptor: newsOf(envelope) };
+    reply = { value: await operation(envelope as never), descriptor: extension.healer?.newsOf(envelope) };
     if (envelope.isInput) noteInput();
   } catch (error) {
     reply = replyTo(error, envelope.isLast ?? false);

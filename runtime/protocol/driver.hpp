@@ -153,6 +153,8 @@ class Driver : public Monitor {
   // Loads the page script, runtime/injected/main.ts, into the document that the frame has now.
   virtual Result<Realm> inject(const std::string& session, const std::string& frame,
                                const Deadline& deadline) = 0;
+  // Adds runtime/injected/extension.ts to it, ahead of any later call.
+  virtual void extend(const Realm& realm) = 0;
   // Calls the page script. The request and the result are JSON, as text.
   virtual Call call(const Realm& realm, std::string request) = 0;
   // Nothing if the page script has no such element any more.

@@ -214,6 +214,8 @@ class FakeDriver final : public Driver {
     return Realm();
   }
 
+  void extend(const Realm& /*realm*/) override {}
+
   Call call(const Realm& /*realm*/, std::string request) override {
     const std::lock_guard lock(site_.mutex);
     const Result<Value> reply = script_.reply_to(parse_value(request).value());

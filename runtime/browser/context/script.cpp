@@ -22,7 +22,9 @@ ScriptCall send_operation(Context& context, const FrameRef& frame, std::string_v
   arguments.insert(
       arguments.end(),
       {{"operation", operation}, {"firstRef", context.next_ref}, {"confirmedRef", world.confirmed_ref}});
-  return {frame, world.document, context.driver().call(world.realm, dump_value(std::move(arguments)))};
+  std::string request = dump_value(std::move(arguments));
+  return {frame, world.document, context.driver().call(world.realm, request), world.realm,
+          std::move(request)};
 }
 
 void note_outcome(Context& context, const FrameRef& frame, int document, ErrorCode code) {
@@ -64,6 +66,12 @@ Result<Value> finish_whole_call(Context& context, const ScriptCall& call, const 
   note_outcome(context, call.frame, call.document, result ? ErrorCode::other : result.error().code);
   if (!result) return result;
   const Value reply = HAG_TRY(parse_value(result->text_or_empty()));
+  if (reply["needsExtension"].is_true()) {
+    if (call.request.empty()) return failure("the page script's extension did not load");
+    context.driver().extend(call.realm);
+    return finish_whole_call(
+        context, {call.frame, call.document, context.driver().call(call.realm, call.request)}, deadline);
+  }
   confirm_references(context, call.frame.id, static_cast<int>(reply["nextRef"].number_or(0)));
   context.has_timers_pending = reply["hasTimersPending"].is_true();
 

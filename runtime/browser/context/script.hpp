@@ -1,4 +1,4 @@
-// Calls to the page script, whose operations are listed in runtime/injected/main.ts.
+// Calls to the page script, whose operations are listed in runtime/injected/main.ts and extension.ts.
 #pragma once
 
 #include <string_view>
@@ -12,6 +12,9 @@ struct ScriptCall {
   FrameRef frame;
   int document = 0;
   protocol::Call call;
+  // To send it again, if the script needs its extension first.
+  protocol::Realm realm;
+  std::string request;
 };
 
 // The time that a page gets to answer, on top of any that it was told to wait.

@@ -6,8 +6,8 @@ import { explainAbsence, listRivals } from "./explain";
 import { elementAt } from "../input/geometry";
 import { locate } from "./locate";
 import { Absence, Obstacle } from "../outcome";
-import { noteFound, recognise } from "../heal/request";
-import { isSettled, type Request } from "../request";
+import { extension } from "../parts";
+import { isSettled, keepTrying, type Request } from "../request";
 import { describe } from "./source";
 
 function plural(elements: Element[]): string {
@@ -44,16 +44,21 @@ function withinReach(twins: Element[]): Element[] {
 export function theOne(request: Request, mayBeHidden: (element: Element) => boolean = () => false, all = matchesOf(request)): Element {
   const visible = all.filter(isVisible);
   const rivals = visible.length > 0 ? withinReach(visible) : all.filter(mayBeHidden);
+  const healer = request.heal && extension.healer;
   const fingerprint = request.heal?.fingerprint;
-  if (fingerprint) return recognise(request, fingerprint, rivals);
+  if (healer && fingerprint) return healer.recognise(request, fingerprint, rivals);
   const [first] = rivals;
-  if (first && rivals.length === 1) return request.heal ? noteFound(request, first) : first;
+  if (first && rivals.length === 1) return healer ? healer.noteFound(request, first) : first;
   if (first) {
     const message = `${String(rivals.length)} ${visible.length > 0 ? "" : "hidden "}${plural(rivals)} match, and ${request.verb} needs one`;
     throw new Obstacle(message, () => (visible.length > 0 ? listRivals(rivals, request.place) : []));
   }
   if (all.length > 0) throw new Obstacle(`${request.subject} is on the page, but not visible`);
   throw new Absence(`nothing matches ${request.subject}`, () => explainAbsence(request.locator, request.place));
+}
+
+export function findOne(request: Request): Promise<Element> {
+  return keepTrying(request, () => theOne(request, () => true));
 }
 
 /** The control that a label stands for, or else the element itself. */

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "embedded/page_extension.hpp"
 #include "embedded/page_plain.hpp"
 #include "embedded/page_script.hpp"
 #include "runtime/core/json.hpp"
@@ -60,6 +61,11 @@ Result<Realm> CdpDriver::inject(const std::string& session, const std::string& f
   connection_.send(session, "Runtime.evaluate",
                    {{"expression", embedded::page_script}, {"contextId", realm.id}});
   return realm;
+}
+
+void CdpDriver::extend(const Realm& realm) {
+  connection_.send(realm.session, "Runtime.evaluate",
+                   {{"expression", embedded::page_extension}, {"contextId", realm.id}});
 }
 
 // The call's result is one `field` of the remote object that the function gives.

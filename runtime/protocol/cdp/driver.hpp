@@ -38,6 +38,7 @@ class CdpDriver final : public Driver {
   Result<std::string> pdf(const Tab& tab, bool is_landscape, const Deadline& deadline) override;
   Result<Realm> inject(const std::string& session, const std::string& frame,
                        const Deadline& deadline) override;
+  void extend(const Realm& realm) override;
   Call call(const Realm& realm, std::string request) override;
   Result<std::optional<Node>> node_of(const Realm& realm, const std::string& reference,
                                       const Deadline& deadline) override;
