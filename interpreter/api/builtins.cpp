@@ -72,6 +72,10 @@ Result<void> session(Page& page, const std::string& name, const std::function<Re
     sessions.settle(name, made.value_or(Value()));
     state = HAG_TRY(std::move(made));
   }
+  if (browser::loss_in(*state)) {
+    const interpreter::Override inside(is_signing_in, true);
+    return sign_in(page);
+  }
   return browser::restore_session(page.context(), *state, {options.load_timeout, options.cancellation});
 }
 

@@ -49,6 +49,11 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Session& session,
     host_.sessions->settle(name.as_text(), made.value_or(Value()));
     state = HAG_TRY(std::move(made));
   }
+  if (const auto loss = browser::loss_in(*state)) {
+    host_.emit(Note{"signing in again, as " + *loss});
+    const Override inside(in_session_, true);
+    return execute(session.block).map([](Flow) { return Flow::next; });
+  }
   Page* current = HAG_TRY(page(head));
   note_action();
   note_step();

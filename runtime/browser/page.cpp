@@ -20,10 +20,13 @@ Result<void> await_last_step(browser::StepRun& run, Trait traits) {
   if (overlap(traits, Trait::pauses | Trait::answers_dialog | Trait::strikes_keys) ||
       std::ranges::any_of(run.step.operands, is_locator))
     return {};
-  const Deadline deadline = run.deadline.at_most(run.context.options().timeout);
-  const bool leaves =
-      overlap(traits, Trait::loads_page | Trait::changes_tab) && !overlap(traits, Trait::passive);
-  return (leaves ? browser::await_effects_of_input : browser::await_effects)(run.context, deadline);
+  using enum browser::Purpose;
+  const browser::Purpose purpose = overlap(traits, Trait::passive)                           ? look
+                                   : overlap(traits, Trait::loads_page | Trait::changes_tab) ? leave
+                                                                                             : act;
+  const Deadline deadline =
+      run.step.options.within ? run.deadline : run.deadline.at_most(run.context.options().timeout);
+  return browser::await_effects(run.context, {.purpose = purpose}, deadline);
 }
 
 // `marked` gets the step with its operand marked as a secret, if that goes into a password field.

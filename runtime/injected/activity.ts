@@ -1,5 +1,5 @@
 // What the page is doing: whether it has changed, is about to, or has gone quiet.
-import { closest } from "./dom";
+import { closest, contains, parentOf, tagOf } from "./dom";
 import { noteReveal, watchForReveals } from "./secrets/revealed";
 
 declare const scheduler: { postTask(task: () => void, options: { priority: string }): Promise<void> };
@@ -15,6 +15,8 @@ let inputUnderWay = false;
 let isScrolling = false;
 /** Since the last input. Before the first, all of the page is new. */
 let news: { added: WeakSet<Node>; changed: WeakSet<Node> } | undefined;
+/** Since the last step began: whether the page has changed at all, and whether it did so in direct answer. */
+const answer = { hasCome: false, wasDirect: false, address: "" };
 
 // Timer and frame ids come from counters that the page shares with us, so a gap between two of ours shows
 // that the page has scheduled something.
@@ -45,8 +47,20 @@ function noteRecords(records: MutationRecord[]): void {
   }
 }
 
-function noteNews({ type, target, addedNodes }: MutationRecord): void {
+/** The pressed control and its like may change their looks, which says nothing of what the press is for. */
+function isLookOfControl({ type, target }: MutationRecord): boolean {
+  const control = document.activeElement;
+  if (type !== "attributes" || !control || control === document.body || !(target instanceof Element)) return false;
+  return contains(control, target) || (parentOf(target) === parentOf(control) && tagOf(target) === tagOf(control));
+}
+
+function noteNews(record: MutationRecord): void {
   if (!news) return;
+  const { type, target, addedNodes } = record;
+  if (!(inputUnderWay ? answer.wasDirect : answer.hasCome) && !isLookOfControl(record)) {
+    answer.hasCome = true;
+    answer.wasDirect ||= inputUnderWay;
+  }
   if (type !== "childList") news.changed.add(target instanceof Text ? (target.parentNode ?? target) : target);
   for (const node of addedNodes) {
     if (node instanceof Text) news.changed.add(target);
@@ -54,9 +68,20 @@ function noteNews({ type, target, addedNodes }: MutationRecord): void {
   }
 }
 
-export function noteStep(): void {
+function address(): string {
+  return `${location.href} ${document.title}`;
+}
+
+export function noteStep(isFirst: boolean): void {
   version();
   news = { added: new WeakSet(), changed: new WeakSet() };
+  if (isFirst) Object.assign(answer, { hasCome: false, wasDirect: false, address: address() });
+}
+
+/** How the page has answered the last step so far. Before the first, all of it is new. */
+export function answerToStep(): { hasCome: boolean; wasDirect: boolean; hasMoved: boolean } {
+  version();
+  return { hasCome: answer.hasCome || !news, wasDirect: answer.wasDirect, hasMoved: answer.address !== address() };
 }
 
 /** Whether it, or something around it, came or changed after the last input. With `mustBeAdded`, a change is not enough. */

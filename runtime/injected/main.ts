@@ -1,6 +1,6 @@
 // The entry point. The runtime calls `hag.call` in the isolated world of a frame; see runtime/browser/context/script.hpp.
 import { delay, nextFrame, runsCallbacks, watch } from "./activity";
-import { awaitAnswer, type Caution, hasTimersPending, noteInput, requireEffectsDone } from "./effects";
+import { awaitAnswer, type Call, type Caution, hasTimersPending, noteInput, requireEffectsDone } from "./effects";
 import { makeFileHolder, readHeldFile, receiveFiles } from "./input/files";
 import { survey } from "./locate/frames";
 import { ownLocator } from "./locate/generate";
@@ -63,13 +63,11 @@ const operations: Operations = {
   nextTask: () => (runsCallbacks() ? delay(0) : null),
 };
 
-interface Envelope extends Partial<Request> {
+interface Envelope extends Call {
   operation: string;
   firstRef: number;
   confirmedRef: number;
   caution?: Caution;
-  /** Input follows this call, or is made by it. */
-  isInput?: boolean;
 }
 
 function replyTo(error: unknown, isLast: boolean): object {
@@ -90,7 +88,7 @@ async function call(text: string): Promise<string> {
   try {
     if (envelope.caution) await requireEffectsDone(envelope, envelope.caution);
     reply = { value: await operation(envelope as never), descriptor: extension.healer?.newsOf(envelope) };
-    if (envelope.isInput) noteInput();
+    if (envelope.isInput) noteInput(envelope);
   } catch (error) {
     reply = replyTo(error, envelope.isLast ?? false);
   }

@@ -1,12 +1,14 @@
 // Keeps track of the work that a page has put off: timers, frames, messages and replies. It alone runs in the page's
 // own world, since no other can see a timer. So it takes what it needs at the start, before a page can replace it.
-import { ASK, COLLECT, horizons, INPUT } from "./jobs";
+import { ASK, ASK_ACTED, ASK_ANY, ASK_TYPED, COLLECT, horizons, INPUT, PROLONG } from "./jobs";
 
 declare const scheduler: { postTask(task: () => void, options: { priority: string }): Promise<void> } | undefined;
 
 type Native = (...args: unknown[]) => unknown;
 
 interface Job {
+  /** The same for each use of one callback. */
+  name: string;
   /** The same for each round of a loop. */
   key: string;
   delay: number;
@@ -15,6 +17,8 @@ interface Job {
   depth: number;
   /** How many inputs came before it. With none, it belongs to the load. */
   step: number;
+  /** The input that it is the direct answer to, as a debounce is. It is the question that the job counts for. */
+  cause?: typeof ASK_TYPED | typeof ASK_ACTED;
   isInterval?: boolean;
   /** A frame is never drawn in a document that is out of sight. */
   expires?: number;
@@ -38,21 +42,40 @@ function table<Item>(): Record<string, Item | undefined> {
   return { __proto__: null } as unknown as Record<string, Item>;
 }
 
+const actions = table<true>();
+for (const type of "input change submit click dblclick keydown keyup mousedown mouseup pointerdown pointerup".split(" ")) actions[type] = true;
+
 const pending = table<Job>();
 let rounds = table<number>();
+/** The keys of timers that a moving pointer sets. They measure idleness, and waiting for one would set it off. */
+const idleTimers = table<true>();
 let running: Job | undefined;
 let step = 0;
 let causeAt = Infinity;
 let hasWorked = false;
 
+function causeOf(event: Event | undefined): Job["cause"] {
+  if (!event) return undefined;
+  const { type, key, inputType, target } = event as Partial<KeyboardEvent & InputEvent>;
+  // React runs its effects in answer to a message to itself.
+  if (type === "message") return target && "start" in target ? pending.port?.cause : undefined;
+  if (inputType !== undefined || key?.length === 1 || key === "Backspace" || key === "Delete") return ASK_TYPED;
+  return (type ?? "") in actions ? ASK_ACTED : undefined;
+}
+
 function plan(name: string, delay: number): Job {
   const key = `${name}:${String(clz32(delay))}`;
   // eslint-disable-next-line @typescript-eslint/no-deprecated
-  const answersInput = !running && window.event?.isTrusted === true && window.event instanceof UIEvent;
+  const { event } = window;
+  const answersInput = !running && event?.isTrusted === true && event instanceof UIEvent;
   if (answersInput) rounds[key] = 0;
+  if (event?.type === "mousemove" || event?.type === "pointermove") idleTimers[key] = true;
   const isLoop = (rounds[key] ?? 0) * max(delay, 100) >= loopMs;
   const depth = isLoop || now() - causeAt > aftermathMs ? deepest : (running?.depth ?? -1) + 1;
-  return { key, delay, due: now() + delay, depth, step };
+  // A debounce may set itself again for the rest of its time.
+  const inherits = running && (running.delay <= 100 || (running.name === name && delay < running.delay));
+  const cause = step === 0 || idleTimers[key] ? undefined : running ? (inherits ? running.cause : undefined) : causeOf(event);
+  return { name, key, delay, due: now() + delay, depth, step, cause };
 }
 
 function forget(id: string): void {
@@ -116,8 +139,10 @@ function trackCancelling(name: string, kind: "timer" | "frame"): void {
 function trackSending(owner: object | undefined, name: string, id: string, delay: number, awaitEnd: (self: unknown, end: () => void) => void): void {
   wrap(owner, name, (native, self, args) => {
     const result = apply(native, self, args);
-    const job = pending[id] ? undefined : plan(id, delay);
-    if (!job || job.depth >= deepest) return result;
+    const job = plan(id, delay);
+    const open = pending[id];
+    if (open) open.cause ??= job.cause;
+    if (open || job.depth >= deepest) return result;
     pending[id] = job;
     const end = (): void => {
       if (pending[id] !== job) return;
@@ -130,29 +155,33 @@ function trackSending(owner: object | undefined, name: string, id: string, delay
   });
 }
 
-function isAwaited(job: Job, horizon: number): boolean {
+function isAwaited(job: Job, question: string, horizon: number): boolean {
+  if (now() > (job.expires ?? Infinity)) return false;
+  if (question === ASK_ANY) return job.isInterval ? job.delay <= horizon : job.due - now() <= horizon;
   // Past the usual horizons, the question is whether anything is still to come, as at the end of a countdown.
-  const isFar = horizon > horizons.ofList;
+  const isFar = question === COLLECT && horizon > horizons.ofList;
   if (isFar && job.isInterval) return job.step > 0 && job.delay <= horizons.ofStep;
-  if (job.depth >= deepest || now() > (job.expires ?? Infinity)) return false;
+  if (job.depth >= deepest) return false;
+  if (question === ASK_TYPED || question === ASK_ACTED) return job.cause === question && job.delay > 100 && job.delay <= horizon;
   if (isFar) return job.due - now() <= horizon;
   return job.step === 0 ? job.delay <= horizons.ofLoad && !job.isInterval : job.delay <= horizon;
 }
 
-function hasPending(horizon: number): boolean {
+function hasPending(question: string, horizon: number): boolean {
   for (const id in pending) {
     const job = pending[id];
-    if (job && isAwaited(job, horizon)) return true;
+    if (job && isAwaited(job, question, horizon)) return true;
   }
   return false;
 }
 
 /** Only the loops that are going on are still known as such. */
-function noteInput(): void {
+function noteInput(event: Event): void {
   const kept = table<number>();
   for (const id in pending) {
     const job = pending[id];
     if (job) kept[job.key] = rounds[job.key];
+    if (job?.cause === ASK_ACTED && (event as CustomEvent<number>).detail === 1) job.cause = undefined;
   }
   rounds = kept;
   step++;
@@ -160,8 +189,9 @@ function noteInput(): void {
 }
 
 function answer(event: Event): void {
-  const isBusy = hasWorked || hasPending((event as CustomEvent<number>).detail);
-  if (event.type === COLLECT) hasWorked = false;
+  const { type, detail } = event as CustomEvent<number>;
+  const isBusy = (hasWorked && (type === ASK || type === COLLECT)) || hasPending(type, detail);
+  if (type === COLLECT) hasWorked = false;
   if (isBusy) event.preventDefault();
 }
 
@@ -186,6 +216,6 @@ trackSending(kinds.MessagePort?.prototype, "postMessage", "port", 0, (_, end) =>
 addEventListener("DOMContentLoaded", () => (causeAt = now()));
 if (typeof performance.addEventListener === "function") {
   performance.addEventListener(INPUT, noteInput);
-  performance.addEventListener(ASK, answer);
-  performance.addEventListener(COLLECT, answer);
+  performance.addEventListener(PROLONG, () => (causeAt = now()));
+  for (const question of [ASK, COLLECT, ASK_TYPED, ASK_ACTED, ASK_ANY]) performance.addEventListener(question, answer);
 }

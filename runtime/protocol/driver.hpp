@@ -98,6 +98,12 @@ struct ScreenshotOptions {
   bool is_hasty = false;  // Speed matters more than size.
 };
 
+// The commands that put a setting into force.
+struct Applying {
+  Calls of_pages;
+  Calls of_workers;  // One that is busy answers nothing, and one that has stopped refuses.
+};
+
 // A driver keeps each context's state up to date on a thread of its own, so dialogs and new tabs are answered
 // whatever a step is waiting for. Callers read that state under the lock, and call these methods without it.
 // Only those that take a deadline wait. An error's code is `gone`, `refused` or `timed_out` where that fits.
@@ -118,8 +124,8 @@ class Driver : public Monitor {
   // It is ready when it has an error, or a tab that is set up.
   virtual ContextPtr open_context() = 0;
   virtual void close_context(BrowserContext& context) = 0;
-  // In all of the context's tabs and frames, those that open later too.
-  virtual Calls apply(BrowserContext& context, Setting setting) = 0;
+  // In all of the context's tabs, frames and workers, those that open later too.
+  virtual Applying apply(BrowserContext& context, Setting setting) = 0;
   // Cookies have the form of Playwright's storage state. One to be set needs a `domain` or a `url`.
   virtual Result<Value::List> cookies(const BrowserContext& context, const Deadline& deadline) = 0;
   virtual Result<void> set_cookies(const BrowserContext& context, const Value::List& cookies,

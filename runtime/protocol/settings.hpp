@@ -58,7 +58,9 @@ struct Stub {
 };
 
 struct Traffic {
-  std::vector<Stub> stubs;  // The last that matches is used.
+  std::vector<Stub> stubs;     // The last that matches is used.
+  bool expects_stubs = false;  // There have been some, or the script may add some.
+  std::vector<Text> ignored;   // URLs that no step waits for.
   std::vector<ExtraHeader> headers;
   std::vector<HttpCredentials> credentials;
   std::optional<HttpCredentials> for_proxy;

@@ -5,6 +5,7 @@
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/browser/logs.hpp"
 #include "runtime/browser/observe.hpp"
+#include "runtime/browser/setup/requests.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::stdlib {
@@ -20,11 +21,13 @@ std::vector<Builtin> browser_functions() {
   constexpr auto reach = Builtin::Reach::browser;
   const auto log_console = [](Page& page) { browser::keep_logs(page, {.console = true, .insists = true}); };
   const auto log_network = [](Page& page) { browser::keep_logs(page, {.network = true}); };
+  const auto intercept = [](Page& page) { std::ignore = browser::expect_stubs(page.context()); };
   // clang-format off
   return {
       {"stub", {url, {"response", {Type::object}}}, gives::nothing,
-       "Answers the requests whose URL has that text or pattern, in place of their server.", stub, acts, reach},
-      {"block", {url}, gives::nothing, "Makes those requests fail.", block, acts, reach},
+       "Answers the requests whose URL has that text or pattern, in place of their server.", stub, acts, reach,
+       intercept},
+      {"block", {url}, gives::nothing, "Makes those requests fail.", block, acts, reach, intercept},
       {"unstub", {any_url}, gives::nothing,
        "Takes back the stubs and blocks that were made with that `url`, or all.", unstub, acts, reach},
       {"requests", {any_url}, gives::list, "The test's requests so far, or those whose URL has that text or pattern.",
@@ -32,6 +35,8 @@ std::vector<Builtin> browser_functions() {
       {"wait_for_request", {url, {"method", {Type::text}, true}}, gives::object,
        "The first such request that no earlier call has given; waits for it to be sent.",
        wait_for_request, acts, reach, log_network},
+      {"ignore_requests", {url}, gives::nothing,
+       "Keeps steps and reads from waiting for those requests, such as a long poll.", ignore_requests, acts, reach},
       {"throttle", {{"conditions", {Type::object}}}, gives::nothing,
        "Slows or cuts the network; `{}` restores it.", throttle, acts, reach},
       {"set_headers", {{"headers", {Type::object}}, origin}, gives::nothing,
@@ -49,7 +54,7 @@ std::vector<Builtin> browser_functions() {
       {"has_more_pages", {}, {Type::boolean}, "Whether the page shows a pager, or another sign that a list goes on.",
        has_more_pages, describes, reach},
       {"appears", {target}, {Type::boolean},
-       "True as soon as it is visible, and false once the page has settled and has no timer due in the time allowed.", appears, reads, reach},
+       "True as soon as it is visible, and false once the page has settled and nothing can bring it in the time allowed.", appears, reads, reach},
       {"lines_of", {target}, gives::list, "The lines of its text, as they are rendered.", lines_of, reads, reach},
       {"all_matches", {{"locator", {Type::locator}}}, gives::list, "As `all`, but with the hidden matches too.", all_matches, reads, reach},
       {"forget_dialog", {}, gives::nothing, "Makes `page.dialog` null until the next dialog opens.", forget_dialog, acts, reach},

@@ -19,6 +19,7 @@ Result<Value> block(const Call& call);
 Result<Value> unstub(const Call& call);
 Result<Value> requests(const Call& call);
 Result<Value> wait_for_request(const Call& call);
+Result<Value> ignore_requests(const Call& call);
 Result<Value> throttle(const Call& call);
 Result<Value> set_headers(const Call& call);
 Result<Value> http_auth(const Call& call);

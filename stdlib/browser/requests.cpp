@@ -129,6 +129,11 @@ Result<Value> wait_for_request(const Call& call) {
                              describe(call.arguments[0]), to_string(Value(call.time_allowed))));
 }
 
+Result<Value> ignore_requests(const Call& call) {
+  browser::ignore_requests(call.page->context(), as_text_or_pattern(call.arguments[0]));
+  return Value();
+}
+
 Result<Value> throttle(const Call& call) {
   const Value& given = call.arguments[0];
   HAG_TRY(check_fields("throttle", given,

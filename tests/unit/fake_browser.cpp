@@ -171,10 +171,10 @@ class FakeDriver final : public Driver {
   }
   void close_context(BrowserContext& /*context*/) override {}
 
-  Calls apply(BrowserContext& /*context*/, Setting setting) override {
+  Applying apply(BrowserContext& /*context*/, Setting setting) override {
     const std::lock_guard lock(site_.mutex);
     const Result<void> applied = site_.on_apply ? site_.on_apply(setting) : Result<void>();
-    return {answered(applied.map([] { return Value(); }))};
+    return {.of_pages = {answered(applied.map([] { return Value(); }))}};
   }
 
   Result<Value::List> cookies(const BrowserContext& /*context*/, const Deadline& /*deadline*/) override {

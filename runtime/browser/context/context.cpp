@@ -55,12 +55,16 @@ Result<protocol::Frame> Context::state_of(const FrameRef& frame) {
 
 Result<void> Context::apply(Setting setting) {
   const Deadline limit = deadline(options_.load_timeout);
-  for (const protocol::Call& call : driver().apply(*state_, setting)) {
+  const protocol::Applying sent = driver().apply(*state_, setting);
+  for (const protocol::Call& call : sent.of_pages) {
     const Result<Value> reply = driver().await(call, limit);
     if (reply || reply.error().code == ErrorCode::gone) continue;
     if (reply.error().code == ErrorCode::refused) return usage_error(reply.error().message);
     return tl::unexpected(reply.error());
   }
+  // A worker that is busy for longer takes the setting before it takes its next message.
+  const Deadline for_workers = limit.at_most(std::chrono::seconds(3));
+  for (const protocol::Call& call : sent.of_workers) std::ignore = driver().await(call, for_workers);
   return {};
 }
 

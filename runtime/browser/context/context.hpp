@@ -104,6 +104,7 @@ class Context {
   std::optional<FrameRef> last_read;
   bool is_hung = false;             // The last call to the page got no answer.
   bool has_timers_pending = false;  // As the page said in its last answer.
+  bool has_run_script = false;      // Since the page was last told of that.
   bool bypasses_caches = false;
   bool keeps_bodies = false;
   std::set<std::string> named_hosts;  // Those that a program, and not a model, has opened.

@@ -140,9 +140,11 @@ Result<void> deliver_unaimed(StepRun& run, const std::function<Calls(const proto
     HAG_TRY(await_loaded(run.context, top, run.deadline));
     Delivery delivery(run, top);
     HAG_TRY(delivery.begin());
-    Params request = {{"isInput", true}};
-    if (!run.has_acted)
-      add_caution(run.context, *top.tab, {Query::Moment::after_effects}, run.deadline, request);
+    Params request = {{"isInput", true}, {"hasActed", run.has_acted}, {"isLast", run.deadline.is_over()}};
+    if (!run.has_acted) {
+      add_caution(run.context, *top.tab, {.moment = Query::Moment::after_effects, .purpose = Purpose::act},
+                  run.deadline, request);
+    }
     const Value focused =
         HAG_TRY(call_script(run.context, top, "guardNothing", std::move(request), run.deadline));
     note_input(run.context, *top.tab);

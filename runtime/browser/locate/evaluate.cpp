@@ -85,8 +85,10 @@ Result<Evaluation> run_code(Context& context, const Bindings& bindings, const st
                      deadline);
   }
   Result<Evaluation> reply = run_block(context, bindings, code, false, deadline);
-  if (syntax_error(reply).find("await") != std::string::npos)
-    reply = run_block(context, bindings, code, true, deadline);
+  // In brackets, `await` passes for a name, and the error is about what follows it.
+  const bool may_need_await =
+      includes(code, "await") && includes(syntax_error(reply), Pattern{"await|: (Unexpected |missing )", ""});
+  if (may_need_await) reply = run_block(context, bindings, code, true, deadline);
   if (syntax_error(reply).find("Illegal return") != std::string::npos) {
     reply = run_block(context, bindings, "(async () => {" + code + "\n})()", false, deadline);
   }
@@ -99,7 +101,10 @@ Result<Value> evaluate(Context& context, const Query& query, const Deadline& dea
   const Bindings bindings = HAG_TRY(bind_all(context, query, deadline));
   HAG_TRY(await_loaded(context, bindings.frame, deadline));
   const int moves = HAG_TRY(context.state_of(top_of(bindings.frame.tab))).moves;
-  if (query.moment != Query::Moment::in_check) note_input(context, *bindings.frame.tab);
+  if (query.moment != Query::Moment::in_check) {
+    note_input(context, *bindings.frame.tab);
+    context.has_run_script = true;
+  }
   const Result<Evaluation> reply = run_code(context, bindings, query.argument, deadline);
   if (!reply && reply.error().code == ErrorCode::timed_out) {
     context.is_hung = true;

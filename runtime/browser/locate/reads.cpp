@@ -51,6 +51,11 @@ Value password_in(const Context& context, const Value& reply) {
   return text;
 }
 
+// The standard modules ask whether this appears, to wait until the page has done its own work.
+Locator nothing() {
+  return css(":not(*)");
+}
+
 Result<Value> read_elements(Context& context, const Query& query, const Deadline& deadline) {
   if (!query.target) return usage_error("this read needs a locator");
   constexpr std::array if_missing_names = {"wait", "fail", "give_null"};
@@ -67,7 +72,10 @@ Result<Value> read_elements(Context& context, const Query& query, const Deadline
 
   Search search(context, *query.target, std::string(verb), deadline);
   const bool counts = query.kind == QueryKind::count || query.kind == QueryKind::all;
-  search.take_care({query.moment, counts || has_part(*query.target, Locator::Kind::nth)});
+  search.take_care(
+      {.moment = query.moment,
+       .is_about_list = counts || has_part(*query.target, Locator::Kind::nth),
+       .awaits_anything = query.moment == Query::Moment::once_idle && *query.target != nothing()});
   Value total;
   HAG_TRY(search.retry([&]() -> Result<void> {
     total = nullptr;
@@ -93,7 +101,7 @@ Result<Value> appears(Context& context, const Locator& target, const Deadline& d
   // A fallback counts only on a settled page, so this read waits for the one or the other.
   if (!HAG_TRY(is_visible(target | css(":root"), after_effects))) {
     // The root has no height, and so is no fallback for a hidden match.
-    HAG_TRY(is_visible(css(":not(*)") | css(":root"), after_effects));
+    HAG_TRY(is_visible(nothing() | css(":root"), after_effects));
   }
   return HAG_TRY(is_visible(target, once_idle));
 }
@@ -102,8 +110,10 @@ Result<Value> appears(Context& context, const Locator& target, const Deadline& d
 
 Result<Value> answer(Context& context, const Query& query) {
   const Deadline deadline = context.deadline(query.within);
-  // There is no telling whether such a read is of something that passes, which a check must not miss.
-  if (!query.target && query.moment != Query::Moment::in_check) HAG_TRY(await_effects(context, deadline));
+  if (!query.target) {
+    const Purpose purpose = query.kind == QueryKind::script ? Purpose::read : Purpose::act;
+    HAG_TRY(await_effects(context, {.moment = query.moment, .purpose = purpose}, deadline));
+  }
   switch (query.kind) {
     case QueryKind::script:
       return evaluate(context, query, deadline);

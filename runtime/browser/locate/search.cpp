@@ -58,7 +58,7 @@ Search::Search(StepRun& run, size_t operand)
     : Search(run.context, run.locator(operand), run.step.verb, run.deadline,
              run.heals.contains(operand) ? &run.heals[operand] : nullptr) {
   step_ = &run;
-  caution_ = {Query::Moment::after_effects, has_part(locator_, Locator::Kind::nth)};
+  caution_ = {Query::Moment::after_effects, has_part(locator_, Locator::Kind::nth), Purpose::act};
 }
 
 Result<Found> Search::run(std::string_view operation, const Params& arguments) {
@@ -115,7 +115,7 @@ Result<Value> Search::call(const Local& local, std::string_view operation, Param
   }
   last_frame_ = local.frame;
   const bool is_input = step_ != nullptr && !has_trait(verb_, Trait::passive);
-  if (is_input) arguments.emplace_back("isInput", true);
+  if (is_input) arguments.insert(arguments.end(), {{"isInput", true}, {"hasActed", step_->has_acted}});
   const ScriptCall started = HAG_TRY(start_with_caution(local, operation, std::move(arguments)));
   const Value reply = HAG_TRY(finish_whole_call(context_, started, deadline_));
   if (is_input) note_input(context_, *local.frame.tab);

@@ -32,6 +32,10 @@ Result<void> change_traffic(Context& context, const std::function<void(protocol:
 
 }  // namespace
 
+Result<void> expect_stubs(Context& context) {
+  return change_traffic(context, [](protocol::Traffic& traffic) { traffic.expects_stubs = true; });
+}
+
 Result<void> add_stub(Context& context, protocol::Stub stub) {
   const size_t count = context.driver().locked([&] { return context.state().traffic.stubs.size(); });
   if (count >= max_stubs) return usage_error(fmt::format("a test may have {} stubs at most", max_stubs));
@@ -39,6 +43,7 @@ Result<void> add_stub(Context& context, protocol::Stub stub) {
   if (!std::exchange(context.bypasses_caches, true)) HAG_TRY(context.apply(Setting::no_caches));
   return change_traffic(context, [&](protocol::Traffic& traffic) {
     std::erase_if(traffic.stubs, [](const protocol::Stub& one) { return one.times_left == 0; });
+    traffic.expects_stubs = true;
     traffic.stubs.push_back(std::move(stub));
   });
 }
@@ -50,6 +55,14 @@ Result<size_t> remove_stubs(Context& context, const std::optional<Text>& url) {
         std::erase_if(traffic.stubs, [&](const protocol::Stub& one) { return !url || one.url == *url; });
   }));
   return removed;
+}
+
+void ignore_requests(Context& context, const Text& url) {
+  context.driver().locked([&] {
+    std::vector<Text>& ignored = context.state().traffic.ignored;
+    if (std::ranges::find(ignored, url) == ignored.end()) ignored.push_back(url);
+    for (const TabPtr& tab : context.state().tabs) tab->requests.ignore(url);
+  });
 }
 
 Result<void> set_headers(Context& context, const std::vector<ExtraHeader>& headers) {

@@ -5,9 +5,14 @@
 
 namespace hag::browser {
 
+// Before a page opens, so that a later stub holds for the workers that have started by then.
+Result<void> expect_stubs(Context& context);
 Result<void> add_stub(Context& context, protocol::Stub stub);
 // Those that were added with this very text or pattern, or all. Gives their number.
 Result<size_t> remove_stubs(Context& context, const std::optional<Text>& url);
+
+// No step waits for these from now on.
+void ignore_requests(Context& context, const Text& url);
 
 // A header replaces one of the same name and origin; with an empty value it only removes that.
 Result<void> set_headers(Context& context, const std::vector<ExtraHeader>& headers);

@@ -59,7 +59,7 @@ class Filling {
   }
 
   Params details_for(const std::string& text) const {
-    return {{"purpose", "fill"}, {"text", text}, {"by", run_.option("by")}};
+    return {{"purpose", "fill"}, {"text", text}, {"by", run_.option("by")}, {"keys", run_.option("keys")}};
   }
 
   // The first key replaces what the field has. As for `type`, what the page makes of the keys is its affair.
@@ -127,7 +127,7 @@ class Filling {
     if (!HAG_TRY(ask("pasteIntoEditor")).is_true())
       HAG_TRY(go_on(
           "press", [&](const protocol::Tab& tab) { return send_replacement(tab, text_).value_or(Calls()); }));
-    HAG_TRY(await_effects(run_.context, run_.deadline));
+    HAG_TRY(await_effects(run_.context, {.purpose = Purpose::look}, run_.deadline));
     HAG_TRY(press("Control+A"));
     const bool holds = HAG_TRY(ask("editorHolds")).is_true();
     HAG_TRY(press("ArrowRight"));

@@ -13,6 +13,10 @@ namespace {
 
 Result<void> save_session(StepRun& run) {
   const Value session = HAG_TRY(capture_session(run.context, run.deadline));
+  if (const auto loss = loss_in(session); loss && !run.option("partial").is_true()) {
+    return failure("cannot save the whole session: " + *loss,
+                   {"if the sign-in does not need it, try: save session PATH using {partial: true}"});
+  }
   return write_file(run.text(0), dump_value(session, 2) + "\n", Readers::owner);
 }
 
@@ -50,7 +54,7 @@ Result<void> load_session(StepRun& run) {
 std::vector<Verb> session_verbs() {
   using enum Trait;
   return {
-      {"save session", {output_operand}, {}, save_session, passive},
+      {"save session", {output_operand}, {{"partial", Accepts::boolean}}, save_session, passive},
       {"load session", {{"path", Accepts::text, OperandRole::input_file}}, {}, load_session},
   };
 }

@@ -27,16 +27,16 @@ Result<void> in_each_origin(Context& context, Value::List& origins, const Deadli
   });
 }
 
-Result<void> read_origin(Context& context, const FrameRef& frame, Value& stored, const Deadline& deadline) {
+// Adds the stores with a record that cannot leave the browser to `unsaved`.
+Result<void> read_origin(Context& context, const FrameRef& frame, Value& stored, Value::List& unsaved,
+                         const Deadline& deadline) {
   stored = HAG_TRY(call_script(context, frame, "readStorage", {}, deadline));
   const Value found = HAG_TRY(call_script(context, frame, "readDatabases", {}, deadline));
   if (!found["databases"].list_or_empty().empty())
     stored.edit_object().emplace_back("indexedDB", found["databases"]);
   for (const Value& store : found["unsaved"].list_or_empty()) {
-    const std::string note = fmt::format(
-        "the session lacks a record of {} in the IndexedDB of {}, which the browser does not give out",
-        store.text_or_empty(), stored["origin"].text_or_empty());
-    context.driver().locked([&] { context.state().notes.push_back(note); });
+    unsaved.emplace_back(
+        fmt::format("{} in the IndexedDB of {}", store.text_or_empty(), stored["origin"].text_or_empty()));
   }
   return {};
 }
@@ -79,16 +79,17 @@ Result<void> preload_storage(Context& context, const Value& stored, const Deadli
 }  // namespace
 
 Result<Value> capture_session(Context& context, const Deadline& deadline) {
-  HAG_TRY(await_effects_of_input(context, deadline));
+  HAG_TRY(await_effects(context, {.purpose = Purpose::leave}, deadline.at_most(context.options().timeout)));
   Value::List origins;
   for (const std::string& origin : context.driver().locked([&] { return context.state().origins; }))
     origins.emplace_back(Params{{"origin", origin}});
   std::map<std::string, Value> of_tabs = session_storage(context, deadline);
   Value::List stored;
+  Value::List unsaved;
   if (context.capabilities().has_tabs) {
     stored = std::move(origins);
     HAG_TRY(in_each_origin(context, stored, deadline, [&](const FrameRef& frame, Value& one) {
-      return read_origin(context, frame, one, deadline);
+      return read_origin(context, frame, one, unsaved, deadline);
     }));
   } else if (!of_tabs.empty()) {
     // With no second tab, only the current page's origin can be reached.
@@ -107,7 +108,17 @@ Result<Value> capture_session(Context& context, const Deadline& deadline) {
   // A file that an older hag can load whole keeps the version that it knows.
   const bool has_databases =
       std::ranges::any_of(stored, [](const Value& one) { return !one["indexedDB"].is_null(); });
-  return Params{{"version", has_databases ? session_version : 1}, {"cookies", cookies}, {"origins", stored}};
+  Params session = {
+      {"version", has_databases ? session_version : 1}, {"cookies", cookies}, {"origins", stored}};
+  if (!unsaved.empty()) session.emplace_back("unsaved", std::move(unsaved));
+  return session;
+}
+
+std::optional<std::string> loss_in(const Value& session) {
+  const Value::List& unsaved = session["unsaved"].list_or_empty();
+  if (unsaved.empty()) return std::nullopt;
+  return fmt::format("the browser does not give out a record of {}, such as a key that is not extractable",
+                     unsaved.front().text_or_empty());
 }
 
 Result<void> restore_session(Context& context, const Value& session, const Deadline& deadline) {

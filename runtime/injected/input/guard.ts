@@ -2,6 +2,7 @@
 import { delay, hasScheduled, nextTask, runsCallbacks, setInputUnderWay, version } from "../activity";
 import { isInteractive } from "../aria/states";
 import { closest, contains, isConnected, isVisible, parentOf } from "../dom";
+import { wouldSubmitLoss } from "./filled";
 import { elementAt, reaches } from "./geometry";
 import { hooks } from "../hooks";
 import { placeOf } from "./motion";
@@ -178,7 +179,7 @@ export function guardPointer(element: Element, current: () => Element | null, la
     if (event.type === "pointerup") held = undefined;
     hasMenu ||= event.type === "contextmenu";
     if (last === "click" && event.type === "mousedown") wasClickLost = followPress(event, pressed, target);
-    if (event.type === "pointerup" && fate === "delivered" && wasClickLost?.(event)) [fate, isLost] = ["slipped", true];
+    if (event.type === "pointerup" && fate === "delivered" && (wasClickLost?.(event) || (last === "click" && wouldSubmitLoss(pressed)))) [fate, isLost] = ["slipped", true];
 
     if (fate === "unseen" || fate === "stopped" || isLost) {
       stop(event);

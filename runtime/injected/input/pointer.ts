@@ -3,6 +3,7 @@ import { hasEverScheduled, version } from "../activity";
 import { labelElementsOf } from "../aria/labels";
 import { checkedState } from "../aria/states";
 import { boxOf, contains, isConnected, isVisible, matches, parentOf } from "../dom";
+import { requireFillsKept } from "./filled";
 import { elementAt, isInViewport, onScreen, type Point, throughFrame } from "./geometry";
 import { guardAgainstAll, guardHover, guardNothing, guardPointer } from "./guard";
 import { isAnimated, moving, placeOf, Rest } from "./motion";
@@ -104,6 +105,7 @@ function leavesField(target: Element): boolean {
 
 /** Waits for the target, and arms the guard. Gives the point to aim at, or null if there is nothing to do. */
 export function aim(request: AimRequest): Promise<(Point & { leavesField: boolean }) | null> {
+  if (request.isResumed) requireFillsKept(() => false, false);
   const rest = new Rest(request.isKnownStill);
   const dragged = request.gesture === "drop" && pointer ? elementAt(pointer) : null;
   const approach: Approach = {

@@ -3,6 +3,7 @@ import { nextChange, nextFrame, runsCallbacks } from "../activity";
 import { isReadOnly } from "../aria/states";
 import { boxOf, closest, contains, isFrame, isVisible, parentOf, renderedText, shadowOf } from "../dom";
 import { editorAround, isEditorInput, paste, selectedText } from "./editors";
+import { forgetFilling, noteFilling } from "./filled";
 import type { Point } from "./geometry";
 import { guardKeys } from "./guard";
 import { isAnimated, moving } from "./motion";
@@ -26,6 +27,8 @@ interface KeysRequest extends FieldRequest {
   purpose: "fill" | "type" | "press" | "focus";
   /** For `fill`. */
   text?: string;
+  /** For `fill`: what the page makes of the keys is its affair. */
+  keys?: boolean;
   /** A later key of the same step, whose field suggestions may cover by now. */
   isUnderWay?: boolean;
   /** A line break in `type`, which a page may take as a command. */
@@ -192,6 +195,7 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready & { passw
   if (isEditable(field) && !request.isUnderWay && runsCallbacks()) await nextFrame();
   const filling = { onArrival: keepSelected.bind(null, field), isTaken: () => hasTaken(field, text) };
   if (ready.next === "keys") guardKeys(keyReceiver(field), entersText && !request.isEnter, purpose === "fill" ? filling : undefined);
+  if (purpose === "fill" && !request.keys && (ready.next === "keys" || (ready.next === "direct" && field instanceof HTMLInputElement))) noteFilling(field, text, request.subject);
   lastReady = { field, ready, locator: JSON.stringify(request.locator) };
   return { ...ready, password: purpose === "focus" ? null : passwordFieldOf(field) };
 }
@@ -218,7 +222,10 @@ export async function awaitTaken({ text, ms }: { text: string; ms: number }): Pr
   const isCut = isTextField(field) && field.maxLength >= 0 && text.length > field.maxLength && text.startsWith(field.value) && field.value !== "";
   const end = performance.now() + ms;
   while (!hasTaken(field, text)) {
-    if (performance.now() >= end || !runsCallbacks()) return { isTaken: false, maxLength: isCut ? field.maxLength : undefined };
+    if (performance.now() >= end || !runsCallbacks()) {
+      forgetFilling(field);
+      return { isTaken: false, maxLength: isCut ? field.maxLength : undefined };
+    }
     await nextChange(20);
   }
   return { isTaken: true };

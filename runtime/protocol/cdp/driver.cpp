@@ -88,7 +88,7 @@ void CdpDriver::close_context(BrowserContext& context) {
   locked([&] { targets_.close_context(context); });
 }
 
-Calls CdpDriver::apply(BrowserContext& context, Setting setting) {
+Applying CdpDriver::apply(BrowserContext& context, Setting setting) {
   return locked([&] { return targets_.apply(context, setting); });
 }
 

@@ -18,7 +18,7 @@ class CdpDriver final : public Driver {
   Result<Version> version(const Deadline& deadline) override;
   ContextPtr open_context() override;
   void close_context(BrowserContext& context) override;
-  Calls apply(BrowserContext& context, Setting setting) override;
+  Applying apply(BrowserContext& context, Setting setting) override;
   Result<Value::List> cookies(const BrowserContext& context, const Deadline& deadline) override;
   Result<void> set_cookies(const BrowserContext& context, const Value::List& cookies,
                            const Deadline& deadline) override;

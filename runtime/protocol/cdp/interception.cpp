@@ -144,6 +144,11 @@ Value::List patterns_to_intercept(const BrowserContext& context, bool is_hidden_
   if (is_hidden_tab) return patterns;
   const Traffic& traffic = context.traffic;
   if (!traffic.stubs.empty() || traffic.for_proxy) return {Value(Params{{"urlPattern", "*"}})};
+  // A worker takes a change of patterns at once, but is slow to learn that there are any. And a shared worker
+  // can be intercepted only if that is asked for before its script has come, which this holds up.
+  if (traffic.expects_stubs) {
+    for (const char* type : {"Script", "Other"}) patterns.emplace_back(Params{{"resourceType", type}});
+  }
   std::set<std::string> origins;
   for (const ExtraHeader& header : traffic.headers) origins.insert(traffic.origin_meant(header.origin));
   for (const HttpCredentials& one : traffic.credentials) origins.insert(traffic.origin_meant(one.origin));

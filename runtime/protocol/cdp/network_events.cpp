@@ -15,11 +15,20 @@ void close_request(const TabEvent& event) {
 void open_request(const TabEvent& event) {
   const Value& params = event.message.params;
   const bool is_code = params["type"] == "Script" || params["type"] == "Stylesheet";
-  // The script of a worker has no loader, and its end is told to the worker.
-  const bool starts_worker = is_code && params["loaderId"].text_or_empty().empty();
-  if (starts_worker || (!is_code && params["type"] != "XHR" && params["type"] != "Fetch")) return;
-  event.tab.requests.begin(params["requestId"].text_or_empty(), params["request"]["url"].text_or_empty(),
-                           is_code, Clock::now());
+  const std::string& id = params["requestId"].text_or_empty();
+  const std::string& url = params["request"]["url"].text_or_empty();
+  const auto is_named = [&](const Text& ignored) { return url_matches(url, ignored); };
+  if (std::ranges::any_of(event.context.traffic.ignored, is_named)) return;
+  OpenRequests& requests = event.tab.requests;
+  if (is_code && params["loaderId"].text_or_empty().empty()) {
+    // The script of a worker has no loader. The worker outlasts the request.
+    requests.begin_other("worker");
+  } else if (is_code || params["type"] == "XHR" || params["type"] == "Fetch") {
+    requests.begin(id, {params["request"]["method"].text_or_empty(), url, is_code}, Clock::now());
+  } else if (params["type"] == "Image" || params["type"] == "EventSource" ||
+             (params["type"] == "Document" && params["frameId"] != event.tab.id)) {
+    requests.begin_other(id);
+  }
 }
 
 Value::Object lowered_headers(const Value& response) {
@@ -66,6 +75,7 @@ void on_response(const TabEvent& event) {
   offer_response(event, response, !is_empty);
   if (is_empty || response["mimeType"] == "text/event-stream") {
     close_request(event);
+    if (!is_empty) event.tab.requests.begin_other(params["requestId"].text_or_empty());
   } else if (params["type"] == "Fetch" && includes(headers["cache-control"].text_or_empty(), "no-store")) {
     // Chromium takes such a body in only as the page reads it.
     event.tab.requests.doubt(params["requestId"].text_or_empty(), Clock::now());
@@ -127,6 +137,10 @@ void on_network_event(const TabEvent& event) {
     event.tab.requests.note_data(params["requestId"].text_or_empty(), Clock::now());
   } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
     on_request_end(event);
+  } else if (method == "Network.webSocketCreated") {
+    event.tab.requests.begin_other(params["requestId"].text_or_empty());
+  } else if (method == "Network.webSocketClosed") {
+    close_request(event);
   } else if (method.starts_with("Fetch.")) {
     on_intercepted(event);
   }

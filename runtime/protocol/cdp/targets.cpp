@@ -123,35 +123,38 @@ Calls Targets::send_setting(const std::string& session, const Owner& owner, Sett
   Calls calls;
   if ((setting == Setting::screen && !is_tab) || (owner.is_worker && !holds_for_workers(setting)))
     return calls;
+  if (setting == Setting::lasting_bodies && !owner.is_worker &&
+      standing_[owner.context.get()].has_service_worker)
+    return calls;
   for (Command& command : commands_for(setting, owner.context->emulation))
     calls.push_back(connection_.send(session, command.method, std::move(command.params), excuse_repeat));
-  // A frame takes some settings from its tab, and refuses them itself. A busy worker answers nothing.
-  return is_tab ? calls : Calls();
+  // A frame takes some settings from its tab, and refuses them itself.
+  return is_tab || owner.is_worker ? calls : Calls();
 }
 
-Calls Targets::apply(BrowserContext& context, Setting setting) {
+Applying Targets::apply(BrowserContext& context, Setting setting) {
   if (setting == Setting::interception) return apply_interception(context);
   if (setting == Setting::console && options_.is_stealthy && !context.logs->choice.insists) return {};
   if (setting != Setting::screen) standing_[&context].settings.insert(setting);
-  Calls calls;
-  if (setting == Setting::position) calls.push_back(permit(connection_, context, "geolocation"));
+  Applying sent;
+  if (setting == Setting::position) sent.of_pages.push_back(permit(connection_, context, "geolocation"));
   for (const auto& [session, owner] : sessions_) {
-    if (owner.context.get() == &context && !owner.is_hidden())
-      std::ranges::move(send_setting(session, owner, setting), std::back_inserter(calls));
+    if (owner.context.get() != &context || owner.is_hidden()) continue;
+    std::ranges::move(send_setting(session, owner, setting),
+                      std::back_inserter(owner.is_worker ? sent.of_workers : sent.of_pages));
   }
-  return calls;
+  return sent;
 }
 
-Calls Targets::apply_interception(const BrowserContext& context) {
+Applying Targets::apply_interception(const BrowserContext& context) {
   const Value::List patterns = patterns_to_intercept(context, false);
-  Calls calls;
-  if (std::exchange(standing_[&context].intercepted, patterns) == patterns) return calls;
+  Applying sent;
+  if (std::exchange(standing_[&context].intercepted, patterns) == patterns) return sent;
   for (const auto& [session, owner] : sessions_) {
     if (owner.context.get() != &context || owner.is_hidden() || owner.is_shared_worker(session)) continue;
-    Call call = intercept(connection_, session, patterns);
-    if (!owner.is_worker) calls.push_back(std::move(call));
+    (owner.is_worker ? sent.of_workers : sent.of_pages).push_back(intercept(connection_, session, patterns));
   }
-  return calls;
+  return sent;
 }
 
 void Targets::observe(BrowserContext& context, Observer observer) {
@@ -231,9 +234,23 @@ void Targets::set_up_worker(const std::string& session, const Owner& owner) {
   connection_.send(session, "Runtime.runIfWaitingForDebugger");
 }
 
+// Lasting bodies are kept by the network service in place of the page, and it never sees one that a service
+// worker gives.
+void Targets::note_service_worker(BrowserContext& context) {
+  Standing& standing = standing_[&context];
+  if (std::exchange(standing.has_service_worker, true) ||
+      !standing.settings.contains(Setting::lasting_bodies))
+    return;
+  for (const auto& [session, owner] : sessions_) {
+    if (owner.context.get() == &context && !owner.is_worker)
+      connection_.send(session, "Network.configureDurableMessages");
+  }
+}
+
 void Targets::on_attached(const Message& message) {
   const std::string& session = message.params["sessionId"].text_or_empty();
   if (const Owner worker = owner_of_worker(message); worker.context) {
+    if (worker.is_service_worker) note_service_worker(*worker.context);
     set_up_worker(session, sessions_[session] = worker);
     return;
   }

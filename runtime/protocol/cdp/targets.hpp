@@ -19,7 +19,7 @@ class Targets {
   // It is ready when it has a tab or an error.
   ContextPtr open_context();
   void close_context(const BrowserContext& context);
-  Calls apply(BrowserContext& context, Setting setting);
+  Applying apply(BrowserContext& context, Setting setting);
   // The observer stays as long as the context.
   void observe(BrowserContext& context, Observer observer);
   // Opens a blank tab. The reply has its targetId.
@@ -43,6 +43,7 @@ class Targets {
     std::set<Setting> settings;
     Value::List intercepted;
     std::vector<Observer> observers;
+    bool has_service_worker = false;
   };
 
   void on_attached(const Message& message);
@@ -50,9 +51,10 @@ class Targets {
   void on_download(const Message& message);
   void set_up(const std::string& session, const Owner& owner);
   void set_up_worker(const std::string& session, const Owner& owner);
+  void note_service_worker(BrowserContext& context);
   Owner owner_of_worker(const Message& attached);
   Calls send_setting(const std::string& session, const Owner& owner, Setting setting);
-  Calls apply_interception(const BrowserContext& context);
+  Applying apply_interception(const BrowserContext& context);
   void tell_observers(const TabEvent& event, std::function<void(const TabEvent&)> Observer::*handler);
   ContextPtr context_of(const Value& target);
 

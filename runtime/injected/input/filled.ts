@@ -1,0 +1,72 @@
+// The fields that `fill` has set, which a page may take back later: after a timer, an answer, or a change of focus.
+import { isNewSinceInput } from "../activity";
+import { closest, isVisible, matches, renderedText, select } from "../dom";
+import { Refusal } from "../outcome";
+import { hasTaken } from "./taken";
+
+interface Filled {
+  text: string;
+  subject: string;
+  before: string;
+  /** It has lost the focus to the next field, when a page may word its value in any way, as with a date. */
+  isLeft?: boolean;
+}
+
+const filled = new Map<Element, Filled>();
+/** A step that is no `fill` has begun, which may well clear a field. */
+let isSpent = false;
+
+function shownBy(field: Element): string {
+  return matches(field, "input, textarea") ? (field as HTMLInputElement).value : renderedText(field);
+}
+
+export function noteFilling(field: Element, text: string, subject: string): void {
+  for (const other of filled.values()) other.isLeft = true;
+  filled.set(field, { text, subject, before: shownBy(field) });
+}
+
+export function forgetFilling(field: Element): void {
+  filled.delete(field);
+}
+
+export function noteOtherInput(): void {
+  isSpent = true;
+}
+
+/** A field for a scanner or for tags passes its text on to a list. */
+function isPassedOn(text: string): boolean {
+  const entries = [...select(document, "li, tr, option, [role=listitem], [role=row], [class*=tag i], [class*=chip i]")];
+  return entries.some((entry) => isNewSinceInput(entry, true) && renderedText(entry).toLowerCase().includes(text.trim().toLowerCase()));
+}
+
+function isLost(field: Element, { text, before, isLeft }: Filled): boolean {
+  if (hasTaken(field, text)) return false;
+  const shown = shownBy(field);
+  if (shown !== "") return !isLeft || shown === before;
+  if (isPassedOn(text)) filled.delete(field);
+  return filled.has(field);
+}
+
+/** For the release of a click: whether it would submit a form with a field that its press has just made lose its text. */
+export function wouldSubmitLoss(pressed: Element): boolean {
+  if (filled.size === 0) return false;
+  const button = closest(pressed, (one) => matches(one, "button:not([role]), input")) as HTMLButtonElement | null;
+  if (button?.type !== "submit" || /cancel|clear|reset|discard|close|undo|^\W*$/i.test(renderedText(button) + button.value)) return false;
+  const isAtStake = ([field, one]: [Element, Filled]): boolean => (field as HTMLInputElement).form === button.form && isLost(field, Object.assign(one, { isLeft: true }));
+  if (![...filled].some(isAtStake)) return false;
+  isSpent = false;
+  return true;
+}
+
+/** Fails once for each loss, unless the script shows by `isKnown` that it has seen it or is about to mend it. */
+export function requireFillsKept(isKnown: (field: Element) => boolean, mayGoOn: boolean): void {
+  if (isSpent) filled.clear();
+  isSpent = false;
+  for (const [field, one] of filled) {
+    if (!isVisible(field) || !isLost(field, one)) continue;
+    const isExcused = isKnown(field);
+    if (!isExcused && mayGoOn) continue;
+    filled.delete(field);
+    if (!isExcused) throw new Refusal("failure", `${one.subject} has lost the text that \`fill\` gave it`, ["the page dropped or changed it afterwards; `type` sends keys with no such check"]);
+  }
+}
