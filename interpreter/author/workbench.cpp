@@ -214,7 +214,7 @@ Result<void> Workbench::before_step(const Step& step) {
 std::string Workbench::after_step() {
   const std::string line = line_for(pointed_->step);
   if (!has_trait(pointed_->step.verb, Trait::pauses)) tape_.add(std::move(*pointed_));
-  return conceal(evaluator_.host().secrets(), line);
+  return conceal_page_text(evaluator_.host().secrets(), line);
 }
 
 std::string Workbench::line_for(const Step& step) const {

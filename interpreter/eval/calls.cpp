@@ -135,6 +135,13 @@ Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& ar
     const Value& argument = arguments[at];
     if (Result<void> fits = stdlib::check_argument(builtin, at, argument); !fits)
       return fault(written[at]->span, about_null_if(argument.is_null(), std::move(fits.error())));
+    if (builtin.effect == Effect::writes && at > 0 && redactor.may_hold_echo(argument)) {
+      return fault(written[at]->span,
+                   {ErrorKind::usage,
+                    fmt::format("`{}` cannot write a password that was typed", builtin.name),
+                    {"if the data has that word by chance, give the account a password that is no ordinary "
+                     "word or number"}});
+    }
     if (!redactor.has_secrets() || builtin.effect == Effect::describes) continue;
     if (builtin.effect == Effect::writes && holds_secret(redactor.noticed(argument))) {
       return fault(written[at]->span,

@@ -1,5 +1,7 @@
 #include "interpreter/eval/redactor.hpp"
 
+#include <algorithm>
+
 #include "runtime/secrets/secrets.hpp"
 #include "stdlib/values/values.hpp"
 
@@ -42,10 +44,27 @@ Value Redactor::noticed(Value value) {
 
 Value Redactor::noticed_on_page(Value value) {
   if (!has_anything_to_hide(secrets_)) return value;
-  value = with_marks(std::move(value),
-                     [](const Secrets& secrets, std::string_view text) { return secrets.mask(text); });
+  value = with_marks(std::move(value), mask_distinctive);
   if (!has_secrets_ && holds_secret(value)) has_secrets_ = true;
+  if (!has_read_password_ && holds_password(value)) has_read_password_ = true;
   return value;
+}
+
+// In a text or a number that has no mark.
+bool Redactor::holds_password(const Value& value) const {
+  const auto holds = [this](const Value& part) { return holds_password(part); };
+  if (value.is(Value::Type::list)) return std::ranges::any_of(value.as_list(), holds);
+  if (value.is(Value::Type::object)) {
+    return std::ranges::any_of(value.as_object(),
+                               [&](const auto& field) { return holds(field.first) || holds(field.second); });
+  }
+  if (value.is_secret() || !(value.is(Value::Type::text) || value.is(Value::Type::number))) return false;
+  const std::string text = text_form(value);
+  return secrets_.mask(text) != mask_distinctive(secrets_, text);
+}
+
+bool Redactor::may_hold_echo(const Value& value) const {
+  return has_read_password_ && holds_password(value);
 }
 
 Value Redactor::with_marks(Value value, std::string (*mask)(const Secrets&, std::string_view)) {
@@ -70,6 +89,8 @@ std::string Redactor::shown(const Value& value) const {
 
 Value Redactor::masked(const Value& value) const {
   if (value.is_secret() || value.is(Value::Type::locator)) return shown(value);
+  const bool has_parts = value.is(Value::Type::list) || value.is(Value::Type::object);
+  if (!has_parts && may_hold_echo(value)) return shown(value);
   // A password that the script made up is its own to hand out.
   if (value.is(Value::Type::text)) return mask_declared(secrets_, value.as_text());
   Value copy = value;

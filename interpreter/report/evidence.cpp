@@ -69,8 +69,7 @@ std::string Evidence::picture(Page& page, Attempt& attempt) {
 
 std::string Evidence::saved_picture(Page& page, const std::filesystem::path& file, Attempt& attempt) {
   std::error_code ignored;
-  if (has_anything_to_hide(page.options().secrets) || !is_regular_file(file, ignored))
-    return picture(page, attempt);
+  if (!is_regular_file(file, ignored)) return picture(page, attempt);
   return admit_image(read_file(file).value_or(""), attempt);
 }
 

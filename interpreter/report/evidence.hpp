@@ -21,7 +21,7 @@ class Evidence {
   std::string admit_image(std::string_view bytes, Attempt& attempt);
 
   std::string picture(Page& page, Attempt& attempt);
-  // The file that a `screenshot` step wrote, or a new picture if that one might show a secret.
+  // The file that a `screenshot` step wrote, or a new picture if that is no plain file.
   std::string saved_picture(Page& page, const std::filesystem::path& file, Attempt& attempt);
   void take_logs(Page& page, Attempt& attempt);
   void take_snapshot(Page& page, Attempt& attempt);

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "runtime/browser/locate/blanking.hpp"
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/locators.hpp"
@@ -49,7 +50,7 @@ class Splicer {
       : page_(page),
         secrets_(page.options().secrets),
         scope_(options.scope),
-        request_(Value::Object{{"tags", options.tags}, {"verbatim", options.verbatim}}),
+        request_(Value::Object{{"tags", options.tags}}),
         deadline_(deadline) {}
 
   Result<Snapshot> read() {
@@ -114,14 +115,6 @@ class Splicer {
       const std::string& key = detail.as_list().front().text_or_empty();
       line.rest += fmt::format(" {}={}", key, shown(key, detail.as_list().back().text_or_empty()));
     }
-    // A "Show password" button has left the field in plain view.
-    line.shows_secret |= std::ranges::count(sent["states"].list_or_empty(), Value("filled")) > 0 &&
-                         line.rest.find(R"( type="password")") == std::string::npos;
-    // An option has no reference; it shows inside its list.
-    if (line.shows_secret && line.ref.empty() && last_referenced_) {
-      snapshot_.lines[*last_referenced_].shows_secret = true;
-    }
-    if (!line.ref.empty()) last_referenced_ = snapshot_.lines.size();
     snapshot_.lines.push_back(std::move(line));
     std::ranges::move(overflow, std::back_inserter(snapshot_.lines));
   }
@@ -132,16 +125,7 @@ class Splicer {
   Value request_;
   Deadline deadline_;
   Snapshot snapshot_;
-  std::optional<size_t> last_referenced_;
 };
-
-Result<void> dress(Page& page, const Snapshot& snapshot, const Value& outfit, const Deadline& deadline) {
-  HAG_TRY(browser::observe(page, std::nullopt, "dress", outfit, deadline));
-  for (const std::string& frame : snapshot.frames) {
-    HAG_TRY(browser::observe_frame(page, referenced(frame), "dress", outfit, deadline.at_most(frame_time)));
-  }
-  return {};
-}
 
 }  // namespace
 
@@ -218,22 +202,8 @@ Result<Snapshot> take_snapshot(Page& page, const SnapshotOptions& options, const
 
 Result<std::string> take_screenshot(Page& page, Marks marks, const std::set<std::string>& also_blank,
                                     const Deadline& deadline) {
-  if (marks == Marks::none && !has_anything_to_hide(page.options().secrets))
-    return browser::capture_viewport(page, deadline);
-  const Snapshot everything = HAG_TRY(take_snapshot(page, {.verbatim = true}, deadline));
-  Value::List blanked(also_blank.begin(), also_blank.end());
-  Value::List marked;
-  for (const Line& line : everything.lines) {
-    // There is no telling what a frame that cannot be read shows.
-    if (line.shows_secret || line.rest.ends_with(" unreadable")) blanked.emplace_back(line.ref);
-    if (line.is_control && marks == Marks::on_controls) marked.emplace_back(line.ref);
-  }
-  const Value outfit = Value::Object{{"blank", std::move(blanked)}, {"mark", std::move(marked)}};
-  Result<std::string> image = dress(page, everything, outfit, deadline).and_then([&] {
-    return browser::capture_viewport(page, deadline);
-  });
-  HAG_TRY(dress(page, everything, Value::Object{}, deadline.at_least(frame_time)));
-  return image;
+  return browser::capture_blanked(page.context(), {also_blank, marks == Marks::on_controls}, deadline,
+                                  [&] { return browser::capture_viewport(page, deadline); });
 }
 
 }  // namespace hag::agent

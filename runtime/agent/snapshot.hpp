@@ -27,8 +27,7 @@ struct Line {
 
 struct SnapshotOptions {
   std::optional<Locator> scope;
-  Value::List tags;       // Elements with these tags are listed too, with their attributes.
-  bool verbatim = false;  // Keeps repeated text and advertisements.
+  Value::List tags;  // Elements with these tags are listed too, with their attributes.
 };
 
 struct Snapshot {

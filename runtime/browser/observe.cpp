@@ -3,6 +3,7 @@
 #include "runtime/browser/context/loading.hpp"
 #include "runtime/browser/context/script.hpp"
 #include "runtime/browser/context/tabs.hpp"
+#include "runtime/browser/locate/observers.hpp"
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/core/text.hpp"
 
@@ -69,21 +70,14 @@ Result<std::string> page_version(Page& page, const Deadline& deadline) {
 
 Result<Value> observe(Page& page, const std::optional<Locator>& target, std::string_view observer,
                       const Value& argument, const Deadline& deadline) {
+  if (!target) return observe_top(page.context(), observer, argument, deadline);
   const Params request = {{"observer", observer}, {"argument", argument}};
-  if (!target) return HAG_TRY(call_top(page.context(), "observe", request, deadline)).value;
   return HAG_TRY(Search(page.context(), *target, "the step", deadline).run("observe", request)).value;
 }
 
 Result<Value> observe_frame(Page& page, const Locator& frame, std::string_view observer,
                             const Value& argument, const Deadline& deadline) {
-  Search search(page.context(), frame, "the step", deadline);
-  Value observed;
-  HAG_TRY(search.retry([&]() -> Result<void> {
-    const Local inside = HAG_TRY(search.frames()).front();
-    observed = HAG_TRY(search.call(inside, "observe", {{"observer", observer}, {"argument", argument}}));
-    return {};
-  }));
-  return observed;
+  return observe_inside(page.context(), frame, observer, argument, deadline);
 }
 
 Result<ElementDescriptor> describe_element(Page& page, const Locator& target,

@@ -4,6 +4,7 @@ import { markup } from "./author/markup";
 import { hasMorePages } from "./author/pager";
 import { targetAt } from "./author/point";
 import { successors } from "./heal/successors";
+import { textBeforePassword } from "./secrets/fields";
 import { signReferences } from "./shell";
 import { dress } from "./snapshot/dress";
 import { snapshot } from "./snapshot/walk";
@@ -22,4 +23,5 @@ export const observers: Record<string, Observer> = {
   snapshot,
   successors,
   targetAt,
+  textBeforePassword,
 };

@@ -22,7 +22,7 @@ Value blank_fingerprint(const Value& seen, const Value::Object& variables, const
   for (const std::string& name : secret_names(secrets)) known.push_back({name, stand_in(name), true});
 
   return rewrite_fingerprint(seen, [&](const std::string& shown) -> std::optional<std::string> {
-    const std::string text = conceal(secrets, shown);
+    const std::string text = conceal_page_text(secrets, shown);
     if (text != shown && text.find("***") != std::string::npos) return std::nullopt;
     const Term term = term_of(text, known);
     if (const auto* whole = std::get_if<Variable>(&term.form)) return "${" + whole->name + "}";

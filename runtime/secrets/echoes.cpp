@@ -196,7 +196,10 @@ void add_echoes(const Reading& reading, std::span<const Sought> sought, std::vec
       }
     };
     const Sought& one = sought[index];
-    add(reading, matches_in(text, one.text()), true);
+    add(reading,
+        one.extent() == Extent::anywhere ? matches_in(text, one.text())
+                                         : copies_of_word(text, one.text(), one.extent()),
+        true);
     add(folded, matches_in(folded.text, one.folded()), true);
     add(folded, one.folded_parts().find_in(folded.text), false);
     for (const std::string& form : one.encodings())
@@ -211,8 +214,9 @@ std::string folded_text(const std::string& text) {
 
 }  // namespace
 
-Sought::Sought(std::string text) : text_(std::move(text)), folded_(folded_text(text_)) {
-  if (folded_.size() < shortest_secret) folded_.clear();
+Sought::Sought(std::string text, Extent extent)
+    : text_(std::move(text)), extent_(extent), folded_(folded_text(text_)) {
+  if (folded_.size() < shortest_secret || extent != Extent::anywhere) folded_.clear();
   if (text_.size() >= shortest_encoded_secret) encodings_ = base64_forms(text_);
   if (text_.size() <= shortest_part || text_.size() > longest_secret_with_parts) return;
 

@@ -7,15 +7,17 @@
 #include <vector>
 
 #include "runtime/secrets/parts.hpp"
+#include "runtime/secrets/words.hpp"
 
 namespace hag {
 
 // A text to look for.
 class Sought {
  public:
-  explicit Sought(std::string text);
+  explicit Sought(std::string text, Extent extent = Extent::anywhere);
 
   const std::string& text() const { return text_; }
+  Extent extent() const { return extent_; }
   // Without case or spacing. Empty for a text so short that this would match all over the place.
   const std::string& folded() const { return folded_; }
   const Parts& folded_parts() const { return folded_parts_; }
@@ -24,6 +26,7 @@ class Sought {
 
  private:
   std::string text_;
+  Extent extent_;
   std::string folded_;
   Parts folded_parts_;
   std::vector<std::string> encodings_;  // In Base64.

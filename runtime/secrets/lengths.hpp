@@ -8,6 +8,8 @@ namespace hag {
 
 // For one that hag has learnt or worked out, and for finding one in another case or spacing.
 inline constexpr size_t shortest_secret = 4;
+// For finding a typed password as a word, with nothing around it to say that it is one.
+inline constexpr size_t shortest_word = 3;
 // For finding one inside a longer word.
 inline constexpr size_t shortest_distinctive_secret = 6;
 // For an API key. A shorter one is a dummy, such as the "none" that local servers take.

@@ -12,6 +12,10 @@ struct PasswordEntry {
   std::string piece;     // The characters that it entered. None for a Backspace.
   std::string whole;     // With those of the steps that it goes on from.
   bool goes_on = false;  // From the step before, in the same field.
+  // The password as far as it is known, and as it was before this step. Unlike `whole`, these go on through
+  // boxes that are each filled with one character.
+  std::string so_far;
+  std::string before;
 };
 
 // One for each page. The driver tells it of every step.
@@ -40,6 +44,7 @@ class PasswordWatcher {
 
   std::set<std::string> finished_;
   std::string typed_;
+  std::string boxes_;
   bool was_filled_ = false;  // It was put into one field as a whole, and so cannot spread to another.
 };
 

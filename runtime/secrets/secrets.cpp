@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <set>
 #include <shared_mutex>
 
 #include "runtime/core/spellings.hpp"
@@ -19,8 +18,8 @@ struct Secrets::State {
   std::vector<std::string> names;          // Of each value; empty for one that has none.
   std::map<std::string, size_t> by_value;  // Indexes into the two above.
   std::map<std::string, size_t, std::less<>> by_name;
-  std::set<std::string> typed;       // Every password that a step has entered.
-  std::vector<Sought> typed_sought;  // Those of them that are looked for in texts.
+  std::map<std::string, int> typed;  // How often steps have entered each password.
+  std::vector<Sought> typed_sought;
 };
 
 namespace {
@@ -30,13 +29,14 @@ constexpr std::string_view stand_in_closing = "}}";
 constexpr size_t longest_secret_name = 256;
 
 enum class Cover { stars, stand_ins };
-enum class Typed { left, covered };
+enum class Typed { left, distinctive, covered };
 
 std::vector<Echo> echoes_to_cover(const Secrets::State& state, std::string_view text, Typed typed) {
   std::vector<Echo> echoes = find_echoes(text, state.values);
   if (typed == Typed::left) return echoes;
   const auto declared = std::ssize(echoes);
   for (Echo echo : find_echoes(text, state.typed_sought)) {
+    if (typed == Typed::distinctive && state.typed_sought[echo.index].extent() != Extent::anywhere) continue;
     echo.is_whole = false;  // It has no name.
     echoes.push_back(echo);
   }
@@ -81,6 +81,13 @@ Value reveal_text(Secrets::State& state, std::string_view text, std::string (*en
   return value;
 }
 
+Extent extent_of(std::string_view password, std::string_view page_before) {
+  if (!is_ordinary_text(password)) return Extent::anywhere;
+  const bool is_common =
+      password.size() < shortest_word || !copies_of_word(page_before, password, Extent::as_word).empty();
+  return is_common ? Extent::when_named : Extent::as_word;
+}
+
 }  // namespace
 
 Secrets::Secrets() : state_(std::make_shared<State>()) {}
@@ -118,11 +125,20 @@ bool has_secrets(const Secrets& secrets) {
   return !secrets.state().values.empty();
 }
 
-void hide_typed_password(const Secrets& secrets, const std::string& password) {
+void hide_typed_password(const Secrets& secrets, const std::string& password, std::string_view page_before) {
   Secrets::State& state = secrets.state();
   const std::unique_lock lock(state.mutex);
-  if (state.by_value.contains(password) || !state.typed.insert(password).second) return;
-  if (!is_ordinary_text(password)) state.typed_sought.emplace_back(password);
+  if (password.empty() || state.by_value.contains(password) || ++state.typed[password] > 1) return;
+  state.typed_sought.emplace_back(password, extent_of(password, page_before));
+}
+
+void forget_typed_password(const Secrets& secrets, const std::string& password) {
+  Secrets::State& state = secrets.state();
+  const std::unique_lock lock(state.mutex);
+  const auto entry = state.typed.find(password);
+  if (entry == state.typed.end() || !is_ordinary_text(password) || --entry->second > 0) return;
+  state.typed.erase(entry);
+  std::erase_if(state.typed_sought, [&](const Sought& one) { return one.text() == password; });
 }
 
 bool has_anything_to_hide(const Secrets& secrets) {
@@ -132,6 +148,10 @@ bool has_anything_to_hide(const Secrets& secrets) {
 
 std::string conceal_page_text(const Secrets& secrets, std::string_view text) {
   return cover_secrets(secrets.state(), text, Cover::stand_ins, Typed::covered);
+}
+
+std::string mask_distinctive(const Secrets& secrets, std::string_view text) {
+  return cover_secrets(secrets.state(), text, Cover::stars, Typed::distinctive);
 }
 
 std::string mask_declared(const Secrets& secrets, std::string_view text) {

@@ -18,15 +18,22 @@ std::vector<std::string> secret_names(const Secrets& secrets);
 bool has_secrets(const Secrets& secrets);
 
 // For what a step has put into a password field, though nobody declared it. Secrets::mask hides it from then
-// on, unless it is so ordinary that other texts have it by chance. It stays the script's own data, which a
-// lock, a file or an instruction may hold, so of the functions here only the next two know of it.
-void hide_typed_password(const Secrets& secrets, const std::string& password);
+// on. It stays the script's own data, which a lock, a file or an instruction may hold, so the functions here
+// leave it unless they say otherwise.
+//
+// One that `is_ordinary_text` is hidden only as a word. If it is tiny, or a word of `page_before`, the page
+// as it was before the typing, it is hidden only where it is called a password.
+void hide_typed_password(const Secrets& secrets, const std::string& password, std::string_view page_before);
+// For what has turned out to be only the start of a password.
+void forget_typed_password(const Secrets& secrets, const std::string& password);
 // Whether there is a secret, or a password has been typed.
 bool has_anything_to_hide(const Secrets& secrets);
-// Like `conceal`, for what a page shows.
+// Like `conceal`, for what a page shows: it hides typed passwords too.
 std::string conceal_page_text(const Secrets& secrets, std::string_view text);
 
-// Like Secrets::mask, but leaves typed passwords.
+// Like Secrets::mask, but leaves the typed passwords that are ordinary.
+std::string mask_distinctive(const Secrets& secrets, std::string_view text);
+// Like Secrets::mask, but leaves all typed passwords.
 std::string mask_declared(const Secrets& secrets, std::string_view text);
 
 // Whether `mask_declared` would find anything in `text`.

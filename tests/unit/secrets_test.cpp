@@ -65,13 +65,25 @@ TEST_CASE("the host of a secret address is no part of it") {
   CHECK(secrets.mask("[Zq8mV3xLp0Rt7uKw1]") == "[***]");
 }
 
-TEST_CASE("a typed password is masked, unless it is ordinary, and is no secret to a lock") {
+TEST_CASE("a typed password is masked, and is no secret to a lock") {
   const Secrets secrets;
   for (const char* password : {"hunter2", "swordfish", "admin", "2024"})
-    hide_typed_password(secrets, password);
-  CHECK(secrets.mask("hunter2 swordfish admin 2024") == "*** *** admin 2024");
+    hide_typed_password(secrets, password, "");
+  CHECK(secrets.mask("hunter2s swordfish ADMIN. ?p=%202024&q") == "***s *** ***. ?p=%20***&q");
   CHECK(conceal(secrets, "hunter2") == "hunter2");
   CHECK(!has_secrets(secrets));
+  for (const char* text :
+       {"administrator", "admin@shop.example", "site-admin", "2024-03-01", "12024", "2024.50"})
+    CHECK(secrets.mask(text) == text);
+}
+
+TEST_CASE("a tiny password, or one that the page had before, is masked where it is called one") {
+  const Secrets secrets;
+  for (const char* password : {"12", "demo"}) hide_typed_password(secrets, password, "Demo Shop");
+  CHECK(secrets.mask("Your PIN is 12. Password: demo /in?user=demo&pw=demo") ==
+        "Your PIN is ***. Password: *** /in?user=demo&pw=***");
+  for (const char* text : {"room 12", "Demo Shop", "A password needs 12 letters"})
+    CHECK(secrets.mask(text) == text);
 }
 
 TEST_CASE("overlapping secrets show no part of either") {

@@ -2,8 +2,10 @@
 
 #include "runtime/browser/context/step_observer.hpp"
 #include "runtime/browser/input/keyboard.hpp"
+#include "runtime/browser/locate/observers.hpp"
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/core/verb_traits.hpp"
+#include "runtime/secrets/lengths.hpp"
 #include "runtime/secrets/secrets.hpp"
 
 namespace hag::browser {
@@ -61,8 +63,18 @@ std::optional<PasswordEntry> entry_of_text(StepRun& run, size_t operand) {
   return entry.piece.empty() ? std::nullopt : std::optional(std::move(entry));
 }
 
+// Empty if the page has gone, or the field was in a frame.
+std::string page_before_password(Context& context) {
+  return observe_top(context, "textBeforePassword", {}, Deadline(Duration(0), {}))
+      .value_or(Value())
+      .text_or_empty();
+}
+
 Step announce_password(StepRun& run, size_t operand, const PasswordEntry& entry) {
-  hide_typed_password(run.context.options().secrets, entry.whole);
+  const Secrets& secrets = run.context.options().secrets;
+  hide_typed_password(secrets, entry.so_far,
+                      is_ordinary_text(entry.so_far) ? page_before_password(run.context) : "");
+  forget_typed_password(secrets, entry.before);
   Step shown = marked(run.step, operand);
   if (run.context.observer) run.context.observer->on_password(shown, entry);
   return shown;

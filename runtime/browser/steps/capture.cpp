@@ -3,6 +3,7 @@
 
 #include "runtime/browser/context/loading.hpp"
 #include "runtime/browser/context/step_run.hpp"
+#include "runtime/browser/locate/blanking.hpp"
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/files.hpp"
@@ -57,13 +58,17 @@ Result<void> screenshot(StepRun& run) {
   protocol::ScreenshotOptions options = HAG_TRY(region_to_capture(run));
   options.format = ending == ".jpg" || ending == ".jpeg" ? "jpeg" : ending == ".webp" ? "webp" : "png";
   const TabPtr tab = HAG_TRY(loaded_tab(run));
-  return write_file(path, HAG_TRY(run.context.driver().screenshot(*tab, options, run.deadline)));
+  const auto capture = [&] { return run.context.driver().screenshot(*tab, options, run.deadline); };
+  return write_file(path, HAG_TRY(capture_blanked(run.context, {}, run.deadline, capture)));
 }
 
 Result<void> pdf(StepRun& run) {
   const TabPtr tab = HAG_TRY(loaded_tab(run));
+  const auto print = [&] {
+    return run.context.driver().pdf(*tab, run.option("landscape").is_true(), run.deadline);
+  };
   const std::string bytes =
-      HAG_TRY(run.context.driver().pdf(*tab, run.option("landscape").is_true(), run.deadline));
+      HAG_TRY(capture_blanked(run.context, {.is_for_print = true}, run.deadline, print));
   return write_file(run.text(0), bytes);
 }
 

@@ -23,11 +23,24 @@ export function secretIn(field: Element): string | undefined {
 export type PasswordField = "same" | "other" | null;
 
 let lastPassword: Element | undefined;
+let textBefore: string | undefined;
 const entered = new WeakSet<Element>();
+
+function shownText(): string {
+  const plain = Array.from(select(document, "input")).filter((field) => field instanceof HTMLInputElement && field.type !== "hidden" && !isPassword(field));
+  const root = document.documentElement;
+  return [location.host, location.pathname, document.title, root.innerText, ...plain.map((field) => (field as HTMLInputElement).value)].join("\n");
+}
+
+/** What the document showed before the first password went into it. A word that is here is no echo of one. */
+export function textBeforePassword(): string {
+  return textBefore ?? "";
+}
 
 export function passwordFieldOf(field: Element | null): PasswordField {
   if (!field || !isPassword(field)) return null;
   const isSame = field === lastPassword;
+  textBefore ??= shownText();
   lastPassword = field;
   entered.add(field);
   return isSame ? "same" : "other";

@@ -1,4 +1,4 @@
-// Readies a document for a screenshot that a model will see, and puts it back afterwards.
+// Readies a document for a screenshot or a PDF, and puts it back afterwards.
 import { boxOf } from "../dom";
 import { elementOf } from "../locate/refs";
 
@@ -39,19 +39,39 @@ function drawMarks(refs: string[]): void {
   });
 }
 
+interface Outfit {
+  blank?: string[];
+  mark?: string[];
+  isForPrint?: boolean;
+  title?: string;
+}
+
+function hide(element: Element, isForPrint: boolean): void {
+  // A PDF keeps the text and the links of what is only transparent.
+  const hidden = { opacity: 0, clipPath: "inset(50%)", ...(isForPrint ? { visibility: "hidden" } : {}) };
+  const focused = document.activeElement;
+  // An animation changes no attribute, and moves with its element.
+  const animation = Element.prototype.animate.call(element, [hidden, hidden], { fill: "both" });
+  undo.push(() => {
+    animation.cancel();
+    if (isForPrint && focused instanceof HTMLElement && document.activeElement !== focused) focused.focus({ preventScroll: true });
+  });
+}
+
+function retitle(title: string): void {
+  const before = document.title;
+  document.title = title;
+  undo.push(() => (document.title = before));
+}
+
 /** Blanks and marks those of the references that are in this document. With none, it only undoes the last call. */
-export function dress(_target: unknown, { blank = [], mark = [] }: { blank?: string[]; mark?: string[] }): null {
+export function dress(_target: unknown, { blank = [], mark = [], isForPrint = false, title }: Outfit): null {
   for (const restore of undo) restore();
   undo = [];
   for (const element of blank.map(elementOf)) {
-    if (!element) continue;
-    // An animation changes no attribute, and moves with its element.
-    const hidden = { opacity: 0, clipPath: "inset(50%)" };
-    const animation = Element.prototype.animate.call(element, [hidden, hidden], { fill: "both" });
-    undo.push(() => {
-      animation.cancel();
-    });
+    if (element) hide(element, isForPrint);
   }
   if (mark.length > 0) drawMarks(mark);
+  if (title !== undefined) retitle(title);
   return null;
 }

@@ -24,6 +24,8 @@ export interface Options {
   tags?: string[];
   /** Keeps repeated text and advertisements, for finding every place where a secret shows. */
   verbatim?: boolean;
+  /** Also what is hidden, which a style for print may show. */
+  withHidden?: boolean;
 }
 
 export function entryFor(element: Element | null, role: string, name = ""): Entry {

@@ -77,10 +77,10 @@ class Walk {
     const tag = tagOf(element);
     if (isOneOf(tag, UNSEEN) || (isFrame(element) && !this.options.verbatim && isAdOrTracker(element))) return;
     const style = getComputedStyle(element);
-    const isLabelled = isBehindLabel(element);
-    if (!isLabelled && hidesContent(element, style)) return;
+    const mayHide = this.options.withHidden ? !isFrame(element) : isBehindLabel(element);
+    if (!mayHide && hidesContent(element, style)) return;
 
-    const isShown = isLabelled || style.visibility === "visible";
+    const isShown = mayHide || style.visibility === "visible";
     const generates = this.mayGenerate(element);
     let entry = isShown && !isOneOf(tag, "html body") ? describe(element, style, inControl, generates) : null;
     if (!entry && tag === "body" && matches(element, ":read-write")) entry = describe(element, style, false, generates);
@@ -112,8 +112,8 @@ class Walk {
 
   private visitContent(element: Element, style: CSSStyleDeclaration, into: Siblings, inControl: boolean): void {
     if (isOneOf(tagOf(element), OPAQUE) || style.getPropertyValue("content-visibility") === "hidden") return;
-    const showsText =
-      style.visibility === "visible" && !matches(element, "details:not([open])") && !isPassword(element, style);
+    const isOpen = style.visibility === "visible" && !matches(element, "details:not([open])");
+    const showsText = (isOpen || this.options.withHidden === true) && !isPassword(element, style);
     const generates = showsText && this.mayGenerate(element);
     if (generates) into.addText(generatedText(element, "::before"), element);
     for (const child of childrenOf(element)) {

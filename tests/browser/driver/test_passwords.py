@@ -1,6 +1,7 @@
 """A password that nobody declared stays out of what a run and a shell show."""
 
 import json
+import re
 
 from cli.shell.common import ShellTest
 
@@ -40,6 +41,37 @@ class Passwords(ShellTest):
                        'print value of label "Word"\nprint attr "value" of label "Word"\nprint trim(value of label "Word")\n'
                        'print value of label "User"\nprint value of label "Key"', "12")
         self.assertEqual(done.stdout.splitlines(), ["***", "***", "***", "room 12", "issued-key"])
+
+    def test_an_ordinary_one_leaves_in_nothing_and_is_computed_with_as_it_is(self):
+        for word in ["otter", "4711"]:
+            done = self.go('click button "Echo"\nlet said = trim(text of css "#note")\nexpect said == "Got ${word}."\n'
+                           'print said\noutput [said, len(split(said, " ")), split(said, " ")[0]]\nwrite_text("said.txt", said)',
+                           word, status=2)
+            self.assertEqual(done.stdout, 'Got ***.\n["Got ***.",2,"Got"]\n')
+            self.assertNotRegex(done.stderr + (self.folder / "report.json").read_text(), f"Got {word}")
+            self.assertFalse((self.folder / "said.txt").exists())
+
+    def test_one_that_is_also_the_users_name_stays_data(self):
+        done = self.run_script('open "page.html"\nfill label "User" with "admin"\nfill label "Word" with "admin"\n'
+                               'output value of label "User"\nwrite_text("user.txt", value of label "User")')
+        self.assertEqual([done.stdout, (self.folder / "user.txt").read_text()], ['"admin"\n', "admin"])
+
+    def test_only_the_whole_of_one_that_goes_in_bit_by_bit_is_hidden(self):
+        self.write("pin.html", "<input type=password>" * 4)
+        for steps in ['press digit on css "input" first', 'fill css "input" nth (number(digit) - 4) with digit']:
+            done = self.run_script(f'open "pin.html"\nfor digit in split("5678", "") {{ {steps} }}\nprint "5 567 ${{5677 + 1}}"')
+            self.assertEqual(done.stdout, "5 567 ***\n")
+
+    def test_the_scripts_own_pictures_do_not_depend_on_the_password(self):
+        self.write("page.html", PAGE + """<style>@media screen { #slip { display: none } }</style><p id=slip></p><a id=link>Again</a>
+            <script>word.onchange = () => { document.title = slip.textContent = word.value; link.href = `https://shop.example/?p=${word.value}` }</script>""")
+        kept = []
+        for word in [PASSWORD, "otter"]:
+            self.go('click button "Show"\nclick button "Echo"\nscreenshot "view.png"\nscreenshot "all.jpg" using {full_page: true}\n'
+                    'screenshot "note.png" of css "#note"\npdf "page.pdf"\nexpect page.title == word\nexpect css "#note" is visible', word)
+            files = [(self.folder / name).read_bytes() for name in ["view.png", "all.jpg", "note.png", "page.pdf"]]
+            kept.append(files[:3] + [re.sub(rb"\(D:.*?\)", b"", files[3])])
+        self.assertEqual([one == other for one, other in zip(*kept)], [True] * 4)
 
     def test_the_same_at_a_shell(self):
         self.hag("open", "page.html")
