@@ -12,12 +12,11 @@
 namespace hag::cli {
 namespace {
 
-// The flags that cannot change a test's result, and those that hold secrets. Any new flag counts.
+// The flags that cannot change a test's result. Any new flag counts.
 bool is_beside_the_point(const std::string& flag) {
   static const std::set<std::string> flags = {
-      "--json",  "--junit",    "--html",      "--github",      "--map",      "--record",
-      "--quiet", "--debug",    "--jobs",      "--shard",       "--grep",     "--grep-invert",
-      "--tag",   "--skip-tag", "--fail-fast", "--run-timeout", "--http-auth"};
+      "--json", "--junit", "--html", "--github",      "--map", "--record",   "--quiet",     "--debug",
+      "--jobs", "--shard", "--grep", "--grep-invert", "--tag", "--skip-tag", "--fail-fast", "--run-timeout"};
   return flags.contains(flag);
 }
 
@@ -40,14 +39,18 @@ std::set<std::string> variables_read(const std::vector<const interpreter::Module
 bool bears_on_results(const std::string& variable, const std::set<std::string>& read) {
   static const std::set<std::string> common = {"TZ",     "LANG", "LANGUAGE",
                                                "LC_ALL", "PATH", "SELENIUM_REMOTE_URL"};
-  if (variable.starts_with("HAG_SECRET_") || looks_secret(variable, Suspicion::likely)) return false;
   return variable.starts_with("HAG_") || variable.starts_with("HDR_") || common.contains(variable) ||
          read.contains(variable) || read.contains("");
+}
+
+bool is_secret_variable(const std::string& variable) {
+  return variable == "HAG_HTTP_AUTH" || looks_secret(variable, Suspicion::likely);
 }
 
 }  // namespace
 
 std::string variant_of(const Arguments& arguments, const std::vector<Batch>& batches) {
+  if (arguments.has("--secrets-file") || arguments.has("--http-auth")) return "";
   std::error_code ignored;
   std::string said = std::filesystem::read_symlink("/etc/localtime", ignored).string();
   for (const auto& [flag, values] : arguments.flags) {
@@ -64,7 +67,10 @@ std::string variant_of(const Arguments& arguments, const std::vector<Batch>& bat
   const std::set<std::string> read = variables_read(modules);
   const Environment environment = current_environment();
   for (const std::string& entry : std::set(environment.begin(), environment.end())) {
-    if (bears_on_results(entry.substr(0, entry.find('=')), read)) said += "\n" + entry;
+    const std::string name = entry.substr(0, entry.find('='));
+    if (!bears_on_results(name, read)) continue;
+    if (is_secret_variable(name)) return "";
+    said += "\n" + entry;
   }
   // Short, so that it tells little about any value.
   return fmt::format("2-{:06x}", std::hash<std::string>()(said) & 0xffffff);

@@ -73,6 +73,13 @@ class Merging(ReportTest):
             self.assertTrue(run("later", *flags), flags)
         for name in "TZ", "PLAN", "HAG_PARAM_PLAN":
             self.assertTrue(run("later", **{name: "Asia/Tokyo"}), name)
+
+    def test_nor_does_one_with_another_secret(self):
+        for name, status in ("guest", 1), ("owner", 0):
+            self.run_script('secret key\nexpect len(key) == 9', "--shard", "1/2", "--json", f"{name}.json", status=status,
+                            env={"HAG_SECRET_KEY": name + "-key" * (1 - status)})
+            self.assertEqual(self.json(f"{name}.json")["runs"][0]["variant"], "")
+        self.assertIn("guest.json has failures that are not shown", self.hag("report", "guest.json", "owner.json").stderr)
         self.write("hag.json", '{"locale": "de"}')
         self.assertTrue(run("later"))
 
