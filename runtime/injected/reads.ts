@@ -13,6 +13,7 @@ import { describe } from "./locate/source";
 import { checkableOf } from "./input/pointer";
 import { fieldOf, focusedElement } from "./input/typing";
 import { controlOf, isEnabled, matchesOf, theOne, visibleAmong } from "./locate/target";
+import { amongAllRows } from "./locate/undrawn";
 
 type OfOne = keyof typeof readsOfOne;
 
@@ -64,7 +65,10 @@ function readNow(request: ReadRequest): unknown {
   readAt = version();
   const { kind } = request;
   const isAboutColumn = kind === "visible" && request.locator.kind === "column";
-  const all = isAboutColumn ? unlessNoColumn(() => matchesOf(request)) : matchesOf(request);
+  const all = amongAllRows(
+    () => (isAboutColumn ? unlessNoColumn(() => matchesOf(request)) : matchesOf(request)),
+    (found) => kind === "count" || kind === "all" || (kind === "visible" && !found.some(isVisible)),
+  );
   if (kind === "count") return visibleAmong(request, all).length;
   if (kind === "visible") return !request.frame?.isHidden && all.some(isVisible);
   if (kind === "all") return bind(request.argument === "hidden" ? all : visibleAmong(request, all));

@@ -8,6 +8,7 @@ import { Obstacle, Refusal } from "../outcome";
 import { byCss, type Scope } from "./search";
 import { quote, shorten } from "./source";
 import { type Cell, CELL, type Line, type Table, TABLE, tableAround, tableOf } from "./tables";
+import { noteSearched } from "./undrawn";
 
 const mostListed = 12;
 
@@ -148,6 +149,12 @@ export function byColumn(scopes: Scope[], wanted: Wanted): Element[] {
   const tables = searched.flat().map(({ table }) => table);
   const isInTable = (scope: Scope): boolean => scope instanceof Element && closest(scope, (one) => matches(one, TABLE)) !== null;
   if (found.length === 0 && (tables.length > 0 || scopes.some(isInTable))) throw noSuchColumn(wanted, tables);
+
+  const seen = new Set<Table>();
+  for (const { table, lines } of found) {
+    if (lines.length > 1 || seen.has(table)) noteSearched(table);
+    seen.add(table);
+  }
 
   const cellsIn = (line: Line, table: Table): Element[] => {
     const heading = line.part === "body" ? headingOver(line, table) : undefined;
