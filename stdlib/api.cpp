@@ -10,6 +10,7 @@
 #include "stdlib/builtins.hpp"
 #include "stdlib/values/arguments.hpp"
 #include "stdlib/values/operators.hpp"
+#include "stdlib/values/presence.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag {
@@ -117,6 +118,10 @@ Result<Value> detail::call_operator(Value left, std::string_view op, const Value
   if (!known) return usage_error(fmt::format("there is no operator `{}`", op));
   const bool has_null = left.is_null() || right.is_null();
   return forgiving_null(apply_operator(*known, std::move(left), right), has_null);
+}
+
+Result<bool> builtins::is_present(Page& page, const Locator& target) {
+  return !HAG_TRY(page.read(stdlib::presence_of(target))).is_null();
 }
 
 Result<void> detail::require_type(const Value& value, Value::Type type) {

@@ -17,6 +17,19 @@
 namespace hag::interpreter {
 namespace {
 
+Result<void> may_write(const stdlib::Builtin& builtin, const Value& argument, bool is_path,
+                       Redactor& redactor) {
+  if (redactor.has_secrets() && holds_secret(redactor.noticed(argument)))
+    return usage_error(fmt::format("`{}` cannot write a secret", builtin.name));
+  if (is_path || !redactor.may_hold_echo(argument)) return {};
+  return usage_error(
+      fmt::format("`{}` cannot write a password that was typed", builtin.name),
+      {"if the data has it by chance, give the account a password that is no ordinary word or number"});
+}
+
+}  // namespace
+namespace {
+
 constexpr int max_callers_named = 5;
 
 Value parameters_schema(const Declared<grammar::Function>& action) {
@@ -135,18 +148,9 @@ Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& ar
     const Value& argument = arguments[at];
     if (Result<void> fits = stdlib::check_argument(builtin, at, argument); !fits)
       return fault(written[at]->span, about_null_if(argument.is_null(), std::move(fits.error())));
-    if (builtin.effect == Effect::writes && at > 0 && redactor.may_hold_echo(argument)) {
-      return fault(written[at]->span,
-                   {ErrorKind::usage,
-                    fmt::format("`{}` cannot write a password that was typed", builtin.name),
-                    {"if the data has that word by chance, give the account a password that is no ordinary "
-                     "word or number"}});
-    }
+    if (builtin.effect == Effect::writes)
+      HAG_TRY(this->at(written[at]->span, may_write(builtin, argument, at == 0, redactor)));
     if (!redactor.has_secrets() || builtin.effect == Effect::describes) continue;
-    if (builtin.effect == Effect::writes && holds_secret(redactor.noticed(argument))) {
-      return fault(written[at]->span,
-                   {ErrorKind::usage, fmt::format("`{}` cannot write a secret", builtin.name)});
-    }
     is_secret = is_secret || (builtin.effect == Effect::rearranges ? at == 0 && argument.is_secret()
                                                                    : holds_secret(argument));
   }
@@ -155,6 +159,10 @@ Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& ar
   arguments.resize(builtin.parameters.size());
   const PageOptions& options = host_.page_options;
   stdlib::BuiltinCall call{arguments, frame_.module->folder, options, options.timeout};
+  if (page_ != nullptr)
+    call.is_from_comma_page = [this](const std::string& figure) {
+      return figures_.has_decimal_comma(figure, *page_);
+    };
   if (builtin.reach == Reach::browser) {
     call.page = HAG_TRY(page(whole.span));
     call.read = [&](Query query) { return read(std::move(query), whole.span); };
@@ -184,8 +192,8 @@ Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& ar
   Value result = HAG_TRY(at(whole.span, std::move(outcome)));
   if (is_noted) call.page->context().observer->after_call(std::string(builtin.name), given);
   // What comes from outside is not made from the secrets that were sent there.
-  if (builtin.reach == Reach::network || builtin.reach == Reach::browser)
-    return redactor.noticed(std::move(result));
+  if (builtin.reach == Reach::network) return redactor.noticed(std::move(result));
+  if (builtin.reach == Reach::browser) return redactor.noticed_on_page(std::move(result));
   if (is_secret) return redactor.computed(std::move(result));
   return builtin.effect == Effect::reads ? redactor.noticed(std::move(result)) : std::move(result);
 }

@@ -13,6 +13,7 @@
 #include "interpreter/check/scopes.hpp"
 #include "interpreter/eval/errors.hpp"
 #include "interpreter/eval/host.hpp"
+#include "interpreter/eval/page_figures.hpp"
 #include "runtime/core/deadline.hpp"
 
 namespace hag::interpreter {
@@ -274,6 +275,7 @@ class Evaluator {
   std::vector<Error> soft_failures_;  // Of checks that let the test go on.
 
   std::shared_ptr<Page> page_;
+  PageFigures figures_;
   std::vector<std::string> named_hosts_;
   Clock::duration launch_time_{};  // Spent waiting for the browser or a server, which no time limit counts.
   std::optional<Limit> limit_;

@@ -7,6 +7,7 @@
 #include "interpreter/check/lock_anchors.hpp"
 #include "interpreter/eval/evaluator.hpp"
 #include "runtime/browser/steps/verbs.hpp"
+#include "stdlib/values/presence.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::interpreter {
@@ -123,9 +124,7 @@ Result<bool> Evaluator::comes(const Step& step, const Locator& target, Span span
 }
 
 Result<bool> Evaluator::is_present(const Locator& target, Span span) {
-  const Query query{
-      .kind = Query::Kind::html, .target = target.first(), .if_missing = Query::IfMissing::give_null};
-  return !HAG_TRY(read(query, span)).is_null();
+  return !HAG_TRY(read(stdlib::presence_of(target), span)).is_null();
 }
 
 Result<Value> Evaluator::read(Query query, Span span) {
@@ -142,6 +141,8 @@ Result<Value> Evaluator::read(Query query, Span span) {
   Value value =
       HAG_TRY(at(span, sandbox() != nullptr ? sandbox()->read(*current, query) : current->read(query)));
   if (value.is_null()) ++null_reads_;
+  if (query.kind == Query::Kind::text || query.kind == Query::Kind::value)
+    figures_.note(value.text_or_empty());
   return host_.redactor.noticed_on_page(std::move(value));
 }
 

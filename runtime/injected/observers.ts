@@ -4,6 +4,7 @@ import { markup } from "./author/markup";
 import { hasMorePages } from "./author/pager";
 import { targetAt } from "./author/point";
 import { successors } from "./heal/successors";
+import { numberStyle } from "./number-style";
 import { textBeforePassword } from "./secrets/fields";
 import { signReferences } from "./shell";
 import { dress } from "./snapshot/dress";
@@ -18,6 +19,7 @@ export const observers: Record<string, Observer> = {
   hasMorePages,
   markTarget,
   markup,
+  numberStyle,
   showCopy,
   signReferences,
   snapshot,

@@ -35,12 +35,25 @@ Result<double> rounded(const Call& call, int least_digits) {
   return times_ten_to(std::round(times_ten_to(value, digits)), -digits) + 0.0;
 }
 
+// With no locale, "1.299" and "1,299" are read as in English, unless their page says otherwise.
+Result<Value> unless_page_differs(Value found, const Call& call) {
+  if (!call.is_from_comma_page || !call.arguments[1].text_or_empty().empty()) return found;
+  const std::string& text = call.arguments[0].as_text();
+  const std::vector<std::string> figures = two_way_figures(text);
+  if (figures.empty() || !call.is_from_comma_page(figures.front()) ||
+      number_in(text, "de").value_or(found) == found)
+    return found;
+  return failure(
+      R"(the page seems to write a decimal comma; name the locale, as in number(text, "de") or number(text, "en"))");
+}
+
 }  // namespace
 
 Result<Value> number(const Call& call) {
   const Value& given = call.arguments[0];
   if (given.is(Value::Type::number)) return given;
   Result<Value> found = number_in(given.as_text(), call.arguments[1].text_or_empty());
+  if (found) found = unless_page_differs(*found, call);
   if (found || found.error().kind != ErrorKind::failure) return found;
   std::vector<std::string> hints;
   if (given.as_text().find_first_of("0123456789") != std::string::npos)

@@ -25,6 +25,9 @@ struct BuiltinCall {
 
   // For one that reaches the network: whether it may ask for this URL, perhaps with a secret.
   std::function<Result<void>(const std::string& url, bool has_secret)> may_request;
+
+  // Whether a figure such as "1.299" was read from a page that writes a decimal comma. Empty with no page.
+  std::function<bool(const std::string& figure)> is_from_comma_page;
 };
 
 struct Builtin {

@@ -310,7 +310,7 @@ Code CppPrinter::each(const Operation& operation) {
     std::string guards;
     for (const Term* target : needed_by(field, operation))
       guards +=
-          fmt::format("!HAG_TRY({}(page, {})) ? nullptr :{}", helpers_.use("has"), target_of(*target), gap);
+          fmt::format("!HAG_TRY(hag::builtins::is_present(page, {})) ? nullptr :{}", target_of(*target), gap);
     const std::string value = nested(nested(code_of(field.value).text));
     fields += fmt::format("{}\n      {}, {}", fields.empty() ? "" : ",", cpp_literal(field.name),
                           guards.empty() ? value : fmt::format("{}hag::Value({})", guards, value));
@@ -353,7 +353,7 @@ Code CppPrinter::code_for(const Operation& operation) {
   if (operation.op == "where" || operation.op == "map") return list_operation(operation);
   if (operation.op == "every page") return refuse("`every page` outside `for` and `map`");
   if (operation.op == "present")
-    return tried(fmt::format("{}(page, {})", helpers_.use("has"), target_of(operation.operands.at(0))));
+    return tried(fmt::format("hag::builtins::is_present(page, {})", target_of(operation.operands.at(0))));
   if (operation.op == "[]") {
     return tried(fmt::format("item({}, {})", code_of(operation.operands.at(0)).text,
                              code_of(operation.operands.at(1)).text));

@@ -16,8 +16,8 @@ std::optional<PlaywrightPrinter::Assertion> PlaywrightPrinter::comparison_of(con
   using enum Query::Kind;
   const Shape shape = outline_.shape_of(wanted);
   const bool is_equality = op == "==" || op == "!=";
-  const bool is_whole = (is_equality && shape == Shape::text) ||
-                        ((op == "matches" || op == "contains") && shape == Shape::pattern);
+  const bool is_match = (op == "matches" || op == "contains") && shape == Shape::pattern;
+  const bool is_whole = (is_equality && shape == Shape::text) || is_match;
   const bool is_part = op == "contains" && shape == Shape::text && read.kind == text;
   const bool is_count = is_equality && shape == Shape::number && read.kind == count;
   static const std::map<Query::Kind, std::string> matchers = {
@@ -31,7 +31,10 @@ std::optional<PlaywrightPrinter::Assertion> PlaywrightPrinter::comparison_of(con
                                           : best_matches_of(read.target[0]),
                       is_part ? "toContainText" : matchers.at(read.kind)};
   for (const Term& name : read.argument) assertion.arguments.push_back(code_of(name).text);
-  assertion.arguments.push_back(code_of(wanted).text);
+  // Playwright collapses white space only for a text, and not for a pattern.
+  const std::string expected = code_of(wanted).text;
+  assertion.arguments.push_back(
+      is_match && read.kind == text ? helpers_.use("forMarkup") + "(" + expected + ")" : expected);
   if (read.kind == text) assertion.options.emplace_back("useInnerText: true");
   assertion.is_negated = op == "!=";
   return assertion;

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "codegen/emit/comments.hpp"
+#include "codegen/emit/playwright/patterns.hpp"
 #include "codegen/emit/playwright/printer.hpp"
 #include "codegen/emit/playwright/writer.hpp"
 #include "embedded/playwright_engine.hpp"
@@ -30,6 +31,7 @@ constexpr std::string_view taken_in_typescript =
     " with yield ";
 
 constexpr std::string_view engine_mark = "ENGINE_SOURCE";
+constexpr std::string_view number_patterns_mark = "NUMBER_PATTERNS";
 constexpr std::string_view pager_mark = "PAGER_SOURCE\n";
 
 std::string_view pager_function() {
@@ -89,7 +91,10 @@ void PlaywrightPrinter::print(const Block& block) {
     case Block::Kind::download:
       return print_action(awaits("download"), block.flow);
     case Block::Kind::response:
-      return print_action(awaits("response") + ", " + head, block.flow);
+      return print_action(
+          awaits("response") + ", " +
+              glob_literal(constant_of(block.head).value_or(Value()).text_or_empty(), "").value_or(head),
+          block.flow);
     case Block::Kind::session:
       if (is_page_shared_) refuse("`session` in a script that changes tabs and has functions");
       return print_callback(
@@ -263,7 +268,9 @@ Result<std::string> PlaywrightPrinter::file(std::string_view name) {
 
   helpers_.use("limits");
   std::string body = helpers_.used_source();
-  // These two stand for parts of hag's own code for pages.
+  // These stand for parts of hag's own code.
+  if (const size_t at = body.find(number_patterns_mark); at != std::string::npos)
+    body.replace(at, number_patterns_mark.size(), number_patterns_literal());
   if (const size_t at = body.find(pager_mark); at != std::string::npos)
     body.replace(at, pager_mark.size(), pager_function());
   if (const size_t at = body.find(engine_mark); at != std::string::npos)

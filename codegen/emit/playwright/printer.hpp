@@ -88,7 +88,7 @@ class PlaywrightPrinter : public Printer {
   Code code_of(const Term& term) override;
   Code code_as(const Term& term, Shape wanted) override;
   Code binary_operation(const ir::Operation& operation);
-  static Code code_for(const Value& value);
+  Code code_for(const Value& value);
   Code code_for(const ir::Variable& variable) const { return {name_of(variable.name)}; }
   Code code_for(const ir::Interpolation& text);
   Code code_for(const ir::LocatorTerm& locator) { return {locator_in(root_, locator)}; }

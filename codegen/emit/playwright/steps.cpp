@@ -1,6 +1,7 @@
 // Playwright's calls for steps.
 #include <fmt/format.h>
 
+#include "codegen/emit/playwright/patterns.hpp"
 #include "codegen/emit/playwright/printer.hpp"
 #include "runtime/browser/input/keyboard.hpp"
 #include "runtime/browser/steps/verbs.hpp"
@@ -179,7 +180,10 @@ void PlaywrightPrinter::print_screenshot(const Act& act) {
 
 void PlaywrightPrinter::print_switch_tab(const Act& act) {
   const std::string limit = act.within ? std::to_string(act.within->count()) : "";
-  out_.add("page = " + awaited_call(helpers_.use("switchTab"), {"page", operand_code(act, 0), limit}));
+  const std::optional<std::string> glob =
+      glob_literal(constant_of(act.operands.at(0)).value_or(Value()).text_or_empty(), "i");
+  out_.add("page = " +
+           awaited_call(helpers_.use("switchTab"), {"page", glob ? *glob : operand_code(act, 0), limit}));
 }
 
 void PlaywrightPrinter::print_dialog_answer(const Act& act, bool accepts) {

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "codegen/emit/playwright/patterns.hpp"
 #include "codegen/emit/playwright/printer.hpp"
 #include "runtime/core/text.hpp"
 
@@ -14,21 +15,6 @@ using namespace ir;
 
 Code awaited(const std::string& promise) {
   return {"await " + promise, Code::Binding::prefix};
-}
-
-std::string pattern_literal(const Pattern& pattern) {
-  const bool needs_unicode = RE2::PartialMatch(pattern.source, R"(\\[pP]\{|[\x{10000}-\x{10ffff}])");
-  const std::string flags = pattern.flags + (needs_unicode ? "u" : "");
-  if (pattern.source.empty() || std::ranges::any_of(code_points(pattern.source), is_invisible))
-    return fmt::format("new RegExp({}, {})", typescript_literal(pattern.source), typescript_literal(flags));
-  std::string literal = "/";
-  bool is_escaped = false;
-  for (const char c : pattern.source) {
-    if (c == '/' && !is_escaped) literal += '\\';
-    is_escaped = c == '\\' && !is_escaped;
-    literal += c;
-  }
-  return literal + "/" + flags;
 }
 
 // `__proto__` would set the prototype unless it were computed.
@@ -109,7 +95,10 @@ Code PlaywrightPrinter::helper_call(const std::string& name, const std::vector<T
 
 Code PlaywrightPrinter::code_for(const Value& value) {
   if (value.is(Value::Type::text)) return {typescript_literal(value.as_text())};
-  if (value.is(Value::Type::pattern)) return {pattern_literal(value.as_pattern())};
+  if (value.is(Value::Type::pattern)) {
+    const std::string literal = regexp_literal(value.as_pattern());
+    return literal.empty() ? refuse("the pattern " + to_string(value)) : Code{literal};
+  }
   const std::string text =
       value.is(Value::Type::duration) ? std::to_string(value.as_duration().count()) : to_string(value);
   return {text, text.starts_with('-') ? Binding::prefix : Binding::primary};

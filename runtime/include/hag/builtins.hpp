@@ -97,6 +97,9 @@ Result<bool> compare(Value left, std::string_view op, const Value& right);
 // `whole[key]`: an object's field, a list's item or a text's character.
 Result<Value> item(const Value& whole, const Value& key);
 
+// `target is present`: whether it has a match now, visible or hidden.
+Result<bool> is_present(Page& page, const Locator& target);
+
 // `optional STEP`: does the step, unless the page settles without its element.
 Result<void> perform_optional(Page& page, const Step& step);
 
