@@ -67,7 +67,8 @@ class Evidence(LockTest):
                            env={"HAG_SECRET_KEY": secret}, timeout="20s", status=1)
             attempt = self.attempts()[""]
             saved = base64.b64encode((self.folder / attempt["screenshot"]).read_bytes()).decode()
-            pictures |= {"data:image/png;base64," + saved, attempt["image"], attempt["timeline"][3]["image"]}
+            self.assertEqual(attempt["image"], "data:image/png;base64," + saved)
+            pictures.add((attempt["image"], attempt["timeline"][3]["image"]))
         self.assertEqual(len(pictures), 1, "the pictures depend on the secret")
         self.assertIn("***", [message["text"] for message in attempt["console"]])
         self.assertIn(self.site.url + "/key?***", [request["url"] for request in attempt["network"]])

@@ -73,6 +73,8 @@ class Merging(ReportTest):
             self.assertTrue(run("later", *flags), flags)
         for name in "TZ", "PLAN", "HAG_PARAM_PLAN":
             self.assertTrue(run("later", **{name: "Asia/Tokyo"}), name)
+        self.write("hag.json", '{"locale": "de"}')
+        self.assertTrue(run("later"))
 
     def test_nor_does_one_with_another_secret(self):
         for name, status in ("guest", 1), ("owner", 0):
@@ -80,8 +82,6 @@ class Merging(ReportTest):
                             env={"HAG_SECRET_KEY": name + "-key" * (1 - status)})
             self.assertEqual(self.json(f"{name}.json")["runs"][0]["variant"], "")
         self.assertIn("guest.json has failures that are not shown", self.hag("report", "guest.json", "owner.json").stderr)
-        self.write("hag.json", '{"locale": "de"}')
-        self.assertTrue(run("later"))
 
     def test_a_test_that_ran_in_no_shard_is_said(self):
         self.write("suite.hag", 'test "${row}" for row in read_json("rows.json") { }')

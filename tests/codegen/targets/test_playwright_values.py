@@ -9,6 +9,11 @@ from codegen.targets.common import HERE
 from support import HagTest, intl
 
 ROOT = HERE.parents[2]
+STAND_INS = """
+    const printed = [], console = {log: (line) => printed.push(JSON.parse(line))}, process = {env: {}}, ignore = () => {};
+    const baseExpect = {configure: ignore}, page = {isClosed: () => true};
+    const test = Object.assign((_, body) => body({page}), {use: ignore, beforeEach: ignore, describe: {configure: ignore}});
+"""
 
 
 class Values(HagTest):
@@ -16,9 +21,8 @@ class Values(HagTest):
         """As JavaScript that runs the test at once, and leaves what it outputs in `printed`."""
         self.write("script.hag", script)
         source = self.hag("gen", "script.hag", "--to", "playwright").stdout
-        source = re.sub(r"(?m)^(import |const expect |test\.|if \(process).*", "", source)
-        stand_ins = "const printed = [], test = (_, body) => body({}), console = {log: (line) => printed.push(JSON.parse(line))};\n"
-        return stand_ins + subprocess.run(["esbuild", "--loader=ts"], input=source, capture_output=True, encoding="utf-8", check=True).stdout
+        source = re.sub(r"(?m)^import .*", "", source)
+        return STAND_INS + subprocess.run(["esbuild", "--loader=ts"], input=source, capture_output=True, encoding="utf-8", check=True).stdout
 
     def test_a_pattern_gives_the_same_whether_it_is_written_or_computed(self):
         texts = ["a\r\nb 👍-é", "αβ 'x' >> {1}", "a1b22c", ""]
