@@ -121,7 +121,7 @@ std::vector<Builtin> define_functions() {
        "An environment variable, or else the default or `null`.", env, reads, Reach::environment},
       {"read_text", {path, encoding}, gives::text, "A file's text.", read_text, reads, Reach::files},
       {"read_json", {path}, gives::anything, "The value in a JSON file.", read_json, reads, Reach::files},
-      {"read_csv", {path, encoding}, gives::list,
+      {"read_csv", {path, encoding, {"separator", {Type::text}, true}}, gives::list,
        "A CSV file's rows, as objects whose fields are named by the first row.", read_csv, reads, Reach::files},
       {"write_text", {path, text}, gives::nothing, "Replaces a file with the text.", write_text, writes, Reach::files},
       {"write_json", {path, value}, gives::nothing,

@@ -1,7 +1,9 @@
 #include "cli/settings/secrets_file.hpp"
 
 #include <fmt/format.h>
+
 #include <re2/re2.h>
+#include <cmath>
 
 #include <optional>
 
@@ -23,7 +25,9 @@ Result<SecretValues> secrets_from_json(const std::string& file, std::string_view
   if (!object) return usage_error(fmt::format("{} starts like JSON, but is not", file));
   SecretValues secrets;
   for (const auto& [name, value] : object->as_object()) {
-    if (!value.is(Value::Type::text) && !value.is(Value::Type::number)) {
+    // The number 12.50 has lost its last digit by now.
+    const bool is_whole = value.is(Value::Type::number) && std::trunc(value.as_number()) == value.as_number();
+    if (!value.is(Value::Type::text) && !is_whole) {
       return usage_error(fmt::format("in {}, the secret `{}` must be text", file, name));
     }
     secrets[name] = hag::text_form(value);

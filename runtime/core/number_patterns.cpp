@@ -21,7 +21,7 @@ const std::map<std::string_view, Pattern>& number_patterns() {
         ""}},
       {"comma_locale",
        {R"(^(?:(?:af|az|be|bg|bs|ca|cs|da|de|el|es|et|eu|fi|fr|gl|hr|hu|hy|id|is|it|ka|kk|lt|lv|mk|nb|)"
-        R"(nl|nn|no|pl|pt|ro|ru|sk|sl|sq|sr|sv|tr|uk|uz|vi)(?:-.*)?|en-(?:at|be|de|dk|fi|nl|se)|)"
+        R"(nl|nn|no|pl|pt|ro|ru|sk|sl|sq|sr|sv|tr|uk|uz|vi)(?:-.*)?|en-(?:at|be|de|dk|fi|nl|se|za)|)"
         R"(ar-(?:dz|ma|tn))$)",
         ""}},
       // An outline is the text with 0 for its figure, and ¤ for each of these.
@@ -70,7 +70,7 @@ const std::map<std::string_view, Pattern>& number_patterns() {
       {"lone_group", {R"(^(?:[1-9]\d{0,2}[.,]\d{3})$)", ""}},
       {"no_cents", {R"(\d ?€(?:[^/]|$)|Rp|IDR|₫|VND)", ""}},
       {"has_words", {R"([\p{L}¤])", ""}},
-      {"may_be_thousandths", {R"(\d ?(?:[€%]|(?:EUR|kr|zł) ?/)|€.*/|TND|DT)", ""}},
+      {"may_be_thousandths", {R"(\d ?(?:[€%]|(?:EUR|kr|zł) ?/)|€.*/|TND|DT|KWD|BHD|OMR|JOD)", ""}},
       {"grouped",
        {R"(^(?:(?:\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:_\d{3})+)|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?)$)", ""}},
       // Brackets are a minus in accounts, but "(12)" is also a count, and "Lamp ($5)" a price.
@@ -83,7 +83,8 @@ const std::map<std::string_view, Pattern>& number_patterns() {
       {"unclear_sign",
        {R"((?:- |\p{L}[-–]|^— ?|[ :]—)(?:¤ ?)0|(?:- |^— ?|[ :]—)0|(?:^|[ :(])[-−–]\p{L}[^ ]* ?¤? ?0|)"
         R"(0 ?[¤%]? ?[-−–] ?¤?$|[▲△▼▽▾↓↘⬇]|0 ?¤? ?(?:CR|DR|DB|Dr)\b|(?:[Mm]inus|MINUS|[Nn]egative|)"
-        R"(NEGATIVE) ¤? ?0)",
+        R"(NEGATIVE|[Dd]ebit:?|Soll:?|\./\.) ?¤? ?0|^< ?¤? ?0 ?¤? ?>$|)"
+        R"(0 ?¤? ?(?:D|S|OD|Af|[Dd]ebit|Soll|[Oo]verdrawn)\.?$)",
         ""}},
       {"code_and_hyphen", {R"([A-Z]{3}-0)", ""}},
   };

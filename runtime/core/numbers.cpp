@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <string>
 
 #include "runtime/core/number_patterns.hpp"
@@ -120,6 +121,9 @@ Result<Value> number_spelt(const std::string& digits) {
   const size_t point = std::min(digits.find('.'), digits.size());
   const bool is_whole = digits.find_first_of("eE") == std::string::npos &&
                         digits.find_first_not_of(".0", point) == std::string::npos;
+  // From here on, a double is too coarse for cents.
+  if (!is_whole && std::abs(number) >= 0x1p46 && digits.find_first_of("eE") == std::string::npos)
+    return failure("it has more digits than a number keeps");
   return is_whole && number != 0 ? Value::from_digits(digits.substr(0, point)) : Value(number + 0.0);
 }
 

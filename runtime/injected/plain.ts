@@ -42,6 +42,7 @@ function simpler(value: object): unknown {
   if (kind === "Date") return (value as Date).toJSON() || "Invalid Date";
   if (["RegExp", "String", "Error", "DOMException", "Location", "Selection", "Range"].includes(kind)) return (value as RegExp).toString();
   if (kind === "Number" || kind === "Boolean") return value.valueOf();
+  if (kind === "DOMStringMap" || kind === "Storage") return { ...value };
   if (kind === "ArrayBuffer") return new Uint8Array(value as ArrayBuffer);
   if (kind.startsWith("CSSStyle") && Symbol.iterator in value) {
     const style = value as CSSStyleDeclaration;

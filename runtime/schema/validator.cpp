@@ -203,6 +203,12 @@ struct UniqueBuilder final : valijson::ConstraintBuilder {
   }
 };
 
+// Valijson compares numbers as doubles, to which such a one equals its neighbours.
+bool has_long_integer(const nlohmann::json& data) {
+  if (data.is_structured()) return std::any_of(data.begin(), data.end(), has_long_integer);
+  return data.is_number() && std::abs(data.get<double>()) >= 0x1p53;
+}
+
 // Makes a schema safe to give to Valijson, for one value.
 class Rewriter {
  public:
@@ -261,6 +267,9 @@ class Rewriter {
     for (const char* keyword : {"unevaluatedProperties", "unevaluatedItems", "minContains", "maxContains",
                                 "$dynamicRef", "$recursiveRef"}) {
       if (schema.contains(keyword) && schema[keyword] != true) unchecked = keyword;
+    }
+    for (const char* keyword : {"enum", "const"}) {
+      if (schema.contains(keyword) && has_long_integer(schema[keyword])) unchecked = keyword;
     }
   }
 

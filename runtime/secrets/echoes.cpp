@@ -50,6 +50,9 @@ std::optional<int> digits_at(std::string_view text, size_t at, size_t count, int
 }
 
 std::optional<Respelling> percent_escape(std::string_view rest) {
+  // JavaScript's `escape` writes these.
+  if (const auto unit = rest.starts_with("%u") ? digits_at(rest, 2, 4) : std::nullopt)
+    return Respelling{6, encode_point(*unit)};
   const auto byte = rest[0] == '%' ? digits_at(rest, 1, 2) : std::nullopt;
   if (!byte) return std::nullopt;
   return Respelling{3, std::string(1, static_cast<char>(*byte))};
@@ -118,10 +121,23 @@ std::optional<Respelling> html_escape(std::string_view rest) {
       end + 1, encode_point((is_capital ? 0xc0 : 0xe0) + static_cast<int>(letter - html_letters.begin()))};
 }
 
-// Drops case, accents and spacing. A plus sign is how a form writes a space.
+// The length of a tag such as <b> or </mark> at the start, with which a page may split a word; or 0.
+size_t inline_tag_length(std::string_view rest) {
+  constexpr std::array<std::string_view, 12> names = {"b",    "i",     "u",   "em",  "strong", "mark",
+                                                      "span", "small", "sup", "sub", "code",   "wbr"};
+  const size_t end = rest.substr(0, sizeof "</strong").find('>');
+  if (end == std::string_view::npos) return 0;
+  const size_t start = rest[1] == '/' ? 2 : 1;
+  return std::ranges::count(names, rest.substr(start, end - start)) > 0 ? end + 1 : 0;
+}
+
+// Drops case, accents, spacing and such tags. A plus sign is how a form writes a space, and CSV doubles
+// quotes.
 std::optional<Respelling> folded_point(std::string_view rest) {
+  if (const size_t length = rest[0] == '<' ? inline_tag_length(rest) : 0; length > 0)
+    return Respelling{length, ""};
   if (const auto byte = static_cast<unsigned char>(rest[0]); byte < 0x80) {
-    if (byte <= ' ' || byte == '+') return Respelling{1, ""};
+    if (byte <= ' ' || byte == '+' || byte == '"') return Respelling{1, ""};
     return Respelling{1, std::string(1, static_cast<char>(byte >= 'A' && byte <= 'Z' ? byte | ' ' : byte))};
   }
   utf8proc_int32_t point = 0;
@@ -201,6 +217,8 @@ void add_echoes(const Reading& reading, std::span<const Sought> sought, std::vec
                                          : copies_of_word(text, one.text(), one.extent()),
         true);
     add(folded, matches_in(folded.text, one.folded()), true);
+    for (const std::string& form : one.folded_misencodings())
+      add(folded, matches_in(folded.text, form), false);
     add(folded, one.folded_parts().find_in(folded.text), false);
     for (const std::string& form : one.encodings())
       add(reading, with_base64_edges(text, matches_in(text, form)), false);
@@ -217,6 +235,8 @@ std::string folded_text(const std::string& text) {
 Sought::Sought(std::string text, Extent extent)
     : text_(std::move(text)), extent_(extent), folded_(folded_text(text_)) {
   if (folded_.size() < shortest_secret || extent != Extent::anywhere) folded_.clear();
+  if (!folded_.empty())
+    std::ranges::transform(misencodings(text_), std::back_inserter(folded_misencodings_), folded_text);
   if (text_.size() >= shortest_encoded_secret) encodings_ = base64_forms(text_);
   if (text_.size() <= shortest_part || text_.size() > longest_secret_with_parts) return;
 

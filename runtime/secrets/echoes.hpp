@@ -20,6 +20,7 @@ class Sought {
   Extent extent() const { return extent_; }
   // Without case or spacing. Empty for a text so short that this would match all over the place.
   const std::string& folded() const { return folded_; }
+  const std::vector<std::string>& folded_misencodings() const { return folded_misencodings_; }
   const Parts& folded_parts() const { return folded_parts_; }
   const std::vector<std::string>& encodings() const { return encodings_; }
   const Parts& encoded_parts() const { return encoded_parts_; }
@@ -28,6 +29,7 @@ class Sought {
   std::string text_;
   Extent extent_;
   std::string folded_;
+  std::vector<std::string> folded_misencodings_;
   Parts folded_parts_;
   std::vector<std::string> encodings_;  // In Base64.
   Parts encoded_parts_;

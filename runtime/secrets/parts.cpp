@@ -7,6 +7,7 @@
 #include <cctype>
 #include <set>
 
+#include "runtime/core/encoding.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag {
@@ -69,6 +70,14 @@ std::vector<std::string> base64_forms(const std::string& text) {
     }
   }
   return {forms.begin(), forms.end()};
+}
+
+std::vector<std::string> misencodings(const std::string& text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return {};
+  std::string sent = as_latin1(text);
+  for (size_t at = sent.find("€"); at != std::string::npos; at = sent.find("€", at))
+    sent.replace(at, sizeof "€" - 1, "\x80");
+  return {sent, to_utf8(text, "windows-1252").value_or(text), to_utf8(text, "latin1").value_or(text)};
 }
 
 Parts::Parts(const std::vector<std::string>& texts, size_t length) : length_(length) {

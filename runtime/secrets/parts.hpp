@@ -17,6 +17,10 @@ std::vector<std::string> private_pieces(const std::string& secret);
 // start, in both alphabets, and for each way in which scripts spell a text before they encode it.
 std::vector<std::string> base64_forms(const std::string& text);
 
+// The text as a page in Windows-1252 sends it, and as its UTF-8 looks when that is taken for Windows-1252 or
+// Latin-1. Nothing for ASCII.
+std::vector<std::string> misencodings(const std::string& text);
+
 // Every run of one length in some texts.
 class Parts {
  public:

@@ -5,6 +5,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <span>
@@ -36,16 +37,45 @@ bool is_blank_row(const Cells& cells) {
   return std::ranges::all_of(cells, is_blank);
 }
 
-char separator_of(std::string_view text) {
-  std::map<char, int> counts;
+using SeparatorCounts = std::array<size_t, 4>;
+constexpr std::string_view separators = ",;\t|";
+
+// For each of the first rows that are not blank, how often it has each separator outside quotes.
+std::vector<SeparatorCounts> count_separators(std::string_view text) {
+  constexpr size_t most_rows = 100;
+  std::vector<SeparatorCounts> rows;
   bool is_quoted = false;
-  for (const char c : text.substr(std::min(text.size(), text.find_first_not_of(" \r\n")))) {
-    if (c == '"') is_quoted = !is_quoted;
-    if (is_quoted) continue;
-    if (c == '\n' || c == '\r') break;
-    ++counts[c];
+  bool is_in_row = false;
+  for (const char c : text) {
+    if (!is_quoted && (c == '\n' || c == '\r')) {
+      if (rows.size() == most_rows) break;
+      is_in_row = false;
+    } else if (c != ' ') {
+      if (!std::exchange(is_in_row, true)) rows.emplace_back();
+      if (c == '"') is_quoted = !is_quoted;
+      if (const size_t at = separators.find(c); !is_quoted && at != std::string_view::npos)
+        ++rows.back().at(at);
+    }
   }
-  return std::ranges::max({',', ';', '\t', '|'}, {}, [&](char candidate) { return counts[candidate]; });
+  return rows;
+}
+
+// The one that every row has equally often, or else the commonest in the first row.
+Result<char> separator_of(std::string_view text) {
+  const std::vector<SeparatorCounts> rows = count_separators(text);
+  if (rows.empty()) return ',';
+  const SeparatorCounts& first = rows.front();
+  std::string steady;
+  for (size_t at = 0; rows.size() > 1 && at < separators.size(); ++at) {
+    const auto agrees = [&](const SeparatorCounts& row) { return row.at(at) == first.at(at); };
+    if (first.at(at) > 0 && std::ranges::all_of(rows, agrees)) steady += separators[at];
+  }
+  if (steady.size() == 1) return steady[0];
+  const auto* commonest = std::ranges::max_element(first);
+  const bool is_tied = rows.size() > 1 && *commonest > 0 && std::ranges::count(first, *commonest) > 1;
+  if (steady.empty() && !is_tied) return separators[static_cast<size_t>(commonest - first.begin())];
+  return failure("its rows can be split in two ways",
+                 {R"(name the separator, as in read_csv(path, "utf-8", ";"))"});
 }
 
 // A spreadsheet shows what follows an apostrophe as text. A formula that has apostrophes before it gets one
@@ -156,11 +186,13 @@ std::string format_row(const Value::List& values) {
 
 }  // namespace
 
-Result<Value> parse_csv(std::string_view text) {
+Result<Value> parse_csv(std::string_view text, std::string_view separator) {
+  if (separator.size() > 1) return usage_error("the separator must be one ASCII character");
   // Excel's way of naming the separator.
   const bool is_named = text.size() > 5 && text.starts_with("sep=") && (text[5] == '\r' || text[5] == '\n');
-  const std::vector<Cells> rows =
-      HAG_TRY(split_rows(text.substr(is_named ? 5 : 0), is_named ? text[4] : separator_of(text)));
+  if (is_named && separator.empty()) separator = text.substr(4, 1);
+  const char mark = separator.empty() ? HAG_TRY(separator_of(text)) : separator[0];
+  const std::vector<Cells> rows = HAG_TRY(split_rows(text.substr(is_named ? 5 : 0), mark));
   Cells names;
   Value::List objects;
   for (size_t index = 0; index < rows.size(); ++index) {
@@ -179,7 +211,8 @@ Result<Value> parse_csv(std::string_view text) {
       } else if (!is_blank(cell)) {
         return failure(fmt::format("row {} has a value in column {}, which has no name in the first row",
                                    index + 1, column + 1),
-                       {"the first row must name every column, with no title above it"});
+                       {"the first row must name every column, with no title above it; a third argument "
+                        "names the separator"});
       }
     }
     objects.emplace_back(std::move(object));

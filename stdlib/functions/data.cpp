@@ -9,6 +9,7 @@
 #include "runtime/core/json.hpp"
 #include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
+#include "stdlib/functions/encoding.hpp"
 #include "stdlib/functions/functions.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
@@ -51,8 +52,12 @@ Result<Value> to_object(const Call& call) {
   if (names.size() != items.size())
     return failure(fmt::format("there are {} names for {} values", names.size(), items.size()));
   Value::Object fields;
+  std::unordered_map<std::string_view, size_t> places;
   for (size_t at = 0; at < names.size(); ++at) {
     if (!names[at].is(Value::Type::text)) return wrong_type("`to_object`", "names that are text", names[at]);
+    const auto [place, is_new] = places.try_emplace(names[at].as_text(), at);
+    if (!is_new && items[place->second] != items[at])
+      return failure(fmt::format("the name {} is given two values", describe(names[at])));
     fields.emplace_back(names[at].as_text(), items[at]);
     if (call.arguments[1].is_secret()) fields.back().second.mark_secret();
   }
@@ -106,7 +111,7 @@ Result<Value> base64_decode(const Call& call) {
   std::ranges::replace(text, '-', '+');
   std::ranges::replace(text, '_', '/');
   text.resize((text.size() + 3) / 4 * 4, '=');
-  return from_base64(text);
+  return as_decoded_text(from_base64(text), "base64_decode");
 }
 
 }  // namespace hag::stdlib

@@ -56,7 +56,8 @@ Result<Value> read_json(const Call& call) {
 }
 
 Result<Value> read_csv(const Call& call) {
-  return read_parsed(call, parse_csv);
+  return read_parsed(
+      call, [&](std::string_view text) { return parse_csv(text, call.arguments[2].text_or_empty()); });
 }
 
 Result<Value> write_text(const Call& call) {

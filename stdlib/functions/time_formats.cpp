@@ -343,6 +343,21 @@ Result<void> check_time_format(std::string_view format) {
   return {};
 }
 
+Result<void> check_written_format(std::string_view format) {
+  std::string letters;
+  for (const FormatItem& item : items_of(format)) {
+    if (item.is_field) letters += item.letter;
+  }
+  if (letters.find_first_not_of("YGgyCmdjUWVuwHIMSbapsfzZ") != std::string::npos)
+    return usage_error("the format has a field that `format_time` does not know",
+                       {R"(fields are those of strftime, as in "%d/%m/%Y %H:%M")"});
+  const auto has = [&](const char* any) { return letters.find_first_of(any) != std::string::npos; };
+  if (has("M") && has("dYy") && !has("HI"))
+    return usage_error("the format has a date and a minute, and no hour",
+                       {"%m is the month, and %M the minute"});
+  return {};
+}
+
 Result<std::optional<Time>> time_by(std::string_view format, std::string_view text,
                                     const std::optional<cctz::time_zone>& zone) {
   const std::string plain = with_plain_spaces(text);

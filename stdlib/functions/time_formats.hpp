@@ -25,6 +25,9 @@ std::optional<cctz::time_zone> find_zone(const std::string& name);
 // A usage error unless the format's fields are known, and are enough for a date or a time.
 Result<void> check_time_format(std::string_view format);
 
+// A usage error for a field that strftime does not have, and for the minute in the place of the month.
+Result<void> check_written_format(std::string_view format);
+
 // Nothing if the text is not written so. A failure if it is, but names no time or two; its message is the
 // reason. With no zone, the machine's counts.
 Result<std::optional<Time>> time_by(std::string_view format, std::string_view text,

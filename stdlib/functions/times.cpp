@@ -37,6 +37,15 @@ tl::unexpected<Error> unreadable_time(const Value& given, std::string hint) {
   return failure(fmt::format("cannot read a date or time from {}", describe(given)), {std::move(hint)});
 }
 
+// In "10:00-11:00" and "11 am-1", what looks like an offset may be the end of a range.
+bool may_be_range(const std::string& text) {
+  static const RE2 hours(R"((?i) (\d\d?)(?::\d\d)? *([ap]\.? ?m\.?)? *-(\d\d?)(?::\d\d)?$)");
+  int start = 0;
+  std::string half_of_day;
+  int end = 0;
+  return RE2::PartialMatch(text, hours, &start, &half_of_day, &end) && (end >= start || !half_of_day.empty());
+}
+
 // ISO 8601, and the English forms that name the month.
 Result<Time> time_in(const Value& given, const Zone& zone) {
   static const RE2 filler(R"((?i)(\d)(?:st|nd|rd|th)\b|([a-z]{3})\.|,|\bat\b|\bof\b)");
@@ -45,6 +54,8 @@ Result<Time> time_in(const Value& given, const Zone& zone) {
   std::string text(trimmed(given.as_text()));
   RE2::GlobalReplace(&text, filler, R"(\1\2 )");
   RE2::Replace(&text, zone_in_words, R"(\1)");
+  if (may_be_range(text))
+    return unreadable_time(given, "it may be a range; capture(text, /…/) can pick its start out");
   constexpr std::array days = {"%F", "%Y/%m/%d", "%d %b %Y", "%b %d %Y", "%d-%b-%Y"};
   constexpr std::array hours = {"T%H:%M:%E*S", "T%R", " %r", " %I:%M %p", " %I %p", " %H:%M:%E*S", " %R"};
   static const std::vector<std::string> formats = [&] {
@@ -140,6 +151,7 @@ Result<Value> format_time(const Call& call) {
     return usage_error(fmt::format("the format {} has no field", describe(call.arguments[1])),
                        {"fields are those of strftime, as in \"%d/%m/%Y %H:%M\""});
   }
+  HAG_TRY(check_written_format(format));
   const cctz::time_zone zone = HAG_TRY(zone_named(call.arguments[2]));
   return cctz::format(
       format, HAG_TRY(time_in(call.arguments[0], HAG_TRY(zone_if_named(call.arguments[2])))).moment, zone);

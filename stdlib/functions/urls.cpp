@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "stdlib/functions/encoding.hpp"
 #include "stdlib/functions/functions.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
@@ -68,7 +69,7 @@ Result<void> set_query(net::Url& url, const Value::Object& fields) {
 }
 
 Result<Value> url_decode(const Call& call) {
-  return net::percent_decode(call.arguments[0].as_text());
+  return as_decoded_text(net::percent_decode(call.arguments[0].as_text()), "url_decode");
 }
 
 Result<Value> parse_url(const Call& call) {

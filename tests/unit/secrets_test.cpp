@@ -27,6 +27,13 @@ TEST_CASE("a secret is masked in each spelling") {
   CHECK(secrets.mask("pass 100% &c \\") == "pass 100% &c \\");
 }
 
+TEST_CASE("a secret is masked in CSV, in markup and in the wrong encoding") {
+  const Secrets secrets = secrets_of({{"word", "vü \"K€x"}});
+  for (const char* echo :
+       {"vü \"\"K€x", "v<b>ü</b> &quot;K<wbr>€x", "v%FC+%22K%80x", "vÃ¼ \"Kâ‚¬x", "v%u00FC%20%22K%u20ACx"})
+    CHECK(secrets.mask(std::string("[") + echo + "]") == "[***]");
+}
+
 TEST_CASE("a secret is masked in Base64, wherever it starts") {
   const std::string secret = GENERATE("tok_Zq8mV3xLp0Rt7uKw", "a?>~b");
   const Secrets secrets = secrets_of({{"token", secret}});

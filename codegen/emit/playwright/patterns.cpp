@@ -39,6 +39,18 @@ std::string spelt_out(const std::string& source, const std::string& flags) {
   return spelt;
 }
 
+// Texts joined with +, each on a line of its own and ending after a `|` of the source.
+std::string in_lines(std::string_view source) {
+  constexpr size_t least_bytes = 70;
+  std::vector<std::string> lines;
+  while (!source.empty()) {
+    const size_t end = std::min(source.find('|', least_bytes), source.size() - 1) + 1;
+    lines.push_back(typescript_literal(source.substr(0, end)));
+    source.remove_prefix(end);
+  }
+  return fmt::format("{}", fmt::join(lines, " +\n    "));
+}
+
 }  // namespace
 
 std::string regexp_literal(const Pattern& pattern) {
@@ -62,8 +74,10 @@ std::optional<std::string> glob_literal(const std::string& text, const std::stri
 
 std::string number_patterns_literal() {
   std::string fields;
-  for (const auto& [name, pattern] : number_patterns())
-    fields += fmt::format("  {}: {},\n", name, regexp_literal(pattern));
+  for (const auto& [name, pattern] : number_patterns()) {
+    fields += fmt::format("  {}: new RegExp({}, \"{}u\"),\n", name,
+                          in_lines(translate(pattern).value().javascript), pattern.flags);
+  }
   return "{\n" + fields + "}";
 }
 

@@ -271,7 +271,7 @@ Code PlaywrightPrinter::code_for(const CallTerm& call) {
   const std::string helper = helper_for(name);
   if (helper.empty()) return refuse("`" + name + "`");
   if (name.starts_with("read_") && call.arguments.size() > 1)
-    return refuse("`" + name + "` with an encoding");
+    return refuse("`" + name + "` with an encoding or a separator");
   return helper_call(helper, call.arguments);
 }
 

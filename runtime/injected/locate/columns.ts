@@ -1,6 +1,7 @@
 // The locator `column`: the body cells under a heading.
 import { boxOf, closest, contains, isVisible, matches, renderedText, rootOf, select } from "../dom";
 import { cellText } from "./cell-text";
+import { asDrawn } from "./figures";
 import { wordingsOf } from "./headings";
 import type { Wanted } from "./locator";
 import { bestFits, Fit, matcherFor } from "./match";
@@ -168,9 +169,9 @@ export function byColumn(scopes: Scope[], wanted: Wanted): Element[] {
 
 /** `text of`. What a cell shows only as a picture with no name would pass for an empty value of its column. */
 export function textOf(element: Element): string {
-  if (!matches(element, CELL)) return renderedText(element);
+  if (!matches(element, CELL)) return asDrawn(element, renderedText(element));
   const text = cellText(element);
-  if (text !== undefined || !inColumns.has(element)) return text ?? "";
+  if (text !== undefined || !inColumns.has(element)) return asDrawn(element, text ?? "");
   throw new Refusal("failure", "this cell shows only a picture or a control with no name, so it has no text", [
     'read what tells its pictures apart, as in: attr "class" of css "i" in column …',
   ]);

@@ -154,6 +154,21 @@ class Functions(HagTest):
                 self.gives({f'read_csv("rows.csv"{argument})': [{"name": "Café", "note": f'a{separator} "b"\nc'}]})
         self.refuses({'read_csv("rows.csv")': (1, 'such as "windows-1252"'), 'read_text("rows.csv", "elvish")': (2, "no encoding")})
 
+    def test_a_separator_is_the_one_that_fits_every_row_or_is_named(self):
+        self.write("tie.csv", "Name;Betrag, EUR\nAda;5,00\n")
+        self.write("wide.csv", "Name;Betrag, EUR, netto\nAda;5,00\n")
+        self.gives({'read_csv("tie.csv", "utf-8", ";")': [{"Name": "Ada", "Betrag, EUR": "5,00"}],
+                    'read_csv("wide.csv")': [{"Name": "Ada", "Betrag, EUR, netto": "5,00"}]})
+        self.refuses({'read_csv("tie.csv")': (1, "name the separator"), 'read_csv("tie.csv", "utf-8", "; ")': (2, "one ASCII character")})
+
+    def test_what_would_come_out_wrong_is_refused(self):
+        numbers = ["R$ 50,00 D", "100.00 OD", "£100.00 overdrawn", "<1,234.00>", "./. 5,00", "Soll 5,00", "1,250 KWD", "1234567890123456.78"]
+        self.refuses({f'number("{text}")': (1, "cannot read a number") for text in numbers} | {
+            'parse_time("1 Mar 2026 10:00-11:00")': (1, "range"), 'parse_time("1 Mar 2026 11 am-1")': (1, "range"),
+            'format_time(now(), "%d/%M/%Y")': (2, "the minute"), 'format_time(now(), "%Q %d")': (2, "does not know"),
+            'url_decode("M%FCller")': (1, "UTF-8"), 'base64_decode("/w==")': (1, "UTF-8"), 'to_object(["a", "a"], [1, 2])': (1, "two values")})
+        self.gives({'parse_time("1 Mar 2026 10:00 -05:00")': "2026-03-01T15:00:00.000Z", 'number("R 1 234,56", "en-ZA")': 1234.56})
+
     def test_written_text_is_never_a_formula(self):
         formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", " =1", "\n=1", "＝1", '=HYPERLINK("x","y")']
         self.write("texts.json", json.dumps([{text: text for text in formulas}]))
