@@ -16,6 +16,10 @@ function runsIn(element: Element, runs: Run[] = []): Run[] {
   return runs;
 }
 
+function lookOf({ style }: Run): string {
+  return style.fontSize + (/^(super|sub)$/.test(style.verticalAlign) ? style.verticalAlign : "");
+}
+
 /** `$19<sup>99</sup>` is "$19 99", and not 1999. */
 function withPartsApart(element: Element, text: string): string {
   // By how many digits come before it.
@@ -23,7 +27,7 @@ function withPartsApart(element: Element, text: string): string {
   let digits = 0;
   let last: Run | undefined;
   for (const run of runsIn(element)) {
-    const differs = last && (last.style.fontSize !== run.style.fontSize || last.style.verticalAlign !== run.style.verticalAlign);
+    const differs = last && lookOf(last) !== lookOf(run);
     if (differs && /^\d/.test(run.text) && /\d$/.test(last?.text ?? "")) gaps.add(digits);
     digits += run.text.replace(/\D/g, "").length;
     last = run;
