@@ -3,7 +3,7 @@ import { answerToStep, idle, isNewSinceInput, nextFrame, noteStep, runsCallbacks
 import { busySigns } from "./busy";
 import { closest, contains, isVisible, matches } from "./dom";
 import { hooks } from "./hooks";
-import { noteOtherInput, requireFillsKept } from "./input/filled";
+import { noteFocusMoved, noteOtherInput, requireFillsKept } from "./input/filled";
 import { isRearranging } from "./input/motion";
 import { ASK, ASK_ACTED, ASK_ANY, ASK_TYPED, COLLECT, horizons, INPUT, PROLONG } from "./jobs";
 import { controlOf, matchesOf } from "./locate/target";
@@ -44,15 +44,19 @@ export interface Call extends Partial<Request> {
   /** The same step has given input already. */
   hasActed?: boolean;
   purpose?: string;
+  /** For `check` and `uncheck`, and for `select`. */
+  checked?: boolean;
+  choices?: string[];
 }
 
 function tell(type: string, horizon = 0): boolean {
   return typeof performance.dispatchEvent === "function" && !performance.dispatchEvent(new CustomEvent(type, { detail: horizon, cancelable: true }));
 }
 
-export function noteInput({ hasActed = false, purpose }: Call): void {
+export function noteInput({ hasActed = false, purpose, checked, choices }: Call): void {
   noteStep(!hasActed);
-  if (!hasActed && purpose !== "fill") noteOtherInput();
+  if (checked !== undefined || choices) noteFocusMoved();
+  else if (!hasActed && purpose !== "fill") noteOtherInput();
   tell(INPUT, Number(!hasActed));
 }
 

@@ -13,7 +13,7 @@ interface Job {
   key: string;
   delay: number;
   due: number;
-  /** How many jobs led to it. From `deepest` on it is the page's own business, such as a clock or a poll. */
+  /** How often a callback has set itself again to get here. From `deepest` on it is the page's own business, such as a clock or a poll. */
   depth: number;
   /** How many inputs came before it. With none, it belongs to the load. */
   step: number;
@@ -27,7 +27,7 @@ interface Job {
 const deepest = 5;
 /** Work that is put off later than this after an input or the load does not belong to it. */
 const aftermathMs = 5000;
-/** A job that keeps coming back is a loop once it has taken this long, with each round counted as 100 ms or more. */
+/** A job that keeps coming back is a loop once it has taken this long, with each round counted as two frames or more. */
 const loopMs = 400;
 
 const { apply } = Reflect;
@@ -70,8 +70,8 @@ function plan(name: string, delay: number): Job {
   const answersInput = !running && event?.isTrusted === true && event instanceof UIEvent;
   if (answersInput) rounds[key] = 0;
   if (event?.type === "mousemove" || event?.type === "pointermove") idleTimers[key] = true;
-  const isLoop = (rounds[key] ?? 0) * max(delay, 100) >= loopMs;
-  const depth = isLoop || now() - causeAt > aftermathMs ? deepest : (running?.depth ?? -1) + 1;
+  const isLoop = (rounds[key] ?? 0) * max(delay, 32) >= loopMs;
+  const depth = isLoop || now() - causeAt > aftermathMs ? deepest : (running?.depth ?? 0) + (running?.name === name ? 1 : 0);
   // A debounce may set itself again for the rest of its time.
   const inherits = running && (running.delay <= 100 || (running.name === name && delay < running.delay));
   const cause = step === 0 || idleTimers[key] ? undefined : running ? (inherits ? running.cause : undefined) : causeOf(event);

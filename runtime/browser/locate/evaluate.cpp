@@ -33,8 +33,9 @@ std::string as_javascript(const Value& value) {
 }
 
 Result<void> bind_element(Context& context, const std::string& name, const Locator& locator,
-                          Bindings& bindings, const Deadline& deadline) {
+                          Query::Moment moment, Bindings& bindings, const Deadline& deadline) {
   Search search(context, locator, "`js`", deadline);
+  search.take_care({moment});
   return search.retry([&]() -> Result<void> {
     const Local local = HAG_TRY(search.local());
     if (!bindings.elements.empty() && local.frame != bindings.frame) {
@@ -55,7 +56,7 @@ Result<Bindings> bind_all(Context& context, const Query& query, const Deadline& 
       return usage_error(quote(name) + " cannot be the name of a JavaScript variable");
     }
     if (value.is(Value::Type::locator)) {
-      HAG_TRY(bind_element(context, name, value.as_locator(), bindings, deadline));
+      HAG_TRY(bind_element(context, name, value.as_locator(), query.moment, bindings, deadline));
     } else {
       bindings.declarations += fmt::format("let {} = {};", name, as_javascript(value));
     }

@@ -15,9 +15,9 @@ namespace {
 // One move of a person's, as a step of its own, which waits for what the one before set off.
 Result<void> make_move(StepRun& run, const Value& move) {
   const Value target = referenced(move["ref"].text_or_empty());
-  Step step = move["move"] == "click"    ? Step{"click", {target}}
-              : move["move"] == "escape" ? Step{"press", {"Escape"}}
-                                         : Step{"fill", {target, move["text"]}};
+  Step step = move["move"] == "click"   ? Step{"click", {target}}
+              : move["move"] == "press" ? Step{"press", {move["text"]}}
+                                        : Step{"fill", {target, move["text"]}};
   step.options.within = run.deadline.remaining();
   HealRequests none;
   StepRun part(run.context, step, none, false);

@@ -1,5 +1,5 @@
 // The states of a control, whether HTML or ARIA declares them.
-import { attribute, closest, matches, tagOf } from "../dom";
+import { attribute, closest, isVisible, matches, tagOf } from "../dom";
 import { isOneOf, roleOf } from "./roles";
 
 const CHECKABLE = "checkbox radio switch menuitemcheckbox menuitemradio";
@@ -24,7 +24,9 @@ export function isReadOnly(element: Element): boolean {
 
 /** `null` for what cannot be checked. */
 export function checkedState(element: Element): boolean | "mixed" | null {
-  if (element instanceof HTMLInputElement && isOneOf(element.type, "checkbox radio")) {
+  // A drawn switch may cancel the clicks on its hidden box, which then has a state of its own.
+  const isStandIn = matches(element, "[role=switch][aria-checked]") && !isVisible(element);
+  if (element instanceof HTMLInputElement && isOneOf(element.type, "checkbox radio") && !isStandIn) {
     return element.type === "checkbox" && element.indeterminate ? "mixed" : element.checked;
   }
   const role = roleOf(element);

@@ -1,13 +1,13 @@
 // Selects and file inputs.
-import { boxOf, isVisible, matches } from "../dom";
-import { Refusal } from "../outcome";
+import { closest, contains, isVisible, matches, parentOf } from "../dom";
+import { Obstacle, Refusal } from "../outcome";
 import { refOf } from "../locate/refs";
 import { keepTrying, type Request } from "../request";
 import { byCss } from "../locate/search";
 import { describe } from "../locate/source";
 import { controlOf, requireEnabled, theOne } from "../locate/target";
 import { plan } from "./direct";
-import { beginChoosing, DROPDOWN } from "./dropdown";
+import { beginChoosing, DROPDOWN, isBackingSelect } from "./dropdown";
 import { planChoices } from "./options";
 import { approach, type FieldRequest, type Ready } from "./typing";
 
@@ -18,18 +18,34 @@ function ownOrOnly(element: Element, selector: string): Element | undefined {
   return fitting.length === 1 ? fitting[0] : undefined;
 }
 
-/** Libraries such as Select2 keep the native select out of sight, draw their own beside it, and follow its changes. */
-function standInFor(list: Element): Element | undefined {
-  if (!(list instanceof HTMLSelectElement) || (isVisible(list) && boxOf(list).width > 2)) return undefined;
-  const drawn = list.nextElementSibling;
-  return drawn && isVisible(drawn) && (matches(drawn, DROPDOWN) || byCss([drawn], DROPDOWN).length > 0) ? drawn : undefined;
+/** Libraries keep the native select out of sight, and draw their own around it or beside it. */
+function standInFor(list: Element | undefined): Element | undefined {
+  if (!isBackingSelect(list)) return undefined;
+  const drawn = closest(parentOf(list), (one) => matches(one, DROPDOWN)) ?? list.nextElementSibling;
+  if (!drawn || !isVisible(drawn)) return undefined;
+  return matches(drawn, DROPDOWN) ? drawn : byCss([drawn], DROPDOWN).find(isVisible);
+}
+
+/** One that is beside the native select may follow its changes, as Select2 does, which is the surest way. */
+function beginThrough(request: FieldRequest & { choices: string[] }, list: HTMLSelectElement, standIn: Element): void {
+  let labels = request.choices;
+  let isPlanned = false;
+  try {
+    labels = planChoices(request, list, request.choices);
+    isPlanned = !contains(standIn, list);
+  } catch (error) {
+    // The options may be the library's alone, or come from a search.
+    if (!(error instanceof Obstacle)) throw error;
+  }
+  beginChoosing(standIn, labels, isPlanned);
 }
 
 export function prepareSelect(request: FieldRequest & { choices: string[] }): Promise<Ready> {
   return keepTrying(request, () => {
     const found = theOne(request, (one) => standInFor(one) !== undefined);
     const list = ownOrOnly(found, "select");
-    const drawn = list && (isVisible(list) || list === found) ? undefined : (ownOrOnly(found, DROPDOWN) ?? ownOrOnly(found, "[role=combobox]"));
+    const standIn = standInFor(list);
+    const drawn = standIn || (list && (isVisible(list) || list === found)) ? undefined : (ownOrOnly(found, DROPDOWN) ?? ownOrOnly(found, "[role=combobox]"));
     if (drawn && drawn !== list) {
       requireEnabled(request, drawn);
       beginChoosing(drawn, request.choices);
@@ -40,7 +56,12 @@ export function prepareSelect(request: FieldRequest & { choices: string[] }): Pr
     }
     if (!list.multiple && request.choices.length !== 1) throw new Refusal("failure", `${request.subject} takes exactly one choice`);
     requireEnabled(request, list);
-    const point = approach(request, standInFor(list) ?? (isVisible(list) ? list : found));
+    if (standIn) {
+      const point = approach(request, contains(standIn, list) ? standIn : (list.nextElementSibling ?? standIn));
+      beginThrough(request, list, standIn);
+      return { point, origin, next: "dropdown" };
+    }
+    const point = approach(request, isVisible(list) ? list : found);
     planChoices(request, list, request.choices);
     return { point, origin, next: "direct" };
   });

@@ -3,7 +3,7 @@
 import { nextFrame } from "../activity";
 import { referencedBy } from "../aria/labels";
 import { nameOf } from "../aria/names";
-import { attribute, boxOf, closest, contains, isConnected, isVisible, matches, parentOf, renderedText } from "../dom";
+import { attribute, boxOf, closest, collapse, contains, isConnected, isVisible, matches, parentOf, renderedText } from "../dom";
 import { byText } from "../locate/by-text";
 import { bestFits, Fit, matcherFor } from "../locate/match";
 import { refOf } from "../locate/refs";
@@ -11,6 +11,7 @@ import { byCss } from "../locate/search";
 import { quote } from "../locate/source";
 import { Obstacle, Refusal } from "../outcome";
 import { isSettled, keepTrying, type Request } from "../request";
+import { apply } from "./direct";
 import { elementAt, reaches } from "./geometry";
 import { isRearranging, moving } from "./motion";
 import { scrollIntoView } from "./reach";
@@ -20,7 +21,7 @@ export const DROPDOWN = "[role=combobox], [role=listbox], [aria-haspopup=listbox
 const LIST = "[role=listbox], [role=menu], [role=tree]";
 const OPTION = "[role=option], [role^=menuitem], [role=treeitem]";
 
-type Move = { move: "click" | "fill"; ref: string; text?: string } | { move: "escape" | "done" };
+type Move = { move: "click" | "fill"; ref: string; text?: string } | { move: "press"; text: string } | { move: "done" };
 
 /** How far the search for one choice has come. */
 interface Hunt {
@@ -38,6 +39,11 @@ function newHunt(): Hunt {
 function isMarked(option: Element): boolean {
   const marked = closest(option, (one) => matches(one, `${LIST}, [aria-selected], [aria-checked]`));
   return marked !== null && matches(marked, "[aria-selected=true], [aria-checked=true]");
+}
+
+/** A native select that a library keeps out of sight, to hold the value of the one that it draws. */
+export function isBackingSelect(element: Element | null | undefined): element is HTMLSelectElement {
+  return element instanceof HTMLSelectElement && (boxOf(element).width <= 2 || !isVisible(element) || matches(element, "[hidden]"));
 }
 
 /** What has to be clicked: a library may draw the value over a field that it keeps for the keys. */
@@ -58,15 +64,15 @@ function faceOf(control: Element): Element {
 function widgetOf(control: Element): Element {
   let widget = control;
   for (let level = 0, outer = parentOf(widget); outer && outer !== document.body && level < 6; level++, outer = parentOf(outer)) {
-    const fields = byCss([outer], `input, select, textarea, ${DROPDOWN}`).filter((one) => isVisible(one) && !matches(one, LIST));
+    const fields = byCss([outer], `input, select, textarea, ${DROPDOWN}`).filter((one) => isVisible(one) && !matches(one, LIST) && !isBackingSelect(one));
     if (fields.some((one) => !contains(control, one) && !contains(one, control) && !matches(one, "[aria-hidden=true]"))) break;
     widget = outer;
   }
   return widget;
 }
 
-/** Thrown to look again once the list has drawn what has come into view. */
-class Scrolled extends Error {}
+/** Thrown to look again once the list has drawn what has changed, or come into view. */
+class Redrawing extends Error {}
 
 class Dropdown {
   private readonly widget: Element;
@@ -76,10 +82,15 @@ class Dropdown {
   private readonly unchosen = new Set<string>();
   private hunt = newHunt();
   private hasEscaped = false;
+  /** What the control showed before the last Backspace. */
+  private beforeErasing: string | undefined;
+  private hasSetNative = false;
 
   constructor(
     private readonly control: Element,
     choices: string[],
+    /** A change of the native select behind it is planned, and is tried first. */
+    private triesNative: boolean,
   ) {
     this.widget = widgetOf(control);
     this.listsBefore = byCss([document], LIST).filter(isVisible);
@@ -87,12 +98,14 @@ class Dropdown {
   }
 
   nextMove(request: Request): Move {
+    if (this.triesNative && this.followsNative()) return { move: "done" };
     if (this.hunt.clicked) this.confirm(request, this.hunt.clicked);
     const [choice] = this.left;
-    if (choice === undefined) return this.tidy();
+    if (choice === undefined) return this.finish(request);
     if (!isConnected(this.control)) throw new Refusal("failure", `${request.subject} was replaced while it was being set`);
     const list = this.list();
     if (!list) return this.open(request, choice);
+    if (this.hasChipsToErase(list)) return { move: "press", text: "Backspace" };
     const [option, ...twins] = this.optionsCalled(list, choice);
     if (twins.length > 0) throw new Obstacle(`${String(twins.length + 1)} options of ${request.subject} are called ${quote(choice)}`);
     if (!option) return this.search(request, list, choice);
@@ -100,6 +113,34 @@ class Dropdown {
     // In a list that takes several, a click would take it out again.
     const isChosen = isMarked(option) && (this.control === list || this.shown(false).includes(renderedText(option)));
     return isChosen ? this.nextMove(request) : { move: "click", ref: refOf(option) };
+  }
+
+  private followsNative(): boolean {
+    if (!this.hasSetNative) {
+      this.hasSetNative = true;
+      apply();
+      throw new Redrawing();
+    }
+    this.triesNative = false;
+    const shown = this.shown(false);
+    return !isConnected(this.control) || this.left.every((label) => shown.includes(collapse(label)));
+  }
+
+  /** A list that takes several may leave out those that are chosen, so that only Backspace takes them away. */
+  private hasChipsToErase(list: Element): boolean {
+    if (this.labels.length > 0 || this.hunt.query !== "none") return false;
+    const field = this.searchField();
+    const takesSeveral = matches(list, "[aria-multiselectable=true]") || this.native()?.multiple;
+    const shown = this.shown();
+    if (!takesSeveral || field !== focusedElement() || shown === this.beforeErasing || byCss([list], OPTION).some((one) => isVisible(one) && isMarked(one) && shown.includes(renderedText(one)))) return false;
+    this.beforeErasing = shown;
+    return true;
+  }
+
+  /** The hidden select that the library keeps in step. */
+  private native(): HTMLSelectElement | undefined {
+    const [only, ...others] = [...byCss([this.widget], "select"), this.widget.previousElementSibling].filter(isBackingSelect);
+    return others.length === 0 ? only : undefined;
   }
 
   private get parts(): Element[] {
@@ -134,7 +175,8 @@ class Dropdown {
   /** What the control shows as its value. */
   private shown(withTyped = true): string {
     const list = this.list();
-    const text = renderedText(this.widget);
+    const native = this.native();
+    const text = renderedText(this.widget).replace(native && isVisible(native) ? renderedText(native) : "", "");
     const values = byCss([this.widget], "input").concat(this.control).map((one) => (one instanceof HTMLInputElement && withTyped ? one.value : ""));
     return [list && contains(this.widget, list) ? text.replace(renderedText(list), "") : text, ...values].join("\n");
   }
@@ -142,7 +184,7 @@ class Dropdown {
   private searchField(): Element | undefined {
     const focused = focusedElement();
     return [...this.parts, ...(focused ? [focused] : [])].find(
-      (one) => matches(one, "input:read-write") && isVisible(one) && (this.parts.includes(one) || this.hunt.opens > 0),
+      (one) => matches(one, "input:read-write:not([inputmode=none])") && isVisible(one) && (this.parts.includes(one) || this.hunt.opens > 0),
     );
   }
 
@@ -177,7 +219,7 @@ class Dropdown {
       panel.scrollTo({ top: this.hunt.hasScrolled ? before + panel.clientHeight * 0.8 : 0, behavior: "instant" });
       const hasMoved = !this.hunt.hasScrolled || panel.scrollTop > before;
       this.hunt.hasScrolled = true;
-      if (hasMoved) throw new Scrolled();
+      if (hasMoved) throw new Redrawing();
     }
     if (!field || this.hunt.query === "erased" || !isSettled(request)) throw this.lacks(request, choice);
     this.hunt.hasScrolled = false;
@@ -202,6 +244,13 @@ class Dropdown {
     this.hunt = newHunt();
   }
 
+  private finish(request: Request): Move {
+    const move = this.tidy();
+    const chosen = [...(this.native()?.selectedOptions ?? [])].filter(({ value }) => value !== "");
+    if (move.move === "done" && chosen.length > this.labels.length) throw new Obstacle(`${request.subject} keeps an option that was chosen before`);
+    return move;
+  }
+
   /** A list that takes several stays open, and may have others chosen. */
   private tidy(): Move {
     const list = isConnected(this.control) ? this.list() : undefined;
@@ -220,7 +269,7 @@ class Dropdown {
     const focused = focusedElement();
     // Escape could close a dialog around the control as well, so it is only for a list that has the focus.
     this.hasEscaped = contains(list, focused) && !this.parts.some((one) => one === focused);
-    if (this.hasEscaped) return { move: "escape" };
+    if (this.hasEscaped) return { move: "press", text: "Escape" };
     if (focused instanceof HTMLElement) focused.blur();
     return { move: "done" };
   }
@@ -228,8 +277,8 @@ class Dropdown {
 
 let current: Dropdown | undefined;
 
-export function beginChoosing(control: Element, choices: string[]): void {
-  current = new Dropdown(control, choices);
+export function beginChoosing(control: Element, choices: string[], triesNative = false): void {
+  current = new Dropdown(control, choices, triesNative);
 }
 
 export async function nextChoosingMove(request: Request): Promise<Move> {
@@ -238,7 +287,7 @@ export async function nextChoosingMove(request: Request): Promise<Move> {
       // With no dropdown, the choice has led to another page.
       return await keepTrying({ ...request, ms: Math.min(request.ms, 100) }, () => current?.nextMove(request) ?? { move: "done" });
     } catch (error) {
-      if (!(error instanceof Scrolled)) throw error;
+      if (!(error instanceof Redrawing)) throw error;
       if (performance.now() > end) throw new Obstacle(`the list of ${request.subject} was too long to go through`);
       await nextFrame();
       await nextFrame();

@@ -1,6 +1,6 @@
 // The fields that `fill` has set, which a page may take back later: after a timer, an answer, or a change of focus.
 import { isNewSinceInput } from "../activity";
-import { closest, isVisible, matches, renderedText, select } from "../dom";
+import { attribute, closest, isVisible, matches, renderedText, select } from "../dom";
 import { Refusal } from "../outcome";
 import { hasTaken } from "./taken";
 
@@ -13,15 +13,19 @@ interface Filled {
 }
 
 const filled = new Map<Element, Filled>();
-/** A step that is no `fill` has begun, which may well clear a field. */
+/** A step that does more than set a control has begun, which may well clear a field. */
 let isSpent = false;
 
 function shownBy(field: Element): string {
   return matches(field, "input, textarea") ? (field as HTMLInputElement).value : renderedText(field);
 }
 
+export function noteFocusMoved(): void {
+  for (const one of filled.values()) one.isLeft = true;
+}
+
 export function noteFilling(field: Element, text: string, subject: string): void {
-  for (const other of filled.values()) other.isLeft = true;
+  noteFocusMoved();
   filled.set(field, { text, subject, before: shownBy(field) });
 }
 
@@ -39,21 +43,30 @@ function isPassedOn(text: string): boolean {
   return entries.some((entry) => isNewSinceInput(entry, true) && renderedText(entry).toLowerCase().includes(text.trim().toLowerCase()));
 }
 
+/** A date may be put in another order, or its month in words, but keeps its numbers. */
+function changesNumbers(shown: string, text: string): boolean {
+  if (/\p{L}/u.test(shown + text)) return false;
+  const [has = [], needs = []] = [shown, text].map((one) => one.match(/\d+/g)?.map(Number) ?? []);
+  const isSame = (a: number, b: number): boolean => a === b || (needs.length > 2 && Math.abs(a - b) === 2000);
+  return needs.some((number) => number !== 0 && !has.some((other) => isSame(number, other)));
+}
+
 function isLost(field: Element, { text, before, isLeft }: Filled): boolean {
   if (hasTaken(field, text)) return false;
   const shown = shownBy(field);
-  if (shown !== "") return !isLeft || shown === before;
+  if (shown !== "") return !isLeft || shown === before || changesNumbers(shown, text);
   if (isPassedOn(text)) filled.delete(field);
   return filled.has(field);
 }
 
-/** For the release of a click: whether it would submit a form with a field that its press has just made lose its text. */
+/** For the release of a click: whether a button would get it, although its press has just made a field lose its text. */
 export function wouldSubmitLoss(pressed: Element): boolean {
   if (filled.size === 0) return false;
-  const button = closest(pressed, (one) => matches(one, "button:not([role]), input")) as HTMLButtonElement | null;
-  if (button?.type !== "submit" || /cancel|clear|reset|discard|close|undo|^\W*$/i.test(renderedText(button) + button.value)) return false;
-  const isAtStake = ([field, one]: [Element, Filled]): boolean => (field as HTMLInputElement).form === button.form && isLost(field, Object.assign(one, { isLeft: true }));
-  if (![...filled].some(isAtStake)) return false;
+  const button = closest(pressed, (one) => matches(one, "button:not([role]), [role=button], input:is([type=submit], [type=button])"));
+  const name = button ? renderedText(button) + (attribute(button, "value") ?? "") : "";
+  if (/cancel|clear|reset|discard|close|undo|^\P{L}*$/iu.test(name)) return false;
+  noteFocusMoved();
+  if (![...filled].some(([field, one]) => isLost(field, one))) return false;
   isSpent = false;
   return true;
 }

@@ -26,7 +26,7 @@ let fate: Fate = "unseen";
 let instead: Element | null = null;
 let arming = 0;
 let held: number | undefined;
-let isTaken: (() => boolean) | undefined;
+let filled: Filling | undefined;
 /** A finger has been lifted, and the click that it makes is yet to come. */
 let lift: Event | undefined;
 /** How many events of each type the page has heard of the current gesture, over all of its tries. */
@@ -62,7 +62,7 @@ function arm(guard: (event: Event) => void): void {
   arming++;
   fate = "unseen";
   instead = null;
-  held = isTaken = lift = undefined;
+  held = filled = lift = undefined;
   hooks.listen();
   hooks.guard = guard;
   setInputUnderWay(true);
@@ -209,6 +209,8 @@ const releasedElsewhere = /^(Tab|Shift|Control|Alt|Meta)$/;
 interface Filling {
   /** Runs just before the page hears of the input. */
   onArrival: () => void;
+  /** Runs once the page has handled text that came with no keys. */
+  onInserted?: () => void;
   isTaken: () => boolean;
 }
 
@@ -218,6 +220,7 @@ export function guardKeys(element: Element, needsText: boolean, filling?: Fillin
   arm((event) => {
     if (event instanceof MouseEvent) return;
     isKeyDown ||= event.type === "keydown";
+    if (isKeyDown && filling) filling.onInserted = undefined;
     const receiver = receiverOf(event);
     const isRight = contains(element, receiver);
     if (event.type === "keyup" && releasedElsewhere.test((event as KeyboardEvent).key)) return;
@@ -233,16 +236,21 @@ export function guardKeys(element: Element, needsText: boolean, filling?: Fillin
     if (fate === "delivered" && event.type === (isKeyDown ? "keyup" : "textInput")) end();
     else if (fate === "delivered" && !isKeyDown) onEnd?.();
   });
-  isTaken = filling?.isTaken;
+  filled = filling;
 }
 
 function verdictSoFar(): Verdict {
-  return { fate: runsCallbacks() ? fate : "delivered", instead: instead ? describe(instead) : undefined, isClosing: closed, isUntaken: isTaken?.() === false };
+  return { fate: runsCallbacks() ? fate : "delivered", instead: instead ? describe(instead) : undefined, isClosing: closed, isUntaken: filled?.isTaken() === false };
 }
 
 export async function verdict(armed = arming): Promise<Verdict> {
   // The browser takes a moment to tell a tap from other gestures.
   for (let waited = 0; waited < 400 && lift?.defaultPrevented === false; waited += 10) await delay(10);
+  if (armed === arming && fate === "delivered" && filled) {
+    const { onInserted } = filled;
+    filled.onInserted = undefined;
+    onInserted?.();
+  }
   // A navigation that the page put off to its next task still belongs to this input.
   if (runsCallbacks() && hasScheduled()) await delay(0);
   // The runtime may have moved on meanwhile, and armed the guard for its next step.

@@ -34,7 +34,8 @@ function optionFor(request: ChoiceRequest, list: HTMLSelectElement, choice: stri
   throw new Obstacle(`${request.subject} has no option ${quote(choice)}`, () => (options.length > 0 ? [`it has ${listed(options.map((option) => (request.by === "value" ? option.value : option.label)))}`] : []));
 }
 
-export function planChoices(request: ChoiceRequest, list: HTMLSelectElement, choices: string[]): void {
+/** Gives the labels of the options. */
+export function planChoices(request: ChoiceRequest, list: HTMLSelectElement, choices: string[]): string[] {
   // A page may answer this by loading the options, or by rebuilding the list.
   list.focus({ preventScroll: true });
   const chosen = choices.map((choice) => optionFor(request, list, choice));
@@ -43,4 +44,5 @@ export function planChoices(request: ChoiceRequest, list: HTMLSelectElement, cho
     list.selectedIndex = -1;
     for (const option of chosen) option.selected = true;
   });
+  return chosen.map((option) => option.label);
 }

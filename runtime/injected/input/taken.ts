@@ -10,7 +10,15 @@ function essence(text: string): string {
 function readings(text: string): number[] {
   const sign = /[-−(]/.test(text) ? -1 : 1;
   const digits = text.replace(/[^\d.,]/g, "");
-  return /\d/.test(digits) ? [digits.replaceAll(",", ""), digits.replaceAll(".", "").replace(",", ".")].map((one) => sign * Number(one)) : [];
+  // The last group of thousands has three digits.
+  const withPoint = /,\d{1,2}(\.|$)/.test(digits) ? [] : [digits.replaceAll(",", "")];
+  const withComma = /\.\d{1,2}(,|$)/.test(digits) ? [] : [digits.replaceAll(".", "").replace(",", ".")];
+  return /\d/.test(digits) ? [...withPoint, ...withComma].map((one) => sign * Number(one)) : [];
+}
+
+/** Such as "12,50" or "$1,234.50", but no date. */
+function hasCents(text: string): boolean {
+  return /^\D{0,4}(\d+|\d{1,3}([.,'\s]\d{3})+)[.,]\d{1,2}\D{0,4}$/.test(text);
 }
 
 /** A mask may add this many characters, such as a country's code or a unit. */
@@ -18,6 +26,9 @@ const mostAdded = 4;
 
 export function isFormatted(shown: string, wanted: string): boolean {
   if (shown === wanted) return true;
+  if (/^[-+]?\d[\d.,]*$/.test(wanted) && (hasCents(wanted) || hasCents(shown)) && !/\d[:/]\d/.test(shown)) {
+    return readings(wanted).some((one) => readings(shown).includes(one));
+  }
   if (/^[-+]?\d*\.?\d+$/.test(wanted) && !/\p{L}{4}/u.test(shown)) {
     const isSame = readings(shown).includes(Number(wanted));
     // Without its sign or its point, it is another number.

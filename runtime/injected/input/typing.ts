@@ -1,7 +1,7 @@
 // Gets an element ready for keys.
 import { nextChange, nextFrame, runsCallbacks } from "../activity";
 import { isReadOnly } from "../aria/states";
-import { boxOf, closest, contains, isFrame, isVisible, parentOf, renderedText, shadowOf } from "../dom";
+import { boxOf, closest, contains, isFrame, isVisible, matches, parentOf, renderedText, shadowOf } from "../dom";
 import { editorAround, isEditorInput, paste, selectedText } from "./editors";
 import { forgetFilling, noteFilling } from "./filled";
 import type { Point } from "./geometry";
@@ -120,10 +120,15 @@ function keepSelected(field: Element): void {
   if (!isWhole) selectContents(field, "all");
 }
 
+/** Many a filter listens only for the release of a key, with which a person's typing or pasting ends. */
+function releaseKey(field: Element, text: string): void {
+  field.dispatchEvent(new KeyboardEvent("keyup", { key: /[\p{L}\p{N}]$/u.exec(text)?.[0] ?? "Unidentified", bubbles: true, composed: true }));
+}
+
 function checkFillable(request: Request, field: Element, text: string): void {
   const { subject } = request;
   if (!isTextField(field) && !isEditable(field) && !isEditorInput(field) && !(field instanceof HTMLSelectElement)) {
-    const step = field instanceof HTMLInputElement ? { checkbox: "check", radio: "check", file: "upload" }[field.type] : undefined;
+    const step = field instanceof HTMLInputElement ? { checkbox: "check", radio: "check", file: "upload" }[field.type] : matches(field, "[role=combobox], [role=listbox]") && "select";
     throw new Refusal("failure", `${subject} is ${describe(field)}, which takes no text`, step ? [`use \`${step}\` for it`] : []);
   }
   if (field instanceof HTMLInputElement && field.type === "number" && Number.isNaN(Number(text))) {
@@ -173,7 +178,7 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready & { passw
 
     const hadFocus = contains(keyReceiver(found), focusedElement());
     takeFocus(request, keyReceiver(found));
-    if (entersText && isReadOnly(found)) throw new Obstacle(`${request.subject} ${wasWritable ? "became read-only as it took the focus" : "is read-only"}`);
+    if (entersText && isReadOnly(found)) throw new Obstacle(`${request.subject} ${wasWritable ? "became read-only as it took the focus" : "is read-only"}`, () => ["if it opens a calendar or a list, click it and then the choice"]);
     let next: Ready["next"] = purpose === "focus" ? "nothing" : "keys";
     if (purpose === "fill" && found instanceof HTMLInputElement && setDirectly.test(found.type)) {
       planValue(request, found, text);
@@ -193,7 +198,7 @@ export async function prepareKeys(request: KeysRequest): Promise<Ready & { passw
 
   // Editors keep a selection of their own, which follows the real one a moment later.
   if (isEditable(field) && !request.isUnderWay && runsCallbacks()) await nextFrame();
-  const filling = { onArrival: keepSelected.bind(null, field), isTaken: () => hasTaken(field, text) };
+  const filling = { onArrival: keepSelected.bind(null, field), onInserted: releaseKey.bind(null, field, text), isTaken: () => hasTaken(field, text) };
   if (ready.next === "keys") guardKeys(keyReceiver(field), entersText && !request.isEnter, purpose === "fill" ? filling : undefined);
   if (purpose === "fill" && !request.keys && (ready.next === "keys" || (ready.next === "direct" && field instanceof HTMLInputElement))) noteFilling(field, text, request.subject);
   lastReady = { field, ready, locator: JSON.stringify(request.locator) };

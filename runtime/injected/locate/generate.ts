@@ -32,7 +32,9 @@ function waysToSay(text: string, variables: string[]): Wanted[] {
 function byMeaning(element: Element, variables: string[]): Locator[] {
   const role = roleOf(element);
   const isField = matches(element, FIELD);
-  const name = role === null || role === "none" ? "" : nameOf(element);
+  const spoken = role === null || role === "none" ? "" : nameOf(element);
+  // An icon font's character cannot be read, nor told from another.
+  const name = /^[\p{Co}\s]+$/u.test(spoken) ? "" : spoken;
   const byAttribute = (kind: "placeholder" | "alt" | "testid", from: string): Locator[] => {
     const text = collapse(attribute(element, from) ?? "");
     return isShort(text) ? [{ kind, text }] : [];
