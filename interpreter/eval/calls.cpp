@@ -192,8 +192,7 @@ Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& ar
   Value result = HAG_TRY(at(whole.span, std::move(outcome)));
   if (is_noted) call.page->context().observer->after_call(std::string(builtin.name), given);
   // What comes from outside is not made from the secrets that were sent there.
-  if (builtin.reach == Reach::network) return redactor.noticed(std::move(result));
-  if (builtin.reach == Reach::browser) return redactor.noticed_on_page(std::move(result));
+  if (builtin.needs_page()) return redactor.noticed_on_page(std::move(result));
   if (is_secret) return redactor.computed(std::move(result));
   return builtin.effect == Effect::reads ? redactor.noticed(std::move(result)) : std::move(result);
 }

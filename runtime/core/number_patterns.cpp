@@ -40,7 +40,7 @@ const std::map<std::string_view, Pattern>& number_patterns() {
         ""}},
       // "1.2k", "$3 million" and "1.5万".
       {"scale_letter",
-       {R"(0 ?¤? ?(?:w|[kKMBTGENJМ]|[KL]?Cr|[kmM]M|Md|Mn|Mr|Tr|[tmþм]\.|ma\.)(?:\P{L}|$))", ""}},
+       {R"(0 ?¤? ?(?:w|[kKMBTGENJМТYÈ]|ИН|[KL]?Cr|[kmM]M|Md|Mn|Mr|Tr|[tmþм]\.|ma\.)(?:\P{L}|$))", ""}},
       {"scale_word",
        {R"(0[ -]?¤? ?(?:thousands?|hundreds?|dozen|grand|lakhs?|lacs?|crores?|and a half|bn|tn|trl?n|)"
         R"(mn|mln|ml?j?r?d|mdr|mlr|mi[aeo]|bi[lon]?|bill\.|mills?|thou|ths|thsd|cr|hundert|bln|)"
@@ -54,9 +54,15 @@ const std::map<std::string_view, Pattern>& number_patterns() {
         R"(مليو|ملايين|مليار|ترليو|هزار|ہزار|لاکھ|کروڑ|ارب|کھرب|میلی|[تٹ]ریلی|אלף|מיליו|מיליא|טריל|)"
         R"(हज़ार|हज़ार|हजार|लाख|क॰|करोड|अ॰|अरब|ख॰|खरब|नील|พัน|หมื่น|แสน|ล้าน|quadrill|[十万萬億亿千百兆만억천조백]))",
         "i"}},
+      // The same in smaller languages, as Intl writes it.
+      {"rare_scale_word",
+       {R"(0 ?¤? ?(?:(?:(?:v/)?[mb]|v|[bm]h|mb|[dt]?tr|thr|tir|du)[ií]l+[iíye][aoọú]|m?h?[ìí]l(?:e|tean)\b|milles|)"
+        R"(t[úû]s(?:\.|und)|tûzen|tysac|dausend|dsd\.|[mb]ió\.|yuta|èwu|müň|kun\b|ẹgbẹ|inkulung|isigidi|)"
+        R"(миң|минг|мең|млд|мян|сая|тэрбум|их наяд|ҳазор|ҳзр|[بم]لين|ٽرلين|ھزار)|)"
+        R"((?:[bm]iliyan|triliyan|dubu) 0|[ක-෿] ?0)", "i"}},
       // Words in the scripts of Armenia, Georgia, Ethiopia and much of South Asia, which the lists do not
       // cover.
-      {"unknown_word", {R"(0 ?¤? ?[Ա-ֆঀ-෿ກ-ໟက-ჿሀ-፿ក-៿]|(?:elfu|ilioni) 0)", ""}},
+      {"unknown_word", {R"(0 ?¤? ?[Ա-ֆऀ-෿Ꭰ-Ᏽກ-ໟက-ჿሀ-፿ក-៿]|(?:elfu|ilioni) 0)", ""}},
       // "5 m" is metres, but "£5 m", "5m" and "5 m views" may be millions, and "5 mi" is miles only in
       // English.
       {"unit", {R"(0 ?(?:m|mm|mi|b|t|L)(?:[^\p{L}/²³]|$))", ""}},

@@ -162,7 +162,8 @@ class Functions(HagTest):
         self.refuses({'read_csv("tie.csv")': (1, "name the separator"), 'read_csv("tie.csv", "utf-8", "; ")': (2, "one ASCII character")})
 
     def test_what_would_come_out_wrong_is_refused(self):
-        numbers = ["R$ 50,00 D", "100.00 OD", "£100.00 overdrawn", "<1,234.00>", "./. 5,00", "Soll 5,00", "1,250 KWD", "1234567890123456.78"]
+        numbers = ["R$ 50,00 D", "100.00 OD", "£100.00 overdrawn", "<1,234.00>", "./. 5,00", "Soll 5,00", "1,250 KWD", "2 milliún", "5 мянга", "Dubu 5", "3 अब्ज",
+                   "1234567890123456.78"]
         self.refuses({f'number("{text}")': (1, "cannot read a number") for text in numbers} | {
             'parse_time("1 Mar 2026 10:00-11:00")': (1, "range"), 'parse_time("1 Mar 2026 11 am-1")': (1, "range"),
             'format_time(now(), "%d/%M/%Y")': (2, "the minute"), 'format_time(now(), "%Q %d")': (2, "does not know"),
