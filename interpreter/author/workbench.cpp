@@ -213,8 +213,11 @@ Result<void> Workbench::before_step(const Step& step) {
 
 std::string Workbench::after_step() {
   const std::string line = line_for(pointed_->step);
+  // A password that the model has just typed is its own text, which it needs for the body.
+  const bool enters_text = operand_index(pointed_->step.verb, OperandRole::text).has_value();
   if (!has_trait(pointed_->step.verb, Trait::pauses)) tape_.add(std::move(*pointed_));
-  return conceal_page_text(evaluator_.host().secrets(), line);
+  const Secrets& secrets = evaluator_.host().secrets();
+  return enters_text ? conceal(secrets, line) : conceal_page_text(secrets, line);
 }
 
 std::string Workbench::line_for(const Step& step) const {

@@ -335,8 +335,8 @@ Result<std::string> Conversation::markup(const std::optional<Locator>& scope) {
   for (const Value& line : lines.list_or_empty()) {
     if (text.size() > std::min(longest_markup, part_bytes / 2)) return text + "(the rest does not fit)\n";
     text.append(static_cast<size_t>(line["depth"].number_or(0)), ' ');
-    text += concealed(line["selector"].text_or_empty());
-    const std::string shown = concealed(line["text"].text_or_empty());
+    text += conceal_page_text(secrets(), line["selector"].text_or_empty());
+    const std::string shown = conceal_page_text(secrets(), line["text"].text_or_empty());
     const std::string_view start(shown.data(),
                                  shown.size() - after_code_points(shown, longest_markup_text).size());
     text += (shown.empty() ? "" : " " + dump_value(start)) + "\n";

@@ -59,10 +59,12 @@ const std::map<std::string_view, Pattern>& number_patterns() {
        {R"(0 ?¤? ?(?:(?:(?:v/)?[mb]|v|[bm]h|mb|[dt]?tr|thr|tir|du)[ií]l+[iíye][aoọú]|m?h?[ìí]l(?:e|tean)\b|milles|)"
         R"(t[úû]s(?:\.|und)|tûzen|tysac|dausend|dsd\.|[mb]ió\.|yuta|èwu|müň|kun\b|ẹgbẹ|inkulung|isigidi|)"
         R"(миң|минг|мең|млд|мян|сая|тэрбум|их наяд|ҳазор|ҳзр|[بم]لين|ٽرلين|ھزار)|)"
-        R"((?:[bm]iliyan|triliyan|dubu) 0|[ක-෿] ?0)", "i"}},
+        R"((?:[bm]iliyan|triliyan|dubu) 0|[ක-෿] ?0)",
+        "i"}},
       // Words in the scripts of Armenia, Georgia, Ethiopia and much of South Asia, which the lists do not
       // cover.
-      {"unknown_word", {R"(0 ?¤? ?[Ա-ֆऀ-෿Ꭰ-Ᏽກ-ໟက-ჿሀ-፿ក-៿]|(?:elfu|ilioni) 0)", ""}},
+      {"unknown_word",
+       {R"(0 ?¤? ?[Ա-ֆऀ-෿Ꭰ-Ᏽກ-ໟက-ჿሀ-፿ក-៿]|(?:elfu|ilioni) 0)", ""}},
       // "5 m" is metres, but "£5 m", "5m" and "5 m views" may be millions, and "5 mi" is miles only in
       // English.
       {"unit", {R"(0 ?(?:m|mm|mi|b|t|L)(?:[^\p{L}/²³]|$))", ""}},

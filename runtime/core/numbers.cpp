@@ -70,8 +70,8 @@ std::string outline_of(const std::string& before, const std::string& after) {
 // As in "1.2k", "$3 million" and "1.5万".
 bool is_shortened(const std::string& outline, bool has_decimal_point) {
   const auto has = [&](std::string_view name) { return has_form(outline, name); };
-  return has("scale_letter") || has("scale_word") || has("scale_stem") || has("rare_scale_word") || has("unknown_word") ||
-         has("counted_unit") || (has("unit") && !has("spaced_unit")) ||
+  return has("scale_letter") || has("scale_word") || has("scale_stem") || has("rare_scale_word") ||
+         has("unknown_word") || has("counted_unit") || (has("unit") && !has("spaced_unit")) ||
          (has("english_unit") && !has_decimal_point);
 }
 

@@ -121,6 +121,15 @@ class Programs(LockTest):
         for told in '-> {was: "48.00"}', "cannot use `js`", "1 step was done before that", "# Markup\nbody":
             self.assertIn(told, history)
 
+    def test_no_look_at_the_page_gives_a_model_a_password_that_the_script_typed(self):
+        self.page('<label>Word <input type=password oninput="note.textContent = `Got ${this.value}.`"></label><p id=note>')
+        self.script('param word\nfill label "Word" with word\nai "look"')
+        self.pay(run('trim(text of css "#note")'), Call("markup", {}), DONE, env={"HAG_PARAM_WORD": "otter"})
+        history = self.requests[-1].text
+        self.assertIn("# Markup", history)
+        self.assertIn('-> "Got ***."', history)
+        self.assertNotIn("otter", history)
+
     def test_run_gives_a_model_no_part_of_a_secret(self):
         self.page('<label>Key <input maxlength=5></label><p>Your key is hunter2-long')
         self.script('secret key\nai "enter the key"')
