@@ -5,11 +5,15 @@ hag_embed(hag_codegen cpp_helpers ${CMAKE_CURRENT_SOURCE_DIR}/emit/cpp/helpers.c
 hag_embed(hag_codegen playwright_helpers ${CMAKE_CURRENT_SOURCE_DIR}/emit/playwright/helpers.ts.in)
 
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/injected/*.ts)
-add_custom_command(
-  OUTPUT playwright_engine.js
-  COMMAND ${ESBUILD} ${PROJECT_SOURCE_DIR}/runtime/injected/playwright.ts --bundle --minify --format=iife
-          --global-name=engine --target=chrome110 --log-level=warning --outfile=playwright_engine.js
-  DEPENDS ${page_sources}
-  COMMENT "Bundling injected/playwright.ts" VERBATIM)
-hag_embed(hag_codegen playwright_engine ${CMAKE_CURRENT_BINARY_DIR}/playwright_engine.js)
+function(embed_selector_engine name entry)
+  add_custom_command(
+    OUTPUT ${name}.js
+    COMMAND ${ESBUILD} ${PROJECT_SOURCE_DIR}/runtime/injected/${entry} --bundle --minify --format=iife
+            --global-name=engine --target=chrome110 --log-level=warning --outfile=${name}.js
+    DEPENDS ${page_sources}
+    COMMENT "Bundling injected/${entry}" VERBATIM)
+  hag_embed(hag_codegen ${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.js)
+endfunction()
+embed_selector_engine(playwright_engine playwright.ts)
+embed_selector_engine(playwright_recorded heal/playwright.ts)
 hag_embed(hag_codegen playwright_pager ${PROJECT_SOURCE_DIR}/runtime/injected/author/pager.ts)

@@ -10,6 +10,7 @@
 #include "codegen/emit/cpp/writer.hpp"
 #include "codegen/emit/hag/writer.hpp"
 #include "codegen/emit/playwright/writer.hpp"
+#include "codegen/emit/typed/recorded_checks.hpp"
 #include "runtime/ir/flow.hpp"
 
 namespace hag::codegen {
@@ -21,7 +22,7 @@ struct Writer {
 
   // `stem` is the file's name without its extension, which also names a build target or a test.
   Result<std::string> write(const ir::Recording& recording, std::string_view stem = "flow") const {
-    return print(recording, stem);
+    return print(with_checks_in_steps(recording), stem);
   }
 };
 

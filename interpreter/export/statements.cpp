@@ -280,6 +280,7 @@ void Exporter::add_clues(const Expression& locator, size_t operand, Act& act, Fl
       append(flow, ir::Let{placeholder.name, term(*placeholder.expression)});
   }
   act.clues[operand].fingerprint = entry.fingerprint;
+  if (entry.fingerprint.is_null()) act.sentence = entry.sentence;
   if (!entry.replacement.empty())
     act.operands[operand] = locked_locator(entry.replacement).value_or(act.operands[operand]);
   for (const std::string& source : entry.fallbacks) {

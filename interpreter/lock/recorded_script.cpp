@@ -15,12 +15,6 @@ struct RecordedScript {
   codegen::LockEntries entries;
 };
 
-// A path or a selector tells a reader nothing, so its line keeps the sentence as a comment.
-bool is_opaque(const ir::LocatorTerm& locator) {
-  return locator.parts.empty() ? locator.kind == Locator::Kind::xpath || locator.kind == Locator::Kind::css
-                               : is_opaque(locator.parts[0]);
-}
-
 // A fallback with a variable in it stays on its line, since a lock cannot see the variable.
 codegen::LockEntry take_entry(ir::Act& act, size_t operand) {
   codegen::LockEntry entry{.repeats = true, .is_recorded = true, .sentence = act.sentence};
@@ -46,8 +40,10 @@ void take_entries(ir::Flow& flow, std::vector<codegen::LockEntry>& entries) {
       if (operand >= act->operands.size() || act->operands[operand].is_null()) continue;
       entries.push_back(take_entry(*act, operand));
       const auto* locator = act->operands[operand].as<ir::LocatorTerm>();
-      is_clear = locator != nullptr && !is_opaque(*locator);
+      is_clear = locator != nullptr && !codegen::is_nameless(*locator);
     }
+    codegen::hold_to_recorded_name(*act);
+    // A path or a selector tells a reader nothing, so its line keeps the sentence as a comment.
     if (is_clear) act->sentence.clear();
   }
 }
@@ -82,7 +78,7 @@ Result<void> save_script(const ir::Recording& recording, const std::filesystem::
   std::error_code ignored;
   // A pipe or a terminal has no place beside it for a lock.
   if (file.extension() != ".hag" || (exists(file, ignored) && !is_regular_file(file, ignored)))
-    return write_file(file, HAG_TRY(codegen::write_hag(recording)));
+    return write_file(file, HAG_TRY(codegen::write_hag(codegen::with_checks_in_steps(recording))));
   const auto script = split_recording(recording, file);
   if (!script) return usage_error(script.error().message);
   const std::filesystem::path lock = codegen::lock_path(file);

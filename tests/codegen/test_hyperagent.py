@@ -33,8 +33,16 @@ class HyperAgent(HagTest):
                                       'param base = "https://shop.test"\n'
                                       'secret password\n\n'
                                       'open "${base}/"\n'
-                                      'fill xpath "/html/body/input[1]" with password  # Enter the password\n')
+                                      'fill xpath "/html/body/input[1]" with password using {said: "Enter the password"}\n')
         self.assertEqual(done.stderr, "")
+
+    def test_code_with_no_lock_is_held_to_the_sentence(self):
+        steps = START, act("click", instruction='Click "Save" ${now}')
+        self.assertIn(r'click xpath "//a" using {said: "Click \"Save\" \${now}"}', self.gen(*steps).stdout)
+        self.assertIn('{"said", ', self.gen(*steps, arguments=("--to", "cpp")).stdout)
+        self.assertIn("asRecorded({ sentence: ", self.gen(*steps, arguments=("--to", "playwright")).stdout)
+        self.gen(*steps, arguments=("-o", "out.txt"))
+        self.assertIn("using {said: ", (self.folder / "out.txt").read_text())
 
     def test_each_step(self):
         cases = [

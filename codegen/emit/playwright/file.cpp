@@ -11,6 +11,7 @@
 #include "embedded/playwright_engine.hpp"
 #include "embedded/playwright_helpers.hpp"
 #include "embedded/playwright_pager.hpp"
+#include "embedded/playwright_recorded.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::codegen {
@@ -32,6 +33,7 @@ constexpr std::string_view taken_in_typescript =
 
 constexpr std::string_view engine_mark = "ENGINE_SOURCE";
 constexpr std::string_view number_patterns_mark = "NUMBER_PATTERNS";
+constexpr std::string_view recorded_mark = "RECORDED_SOURCE";
 constexpr std::string_view pager_mark = "PAGER_SOURCE\n";
 
 std::string_view pager_function() {
@@ -275,6 +277,8 @@ Result<std::string> PlaywrightPrinter::file(std::string_view name) {
     body.replace(at, pager_mark.size(), pager_function());
   if (const size_t at = body.find(engine_mark); at != std::string::npos)
     body.replace(at, engine_mark.size(), typescript_literal(embedded::playwright_engine));
+  if (const size_t at = body.find(recorded_mark); at != std::string::npos)
+    body.replace(at, recorded_mark.size(), typescript_literal(embedded::playwright_recorded));
   body += out_.text();
   std::vector<std::string> imports = {"expect as baseExpect", "test"};
   for (const std::string type : {"Browser", "BrowserContext", "FrameLocator", "Locator", "Page"}) {

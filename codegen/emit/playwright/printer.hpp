@@ -56,6 +56,7 @@ class PlaywrightPrinter : public Printer {
   void print_switch_tab(const ir::Act& act);
   void print_dialog_answer(const ir::Act& act, bool accepts);
   std::string operand_code(const ir::Act& act, size_t at);
+  std::string recorded_check(const ir::Act& act, size_t at);
   std::string step_target(const ir::Act& act, OperandRole role = OperandRole::target);
   std::string options_of(const ir::Act& act, std::vector<std::string> options = {});
   std::string options_without_limit(const ir::Act& act, std::vector<std::string> options = {});

@@ -3,6 +3,7 @@
 
 #include "codegen/emit/playwright/patterns.hpp"
 #include "codegen/emit/playwright/printer.hpp"
+#include "codegen/emit/typed/recorded_checks.hpp"
 #include "runtime/browser/input/keyboard.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/text.hpp"
@@ -40,6 +41,28 @@ std::string awaited_call(const std::string& function, std::vector<std::string> a
 
 }  // namespace
 
+// What follows a locator to hold it to its step's `said` and `recorded`.
+std::string PlaywrightPrinter::recorded_check(const Act& act, size_t at) {
+  const Term* said = option_of(act.with, "said");
+  const Term* recorded = option_of(act.with, "recorded");
+  if (said == nullptr && recorded == nullptr) return "";
+  const auto* written = operand_at(act, at).as<LocatorTerm>();
+  if (written == nullptr) return refuse("`said` or `recorded` for a locator in a variable").text;
+  std::vector<std::string> fields;
+  if (said != nullptr) fields.push_back("sentence: " + code_of(*said).text);
+  if (recorded != nullptr) fields.push_back("hasFallbacks: " + code_of(*recorded).text);
+  // Playwright is given no fallback to follow, but one may hold the name.
+  const bool has_fallback = at < act.clues.size() && !act.clues[at].fallbacks.empty();
+  const auto* fallback = has_fallback ? act.clues[at].fallbacks[0].as<LocatorTerm>() : nullptr;
+  if (fallback != nullptr && !is_nameless(*written)) return "";
+  if (fallback != nullptr) {
+    fields.push_back("locator: " + node_of({.kind = Locator::Kind::either, .parts = {*written, *fallback}}));
+  } else if (recorded != nullptr) {
+    fields.push_back("locator: " + node_of(*written));
+  }
+  return fmt::format("{}.locator({}({{ {} }}))", seam, helpers_.use("asRecorded"), listed(fields));
+}
+
 std::string PlaywrightPrinter::step_target(const Act& act, OperandRole role) {
   const size_t at = operand_index(act.verb, role).value();
   const Value fingerprint = at < act.clues.size() ? act.clues[at].fingerprint : Value();
@@ -47,7 +70,7 @@ std::string PlaywrightPrinter::step_target(const Act& act, OperandRole role) {
   std::string target =
       takes_hidden(act) ? best_matches_of(operand_at(act, at)) : visible_matches_of(operand_at(act, at));
   is_framed_.reset();
-  return target;
+  return target + recorded_check(act, at);
 }
 
 // `options`, then those of the step under Playwright's names. Empty if there are none.
@@ -73,7 +96,7 @@ std::string PlaywrightPrinter::options_of(const Act& act, std::vector<std::strin
     } else if (name == "button" || name == "delay" || name == "keys" || name == "by" || name == "landscape" ||
                name == "full_page") {
       options.push_back((name == "full_page" ? "fullPage" : name) + ": " + code_of(value).text);
-    } else {
+    } else if (name != "said" && name != "recorded") {
       refuse(fmt::format("the option `{}` of `{}`", name, act.verb));
     }
   }

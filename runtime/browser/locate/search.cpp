@@ -16,6 +16,13 @@ Locator nest(const Locator& inner, const Locator& scope) {
   return node.kind == Locator::Kind::inside ? node.parts[0].in(nest(node.parts[1], scope)) : inner.in(scope);
 }
 
+// What the lock knows of the operand's element, and what the step's options say of its recording.
+HealRequest* heal_request_of(StepRun& run, size_t operand) {
+  if (const Value& said = run.option("said"); !said.is_null()) run.heals[operand].sentence = said.as_text();
+  if (run.option("recorded").is_true()) run.heals[operand].has_fallbacks = true;
+  return run.heals.contains(operand) ? &run.heals[operand] : nullptr;
+}
+
 }  // namespace
 
 Result<void> keep_trying(const Deadline& deadline, const std::function<Result<void>()>& attempt) {
@@ -55,8 +62,7 @@ Search::Search(Context& context, Locator locator, std::string verb, Deadline dea
       heal_(heal) {}
 
 Search::Search(StepRun& run, size_t operand)
-    : Search(run.context, run.locator(operand), run.step.verb, run.deadline,
-             run.heals.contains(operand) ? &run.heals[operand] : nullptr) {
+    : Search(run.context, run.locator(operand), run.step.verb, run.deadline, heal_request_of(run, operand)) {
   step_ = &run;
   caution_ = {Query::Moment::after_effects, has_part(locator_, Locator::Kind::nth), Purpose::act};
 }

@@ -12,6 +12,12 @@ std::vector<Verb> define_verbs() {
                             tab_verbs, capture_verbs, session_verbs}) {
     std::ranges::move(define(), std::back_inserter(table));
   }
+  // What a recording knew of a step's element, which Search holds it to.
+  for (Verb& verb : table) {
+    if (std::ranges::count(verb.operands, Accepts::locator, &Operand::accepts) == 0) continue;
+    verb.options.push_back({"said", Accepts::text});
+    verb.options.push_back({"recorded", Accepts::boolean});
+  }
   return table;
 }
 

@@ -1,6 +1,5 @@
 // Holds a step to the element that its fingerprint describes.
 import { version } from "../activity";
-import { withCache } from "../aria/names";
 import { isConnected, isVisible } from "../dom";
 import { ownLocator } from "../locate/generate";
 import { agreeing, findAgain, type Fingerprint, fingerprintOf } from ".";
@@ -9,17 +8,14 @@ import { Absence, Obstacle } from "../outcome";
 import { isSettled, type Request } from "../request";
 import { describe, quote } from "../locate/source";
 import { unmetDemand } from "./demands";
-import { fitsSentence, isFoundByName, keepsRecordedName } from "./sentences";
+import { misfitOf, type Recorded } from "./sentences";
 
 /** A control that was in a frame is never looked for outside one, nor the other way round. */
 export type Remembered = Fingerprint & { framed?: true };
 
-export interface HealRequest {
+export interface HealRequest extends Recorded {
   fingerprint: Remembered | null;
   variables: string[];
-  /** With no fingerprint, a recording has only these: what it said of the step, and whether the locator's fallbacks are its own. */
-  sentence: string;
-  hasFallbacks: boolean;
 }
 
 export interface ElementDescriptor {
@@ -36,16 +32,9 @@ export function describeElement(element: Element, variables: string[]): ElementD
   return { locator: ownLocator(element, variables), fingerprint: isFramed ? { ...fingerprint, framed: true } : fingerprint };
 }
 
-function checkAgainstRecording({ subject, locator }: Request, { sentence, hasFallbacks }: HealRequest, element: Element): void {
-  if ((!hasFallbacks && sentence === "") || isFoundByName(element, locator)) return;
-  if (hasFallbacks && !withCache(() => keepsRecordedName(element, locator)))
-    throw new Absence(`${subject} is now ${describe(element)}, which is not the name that was recorded`);
-  if (sentence !== "" && !withCache(() => fitsSentence(element, sentence)))
-    throw new Absence(`${subject} is ${describe(element)}, but the step was recorded as ${quote(sentence)}`);
-}
-
 export function noteFound(request: Request, element: Element, isHealed = false): Element {
-  if (request.heal && !request.heal.fingerprint) checkAgainstRecording(request, request.heal, element);
+  const misfit = request.heal && !request.heal.fingerprint ? misfitOf(element, request.locator, request.heal) : undefined;
+  if (misfit !== undefined) throw new Absence(`${request.subject} is ${describe(element)}, ${misfit}`);
   latest = { request, element, isHealed, version: version() };
   return element;
 }

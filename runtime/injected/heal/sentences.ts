@@ -1,14 +1,22 @@
 // Checks an element that has no fingerprint against what its recording does have: a sentence, or a name among its selectors.
+import { withCache } from "../aria/names";
 import { attribute, isVisible, matches, parentOf, renderedText, select } from "../dom";
 import { locate } from "../locate/locate";
 import type { Locator } from "../locate/locator";
+import { quote } from "../locate/source";
 import { namesIn } from "./demands";
 import { isTelling, withoutCounts } from "./steady";
 import { piecesOf, Surroundings } from "./surroundings";
-import { CONTROL, kindOf, peersOf, saysTheSame, subjectOf, traitsOf } from "./traits";
-import { meaningOf, mentions } from "./words";
+import { CONTROL, isTickable, kindOf, peersOf, saysTheSame, subjectOf, traitsOf, twinsOf } from "./traits";
+import { isLongerOrShorter, meaningOf, mentions } from "./words";
 
 const MOST_READ = 1000;
+
+/** All that a recording with no fingerprint has: what it said of the step, and whether the locator's alternatives are its own. */
+export interface Recorded {
+  sentence: string;
+  hasFallbacks: boolean;
+}
 
 /** Whether the sentence has every word of the name. "Log in" is in "the login button". */
 function says(sentence: string, name: string): boolean {
@@ -46,14 +54,38 @@ function speaksOfSurroundings(sentence: string, element: Element): boolean {
   return meaningOf(sentence).some((said) => said.length > 4 && words.some((word) => word.startsWith(said)));
 }
 
+/** "Delete Ada" is not about the Delete in Grace's row while a twin is in Ada's. */
+function speaksOfOtherRow(sentence: string, element: Element): boolean {
+  if (!matches(element, CONTROL)) return false;
+  const twins = twinsOf(element, traitsOf(element), peersOf(element).slice(0, MOST_READ));
+  if (twins.length < 2) return false;
+  const surroundings = new Surroundings(twins);
+  const saidOf = (twin: Element): number =>
+    piecesOf(surroundings.rowOf(twin))
+      .filter(({ source }) => source === "text" || source === "heading")
+      .flatMap(({ text }) => [text, ...text.split(/[,;:] /)])
+      .reduce((most, text) => (isTelling(text) && mentions(sentence, text) ? Math.max(most, text.length) : most), 0);
+  const own = saidOf(element);
+  return twins.some((twin) => saidOf(twin) > own);
+}
+
+/** Whether `name` is only a part of the name in the sentence: that of another control, or one in quotation marks. */
+function isPartOfSaidName(sentence: string, name: string, element: Element): boolean {
+  const quoted = Array.from(sentence.matchAll(/["“„«「]([^"“”»」]+)["“”»」]|(?<!\S)'([^']+)'/gu), ([, one, other]) => one ?? other ?? "");
+  const rival = namedInstead(element, sentence);
+  // A quoted text may be what is typed into a field.
+  const longer = [...(kindOf(traitsOf(element).role) === "field" ? [] : quoted), ...(rival ? traitsOf(rival).names : [])];
+  return !longer.some((one) => saysTheSame(withoutCounts(one), name)) && longer.some((one) => mentions(one, name));
+}
+
 /** Whether the sentence could be about `element`. What has no name, or is no control, cannot be checked. */
-export function fitsSentence(element: Element, sentence: string): boolean {
+function fitsSentence(element: Element, sentence: string): boolean {
   const subject = subjectOf(element);
   const { role, names, marks } = traitsOf(subject);
   if (!names.some(isTelling) || !(matches(subject, CONTROL) || getComputedStyle(subject).cursor === "pointer")) return true;
   // A card is spoken of by its title.
   const titles = Array.from(select(subject, "h1,h2,h3,h4,h5,h6,strong,b,[class*=title],[class*=name]"), renderedText).slice(0, 1);
-  if ([...names, ...titles].some((name) => says(sentence, name))) return true;
+  if ([...names, ...titles].some((name) => says(sentence, name) && !isPartOfSaidName(sentence, name, subject))) return true;
   // "Enter the email" may be for "Your email address", or for the field that is sent as "email".
   const hints = [...names, marks["name"] ?? "", matches(subject, "input[type=password]") ? "password" : ""];
   const words = kindOf(role) === "button" ? [] : hints.flatMap(meaningOf);
@@ -66,14 +98,27 @@ function alternativesOf(locator: Locator): Locator[] {
 }
 
 /** Whether one of the locator's alternatives finds `element` by its name. */
-export function isFoundByName(element: Element, locator: Locator): boolean {
+function isFoundByName(element: Element, locator: Locator): boolean {
   return alternativesOf(locator).some((one) => namesIn(one).length > 0 && locate(one).includes(element));
 }
 
-/** Whether a button that a fallback has found still has the name that the better selectors give it. */
-export function keepsRecordedName(element: Element, locator: Locator): boolean {
-  const recorded = alternativesOf(locator).flatMap(namesIn);
+/** Whether what a selector has found has the name that the locator's other alternatives give it. */
+function keepsRecordedName(element: Element, locator: Locator): boolean {
+  const recorded = alternativesOf(locator).flatMap(namesIn).map(withoutCounts);
   const { role, names } = traitsOf(subjectOf(element));
-  if (recorded.length === 0 || kindOf(role) !== "button") return true;
-  return recorded.some((one) => names.some((name) => saysTheSame(withoutCounts(one), name)));
+  if (recorded.length === 0 || (kindOf(role) !== "button" && !names.some(isTelling))) return true;
+  // Typing into a field has no opposite, so its label may gain or lose words.
+  const fits = (one: string, name: string): boolean =>
+    saysTheSame(one, name) || (!isTickable(role) && kindOf(role) !== "button" && isLongerOrShorter(one, name));
+  return recorded.some((one) => names.some((name) => fits(one, name)));
+}
+
+/** Why `element` is not what the recording knew, in words that follow its description. */
+export function misfitOf(element: Element, locator: Locator, { sentence, hasFallbacks }: Recorded): string | undefined {
+  if ((!hasFallbacks && sentence === "") || isFoundByName(element, locator)) return undefined;
+  return withCache(() => {
+    if (hasFallbacks && !keepsRecordedName(element, locator)) return "which is not the name that was recorded";
+    const fits = sentence === "" || (fitsSentence(element, sentence) && !speaksOfOtherRow(sentence, subjectOf(element)));
+    return fits ? undefined : `but the step was recorded as ${quote(sentence)}`;
+  });
 }

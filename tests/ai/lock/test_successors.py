@@ -104,6 +104,20 @@ class Recordings(LockTest):
         self.record("click the save button")
         self.go("--frozen", status=1, timeout="500ms")
 
+    def test_a_sentence_tells_rows_apart_and_names_a_control_whole(self):
+        rows = "<table><tr><td>{}<td><button data-does={}>Delete</button><tr><td>{}<td><button>Delete</button></table>"
+        for sentence, right, wrong in [
+                ("Click Delete for Ada King", rows.format("Ada King", "ok", "Ada"), rows.format("Ada", "no", "Ada King")),
+                ("Pulsa «Dejar de seguir»", "<button data-does=ok>Dejar de seguir</button>", "<button>Seguir</button>"),
+                ("Click Delete all", "<button data-does=ok>Delete all</button>", "<button>Delete</button><button>Delete all</button>")]:
+            with self.subTest(sentence):
+                self.script(f'click xpath "(//button)[1]" using {{said: "{sentence}"}}')
+                self.page(right)
+                self.go("--frozen")
+                self.assertEqual(self.clicks, ["ok"])
+                self.page(wrong)
+                self.assertIn("but the step was recorded as", self.go("--frozen", status=1, timeout="500ms").stderr)
+
     def test_a_fallback_is_held_to_the_recorded_name(self):
         self.script('click button "Place order"')
         self.locked('click button "Place order"\n  @recorded\n  @or css "#place"\n')
@@ -113,3 +127,14 @@ class Recordings(LockTest):
         self.page(order_page("Cancel order"))
         self.assertIn("not the name that was recorded", self.go("--frozen", status=1).stderr)
         self.assertEqual(self.clicks, [])
+
+    def test_a_selector_on_the_line_is_held_to_the_recorded_name(self):
+        field = "<label>{} <input id=it type={}></label>"
+        for step, kind, right, wrong in [('fill label "Billing address" | css "#it" with "1"', "text", "Your billing address", "Shipping address"),
+                                         ('check css "#it" | label "Renew"', "checkbox", "RENEW…", "Never renew")]:
+            with self.subTest(step):
+                self.script(step + " using {recorded: true}")
+                self.page(field.format(right, kind))
+                self.go("--frozen")
+                self.page(field.format(wrong, kind))
+                self.assertIn("not the name that was recorded", self.go("--frozen", status=1).stderr)

@@ -29,9 +29,9 @@ def holds(expression, **fields):
 class Scripts(ReaderTest):
     def test_the_best_selector_leads(self):
         cases = [
-            (["#r1234567", 'aria/Save[role="button"]', "xpath///*[@id='save']"], 'button "Save" | css "#save"'),
-            (["aria/Docs", "nav > a:nth-child(2)"], 'link "Docs" | css "nav > a:nth-child(2)" containing "Docs"'),
-            (["aria/Pay", "#pay", "text/Pay"], 'text "Pay" | css "#pay"'),
+            (["#r1234567", 'aria/Save[role="button"]', "xpath///*[@id='save']"], 'button "Save" | css "#save" using {recorded: true}'),
+            (["aria/Docs", "nav > a:nth-child(2)"], 'link "Docs" | css "nav > a:nth-child(2)" containing "Docs" using {recorded: true}'),
+            (["aria/Pay", "#pay", "text/Pay"], 'text "Pay" | css "#pay" using {recorded: true}'),
             (["[data-testid=cart]", "xpath//html/body/a[1]"], 'testid "cart"'),
             ([["aria/View", 'aria/[role="generic"]']], 'button "View" | link "View" | label "View" | text "View" | placeholder "View"'),
             ([["#host", "pierce/button.go"]], 'css "button.go" in css "#host"'),

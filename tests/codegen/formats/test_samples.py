@@ -40,13 +40,13 @@ class Checkout(ReaderTest):
             with self.subTest(sample.name):
                 self.assertEqual(self.order(sample).stdout, RECEIPT)
 
-    def test_a_fallback_in_the_lock_needs_a_name_that_says_the_same_and_one_on_the_line_does_not(self):
-        if "Place the order" not in (SITE / "shop.js").read_text(encoding="utf-8"):
-            self.assertIn('its likely successor is button "Buy now"', self.order(FULL[0], drift="rename", status=1).stderr)
-        else:
-            self.assertEqual(self.order(FULL[0], drift="rename").stdout, RECEIPT)
-        self.assertIn('\nclick text "Place order"\n', (self.folder / "order.hag").read_text())
-        self.assertEqual(self.order(FULL[0], drift="rename", with_lock=False).stdout, RECEIPT)
+    def test_a_fallback_needs_a_name_that_says_the_same_in_the_lock_and_on_the_line(self):
+        says_the_same = "Place the order" in (SITE / "shop.js").read_text(encoding="utf-8")
+        for with_lock, line, stop in [(True, 'click text "Place order"\n', 'its likely successor is button "Buy now"'),
+                                      (False, 'click text "Place order" | ', "not the name that was recorded")]:
+            done = self.order(FULL[0], drift="rename", with_lock=with_lock, status=0 if says_the_same else 1)
+            self.assertIn(*((RECEIPT, done.stdout) if says_the_same else (stop, done.stderr)))
+            self.assertIn("\n" + line, (self.folder / "order.hag").read_text())
 
     def test_no_fallback_stands_in_for_a_button_that_is_gone(self):
         self.assertIn('nothing matches text "Place order"', self.order(FULL[0], drift="removed", status=1).stderr)

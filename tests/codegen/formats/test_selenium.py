@@ -43,7 +43,7 @@ class Scripts(ReaderTest):
             ["xpath=//button[contains(.,'Save')]", "xpath:innerText"], ["xpath=//button[@id='save']"]]}
         edited = click | {"target": "id=other"}
         self.assertEqual(self.body(project(only=[*commands("open | /"), click, edited])),
-                         ['click css "#save" | button "Save" first', 'click css "#other"'])
+                         ['click css "#save" | button "Save" first using {recorded: true}', 'click css "#other"'])
 
     def test_a_rows_button_is_not_taken_for_the_first_of_its_name(self):
         click = {"command": "click", "target": "css=tr:nth-child(2) button", "targets": [

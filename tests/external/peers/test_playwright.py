@@ -72,6 +72,15 @@ class Playwright(PlaywrightTest):
         self.play()
         self.assertEqual(self.receipts(), [RECEIPT] * 4)
 
+    def test_a_path_is_held_to_its_recording(self):
+        self.write("page.html", "<button id=save>Delete account</button>")
+        steps = [('xpath "//button" using {said: "Click Delete account"}', "passed"), ('xpath "//button" using {said: "Click Save"}', "failed"),
+                 ('css "#save" | button "Save" using {recorded: true}', "failed")]
+        self.write("held.hag", "".join(f'test "{at}" {{\nopen "page.html"\nclick {step}{" within 500ms" * (status == "failed")}\n}}\n'
+                                       for at, (step, status) in enumerate(steps)))
+        self.hag("gen", "held.hag", "-o", "held.spec.ts")
+        self.assertEqual([result["status"] for result in self.play(status=1)[0]], [status for _, status in steps])
+
     def test_a_test_prints_what_its_script_does(self):
         printed = self.open_tour()
         self.hag("gen", "tour.hag", "-o", "tour.spec.ts")
