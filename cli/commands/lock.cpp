@@ -21,14 +21,17 @@ Result<void> act_on_lock(const std::string& action, const interpreter::Module& m
                          const Cancellation& interruption) {
   if (!module.lock)
     return usage_error(fmt::format("{} is no .hag file, so it has no lock", module.source().name()));
+  const std::filesystem::path& results = batch.settings.run.page.results_folder;
   if (action == "show") {
+    interpreter::write_error_output(
+        grammar::printable(HAG_TRY(interpreter::show_proposals(results, *module.lock))));
     const std::string shown = interpreter::show_lock(module);
     return shown.empty() ? Result<void>()
                          : interpreter::write_output_line(grammar::printable(shown), interruption);
   }
   if (action == "accept") {
-    interpreter::write_error_output(grammar::printable(
-        HAG_TRY(interpreter::accept_proposals(batch.settings.run.page.results_folder, *module.lock))));
+    interpreter::write_error_output(
+        grammar::printable(HAG_TRY(interpreter::accept_proposals(results, *module.lock))));
   }
   const std::string told = HAG_TRY(action == "accept"  ? interpreter::confirm_lock(module)
                                    : action == "prune" ? interpreter::prune_lock(module)

@@ -8,6 +8,7 @@
 #include "codegen/emit/hag/terms.hpp"
 #include "codegen/import/form_shapes.hpp"
 #include "codegen/import/hiding.hpp"
+#include "codegen/import/selectors.hpp"
 #include "codegen/import/shorthand.hpp"
 #include "codegen/import/tidy.hpp"
 #include "grammar/vocabulary.hpp"
@@ -45,6 +46,20 @@ std::vector<std::string> kept_entries(const Flow& flow) {
     const Term* field = operand_of(*act, OperandRole::target);
     const bool has_field = field != nullptr && !field->is_null();
     places.push_back(statement.origin + (has_field ? " (" + hag_expression(*field) + ")" : ""));
+    return false;
+  });
+  return places;
+}
+
+// The steps that know their row only by its position.
+std::vector<std::string> steps_by_position(const Flow& flow) {
+  std::vector<std::string> places;
+  any_statement(flow, [&](const Statement& statement) {
+    const auto* act = statement.as<Act>();
+    const Term* target = act != nullptr ? operand_of(*act, OperandRole::target) : nullptr;
+    if (target != nullptr && act->sentence.empty() &&
+        has_part(*target, [](const Term& part) { return picks_row(text_in(part)); }))
+      places.push_back(statement.origin);
     return false;
   });
   return places;
@@ -117,6 +132,8 @@ Result<Imported> Importer::finish(Flow flow, const std::string& description) && 
                       {passwords_, passwords_by_shape(result.flow), has_placeholders_}));
   if (const std::vector<std::string> kept = kept_entries(result.flow); !kept.empty())
     note("", listed("kept what is typed here, so check that none of it is secret", kept));
+  if (const std::vector<std::string> loose = steps_by_position(result.flow); !loose.empty())
+    note("", listed("only a position was recorded for the row here, so let --verify name it", loose));
   const std::set<std::string> used = variables_in(result.flow);
   std::erase_if(result.inputs, [&](const Input& input) { return !used.contains(input.name); });
   std::erase_if(imported_.secrets, [&](const auto& secret) { return !used.contains(secret.first); });

@@ -78,6 +78,15 @@ void withdraw_proposal(const std::filesystem::path& results_folder, const Lock& 
   std::filesystem::remove(proposal_file(results_folder, lock, stored), none);
 }
 
+Result<std::string> show_proposals(const std::filesystem::path& results_folder, const Lock& lock) {
+  const auto proposals = HAG_TRY(read_proposals(results_folder, lock));
+  std::set<std::string> lines;
+  for (const auto& [file, proposal] : proposals)
+    lines.insert(
+        fmt::format("{}: `hag lock accept` would take {}\n", lock.path().string(), proposal.summary));
+  return fmt::format("{}", fmt::join(lines, ""));
+}
+
 Result<std::string> accept_proposals(const std::filesystem::path& results_folder, const Lock& lock) {
   const auto proposals = HAG_TRY(read_proposals(results_folder, lock));
   if (proposals.empty()) return "";

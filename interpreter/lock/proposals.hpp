@@ -24,6 +24,9 @@ Result<void> propose(const std::filesystem::path& results_folder, const Lock& lo
 // For an element that has been found after all.
 void withdraw_proposal(const std::filesystem::path& results_folder, const Lock& lock, const Value& stored);
 
+// A line for each that waits.
+Result<std::string> show_proposals(const std::filesystem::path& results_folder, const Lock& lock);
+
 // Puts the proposed successors into the lock, and gives a line for each.
 Result<std::string> accept_proposals(const std::filesystem::path& results_folder, const Lock& lock);
 

@@ -22,8 +22,9 @@ bool can_heal(const Locator& locator) {
 }
 
 bool is_same_control(const Value& one, const Value& other) {
-  return std::ranges::all_of(std::array{"role", "names", "marks", "row", "section", "rank", "framed"},
-                             [&](const char* field) { return one[field] == other[field]; });
+  return std::ranges::all_of(
+      std::array{"role", "names", "pressed", "glyph", "marks", "row", "section", "rank", "framed"},
+      [&](const char* field) { return one[field] == other[field]; });
 }
 
 // A recording's fingerprint may name a param that its locator does not, as in a heading of "Hello, ${who}".

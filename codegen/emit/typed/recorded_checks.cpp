@@ -15,6 +15,15 @@ bool has_no_name(const Term& term) {
   return locator != nullptr && is_nameless(*locator);
 }
 
+// The name that a field is sent under says as much as its label.
+bool gives_no_name(const Term& term) {
+  const auto selects_by_name = [](const Term& part) {
+    const auto* text = part.as<Value>();
+    return text != nullptr && text->text_or_empty().find("[name=") != std::string::npos;
+  };
+  return has_no_name(term) && !has_part(term, selects_by_name);
+}
+
 void add_option(Act& act, const std::string& name, const Value& value) {
   if (option_of(act.with, name) == nullptr) act.with.fields.push_back({name, term_of(value)});
 }
@@ -49,10 +58,11 @@ bool is_nameless(const LocatorTerm& locator) {
 void hold_to_recorded_name(Act& act) {
   for (size_t at = 0; at < std::min(act.clues.size(), act.operands.size()); ++at) {
     std::vector<Term>& fallbacks = act.clues[at].fallbacks;
-    const bool lacks_name = has_no_name(act.operands[at]);
+    const bool lacks_name = gives_no_name(act.operands[at]);
     // Only one fallback is written, and a name is worth more than a second selector.
-    if (lacks_name) std::ranges::stable_sort(fallbacks, {}, has_no_name);
-    if (!fallbacks.empty() && lacks_name != has_no_name(fallbacks[0])) add_option(act, "recorded", true);
+    if (lacks_name) std::ranges::stable_sort(fallbacks, {}, gives_no_name);
+    if (!fallbacks.empty() && (lacks_name ? !gives_no_name(fallbacks[0]) : has_no_name(fallbacks[0])))
+      add_option(act, "recorded", true);
   }
 }
 

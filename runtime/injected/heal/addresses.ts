@@ -1,6 +1,7 @@
 // Where a link leads, in a form that lasts and holds no token.
 import { attribute, matches } from "../dom";
 import { digestOf } from "./digest";
+import { fold } from "./words";
 
 /** "https://a.test/x?do=edit#top" as "/x?~wqmb#top". The host differs between deployments, and any parameter may be a secret. */
 export function targetOf(href: string): string {
@@ -20,6 +21,17 @@ export function navigates(element: Element): element is HTMLAnchorElement {
   const isRoute = /^#!?\/./.test(element.hash);
   const isHere = element.href.split("#")[0] === location.href.split("#")[0];
   return targetOf(attribute(element, "href") ?? "") !== "" && (isRoute || !isHere);
+}
+
+export function isInNavigation(element: Element): boolean {
+  return matches(element, ":is(nav,[role=navigation],body>header,body>footer) *");
+}
+
+/** Whether the last part of the link's path spells `name`, as "/account/login/" does "Log in". */
+export function isNamedFor(element: Element, name: string): boolean {
+  const part = /([^/.]+)(?:\.\w+)?\/?$/.exec(targetOf(attribute(element, "href") ?? ""))?.[1];
+  const plain = (text: string): string => fold(text.normalize("NFD").replace(/\p{M}/gu, ""));
+  return part !== undefined && [plain(name), fold(encodeURIComponent(name))].includes(plain(part));
 }
 
 /** Older fingerprints hold some of the parameters in clear, and leave out the rest. */

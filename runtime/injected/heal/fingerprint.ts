@@ -1,12 +1,12 @@
 // What is kept of an element so that it can be known again. Lock files store it, so its fields are for good.
 import { withCache } from "../aria/names";
-import { closest, contains, isVisible, matches, renderedText } from "../dom";
+import { attribute, closest, contains, isVisible, matches, renderedText, select } from "../dom";
 import { byCss } from "../locate/search";
-import { buildOf, doTheSame, identityOf, lineUpOf, MOST_NEAR, namesBeside, nearestTo, placeOf, sharingWords } from "./neighbours";
+import { buildOf, doTheSame, identityOf, lineUpOf, MOST_NEAR, namesBeside, nearestTo, placeOf, sharingWords, skeletonOf } from "./neighbours";
 import { asKey, clausesOf, isFleeting, isLasting, isPaint, isTelling, withoutCounts, withoutTimes } from "./steady";
-import { type Level, type Piece, piecesOf, shows, Surroundings } from "./surroundings";
-import { branchOf, drawingOf, topicOf } from "./topics";
-import { classesOf, isOpener, kindOf, markOf, peersOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
+import { cellShows, cellsOf, keyingOf, type Level, type Piece, piecesOf, shows, Surroundings } from "./surroundings";
+import { branchOf, cellOf, drawingOf, glyphOf, topicOf } from "./topics";
+import { classesOf, FIELD, isOpener, kindOf, markOf, peersOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
 import { fold, meaningOf, mentions } from "./words";
 
 /** Empty fields are left out. Any string may hold a variable's value. */
@@ -20,6 +20,8 @@ export interface Fingerprint {
   wordless?: true;
   /** It opened a menu or a panel. */
   opens?: true;
+  /** Its `aria-pressed`. */
+  pressed?: string;
   /** What its locator called it, before a person accepted this control in its place. */
   formerly?: string[];
   /** Variables in the name, which no new name may lack. */
@@ -34,6 +36,8 @@ export interface Fingerprint {
   classes?: string[];
   /** A digest of its icon, if it showed no words. */
   drawing?: string;
+  /** If it had no name, digests of the icon that style sheets gave it, and of the classes that may have chosen that. */
+  glyph?: string;
   /** The month of a day, or the column of a box with no name. */
   grid?: string;
   /** The title of its branch in a tree, or, if it had no twin and no row, of its line or group. */
@@ -42,6 +46,8 @@ export interface Fingerprint {
   row?: string[];
   /** Texts that must be in its row or in a section around that. */
   section?: string[];
+  /** The header over the first of those in its row. */
+  column?: string;
   /** More texts of its row, of which one must remain. */
   details?: string[];
   /** There were other controls like it. */
@@ -55,6 +61,8 @@ export interface Fingerprint {
   others?: string;
   /** Digests of how it was made, and then the controls near it. */
   builds?: string;
+  /** A digest of its own tags and attributes. One that lacks this also left a "(2)" out of its row's texts. */
+  skeleton?: string;
   /** The names of the controls next to it. */
   beside?: string[];
   /** The landmarks and ids that it was in. */
@@ -66,7 +74,7 @@ export interface Fingerprint {
 
 const MOST_READ = 500;
 
-type Context = Pick<Fingerprint, "row" | "section" | "details" | "rank" | "lineUp" | "badge">;
+type Context = Pick<Fingerprint, "row" | "column" | "section" | "details" | "rank" | "lineUp" | "badge">;
 
 /** Lower is better at saying which thing a row is about. */
 function doubtOf({ text, source }: Piece, rank: number): number {
@@ -75,9 +83,9 @@ function doubtOf({ text, source }: Piece, rank: number): number {
   return source === "value" ? 1 : 0;
 }
 
-function variableKey(text: string, variables: string[]): string {
+function variableKey(text: string, variables: string[], keyOf: typeof asKey): string {
   if (variables.includes(text)) return text;
-  return clausesOf(text).find((clause) => variables.some((variable) => clause.includes(variable))) ?? asKey(text);
+  return clausesOf(text).find((clause) => variables.some((variable) => clause.includes(variable))) ?? keyOf(text);
 }
 
 function contextOf(element: Element, traits: Traits, twins: Element[], variables: string[]): Context {
@@ -99,12 +107,13 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
   const rank = inRow.some((piece) => piece.source === "value") ? twins.indexOf(element) + 1 : 0;
   const isItem = rowLevels.at(-1)?.isItem ?? false;
 
+  const asOwnKey = keyingOf(rowLevels);
   const keys: string[] = [];
   let rivals = twins.filter((twin) => twin !== element);
   const showing = (text: string): ((rival: Element) => boolean) => {
     const folded = fold(text);
     const isNear = shows(rowLevels, folded);
-    return (rival) => shows(isNear ? surroundings.rowOf(rival) : surroundings.levelsOf(rival), folded);
+    return (rival) => (isNear ? shows(surroundings.rowOf(rival), folded, asOwnKey) : shows(surroundings.levelsOf(rival), folded));
   };
   const sharing = (text: string): Element[] => rivals.filter(showing(text));
   const take = (text: string): void => {
@@ -116,10 +125,13 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
   const picked = inRow.filter((piece) => variables.some((variable) => piece.text.includes(variable)));
   const isPicked = picked.length > 0 && (isItem || rivals.length > 0);
   const title = inRow.find((piece) => doubtOf(piece, rank) === 0);
-  if (isPicked) picked.slice(0, 2).forEach(({ text }) => take(variableKey(text, variables)));
+  if (isPicked) picked.slice(0, 2).forEach(({ text }) => take(variableKey(text, variables, asOwnKey)));
   else if (isItem && title && !isOwn(title) && !isTitle(element, rowLevels, title)) {
-    const text = asKey(title.text);
+    const text = asOwnKey(title.text);
     if (rivals.length === 0 || sharing(text).length < rivals.length) take(text);
+    // A question's title is often only "Confirm", and any line of it may say what is at stake.
+    const lines = isQuestion(rowLevels) ? inRow.filter((piece) => piece !== title && doubtOf(piece, rank) === 0) : [];
+    for (const line of lines.slice(0, 3)) take(asOwnKey(line.text));
   }
 
   const pieces = [...inRow, ...outside];
@@ -128,7 +140,7 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
     const texts = pieces
       .filter((piece) => doubtOf(piece, rank) === doubt)
       .slice(0, 24)
-      .map(({ text }) => (doubt === 0 ? asKey(text) : text));
+      .map((piece) => (doubt > 0 ? piece.text : (inRow.includes(piece) ? asOwnKey : asKey)(piece.text)));
     // Dates and amounts count only where nothing else does, as in a list of time slots.
     if (doubt === 2) texts.push(...inRow.filter(({ text }) => withoutTimes(text) !== text).map(({ text }) => text));
     const decisive = texts.find((text) => !rivals.some(showing(text)));
@@ -149,10 +161,17 @@ function contextOf(element: Element, traits: Traits, twins: Element[], variables
   const alike = twins.filter((twin) => twin === element || rivals.includes(twin));
   return {
     row,
+    column: cellsOf(rowLevels).find(([, cell]) => row[0] !== undefined && cellShows(cell, row[0]))?.[0],
     section: keys.filter((key) => !row.includes(key)),
-    details: isItem && row.length > 0 && !isPicked && details.length > 1 ? details.slice(0, 3) : [],
+    details: isItem && row.length > 0 && !isPicked ? details.slice(0, 3) : [],
     ...(rivals.length > 0 ? positionAmong(alike, element) : {}),
   };
+}
+
+/** A dialog that has nothing to fill in. */
+function isQuestion(row: Level[]): boolean {
+  const holder = row.at(-1)?.ancestor;
+  return holder !== undefined && matches(holder, "dialog,[role$=dialog]") && !Array.from(select(holder, FIELD)).some(isVisible);
 }
 
 /** For twins that no text tells apart. A class does so only if each has one of its own, since a lone one may be a state. */
@@ -237,7 +256,7 @@ function standingOf(
 ): Pick<Fingerprint, "topic" | "beside" | "place" | "elsewhere"> {
   const place = placeOf(element);
   const otherPlaces = new Set(context.section?.length ? twins.slice(0, 20).map(placeOf) : []);
-  const topic = twins.length > 1 || context.row?.length ? branchOf(element) : topicOf(element, kindOf(role) === "button");
+  const topic = twins.length > 1 || context.row?.length ? branchOf(element) || cellOf(element) : topicOf(element, kindOf(role) === "button");
   return {
     // A rank counts the twins in every branch.
     topic: context.rank ? "" : topic,
@@ -275,14 +294,17 @@ function describe(element: Element, variables: string[]): Fingerprint {
     role,
     ...wordingOf(traits, keeps, strangers),
     opens: (kindOf(role) === "button" && isOpener(element)) || undefined,
+    pressed: attribute(element, "aria-pressed") ?? "",
     keeps,
     ...markup,
     classes: isFeatureless ? traits.classes : [],
+    glyph: kindOf(role) === "button" && !traits.names.some(isTelling) && !/\d/.test(name) ? glyphOf(element) : "",
     grid: varies && name !== "" ? "" : traits.grid,
     ...context,
     twins: twins.length > 1 || undefined,
     ...(varies ? {} : standingOf(element, role, twins, context)),
     ...neighbourhoodOf(element, traits, nearestTo(element, peers), sharingWords(words, strangers)),
+    skeleton: skeletonOf(element),
     hidden: !isVisible(element) || undefined,
   };
   const isFilled = ([, value]: [string, unknown]): boolean =>

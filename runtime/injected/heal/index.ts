@@ -1,12 +1,13 @@
 // Knows a recorded element again: whether a match is it, and where it has gone. docs/reference/healing.md has the rules.
 import { withCache } from "../aria/names";
-import { boxOf, contains, isVisible, matches } from "../dom";
+import { boxOf, closest, contains, isVisible, matches } from "../dom";
 import { locate } from "../locate/locate";
 import { byCss } from "../locate/search";
 import type { Fingerprint } from "./fingerprint";
 import { type Likeness, likenessOf } from "./likeness";
 import { buildOf, doTheSame, identityOf, lineUpOf, namesBeside, placeOf } from "./neighbours";
-import { piecesOf, shows, Surroundings } from "./surroundings";
+import { asKey } from "./steady";
+import { cellShows, cellsOf, keyingOf, piecesOf, shows, Surroundings } from "./surroundings";
 import { topicOf } from "./topics";
 import { CONTROL, isSameName, kindOf, peersOf, signatureOf, subjectOf, type Traits, traitsOf, twinsOf } from "./traits";
 import { fold, isLookAlike, mentions } from "./words";
@@ -41,9 +42,10 @@ interface Judged extends Likeness {
 /** How the page's controls are made. It is read at most once for each question, and only if that needs it. */
 let pageBuilds: Set<string> | undefined;
 
-function isRedesigned({ builds = "" }: Fingerprint, element: Element): boolean {
-  const [own, ...near] = builds.split(" ");
-  if (near.length === 0 || own === buildOf(element)) return false;
+/** Whether at least half of the controls that were near the recorded one are made otherwise. */
+function hasNewNeighbours({ builds = "" }: Fingerprint, element: Element): boolean {
+  const near = builds.split(" ").slice(1);
+  if (near.length === 0) return false;
   const present = (pageBuilds ??= new Set(peersOf(element).map(buildOf)));
   return near.filter((build) => !present.has(build)).length * 2 >= near.length;
 }
@@ -55,7 +57,7 @@ function afresh<Answer>(question: () => Answer): Answer {
 
 function judge(fingerprint: Fingerprint, element: Element): Judged {
   const traits = traitsOf(element);
-  const likeness = likenessOf(fingerprint, { element, traits, isRedesigned: () => isRedesigned(fingerprint, element) });
+  const likeness = likenessOf(fingerprint, { element, traits, hasNewNeighbours: () => hasNewNeighbours(fingerprint, element) });
   return { element, traits, ...likeness, objection: likeness.objection ?? otherTopic(fingerprint, element, likeness) };
 }
 
@@ -74,15 +76,16 @@ function misplacement(
   surroundings: Surroundings,
   hasTwins: boolean,
 ): string | undefined {
-  const { row = [], section = [], details = [], elsewhere = [] } = fingerprint;
+  const { row = [], section = [], details = [], elsewhere = [], column, skeleton } = fingerprint;
   if (row.length + section.length === 0) return undefined;
   if (elsewhere.includes(placeOf(element))) return "it is the twin in another section";
   const near = surroundings.rowOf(element);
   // A list of actions may lie inside the row, but a list inside a list is a tree.
   const outer = [...surroundings.territoryOf(element)].slice(near.length);
   const isRow = (near.at(-1)?.isRow ?? false) && !outer.some(({ ancestor }) => matches(ancestor, "article,[role=article]"));
+  const keyOf = skeleton ? keyingOf(near) : asKey;
   const missing =
-    row.find((key) => !shows(near, fold(key)) && (isRow || !hasTwins || !shows(surroundings.territoryOf(element), fold(key)))) ??
+    row.find((key) => !shows(near, fold(key), keyOf) && (isRow || !hasTwins || !shows(surroundings.territoryOf(element), fold(key), keyOf))) ??
     section.find((key) => !shows(surroundings.levelsOf(element), fold(key)));
   // An address or a field's name that told it from its twins still does when a heading is reworded.
   const isPinned = hasName && hasEffect && fingerprint.twins;
@@ -91,6 +94,9 @@ function misplacement(
       isPinned && !isRow && !piecesOf([...surroundings.levelsOf(element)]).some(({ text }) => isLookAlike(missing, text));
     return isReworded ? undefined : `it is not with "${missing}"`;
   }
+  const [title = ""] = row;
+  const cells = column ? cellsOf(near).filter(([header]) => header === column) : [];
+  if (cells.length > 0 && !cells.some(([, cell]) => cellShows(cell, title))) return `it does not have "${title}" under "${column ?? ""}"`;
   const around = details.length > 0 ? [...surroundings.levelsOf(element)] : [];
   const remains = (detail: string): boolean =>
     shows(around, fold(detail)) || piecesOf(near).some(({ text }) => mentions(text, detail));
@@ -179,6 +185,12 @@ function onlyHolds(outer: Element, inner: Element): boolean {
   return x + width / 2 < left || x + width / 2 > right || y + height / 2 < top || y + height / 2 > bottom;
 }
 
+/** A styled list keeps the native one beside it, a pixel wide, for screen readers. */
+function isSpeck(element: Element): boolean {
+  const list = closest(element, (one) => matches(one, "select"));
+  return list !== null && Math.min(boxOf(list).width, boxOf(list).height) <= 2;
+}
+
 function byScore(a: Judged, b: Judged): number {
   return b.score - a.score;
 }
@@ -235,7 +247,7 @@ function search(fingerprint: Fingerprint): Finding {
   const eligible = standing
     .filter((one) => !standing.slice(0, MOST_WEIGHED).some((inner) => onlyHolds(one.element, inner.element)))
     .sort(byScore);
-  for (const one of eligible.length > 1 ? eligible.slice(0, 10) : []) one.score += placeScore(fingerprint, one.element);
+  for (const one of eligible.length > 1 ? eligible.slice(0, 10) : []) one.score += placeScore(fingerprint, one.element) - (isSpeck(one.element) ? 2 * CLEAR_LEAD : 0);
   const [best, ...rest] = eligible.sort(byScore);
   const isRival = (other: Judged): boolean => best !== undefined && best.score - other.score < CLEAR_LEAD && !doSame(best, other);
   const candidates = (): Candidate[] => afresh(() => nearMisses(fingerprint, [...groups.values()]));

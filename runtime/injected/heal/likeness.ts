@@ -1,12 +1,12 @@
 // Whether a control, taken by itself, does what the one in a fingerprint did.
-import { matches } from "../dom";
-import { hasTarget, navigates } from "./addresses";
+import { attribute, matches } from "../dom";
+import { hasTarget, isInNavigation, isNamedFor, navigates } from "./addresses";
 import type { Fingerprint } from "./fingerprint";
-import { namesBeside } from "./neighbours";
+import { buildOf, controlsBeside, skeletonOf } from "./neighbours";
 import { isLasting, isTelling, withoutCounts } from "./steady";
-import { isSameGrid } from "./topics";
-import { COMMANDS, isOpener, isSameName, isTickable, kindOf, saysTheSame, type Traits } from "./traits";
-import { fold, isLongerOrShorter, isLookAlike, meaningOf, mentions, wordsAdded, wordsOf } from "./words";
+import { glyphOf, isSameGrid } from "./topics";
+import { COMMANDS, iconClassesOf, isOpener, isSameName, isTickable, kindOf, saysTheSame, type Traits, traitsOf } from "./traits";
+import { fold, isLongerOrShorter, isLookAlike, meaningOf, mentions, swapsSymbol, wordsAdded, wordsOf } from "./words";
 
 export interface Likeness {
   /** About one point for each independent piece of evidence. */
@@ -27,11 +27,10 @@ export interface Likeness {
 export interface Seen {
   element: Element;
   traits: Traits;
-  /** Whether it and the controls around it are made otherwise than they were, which no change of state does. */
-  isRedesigned: () => boolean;
+  hasNewNeighbours: () => boolean;
 }
 
-type Verdict = Pick<Likeness, "objection" | "needsPlace">;
+type Verdict = Pick<Likeness, "objection" | "needsPlace" | "isOther">;
 
 /** What a control says. The main name is missing for an icon or a sign such as "×", and for a letter that only an icon font draws. */
 interface Wording {
@@ -56,7 +55,8 @@ function wordingOf(all: string[], face: string, { row = [] }: Fingerprint): Word
     );
     return isTelling(rest) ? rest : name;
   };
-  const names = all.map(withoutRow);
+  // A cross may have borrowed the title of its row.
+  const names = all.filter((name) => !isSign(face) || !row.includes(name)).map(withoutRow);
   return {
     names,
     main: names.find(isTelling) ?? names.find((name) => /\p{N}/u.test(name) || (/\p{L}/u.test(name) && face !== "")),
@@ -120,7 +120,7 @@ class Comparison {
       (isSameName(fingerprint.names?.[0] ?? "", seen.traits.names[0] ?? "") ? 0.5 : 0) +
       (hasMark ? 1.5 : this.#shared.length > 0 ? 0.3 : 0) +
       (this.#hints.some((hint) => this.#bears(hint)) ? 0.75 : 0) +
-      (fingerprint.drawing === seen.traits.drawing ? 1 : 0) +
+      (fingerprint.drawing === seen.traits.drawing || (isSign(this.#old.face) && this.#old.face === this.#now.face) ? 1 : 0) +
       [...oldWords].filter((word) => newWords.has(word)).length / Math.max(oldWords.size, 1) +
       (fingerprint.role === seen.traits.role ? 0.5 : 0);
     const found = { score, hasName, hasMark, hasEffect };
@@ -128,7 +128,7 @@ class Comparison {
     if (otherKind) return { ...found, score: score / 2, objection: otherKind, isOther: !hasName };
     const otherItem = this.#otherItem(hasName);
     if (otherItem) return { ...found, objection: otherItem, isOther: true };
-    const objection = this.#otherCommand(hasName);
+    const objection = this.#otherCommand(hasName) ?? this.#otherState(hasName);
     if (objection !== undefined || hasName) return { ...found, objection };
     const areWorded =
       before !== undefined &&
@@ -140,7 +140,7 @@ class Comparison {
   #hasName(): boolean {
     const [old, now] = [this.#old, this.#now];
     const [before, after] = [old.main, now.main];
-    if (before === undefined || after === undefined || this.#showsOtherWords()) return false;
+    if (before === undefined || after === undefined || this.#showsOtherWords() || this.#swapsLabel()) return false;
     return now.names.some((name) => saysTheSame(before, name)) || old.names.some((name) => saysTheSame(name, after));
   }
 
@@ -154,11 +154,36 @@ class Comparison {
     );
   }
 
+  /** An icon's label may stay while its tooltip goes from "Mute" to "Unmute", or the other way round. */
+  #swapsLabel(): boolean {
+    const [old, now] = [this.#old, this.#now];
+    if (kindOf(this.seen.traits.role) === "field" || isTelling(old.face) || isTelling(now.face)) return false;
+    const [before, after] = [old.names.filter(isTelling), now.names.filter(isTelling)];
+    const hasLost = before.some((one) => !after.some((other) => saysTheSame(one, other)));
+    return hasLost && after.some((other) => !before.some((one) => saysTheSame(one, other)));
+  }
+
   #hasMark(): boolean {
     const isButton = kindOf(this.seen.traits.role) === "button";
     return this.#shared.some((name) =>
       name === "href" ? isLastingTarget(this.#marks[name]) : (name !== "value" || isButton) && isLasting(this.#marks[name] ?? ""),
     );
+  }
+
+  /** It has other tags or attributes, and the controls around it are made otherwise too. No change of state does that. */
+  #isRedesigned(): boolean {
+    const { skeleton, builds = "" } = this.fingerprint;
+    const { element, hasNewNeighbours } = this.seen;
+    return (skeleton ? skeleton !== skeletonOf(element) : !builds.startsWith(buildOf(element))) && hasNewNeighbours();
+  }
+
+  #hasOtherIcon(): boolean {
+    const { drawing, glyph } = this.fingerprint;
+    const { element, traits, hasNewNeighbours } = this.seen;
+    if (drawing && traits.drawing && drawing !== traits.drawing) return true;
+    // A new release of an icon font numbers its icons anew, under the same classes.
+    const now = glyph ? glyphOf(element) : "";
+    return now !== "" && now.split(" ").every((digest) => !glyph?.includes(digest)) && !hasNewNeighbours();
   }
 
   /** A number in an address or a field's name counts items, and passes on to another. */
@@ -199,7 +224,8 @@ class Comparison {
   #otherCommand(hasName: boolean): string | undefined {
     const { traits } = this.seen;
     const clashes = (mark: string): boolean => mark in this.#marks && mark in traits.marks && !this.#shared.includes(mark);
-    const isOtherCommand = hasName
+    // A bare number says too little to outweigh the value that goes with it.
+    const isOtherCommand = hasName && isTelling(this.#old.main ?? "")
       ? COMMANDS.some(
           (mark) =>
             clashes(mark) &&
@@ -210,59 +236,66 @@ class Comparison {
     return isOtherCommand ? "it carries another command or value" : undefined;
   }
 
-  /** Its id, classes and place are no evidence here, since a toggle has the same in both of its states. */
-  #judgeNewName(before: string, seenName: string): Verdict {
-    const { element, traits, isRedesigned } = this.seen;
-    const [old, now] = [this.#old, this.#now];
-    const after = withoutCounts(seenName);
-    const isAkin = isLongerOrShorter(before, after);
-    const kind = kindOf(traits.role);
-    if (
-      wordsOf(before)
-        .filter((word) => /\d/.test(word))
-        .join() !==
-      wordsOf(after)
-        .filter((word) => /\d/.test(word))
-        .join()
-    )
-      return { objection: "its name has another number" };
-    if (
-      this.#hasEffect() &&
-      (kind === "button" ? !matches(element, IN_ITEM) : !isTickable(traits.role) && (isAkin || isRedesigned()))
-    )
-      return {};
-    if (isAkin && this.#spelt(before, after)) return {};
-    const showsOtherWords = isTelling(old.face) && isTelling(now.face) && !saysTheSame(old.face, now.face);
-    const isOn = matches(element, "[aria-pressed=true],[aria-expanded=true]");
-    const isReworded =
-      isAkin && !showsOtherWords && !isOn && (this.#keepsMarkup() || (isTelling(now.face) && saysTheSame(old.face, now.face)));
-    return isReworded && isRedesigned()
-      ? {}
-      : { objection: `it says "${showsOtherWords ? traits.face : seenName}", and nothing shows that this means the same` };
+  /** A toggle may keep its name, and show its state by `aria-pressed` or by the icon beside its words. */
+  #otherState(hasName: boolean): string | undefined {
+    const { element, traits, hasNewNeighbours } = this.seen;
+    const [before, after] = [this.fingerprint.pressed, attribute(element, "aria-pressed")];
+    if (before && after && before !== after) return `it is ${after === "false" ? "no longer" : "already"} pressed`;
+    if (!hasName || kindOf(traits.role) !== "button") return undefined;
+    const gained = iconClassesOf(element).filter((name) => !this.#hints.includes(name));
+    const isSwapped = (hint: string): boolean =>
+      !this.#bears(hint) && gained.some((name) => isLookAlike(hint, name) || name.startsWith(`${hint}-`) || hint.startsWith(`${name}-`) && name.includes("-"));
+    return this.#hints.some(isSwapped) && !hasNewNeighbours() ? "it has another icon" : undefined;
   }
 
-  /** "Add" may become "Add row" if its class was "add-row" all along. */
-  #spelt(before: string, after: string): boolean {
-    const spells = (hint: string): boolean => this.#bears(hint) && meaningOf(hint).join("").endsWith(meaningOf(after).join(""));
-    return (
-      wordsAdded(before, after) !== undefined &&
-      [...this.#hints, ...COMMANDS.flatMap((name) => this.#marks[name] ?? [])].some(spells)
-    );
+  /** Its id, classes, address and place are no evidence here, since a toggle has the same in both of its states. */
+  #judgeNewName(before: string, seenName: string): Verdict {
+    const { traits } = this.seen;
+    const after = withoutCounts(seenName);
+    const numbersOf = (name: string): string => wordsOf(name).filter((word) => /\d/.test(word)).join();
+    if (numbersOf(before) !== numbersOf(after)) return { objection: "its name has another number", isOther: isLookAlike(before, after) };
+    if (swapsSymbol(before, after)) return { objection: "its name has another symbol" };
+    if (kindOf(traits.role) === "field" ? this.#isSameField(before, after) : this.#wasImplied(before, after)) return {};
+    const [old, now] = [this.#old, this.#now];
+    const showsOtherWords = isTelling(old.face) && isTelling(now.face) && !saysTheSame(old.face, now.face);
+    return { objection: `it says "${showsOtherWords ? traits.face : seenName}", and nothing shows that this means "${showsOtherWords ? old.face : before}"` };
+  }
+
+  /** A field has no other state, so its markup may speak for it. */
+  #isSameField(before: string, after: string): boolean {
+    const isAkin = isLongerOrShorter(before, after);
+    if (this.#hasEffect()) return isAkin || this.#isRedesigned();
+    return isAkin ? this.#markupSpells(after) || (this.#keepsMarkup() && this.#isRedesigned()) : this.#markupSpells(after) && this.#isRedesigned();
+  }
+
+  /** Whether the old control said the new words too: "Add" had the class "add-row", and "Sign in" led to /login. */
+  #wasImplied(before: string, after: string): boolean {
+    const { element } = this.seen;
+    if (wordsAdded(before, after) !== undefined && this.#markupSpells(after)) return true;
+    // A toggle's address may be named for one of its states, but a site's navigation is made of pages.
+    return this.#hasEffect() && isInNavigation(element) && isNamedFor(element, after) && !fold(before).includes(fold(after));
+  }
+
+  #markupSpells(name: string): boolean {
+    const spells = (hint: string): boolean => this.#bears(hint) && meaningOf(hint).join("").endsWith(meaningOf(name).join(""));
+    return meaningOf(name).length > 0 && [...this.#hints, ...COMMANDS.flatMap((mark) => this.#marks[mark] ?? [])].some(spells);
   }
 
   /** One of the two has no name to speak of. */
   #judgeMarkup(): Verdict {
     const { fingerprint, seen } = this;
-    const { traits, isRedesigned } = seen;
+    const { traits } = seen;
     const [old, now] = [this.#old, this.#now];
-    if (this.#hasEffect() && !matches(seen.element, IN_ITEM)) return {};
-    const hasOtherIcon = Boolean(fingerprint.drawing && traits.drawing) && fingerprint.drawing !== traits.drawing;
+    const hasOtherIcon = this.#hasOtherIcon();
     const hasOtherSign = isSign(old.face) && isSign(now.face) && signOf(old.face) !== signOf(now.face);
+    // One state of a toggle may be an icon, and the other words.
+    const isSameAction = this.#hasEffect() && !matches(seen.element, IN_ITEM);
+    if (isSameAction && (kindOf(traits.role) === "field" || this.#isRedesigned())) return {};
     const looksOtherwise = hasOtherIcon || hasOtherSign || isTelling(old.face) || !this.#hints.every((hint) => this.#bears(hint));
     const keepsMarkup = this.#keepsMarkup();
-    if (keepsMarkup && (!looksOtherwise || isRedesigned())) return {};
+    if (keepsMarkup && (!looksOtherwise || this.#isRedesigned())) return {};
     if (this.#swapsClass()) return { objection: "it has another icon" };
-    if (this.#saysWhatMarkupSaid(keepsMarkup)) return { needsPlace: !isRedesigned() && !fingerprint.twins };
+    if (this.#saysWhatMarkupSaid(keepsMarkup)) return { needsPlace: !this.#isRedesigned() && !fingerprint.twins };
     if (hasOtherIcon || hasOtherSign) return { objection: "it has another icon" };
 
     const isPlain = !looksOtherwise && old.main === undefined && !fingerprint.drawing;
@@ -270,8 +303,9 @@ class Comparison {
       now.main === undefined && fingerprint.role === traits.role && Object.keys(this.#marks).length === this.#shared.length;
     const hasClasses = (fingerprint.classes ?? []).join() === traits.classes.join();
     if (isPlain && isUnchanged && (this.#shared.length > 0 || hasClasses)) return { needsPlace: !fingerprint.twins };
-    const hasNeighbour = (): boolean => namesBeside(seen.element).some((name) => fingerprint.beside?.includes(name));
-    if (isPlain && old.face !== "" && old.face === now.face && (hasNeighbour() || isRedesigned()))
+    const hasNeighbour = (): boolean =>
+      controlsBeside(seen.element).some((one) => traitsOf(one).names.some((name) => fingerprint.beside?.includes(withoutCounts(name))));
+    if (isPlain && old.face !== "" && old.face === now.face && (hasNeighbour() || this.#isRedesigned()))
       return { needsPlace: !fingerprint.twins };
     // A row's box is the row's, whatever label it is given out of sight.
     const isRowsBox =
@@ -279,7 +313,7 @@ class Comparison {
       fingerprint.row !== undefined &&
       old.face === "" &&
       (now.face === "" || this.#hints.some((hint) => mentions(now.face, hint)));
-    return isRowsBox && isRedesigned() ? {} : { objection: "nothing shows that it does the same" };
+    return isRowsBox && this.#isRedesigned() ? {} : { objection: "nothing shows that it does the same" };
   }
 
   #bears(hint: string): boolean {

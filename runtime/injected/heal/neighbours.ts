@@ -1,6 +1,6 @@
 // The controls around one: which of them it must not be taken for, and whether a redesign has been through them.
 import { attribute, childrenOf, closest, contains, isVisible, matches, parentOf, select, tagOf, textContentOf } from "../dom";
-import { navigates } from "./addresses";
+import { isInNavigation, navigates } from "./addresses";
 import { digestOf } from "./digest";
 import { isLasting, isTelling, lastingClasses, withoutCounts } from "./steady";
 import { classesOf, CONTROL, type Traits, traitsOf } from "./traits";
@@ -23,15 +23,19 @@ export function placeOf(element: Element): string {
   return steps.join(" ");
 }
 
-/** The names of the nearest controls on each side, in the smallest ancestor that has any. */
-export function namesBeside(element: Element): string[] {
+/** The nearest control on each side, in the smallest ancestor that has any. */
+export function controlsBeside(element: Element): Element[] {
   const group = closest(parentOf(element), (ancestor) => select(ancestor, CONTROL).length > 1);
   const controls = group ? Array.from(select(group, CONTROL)) : [];
   const at = controls.indexOf(element);
   const isApart = (one: Element): boolean => isVisible(one) && !contains(one, element);
   const sides =
     at < 0 ? [] : [controls.slice(Math.max(at - 4, 0), at).findLast(isApart), controls.slice(at + 1, at + 5).find(isApart)];
-  return sides.flatMap((side) => (side ? traitsOf(side).names.slice(0, 1).map(withoutCounts) : []));
+  return sides.filter((side) => side !== undefined);
+}
+
+export function namesBeside(element: Element): string[] {
+  return controlsBeside(element).flatMap((side) => traitsOf(side).names.slice(0, 1).map(withoutCounts));
 }
 
 /** The visible controls around `element` in the page's order, the nearest first. `peers` holds it. */
@@ -55,11 +59,20 @@ export function identityOf({ names, classes, drawing, marks }: Traits): string {
   return digestOf(name ? fold(withoutCounts(name)) : [names, classes, drawing, marks["name"], marks["value"]].join());
 }
 
-/** A digest of how a control is made, apart from its words and its state. */
-export function buildOf(element: Element): string {
+function markupOf(element: Element, classes: string[]): string {
   const attributes = Element.prototype.getAttributeNames.call(element).filter((name) => !STATE.test(name));
   const parts = childrenOf(element).flatMap((child) => (child instanceof Element ? tagOf(child) : []));
-  return digestOf([tagOf(element), attributes.sort(), lastingClasses(element).sort(), parts].join(" "));
+  return [tagOf(element), attributes.sort(), classes.sort(), parts].join(" ");
+}
+
+/** A digest of how a control is made, apart from its words and its state. */
+export function buildOf(element: Element): string {
+  return digestOf(markupOf(element, lastingClasses(element)));
+}
+
+/** The same without its classes, any of which may be a state. */
+export function skeletonOf(element: Element): string {
+  return digestOf(markupOf(element, []));
 }
 
 /** A digest of all that could tell twins apart, in their order. */
@@ -88,7 +101,7 @@ export function lineUpOf(twins: Element[]): string {
 /** For two controls of one name: links to one address, or buttons that send one form alike, unless each has a row. */
 export function doTheSame(one: Element, other: Element): boolean {
   const rowOf = (control: Element): Element | null =>
-    matches(control, ":is(nav,body>header,body>footer,[role=navigation]) *")
+    isInNavigation(control)
       ? null
       : closest(control, (step) => matches(step, "tr,li,article,dialog,[role=row],[role=listitem],[role=dialog]"));
   const agree = (name: string): boolean => attribute(one, name) === attribute(other, name);

@@ -113,11 +113,22 @@ function keepsRecordedName(element: Element, locator: Locator): boolean {
   return recorded.some((one) => names.some((name) => fits(one, name)));
 }
 
+function selectorOf(locator: Locator): string {
+  return locator.kind === "css" ? locator.text : locator.kind === "nth" || locator.kind === "inside" ? selectorOf(locator.parts[0]) : "";
+}
+
+/** Whether a field is sent under another name than a selector gives it. */
+function hasOtherFieldName(element: Element, locator: Locator): boolean {
+  const recorded = alternativesOf(locator).flatMap((one) => /\[name="([^"\\]+)"\]$/.exec(selectorOf(one))?.[1] ?? []);
+  const name = attribute(element, "name");
+  return name !== null && recorded.length > 0 && !recorded.includes(name);
+}
+
 /** Why `element` is not what the recording knew, in words that follow its description. */
 export function misfitOf(element: Element, locator: Locator, { sentence, hasFallbacks }: Recorded): string | undefined {
   if ((!hasFallbacks && sentence === "") || isFoundByName(element, locator)) return undefined;
   return withCache(() => {
-    if (hasFallbacks && !keepsRecordedName(element, locator)) return "which is not the name that was recorded";
+    if (hasFallbacks && (!keepsRecordedName(element, locator) || hasOtherFieldName(element, locator))) return "which is not the name that was recorded";
     const fits = sentence === "" || (fitsSentence(element, sentence) && !speaksOfOtherRow(sentence, subjectOf(element)));
     return fits ? undefined : `but the step was recorded as ${quote(sentence)}`;
   });

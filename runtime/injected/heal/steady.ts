@@ -11,11 +11,15 @@ const CLOCK = `\\d{4}-\\d\\d-\\d\\dT?|\\d\\d?[/.]\\d\\d?[/.]\\d{2,4}|\\d\\d?:\\d
 const KEYS = "(?:(?:ctrl|control|strg|alt|option|shift|umschalt|maj|cmd|command|meta) ?[-+] ?|[⌘⌥⇧⌃][-+ ]?)+";
 const SHORTCUT = new RegExp(`[(<[](?:${KEYS}[^)>]+?|F\\d\\d?|Esc)[)>\\]]|(?<!\\S)${KEYS}\\S+$`, "gi");
 
+function currencyOf(amount: string): string {
+  return /\p{Sc}/u.exec(amount)?.[0] ?? "";
+}
+
 /** Without counts, amounts, ages and keyboard shortcuts: "Cart (3)" and "Cart (4)" are one control. */
 export function withoutCounts(text: string): string {
   if (!/[\d([<+（⌘⌥⇧⌃-]|ago|now/.test(text)) return text;
   const plain = text.replaceAll("（", "(").replaceAll("）", ")");
-  const rest = collapse(plain.replace(SHORTCUT, "").replace(AGE, "").replace(AMOUNT, "").replace(COUNT, ""));
+  const rest = collapse(plain.replace(SHORTCUT, "").replace(AGE, "").replace(AMOUNT, currencyOf).replace(COUNT, ""));
   return rest === plain ? text : rest;
 }
 
@@ -30,16 +34,22 @@ export function clausesOf(text: string): string[] {
   return clauses.length > 1 ? clauses.map((clause) => `${clause} etc.`) : [];
 }
 
-/** What a row is known by. A date or an amount inside a title stays: "Report 2024-01-05" is not the next day's. */
-export function asKey(text: string): string {
+/** What a row is known by. A date, an amount or a number inside a title stays: "Report (2)" is a copy of "Report". */
+export function asRowKey(text: string): string {
+  const withoutCount = (count: string): string => (/^[([]/.test(count) ? count : "");
   return /\d|ago|now/.test(text)
     ? collapse(
         text
           .replace(AGE, "")
-          .replace(COUNT, "")
+          .replace(COUNT, withoutCount)
           .replace(/\S*\d:\d\d:\d\d\S*/g, ""),
       )
     : text;
+}
+
+/** What a section is known by. In "Orders (12)", the number counts what is in it. */
+export function asKey(text: string): string {
+  return /\d|ago|now/.test(text) ? collapse(asRowKey(text).replace(COUNT, "")) : text;
 }
 
 /** Whether it is only a count, an amount or a time, such as "3 orders" or "Updated 10:32". */
@@ -81,8 +91,12 @@ export function isPaint(name: string): boolean {
   return PAINT.test(name) && !/^(?:icon-.+|(?:btn-|button-)?(?:left|right|start|end))$/.test(name);
 }
 
+export function isState(name: string): boolean {
+  return STATE.test(name);
+}
+
 /** The classes that say what the element is, not what state it is in. */
 export function lastingClasses(element: Element): string[] {
-  const isSteady = (name: string): boolean => (isLasting(name) || NUMBERED_ICON.test(name)) && !STATE.test(name);
+  const isSteady = (name: string): boolean => (isLasting(name) || NUMBERED_ICON.test(name)) && !isState(name);
   return (attribute(element, "class") ?? "").split(/\s+/).filter(isSteady);
 }

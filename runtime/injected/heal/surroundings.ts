@@ -1,12 +1,12 @@
 // The texts that say which row or section a control belongs to.
-import { attribute, childrenOf, collapse, matches, nextSiblingOf, parentOf, select, tagOf, textContentOf } from "../dom";
-import { asKey, clausesOf, isTelling } from "./steady";
+import { attribute, childrenOf, collapse, matches, nextSiblingOf, parentOf, renderedText, select, tagOf, textContentOf } from "../dom";
+import { asKey, asRowKey, clausesOf, isTelling } from "./steady";
 import { clip, CONTROL, FIELD } from "./traits";
 import { fold } from "./words";
 
 const ROW = "tr,li,[role=row],[role=listitem]";
 /** What stands for one thing, even when it is the only one on the page. */
-const ITEM = `${ROW},article,dialog,button,summary,[role=article],[role=dialog],[role=alertdialog],[class~=card],[class~=item],[class$=-card],[class$=-item],[class$=__item],[data-id]`;
+const ITEM = `${ROW},article,dialog,button,summary,[role=article],[role=dialog],[role=alertdialog],[role=tab],[role=option],[role=treeitem],[class~=card],[class~=item],[class$=-card],[class$=-item],[class$=__item],[data-id]`;
 const HEADING = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
 const MOST_PIECES = 40;
 const MOST_GLANCED = 12;
@@ -83,7 +83,7 @@ function collect(node: Node, source: Piece["source"], pieces: Piece[], depth = 0
   if (matches(node, FIELD) || (depth > 0 && matches(node, `:is(${ROW}):not(:only-child)`) && hasControl(node))) return;
   const alt = collapse(attribute(node, "alt") ?? "");
   if (alt) pieces.push({ text: clip(alt), source: "control" });
-  const inner = matches(node, "button,[role=button]") ? "control" : matches(node, HEADING) ? "heading" : source;
+  const inner = matches(node, "button,[role=button],[role=tab]") ? "control" : matches(node, HEADING) ? "heading" : source;
   for (const child of childrenOf(node)) {
     if (pieces.length < MOST_PIECES) collect(child, inner, pieces, depth + 1);
   }
@@ -226,11 +226,12 @@ export function piecesOf(levels: Level[]): Piece[] {
   return levels.reduce<Piece[]>((inner, level) => [...level.before, ...inner, ...level.after], []);
 }
 
-const readings = new WeakMap<Piece[], Set<string>>();
+type Keying = typeof asKey;
+const readings = new Map([asKey, asRowKey].map((keyOf) => [keyOf, new WeakMap<Piece[], Set<string>>()]));
 
 /** Each piece whole, with and without what varies, and each few in a row: markup may split a text anywhere. */
-function readingsOf(pieces: Piece[]): Set<string> {
-  let found = readings.get(pieces);
+function readingsOf(pieces: Piece[], keyOf: Keying): Set<string> {
+  let found = readings.get(keyOf)?.get(pieces);
   if (found) return found;
   found = new Set();
   for (let start = 0; start < pieces.length; start++) {
@@ -238,17 +239,40 @@ function readingsOf(pieces: Piece[]): Set<string> {
     let text = "";
     for (const piece of pieces.slice(start, start + 4)) {
       text += ` ${piece.text}`;
-      found.add(fold(text)).add(fold(asKey(text.trim())));
+      found.add(fold(text)).add(fold(keyOf(text.trim())));
     }
   }
-  readings.set(pieces, found);
+  readings.get(keyOf)?.set(pieces, found);
   return found;
 }
 
+/** How the texts of a control's row become keys. */
+export function keyingOf(row: Level[]): Keying {
+  return row.at(-1)?.isItem ? asRowKey : asKey;
+}
+
+/** The headers of a table's row with its cells, if it has one cell under each. */
+export function cellsOf(row: Level[]): [header: string, cell: Element][] {
+  const own = row.at(-1)?.ancestor;
+  const first = own instanceof HTMLTableRowElement ? own.closest("table")?.rows[0] : undefined;
+  if (!(own instanceof HTMLTableRowElement) || first === own || first?.cells.length !== own.cells.length) return [];
+  return Array.from(own.cells).flatMap((cell, at) => {
+    const header = first.cells[at];
+    return header && tagOf(header) === "th" ? [[clip(asKey(renderedText(header))), cell]] : [];
+  });
+}
+
+/** Whether a cell has the text `key`, or holds it in a field. */
+export function cellShows(cell: Element, key: string): boolean {
+  const pieces: Piece[] = [];
+  collect(cell, "text", pieces);
+  return readingsOf(pieces, asKey).has(fold(key));
+}
+
 /** Whether `folded` is a whole text of these levels. "Washer" is not in "Washer M8". */
-export function shows(levels: Iterable<Level>, folded: string): boolean {
+export function shows(levels: Iterable<Level>, folded: string, keyOf: Keying = asKey): boolean {
   for (const { before, after } of levels) {
-    if (readingsOf(before).has(folded) || readingsOf(after).has(folded)) return true;
+    if (readingsOf(before, keyOf).has(folded) || readingsOf(after, keyOf).has(folded)) return true;
   }
   return false;
 }

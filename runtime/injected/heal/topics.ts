@@ -13,7 +13,8 @@ import {
   tagOf,
   textContentOf,
 } from "../dom";
-import { asKey, isFleeting } from "./steady";
+import { digestOf } from "./digest";
+import { asKey, isFleeting, isState, lastingClasses } from "./steady";
 import { fold, wordsOf } from "./words";
 
 const LONGEST_TOPIC = 80;
@@ -39,32 +40,53 @@ function titleIn(scope: Element): string {
   return inner.find(Boolean) ?? (text.length <= LONGEST_TOPIC ? text : "");
 }
 
+/** Whether it holds the days of a month, whatever their tags. */
+function holdsDays(scope: Element): boolean {
+  if (!/28/.test(textContentOf(scope) ?? "")) return false;
+  const texts = new Set(Array.from(select(scope, "*"), (part) => Number(textContentOf(part))));
+  return Array.from({ length: 28 }, (_, at) => at + 1).every((day) => texts.has(day));
+}
+
+/** The nearest words ahead of the days, other than those of the week's seven. */
+function headingOf(days: Element): string {
+  const caption = select(days, "caption")[0];
+  if (caption) return shownText(caption);
+  for (let step: Element | null = days, depth = 0; step && depth < 3; step = parentOf(step), depth++) {
+    for (let before = step.previousElementSibling; before instanceof Element; before = before.previousElementSibling) {
+      const text = shownText(before);
+      if (/\p{L}/u.test(text) && text.split(" ").length < 7) return text;
+    }
+  }
+  return "";
+}
+
 /** The title of the calendar that a day is in: a text with a year ahead of the days, or else the text just above them. */
 function monthOf(day: Element): string {
-  let above = "";
+  let days: Element | undefined;
+  const isMarked = matches(day, DAY);
   for (let step: Element | null = day, depth = 0; step && depth < 14; step = parentOf(step), depth++) {
     if ((textContentOf(step) ?? "").length > LONGEST_CALENDAR) break;
-    if (matches(step, "td,td>*,tr,[role=row],[role=gridcell]") && !select(step, "td")[7]) continue;
+    if (!days && depth < 7 && holdsDays(step)) days = step;
+    if (!(isMarked || days) || (matches(step, "td,td>*,tr,[role=row],[role=gridcell]") && !select(step, "td")[7])) continue;
     for (let before = step.previousElementSibling; before instanceof Element; before = before.previousElementSibling) {
       const title = titleIn(before);
       if (title) return title;
     }
-    if (matches(step, "table,[role=grid]") && select(step, "td,[role=gridcell]").length >= 28) {
-      const heading = select(step, "caption")[0] ?? step.previousElementSibling;
-      above ||= heading ? shownText(heading).slice(0, LONGEST_TOPIC) : "";
-    }
   }
-  return above;
+  return days ? headingOf(days).slice(0, LONGEST_TOPIC) : "";
 }
 
-/** A month may be cut short: "Mar 2020" is "March 2020". */
+/** A month or a year may be cut short: "Mar 20" is "March 2020". */
 export function isSameGrid(recorded: string, seen: string): boolean {
+  const hasYears = YEAR.test(recorded) && YEAR.test(seen);
   const [old, now] = [wordsOf(recorded), wordsOf(seen)];
   const isAlike = (a: string, b: string): boolean =>
     a === b || Number(a) === Number(b) || (/^\p{L}{3}/u.test(a) && b.startsWith(a));
   const covers = (some: string[], all: string[]): boolean =>
     some.every((word) => all.some((other) => isAlike(word, other) || isAlike(other, word)));
-  return YEAR.test(recorded) ? covers(old, now) || covers(now, old) : fold(recorded) === fold(seen);
+  if (hasYears) return covers(old, now) || covers(now, old);
+  const short = (title: string): string => fold(title.replace(YEAR, (year) => year.slice(2)));
+  return short(recorded) === short(seen) || (YEAR.test(recorded) && now.length > 0 && covers(now, old));
 }
 
 function columnOf(element: Element): string {
@@ -75,7 +97,7 @@ function columnOf(element: Element): string {
 
 /** The month of a bare day, or the column of a box with no name. */
 export function gridOf(element: Element, name: string): string {
-  if (/^[0-3]?\d$/.test(name)) return matches(element, DAY) ? monthOf(element) : "";
+  if (/^[0-3]?\d$/.test(name)) return monthOf(element);
   return name === "" && matches(element, "[type=checkbox],[type=radio]") ? columnOf(element) : "";
 }
 
@@ -96,12 +118,19 @@ export function branchOf(element: Element): string {
   return title.length <= LONGEST_TOPIC ? asKey(title) : "";
 }
 
+/** The name that a grid gives the cell around it, such as an event's day. */
+export function cellOf(element: Element): string {
+  const cell = closest(parentOf(element), (one) => matches(one, "td,[role=gridcell]"));
+  const name = cell && matches(cell, "[aria-label],[aria-labelledby]") ? nameOf(cell) : "";
+  return name.length <= LONGEST_TOPIC && /\d/.test(name) ? name : "";
+}
+
 /** The first text of a row that no markup calls one: it has a sibling of its tag and class. */
 function lineOf(element: Element): string {
   for (let step = parentOf(element), depth = 0; step && depth < 3; step = parentOf(step), depth++) {
-    const [line, style] = [step, attribute(step, "class")];
-    const isAlike = (other: Element | null): boolean => other instanceof Element && attribute(other, "class") === style;
-    if (!style || !(isAlike(line.previousElementSibling) || isAlike(line.nextElementSibling))) continue;
+    const [line, style] = [step, lastingClasses(step).join()];
+    const isAlike = (other: Element | null): boolean => other instanceof Element && (style ? lastingClasses(other).join() === style : attribute(other, "class") === attribute(line, "class"));
+    if (!attribute(line, "class") || !(isAlike(line.previousElementSibling) || isAlike(line.nextElementSibling))) continue;
     const text = firstTextOf(line, element, ":is(a,button,select),:is(a,button,select) *");
     if (text) return text;
   }
@@ -111,8 +140,23 @@ function lineOf(element: Element): string {
 /** The title of the branch, the line or the named group that the control is in. */
 export function topicOf(element: Element, isButton: boolean): string {
   const group = closest(parentOf(element), (one) => matches(one, "fieldset,[role=group],[role=radiogroup],[role=tabpanel]"));
-  const topic = branchOf(element) || (isButton ? lineOf(element) : "") || (group ? nameOf(group) : "");
+  const topic = branchOf(element) || cellOf(element) || (isButton ? lineOf(element) : "") || (group ? nameOf(group) : "");
   return topic.length <= LONGEST_TOPIC ? asKey(topic) : "";
+}
+
+/** Digests of the icon that style sheets give it or leave in sight, and of the classes that may switch that, as "is-playing" does. */
+export function glyphOf(element: Element): string {
+  const parts = [element, ...Array.from(select(element, "*")).slice(0, 8)];
+  const glyphs = parts.flatMap((part, at) => {
+    const isShown = getComputedStyle(part).display !== "none";
+    const signs = ["::before", "::after"].map((side) => getComputedStyle(part, side).content);
+    return isShown ? signs.filter((sign) => /^"[^"]/.test(sign)) : matches(part, "svg,img,i") ? String(at) : [];
+  });
+  if (glyphs.length === 0) return "";
+  const switches = parts.flatMap((part) => Array.from(part.classList));
+  for (let step = parentOf(element), depth = 0; step && depth < 4; step = parentOf(step), depth++)
+    switches.push(...Array.from(step.classList).filter(isState));
+  return `${digestOf(glyphs.join())} ${digestOf(switches.sort().join())}`;
 }
 
 /** A digest of the shapes of its inline icon. */

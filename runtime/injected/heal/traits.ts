@@ -20,7 +20,7 @@ import { byCss, type Scope } from "../locate/search";
 import { navigates, targetOf } from "./addresses";
 import { isGenerated, isTelling, lastingClasses, withoutCounts } from "./steady";
 import { drawingOf, gridOf } from "./topics";
-import { fold, isSynonym } from "./words";
+import { fold, isSynonym, swapsSymbol, symbolsOf } from "./words";
 
 export const CONTROL =
   "a,button,input,select,textarea,summary,[contenteditable]:read-write,[onclick],[aria-haspopup],[tabindex='0']:not(div:not([role])),[role=button]," +
@@ -238,6 +238,11 @@ function isContainer(element: Element): boolean {
   return select(element, CONTROL).length > 0 || icons.length > 2 || children.filter(holdsIcon).length > 1;
 }
 
+/** The classes of the icons inside it. */
+export function iconClassesOf(element: Element): string[] {
+  return Array.from(select(element, ICON)).slice(0, 3).flatMap(lastingClasses);
+}
+
 export function classesOf(element: Element): string[] {
   const icons = isContainer(element) ? [] : Array.from(select(element, ICON)).slice(0, 3);
   const pictures = icons.map(
@@ -273,7 +278,7 @@ export function signatureOf({ role, names: [name = ""], marks, classes, drawing,
     ([mark]) => mark !== "id" && mark !== "href" && (!isTickable(role) || mark !== "value"),
   );
   const markup = isTelling(name) ? "" : `${classes.join()} ${purpose.join().replace(/\d+/g, "")} ${drawing}`;
-  return `${kindOf(role)} ${fold(name)} ${markup} ${grid}`;
+  return `${kindOf(role)} ${fold(name)}${symbolsOf(name)} ${markup} ${grid}`;
 }
 
 /** The controls, and for an element that is none, the others with its tag and classes. */
@@ -308,12 +313,12 @@ export function twinsOf(element: Element, traits: Traits, peers: Element[]): Ele
 /** Whether `recorded`, which may have had its counts left out, is the name `seen`. */
 export function isSameName(recorded: string, seen: string): boolean {
   const old = fold(recorded.replace(/\p{Co}/gu, ""));
-  return old === fold(seen) || old === fold(withoutCounts(seen));
+  return [seen, withoutCounts(seen)].some((name) => old === fold(name) && !swapsSymbol(recorded, name));
 }
 
 /** The same name, give or take a synonym, or an access key as in "保存(S)". */
 export function saysTheSame(recorded: string, seen: string): boolean {
   const key = /\s*[(（]&?[A-Z][)）]\W*$/;
   if (key.test(recorded) !== key.test(seen)) return isSameName(recorded.replace(key, ""), seen.replace(key, ""));
-  return isSameName(recorded, seen) || isSynonym(recorded, withoutCounts(seen));
+  return isSameName(recorded, seen) || (isSynonym(recorded, withoutCounts(seen)) && !swapsSymbol(recorded, seen));
 }

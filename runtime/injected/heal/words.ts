@@ -20,13 +20,27 @@ const FILLER = " a an the i js btn button control icon icons ico fa fas far bi g
 
 /** Letters and digits only, in lower case, so that punctuation and spacing do not count. Symbols alone stay. */
 export function fold(text: string): string {
-  // A sign or a point inside a number is part of it, "C++" is not "C", and "/a" is a path.
+  // A sign or a point inside a number is part of it, "S24+" is not "S24", ".env" is not "env", and "/a" is a path.
   const kept = text
     .normalize("NFKC")
     .toUpperCase()
     .toLowerCase()
-    .match(/[\p{L}\p{N}]+(?:\+\+|#)?|\/|(?<=\d)[^\p{L}\p{N}](?=\d)|(?<!\S)[-+−](?=\d)/gu);
+    .replace(/\u0307/g, "")
+    .match(
+      /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:\++(?![\p{L}\p{N}])|#)?|\/|(?<=\d)[^\p{L}\p{N}](?=\d)|(?<!\S)(?:[-+−](?=\d)|[._](?=\p{L}))/gu,
+    );
   return kept ? kept.join("") : text.trim();
+}
+
+/** Its emoji, arrows, currencies and the like. */
+export function symbolsOf(text: string): string {
+  return (text.match(/\p{S}|[‹›«»]|^[-–](?=\s)/gu) ?? []).join("");
+}
+
+/** A symbol may come or go as decoration, but "+ Zoom" is not "− Zoom". */
+export function swapsSymbol(one: string, other: string): boolean {
+  const [before, after] = [symbolsOf(one), symbolsOf(other)];
+  return !before.includes(after) && !after.includes(before);
 }
 
 /** Splits at case changes too, so "deleteRow" and "delete-row" are the same. In a script with no spaces, each sign is a word. */

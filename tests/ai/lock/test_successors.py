@@ -20,7 +20,7 @@ class Successors(LockTest):
         learnt = self.lock.read_bytes()
         log = self.go("--heal", "--frozen", status=1).stderr
         self.assertEqual((self.clicks, self.lock.read_bytes()), ([], learnt))
-        self.assertIn('it says "Buy now", and nothing shows that this means the same', log)
+        self.assertIn('it says "Buy now", and nothing shows that this means "Place order"', log)
         self.assertIn('its likely successor is button "Buy now"; if that does the same, run: hag lock accept script.hag', log)
 
     def accept(self):
@@ -29,6 +29,7 @@ class Successors(LockTest):
     def test_an_accepted_successor_is_found_with_no_model(self):
         self.learn()
         self.go("--heal", "--frozen", status=1)
+        self.assertIn('would take button "Place order" → button "Buy now"', self.hag("lock", "show", "script.hag").stderr)
         self.assertIn('accepted button "Place order" → button "Buy now"', self.accept())
         self.go("--heal", "--frozen")
         self.assertEqual(self.clicks, ["order"])
@@ -131,10 +132,11 @@ class Recordings(LockTest):
     def test_a_selector_on_the_line_is_held_to_the_recorded_name(self):
         field = "<label>{} <input id=it type={}></label>"
         for step, kind, right, wrong in [('fill label "Billing address" | css "#it" with "1"', "text", "Your billing address", "Shipping address"),
-                                         ('check css "#it" | label "Renew"', "checkbox", "RENEW…", "Never renew")]:
+                                         ('check css "#it" | label "Renew"', "checkbox", "RENEW…", "Never renew"),
+                                         ("""focus css "#it" | css '[name="note"]'""", "text name={}", "note", "iban")]:
             with self.subTest(step):
                 self.script(step + " using {recorded: true}")
-                self.page(field.format(right, kind))
+                self.page(field.format(right, kind.format(right)))
                 self.go("--frozen")
-                self.page(field.format(wrong, kind))
+                self.page(field.format(wrong, kind.format(wrong)))
                 self.assertIn("not the name that was recorded", self.go("--frozen", status=1).stderr)

@@ -42,6 +42,27 @@ class LookAlikesTest(HealingTest):
         self.refuses(month("March 2020", 14), month("April 2020"))
         self.agrees(month("March 2020", 14), month("February 2020") + month("March 2020", 14))
 
+    def test_a_month_needs_neither_a_table_nor_a_whole_year(self):
+        def days(title, it=None):
+            return f"<div><p>{title}</p><div>" + "".join(f"<a href=# {'it' * (day == it)}>{day}</a> " for day in range(1, 31)) + "</div></div>"
+
+        self.refuses(days("May 24", 14), days("June 24"))
+        self.refuses(days("Mai", 14), days("Juni"))
+        self.agrees(days("May 2024", 14), days("May 24", 14))
+        self.refuses("<a it href=# data-value=2024-05-14>14</a>", "<a href=# data-value=2024-06-14>14</a>")
+
+    def test_an_event_belongs_to_its_day(self):
+        week = "<table><tr><td aria-label='10 March'>{}<td aria-label='12 March'>{}</table>"
+        self.refuses(week.format("<a it href=#>Standup</a>", ""), week.format("", "<a href=#>Standup</a>"))
+
+    def test_a_cross_that_only_the_chosen_tab_shows(self):
+        for tab in "<div role=tab>{}</div>", "<div class='leaf {1}'>{0}</div>":
+            def tabs(chosen, it=""):
+                cross = f"<span {it} class=icon-close>.</span>"
+                return "<div>" + "".join(tab.format(name + cross * (name == chosen), "is-active" * (name == chosen)) for name in ("Notes", "Drafts"))
+
+            self.refuses(tabs("Notes", "it"), tabs("Drafts"))
+
     def test_a_tree_node_belongs_to_its_parent(self):
         old = f"<ul>{folder('src', 'main.js', 'util.js', it='util.js')}{folder('test', 'main.js')}</ul>"
         self.refuses(old, f"<ul>{folder('src', 'main.js')}{folder('test', 'main.js', 'util.js')}</ul>")

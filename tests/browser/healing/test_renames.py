@@ -24,6 +24,9 @@ class RenamesTest(HealingTest):
     def test_no_mark_vouches_for_other_words_in_any_language(self):
         for shape in ("<button {} id=go data-testid=go data-action=go class=go-switch>{}</button>",
                       "<a {} id=go href=#go title=Switch class=go-switch>{}</a>",
+                      "<a {} href=https://a.test/ada/follow>{}</a>",
+                      "<nav><a {} href=https://a.test/follow title='{}'>" + ICON + "</a></nav>",
+                      "<button {} aria-label=Switch title='{}'>" + ICON + "</button>",
                       "<label><input {} type=checkbox id=go name=go>{}</label>",
                       "<button {} id=go class=go-switch aria-label='{}'>" + ICON + "</button>"):
             for one, other in OPPOSITES:
@@ -49,7 +52,12 @@ class RenamesTest(HealingTest):
 
     def test_a_link_to_the_same_page(self):
         link = "<nav><a {} href='https://a.test{}'>{}</a></nav>"
-        self.heals(link.format("it", "/login", "Sign in"), link.format("it", "/login", "Anmelden"))
+        self.heals(link.format("it", "/login", "Sign in"), link.format("it", "/login", "Log in"))
+        self.heals(link.format("it", "/de/köpfe.html", "Team"), link.format("it", "/de/köpfe.html", "Köpfe"))
+        for address, old, new in ("/login", "Log in", "Log out"), ("/theme", "Dark", "Light"), ("/watch", "Unwatch", "Watch"):
+            self.refuses(link.format("it", address, old), link.format("", address, new))
+        self.refuses("<a it href=https://a.test/join>Leave</a>", "<a href=https://a.test/join>Join</a>")
+        self.refuses("<a it href=https://a.test/like>♡</a>", "<a href=https://a.test/like>♥</a>")
         self.refuses(link.format("it", "/login", "Sign in"), link.format("", "/join", "Join"))
         self.refuses(link.format("it data-method=post", "/follow", "Follow"), link.format("data-method=delete", "/follow", "Leave"))
 
@@ -82,12 +90,32 @@ class RenamesTest(HealingTest):
         self.heals("<button it class=add-row>Add</button>", "<button it class=add-row>Add row</button>")
         self.refuses("<button it class=add-row>Add row</button>", "<button class=add-row>Add</button>")
 
-    def test_a_redesign_may_lengthen_a_label_out_of_sight(self):
-        old = old_bar("<a it href=# class=cal-next>Next</a>")
-        new = "<button {} class=cal-next aria-label='Next month'>" + ICON + "</button>"
-        self.heals(old, new_bar(new.format("it")))
-        self.refuses(old, old_bar(new.format("")))
-        self.refuses(old, new_bar(new.format("aria-pressed=true")))
+    def test_a_redesign_does_not_vouch_for_a_label_out_of_sight(self):
+        for old, new in ("Seguir", "Dejar de seguir"), ("Exit fullscreen", "Fullscreen"), ("フォロー", "フォロー解除"):
+            self.refuses(old_bar(f"<a it href=# class=go-switch title='{old}'>{ICON}</a>"),
+                         new_bar(f"<button class=go-switch aria-label='{new}'>{ICON}</button>"))
+
+    def test_toggles_that_all_change_their_classes_are_no_redesign(self):
+        player = "<button {} id=go class={}>.</button><button id=sound class={}>.</button>"
+        self.refuses(player.format("it", "play", "loud"), player.format("it", "pause", "silent"))
+
+    def test_a_toggle_that_keeps_its_name(self):
+        self.refuses("<button it aria-pressed=false>Mute</button>", "<button aria-pressed=true>Mute</button>")
+        button = "<button {}><i class='bi bi-{}'></i> Microphone</button>"
+        for old, new in ("mic", "mic-mute"), ("mic-mute", "mic"), ("play", "pause"):
+            self.refuses(button.format("it", old), button.format("", new))
+
+    def test_a_symbol_may_come_or_go_but_not_change(self):
+        for old, new in ("👍 3", "👎 3"), ("Preis ↑", "Preis ↓"), ("+ Zoom", "- Zoom"), ("▶ Musik", "⏸ Musik"), ("Pay $26", "Pay €26"):
+            with self.subTest(old=old):
+                self.refuses(f"<button it id=go>{old}</button>", f"<button id=go>{new}</button>")
+                self.agrees(f"<button it>{old}</button><button>{new}</button>", f"<button>{new}</button><button it>{old}</button>")
+        self.agrees("<button it>Next</button>", "<button it>Next →</button>")
+
+    def test_a_cross_gains_a_label(self):
+        old = "<li title={1}><span {0} style='cursor:pointer'>×</span>{1}"
+        new = "<li><button {} aria-label='Remove item'>×</button><span>{}</span>"
+        self.heals(old_bar("") + old.format("it", "Ada") + old.format("", "Bo"), new_bar("") + new.format("", "Bo") + new.format("it", "Ada"))
 
     def test_what_was_another_control_stays_one(self):
         close = "<button class=x>Close</button>"
@@ -101,6 +129,8 @@ class RenamesTest(HealingTest):
         button = "<button {} id=play class=player-toggle><svg width=9 height=9><path d='{}'/></svg></button>"
         self.refuses(old_bar(button.format("it", "M0 0l9 4-9 5")), old_bar(button.format("", "M1 0v9M7 0v9")))
         self.refuses("<button it class=theme-light>.</button>", "<button class=theme-dark>.</button>")
+        styled = "<style>.player i::before{{content:'▶'}} .is-playing i::before{{content:'⏸'}}</style><p class='player {}'><button {} id=go><i></i></button>"
+        self.refuses(styled.format("", "it").replace("<i>", "<i aria-hidden=true>"), styled.format("is-playing", "").replace("<i>", "<i aria-hidden=true>"))
 
     def test_a_box_in_a_row_may_be_rebuilt(self):
         old = "<li><span {} class=tick style='padding:8px'></span> {}"
@@ -161,4 +191,4 @@ class RenamesTest(HealingTest):
         self.assertEqual(self.replay(page.format("it", "Place the order"), old), ([], "it"))
         self.assertEqual(self.replay(page.format("", "Buy now"), old), ([], None))
         [first, *_] = self.browser.evaluate(f"hag.findAgain({json.dumps(old)}).candidates().map(one => [one.element.id, one.objection])")
-        self.assertEqual(first, ["place", 'it says "Buy now", and nothing shows that this means the same'])
+        self.assertEqual(first, ["place", 'it says "Buy now", and nothing shows that this means "Place order"'])

@@ -58,12 +58,32 @@ class RulesTest(HealingTest):
 
     def test_a_title_that_differs_by_a_digit_is_another_row(self):
         for old, new in [("Task 1", "Task 7"), ("Buy 2 apples", "Buy 3 apples"), ("Gift card $25", "Gift card $50"),
-                         ("Report 2024-01-05", "Report 2024-01-06"), ("Washer", "Wash<mark>er</mark>s")]:
+                         ("Report 2024-01-05", "Report 2024-01-06"), ("Washer", "Wash<mark>er</mark>s"), ("Galaxy S24", "Galaxy S24+"),
+                         (".env", "env"), ("Report", "Report (2)"), ("Report (2)", "Report (3)"), ("कम दाम", "काम दाम")]:
             with self.subTest(old=old):
                 self.refuses(table(f"{old}|Open", "Other|Done", it=old), table(f"{new}|Open", "Other|Done"))
 
     def test_a_namesake_is_another_row(self):
         self.refuses(table("Ada|Byron|London", "Grace|Hopper|Boston", it="Ada"), table("Ada|Yonath|Rehovot", "Grace|Hopper|Boston"))
+        self.refuses(table("Ada|ada@a.test", "Bo|bo@a.test", it="Ada"), table("Ada|other@b.test", "Bo|bo@a.test"))
+
+    def test_a_rows_title_keeps_its_column(self):
+        def transfers(*rows, it=None, headers="<th>From<th>To"):
+            return table(*rows, it=it).replace("<table>", f"<table><tr>{headers}<th>")
+
+        old = transfers("Ada|Bo", "Cy|Di", it="Ada")
+        self.refuses(old, transfers("Bo|Ada", "Cy|Di"))
+        self.agrees(old, transfers("Bo|Ada", "Di|Cy", it="Bo", headers="<th>To<th>From"))
+
+    def test_a_dialog_asks_the_same_question(self):
+        dialog = "<dialog open><h2>Confirm</h2><p>{}<p>This cannot be undone.</p><button {}>Yes</button>"
+        self.refuses(dialog.format("Archive Alpha?", "it"), dialog.format("Delete Beta?", ""))
+
+    def test_a_sections_count_may_vary_and_so_may_a_rows_in_an_older_fingerprint(self):
+        sections = "<div><h2>Orders ({})</h2><button it>Export</button></div><div><h2>Returns</h2><button>Export</button></div>"
+        self.agrees(sections.format(3), sections.format(12))
+        older = {"role": "button", "names": ["Delete"], "row": ["Inbox"], "twins": True}
+        self.assertEqual(self.replay(table("Inbox (3)", "Sent", it="Inbox (3)"), older), (["it"], "it"))
 
     def test_times_count_where_nothing_else_does(self):
         self.refuses(table("10:00", "10:30", it="10:00"), table("10:30", "11:00"))
