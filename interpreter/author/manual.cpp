@@ -32,13 +32,14 @@ constexpr std::string_view rules = R"(Rules, which are checked:
 - `first`, `last` and `nth` need `position`: the words of the task, quoted exactly, that ask for that place.
 - Before each `all`, `each`, `count of` and `for` outside `every page`, a guard is added for you that stops the body if the page has a pager. To do without it, say in `one_page` why the other pages cannot matter.
 - A locator that matches nothing must not pass for an empty list or a "no". Before a count, an `all`, an `each` or an `is visible` decides anything, `expect` the column or the list that it reads, or else the site's own words for an empty list.
+- The site may rename a word that you filter or decide by, such as a status, and the body must then stop. So first `expect` the word where it shows whatever the data, or else that each value is one of those that the site has: expect len(rows where not (["Open", "Closed"] contains it.state)) == 0. Where the task itself names a record whose absence would be the answer, declare that name in `sought`.
 - Otherwise lean on as little of the design as you can, since every locator and check is one more thing that a restyle can break. Steps and `text of` stop by themselves on a wrong page, so check no heading or caption. Scope a locator only where it would have two matches. What lasts best is addresses and their parameters, columns, labels (leave out the colon or asterisk), the names of links and buttons, and the words of messages. Landmarks, tags, classes and ids last worst.
 - For a case that you cannot foresee, write: fail "what was found". You will be called if it comes.
 )";
 
 constexpr std::string_view rules_of_acting =
     R"(- An item may be on another page of its list tomorrow, so search for it, or go through `every page`.
-- After a step that saves, and after the last click or key on each path (so also before an `if` that may do nothing), `expect` something that was false just before that step and that a refusal by the site would leave false, such as the constant words of its message (enough of them that "not …" would not match), or for a move to another page, what page.url has. A body that has nothing to do says why with an `if`.
+- After a step that saves, and after the last click or key on each path (so also before an `if` that may do nothing), `expect` something that was false just before that step and that a refusal by the site would leave false, such as the saved value where the page shows it, what page.url has after a move, or the site's message. A refusal may share words with that message, so match it whole, with a wildcard only for figures and inside quotation marks, and \P{L}* for an icon at either end: text /^\P{L}*Order \d+ for “.+” was sent\P{L}*$/. A body that has nothing to do says why with an `if`.
 )";
 
 constexpr std::string_view language = R"(# The language

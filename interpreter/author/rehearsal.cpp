@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "interpreter/author/proofs.hpp"
 #include "interpreter/author/rules.hpp"
 #include "interpreter/author/secret_reads.hpp"
+#include "runtime/agent/done_steps.hpp"
 #include "runtime/core/spellings.hpp"
 #include "runtime/core/verb_traits.hpp"
 #include "runtime/net/url.hpp"
@@ -14,12 +16,6 @@ namespace hag::interpreter {
 namespace {
 
 constexpr Duration time_to_read_copy = std::chrono::seconds(3);
-
-Value without_nulls(Value arguments) {
-  if (arguments.is(Value::Type::object))
-    std::erase_if(arguments.edit_object(), [](const auto& field) { return field.second.is_null(); });
-  return arguments;
-}
 
 // A number is typed as its digits.
 bool is_same_operand(const Value& one, const Value& other) {
@@ -128,7 +124,7 @@ Result<Value> Rehearsal::read_copy(size_t effect, Query query) {
 
 Result<Value> Rehearsal::consult(const std::string& key, const Evaluator::Work& function) {
   const agent::PageCopy* copy = page_at(at_);
-  if (key == reading_key("has_more_pages", {}) && copy != nullptr) {
+  if (key.starts_with("has_more_pages[") && copy != nullptr) {
     has_met_pager_ = copy->has_more_pages && setting_.change != agent::Change::blank;
     return has_met_pager_;
   }
@@ -236,7 +232,7 @@ Result<Value> Rehearsal::use_tool(const Tool& tool, const Value& arguments, cons
   for (size_t effect = at_; effect < effects.size(); ++effect) {
     const Effect& done = effects[effect];
     if (!done.result || done.step.verb != tool.name || !is_detour(effect, false) ||
-        without_nulls(done.step.operands[0]) != without_nulls(arguments))
+        agent::without_nulls(done.step.operands[0]) != agent::without_nulls(arguments))
       continue;
     at_ = effect + 1;
     return *done.result;
@@ -251,11 +247,13 @@ Result<void> Rehearsal::on_check(const grammar::Expression& condition) {
   for (const std::optional<Taken>& taken : {last_commit_, last_write_}) {
     if (!taken || proved_.contains(taken->statement)) continue;
     const Override before(at_, taken->effect);
-    lacks_copy_ = false;
-    const Result<bool> held = evaluator().holds(condition, "`expect`");
-    // A confirmed body's own steps have no copy, other than before its checks.
-    const bool is_known = !lacks_copy_ || setting_.tape.effects()[taken->effect].is_replayed;
-    if (held != true && is_known) proved_.insert(taken->statement);
+    const auto was_false = [&](const grammar::Expression* part) {
+      lacks_copy_ = false;
+      // A confirmed body's own steps have no copy, other than before its checks.
+      return evaluator().holds(*part, "`expect`") != true &&
+             (!lacks_copy_ || setting_.tape.effects()[taken->effect].is_replayed);
+    };
+    if (std::ranges::any_of(firm_parts(condition, *code_), was_false)) proved_.insert(taken->statement);
   }
   has_met_pager_ = had_met_pager;
   return {};

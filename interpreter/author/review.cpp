@@ -6,11 +6,14 @@
 #include <array>
 #include <cmath>
 
+#include <re2/re2.h>
 #include "grammar/format.hpp"
+#include "interpreter/author/proofs.hpp"
 #include "interpreter/author/rehearsal.hpp"
 #include "interpreter/author/rules.hpp"
 #include "interpreter/author/source.hpp"
 #include "interpreter/author/value_flow.hpp"
+#include "interpreter/author/wordings.hpp"
 #include "interpreter/lock/answers.hpp"
 #include "interpreter/lock/words.hpp"
 #include "runtime/core/json.hpp"
@@ -66,6 +69,19 @@ std::string difference(const Value& ours, const Value& theirs, const std::string
              : fmt::format("{} is {} in place of {}", path, describe(ours), describe(theirs));
 }
 
+// An answer that quotes a reworded copy is not wrong for that.
+Value as_first_worded(Value value) {
+  if (value.is(Value::Type::list)) {
+    for (Value& item : value.edit_list()) item = as_first_worded(std::move(item));
+  } else if (value.is(Value::Type::object)) {
+    for (auto& field : value.edit_object()) field.second = as_first_worded(std::move(field.second));
+  } else if (std::string text = value.text_or_empty();
+             RE2::GlobalReplace(&text, agent::rewording_mark, "") > 0) {
+    return text;
+  }
+  return value;
+}
+
 class Reviewer {
  public:
   Reviewer(const Review& review, const Value& answer)
@@ -79,11 +95,10 @@ class Reviewer {
     const std::string written = HAG_TRY(as_source(reply["body"].text_or_empty(), host_.secrets()));
     code_ = HAG_TRY(checked(tidied(*HAG_TRY(checked(written)))));
     if (std::ranges::count(entry_.claims, "one-page", &codegen::Claim::kind) == 0)
-      code_ = HAG_TRY(checked(with_page_guards(*code_)));
+      code_ = HAG_TRY(checked(with_page_guards(*code_, controls_seen())));
     entry_.body = codegen::lines_of(source());
 
-    std::vector<std::string> breaches =
-        breaches_of({review_.task, *code_, entry_.claims, answer_, review_.tape, review_.origin});
+    std::vector<std::string> breaches = breaches_of(offer());
     const Deadline deadline(review_.task.within, host_.page_options.cancellation);
     // The model is told of all that is wrong at once, since each reply costs a call.
     const Result<void> tested = agent::CopyTab::lend(*review_.evaluator.page_in_use(), deadline,
@@ -103,6 +118,22 @@ class Reviewer {
 
  private:
   const std::string& source() const { return code_->module.source().text(); }
+
+  Offer offer() const { return {review_.task, *code_, entry_.claims, answer_, review_.tape, review_.origin}; }
+
+  // Those that follow a list today. The model has seen them, and took none for a way to more.
+  std::set<std::string> controls_seen() const {
+    std::vector<const agent::PageCopy*> pages = {review_.last_page};
+    for (const Effect& effect : review_.tape.effects()) pages.push_back(effect.page.get());
+    std::erase(pages, nullptr);
+    std::set<std::string> names;
+    for (const agent::PageCopy* page : pages) {
+      for (const Value& name : page->controls_after_lists) {
+        if (!holds_secret(host_.secrets(), name.as_text())) names.insert(name.as_text());
+      }
+    }
+    return names;
+  }
 
   bool gives_answer() const {
     return review_.task.uses_answer && (code_->answers || !review_.task.answer_is_optional);
@@ -151,6 +182,20 @@ class Reviewer {
            effects.back().page->digest != review_.last_page->digest;
   }
 
+  tl::unexpected<Error> lack_of_proof(const std::string& step) const {
+    std::vector<std::string> hints;
+    if (const std::string loose = loose_check(*code_); !loose.empty())
+      hints.push_back(
+          fmt::format("`{}` is no proof, since a refusal could pass it too: name what it should find, and "
+                      "match a message whole, from ^ to $, with a wildcard only inside quotation marks",
+                      loose));
+    return failure(
+        fmt::format(
+            "nothing proves that `{}` worked: follow it with an `expect` that was false just before it",
+            step),
+        hints);
+  }
+
   Result<void> test_as_it_was(agent::CopyTab& tab) {
     return rehearse(
         tab, std::nullopt, [&](const Rehearsal& rehearsal, const Result<Value>& value) -> Result<void> {
@@ -163,10 +208,7 @@ class Reviewer {
             return failure("it does not give your answer: its " + found);
           const std::string unproved =
               rehearsal.unproved_step().empty() ? unchecked_step(*code_) : rehearsal.unproved_step();
-          if (!unproved.empty() && can_be_proved())
-            return failure(fmt::format(
-                "nothing proves that `{}` worked: follow it with an `expect` that was false just before it",
-                unproved));
+          if (!unproved.empty() && can_be_proved()) return lack_of_proof(unproved);
           reads_elements_ = rehearsal.has_read_elements();
           reads_ = rehearsal.has_read();
           add_fingerprints(rehearsal);
@@ -180,7 +222,8 @@ class Reviewer {
       bool is_wrong = false;
       HAG_TRY(
           rehearse(tab, change, [&](const Rehearsal& rehearsal, const Result<Value>& value) -> Result<void> {
-            is_wrong = value ? change == agent::Change::blank || !difference_from_answer(*value).empty()
+            is_wrong = value ? change == agent::Change::blank ||
+                                   !difference_from_answer(as_first_worded(*value)).empty()
                              : rehearsal.has_strayed() || change == agent::Change::none;
             return {};
           }));
@@ -201,6 +244,14 @@ class Reviewer {
       return failure(
           "with the table's columns in another order, it goes on to another result: find cells with "
           "`column`");
+    for (const agent::Wording& word : deciding_wordings(offer())) {
+      tab.choose_wording(word);
+      if (HAG_TRY(passes_wrongly(agent::Change::reworded)))
+        return failure(fmt::format(
+            "with the site's word {} renamed, it goes on to another result: `expect` that "
+            "word, or that each value is one that you know; use `optional` for a step that may be left out",
+            quote(word.text)));
+    }
     return {};
   }
 

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "interpreter/author/source.hpp"
 #include "interpreter/author/value_flow.hpp"
+#include "interpreter/author/wordings.hpp"
 #include "interpreter/check/scopes.hpp"
 #include "interpreter/lock/words.hpp"
 #include "runtime/core/json.hpp"
@@ -18,16 +20,6 @@ namespace {
 
 using By = grammar::Selector::By;
 
-bool has_letter(const std::string& text) {
-  static const RE2 letter(R"(\pL)");
-  return RE2::PartialMatch(text, letter);
-}
-
-bool is_fail(const grammar::Statement& statement) {
-  const auto* step = statement.as<grammar::StepStatement>();
-  return step != nullptr && has_trait(step->step->verb, Trait::fails);
-}
-
 // The words that a pattern spells out.
 std::string plain_text_of(std::string pattern) {
   static const RE2 space(R"(\\s[+*]?)");
@@ -35,14 +27,6 @@ std::string plain_text_of(std::string pattern) {
   RE2::GlobalReplace(&pattern, space, " ");
   RE2::GlobalReplace(&pattern, syntax, "");
   return pattern;
-}
-
-bool is_any_message(const grammar::Expression& condition) {
-  const auto* test = condition.as<grammar::StateTest>();
-  const auto* selector = test != nullptr ? test->locator->as<grammar::Selector>() : nullptr;
-  return selector != nullptr && !selector->operand && !test->negated &&
-         test->state == grammar::StateTest::State::visible &&
-         (selector->role.text == "status" || selector->role.text == "alert");
 }
 
 class RuleCheck {
@@ -65,6 +49,12 @@ class RuleCheck {
           return is_check(one) || one.as<grammar::Let>() || one.as<grammar::Return>();
         }))
       add("it always gives the same answer: return what the page shows");
+    for (const agent::Wording& word : unguarded_wordings(offer_)) {
+      add("it decides by the site's word {}, and would go on unawares if the site renamed that: first "
+          "`expect` "
+          "the word, or that each value is one that you know",
+          quote(word.text));
+    }
     for (const std::string& tool : offer_.code.tools) {
       if (std::ranges::count(offer_.task.tools, tool, &Tool::name) == 0)
         add("there is no function `{}`", tool);
@@ -90,7 +80,7 @@ class RuleCheck {
 
   bool visit(const grammar::Statement& statement) {
     chooses_ = true;
-    if (is_fail(statement)) return false;
+    if (is_fail(statement) || is_page_guard(offer_.code, statement)) return false;
     if (const auto* given = statement.as<grammar::Return>(); given != nullptr && given->value)
       check_answer(*given->value);
     const auto* step = statement.as<grammar::StepStatement>();
@@ -103,9 +93,6 @@ class RuleCheck {
     }
     if (const auto at = operand_index(verb, OperandRole::address); at && step->operands[*at])
       check_address(*step->operands[*at]);
-    if (is_check(statement) && is_any_message(*step->operands[0]))
-      add("a refusal is a message too, so check the words of the one that `{}` expects",
-          source_of(statement.span));
     chooses_ = !operand_index(verb, OperandRole::text) && !operand_index(verb, OperandRole::choice);
     if (!is_check(statement)) return true;
     const Override checking(is_in_check_, true);
@@ -245,62 +232,10 @@ class RuleCheck {
                                   [this](const grammar::Expression& part) { return visit(part); }};
 };
 
-// Follows each path through a body, with the step on it that still awaits a check.
-class PathCheck {
- public:
-  const grammar::Statement* run(const grammar::Block& body) {
-    const grammar::Statement* last = after(body, nullptr);
-    return found_ != nullptr ? found_ : last;
-  }
-
- private:
-  const grammar::Statement* after(const grammar::Block& block, const grammar::Statement* open) {
-    for (const grammar::Statement& statement : block.statements) {
-      if (statement.as<grammar::Return>() != nullptr && open != nullptr) found_ = open;
-      if (statement.as<grammar::Return>() != nullptr || is_fail(statement)) return nullptr;
-      open = after(statement, open);
-    }
-    return open;
-  }
-
-  const grammar::Statement* after(const grammar::Statement& statement, const grammar::Statement* open) {
-    if (const auto* step = statement.as<grammar::StepStatement>()) {
-      if (is_check(statement) || (proves_itself(step->step->verb) && !step->is_optional)) return nullptr;
-      return commits(step->step->verb) ? &statement : open;
-    }
-    if (const auto* choice = statement.as<grammar::If>()) {
-      const grammar::Statement* any = choice->branches.back().condition ? open : nullptr;
-      for (const grammar::If::Branch& branch : choice->branches) {
-        if (const grammar::Statement* left = after(branch.block, open)) any = left;
-      }
-      return any;
-    }
-    if (const auto* loop = statement.as<grammar::For>()) return after(loop->block, open);
-    if (const auto* loop = statement.as<grammar::While>()) return after(loop->block, open);
-    return open;
-  }
-
-  const grammar::Statement* found_ = nullptr;
-};
-
 }  // namespace
 
 std::vector<std::string> breaches_of(const Offer& offer) {
   return RuleCheck(offer).run();
-}
-
-bool commits(std::string_view verb) {
-  return has_trait(verb, Trait::clicks) || operand_index(verb, OperandRole::key) ||
-         operand_index(verb, OperandRole::destination);
-}
-
-bool proves_itself(std::string_view verb) {
-  return has_trait(verb, Trait::replaces | Trait::ticks | Trait::unticks);
-}
-
-std::string unchecked_step(const LockedCode& code) {
-  const grammar::Statement* step = PathCheck().run(*code.block);
-  return step != nullptr ? std::string(code.module.source().slice(step->span)) : "";
 }
 
 // The place of a cell is left to the test with moved columns, since a table may have no headings.

@@ -20,14 +20,6 @@ struct Offer {
 // A sentence for each breach, for the model.
 std::vector<std::string> breaches_of(const Offer& offer);
 
-// Whether a step may set off something that the site can refuse. Others check their own effect.
-bool commits(std::string_view verb);
-// Whether the step, by succeeding, shows that the one before it led where it should.
-bool proves_itself(std::string_view verb);
-
-// The source of a step that can be the last to commit on some path, with no check after it. Else "".
-std::string unchecked_step(const LockedCode& code);
-
 // Whether the locator goes by a place among its matches.
 bool goes_by_position(const grammar::Expression& part);
 

@@ -14,6 +14,8 @@
 namespace hag::interpreter {
 namespace {
 
+constexpr std::string_view guard_start = "expect not has_more_pages(";
+
 // It has as many lines as the source.
 std::string without_comments(const LockedCode& code) {
   std::vector<Edit> edits;
@@ -24,7 +26,8 @@ std::string without_comments(const LockedCode& code) {
 
 class GuardPlacer {
  public:
-  explicit GuardPlacer(const LockedCode& code) : code_(code), flow_(code) {}
+  GuardPlacer(const LockedCode& code, std::string guard)
+      : code_(code), flow_(code), guard_(std::move(guard)) {}
 
   std::string run() {
     place_in(*code_.block, false);
@@ -35,14 +38,16 @@ class GuardPlacer {
   // Gives whether the page is known to have no pager at the end of the block.
   bool place_in(const grammar::Block& block, bool is_guarded) {
     for (const grammar::Statement& statement : block.statements) {
-      if (is_check(statement)) {
-        is_guarded = is_guarded || code_.module.source().slice(statement.span) == page_guard;
-        continue;
+      // One that comes from an old body knows that day's controls.
+      if (is_page_guard(code_, statement)) {
+        edits_.push_back({statement.span, guard_});
+        is_guarded = true;
       }
+      if (is_check(statement)) continue;
       const auto* loop = statement.as<grammar::For>();
       if (loop != nullptr && pages_in(*loop->items) != nullptr) continue;
       if (!is_guarded && reads_list(statement)) {
-        edits_.push_back({{statement.span.begin, statement.span.begin}, std::string(page_guard) + "\n"});
+        edits_.push_back({{statement.span.begin, statement.span.begin}, guard_ + "\n"});
         is_guarded = true;
       }
       const bool before = is_guarded;
@@ -83,6 +88,7 @@ class GuardPlacer {
 
   const LockedCode& code_;
   ValueFlow flow_;
+  std::string guard_;
   std::vector<Edit> edits_;
 };
 
@@ -111,8 +117,15 @@ std::string tidied(const LockedCode& code) {
   return grammar::laid_out(std::move(source));
 }
 
-std::string with_page_guards(const LockedCode& code) {
-  return grammar::laid_out(GuardPlacer(code).run());
+std::string with_page_guards(const LockedCode& code, const std::set<std::string>& controls) {
+  const Value names = Value::List(controls.begin(), controls.end());
+  return grammar::laid_out(GuardPlacer(code, fmt::format("{}{})", guard_start, to_string(names))).run());
+}
+
+bool is_page_guard(const LockedCode& code, const grammar::Statement& statement) {
+  const auto* check = is_check(statement) ? statement.as<grammar::StepStatement>() : nullptr;
+  return check != nullptr && check->operands[0]->as<grammar::Unary>() != nullptr &&
+         code.module.source().slice(statement.span).starts_with(guard_start);
 }
 
 // Each comment goes above the line that it was on or above.
@@ -153,7 +166,8 @@ std::string line_dropped(const LockedCode& old, size_t except, const codegen::Lo
   const std::string source = codegen::source_of(body);
   const codegen::LockBody lines = codegen::lines_of(without_comments(old));
   for (size_t at = 0; at < lines.size(); ++at) {
-    if (std::string core = core_of(lines[at].text); at != except && source.find(core) == std::string::npos)
+    if (std::string core = core_of(lines[at].text);
+        at != except && !core.starts_with(guard_start) && source.find(core) == std::string::npos)
       return core;
   }
   return "";

@@ -14,10 +14,10 @@ Result<std::string> as_source(std::string code, const Secrets& secrets);
 // Laid out, and with no comments, so that all of a lock's comments are people's.
 std::string tidied(const LockedCode& code);
 
-inline constexpr std::string_view page_guard = "expect not has_more_pages()";
-
-// With `page_guard` before each statement that reads a list and does not go through its pages.
-std::string with_page_guards(const LockedCode& code);
+// With `expect not has_more_pages(CONTROLS)` before each statement that reads a list and does not go through
+// its pages.
+std::string with_page_guards(const LockedCode& code, const std::set<std::string>& controls);
+bool is_page_guard(const LockedCode& code, const grammar::Statement& statement);
 
 // Gives `body` the comments of `old`, and its fingerprints where a line is the same and has none.
 // Returns the comments whose lines have gone.

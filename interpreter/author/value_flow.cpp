@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/core/verb_traits.hpp"
 #include "stdlib/builtins.hpp"
 
 namespace hag::interpreter {
@@ -9,6 +10,17 @@ namespace hag::interpreter {
 void walk_body(const LockedCode& code, const grammar::Visitor& visitor) {
   if (visitor.block && !visitor.block(*code.block)) return;
   for (const grammar::Statement& statement : code.block->statements) grammar::walk(statement, visitor);
+}
+
+bool is_fail(const grammar::Statement& statement) {
+  const auto* step = statement.as<grammar::StepStatement>();
+  return step != nullptr && has_trait(step->step->verb, Trait::fails);
+}
+
+bool is_address(const grammar::Expression& expression) {
+  const auto* access = expression.as<grammar::FieldAccess>();
+  const auto* owner = access != nullptr ? access->object->as<grammar::Variable>() : nullptr;
+  return owner != nullptr && owner->name == "page" && access->field.text == "url";
 }
 
 bool has_part(const grammar::Expression& whole, const std::function<bool(const grammar::Expression&)>& test) {
@@ -106,6 +118,20 @@ bool ValueFlow::may_be(const grammar::Expression& expression,
   if (sources == sources_.end()) return test(expression);
   return std::ranges::any_of(sources->second,
                              [&](const grammar::Expression* source) { return test(*source); });
+}
+
+bool ValueFlow::rests_on(const grammar::Expression& expression,
+                         const std::function<bool(const grammar::Expression&)>& test) const {
+  Seen seen;
+  std::function<bool(const grammar::Expression&)> follow = [&](const grammar::Expression& part) {
+    const auto* variable = part.as<grammar::Variable>();
+    const auto sources = variable != nullptr ? sources_.find(variable->name) : sources_.end();
+    if (sources == sources_.end()) return test(part);
+    return seen.insert(variable->name).second &&
+           std::ranges::any_of(sources->second,
+                               [&](const grammar::Expression* source) { return has_part(*source, follow); });
+  };
+  return has_part(expression, follow);
 }
 
 }  // namespace hag::interpreter

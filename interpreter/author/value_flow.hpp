@@ -10,6 +10,10 @@ namespace hag::interpreter {
 
 void walk_body(const LockedCode& code, const grammar::Visitor& visitor);
 
+bool is_fail(const grammar::Statement& statement);
+// `page.url`.
+bool is_address(const grammar::Expression& expression);
+
 // Whether `test` is true of the expression, or of any inside it.
 bool has_part(const grammar::Expression& whole, const std::function<bool(const grammar::Expression&)>& test);
 
@@ -24,6 +28,10 @@ class ValueFlow {
   // Whether `test` is true of the expression, or of any that its variable is given.
   bool may_be(const grammar::Expression& expression,
               const std::function<bool(const grammar::Expression&)>& test) const;
+
+  // Whether it is true of any part of the expression, or of what the variables in it are given.
+  bool rests_on(const grammar::Expression& expression,
+                const std::function<bool(const grammar::Expression&)>& test) const;
 
  private:
   using Seen = std::set<std::string>;  // The variables that are being followed, since one may use itself.

@@ -195,7 +195,7 @@ Result<Effect> Workbench::prepare(const Step& step, bool is_pointed, std::string
     if (!marked.is_in_item) effect.fingerprints.back() = std::move(descriptor.fingerprint);
   }
   effect.page = tape_.copy(page(), escort_->secret_fields());
-  effect.writes_before = writes_ ? writes_->count() : 0;
+  effect.writes_before = writes_ ? writes_->tally().writes : 0;
   return effect;
 }
 
@@ -279,13 +279,33 @@ Result<std::string> Workbench::run(const std::string& code, bool may_act) {
   return conceal(host.secrets(), to_string(host.redactor.masked(conceal_value(host.secrets(), *value))));
 }
 
+// Only a reader can tell "the first" from "the cheapest", which may happen to be first today.
+Result<void> Workbench::confirm_position(const LockEntry& entry) {
+  for (const codegen::Claim& claim : entry.claims) {
+    if (claim.kind != "position") continue;
+    if (!asks_for_position_.contains(claim.text)) {
+      const bool is_so =
+          HAG_TRY(escort_->ask_apart(fmt::format("The task has the words {}. Suppose that the page showed "
+                                                 "the same items in the opposite order. Would "
+                                                 "those words then mean other items?",
+                                                 quote(claim.text))));
+      asks_for_position_.emplace(claim.text, is_so);
+    }
+    if (!asks_for_position_.at(claim.text))
+      return failure(
+          fmt::format("{} asks for no place in a list: pick the item by its values", quote(claim.text)));
+  }
+  return {};
+}
+
 Result<LockEntry> Workbench::reviewed(const Value& reply, const Value& answer) {
-  if (writes_) tape_.count_writes(writes_->count());
+  if (writes_) tape_.count_writes(writes_->tally().writes);
   const std::set<std::string>& secret_fields = escort_->secret_fields();
   const auto last_page = tape_.copy(page(), secret_fields);
   tape_.note_look(last_page);
   LockEntry entry = HAG_TRY(review_body(
       {evaluator_, task_, sandbox_options(), tape_, last_page.get(), secret_fields, origin_}, reply, answer));
+  HAG_TRY(confirm_position(entry));
   entry.comments = old_.entry.comments;
   if (old_.entry.body.empty()) return entry;
 

@@ -44,6 +44,7 @@ class Workbench final : public agent::Author {
   std::string line_for(const Step& step) const;
   LockSandbox::Options sandbox_options() const;
   Result<LockEntry> reviewed(const Value& reply, const Value& answer);
+  Result<void> confirm_position(const LockEntry& entry);
   Page& page() const { return *evaluator_.page_in_use(); }
   Deadline step_deadline() const;
   Error concealed(Error error) const;
@@ -59,6 +60,7 @@ class Workbench final : public agent::Author {
   std::string objection_;
   Variables variables_;  // The task's, and those that the model's code has made.
   std::optional<Effect> pointed_;
+  std::map<std::string, bool> asks_for_position_;  // By the words of the task that were claimed to.
   LockEntry entry_{.needs_model = "the model put no body forward"};
 };
 

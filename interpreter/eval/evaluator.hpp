@@ -114,6 +114,8 @@ class Evaluator {
   void note_action();
   // Something that may change a page or a server, which a check must not do twice.
   void note_step();
+  // While it is set, each step and each call of a tool goes through it.
+  agent::DoneSteps*& done_steps() { return done_steps_; }
 
   // What is left of the `within` that is in force. Nothing if the default holds.
   std::optional<Duration> time_allowed(Duration by_default) const;
@@ -280,6 +282,7 @@ class Evaluator {
   Clock::duration launch_time_{};  // Spent waiting for the browser or a server, which no time limit counts.
   std::optional<Limit> limit_;
   Watch* watch_ = nullptr;
+  agent::DoneSteps* done_steps_ = nullptr;
   bool in_each_ = false;
   bool in_session_ = false;
   size_t null_reads_ = 0;

@@ -6,6 +6,7 @@
 
 #include "interpreter/check/lock_anchors.hpp"
 #include "interpreter/eval/evaluator.hpp"
+#include "runtime/agent/done_steps.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "stdlib/values/presence.hpp"
 #include "stdlib/values/values.hpp"
@@ -105,7 +106,13 @@ Result<void> Evaluator::perform(const grammar::StepStatement& statement, Span sp
   note_action();
   if (!overlap(traits, Trait::passive)) note_step();
   const StepRequest request{statement, step, blamed_part(statement, step, span)};
-  HAG_TRY(sandbox() != nullptr ? sandbox()->perform(request) : lock_policy_->perform(request));
+  const auto work = [&] {
+    return sandbox() != nullptr ? sandbox()->perform(request) : lock_policy_->perform(request);
+  };
+  // A standard module's steps, such as the turn of a page, may be taken again.
+  Result<void> done =
+      done_steps_ == nullptr || standard_call_ ? work() : done_steps_->perform(*page_in_use(), step, work);
+  if (!done) return done.error().origin ? std::move(done) : at(request.blamed, std::move(done));
   if (overlap(traits, Trait::takes_picture))
     host_.emit(ScreenshotSaved{operand_of(step, OperandRole::output_file)->as_text()});
   for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) {

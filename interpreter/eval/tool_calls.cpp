@@ -5,6 +5,7 @@
 
 #include "interpreter/eval/evaluator.hpp"
 #include "interpreter/eval/servers.hpp"
+#include "runtime/agent/done_steps.hpp"
 #include "runtime/core/tool_names.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
@@ -59,6 +60,7 @@ Result<Value> Evaluator::call_tool(const std::string& name, const Value& argumen
       is_hosts ? host_.tools : HAG_TRY(server_tools(name.substr(0, name.find('.')), span));
   const Tool* tool = HAG_TRY(at(span, tool_named(name, tools)));
   HAG_TRY(check_time(span));
+  if (done_steps_ != nullptr) HAG_TRY(at(span, done_steps_->call(tool->name, arguments)));
   ++contacts_;
   note_action();
   note_step();

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "interpreter/eval/evaluator.hpp"
+#include "runtime/agent/done_steps.hpp"
 #include "runtime/browser/observe.hpp"
 #include "stdlib/values/values.hpp"
 
@@ -46,6 +47,7 @@ Result<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
     return {};
   }
   HAG_TRY(outcome);
+  if (done_steps_ != nullptr && !standard_call_) done_steps_->note_check();
   return frame_.sandbox != nullptr ? frame_.sandbox->on_check(condition) : Result<void>();
 }
 

@@ -95,6 +95,8 @@ Result<std::string> Inliner::body_for(const AiAnchor& anchor, const LockEntry& e
   const std::string scope = code.has_list_operation ? "step_scope" : "it";
   std::string lines;
   for (const std::string& comment : entry.comments) lines += "\n" + comment;
+  for (const codegen::Claim& claim : entry.claims)
+    lines += fmt::format("\n# {}: {}", claim.kind, quote(claim.text));
   for (const codegen::LockLine& line :
        anchor.step->scope ? codegen::lines_of(inside_scope(code, scope)) : entry.body)
     lines += "\n" + line.text;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runtime/agent/done_steps.hpp"
 #include "runtime/browser/observe.hpp"
 
 namespace hag::interpreter {
@@ -64,6 +65,7 @@ Result<Value> ModelCall::take_over(Error problem) {
     std::ranges::copy(model.error().hints, std::back_inserter(problem.hints));
     return tl::unexpected(std::move(problem));
   }
+  if (task.done != nullptr) task.done->hand_over();
   host.emit(Note{"the body failed, so the model takes over: " + task.body_failure});
   return ask();
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "runtime/agent/done_steps.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
@@ -247,6 +248,7 @@ Result<Value> LockSandbox::use_tool(const Tool& tool, const Value& arguments,
                                     const std::string& description) {
   // An action is the script's own code, and types its secrets where it likes.
   HAG_TRY(guard_.watch_loads());
+  if (agent::DoneSteps* done = evaluator_.done_steps()) HAG_TRY(done->call(tool.name, arguments));
   evaluator_.note_action();
   const auto start = Clock::now();
   const Duration allowed = evaluator_.time_allowed(Duration::max()).value_or(agent::Task().within);

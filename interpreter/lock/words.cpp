@@ -31,6 +31,11 @@ std::string without_words(std::string text, std::string_view part) {
   return text;
 }
 
+bool has_letter(const std::string& text) {
+  static const RE2 letter(R"(\pL)");
+  return RE2::PartialMatch(text, letter);
+}
+
 bool is_commonplace(std::string_view value) {
   static const RE2 common(R"((?s)[[:ascii:]]{0,3}|[^\pL\pN]*)");
   return RE2::FullMatch({value.data(), value.size()}, common);

@@ -12,6 +12,7 @@
 #include "interpreter/lock/written_locators.hpp"
 #include "interpreter/policy/entry_writer.hpp"
 #include "interpreter/policy/recorded_step.hpp"
+#include "runtime/agent/done_steps.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/secrets/secrets.hpp"
@@ -67,6 +68,27 @@ std::string gap_in(Lock& lock, const OldEntry& old, const agent::Task& task, con
   const Result<const LockedCode*> code = lock.code(codegen::source_of(entry.body), library);
   return task.uses_answer && code && !(*code)->answers ? file + " has no way to read its answer" : "";
 }
+
+// While it lives, what a body does is noted, for a model that may have to take over.
+class RepeatGuard {
+ public:
+  RepeatGuard(Evaluator& evaluator, AiRequest& request)
+      : done_(steps_for(evaluator, request)),
+        in_evaluator_(evaluator.done_steps(), done_ ? done_.get() : evaluator.done_steps()),
+        in_task_(request.task.done, done_.get()) {}
+
+ private:
+  static std::unique_ptr<agent::DoneSteps> steps_for(Evaluator& evaluator, const AiRequest& request) {
+    if (!request.task.acts() || !can_ask_model(evaluator.host())) return nullptr;
+    // If there can be no page, the body's first step will say why.
+    const Result<Page*> page = evaluator.page(request.step.head);
+    return page ? std::make_unique<agent::DoneSteps>(**page) : nullptr;
+  }
+
+  std::unique_ptr<agent::DoneSteps> done_;
+  Override<agent::DoneSteps*> in_evaluator_;
+  Override<agent::DoneSteps*> in_task_;
+};
 
 class LockRunner final : public LockPolicy {
  public:
@@ -124,6 +146,7 @@ class LockRunner final : public LockPolicy {
       const Value value = HAG_TRY(evaluator_.body_value(*step.body));
       return evaluator_.at(step.head, fit_answer(request.task, value));
     };
+    const RepeatGuard guard(evaluator_, request);
     Result<Value> answer = run_before_model(evaluator_, [&] {
       return evaluator_.try_until_it_acts(step.head, run_body, &request.task.already_done);
     });
@@ -151,6 +174,7 @@ class LockRunner final : public LockPolicy {
     if (!attempt.gap.empty() || model.was_asked_in_this_check())
       return fulfil_by_model(request, model, attempt, answer);
 
+    const RepeatGuard guard(evaluator_, request);
     Replay replay(evaluator_, request, attempt.body.entry.body,
                   can_ask_model(host_) ? &attempt.tape : nullptr);
     Result<Value> replayed = replay.run();

@@ -17,6 +17,8 @@
 
 namespace hag::agent {
 
+class DoneSteps;
+
 struct Task {
   using Verb = ir::AiVerb;
 
@@ -34,6 +36,7 @@ struct Task {
   // When a body ran first and failed: the steps that it completed, and why it stopped.
   std::vector<std::string> already_done;
   std::string body_failure;
+  DoneSteps* done = nullptr;  // If set, it keeps the model from repeating them.
 
   // The hosts that the script has opened by name. Secrets may go to these.
   std::vector<std::string> named_hosts;

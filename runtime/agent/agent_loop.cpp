@@ -49,7 +49,7 @@ class AgentLoop {
   Result<Value> run() {
     while (!ending_ && !answer_) HAG_TRY(step());
     // The task is done, so nothing that goes wrong with its body fails it.
-    for (int revision = 0; !ending_ && revision < max_revisions; ++revision) {
+    while (!ending_ && conversation_.spend_body_call()) {
       const Result<void> taken = step();
       if (!taken && taken.error().kind == ErrorKind::interrupted) return interrupted();
       if (!taken) break;

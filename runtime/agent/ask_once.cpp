@@ -53,11 +53,11 @@ Result<Value> ask_for_revision(Conversation& conversation, const Question& quest
 // Gives the answer that the kept body reads, or else the first. The step is done, so only an interruption
 // fails it. `question.read` gives the answer of a revised reply.
 Result<Value> settle_body(Conversation& conversation, const Question& question, Value reply,
-                          const Value& answer, int revisions = max_revisions) {
+                          const Value& answer, bool may_revise = true) {
   if (conversation.task.author == nullptr) return answer;
   Result<Value> latest = answer;
   Result<void> kept = conversation.offer(reply, answer);
-  for (; !kept && kept.error().kind == ErrorKind::failure && revisions > 0; --revisions) {
+  while (!kept && kept.error().kind == ErrorKind::failure && may_revise && conversation.spend_body_call()) {
     const Result<Value> revised = ask_for_revision(conversation, question, reply, kept.error());
     if (!revised) break;
     reply = *revised;
@@ -166,8 +166,7 @@ Result<Value> ask(Conversation& conversation) {
   };
   // Inside a check, a "no" is seldom the last word, and is not worth further calls.
   const bool is_passing = conversation.task.max_steps == 1 && !reply["answer"].is_true();
-  return settle_body(conversation, {prompts::ask, schema, read_again}, reply, reply["answer"],
-                     is_passing ? 0 : max_revisions);
+  return settle_body(conversation, {prompts::ask, schema, read_again}, reply, reply["answer"], !is_passing);
 }
 
 // The reply to `perform` is flat, which small models manage best. This gives the tool call that it means.

@@ -18,6 +18,9 @@ class Escort {
   virtual Result<void> admit(const Step& step, const std::string& target) = 0;
   // The references of the fields that hold a secret.
   virtual const std::set<std::string>& secret_fields() const = 0;
+  // Asks the model about the task's wording alone. It sees neither the page nor its own work, so it has
+  // nothing to defend.
+  virtual Result<bool> ask_apart(const std::string& question) = 0;
 };
 
 // Every text that it gives is for the model, with secrets concealed.
@@ -47,7 +50,7 @@ class Author {
   virtual Result<void> consider(const Value& reply, const Value& answer) = 0;
 };
 
-// Further calls of the model that a body which was turned down may cost.
-inline constexpr int max_revisions = 2;
+// Further calls of the model that a body may cost, to mend it or to confirm it.
+inline constexpr int max_body_calls = 2;
 
 }  // namespace hag::agent

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "runtime/agent/answers.hpp"
+#include "runtime/agent/done_steps.hpp"
 #include "runtime/agent/elements_in_words.hpp"
 #include "runtime/agent/prompts.hpp"
 #include "runtime/browser/observe.hpp"
@@ -284,7 +285,8 @@ Result<std::string> Conversation::perform(const Step& step) {
   const bool has_secret = std::ranges::any_of(real.operands, &Value::is_secret);
   const ElementsInWords readable(page, step, snapshot);
   // What is a mistake in a script is only a failed attempt for a model.
-  HAG_TRY(page.perform(real).map_error([](Error error) {
+  const auto work = [&] { return page.perform(real); };
+  HAG_TRY((task.done != nullptr ? task.done->perform(page, real, work) : work()).map_error([](Error error) {
     if (error.kind == ErrorKind::usage) error.kind = ErrorKind::failure;
     return error;
   }));
@@ -296,6 +298,7 @@ Result<std::string> Conversation::perform(const Step& step) {
 // The arguments keep their stand-ins: there is no telling where a tool sends what it is given.
 Result<Value> Conversation::call(const Tool& tool, const Value& arguments) {
   HAG_TRY(deadline.cancellation().wait_while_paused());
+  if (task.done != nullptr) HAG_TRY(task.done->call(tool.name, arguments));
   version_.clear();
   // An action is the script's own code, and types its secrets where it likes.
   HAG_TRY(browser::set_guard(page, {.may_load = guard().may_load}));
@@ -326,6 +329,24 @@ Result<void> Conversation::offer(const Value& reply, const Value& answer) {
   if (!kept && kept.error().kind == ErrorKind::failure)
     note("the body was turned down: " + in_one_line(kept.error()));
   return kept;
+}
+
+bool Conversation::spend_body_call() {
+  return body_calls_++ < max_body_calls;
+}
+
+Result<bool> Conversation::ask_apart(const std::string& question) {
+  if (!spend_body_call()) return failure("no call of the model is left to confirm the body");
+  const Value schema = schema::object_schema(
+      {{"reason", schema::field_schema("string")}, {"answer", schema::field_schema("boolean")}});
+  const std::string text =
+      fmt::format("# Task\n{}\n\n# Question\n{}\n", concealed(task.instruction), question);
+  const Result<llm::Reply> reply = complete(
+      {.system = std::string(prompts::apart), .parts = {llm::TextPart{text}}, .reply_schema = schema});
+  if (deadline.is_cancelled()) return interrupted();
+  // The task is done, so a model that breaks down here costs only the body.
+  if (!reply) return failure("the body could not be confirmed: " + reply.error().message);
+  return HAG_TRY(object_in(reply->text))["answer"].is_true();
 }
 
 // Text is cut only after its secrets are concealed, since a piece of one would not be recognised.

@@ -54,6 +54,10 @@ class Conversation final : public Escort {
   Result<std::string> run_code(const std::string& code, bool may_act);
   Result<void> offer(const Value& reply, const Value& answer);
 
+  // False once the task has had all the calls that its body may cost.
+  bool spend_body_call();
+  Result<bool> ask_apart(const std::string& question) override;
+
   // An outline of the markup inside `scope`, or of the page.
   Result<std::string> markup(const std::optional<Locator>& scope);
 
@@ -87,6 +91,7 @@ class Conversation final : public Escort {
   llm::Model& model_;
   int number_;
   int steps_ = 0;
+  int body_calls_ = 0;
   bool aims_at_local_file_ = false;
   std::int64_t tokens_ = 0;
   std::string version_;     // Of the page in `snapshot`; empty once a step may have changed it.

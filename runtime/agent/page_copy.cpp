@@ -28,7 +28,8 @@ Result<PageCopy> copy_page(Page& page, const std::set<std::string>& secret_field
   const std::string& content = taken["content"].text_or_empty();
   const std::string& shown = taken["shown"].text_or_empty();
   PageCopy copy{.content = conceal(secrets, content),
-                .has_more_pages = taken["hasMorePages"].is_true(),
+                .has_more_pages = taken["signs"]["hasPager"].is_true(),
+                .controls_after_lists = taken["signs"]["controls"].list_or_empty(),
                 .item_names = taken["names"].list_or_empty(),
                 .item_texts = taken["others"].list_or_empty()};
   copy.shows_secret = copy.content != content || holds_secret(secrets, shown);
@@ -57,17 +58,25 @@ Result<void> CopyTab::lend(Page& page, const Deadline& deadline,
 }
 
 Result<void> CopyTab::show(const PageCopy& copy, Change change) {
-  constexpr std::array names = {"none", "blank", "restyled", "columns"};
+  constexpr std::array names = {"none", "blank", "restyled", "columns", "reworded"};
   if (!hidden_) return failure("this browser has no second tab in which to show a copy of the page");
   if (copy.content.empty()) return failure("the page was too large to copy");
   page_.context().choose(hidden_);
   if (shown_ == std::pair(&copy, change)) return {};
   shown_.first = nullptr;
-  const Value wanted =
-      Value::Object{{"content", copy.content}, {"change", names.at(static_cast<size_t>(change))}};
+  const Value wanted = Value::Object{
+      {"content", copy.content},
+      {"change", names.at(static_cast<size_t>(change))},
+      {"wording",
+       Value::Object{{"text", wording_.text}, {"isPart", wording_.is_part}, {"mark", rewording_mark}}}};
   HAG_TRY(browser::observe(page_, std::nullopt, "showCopy", wanted, deadline_));
   shown_ = {&copy, change};
   return {};
+}
+
+void CopyTab::choose_wording(Wording wording) {
+  wording_ = std::move(wording);
+  shown_.first = nullptr;
 }
 
 void CopyTab::hide() {
@@ -93,14 +102,30 @@ bool WriteCounter::is_on_posted_page() const {
   });
 }
 
-size_t WriteCounter::count() const {
-  const auto may_write = [](const protocol::Logs::Entry& request) {
-    return request->method != "GET" && request->method != "HEAD" &&
-           (request->type == "Document" || request->type == "Fetch" || request->type == "XHR");
-  };
+size_t WriteCounter::requests_seen() const {
   browser::Context& context = page_.context();
-  return context.driver().locked(
-      [&] { return static_cast<size_t>(std::ranges::count_if(context.state().logs->network, may_write)); });
+  return context.driver().locked([&] { return context.state().logs->requests_seen; });
+}
+
+WriteCounter::Tally WriteCounter::tally(size_t begin, size_t end) const {
+  browser::Context& context = page_.context();
+  return context.driver().locked([&] {
+    const protocol::Logs& logs = *context.state().logs;
+    Tally tally;
+    size_t number = logs.requests_seen - logs.network.size();
+    for (const protocol::Logs::Entry& request : logs.network) {
+      const bool may_write =
+          request->method != "GET" && request->method != "HEAD" &&
+          (request->type == "Document" || request->type == "Fetch" || request->type == "XHR");
+      if (number >= begin && number < end && may_write) {
+        ++tally.writes;
+        // After an error of the server's own, there is no telling what it had done.
+        if (request->status >= 400 && request->status < 500) ++tally.refused;
+      }
+      ++number;
+    }
+    return tally;
+  });
 }
 
 }  // namespace hag::agent

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <hag/page.hpp>
+#include <limits>
 #include <memory>
 #include <set>
 #include <string>
@@ -22,6 +23,7 @@ struct PageCopy {
   Value dialog;
   size_t digest = 0;  // Of the address, the text and the fields' values.
   bool has_more_pages = false;
+  Value::List controls_after_lists;  // Their names.
   bool shows_secret = false;
   // As runtime/injected/author/items.ts defines them.
   Value::List item_names;
@@ -46,7 +48,18 @@ Result<Target> mark_target(Page& page, const Locator& locator, const Deadline& d
 Result<PageCopy> copy_page(Page& page, const std::set<std::string>& secret_fields, const Deadline& deadline);
 
 // How a copy differs from the page.
-enum class Change { none, blank, restyled, columns };
+enum class Change { none, blank, restyled, columns, reworded };
+
+// Words of a site that a body decides by.
+struct Wording {
+  std::string text;
+  bool is_part = false;  // They are looked for inside longer texts too.
+
+  auto operator<=>(const Wording&) const = default;
+};
+
+// The letter that Change::reworded puts into them.
+inline constexpr const char* rewording_mark = "ǂ";
 
 // A hidden tab, to which the page's reads go while it shows a copy.
 class CopyTab {
@@ -56,6 +69,8 @@ class CopyTab {
                            const std::function<Result<void>(CopyTab&)>& job);
 
   Result<void> show(const PageCopy& copy, Change change);
+  // What Change::reworded changes from now on.
+  void choose_wording(Wording wording);
   // Reads go to the live page again.
   void hide();
 
@@ -67,6 +82,7 @@ class CopyTab {
   std::shared_ptr<protocol::Tab> live_;
   std::shared_ptr<protocol::Tab> hidden_;  // Null in a browser that has only one tab.
   std::pair<const PageCopy*, Change> shown_{nullptr, Change::none};
+  Wording wording_;
 };
 
 // While it lives, it counts the page's requests that may change something on a server.
@@ -77,7 +93,14 @@ class WriteCounter {
   WriteCounter& operator=(const WriteCounter&) = delete;
   ~WriteCounter();
 
-  size_t count() const;
+  struct Tally {
+    size_t writes = 0;
+    size_t refused = 0;  // Of those, by their status.
+  };
+
+  size_t requests_seen() const;
+  // Of the requests from the one with the first number up to the second, as requests_seen() counts them.
+  Tally tally(size_t begin = 0, size_t end = std::numeric_limits<size_t>::max()) const;
   // Whether the last document that was asked for is the answer to a form that was posted.
   bool is_on_posted_page() const;
 

@@ -32,6 +32,9 @@ Copy text exactly, without refs. Invent nothing: leave an optional field null. S
 inline constexpr std::string_view ask =
     R"(Decide whether the task's statement or question is true of the page. Reply in JSON, with a short `reason` and then the `answer`.)";
 
+inline constexpr std::string_view apart =
+    R"(Someone was given a task to do on a web page. Do not do it, but answer the question about its wording. Reply in JSON, with a short `reason` and then the `answer`, true or false.)";
+
 inline constexpr std::string_view gather =
     R"(The page is too long to show at once, and the task will be answered after its last part. Reply in JSON, with `notes` that copy out everything in this part that bears on the task.)";
 

@@ -124,6 +124,7 @@ Value::Object with_offer_fields(const Task& task, Value::Object fields) {
   fields.insert(fields.end(), {{"body?", text},
                                {"made_up?", texts},
                                {"fixed?", texts},
+                               {"sought?", texts},
                                {"position?", text},
                                {"one_page?", text},
                                {"needs_model?", text}});

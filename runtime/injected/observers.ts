@@ -1,7 +1,8 @@
 // The functions that the runtime may call by name, through observe() in runtime/browser/observe.hpp.
+import { actOn } from "./author/acts";
 import { copyPage, markTarget, showCopy } from "./author/copy";
 import { markup } from "./author/markup";
-import { hasMorePages } from "./author/pager";
+import { scrollLists, signsOfMore } from "./author/pager";
 import { targetAt } from "./author/point";
 import { successors } from "./heal/successors";
 import { numberStyle } from "./number-style";
@@ -14,14 +15,16 @@ import { snapshot } from "./snapshot/walk";
 export type Observer = (target: Element | Document, argument: never) => unknown;
 
 export const observers: Record<string, Observer> = {
+  actOn,
   copyPage,
   dress,
-  hasMorePages,
   markTarget,
   markup,
   numberStyle,
+  scrollLists,
   showCopy,
   signReferences,
+  signsOfMore,
   snapshot,
   successors,
   targetAt,

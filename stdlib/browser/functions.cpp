@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include "runtime/browser/context/effects.hpp"
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/browser/logs.hpp"
 #include "runtime/browser/observe.hpp"
@@ -51,7 +53,8 @@ std::vector<Builtin> browser_functions() {
        "Removes the cookies of that name, or all.", clear_cookies, acts, reach},
       {"emulate", {{"settings", {Type::object}}}, gives::nothing,
        "Changes the device, viewport, user agent, locale, time zone, colour scheme or position.", emulate, acts, reach},
-      {"has_more_pages", {}, {Type::boolean}, "Whether the page shows a pager, or another sign that a list goes on.",
+      {"has_more_pages", {{"known_controls", {Type::list}, true}}, {Type::boolean},
+       "Whether the page shows a pager, or grows when scrolled. With names, any other button just after a list counts too.",
        has_more_pages, describes, reach},
       {"appears", {target}, {Type::boolean},
        "True as soon as it is visible, and false once the page has settled and nothing can bring it in the time allowed.", appears, reads, reach},
@@ -84,8 +87,26 @@ Result<void> browsing::check_fields(std::string_view function, const Value& opti
 }
 
 Result<Value> browsing::has_more_pages(const Call& call) {
-  return browser::observe(*call.page, std::nullopt, "hasMorePages", nullptr,
-                          call.page->context().deadline(call.time_allowed));
+  browser::Context& context = call.page->context();
+  const Deadline deadline = context.deadline(call.time_allowed);
+  HAG_TRY(browser::await_effects(context, {Query::Moment::after_effects, true}, deadline));
+  const Value signs = HAG_TRY(browser::observe(*call.page, std::nullopt, "signsOfMore", nullptr, deadline));
+  const auto is_unknown = [&](const Value& name) {
+    return !call.arguments.empty() && std::ranges::count(call.arguments[0].as_list(), name) == 0;
+  };
+  if (signs["hasPager"].is_true() || std::ranges::any_of(signs["controls"].list_or_empty(), is_unknown))
+    return true;
+
+  const Value::Object to_end = {{"observer", "scrollLists"}, {"argument", nullptr}, {"isInput", true}};
+  const browser::Found before = HAG_TRY(browser::call_top(context, "observe", to_end, deadline));
+  if (before.value["tops"].list_or_empty().empty()) return false;
+  browser::note_input(context, *before.frame.tab);
+  // The page hears of the scrolling with the next frame, and of what it brought into view after that.
+  for (int frame = 0; frame < 2; ++frame) HAG_TRY(browser::call_top(context, "nextFrame", {}, deadline));
+  HAG_TRY(browser::await_effects(context, {Query::Moment::after_effects, true}, deadline));
+  const Value after =
+      HAG_TRY(browser::observe(*call.page, std::nullopt, "scrollLists", before.value["tops"], deadline));
+  return after["digest"] != before.value["digest"];
 }
 
 Result<void> browsing::catch_up(const Call& call) {

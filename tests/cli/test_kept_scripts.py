@@ -29,7 +29,7 @@ class Kept(SettingsTest):
             fill label "User" with Username
             fill label "Pass" with Password
             click button "Enter"
-            expect css "#balance" is visible
+            expect text /^\\d+ credits$/ is visible
             return text of css "#balance"
         """}))
         done, script, replay = self.keep(f"sign in with {PASSWORD}\nprint 1", model, "--url", site.url)
@@ -40,8 +40,8 @@ class Kept(SettingsTest):
         self.assertEqual(sum(request.endswith(f"student-ada:{PASSWORD}") for request in site.requests), 2)
 
     def test_an_answer_that_is_not_on_the_page_is_left_out(self):
-        self.write("pages/a.html", "<button onclick=\"document.body.append('Thanks')\">Go</button>")
-        body = 'click button "Go"\nexpect text /Thanks/ is visible'
+        self.write("pages/a.html", "<button onclick=\"said.append('Thanks')\">Go</button><p id=said></p>")
+        body = 'click button "Go"\nexpect text "Thanks" is visible'
         model = self.model(on("click", "Go"), Call("done", {"answer": "I clicked it", "body": body}))
         done, script, replay = self.keep("go", model, "--url", "pages/a.html")
         self.assertIn("warning: out/kept.hag leaves the answer out", done.stderr)
@@ -58,7 +58,7 @@ class Kept(SettingsTest):
 
     def test_a_body_that_may_return_early_is_a_function(self):
         self.write("a.html", "<h1>Open</h1>")
-        body = 'if text of role heading == "Open" { return "yes" }\nreturn "no"'
+        body = 'expect heading "Open" is visible or heading "Closed" is visible\nif text of role heading == "Open" { return "yes" }\nreturn "no"'
         _, script, replay = self.keep("say yes if it is open, else no", self.model(Call("done", {"answer": "yes", "body": body})),
                                       "--url", "a.html")
         self.assertEqual(("fn task_body() {" in script, replay.stdout), (True, '"yes"\n'))

@@ -37,7 +37,7 @@ constexpr std::string_view recorded_mark = "RECORDED_SOURCE";
 constexpr std::string_view pager_mark = "PAGER_SOURCE\n";
 
 std::string_view pager_function() {
-  return embedded::playwright_pager.substr(embedded::playwright_pager.find("function hasMorePages"));
+  return embedded::playwright_pager.substr(embedded::playwright_pager.find("function signsOfMore"));
 }
 
 }  // namespace

@@ -267,7 +267,10 @@ Code PlaywrightPrinter::code_for(const CallTerm& call) {
     return refuse(fmt::format("`{}`, which needs a model,", name.substr(1)));
   if (name == "all_matches" && !call.arguments.empty())
     return awaited(helper_call("matchesOf", {call.arguments.at(0), {Value(true)}}).text);
-  if (name == "has_more_pages") return awaited(helpers_.use("showsMorePages") + "(page)");
+  if (name == "has_more_pages") {
+    const std::string known = call.arguments.empty() ? "" : ", " + code_of(call.arguments[0]).text;
+    return awaited(helpers_.use("hasMorePages") + "(page" + known + ")");
+  }
   const std::string helper = helper_for(name);
   if (helper.empty()) return refuse("`" + name + "`");
   if (name.starts_with("read_") && call.arguments.size() > 1)

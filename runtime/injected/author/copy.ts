@@ -1,8 +1,8 @@
 // A still copy of a page, on which code can be tried after the page has moved on. It runs no script and loads nothing.
 import { attribute, boxOf, firstChildOf, hasArea, isFrame, matches, nextSiblingOf, renderedText, shadowOf, tagOf } from "../dom";
 import { elementOf, refOf } from "../locate/refs";
-import { isInItem, type ItemTexts, itemTexts } from "./items";
-import { hasMorePages } from "./pager";
+import { itemAround, type ItemTexts, itemTexts } from "./items";
+import { signsOfMore } from "./pager";
 
 /** Holds no number, so that a secret can be replaced anywhere in its JSON. */
 interface Copied {
@@ -40,7 +40,7 @@ function identityOf(element: Element): string {
 export function markTarget(element: Element | Document): { ref: string; isInItem: boolean } | null {
   if (!(element instanceof Element)) return null;
   targets.push(element);
-  return { ref: refOf(element), isInItem: isInItem(element) };
+  return { ref: refOf(element), isInItem: itemAround(element) !== null };
 }
 
 function styleOf(element: Element): string {
@@ -90,7 +90,7 @@ interface PageCopy extends ItemTexts {
   /** Null for a page that is too large. */
   content: string | null;
   shown: string;
-  hasMorePages: boolean;
+  signs: ReturnType<typeof signsOfMore>;
 }
 
 /** The fields with these references hold a secret, so they are copied empty. */
@@ -98,7 +98,7 @@ export function copyPage(_root: unknown, secretFields: string[]): PageCopy {
   const root = document.documentElement;
   const values = Array.from(document.querySelectorAll<HTMLInputElement>("input:not([type=hidden],[type=password]),textarea,select"));
   const shown = [renderedText(root), ...values.map((field) => `${field.value} ${String(field.checked)}`)].join("\n");
-  const facts = { ...itemTexts(root), shown, hasMorePages: hasMorePages(document) };
+  const facts = { ...itemTexts(root), shown, signs: signsOfMore(document) };
   try {
     return { ...facts, content: JSON.stringify(copier(secretFields.map(elementOf))(document.body)) };
   } catch (error) {
@@ -109,7 +109,7 @@ export function copyPage(_root: unknown, secretFields: string[]): PageCopy {
   }
 }
 
-type Change = "none" | "blank" | "restyled" | "columns";
+type Change = "none" | "blank" | "restyled" | "columns" | "reworded";
 
 const built = new Map<string, HTMLElement>();
 
@@ -155,10 +155,34 @@ function moveColumns(): void {
   }
 }
 
+interface Wording {
+  text: string;
+  /** It is looked for inside longer texts too. */
+  isPart: boolean;
+  /** Goes after its first letter. */
+  mark: string;
+}
+
+/** As a site does that has come to call something by another word. */
+function reword({ text, isPart, mark }: Wording): void {
+  const escaped = text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const word = new RegExp(isPart ? escaped : `(?<=^\\P{L}*)${escaped}(?=\\P{L}*$)`, "giu");
+  const changed = (old: string): string => old.replace(word, (found) => found.replace(/\p{L}/u, `$&${mark}`));
+  for (const element of built.values()) {
+    for (const node of nodesIn(element)) if (node instanceof Text) node.data = changed(node.data);
+    for (const name of ["alt", "title", "aria-label", "value"]) {
+      const old = attribute(element, name);
+      if (old !== null) element.setAttribute(name, changed(old));
+    }
+    if (matches(element, "input:not([type=file]),textarea")) (element as HTMLInputElement).value = changed((element as HTMLInputElement).value);
+  }
+}
+
 /** Replaces the document, which must be a blank page of the runtime's own. */
-export function showCopy(_root: unknown, { content, change }: { content: string; change: Change }): null {
+export function showCopy(_root: unknown, { content, change, wording }: { content: string; change: Change; wording: Wording }): null {
   document.documentElement.replaceChildren(...(change === "blank" ? [document.createElement("body")] : []));
   if (change !== "blank") build(JSON.parse(content) as Copied, document.documentElement, change);
   if (change === "columns") moveColumns();
+  if (change === "reworded") reword(wording);
   return null;
 }

@@ -105,12 +105,16 @@ export function itemTexts(root: Element): ItemTexts {
   return { names: [...found.names], others: [...found.others] };
 }
 
-/** Whether the element stands in a row or a card, where its look is that of today's data. */
-export function isInItem(element: Element): boolean {
-  const isItem = (one: Element): boolean => {
-    const parent = parentOf(one);
-    const isListed = parent !== null && listsIn(parent).some((list) => list.includes(one));
-    return isListed && (matches(one, ITEM) || piecesOf(one).some(({ isChoice }) => isChoice));
-  };
-  return closest(element, (one) => matches(one, MENU)) === null && closest(element, isItem) !== null;
+export function textsOf(item: Element): string[] {
+  return piecesOf(item).map(({ text }) => text);
+}
+
+/** The row or the card in which the element stands, and all of its list. */
+export function itemAround(element: Element): [Element, Element[]] | null {
+  if (closest(element, (one) => matches(one, MENU))) return null;
+  for (let one = element, parent = parentOf(one); parent; one = parent, parent = parentOf(one)) {
+    const list = listsIn(parent).find((items) => items.includes(one));
+    if (list && (matches(one, ITEM) || piecesOf(one).some(({ isChoice }) => isChoice))) return [one, list];
+  }
+  return null;
 }

@@ -1,10 +1,10 @@
-// Signs of a list that does not fit one page.
+// Signs of a list that does not fit one page. Each function uses nothing from outside itself, so that generated programs can take it as it is.
 
 /**
- * Whether the document shows a sign that a list goes on elsewhere: a pager, or a count of rows that are not drawn.
- * It uses nothing from outside itself, so that generated programs can take it as it is.
+ * `hasPager` is true for a pager, or a count of rows that are not drawn. A plain button may lead on too, in any language,
+ * so `controls` has the names of those that come just after a list.
  */
-export function hasMorePages(root: Document | Element): boolean {
+export function signsOfMore(root: Document | Element): { hasPager: boolean; controls: string[] } {
   const all = (selector: string, within: ParentNode = root): Element[] => Array.from(within.querySelectorAll(selector));
   const textOf = (element: Element): string => element.textContent.trim();
   const isOff = (element: Element): boolean =>
@@ -56,5 +56,49 @@ export function hasMorePages(root: Document | Element): boolean {
     const counted = element.childElementCount === 0 ? /^\p{L}+ 1 (?:\p{L}+|\/) (\d+)$/u.exec(textOf(element)) : null;
     return Number(counted?.[1]) > 1 && element.getClientRects().length > 0 && element.closest("td, th, li, article, h1, h2, h3") === null;
   };
-  return hasWayOn || hasUndrawnRows || all("p, span, div, small").some(isCounter);
+
+  const kindOf = (one: Element): string => (one.matches("tbody > tr, li, article, [role=row], [role=listitem]") ? one.localName : `${one.localName}.${one.classList[0] ?? ""}`);
+  const itemsOf = (list: Element): Element[] => {
+    const children = Array.from(list.children);
+    const kind = children[0] ? kindOf(children[children.length > 2 ? 1 : 0] ?? children[0]) : "";
+    const items = children.filter((one) => kindOf(one) === kind && one.getClientRects().length > 0);
+    const isForm = items.some((one) => one.querySelector("label ~ input:not([type=checkbox]), label > input:not([type=checkbox])"));
+    return items.length >= (kind.includes(".") ? 3 : 2) && !isForm && !/^(script|br|t[dh]|option)\./.test(kind) ? items : [];
+  };
+  const ASIDE = "nav, aside, header, footer, td, th, svg, [role=navigation], [role=menu], [role=tablist], [role=toolbar]";
+  const lists = all(":has(> :nth-child(2))").flatMap((list) => {
+    const last = list.closest(ASIDE) ? undefined : itemsOf(list).at(-1);
+    return last ? [{ last, bottom: last.getBoundingClientRect().bottom, box: list.getBoundingClientRect() }] : [];
+  });
+  const staysHere = (control: Element): boolean =>
+    !(control instanceof HTMLAnchorElement) || control.protocol === "javascript:" || control.href === "" ||
+    control.pathname.replace(/([/_-][^/]*\d+[^/]*|\/page)*\/?$/, "") === location.pathname.replace(/([/_-][^/]*\d+[^/]*|\/page)*\/?$/, "");
+  const followsList = (control: Element): boolean => {
+    const { top, left, right } = control.getBoundingClientRect();
+    return lists.some(({ last, bottom, box }) => top >= bottom - 1 && top < bottom + 120 && left < box.right && right > box.left && !last.contains(control));
+  };
+  const nameOf = (control: Element): string =>
+    (textOf(control) || (control.getAttribute("aria-label") ?? control.getAttribute("title") ?? control.getAttribute("value") ?? "")).replace(/\s+/g, " ").replace(/\d+/g, "#");
+  const controls = all("a, button, input[type=submit], input[type=button], [role=button], [role=link], [onclick]").filter(
+    (one) => one.getClientRects().length > 0 && !isOff(one) && !isElsewhere(one) && !one.closest("aside, body > footer") && staysHere(one) && followsList(one),
+  );
+  return { hasPager: hasWayOn || hasUndrawnRows || all("p, span, div, small").some(isCounter), controls: [...new Set(controls.map(nameOf))] };
+}
+
+/**
+ * Scrolls all that scrolls to its end, or back to the `tops` that an earlier call gave. A list that loads or draws
+ * its rows as it is scrolled gives the two calls another `digest`.
+ */
+export function scrollLists(root: Document | Element, tops: number[] | null): { tops: number[]; digest: number } {
+  const scrollers = Array.from(new Set([document.scrollingElement ?? document.body, ...root.querySelectorAll("body, body *:not(textarea, select)")])).filter(
+    (one) => one.scrollHeight > one.clientHeight + 1 && (one === document.scrollingElement || /auto|scroll/.test(getComputedStyle(one).overflowY)),
+  );
+  const text = scrollers.length > 0 ? document.body.textContent : "";
+  let digest = 0;
+  for (let at = 0; at < text.length; at++) digest = (Math.imul(digest, 31) + text.charCodeAt(at)) | 0;
+  const before = scrollers.map((one) => one.scrollTop);
+  scrollers.forEach((one, at) => {
+    one.scrollTo({ top: tops ? (tops[at] ?? 0) : one.scrollHeight, behavior: "instant" });
+  });
+  return { tops: before, digest };
 }

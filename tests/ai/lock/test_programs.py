@@ -16,6 +16,7 @@ CHEAPEST = """
     click role link min(lamps, "price").name
 """
 REMIND = """
+    expect len(all column "State" where not (["Paid", "Overdue", "Reminded"] contains text of it)) == 0
     for row in all role row having column "State" where text of column "State" in it == "Overdue" {
       click button "Remind" in row
       expect text of column "State" in row == "Reminded"
@@ -107,10 +108,37 @@ class Programs(LockTest):
         self.assertEqual(self.go("--frozen").stdout, "3\n")
         for pager in ['<p><b>1</b> <a href="?s=2">2</a>', '<a rel=next href="/b">Další</a>', '<a href="?page=2">次へ</a>',
                       '<div class=pagination><button><svg width=9 height=9></svg></button></div>', '<a href="?s=2">Tovább</a>',
-                      "<p>Oldal 1 / 3</p>", "<button>Mehr laden</button>"]:
+                      "<p>Oldal 1 / 3</p>", "<button>Mehr laden</button>", "<button>Näytä lisää</button>", '<a href="?c=x7">Berikutnya</a>']:
             with self.subTest(pager):
                 self.page(lamps(Arc=40, Globe=24) + pager)
                 self.assertEqual(self.go("--frozen", timeout="300ms", status=1).stdout, "")
+
+    def test_a_button_that_always_followed_the_list_is_no_pager(self):
+        self.script('output extract integer "how many lamps there are"')
+        self.page(lamps(Arc=40, Globe=24) + "<button>Vie 2 riviä</button> <button disabled>Seuraava</button>")
+        self.pay(found(2, 'expect column "Name" is visible\nreturn count of column "Name"'))
+        self.page(lamps(Arc=40, Globe=24, Desk=1) + "<button>Vie 3 riviä</button> <button disabled>Seuraava</button>")
+        self.assertEqual(self.go("--frozen").stdout, "3\n")
+        self.page(lamps(Arc=40, Globe=24) + "<button>Vie 2 riviä</button> <button>Seuraava</button>")
+        self.go("--frozen", timeout="300ms", status=1)
+
+    def test_a_list_that_grows_as_it_is_scrolled_is_read_to_its_end(self):
+        self.script('output extract integer "how many lamps there are"')
+        self.page(lamps(Arc=40, Globe=24))
+        self.pay(found(2, 'expect column "Name" is visible\nreturn count of column "Name"'))
+        self.page(lamps(Arc=40, Globe=24) + """<style>tbody tr { height: 100vh }</style><p id=end>.</p><script>
+          const body = document.querySelector("tbody");
+          new IntersectionObserver(async ([{isIntersecting}]) => {
+            if (isIntersecting && body.rows.length < 4) body.insertRow().innerHTML = `<td>${await (await fetch("/_/delay")).text()}<td>1`;
+          }).observe(end)</script>""")
+        self.assertEqual(self.go("--frozen", timeout="10s").stdout, "4\n")
+
+    def test_the_absence_of_a_record_that_the_task_names_is_an_answer(self):
+        self.script('output ask "Desk is listed"')
+        self.page(lamps(Arc=40, Globe=24))
+        self.pay(says(False, "", 'expect column "Name" is visible\nreturn link "Desk" is visible') | {"sought": ["Desk"]})
+        self.page(lamps(Arc=40, Desk=24))
+        self.assertEqual(self.go("--frozen").stdout, "true\n")
 
     def test_run_keeps_variables_and_tells_of_failures(self):
         self.page(product(price="48.00"))
@@ -160,6 +188,6 @@ class Programs(LockTest):
                                  'return rows where number(text of column "Price" in it) < 50 map text of role link in it'),
                  says(True, "", 'expect role table is visible\nif link "Desk" is visible { return true }\nreturn false'))
         before = self.go("--frozen", "--json", "report.json").stdout
-        self.assertIn(r"its locked body:\nexpect not has_more_pages()\nlet rows", (self.folder / "report.json").read_text())
+        self.assertIn(r"its locked body:\nexpect not has_more_pages([])\nlet rows", (self.folder / "report.json").read_text())
         self.hag("lock", "inline")
         self.assertEqual((self.lock.exists(), before, self.go("--frozen").stdout), (False, '["Desk"]\ntrue\n', before))

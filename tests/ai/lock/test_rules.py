@@ -73,11 +73,40 @@ class Rules(LockTest):
             body = f'{step}\nexpect page.url contains "?i="'
             self.assert_turned_down(reason, run(body), done(body), DONE)
 
-    def test_any_message_at_all_is_no_proof(self):
-        self.page(product().replace("<p id=said>", "<p id=said role=status>"))
+    def test_a_check_that_a_refusal_would_pass_too_is_no_proof(self):
+        self.page(product(outcome="Order 7 for “Arc” saved").replace("<p id=said>", "<p id=said role=status>"))
         self.script('ai "save it"')
-        self.assert_turned_down("a refusal is a message too", on("click", "Save"),
-                                done('click button "Save"\nexpect role status is visible'), DONE)
+        for check in ["role status is visible", 'css "#said" is visible', 'text of role status != ""',
+                      "text /saved/ is visible", "text /^Order .* saved$/ is visible", r"text /^\w+ \d+ for “.+” saved$/ is visible",
+                      "text /^Order|saved$/ is visible", 'text of css "#said" contains "saved"', "count of text /saved$/ == 1",
+                      'css "p" containing "saved" is visible', 'heading "Product" is visible and text /saved/ is visible']:
+            with self.subTest(check):
+                self.assert_turned_down("nothing proves that", on("click", "Save"), done(f'click button "Save"\nexpect {check}'), DONE)
+        self.lock.unlink()
+        self.pay(on("click", "Save"), done('click button "Save"\nexpect text /saved/ is visible'),
+                 done('click button "Save"\n' r"expect text /^\P{L}*Order \d+ for “.+” saved\P{L}*$/ is visible"))
+        self.assertIn("match a message whole", self.requests[-1].text)
+        for outcome, status in ("✓ Order 12 for “Not Arc” saved.", 0), ("Order 12 for “Arc” not saved", 1):
+            self.page(product(outcome=outcome))
+            self.go("--frozen", status=status)
+
+    def test_a_filter_stops_when_the_site_renames_its_word(self):
+        self.script('print extract integer "how many are overdue"')
+        states = 'expect column "State" is visible\nlet states = all column "State" map text of it\n'
+        count = 'return len(states where it == "Overdue")'
+        for today, body, reason in [
+                (["Paid", "Overdue"], states + 'return len(states where lower(it) == lower("Overdue"))', "decides by the site's word"),
+                (["Paid", "Paid"], states + 'return count of cell "Overdue"', "decides by the site's word"),
+                (["Paid", "Overdue"], states + 'expect cell "Overdue" is visible or len(states) > 0\n' + count, "renamed, it goes on")]:
+            with self.subTest(body):
+                self.page(invoices(*today))
+                self.assert_turned_down(reason, found(today.count("Overdue"), body), {})
+        self.lock.unlink()
+        self.pay(found(1, states + 'expect len(states where not (["Paid", "Overdue"] contains it)) == 0\n' + count))
+        self.page(invoices("Paid", "Paid"))
+        self.assertEqual(self.go("--frozen").stdout, "0\n")
+        self.page(invoices("Paid", "Past due"))
+        self.assertEqual(self.go("--frozen", status=1).stdout, "")
 
     def test_a_posted_form_is_not_sent_again_by_a_reload(self):
         self.page("<form method=post action=/_/echo><button>Send</button></form>")
@@ -88,10 +117,18 @@ class Rules(LockTest):
     def test_a_position_that_the_task_asks_for_is_kept_as_one(self):
         self.page(lamps(Globe=24, Arc=40))
         self.script('perform "open the first lamp"')
-        self.pay(does("click", "Globe", "link", body="click role link first", position="the first"))
+        self.pay(does("click", "Globe", "link", body="click role link first", position="the first"), {"reason": "", "answer": True})
         self.page(lamps(Desk=9, Globe=24))
         self.go("--frozen")
         self.assertEqual(self.clicks, ["Desk"])
+
+    def test_words_that_ask_for_a_value_are_no_position(self):
+        self.page(lamps(Globe=24, Arc=40))
+        self.script('perform "open the cheapest lamp"')
+        self.assert_turned_down("asks for no place", does("click", "Globe", "link", body="click role link first", position="the cheapest"),
+                                {"reason": "", "answer": False}, {})
+        self.assertIn("opposite order", self.requests[1].text)
+        self.assertNotIn("Globe", self.requests[1].text)
 
     def test_a_variable_is_followed_and_matched_whole(self):
         self.page(lamps(Globe=24, Arc=40))

@@ -71,7 +71,7 @@ class Shop(LockTest):
                       click button "Sign in"
                       expect heading "Catalog" is visible'''),
             says(True, 'The heading is "Catalog".', 'return text of css "h1" == "Catalog"'),
-            writes('fill label "Search" with term\nclick button "Find"\nexpect css "#results > li" is visible'),
+            writes('fill label "Search" with term\nclick button "Find"\nexpect button "Choose ${term} 1" is visible'),
             products,
             does("click", "Choose Lamp 17", body='click button "Choose ${item}"\nexpect heading "Checkout" is visible'),
             writes('''select "Express" from label "Shipping"
@@ -79,7 +79,7 @@ class Shop(LockTest):
                       fill label "City" in css "iframe" with city
                       click button "Save address" in css "iframe"
                       expect text "Address saved" in css "iframe" is visible'''),
-            writes('click button "Place order"\nexpect text /^Order placed/ is visible'),
+            writes('click button "Place order"\nexpect page.url contains "confirm"'),
             summary,
             env=SECRET, timeout="5s").stdout
         learnt = self.lock.read_text()

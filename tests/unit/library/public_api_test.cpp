@@ -322,11 +322,12 @@ TEST_CASE_METHOD(LibraryFixture, "a secret reaches the page, and neither the mod
   page.options().secrets.add("pin", "hunter22");
   const std::filesystem::path file =
       std::filesystem::temp_directory_path() / ("hag-greeter-" + std::to_string(::getpid()) + ".html");
-  REQUIRE(write_file(file, std::string_view(greeting_form).substr(std::strlen("data:text/html,"))));
+  REQUIRE(write_file(file, std::string(greeting_form).substr(std::strlen("data:text/html,")) +
+                               "<script>onclick = () => document.title = 'Greeted'</script>"));
   REQUIRE(page.open("file://" + file.string()));
   will_greet("{{pin}}", R"(fill label "Name" with pin
                            click button "Greet"
-                           expect text of css "#o" contains "Hello")");
+                           expect page.title == "Greeted")");
   const Result<TaskResult> done = guarded.ai(page, "greet hunter22");
   REQUIRE(message_of(done).empty());
   CHECK_THAT(message_of(guarded.replay(page, done->recording)), Catch::Equals(""));
