@@ -27,7 +27,7 @@ constexpr std::string_view for_reading =
 
 constexpr std::string_view rules = R"(Rules, which are checked:
 - Write out every condition, filter, comparison and sum of the task, even one that makes no difference today. Use each variable by its name: one that only a check uses ties the body to today's value.
-- Pick an item among its like by a rule: the task's words, a variable or a computed value, never what it is called today. Match cells and names whole. Find columns by heading.
+- Pick an item among its like by a rule: the task's words, a variable or a computed value, never what it is called today. Match cells and names whole, so write `having` where a click of yours is shown with `containing`. Find columns by heading.
 - A text that is not in the task, and that you enter or that names one entry of a list or a menu, must be declared (a heading, a label or a button need not): in `fixed` if it is the site's own wording whatever the data, in `made_up` if you were asked to invent it.
 - `first`, `last` and `nth` need `position`: the words of the task, quoted exactly, that ask for that place.
 - Before each `all`, `each`, `count of` and `for` outside `every page`, a guard is added for you that stops the body if the page has a pager. To do without it, say in `one_page` why the other pages cannot matter.
@@ -48,7 +48,7 @@ Values: "text ${E}", 1.5, true, null, 2s, [a, b], {name: E}, /pattern/i, list[0]
 Locators: button "Save", link /docs/i (any ARIA role, with a literal name); role link name (a name that is no literal); role row; label T; placeholder T; text T; alt T; testid T; css "selector" (a literal); column T (the cells under that heading); L in L2; L having L2; L first; L last; L nth N; (L | L2) (L2 if L matches nothing). Text matches whole, in any case, and a pattern in part. `first`, `last` and `nth` bind tightest, then `having`, then `in`. A step or a read needs exactly one visible match, and waits for it.
 Reads: text of L; value of L (a field's; a select's is the chosen option's value); attr "href" of L; count of L; all L (a list of locators); L is visible, hidden, checked, enabled; page.url; page.title
 Lists: LIST where CONDITION and LIST map VALUE know the item as `it`, and bind most loosely. In each L {name: E, …}, locators look inside each match, and a read that finds nothing gives null.
-for rows in every page of L by L2 { … } clicks L2 until it is absent or disabled; `rows` are the page's matches of L, and last only until the next page. If the pager has only numbers, L2 is the link after the current one, as in css ".current + a".
+for rows in every page of L by L2 { … } clicks L2 until it is absent or disabled; `rows` are the page's matches of L, and last only until the next page. If the pager has only numbers, L2 is the link after the current one, as in css ".current + a" containing /^\d+$/.
 Examples:
 let row = role row having (role cell name in column "Title")
 let books = each role row having column "Title" {title: text of column "Title", year: number(text of column "Year")}
