@@ -51,8 +51,7 @@ class RuleCheck {
       add("it always gives the same answer: return what the page shows");
     for (const agent::Wording& word : unguarded_wordings(offer_)) {
       add("it decides by the site's word {}, and would go on unawares if the site renamed that: first "
-          "`expect` "
-          "the word, or that each value is one that you know",
+          "`expect` the word, or that each value is one that you know",
           quote(word.text));
     }
     for (const std::string& tool : offer_.code.tools) {

@@ -70,7 +70,7 @@ class Shop(LockTest):
                       fill label "Password" with password
                       click button "Sign in"
                       expect heading "Catalog" is visible'''),
-            says(True, 'The heading is "Catalog".', 'return text of css "h1" == "Catalog"'),
+            says(True, 'The heading is "Catalog".', 'return text of css "h1" == "Catalog"') | {"sought": ["catalog"]},
             writes('fill label "Search" with term\nclick button "Find"\nexpect button "Choose ${term} 1" is visible'),
             products,
             does("click", "Choose Lamp 17", body='click button "Choose ${item}"\nexpect heading "Checkout" is visible'),

@@ -212,7 +212,7 @@ class Answers(LockTest):
             self.page(f'<button onclick="code.textContent = `{number}`">Order</button><p>Order number: <b id="code"></b>')
         receipt("A-1001")
         self.script('print ai "order it and give the order number"')
-        self.pay(on("click", "Order"), done('click button "Order"\nexpect text of css "b" != ""\nreturn text of css "b"', "A-1001"))
+        self.pay(on("click", "Order"), done('click button "Order"\nexpect text of css "b" matches /^[A-Z]-\\d+$/\nreturn text of css "b"', "A-1001"))
         self.assertNotIn("1001", self.lock.read_text())
         receipt("B-2002")
         self.assertEqual(self.go("--frozen").stdout, "B-2002\n")

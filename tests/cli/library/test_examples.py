@@ -27,7 +27,9 @@ def shopper(request):
         return {"reason": "it is listed", "answer": bool(page.all("heading", "Green glass vase"))}
     if "# Step 1" not in request.text:
         return [Call("fill", {"ref": page.one("searchbox").ref, "text": "vase"}), Call("click", {"ref": page.one("button", "Find").ref})]
-    body = 'let before = text of role status\nfill label "Search" with item\nclick button "Find"\nexpect text of role status != before'
+    body = """fill label "Search" with item
+              click button "Find"
+              expect len((all role heading in role article) where not (lower(text of it) contains item)) == 0"""
     return Call("done", {"answer": f"{len(page.all('article'))} vases", "body": body if "Variable: item" in request.text else None})
 
 

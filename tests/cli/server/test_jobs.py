@@ -95,7 +95,7 @@ class Jobs(ServerTest):
         body = """fill label "User" with Username
                   fill label "Pass" with Password
                   click button "Enter"
-                  expect css "#method" is visible
+                  expect page.url contains "/echo"
                   return {method: text of css "#method"}"""
         site, moves = self.site(), [*SIGNING_IN, lambda _: Call("done", {"answer": {"method": "POST"}, "body": body})]
         with StandIn("openai", lambda request: moves.pop(0)(read_page(request.text)) if moves else "?") as model:

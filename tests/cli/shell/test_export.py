@@ -97,7 +97,7 @@ class Export(ShellTest):
                 return Call("check", {"ref": box.ref, "checked": True})
             if "submit it" in request.text:
                 return {"action": "click", "ref": page.one("button", "Submit").ref, "text": "",
-                        "body": 'let before = text of css "#log"\nclick button "Submit"\nexpect text of css "#log" != before'}
+                        "body": 'click button "Submit"\nexpect text of css "#log" == "clicked"'}
             if "how many" in request.text:
                 return {"answer": {"links": len(page.all("link"))}, "found": True,
                         "body": 'expect role link is visible\nreturn {links: count of role link}'}
