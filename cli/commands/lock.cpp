@@ -17,6 +17,12 @@ std::vector<std::string> lock_actions() {
   return {"show", "accept", "prune", "inline"};
 }
 
+Result<std::string> accept(const std::filesystem::path& results, const interpreter::Module& module) {
+  std::string told = HAG_TRY(interpreter::accept_proposals(results, *module.lock));
+  told += HAG_TRY(interpreter::confirm_lock(module));
+  return told.empty() ? fmt::format("{}: nothing to accept\n", module.lock->path().string()) : told;
+}
+
 Result<void> act_on_lock(const std::string& action, const interpreter::Module& module, const Batch& batch,
                          const Cancellation& interruption) {
   if (!module.lock)
@@ -29,11 +35,7 @@ Result<void> act_on_lock(const std::string& action, const interpreter::Module& m
     return shown.empty() ? Result<void>()
                          : interpreter::write_output_line(grammar::printable(shown), interruption);
   }
-  if (action == "accept") {
-    interpreter::write_error_output(
-        grammar::printable(HAG_TRY(interpreter::accept_proposals(results, *module.lock))));
-  }
-  const std::string told = HAG_TRY(action == "accept"  ? interpreter::confirm_lock(module)
+  const std::string told = HAG_TRY(action == "accept"  ? accept(results, module)
                                    : action == "prune" ? interpreter::prune_lock(module)
                                                        : interpreter::inline_lock(module, batch.library));
   interpreter::write_error_output(grammar::printable(told));

@@ -163,6 +163,7 @@ Result<std::string> confirm_lock(const Module& module) {
   HAG_TRY(codegen::update_lock(lock.path(), [&](codegen::LockEntries& entries) {
     for (auto& [key, entry] : entries) confirmed += std::exchange(entry.is_unconfirmed, false) ? 1 : 0;
   }));
+  if (confirmed == 0) return "";
   return fmt::format("{}: confirmed {}\n", lock.path().string(), counted_entries(confirmed));
 }
 

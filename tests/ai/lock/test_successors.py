@@ -33,7 +33,7 @@ class Successors(LockTest):
         self.assertIn('accepted button "Place order" → button "Buy now"', self.accept())
         self.go("--heal", "--frozen")
         self.assertEqual(self.clicks, ["order"])
-        self.assertNotIn("accepted", self.accept())
+        self.assertIn("nothing to accept", self.accept())
 
     def test_a_successor_in_the_body_of_an_ai_step(self):
         self.page(order_page("Buy now"))
