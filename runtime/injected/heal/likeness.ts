@@ -293,7 +293,7 @@ class Comparison {
     if (isSameAction && (kindOf(traits.role) === "field" || this.#isRedesigned())) return {};
     const looksOtherwise = hasOtherIcon || hasOtherSign || isTelling(old.face) || !this.#hints.every((hint) => this.#bears(hint));
     const keepsMarkup = this.#keepsMarkup();
-    if (keepsMarkup && (!looksOtherwise || this.#isRedesigned())) return {};
+    if (keepsMarkup && !looksOtherwise) return {};
     if (this.#swapsClass()) return { objection: "it has another icon" };
     if (this.#saysWhatMarkupSaid(keepsMarkup)) return { needsPlace: !this.#isRedesigned() && !fingerprint.twins };
     if (hasOtherIcon || hasOtherSign) return { objection: "it has another icon" };

@@ -95,6 +95,10 @@ class RenamesTest(HealingTest):
             self.refuses(old_bar(f"<a it href=# class=go-switch title='{old}'>{ICON}</a>"),
                          new_bar(f"<button class=go-switch aria-label='{new}'>{ICON}</button>"))
 
+    def test_a_redesign_does_not_vouch_for_another_icon(self):
+        self.refuses(old_bar(f"<a it href=# id=switch class=go-switch>{ICON}</a>"),
+                     new_bar(f"<button id=switch class=go-switch>{ICON.replace('l4 4', 'h4')}</button>"))
+
     def test_toggles_that_all_change_their_classes_are_no_redesign(self):
         player = "<button {} id=go class={}>.</button><button id=sound class={}>.</button>"
         self.refuses(player.format("it", "play", "loud"), player.format("it", "pause", "silent"))
