@@ -6,6 +6,7 @@
 #include "interpreter/check/types.hpp"
 #include "interpreter/eval/evaluator.hpp"
 #include "interpreter/eval/stack.hpp"
+#include "runtime/agent/done_steps.hpp"
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/context/step_observer.hpp"
 #include "runtime/core/text.hpp"
@@ -41,11 +42,14 @@ Value parameters_schema(const Declared<grammar::Function>& action) {
   return object_schema(action.declaration->parameters, std::move(types));
 }
 
-Result<void> check_action_arguments(const Declared<grammar::Function>& action, const Value::List& arguments) {
+Value named_arguments(const Declared<grammar::Function>& action, const Value::List& arguments) {
   Value::Object named;
-  for (size_t at = 0; at < arguments.size(); ++at) {
+  for (size_t at = 0; at < arguments.size(); ++at)
     named.emplace_back(action.declaration->parameters[at].name.text, arguments[at]);
-  }
+  return named;
+}
+
+Result<void> check_action_arguments(const Declared<grammar::Function>& action, const Value& named) {
   const Result<Value> fitted = schema::conform(named, parameters_schema(action));
   if (fitted) return {};
   return usage_error(fmt::format("wrong arguments for `{}`: {}", action.declaration->name.text,
@@ -82,8 +86,12 @@ Result<Value> Evaluator::evaluate_form(const grammar::Call& call, const Expressi
     edit_origin(too_deep.value()).callers_named = max_callers_named;
     return too_deep;
   }
-  if (own->second.declaration->is_action)
-    HAG_TRY(at(whole.span, check_action_arguments(own->second, arguments)));
+  if (own->second.declaration->is_action) {
+    const Value named = named_arguments(own->second, arguments);
+    HAG_TRY(at(whole.span, check_action_arguments(own->second, named)));
+    if (done_steps_ != nullptr)
+      HAG_TRY(at(whole.span, done_steps_->call(own->second.declaration->name.text, named)));
+  }
   if (host_.library.modules.contains(own->second.module->source().name()))
     return call_standard(own->second, std::move(arguments), whole.span);
   Result<Value> result = call_function(own->second, std::move(arguments));

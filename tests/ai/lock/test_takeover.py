@@ -57,3 +57,10 @@ class Takeover(LockTest):
         self.page("<p>Nothing")
         told = self.pay(Call("tell", {"who": "Ada"}), Call("tell", {"who": "Bo"}), DONE)
         self.assertEqual(told.stdout, "Ada\nBo\n")
+
+    def test_nor_an_action_that_a_body_in_the_script_called(self):
+        self.script('action tell(who: string) "Tells someone." { print who }\n'
+                    'ai "tell them" {\ntell("Ada")\nexpect text "Told" is visible\n}')
+        self.page("<p>Nothing")
+        told = self.pay(Call("tell", {"who": "Ada"}), Call("tell", {"who": "Bo"}), DONE)
+        self.assertEqual(told.stdout, "Ada\nBo\n")
