@@ -64,8 +64,8 @@ struct Claim {
   bool operator==(const Claim&) const = default;
 };
 
-inline constexpr std::array<std::string_view, 5> claim_kinds = {"made-up", "fixed", "sought", "position",
-                                                                "one-page"};
+inline constexpr std::array<std::string_view, 6> claim_kinds = {"made-up",  "fixed",    "sought",
+                                                                "position", "one-page", "may-fail"};
 
 struct LockEntry {
   std::vector<std::string> comments;  // The lines above its heading.

@@ -78,7 +78,7 @@ bool Rehearsal::show_other_look() {
 
 // A page that shows a secret is read through its copy, which has none.
 bool Rehearsal::is_still() const {
-  return setting_.change || look_ > 0 || at_ < setting_.tape.effects().size() ||
+  return setting_.change || is_elsewhere_ || look_ > 0 || at_ < setting_.tape.effects().size() ||
          (setting_.last_page != nullptr && setting_.last_page->shows_secret);
 }
 
@@ -90,18 +90,23 @@ Result<Value> Rehearsal::read(Page& page, const Query& query) {
     return read_warily(page, query, setting_.secret_fields);
   }
   const Readings& readings = readings_at(at_);
-  const bool remembers = !setting_.change && (at_ < setting_.tape.effects().size() ? look_ == 0 : look_ <= 1);
+  const bool remembers =
+      !setting_.change && !is_elsewhere_ && (at_ < setting_.tape.effects().size() ? look_ == 0 : look_ <= 1);
   const auto known = remembers ? readings.find(reading_key(query)) : readings.end();
   return known != readings.end() ? known->second : read_copy(at_, query);
 }
 
 Result<Value> Rehearsal::read_copy(size_t effect, Query query) {
   const agent::PageCopy* copy = look_ > 1 ? looks_at(effect)[look_ - 2].get() : page_at(effect);
+  if (is_elsewhere_ && (query.kind == Query::Kind::url || query.kind == Query::Kind::title))
+    return "about:blank";
   if (copy != nullptr && query.kind == Query::Kind::url) return copy->url;
   if (copy != nullptr && query.kind == Query::Kind::title) return copy->title;
   if (copy != nullptr && query.kind == Query::Kind::dialog) return copy->dialog;
+  const agent::Change change =
+      is_elsewhere_ ? agent::Change::blank : setting_.change.value_or(agent::Change::none);
   const Result<void> shown =
-      copy != nullptr ? setting_.tab.show(*copy, setting_.change.value_or(agent::Change::none))
+      copy != nullptr ? setting_.tab.show(*copy, change)
                       : failure("there is no copy of the page as it was then, so keep to what was run");
   lacks_copy_ = lacks_copy_ || !shown;
   HAG_TRY(shown);
@@ -125,7 +130,7 @@ Result<Value> Rehearsal::read_copy(size_t effect, Query query) {
 Result<Value> Rehearsal::consult(const std::string& key, const Evaluator::Work& function) {
   const agent::PageCopy* copy = page_at(at_);
   if (key.starts_with("has_more_pages[") && copy != nullptr) {
-    has_met_pager_ = copy->has_more_pages && setting_.change != agent::Change::blank;
+    has_met_pager_ = copy->has_more_pages && setting_.change != agent::Change::blank && !is_elsewhere_;
     return has_met_pager_;
   }
   const Readings& readings = readings_at(at_);
@@ -255,8 +260,18 @@ Result<void> Rehearsal::on_check(const grammar::Expression& condition) {
     };
     if (std::ranges::any_of(firm_parts(condition, *code_), was_false)) proved_.insert(taken->statement);
   }
+  if (last_write_ && !placed_.contains(last_write_->statement)) {
+    const Override elsewhere(is_elsewhere_, true);
+    if (evaluator().holds(condition, "`expect`") != true) placed_.insert(last_write_->statement);
+  }
   has_met_pager_ = had_met_pager;
   return {};
+}
+
+std::string Rehearsal::unplaced_step() const {
+  const auto found =
+      std::ranges::find_if(writes_, [&](const auto& write) { return !placed_.contains(write.first); });
+  return found != writes_.end() ? found->second : "";
 }
 
 std::string Rehearsal::unproved_step() const {

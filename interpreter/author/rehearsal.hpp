@@ -31,6 +31,8 @@ class Rehearsal final : public LockSandbox {
   bool has_met_pager() const { return has_met_pager_; }
   // A step that needs a check which was false just before it, and got none. Else "".
   std::string unproved_step() const;
+  // One that wrote, and whose checks would all pass if the site had gone to some other page. Else "".
+  std::string unplaced_step() const;
   // The fingerprint of each locator's element, as it was the first time.
   const std::map<const grammar::Expression*, Value>& fingerprints() const { return fingerprints_; }
 
@@ -74,12 +76,14 @@ class Rehearsal final : public LockSandbox {
   bool has_read_elements_ = false;
   bool has_met_pager_ = false;
   bool lacks_copy_ = false;
+  bool is_elsewhere_ = false;  // Reads get a blank page at another address, which stands for a sign-in page.
   std::set<std::string> copied_elements_;  // The references of those that were found on a copy.
   std::map<const grammar::Expression*, Value> fingerprints_;
   std::optional<Taken> last_commit_;
   std::optional<Taken> last_write_;
   std::map<const grammar::StepStatement*, std::string> writes_;  // In words.
   std::set<const grammar::StepStatement*> proved_;
+  std::set<const grammar::StepStatement*> placed_;  // A check after it is false elsewhere.
 };
 
 }  // namespace hag::interpreter

@@ -95,7 +95,7 @@ class Reviewer {
     const std::string written = HAG_TRY(as_source(reply["body"].text_or_empty(), host_.secrets()));
     code_ = HAG_TRY(checked(tidied(*HAG_TRY(checked(written)))));
     if (std::ranges::count(entry_.claims, "one-page", &codegen::Claim::kind) == 0)
-      code_ = HAG_TRY(checked(with_page_guards(*code_, controls_seen())));
+      code_ = HAG_TRY(checked(with_page_guards(*code_, controls_seen(), entry_.claims)));
     entry_.body = codegen::lines_of(source());
 
     std::vector<std::string> breaches = breaches_of(offer());
@@ -209,6 +209,12 @@ class Reviewer {
           const std::string unproved =
               rehearsal.unproved_step().empty() ? unchecked_step(*code_) : rehearsal.unproved_step();
           if (!unproved.empty() && can_be_proved()) return lack_of_proof(unproved);
+          if (const std::string step = rehearsal.unplaced_step(); !step.empty() && can_be_proved())
+            return failure(
+                fmt::format("the checks after `{}` would also pass on an error page or a sign-in page: "
+                            "`expect` something that "
+                            "is there, and not only what has gone",
+                            step));
           reads_elements_ = rehearsal.has_read_elements();
           reads_ = rehearsal.has_read();
           add_fingerprints(rehearsal);

@@ -15,6 +15,8 @@ namespace hag::interpreter {
 namespace {
 
 constexpr std::string_view guard_start = "expect not has_more_pages(";
+// Before `every page`, a list may go on only by the control that is named there.
+constexpr std::string_view paging_guard_middle = " is visible or not has_more_pages(";
 
 // It has as many lines as the source.
 std::string without_comments(const LockedCode& code) {
@@ -24,10 +26,22 @@ std::string without_comments(const LockedCode& code) {
   return with_edits(code.module.source().text(), std::move(edits));
 }
 
+std::string without_blank_lines(const std::string& code) {
+  std::string source;
+  for (const codegen::LockLine& line : codegen::lines_of(code)) {
+    if (!trimmed(line.text).empty()) source += line.text + "\n";
+  }
+  return grammar::laid_out(std::move(source));
+}
+
 class GuardPlacer {
  public:
-  GuardPlacer(const LockedCode& code, std::string guard)
-      : code_(code), flow_(code), guard_(std::move(guard)) {}
+  GuardPlacer(const LockedCode& code, std::string controls, const std::vector<codegen::Claim>& claims)
+      : code_(code),
+        flow_(code),
+        controls_(std::move(controls)),
+        guard_(fmt::format("{}{})", guard_start, controls_)),
+        claims_(claims) {}
 
   std::string run() {
     place_in(*code_.block, false);
@@ -40,10 +54,12 @@ class GuardPlacer {
     for (const grammar::Statement& statement : block.statements) {
       // One that comes from an old body knows that day's controls.
       if (is_page_guard(code_, statement)) {
-        edits_.push_back({statement.span, guard_});
-        is_guarded = true;
+        const bool is_plain = code_.module.source().slice(statement.span).starts_with(guard_start);
+        edits_.push_back({statement.span, is_plain ? guard_ : ""});
+        is_guarded = is_guarded || is_plain;
       }
       if (is_check(statement)) continue;
+      guard_paging(statement);
       const auto* loop = statement.as<grammar::For>();
       if (loop != nullptr && pages_in(*loop->items) != nullptr) continue;
       if (!is_guarded && reads_list(statement)) {
@@ -60,23 +76,44 @@ class GuardPlacer {
     return is_guarded;
   }
 
+  void guard_paging(const grammar::Statement& statement) {
+    const auto note = [&](const grammar::Expression& part) {
+      if (const auto* pages = part.as<grammar::EveryPage>()) {
+        const std::string control = grammar::on_one_line(code_.module.script, *pages->control);
+        const bool is_bare =
+            pages->control->as<grammar::Selector>() || pages->control->as<grammar::Parenthesized>();
+        edits_.push_back({{statement.span.begin, statement.span.begin},
+                          fmt::format("expect {}{}{})\n", is_bare ? control : "(" + control + ")",
+                                      paging_guard_middle, controls_)});
+      }
+      return true;
+    };
+    grammar::walk(statement,
+                  {.expression = note, .block = [](const grammar::Block& /*inner*/) { return false; }});
+  }
+
+  // Whether it names a record, which may be on another page.
+  bool is_record(const grammar::Expression& part) const {
+    const auto* binary = part.as<grammar::Binary>();
+    const auto* variable = part.as<grammar::Variable>();
+    const auto* text = part.as<grammar::TextLiteral>();
+    return (binary != nullptr && binary->op == grammar::Operator::having) ||
+           (variable != nullptr && code_.free_names.contains(variable->name)) ||
+           (text != nullptr && std::ranges::count(claims_, codegen::Claim{"sought", text->value}) > 0);
+  }
+
   // By itself, and not in its blocks.
   bool reads_list(const grammar::Statement& statement) const {
     const auto* loop = statement.as<grammar::For>();
     bool reads = loop != nullptr && flow_.may_be(*loop->items, is_locator_form);
     bool turns_pages = false;
-    const auto is_row = [](const grammar::Expression& locator) {
-      return has_part(locator, [](const grammar::Expression& part) {
-        const auto* binary = part.as<grammar::Binary>();
-        return binary != nullptr && binary->op == grammar::Operator::having;
-      });
-    };
+    const auto names_record = [&](const grammar::Expression& part) { return is_record(part); };
     const auto note = [&](const grammar::Expression& part) {
       using What = grammar::Read::What;
       const auto* read = part.as<grammar::Read>();
       const auto* test = part.as<grammar::StateTest>();
       reads = reads || part.as<grammar::Each>() ||
-              (test != nullptr && flow_.may_be(*test->locator, is_row)) ||
+              (test != nullptr && flow_.rests_on(*test->locator, names_record)) ||
               (read != nullptr && (read->what == What::count || read->what == What::all));
       turns_pages = turns_pages || part.as<grammar::EveryPage>();
       return true;
@@ -88,7 +125,9 @@ class GuardPlacer {
 
   const LockedCode& code_;
   ValueFlow flow_;
+  std::string controls_;
   std::string guard_;
+  const std::vector<codegen::Claim>& claims_;
   std::vector<Edit> edits_;
 };
 
@@ -110,22 +149,22 @@ Result<std::string> as_source(std::string code, const Secrets& secrets) {
 }
 
 std::string tidied(const LockedCode& code) {
-  std::string source;
-  for (const codegen::LockLine& line : codegen::lines_of(without_comments(code))) {
-    if (!trimmed(line.text).empty()) source += line.text + "\n";
-  }
-  return grammar::laid_out(std::move(source));
+  return without_blank_lines(without_comments(code));
 }
 
-std::string with_page_guards(const LockedCode& code, const std::set<std::string>& controls) {
+std::string with_page_guards(const LockedCode& code, const std::set<std::string>& controls,
+                             const std::vector<codegen::Claim>& claims) {
   const Value names = Value::List(controls.begin(), controls.end());
-  return grammar::laid_out(GuardPlacer(code, fmt::format("{}{})", guard_start, to_string(names))).run());
+  return without_blank_lines(GuardPlacer(code, to_string(names), claims).run());
 }
 
 bool is_page_guard(const LockedCode& code, const grammar::Statement& statement) {
   const auto* check = is_check(statement) ? statement.as<grammar::StepStatement>() : nullptr;
-  return check != nullptr && check->operands[0]->as<grammar::Unary>() != nullptr &&
-         code.module.source().slice(statement.span).starts_with(guard_start);
+  if (check == nullptr) return false;
+  const std::string_view source = code.module.source().slice(statement.span);
+  return check->operands[0]->as<grammar::Unary>() != nullptr
+             ? source.starts_with(guard_start)
+             : source.find(paging_guard_middle) != std::string::npos && source.ends_with("])");
 }
 
 // Each comment goes above the line that it was on or above.
@@ -166,8 +205,9 @@ std::string line_dropped(const LockedCode& old, size_t except, const codegen::Lo
   const std::string source = codegen::source_of(body);
   const codegen::LockBody lines = codegen::lines_of(without_comments(old));
   for (size_t at = 0; at < lines.size(); ++at) {
-    if (std::string core = core_of(lines[at].text);
-        at != except && !core.starts_with(guard_start) && source.find(core) == std::string::npos)
+    if (std::string core = core_of(lines[at].text); at != except && !core.starts_with(guard_start) &&
+                                                    core.find(paging_guard_middle) == std::string::npos &&
+                                                    source.find(core) == std::string::npos)
       return core;
   }
   return "";

@@ -16,7 +16,8 @@ std::string tidied(const LockedCode& code);
 
 // With `expect not has_more_pages(CONTROLS)` before each statement that reads a list and does not go through
 // its pages.
-std::string with_page_guards(const LockedCode& code, const std::set<std::string>& controls);
+std::string with_page_guards(const LockedCode& code, const std::set<std::string>& controls,
+                             const std::vector<codegen::Claim>& claims);
 bool is_page_guard(const LockedCode& code, const grammar::Statement& statement);
 
 // Gives `body` the comments of `old`, and its fingerprints where a line is the same and has none.

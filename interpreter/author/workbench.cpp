@@ -10,6 +10,7 @@
 #include "interpreter/author/review.hpp"
 #include "interpreter/author/secret_reads.hpp"
 #include "interpreter/author/source.hpp"
+#include "interpreter/lock/replay.hpp"
 #include "interpreter/lock/words.hpp"
 #include "runtime/browser/context/heal_request.hpp"
 #include "runtime/browser/observe.hpp"
@@ -118,7 +119,7 @@ Workbench::~Workbench() = default;
 
 void Workbench::begin(agent::Escort& escort) {
   escort_ = &escort;
-  if (task_.acts()) writes_.emplace(page());
+  if (task_.acts()) requests_.emplace(page());
   const std::optional<net::Url> url = net::parse_url(page().url().value_or(""));
   if (url && url->scheme.starts_with("http")) origin_ = url->origin();
 }
@@ -150,8 +151,10 @@ std::string Workbench::brief() const {
                                     : "\nThis is the old body. Yours replaces it whole, so it begins with "
                                       "what the script did, and keeps the other branches:\n";
   text += codegen::source_of(old_.entry.body);
-  for (const codegen::Claim& claim : old_.entry.claims)
-    text += fmt::format("It declared as {}: {}\n", claim.kind, quote(claim.text));
+  for (const codegen::Claim& claim : old_.entry.claims) {
+    if (claim.kind != "may-fail")
+      text += fmt::format("It declared as {}: {}\n", claim.kind, quote(claim.text));
+  }
   return conceal(secrets, text);
 }
 
@@ -160,7 +163,7 @@ Deadline Workbench::step_deadline() const {
 }
 
 Result<void> Workbench::check_no_repeat(const Step& step) const {
-  if (!has_trait(step.verb, Trait::reloads) || !writes_ || !writes_->is_on_posted_page()) return {};
+  if (!has_trait(step.verb, Trait::reloads) || !requests_ || !requests_->is_on_posted_page()) return {};
   return failure("this page answers a form, which a reload would send again; `open` an address instead");
 }
 
@@ -195,7 +198,7 @@ Result<Effect> Workbench::prepare(const Step& step, bool is_pointed, std::string
     if (!marked.is_in_item) effect.fingerprints.back() = std::move(descriptor.fingerprint);
   }
   effect.page = tape_.copy(page(), escort_->secret_fields());
-  effect.writes_before = writes_ ? writes_->tally().writes : 0;
+  effect.writes_before = requests_ ? requests_->tally().writes : 0;
   return effect;
 }
 
@@ -298,14 +301,25 @@ Result<void> Workbench::confirm_position(const LockEntry& entry) {
   return {};
 }
 
+// The task was done although these requests failed, so a replay need not stop for them.
+void Workbench::note_harmless_faults(LockEntry& entry) const {
+  std::set<std::string> routes = routes_that_may_fail(old_.entry);
+  for (const auto& fault : requests_ ? requests_->faults() : std::vector<agent::RequestWatch::Fault>()) {
+    if (!fault.is_mended) routes.insert(fault.route);
+  }
+  std::erase_if(entry.claims, [](const codegen::Claim& claim) { return claim.kind == "may-fail"; });
+  for (const std::string& route : routes) entry.claims.push_back({"may-fail", route});
+}
+
 Result<LockEntry> Workbench::reviewed(const Value& reply, const Value& answer) {
-  if (writes_) tape_.count_writes(writes_->tally().writes);
+  if (requests_) tape_.count_writes(requests_->tally().writes);
   const std::set<std::string>& secret_fields = escort_->secret_fields();
   const auto last_page = tape_.copy(page(), secret_fields);
   tape_.note_look(last_page);
   LockEntry entry = HAG_TRY(review_body(
       {evaluator_, task_, sandbox_options(), tape_, last_page.get(), secret_fields, origin_}, reply, answer));
   HAG_TRY(confirm_position(entry));
+  note_harmless_faults(entry);
   entry.comments = old_.entry.comments;
   if (old_.entry.body.empty()) return entry;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interpreter/lock/sandbox.hpp"
+#include "runtime/agent/request_watch.hpp"
 
 namespace hag::interpreter {
 
@@ -45,6 +46,7 @@ class Workbench final : public agent::Author {
   LockSandbox::Options sandbox_options() const;
   Result<LockEntry> reviewed(const Value& reply, const Value& answer);
   Result<void> confirm_position(const LockEntry& entry);
+  void note_harmless_faults(LockEntry& entry) const;
   Page& page() const { return *evaluator_.page_in_use(); }
   Deadline step_deadline() const;
   Error concealed(Error error) const;
@@ -55,7 +57,7 @@ class Workbench final : public agent::Author {
   Tape tape_;
   OldBody old_;
   agent::Escort* escort_ = nullptr;
-  std::optional<agent::WriteCounter> writes_;
+  std::optional<agent::RequestWatch> requests_;
   std::string origin_;
   std::string objection_;
   Variables variables_;  // The task's, and those that the model's code has made.

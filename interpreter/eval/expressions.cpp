@@ -92,8 +92,14 @@ Result<Value> Evaluator::combine(const Expression& binary, Value left, const Val
   const bool joins_secret = is_secret && left.is(Value::Type::text) && right.is(Value::Type::text);
   std::string shown = joins_secret ? host_.redactor.shown(left) + host_.redactor.shown(right) : "";
 
+  const bool looks_inside = op == grammar::Operator::contains;
+  const bool is_watched = frame_.sandbox != nullptr && (looks_inside || op == grammar::Operator::equal ||
+                                                        op == grammar::Operator::not_equal);
+  const Value compared = is_watched ? left : Value();
   Result<Value> result = apply_operator(op, std::move(left), right);
   if (!result) return fault(binary.span, about_null_if(has_null, std::move(result.error())));
+  if (is_watched && result->is_true() == (op == grammar::Operator::not_equal))
+    HAG_TRY(at(binary.span, frame_.sandbox->on_mismatch(compared, right, looks_inside)));
   if (joins_secret) return host_.redactor.joined(result->as_text(), std::move(shown));
   return secret_if(is_secret, std::move(*result));
 }

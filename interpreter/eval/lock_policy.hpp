@@ -53,6 +53,8 @@ class Sandbox {
   virtual Result<Value> read(Page& page, const Query& query) = 0;
   // Before each step, each round of a loop and each item of a list. It fails once the code has had its share.
   virtual Result<void> spend() = 0;
+  // After `==`, `!=` or `contains` has found no match.
+  virtual Result<void> on_mismatch(const Value& left, const Value& right, bool looks_inside) const = 0;
   // After the condition of an `expect` or a `wait until` has held.
   virtual Result<void> on_check(const grammar::Expression& /*condition*/) { return {}; }
   // After it has not. True if the page had another look in that while, which the code now sees.

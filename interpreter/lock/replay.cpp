@@ -1,5 +1,7 @@
 #include "interpreter/lock/replay.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "grammar/walk.hpp"
@@ -7,8 +9,10 @@
 #include "interpreter/lock/inlining.hpp"
 #include "interpreter/lock/model_calls.hpp"
 #include "interpreter/lock/words.hpp"
+#include "runtime/browser/context/effects.hpp"
 #include "runtime/core/fingerprints.hpp"
 #include "runtime/core/spellings.hpp"
+#include "runtime/core/text.hpp"
 #include "runtime/core/verb_traits.hpp"
 #include "runtime/ir/fingerprints.hpp"
 
@@ -24,7 +28,15 @@ std::vector<std::string> names_in(const grammar::Expression& expression) {
   return names;
 }
 
-Replay::Replay(Evaluator& evaluator, const AiRequest& request, codegen::LockBody body, Tape* tape)
+std::set<std::string> routes_that_may_fail(const LockEntry& entry) {
+  std::set<std::string> routes;
+  for (const codegen::Claim& claim : entry.claims) {
+    if (claim.kind == "may-fail") routes.insert(claim.text);
+  }
+  return routes;
+}
+
+Replay::Replay(Evaluator& evaluator, const AiRequest& request, const LockEntry& entry, Tape* tape)
     : LockSandbox(evaluator, request.step.head,
                   {.variables = request.task.variables,
                    .scope = request.task.scope,
@@ -32,7 +44,8 @@ Replay::Replay(Evaluator& evaluator, const AiRequest& request, codegen::LockBody
                    .may_call_tools = request.task.verb == agent::Task::Verb::ai,
                    .tape = tape}),
       request_(request),
-      body_(std::move(body)) {}
+      body_(entry.body),
+      may_fail_(routes_that_may_fail(entry)) {}
 
 Result<Value> Replay::run() {
   const auto run_code = [&](const LockedCode& code) {
@@ -44,8 +57,11 @@ Result<Value> Replay::run() {
     if (!answer) note_failure(answer.error());
     return answer;
   };
-  const auto in_sandbox = [&] {
-    return enter([&] { return with_code(codegen::source_of(body_), run_code); });
+  const auto in_sandbox = [&]() -> Result<Value> {
+    Value answer = HAG_TRY(enter([&] { return with_code(codegen::source_of(body_), run_code); }));
+    HAG_TRY(evaluator().at(request_.step.head, await_writes()));
+    HAG_TRY(evaluator().at(request_.step.head, require_no_fault()));
+    return answer;
   };
   // The step's `within` was meant for a model, which is far slower than a page.
   return run_before_model(evaluator(), [&] { return evaluator().with_usual_limits(in_sandbox); });
@@ -89,7 +105,42 @@ void Replay::note_failure(const Error& error) {
   for (const grammar::Statement& statement : code_->block->statements) grammar::walk(statement, {find});
 }
 
+// Gives whether there was any to wait for.
+Result<bool> Replay::await_writes() {
+  if (!requests_) return false;
+  const size_t begin = std::exchange(unanswered_from_, requests_->requests_seen());
+  if (requests_->tally(begin).open == 0) return false;
+  const Duration usual = page().options().timeout;
+  const Deadline deadline(evaluator().time_allowed(usual).value_or(usual), page().options().cancellation);
+  HAG_TRY(browser::await_effects(page().context(), {Query::Moment::after_effects, true}, deadline));
+  return true;
+}
+
+// A page may look the same whether or not its server did as it was asked.
+Result<void> Replay::require_no_fault() const {
+  if (!requests_) return {};
+  for (const agent::RequestWatch::Fault& fault : requests_->faults()) {
+    if (may_fail_.contains(fault.route)) continue;
+    return failure(
+        fmt::format("the page's request {} ended in {}", fault.route, fault.outcome),
+        {fmt::format("if that never matters, add this to the step's entry in the lock: @may-fail {}",
+                     quote(fault.route))});
+  }
+  return {};
+}
+
+// A page may say "Saved" before its server has answered, and take that back.
+Result<void> Replay::on_check(const grammar::Expression& condition) {
+  const bool has_waited = HAG_TRY(evaluator().at(condition.span, await_writes()));
+  HAG_TRY(evaluator().at(condition.span, require_no_fault()));
+  if (has_waited && !HAG_TRY(evaluator().holds(condition, "`expect`")))
+    return evaluator().fault(condition.span, {.message = "the check held only until the server answered"});
+  return LockSandbox::on_check(condition);
+}
+
 Result<void> Replay::act(const StepRequest& request) {
+  HAG_TRY(evaluator().at(request.blamed, require_no_fault()));
+  if (!requests_) unanswered_from_ = requests_.emplace(page()).requests_seen();
   Tape* tape = options().tape;
   Effect effect{.step = request.step, .is_replayed = true};
   // If the check that follows fails, a model's new one has to be false of this page.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "interpreter/lock/words.hpp"
 #include "runtime/agent/done_steps.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/json.hpp"
@@ -160,6 +161,26 @@ Result<void> LockSandbox::on_check(const grammar::Expression& /*condition*/) {
   constexpr std::string_view mark = " (checked)";
   if (!actions_.empty() && !actions_.back().ends_with(mark)) actions_.back() += mark;
   return {};
+}
+
+// A model would have taken "ann lee" for "Ann Lee", as a locator does, so a plain "no" may be wrong.
+Result<void> LockSandbox::on_mismatch(const Value& left, const Value& right, bool looks_inside) const {
+  const auto is_given = [&](const Value& side) {
+    return side.is(Value::Type::text) &&
+           std::ranges::count(options_.variables, side, &Variables::value_type::second) > 0;
+  };
+  const auto nearly_matches = [&](const Value& seen, bool in_part) {
+    return seen.is(Value::Type::text) && right.is(Value::Type::text) && !seen.is_secret() &&
+           !right.is_secret() && (is_given(seen) || is_given(right)) &&
+           matches_in_any_case(seen.as_text(), right.as_text(), in_part);
+  };
+  const auto is_near_item = [&](const Value& item) { return nearly_matches(item, false); };
+  if (!nearly_matches(left, looks_inside) &&
+      !(looks_inside && std::ranges::any_of(left.list_or_empty(), is_near_item)))
+    return {};
+  return failure(
+      fmt::format("{} would match in another letter case, so the answer is in doubt", describe(right)),
+      {"give the value as the site writes it, or compare lower(…) with lower(…)"});
 }
 
 Result<void> LockSandbox::spend() {

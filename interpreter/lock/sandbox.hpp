@@ -40,6 +40,7 @@ class LockSandbox : public Sandbox {
   Result<Value> call(const std::string& name, Value::List& arguments, const grammar::Expression& whole) final;
   Result<Value> read(Page& page, const Query& query) override;
   Result<void> spend() final;
+  Result<void> on_mismatch(const Value& left, const Value& right, bool looks_inside) const final;
   Result<void> on_check(const grammar::Expression& condition) override;
 
  protected:

@@ -31,6 +31,11 @@ std::string without_words(std::string text, std::string_view part) {
   return text;
 }
 
+bool matches_in_any_case(const std::string& text, const std::string& wanted, bool in_part) {
+  const RE2 pattern("(?i)" + RE2::QuoteMeta(wanted), RE2::Quiet);
+  return in_part ? RE2::PartialMatch(text, pattern) : RE2::FullMatch(text, pattern);
+}
+
 bool has_letter(const std::string& text) {
   static const RE2 letter(R"(\pL)");
   return RE2::PartialMatch(text, letter);

@@ -175,8 +175,7 @@ class LockRunner final : public LockPolicy {
       return fulfil_by_model(request, model, attempt, answer);
 
     const RepeatGuard guard(evaluator_, request);
-    Replay replay(evaluator_, request, attempt.body.entry.body,
-                  can_ask_model(host_) ? &attempt.tape : nullptr);
+    Replay replay(evaluator_, request, attempt.body.entry, can_ask_model(host_) ? &attempt.tape : nullptr);
     Result<Value> replayed = replay.run();
     attempt.body.entry.body = replay.healed_body();
     if (replayed) {

@@ -55,7 +55,7 @@ DoneSteps::Done DoneSteps::about_to_do(const Step& step) const {
   Done next{.step = step, .act = act_on(target)};
   next.is_vague = next.act.is_null();
   if (next.is_vague) next.act = act_on(std::nullopt);
-  next.first_request = writes_.requests_seen();
+  next.first_request = requests_.requests_seen();
   return next;
 }
 
@@ -108,8 +108,8 @@ void DoneSteps::hand_over() {
   is_handed_over_ = true;
   size_t end = std::numeric_limits<size_t>::max();
   for (auto done = steps_.rbegin(); done != steps_.rend(); ++done) {
-    const WriteCounter::Tally sent =
-        writes_.tally(done->first_request, std::exchange(end, done->first_request));
+    const RequestWatch::Tally sent =
+        requests_.tally(done->first_request, std::exchange(end, done->first_request));
     const bool is_button =
         !has_trait(done->step.verb, Trait::replaces) && (done->is_vague || done->act["isButton"].is_true());
     done->has_effect = sent.writes > 0 ? sent.writes > sent.refused : done->is_checked && is_button;

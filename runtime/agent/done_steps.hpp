@@ -5,14 +5,14 @@
 #include <hag/page.hpp>
 #include <vector>
 
-#include "runtime/agent/page_copy.hpp"
+#include "runtime/agent/request_watch.hpp"
 
 namespace hag::agent {
 
 // Until hand_over(), each step and call is noted. After it, one that would repeat a noted effect is refused.
 class DoneSteps {
  public:
-  explicit DoneSteps(Page& page) : page_(page), writes_(page) {}
+  explicit DoneSteps(Page& page) : page_(page), requests_(page) {}
 
   // `work` does the step.
   Result<void> perform(Page& page, const Step& step, const std::function<Result<void>()>& work);
@@ -36,7 +36,7 @@ class DoneSteps {
   Result<void> refuse_repeat(const Done& next) const;
 
   Page& page_;
-  WriteCounter writes_;
+  RequestWatch requests_;
   std::vector<Done> steps_;
   std::vector<std::pair<std::string, Value>> calls_;
   bool is_handed_over_ = false;

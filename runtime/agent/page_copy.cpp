@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 
 #include "runtime/browser/context/tabs.hpp"
-#include "runtime/browser/logs.hpp"
 #include "runtime/browser/observe.hpp"
 #include "runtime/secrets/secrets.hpp"
 
@@ -81,51 +79,6 @@ void CopyTab::choose_wording(Wording wording) {
 
 void CopyTab::hide() {
   page_.context().choose(live_);
-}
-
-WriteCounter::WriteCounter(Page& page)
-    : page_(page), owns_log_(!page.context().state().logs || !page.context().state().logs->choice.network) {
-  browser::keep_logs(page, {.network = true});
-}
-
-WriteCounter::~WriteCounter() {
-  if (owns_log_) browser::drop_network_log(page_);
-}
-
-bool WriteCounter::is_on_posted_page() const {
-  browser::Context& context = page_.context();
-  return context.driver().locked([&] {
-    const auto& log = context.state().logs->network;
-    const auto last = std::find_if(log.rbegin(), log.rend(),
-                                   [](const auto& request) { return request->type == "Document"; });
-    return last != log.rend() && (*last)->method == "POST";
-  });
-}
-
-size_t WriteCounter::requests_seen() const {
-  browser::Context& context = page_.context();
-  return context.driver().locked([&] { return context.state().logs->requests_seen; });
-}
-
-WriteCounter::Tally WriteCounter::tally(size_t begin, size_t end) const {
-  browser::Context& context = page_.context();
-  return context.driver().locked([&] {
-    const protocol::Logs& logs = *context.state().logs;
-    Tally tally;
-    size_t number = logs.requests_seen - logs.network.size();
-    for (const protocol::Logs::Entry& request : logs.network) {
-      const bool may_write =
-          request->method != "GET" && request->method != "HEAD" &&
-          (request->type == "Document" || request->type == "Fetch" || request->type == "XHR");
-      if (number >= begin && number < end && may_write) {
-        ++tally.writes;
-        // After an error of the server's own, there is no telling what it had done.
-        if (request->status >= 400 && request->status < 500) ++tally.refused;
-      }
-      ++number;
-    }
-    return tally;
-  });
 }
 
 }  // namespace hag::agent

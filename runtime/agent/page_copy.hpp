@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <hag/page.hpp>
-#include <limits>
 #include <memory>
 #include <set>
 #include <string>
@@ -83,30 +82,6 @@ class CopyTab {
   std::shared_ptr<protocol::Tab> hidden_;  // Null in a browser that has only one tab.
   std::pair<const PageCopy*, Change> shown_{nullptr, Change::none};
   Wording wording_;
-};
-
-// While it lives, it counts the page's requests that may change something on a server.
-class WriteCounter {
- public:
-  explicit WriteCounter(Page& page);
-  WriteCounter(const WriteCounter&) = delete;
-  WriteCounter& operator=(const WriteCounter&) = delete;
-  ~WriteCounter();
-
-  struct Tally {
-    size_t writes = 0;
-    size_t refused = 0;  // Of those, by their status.
-  };
-
-  size_t requests_seen() const;
-  // Of the requests from the one with the first number up to the second, as requests_seen() counts them.
-  Tally tally(size_t begin = 0, size_t end = std::numeric_limits<size_t>::max()) const;
-  // Whether the last document that was asked for is the answer to a form that was posted.
-  bool is_on_posted_page() const;
-
- private:
-  Page& page_;
-  bool owns_log_;
 };
 
 }  // namespace hag::agent

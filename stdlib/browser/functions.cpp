@@ -54,7 +54,7 @@ std::vector<Builtin> browser_functions() {
       {"emulate", {{"settings", {Type::object}}}, gives::nothing,
        "Changes the device, viewport, user agent, locale, time zone, colour scheme or position.", emulate, acts, reach},
       {"has_more_pages", {{"known_controls", {Type::list}, true}}, {Type::boolean},
-       "Whether the page shows a pager, or grows when scrolled. With names, any other button just after a list counts too.",
+       "Whether the page shows a pager, or grows when scrolled. With names, any other button or notice beside a list counts too.",
        has_more_pages, describes, reach},
       {"appears", {target}, {Type::boolean},
        "True as soon as it is visible, and false once the page has settled and nothing can bring it in the time allowed.", appears, reads, reach},
@@ -92,7 +92,7 @@ Result<Value> browsing::has_more_pages(const Call& call) {
   HAG_TRY(browser::await_effects(context, {Query::Moment::after_effects, true}, deadline));
   const Value signs = HAG_TRY(browser::observe(*call.page, std::nullopt, "signsOfMore", nullptr, deadline));
   const auto is_unknown = [&](const Value& name) {
-    return !call.arguments.empty() && std::ranges::count(call.arguments[0].as_list(), name) == 0;
+    return !call.arguments[0].is_null() && std::ranges::count(call.arguments[0].as_list(), name) == 0;
   };
   if (signs["hasPager"].is_true() || std::ranges::any_of(signs["controls"].list_or_empty(), is_unknown))
     return true;

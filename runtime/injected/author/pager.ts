@@ -1,8 +1,8 @@
 // Signs of a list that does not fit one page. Each function uses nothing from outside itself, so that generated programs can take it as it is.
 
 /**
- * `hasPager` is true for a pager, or a count of rows that are not drawn. A plain button may lead on too, in any language,
- * so `controls` has the names of those that come just after a list.
+ * `hasPager` is true for a pager, or a count of rows that are not drawn. A plain button may lead on too, and a sentence may say
+ * that the list was cut short, in any language. So `controls` has the names of those that stand just before or after a list.
  */
 export function signsOfMore(root: Document | Element): { hasPager: boolean; controls: string[] } {
   const all = (selector: string, within: ParentNode = root): Element[] => Array.from(within.querySelectorAll(selector));
@@ -67,22 +67,60 @@ export function signsOfMore(root: Document | Element): { hasPager: boolean; cont
   };
   const ASIDE = "nav, aside, header, footer, td, th, svg, [role=navigation], [role=menu], [role=tablist], [role=toolbar]";
   const lists = all(":has(> :nth-child(2))").flatMap((list) => {
-    const last = list.closest(ASIDE) ? undefined : itemsOf(list).at(-1);
-    return last ? [{ last, bottom: last.getBoundingClientRect().bottom, box: list.getBoundingClientRect() }] : [];
+    const items = list.closest(ASIDE) ? [] : itemsOf(list);
+    const last = items.at(-1);
+    if (!last) return [];
+    const whole = list.closest("table, [role=table], [role=grid]") ?? list;
+    const size = items.filter((one) => !one.matches(":has(th, [role=columnheader]):not(:has(td, [role=cell], [role=gridcell]))")).length;
+    return [{ items, last, size, bottom: last.getBoundingClientRect().bottom, box: whole.getBoundingClientRect() }];
   });
   const staysHere = (control: Element): boolean =>
     !(control instanceof HTMLAnchorElement) || control.protocol === "javascript:" || control.href === "" ||
     control.pathname.replace(/([/_-][^/]*\d+[^/]*|\/page)*\/?$/, "") === location.pathname.replace(/([/_-][^/]*\d+[^/]*|\/page)*\/?$/, "");
-  const followsList = (control: Element): boolean => {
-    const { top, left, right } = control.getBoundingClientRect();
-    return lists.some(({ last, bottom, box }) => top >= bottom - 1 && top < bottom + 120 && left < box.right && right > box.left && !last.contains(control));
+  const listsBeside = (element: Element, above: number): typeof lists => {
+    const { top, bottom, left, right } = element.getBoundingClientRect();
+    return lists.filter(
+      (list) =>
+        ((top >= list.bottom - 1 && top < list.bottom + 120) || (bottom <= list.box.top + 1 && bottom > list.box.top - above)) &&
+        left < list.box.right && right > list.box.left && !list.last.contains(element),
+    );
+  };
+  // A form's own button is about its fields: those of a filter, which may look like a list, or of a search above one.
+  const bordersList = (control: Element): boolean => {
+    const form = control.matches("button:not([type=button]), [type=submit]") ? control.closest("form:has(select, input:not([type=hidden], [type=submit]))") : null;
+    const isFields = ({ items }: (typeof lists)[number]): boolean => items.every((one) => form?.contains(one) && one.matches("div:has(select)"));
+    return listsBeside(control, form || control.matches("a[href]:not([href^='#'])") ? 0 : 60).some((list) => !isFields(list));
+  };
+  const isPageChooser = (select: Element): boolean => {
+    const numbers = all("option", select).map((one) => Number(/\d+/.exec(textOf(one))?.[0]));
+    return numbers.length > 1 && numbers.every((number, at) => number === at + 1) && !isElsewhere(select) && listsBeside(select, 60).length > 0;
+  };
+  const notices = all("p, span, div, small, caption").filter(
+    (one) => one.childElementCount < 4 && /^\D{0,80}\d.{0,80}$/s.test(textOf(one)) && !one.querySelector("p, div, li, tr") && !one.closest("td, th, li, article") && one.getClientRects().length > 0,
+  );
+  const figuresIn = (text: string): string => text.replace(/(?<=\d)[,.\u00a0\u202f](?=\d{3})/g, "").replace(/\s+/g, " ");
+  // "5 of 20" and "1–5 von 20", by a list of five.
+  const countsPart = (notice: Element): boolean => {
+    const undated = figuresIn(textOf(notice).replace(/\d+(?: (?!von|van|sur)\p{L}{3,} (?:19|20)\d\d\b|\/\d+\/\d+)/gu, ""));
+    const [, from = "1", to, total] = /(?:(\d+) ?(?:[-–]|\p{L}+) ?)?(\d+) ?(?:\p{L}+|\/) ?(\d+)/u.exec(undated) ?? [];
+    return Number(to) < Number(total) && listsBeside(notice, 200).some(({ size }) => size === Number(to) - Number(from) + 1);
+  };
+  // "Only the first 50 are shown", by a list of 50. Lists are cut at round numbers.
+  const mayCutShort = (notice: Element): boolean => {
+    const text = figuresIn(textOf(notice));
+    const isSentence = text.split(" ").length > 3 || /[\u3040-\u9fff]{6}/.test(text);
+    return isSentence && listsBeside(notice, 200).some(({ size }) => size % 5 === 0 && text.match(/\d+/g)?.join() === String(size));
   };
   const nameOf = (control: Element): string =>
     (textOf(control) || (control.getAttribute("aria-label") ?? control.getAttribute("title") ?? control.getAttribute("value") ?? "")).replace(/\s+/g, " ").replace(/\d+/g, "#");
   const controls = all("a, button, input[type=submit], input[type=button], [role=button], [role=link], [onclick]").filter(
-    (one) => one.getClientRects().length > 0 && !isOff(one) && !isElsewhere(one) && !one.closest("aside, body > footer") && staysHere(one) && followsList(one),
+    (one) => one.getClientRects().length > 0 && !isOff(one) && !isElsewhere(one) && !one.closest("aside, body > footer") && staysHere(one) && bordersList(one),
   );
-  return { hasPager: hasWayOn || hasUndrawnRows || all("p, span, div, small").some(isCounter), controls: [...new Set(controls.map(nameOf))] };
+  const hasCount = hasUndrawnRows || all("p, span, div, small").some(isCounter) || notices.some(countsPart);
+  return {
+    hasPager: hasWayOn || hasCount || all("select").some(isPageChooser),
+    controls: [...new Set([...controls, ...notices.filter(mayCutShort)].map(nameOf))],
+  };
 }
 
 /**

@@ -214,6 +214,43 @@ class Rules(LockTest):
         self.assertIn("has a pager", self.requests[-1].text)
         self.assertEqual(self.go("--frozen").stdout, "true\n")
 
+    def test_a_record_may_be_on_another_page(self):
+        self.page(lamps(Arc=40, Globe=24))
+        self.script('param name = "Arc"\nprint ask "there is a lamp named ${name}"')
+        self.pay(says(True, "", 'expect role table is visible\nreturn role link name is visible'))
+        self.assertEqual(self.go("--frozen", "--param", "name=Moon").stdout, "false\n")
+        self.page(lamps(Arc=40, Globe=24) + '<a rel=next href="?page=2">2</a>')
+        self.go("--frozen", "--param", "name=Moon", status=1)
+
+    def test_signs_that_a_list_goes_on(self):
+        five = lamps(A=1, B=2, C=3, D=4, E=5)
+        select = "<label>Seite <select><option>1<option>2</select></label>"
+        signs = [five + "<p>Showing 1–5 of 20", five + "<p>5 von 20 Lampen", five + "<p>Nur die ersten 5 Treffer werden angezeigt.",
+                 five + select, "<button>Ältere</button>" + five]
+        pages = 'flatten(every page of column "Price" by link "Next" map (it map number(text of it)))'
+        self.script('print ai "sum the prices"')
+        for prices in '(all column "Price") map number(text of it)', pages:
+            self.page(five)
+            self.lock.unlink(missing_ok=True)
+            self.pay(done(f'expect count of column "Price" > 0\nreturn string(sum({prices}))', "15"))
+            for page in five + "<p>5 of 5", five + "<p>Changed on 5 May 2026", five + "<select><option>10<option>25</select>":
+                self.page(page)
+                self.assertEqual(self.go("--frozen").stdout, "15\n")
+            for page in signs:
+                with self.subTest(prices=prices, page=page.replace(five, "…")):
+                    self.page(page)
+                    self.go("--frozen", status=1, timeout="700ms")
+
+    def test_a_variable_in_another_letter_case_is_no_mismatch(self):
+        self.page(lamps(Arc=40, Éclat=24))
+        self.script('param name = "Arc"\nprint ask "there is a lamp named ${name}"')
+        names = '((all column "Name") map text of it)'
+        for answer in f"len({names} where it == name) > 0", f"{names} contains name", "text of role table contains name":
+            with self.subTest(answer):
+                self.locked(f'ask "there is a lamp named ${{name}}"\n  return {answer}\n')
+                self.assertEqual(self.go("--frozen", "--param", "name=Moon").stdout, "false\n")
+                self.assertIn("another letter case", self.go("--frozen", "--param", "name=éclat", status=1, timeout="500ms").stderr)
+
     def test_text_from_the_page_stays_text(self):
         name = 'a\\" ${x} \n@only'
         self.page(f"<label>To <input></label><p id=from>{name}</p>")
