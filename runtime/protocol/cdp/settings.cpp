@@ -42,7 +42,8 @@ Params identity_params(const Identity& identity, const std::string& locale) {
   return params;
 }
 
-// One slows the requests, and the other tells `navigator`.
+// One slows the requests, and the next tells `navigator`. Both are answered before the network process has
+// heard, so a request could overtake them. It is that process which answers the last.
 std::vector<Command> network_commands(const NetworkConditions& network) {
   Params rule = {{"offline", network.is_offline},
                  {"latency", network.latency.count()},
@@ -53,7 +54,8 @@ std::vector<Command> network_commands(const NetworkConditions& network) {
   return {
       {"Network.emulateNetworkConditionsByRule",
        {{"offline", network.is_offline}, {"matchedNetworkConditions", Value::List{Value(std::move(rule))}}}},
-      std::move(told)};
+      std::move(told),
+      {"Network.getCookies", {{"urls", Value::List{"http://none.invalid/"}}}}};
 }
 
 }  // namespace
