@@ -9,7 +9,7 @@ std::span<const Writer> writers() {
       Writer{"hag", ".hag",
              [](const ir::Recording& recording, std::string_view /*stem*/) { return write_hag(recording); }},
       Writer{"cpp", ".cpp", write_cpp}, Writer{"catch2", ".cpp", write_catch2},
-      Writer{"playwright", ".ts", write_playwright}};
+      Writer{"playwright", ".ts", write_playwright, false}};
   return table;
 }
 

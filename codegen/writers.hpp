@@ -19,6 +19,7 @@ struct Writer {
   std::string_view name;  // As `hag gen --to` takes it.
   std::string_view extension;
   Result<std::string> (*print)(const ir::Recording& recording, std::string_view stem);
+  bool links_hag = true;  // Whether what it writes can call hag's own code.
 
   // `stem` is the file's name without its extension, which also names a build target or a test.
   Result<std::string> write(const ir::Recording& recording, std::string_view stem = "flow") const {

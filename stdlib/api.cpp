@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <hag/builtins.hpp>
 #include <hag/text.hpp>
+#include <mutex>
+#include <set>
 
 #include "runtime/net/url.hpp"
 #include "runtime/secrets/secrets.hpp"
@@ -56,11 +58,24 @@ Value without_marks(const Value& value) {
   return copy.is(Value::Type::text) ? Value(copy.as_text()) : copy;
 }
 
+struct TrustedHosts {
+  std::mutex mutex;
+  std::set<std::string> names;
+};
+
+TrustedHosts& trusted_hosts() {
+  static TrustedHosts hosts;
+  return hosts;
+}
+
 Result<void> may_request(const PageOptions& options, const std::string& address, bool has_secret) {
   const net::Url url = net::parse_url(address).value_or(net::Url());
   const std::optional<net::Url> base = net::parse_typed_url(options.base_url);
-  if (!has_secret || (base && base->origin() == url.origin())) return {};
-  return usage_error(fmt::format("a secret may not be sent to {}, which is not the base URL", url.origin()));
+  const std::scoped_lock lock(trusted_hosts().mutex);
+  if (!has_secret || (base && base->origin() == url.origin()) || trusted_hosts().names.contains(url.host))
+    return {};
+  return usage_error(
+      fmt::format("a secret may not be sent to {}, which is neither the base URL nor trusted", url.origin()));
 }
 
 Result<Value> run_builtin(const Builtin& builtin, Value::List& arguments, Page* page) {
@@ -120,6 +135,12 @@ Result<Value> detail::call_operator(Value left, std::string_view op, const Value
   return forgiving_null(apply_operator(*known, std::move(left), right), has_null);
 }
 
+void builtins::trust_host_of(const std::string& address) {
+  const std::scoped_lock lock(trusted_hosts().mutex);
+  if (const std::optional<net::Url> url = net::parse_typed_url(address))
+    trusted_hosts().names.insert(url->host);
+}
+
 Result<bool> builtins::is_present(Page& page, const Locator& target) {
   return !HAG_TRY(page.read(stdlib::presence_of(target))).is_null();
 }
@@ -128,7 +149,8 @@ Result<void> detail::require_type(const Value& value, Value::Type type) {
   if (type == Value::Type::number && value.is_long_integer())
     return failure(fmt::format("{} has more digits than a double keeps", describe_typed(value)));
   if (value.is(type)) return {};
-  return failure(fmt::format("{} is not {}", describe_typed(value), type_name(type)));
+  return forgiving_null<void>(
+      usage_error(fmt::format("{} is not {}", describe_typed(value), type_name(type))), value.is_null());
 }
 
 std::string builtins::to_text(const Value& value) {

@@ -95,7 +95,8 @@ Result<int> generate(const Arguments& arguments) {
   if (is_script_name(arguments.positional[0])) {
     const std::vector<Batch>* batches = load_scripts(arguments);
     if (batches == nullptr) return static_cast<int>(ErrorKind::usage);
-    imported = interpreter::recording_of(batches->front().programs.front(), batches->front().library);
+    imported = interpreter::recording_of(batches->front().programs.front(), batches->front().library,
+                                         !writer.links_hag);
   } else {
     imported = HAG_TRY(import_recording(arguments));
   }

@@ -6,8 +6,11 @@
 
 #include "interpreter/api/replay.hpp"
 #include "interpreter/eval/sessions.hpp"
+#include "interpreter/lock/answers.hpp"
+#include "interpreter/runner/inputs.hpp"
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/steps/storage_state.hpp"
+#include "runtime/schema/schema.hpp"
 
 namespace hag::builtins {
 namespace {
@@ -59,6 +62,31 @@ Result<Value> signed_in(const PageOptions& options, const std::function<Result<v
 }
 
 }  // namespace
+
+Result<Value> param_like(const Value& fallback, const std::string& name, const std::string& text) {
+  return interpreter::typed_like(fallback, name, text);
+}
+
+Result<Value> with_limit(Page& page, Duration limit, const std::function<Result<Value>()>& read) {
+  PageOptions& options = page.context().options();
+  const interpreter::Override for_steps(options.timeout, limit);
+  const interpreter::Override for_loads(options.load_timeout, limit);
+  return read();
+}
+
+Result<Value> fit_answer(const Value& answer, const Value& schema, bool allows_empty) {
+  agent::Task task;
+  task.verb = agent::Task::Verb::extract;
+  task.type = schema;
+  task.allows_empty = allows_empty;
+  return interpreter::fit_answer(task, answer);
+}
+
+Result<void> check_arguments(const Value& arguments, const Value& schema) {
+  const Result<Value> fitted = schema::conform(arguments, schema);
+  if (fitted) return {};
+  return usage_error("wrong arguments: " + fitted.error().message);
+}
 
 Result<void> session(Page& page, const std::string& name, const std::function<Result<void>(Page&)>& sign_in) {
   static interpreter::Sessions sessions;

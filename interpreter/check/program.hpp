@@ -23,6 +23,8 @@ namespace hag::interpreter {
 using grammar::Diagnostic;
 using Diagnostics = std::vector<Diagnostic>;
 
+inline constexpr double default_max_pages = 1000;  // For `every page`.
+
 struct Module;
 class Lock;
 

@@ -128,6 +128,15 @@ TypeTranslator::Translation TypeTranslator::translate_object(const grammar::Type
   return {object_schema(type.fields, std::move(types)), any_from_file};
 }
 
+Value parameters_schema(const Declared<grammar::Function>& action) {
+  std::vector<Value> types;
+  types.reserve(action.declaration->parameters.size());
+  for (const grammar::TypeField& parameter : action.declaration->parameters) {
+    types.push_back(action.module->json_schemas.at(parameter.type.get()));
+  }
+  return object_schema(action.declaration->parameters, std::move(types));
+}
+
 Value object_schema(std::span<const grammar::TypeField> fields, std::vector<Value> types) {
   Value::Object properties;
   Value::List required;

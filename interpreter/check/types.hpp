@@ -40,5 +40,6 @@ class TypeTranslator {
 
 // The schema of an object with these fields, given the schemas of their types.
 Value object_schema(std::span<const grammar::TypeField> fields, std::vector<Value> types);
+Value parameters_schema(const Declared<grammar::Function>& action);
 
 }  // namespace hag::interpreter

@@ -33,15 +33,6 @@ namespace {
 
 constexpr int max_callers_named = 5;
 
-Value parameters_schema(const Declared<grammar::Function>& action) {
-  std::vector<Value> types;
-  types.reserve(action.declaration->parameters.size());
-  for (const grammar::TypeField& parameter : action.declaration->parameters) {
-    types.push_back(action.module->json_schemas.at(parameter.type.get()));
-  }
-  return object_schema(action.declaration->parameters, std::move(types));
-}
-
 Value named_arguments(const Declared<grammar::Function>& action, const Value::List& arguments) {
   Value::Object named;
   for (size_t at = 0; at < arguments.size(); ++at)

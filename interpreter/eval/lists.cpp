@@ -16,8 +16,6 @@
 namespace hag::interpreter {
 namespace {
 
-constexpr double default_max_pages = 1000;
-
 bool is_cell_of_item(const grammar::Expression& part) {
   const auto* binary = part.as<grammar::Binary>();
   if (binary == nullptr || binary->op != grammar::Operator::inside) return false;

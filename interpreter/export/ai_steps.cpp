@@ -36,10 +36,12 @@ void require(Term& answer, const Value& schema, std::vector<Term>& lists) {
                                       : ir::term_of(schema["items"]["required"]));
 }
 
-bool has_option(const grammar::AiStep& step, std::string_view name) {
+const grammar::Expression* written_option(const grammar::AiStep& step, std::string_view name) {
   const auto* options = step.options ? step.options->as<grammar::ObjectLiteral>() : nullptr;
-  return options != nullptr &&
-         std::ranges::any_of(options->fields, [&](const auto& field) { return field.name.text == name; });
+  if (options == nullptr) return nullptr;
+  const auto found =
+      std::ranges::find(options->fields, name, [](const auto& field) { return field.name.text; });
+  return found != options->fields.end() ? found->value.get() : nullptr;
 }
 
 }  // namespace
@@ -123,8 +125,22 @@ Term Exporter::call_of(const Body& body, const std::string& name, const std::opt
   const Override inside(scope_, inner_scope);
   const Override names(placeholders_, {});
   const Override items(items_, {});
-  const Override locked(locked_, &*body.locked);
-  function.flow = flow_of(*body.locked->code->block);
+  const Override locked(locked_, body.locked ? &*body.locked : nullptr);
+  const Override origin(origin_, origin_);
+  for (const grammar::Statement* statement : body.steps) add(*statement, function.flow);
+  const Override outer(outer_, &function.flow);
+  if (body.answer != nullptr)
+    append(function.flow, ir::Jump{"return", term_after(function.flow, *body.answer)});
+  if (!body.locked) {
+    const FreeNames free =
+        free_names_of(function.flow, {function.parameters.begin(), function.parameters.end()});
+    for (const std::string& variable : free.read) {
+      function.parameters.push_back(variable);
+      call.arguments.push_back({ir::Variable{variable}});
+    }
+    for (const std::string& variable : free.assigned)
+      append(function.flow, ir::CallTerm{variable + " = … (in a body that must become a function)"});
+  }
   append(bodies_, std::move(function));
   return {std::move(call)};
 }
@@ -133,6 +149,7 @@ ir::Flow Exporter::flow_of_body(const Module& script, const LockedCode& code, co
                                 const Value::Object& variables, const std::optional<Locator>& scope,
                                 bool outputs_answer) && {
   module_ = &script;
+  is_for_recording_ = true;
   Body body = body_of(*code.block, false);
   body.locked = {&code, lines};
   if (scope) scope_ = ir::term_of(*scope);
@@ -167,26 +184,37 @@ Value Exporter::schema_of(const grammar::AiStep& step) const {
 Term Exporter::answer_of(const grammar::AiStep& step, const Body& body, Flow* before, bool is_negated) {
   const Override place(before_, nullptr);
   const auto wait_until = [&](Term condition) {
-    if (before != nullptr)
-      append(*before, ir::Act{.verb = "wait until", .operands = {std::move(condition)}, .within = within_});
+    ir::Act act{.verb = "wait until", .operands = {std::move(condition)}};
+    if (within_) act.with.fields.push_back({"within", *within_});
+    if (before != nullptr) append(*before, std::move(act));
   };
   Term answer = body.answer != nullptr ? term(*body.answer) : Term();
   std::vector<Term> lists;
   require(answer, schema_of(step), lists);
-  for (const Term& rows : has_option(step, "allow_empty") ? std::vector<Term>() : lists)
+  for (const Term& rows : written_option(step, "allow_empty") != nullptr ? std::vector<Term>() : lists)
     wait_until({ir::Read{Query::Kind::visible, {rows}}});
+  answer = fitted(step, std::move(answer));
   return is_negated ? negation_of(std::move(answer)) : answer;
 }
 
-// Nothing if the body has steps, and the expression has no place before it for them.
-std::optional<Term> Exporter::inlined(const grammar::AiStep& step, const Body& body, bool is_negated) {
+Term Exporter::fitted(const grammar::AiStep& step, Term answer) {
+  const Value schema =
+      step.verb == grammar::AiStep::Verb::ask ? Value::Object{{"type", "boolean"}} : schema_of(step);
+  if (schema.is_null()) return answer;
+  const Expression* allows_empty = written_option(step, "allow_empty");
+  return {ir::CallTerm{codegen::form::fit,
+                       {std::move(answer),
+                        {Value(dump_value(schema))},
+                        allows_empty != nullptr ? term(*allows_empty) : Term{Value(false)}}}};
+}
+
+Term Exporter::inlined(const grammar::AiStep& step, const Body& body, bool is_negated) {
   Flow* before = before_;
-  if (body.locked && (body.returns_early || (before == nullptr && !body.steps.empty()))) {
-    Term call = call_of(body, fmt::format("ai_step_{}", bodies_.size() + 1),
-                        step.scope ? std::optional(scoped({locator(*step.scope)})) : scope_);
+  if (body.returns_early || ((before == nullptr || has_read_) && !body.steps.empty())) {
+    Term call = fitted(step, call_of(body, fmt::format("ai_step_{}", ++answers_),
+                                     step.scope ? std::optional(scoped({locator(*step.scope)})) : scope_));
     return is_negated ? negation_of(std::move(call)) : call;
   }
-  if (before == nullptr && !body.steps.empty()) return std::nullopt;
 
   ir::Block task{.kind = ir::Block::Kind::task};
   task.head = step.instruction ? term(*step.instruction) : Term{Value("extract")};
@@ -202,13 +230,12 @@ std::optional<Term> Exporter::inlined(const grammar::AiStep& step, const Body& b
   const Override names(placeholders_, std::move(placeholders));
   const Override items(items_, items_);
   if (step.scope) items_.erase("it");
+  const Override locked(locked_, body.locked ? &*body.locked : nullptr);
   if (body.steps.empty()) return answer_of(step, body, before, is_negated);
 
   const std::string origin = origin_;
-  for (const grammar::Statement* statement : body.steps) {
-    const Override locked(locked_, body.locked ? &*body.locked : nullptr);
-    add(*statement, task.flow);
-  }
+  for (const grammar::Statement* statement : body.steps) add(*statement, task.flow);
+  const Override outer(outer_, &task.flow);
   origin_ = origin;
   Term result;
   if (body.answer != nullptr) {
@@ -222,11 +249,8 @@ std::optional<Term> Exporter::inlined(const grammar::AiStep& step, const Body& b
 }
 
 Term Exporter::model_call(const grammar::AiStep& step) {
-  const Module& main = program_.main();
-  const auto is_action = [](const auto& function) { return function.second.declaration->is_action; };
-  if (step.verb == grammar::AiStep::Verb::ai && !main.servers.empty()) return unsupported("mcp");
-  if (step.verb == grammar::AiStep::Verb::ai && std::ranges::any_of(main.functions, is_action))
-    return unsupported("action");
+  if (step.verb == grammar::AiStep::Verb::ai && !offer_tools())
+    return unsupported("ai (with tools, in this place)");
 
   ir::ObjectTerm options;
   if (step.options) {
@@ -237,7 +261,7 @@ Term Exporter::model_call(const grammar::AiStep& step) {
   if (step.scope) options.fields.push_back({"scope", term(*step.scope)});
   if (step.type) options.fields.push_back({"type", {Value(dump_value(schema_of(step)))}});
   if (step.within || within_)
-    options.fields.push_back({"within", step.within ? term(*step.within) : Term{Value(*within_)}});
+    options.fields.push_back({"within", step.within ? term(*step.within) : *within_});
   imported_.notes.push_back(fmt::format("{}: `{}` has no body that holds for any values, and needs a model",
                                         origin_, spelling(step.verb)));
   return {ir::CallTerm{codegen::model_call_mark + std::string(spelling(step.verb)),
@@ -248,8 +272,7 @@ Term Exporter::term_of(const grammar::AiStep& step, bool is_negated) {
   const std::optional<Body> body =
       step.body ? body_of(*step.body, !module_->lock || module_->lock->anchors().of(step).gives_answer)
                 : locked_body(step);
-  if (step.body && body->returns_early) return unsupported("return (before the end of a body)");
-  if (std::optional<Term> answer = body ? inlined(step, *body, is_negated) : std::nullopt) return *answer;
+  if (body) return inlined(step, *body, is_negated);
   return is_negated ? negation_of(model_call(step)) : model_call(step);
 }
 

@@ -5,15 +5,24 @@
 #include <optional>
 #include <set>
 
+#include "codegen/emit/typed/forms.hpp"
 #include "codegen/import/imported.hpp"
 #include "interpreter/check/lock.hpp"
 #include "interpreter/check/program.hpp"
 
 namespace hag::interpreter {
 
+// Those that the flow reads, or assigns, and does not declare.
+struct FreeNames {
+  std::set<std::string> read;
+  std::set<std::string> assigned;
+};
+FreeNames free_names_of(const ir::Flow& flow, const std::set<std::string>& declared = {});
+
 class Exporter {
  public:
-  Exporter(const Program& program, const stdlib::Library& library) : program_(program), library_(library) {}
+  Exporter(const Program& program, const stdlib::Library& library, bool copies_paging = false)
+      : program_(program), library_(library), copies_paging_(copies_paging) {}
 
   codegen::Imported run() &&;
   // One locked body alone, followed by the functions that it needs. It reads `variables` by their names.
@@ -45,7 +54,9 @@ class Exporter {
   }
   void move_to(const Module& module, std::uint32_t offset);
   bool is_in_standard_module() const { return library_.modules.contains(module_->source().name()); }
-  std::optional<Duration> limit_of(const grammar::Child& within, Flow& flow);
+  // With the statement's time limit, if it has one.
+  Term limited(Term value) const;
+  void add_awaited(const std::string& name, const grammar::Awaited& awaited, Flow& flow);
 
   // expressions.cpp
   Term term(const Expression& expression);
@@ -56,15 +67,24 @@ class Exporter {
   Term term_of(const grammar::StateTest& test);
   Term term_of(const grammar::FieldAccess& access);
   Term term_of(const grammar::Call& call);
+  Term term_of(const grammar::Awaited& awaited);
   Term term_of(const grammar::Read& read);
   Term term_of(const grammar::ObjectLiteral& object);
   Term term_of(const grammar::Interpolation& text);
   Term term_of(const grammar::ListOperation& operation);
   Term term_of(const grammar::EveryPage& pages);
+  Term call_to(const Declared<grammar::Function>& function, std::vector<Term> arguments);
   ir::LocatorTerm locator(const Expression& expression);
   // Inside the scope of the AI step whose body this is.
   Term scoped(Term target) const;
   static Term unsupported(std::string name) { return {ir::CallTerm{std::move(name)}}; }
+
+  // tools.cpp
+  Term tool_call(const std::string& name, std::vector<Term> arguments);
+  void connect(const Declared<grammar::McpServer>& server);
+  // False if there is no statement for them to stand before.
+  bool offer_tools();
+  static Term check_of(const Declared<grammar::Function>& action);
 
   // ai_steps.cpp
   struct Body;
@@ -76,16 +96,21 @@ class Exporter {
   static Body body_of(const grammar::Block& block, bool gives_answer);
   Term call_of(const Body& body, const std::string& name, const std::optional<Term>& scope);
   std::optional<Body> locked_body(const grammar::AiStep& step);
-  std::optional<Term> inlined(const grammar::AiStep& step, const Body& body, bool is_negated);
+  Term inlined(const grammar::AiStep& step, const Body& body, bool is_negated);
   Term answer_of(const grammar::AiStep& step, const Body& body, Flow* before, bool is_negated);
+  Term fitted(const grammar::AiStep& step, Term answer);
   Term model_call(const grammar::AiStep& step);
   Value schema_of(const grammar::AiStep& step) const;
   std::optional<Term> locked_locator(const std::string& source);
 
   const Program& program_;
   const stdlib::Library& library_;
+  bool copies_paging_;
+  const Module* paging_ = nullptr;
+  bool is_for_recording_ = false;  // Which has none of the calls in forms.hpp.
   codegen::Imported imported_;
   std::vector<Declared<grammar::Function>> called_;
+  std::map<const grammar::Function*, std::string> names_;  // Two files may each have one of a name.
   // For each function, the script's own line that first leads to it. That is the place of a standard one's
   // code.
   std::map<const grammar::Function*, std::string> standard_calls_;
@@ -93,8 +118,10 @@ class Exporter {
   const Module* module_ = nullptr;
   size_t next_comment_ = 0;
   std::string origin_;
-  std::optional<Duration> within_;  // Of the statement.
-  Flow* before_ = nullptr;          // See term_after().
+  std::optional<Term> within_;  // Of the statement.
+  Flow* outer_ = nullptr;       // What the statement is about to be added to.
+  bool has_read_ = false;       // Whether the statement has looked at the page, or called a function, so far.
+  Flow* before_ = nullptr;      // See term_after().
   bool is_in_check_ = false;
   bool hides_page_ = false;  // Whether a variable is called `page`.
   bool is_in_each_ = false;

@@ -1,4 +1,6 @@
 // The exporter's expressions.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -19,12 +21,12 @@ Term Exporter::term_after(Flow& flow, const Expression& expression) {
 }
 
 Term Exporter::term(const Expression& expression) {
-  return std::visit(
+  Term made = std::visit(
       [&]<class Form>(const Form& form) -> Term {
         if constexpr (requires { this->term_of(form); }) {
           return this->term_of(form);
         } else if constexpr (std::is_same_v<Form, grammar::NumberLiteral>) {
-          return form.long_digits.empty() ? Term{Value(form.value)} : unsupported(form.long_digits);
+          return {form.long_digits.empty() ? Value(form.value) : Value::from_digits(form.long_digits)};
         } else if constexpr (requires { Value(form.value); }) {
           return {Value(form.value)};
         } else if constexpr (std::is_same_v<Form, grammar::NullLiteral>) {
@@ -42,9 +44,6 @@ Term Exporter::term(const Expression& expression) {
         } else if constexpr (std::is_same_v<Form, grammar::EndOf>) {
           return {LocatorTerm{
               .kind = Locator::Kind::nth, .index = form.is_last ? -1 : 1, .parts = {locator(*form.locator)}}};
-        } else if constexpr (std::is_same_v<Form, grammar::Awaited>) {
-          return unsupported(form.url ? "response (inside an expression)"
-                                      : "download (inside an expression)");
         } else if constexpr (std::is_same_v<Form, grammar::ListLiteral>) {
           ir::ListTerm list;
           for (const grammar::Child& item : form.items) list.items.push_back(term(*item));
@@ -63,10 +62,31 @@ Term Exporter::term(const Expression& expression) {
           Term rows = scoped(term(*form.locator));
           const Override in_each(is_in_each_, true);
           const Override before(before_, nullptr);
-          return {Operation{"each", {std::move(rows), term_of(form.fields)}}};
+          Term fields = term_of(form.fields);
+          // A locator that a field gives is used later, when only it can say which match it belongs to.
+          for (ir::Field& field : std::get<ir::ObjectTerm>(fields.form).fields) {
+            const auto* given = field.value.as<LocatorTerm>();
+            if (given == nullptr || ir::variables_in({{ir::Let{.value = field.value}}}).contains("it"))
+              continue;
+            const LocatorTerm item{.kind = Locator::Kind::element, .text = {{ir::Variable{"it"}}}};
+            field.value = {LocatorTerm{.kind = Locator::Kind::inside, .parts = {*given, item}}};
+          }
+          return {Operation{"each", {std::move(rows), std::move(fields)}}};
         }
       },
       expression.form);
+  has_read_ = has_read_ || made.as<Read>() != nullptr || made.as<ir::CallTerm>() != nullptr ||
+              expression.as<grammar::Each>() != nullptr || expression.as<grammar::StateTest>() != nullptr;
+  return made;
+}
+
+// Its block goes before the statement, unless that would change what happens first.
+Term Exporter::term_of(const grammar::Awaited& awaited) {
+  if (before_ == nullptr || has_read_)
+    return unsupported(awaited.url ? "response (in this place)" : "download (in this place)");
+  const std::string name = fmt::format("{}_{}", awaited.url ? "reply" : "file", ++answers_);
+  add_awaited(name, awaited, *before_);
+  return {ir::Variable{name}};
 }
 
 LocatorTerm Exporter::locator(const Expression& expression) {
@@ -111,6 +131,17 @@ Term Exporter::term_of(const grammar::ListOperation& operation) {
 Term Exporter::term_of(const grammar::EveryPage& pages) {
   Operation made{"every page", {scoped(term(*pages.items)), scoped(term(*pages.control))}};
   if (pages.options) made.operands.push_back(term(*pages.options));
+  if (!copies_paging_) return {std::move(made)};
+  // Each locked body has a copy of its own, and one will do.
+  if (paging_ == nullptr) paging_ = locked_ != nullptr ? locked_->code->module.paging : module_->paging;
+  made.operands.resize(3);
+  const Term& options = made.operands[2];
+  const Term most = options.is_null() ? Term{Value(default_max_pages)}
+                                      : Term{Operation{"[]", {options, {Value("max_pages")}}}};
+  Term first = call_to(paging_->functions.at("_first_page"), {made.operands[0]});
+  Term next = call_to(paging_->functions.at("_page_after"),
+                      {{ir::Variable{codegen::form::visit}}, made.operands[0], made.operands[1], most});
+  made.operands.insert(made.operands.end(), {std::move(first), std::move(next)});
   return {std::move(made)};
 }
 
@@ -139,18 +170,45 @@ Term Exporter::term_of(const grammar::FieldAccess& access) {
   return {Operation{"[]", {term(*access.object), {Value(access.field.text)}}}};
 }
 
-Term Exporter::term_of(const grammar::Call& call) {
-  ir::CallTerm made{call.function.text};
-  for (const grammar::Child& argument : call.arguments) made.arguments.push_back(term(*argument));
-  if (const auto found = module_->functions.find(made.name); found != module_->functions.end()) {
-    const auto* declaration = found->second.declaration;
-    if (std::ranges::count(called_, declaration, &Declared<grammar::Function>::declaration) == 0)
-      called_.push_back(found->second);
-    standard_calls_.try_emplace(declaration,
-                                is_in_standard_module() ? origin_ : origin_ + ", in `" + made.name + "`");
-    made.arguments.resize(declaration->parameters.size());
+Term Exporter::call_to(const Declared<grammar::Function>& function, std::vector<Term> arguments) {
+  const std::string& written = function.declaration->name.text;
+  if (!names_.contains(function.declaration)) {
+    const auto is_taken = [&](const std::string& name) {
+      return library_.find(name) != nullptr ||
+             std::ranges::any_of(names_, [&](const auto& one) { return one.second == name; });
+    };
+    std::string name = written;
+    for (int rank = 2; is_taken(name); ++rank) name = fmt::format("{}_{}", written, rank);
+    names_[function.declaration] = name;
+    called_.push_back(function);
+    const std::string& shown = written.starts_with('_') ? std::string("every page") : written;
+    standard_calls_[function.declaration] =
+        is_in_standard_module() ? origin_ : origin_ + ", in `" + shown + "`";
   }
-  return {std::move(made)};
+  arguments.resize(function.declaration->parameters.size());
+  return {ir::CallTerm{names_.at(function.declaration), std::move(arguments)}};
+}
+
+Term Exporter::term_of(const grammar::Call& call) {
+  const std::string& name = call.function.text;
+  std::vector<Term> arguments;
+  arguments.reserve(call.arguments.size());
+  for (const grammar::Child& argument : call.arguments) arguments.push_back(term(*argument));
+  if (const auto found = module_->functions.find(name); found != module_->functions.end())
+    return call_to(found->second, std::move(arguments));
+  if (name.find('.') != std::string::npos && !is_for_recording_) return tool_call(name, std::move(arguments));
+
+  // An imported file reads what lies beside it.
+  const stdlib::Builtin* builtin = library_.find(name);
+  const Value* path = arguments.empty() ? nullptr : arguments[0].as<Value>();
+  if (builtin != nullptr && builtin->reach == stdlib::Builtin::Reach::files &&
+      builtin->effect == stdlib::Builtin::Effect::reads && path != nullptr && path->is(Value::Type::text)) {
+    const std::filesystem::path way =
+        std::filesystem::absolute(module_->folder / ".")
+            .lexically_relative(std::filesystem::absolute(program_.main().folder / "."));
+    arguments[0] = {Value((way / path->as_text()).lexically_normal().string())};
+  }
+  return {ir::CallTerm{name, std::move(arguments)}};
 }
 
 Term Exporter::term_of(const grammar::Read& read) {

@@ -15,8 +15,44 @@ using ir::Act;
 using ir::Block;
 using ir::CallTerm;
 
-codegen::Imported recording_of(const Program& program, const stdlib::Library& library) {
-  return Exporter(program, library).run();
+namespace {
+
+void add_free_names(const ir::Flow& flow, std::set<std::string> declared, FreeNames& names) {
+  for (const ir::Statement& statement : flow) {
+    for_each_term(statement, [&](const ir::Term& term) {
+      for (const std::string& name : ir::variables_in({{ir::Let{.value = term}}})) {
+        if (!declared.contains(name) && name != "it" && name.find(' ') == std::string::npos)
+          names.read.insert(name);
+      }
+    });
+    const auto* let = statement.as<ir::Let>();
+    const auto* block = statement.as<Block>();
+    if (let != nullptr && !let->declares && !declared.contains(let->name)) names.assigned.insert(let->name);
+    std::set<std::string> inside = declared;
+    if (block != nullptr) inside.insert(block->name);
+    if (const auto* attempt = statement.as<ir::Try>()) inside.insert(attempt->error);
+    for_each_flow(statement, [&](const ir::Flow& inner) { add_free_names(inner, inside, names); });
+    if (let != nullptr && let->declares) declared.insert(let->name);
+    if (block != nullptr && block->kind >= Block::Kind::download) declared.insert(block->name);
+  }
+}
+
+std::optional<Duration> written_limit(const std::optional<ir::Term>& limit) {
+  const Value* value = limit ? limit->as<Value>() : nullptr;
+  return value != nullptr && value->is(Value::Type::duration) ? std::optional(value->as_duration())
+                                                              : std::nullopt;
+}
+
+}  // namespace
+
+FreeNames free_names_of(const ir::Flow& flow, const std::set<std::string>& declared) {
+  FreeNames names;
+  add_free_names(flow, declared, names);
+  return names;
+}
+
+codegen::Imported recording_of(const Program& program, const stdlib::Library& library, bool copies_paging) {
+  return Exporter(program, library, copies_paging).run();
 }
 
 codegen::Imported Exporter::run() && {
@@ -118,20 +154,25 @@ void Exporter::add_test(const grammar::Statement& statement, Flow& flow) {
 
 // Only those that are called, which may call more.
 void Exporter::add_functions(Flow& flow) {
-  std::set<std::string> names;
   // The list grows as the functions in it call others.
   for (size_t done = 0; done < called_.size();) {
     const auto [declared, module] = called_[done++];
     move_to(*module, declared->name.span.begin);
     if (is_in_standard_module()) origin_ = standard_calls_.at(declared);
-    ir::Function function{declared->name.text};
+    ir::Function function{names_.at(declared)};
     for (const grammar::TypeField& parameter : declared->parameters)
       function.parameters.push_back(parameter.name.text);
     const Override own_names(hides_page_, (hides_page_ && module == &program_.main()) ||
                                               std::ranges::count(function.parameters, "page") > 0);
-    if (!names.insert(function.name).second)
-      append(function.flow, CallTerm{"fn " + function.name + " (in two files)"});
+    if (declared->is_action && !is_for_recording_)
+      append(function.flow, ir::Let{"", check_of({declared, module})});
     std::ranges::move(flow_of(declared->block), std::back_inserter(function.flow));
+    if (module != &program_.main()) {
+      std::set<std::string> known(function.parameters.begin(), function.parameters.end());
+      for (const ir::Input& input : imported_.recording.inputs) known.insert(input.name);
+      for (const std::string& name : free_names_of(function.flow, known).read)
+        append(function.flow, CallTerm{name + " (which an import never sets)"});
+    }
     append(flow, std::move(function));
   }
   std::ranges::move(std::exchange(bodies_, {}), std::back_inserter(flow));
@@ -152,11 +193,9 @@ void Exporter::add_comments(std::uint32_t before, Flow& flow) {
         {std::monostate(), std::string(module_->source().slice(comments[next_comment_]).substr(1))});
 }
 
-std::optional<Duration> Exporter::limit_of(const grammar::Child& within, Flow& flow) {
-  if (!within) return std::nullopt;
-  if (const auto* literal = within->as<grammar::DurationLiteral>()) return literal->value;
-  append(flow, CallTerm{"within (…)"});
-  return std::nullopt;
+ir::Term Exporter::limited(Term value) const {
+  if (!within_ || is_for_recording_) return value;
+  return {CallTerm{codegen::form::within, {*within_, std::move(value)}}};
 }
 
 void Exporter::add(const grammar::Statement& statement, Flow& flow) {
@@ -166,8 +205,11 @@ void Exporter::add(const grammar::Statement& statement, Flow& flow) {
     add_comments(source.line(line).end, flow);
     if (!is_in_standard_module()) origin_ = fmt::format("{}:{}", source.name(), line);
   }
-  const Override within(within_, limit_of(statement.within, flow));
   const Override before(before_, nullptr);
+  const Override outer(outer_, &flow);
+  const Override within(within_, statement.within ? std::optional(term(*statement.within)) : std::nullopt);
+  if (within_ && is_for_recording_ && !written_limit(within_)) append(flow, CallTerm{"within (…)"});
+  const Override reads(has_read_, false);
   const Override check(is_in_check_, false);
   add_form(statement, flow);
 }
@@ -205,7 +247,7 @@ void Exporter::add_form(const grammar::Statement& statement, Flow& flow) {
   } else if (const auto* attempt = statement.as<grammar::Try>()) {
     append(flow, ir::Try{flow_of(attempt->block), attempt->error.text, flow_of(attempt->handler)});
   } else if (const auto* given = statement.as<grammar::Return>()) {
-    append(flow, ir::Jump{"return", given->value ? term_after(flow, *given->value) : Term()});
+    append(flow, ir::Jump{"return", given->value ? limited(term_after(flow, *given->value)) : Term()});
   } else if (statement.as<grammar::Break>() != nullptr || statement.as<grammar::Continue>() != nullptr) {
     append(flow, ir::Jump{statement.as<grammar::Break>() != nullptr ? "break" : "continue"});
   } else if (!statement.as<grammar::Param>() && !statement.as<grammar::Secret>() &&
@@ -226,20 +268,26 @@ void Exporter::add_loop(const grammar::For& loop, Flow& flow) {
   append(flow, Block{Block::Kind::for_loop, loop.name.text, std::move(head), flow_of(loop.block)});
 }
 
+void Exporter::add_awaited(const std::string& name, const grammar::Awaited& awaited, Flow& flow) {
+  append(flow, Block{awaited.url ? Block::Kind::response : Block::Kind::download, name,
+                     awaited.url ? term(*awaited.url) : Term(), flow_of(awaited.block)});
+}
+
 void Exporter::add_value(const std::string& name, bool declares, const Expression& value, Flow& flow) {
-  if (const auto* awaited = value.as<grammar::Awaited>(); awaited != nullptr && declares) {
-    return append(flow, Block{awaited->url ? Block::Kind::response : Block::Kind::download, name,
-                              awaited->url ? term(*awaited->url) : Term(), flow_of(awaited->block)});
-  }
+  if (const auto* awaited = value.as<grammar::Awaited>(); awaited != nullptr && declares)
+    return add_awaited(name, *awaited, flow);
   Term result = term_after(flow, value);
   hides_page_ = hides_page_ || name == "page";
   if (name.empty() && result.is_null()) return;
   const bool is_ai = value.as<grammar::AiStep>() != nullptr;
-  append(flow, ir::Let{name, std::move(result), declares, is_ai ? std::nullopt : within_});
+  append(flow, ir::Let{name, is_ai ? std::move(result) : limited(std::move(result)), declares,
+                       is_for_recording_ && !is_ai ? written_limit(within_) : std::nullopt});
 }
 
 void Exporter::add_step(const grammar::StepStatement& step, Flow& flow) {
-  Act act{.verb = std::string(step.step->verb), .within = within_, .is_optional = step.is_optional};
+  Act act{.verb = std::string(step.step->verb),
+          .within = written_limit(within_),
+          .is_optional = step.is_optional};
   is_in_check_ = has_trait(act.verb, Trait::checks);
   for (const grammar::Child& operand : step.operands)
     act.operands.push_back(!operand ? Term() : is_in_check_ ? term(*operand) : term_after(flow, *operand));
@@ -247,6 +295,11 @@ void Exporter::add_step(const grammar::StepStatement& step, Flow& flow) {
     const Term options = term(*step.options);
     if (const auto* object = options.as<ir::ObjectTerm>()) act.with = *object;
     if (options.as<ir::ObjectTerm>() == nullptr) append(flow, CallTerm{"using (…)"});
+  }
+  if (has_trait(act.verb, Trait::writes_result)) {
+    act.operands[0] = limited(std::move(act.operands[0]));
+  } else if (within_ && !act.within && !is_for_recording_) {
+    act.with.fields.push_back({"within", *within_});
   }
   for (const size_t at : locator_operands(act.verb)) {
     if (!step.operands[at]) continue;

@@ -25,18 +25,6 @@ std::optional<std::string> given_text(const std::map<std::string, std::string>& 
   return find_environment_variable(variable);
 }
 
-// A param takes the type of its default.
-Result<Value> typed_like(const Value& fallback, const std::string& name, const std::string& text) {
-  if (fallback.is_null() || fallback.is(Value::Type::text)) return text;
-  if (fallback.is(Value::Type::duration)) {
-    if (const auto duration = grammar::parse_duration(text)) return *duration;
-  } else if (Result<Value> value = parse_value(text); value && value->is(fallback.type())) {
-    return value;
-  }
-  return usage_error(fmt::format("the param `{}` must be {}, like its default, not {}", name,
-                                 type_name(fallback.type()), describe(text)));
-}
-
 // Empty if there is none, which is also what CI services give for a secret that they do not have.
 std::string secret_text(const std::string& name, const Inputs& inputs) {
   std::string text = given_text(inputs.secrets, name, variable_for("HAG_SECRET_", name)).value_or("");
@@ -64,6 +52,17 @@ Result<Value> param_value(const grammar::Param& param, const Value& fallback, co
 }
 
 }  // namespace
+
+Result<Value> typed_like(const Value& fallback, const std::string& name, const std::string& text) {
+  if (fallback.is_null() || fallback.is(Value::Type::text)) return text;
+  if (fallback.is(Value::Type::duration)) {
+    if (const auto duration = grammar::parse_duration(text)) return *duration;
+  } else if (Result<Value> value = parse_value(text); value && value->is(fallback.type())) {
+    return value;
+  }
+  return usage_error(fmt::format("the param `{}` must be {}, like its default, not {}", name,
+                                 type_name(fallback.type()), describe(text)));
+}
 
 tl::expected<Globals, Diagnostics> bind_inputs(const Program& program, const Inputs& inputs, const Host& host,
                                                Globals known) {

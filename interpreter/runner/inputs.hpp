@@ -19,6 +19,9 @@ struct Inputs {
 // The inventory with the values that are in force. Items that have none are left out.
 std::map<std::string, std::string> inventory_of(const Inputs& inputs);
 
+// A param takes the type of its default.
+Result<Value> typed_like(const Value& fallback, const std::string& name, const std::string& text);
+
 // The variables that the program starts with, or an error for each value that is missing or does not fit.
 // They are added to `known`, which defaults may use.
 tl::expected<Globals, Diagnostics> bind_inputs(const Program& program, const Inputs& inputs, const Host& host,

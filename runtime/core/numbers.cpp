@@ -1,4 +1,5 @@
-// Playwright's output takes the same steps with the same patterns, in codegen/emit/playwright/helpers.ts.in.
+// Playwright's output takes the same steps with the same patterns, in
+// codegen/emit/playwright/helpers/numbers.ts.in.
 #include "runtime/core/numbers.hpp"
 
 #include <re2/re2.h>

@@ -24,7 +24,8 @@ constexpr std::string_view taken_in_cpp =
     " public register reinterpret_cast requires return run seen short signed size_t sizeof static"
     " static_assert static_cast std stderr stdin stdout struct switch template this thread_local throw tl"
     " to_text true try typedef typeid typename typeof union unix unsigned using virtual void volatile wchar_t"
-    " while xor xor_eq every_page map_pages perform_optional session set_up start_test ";
+    " while xor xor_eq every_page map_pages perform_optional session set_up start_test"
+    " check_arguments fit_answer param_like trust_host_of with_limit ";
 
 constexpr std::string_view catch2_include = R"(
 #if __has_include(<catch2/catch_test_macros.hpp>)
@@ -35,7 +36,12 @@ constexpr std::string_view catch2_include = R"(
 )";
 
 bool calls_model(const Flow& flow) {
-  return any_statement(flow, [](const Statement& statement) { return statement.as<AiStep>() != nullptr; }) ||
+  return any_statement(flow,
+                       [](const Statement& statement) {
+                         return statement.as<AiStep>() != nullptr ||
+                                (statement.as<CallTerm>() != nullptr &&
+                                 statement.as<CallTerm>()->name == form::connect);
+                       }) ||
          any_term(flow, [](const Term& term) {
            return term.as<CallTerm>() != nullptr && term.as<CallTerm>()->name.starts_with(model_call_mark);
          });
@@ -63,15 +69,12 @@ bool has_fingerprints(const Flow& flow) {
 }  // namespace
 
 CppPrinter::CppPrinter(const Recording& recording, Frame frame)
-    : Printer(recording, {"C++", embedded::cpp_helpers, taken_in_cpp, "bool", "return {};"}),
+    : Printer(recording, {"C++", {embedded::cpp_helpers}, taken_in_cpp, "bool", "return {};"}),
       frame_(frame),
       heals_(has_fingerprints(recording.flow)),
-      has_soft_checks_(any_statement(recording.flow,
-                                     [](const Statement& statement) {
-                                       return statement.as<Act>() != nullptr &&
-                                              option_of(statement.as<Act>()->with, "soft") != nullptr;
-                                     })),
-      has_secrets_(std::ranges::any_of(recording.inputs, &Input::is_secret)) {}
+      has_soft_checks_(any_statement(recording.flow, [](const Statement& statement) {
+        return statement.as<Act>() != nullptr && option_of(statement.as<Act>()->with, "soft") != nullptr;
+      })) {}
 
 std::string CppPrinter::heading(std::string_view name) const {
   const std::string target = plain_name(name, "flow");
@@ -99,7 +102,7 @@ std::string CppPrinter::builtin_declarations() {
     const std::string result = item_type ? fmt::format("std::vector<{}>", type_of(shape_of_type(item_type)))
                                          : std::string(type_of(shape_of_type(type)));
     lines += fmt::format("const Function<{}> {}{{{}{}}};\n", result, name, cpp_literal(name),
-                         has_secrets_ && !builtin->needs_page() ? ", " + helpers_.use("secrets") : "");
+                         has_secrets() && !builtin->needs_page() ? ", " + helpers_.use("secrets") : "");
   }
   return lines.empty() ? ""
                        : "\n// The built-in functions that the script calls.\nnamespace fn {\n" + lines +
@@ -144,13 +147,9 @@ void CppPrinter::print_inputs(const Case& one) {
     std::vector<std::string> arguments = {cpp_literal(variable_for(input->name, input->is_secret))};
     if (input->fallback) arguments.push_back(code_of(*input->fallback).text);
     std::string value =
-        fmt::format("HAG_TRY({}({}))", helpers_.use(is_text ? "setting" : "json_setting"), listed(arguments));
+        fmt::format("HAG_TRY({}({}))", helpers_.use(is_text ? "setting" : "setting_like"), listed(arguments));
     const Shape shape = outline_.shape_of_variable(input->name);
-    if (shape == Shape::number || shape == Shape::boolean) {
-      value += shape == Shape::number ? ".as_number()" : ".as_boolean()";
-    } else if (shape == Shape::duration || shape == Shape::pattern || shape == Shape::locator) {
-      refuse(fmt::format("the default of the param `{}`", input->name));
-    }
+    if (!is_text && shape < Shape::list) value = fmt::format("HAG_TRY(as<{}>({}))", type_of(shape), value);
     out_.add(introduce(input->name) + value + ";");
     if (input->is_secret) {
       out_.add(fmt::format("{}.add({}, {});", helpers_.use("secrets"), cpp_literal(input->name),
@@ -158,6 +157,8 @@ void CppPrinter::print_inputs(const Case& one) {
     }
   }
   has_page_ = true;
+  for (const Term& address : trusted_addresses(one))
+    out_.add("trust_host_of(" + as_printed(address).text + ");");
 }
 
 void CppPrinter::print_new_page() {
@@ -167,7 +168,7 @@ void CppPrinter::print_new_page() {
   out_.add("hag::PageOptions options;");
   if (needs_base_url)
     out_.add(fmt::format("options.base_url = HAG_TRY({}(\"HAG_BASE_URL\", \"\"));", helpers_.use("setting")));
-  if (has_secrets_) out_.add("options.secrets = " + helpers_.use("secrets") + ";");
+  if (has_secrets()) out_.add("options.secrets = " + helpers_.use("secrets") + ";");
   if (heals_) out_.add("options.listener = " + helpers_.use("report_heal") + ";");
   out_.add("const hag::Browser browser = HAG_TRY(hag::Browser::start());");
   out_.add("hag::Page page = HAG_TRY(browser.new_page(options));");
@@ -274,7 +275,7 @@ std::string CppPrinter::print_run(const Case& one, std::string_view name) {
 std::string CppPrinter::entry_points(std::string_view name, const std::vector<std::string>& cases) {
   // An error may quote a value.
   const auto outcome = [&](const std::string& one) {
-    return has_secrets_ ? fmt::format("{}({})", helpers_.use("masked"), one) : one;
+    return has_secrets() ? fmt::format("{}({})", helpers_.use("masked"), one) : one;
   };
   SourceText source;
   if (frame_ == Frame::program) {

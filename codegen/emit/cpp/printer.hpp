@@ -48,6 +48,7 @@ class CppPrinter : public Printer {
   void print_pages(const ir::Block& loop, const ir::Operation& pages);
   std::string step_call(const ir::Act& act);
   std::string step_literal(const ir::Act& act);
+  std::string limit_code(const ir::Act& act);
   std::string options_of(const ir::Act& act);
   std::string fingerprint_of(const Value& fingerprint);
 
@@ -75,6 +76,7 @@ class CppPrinter : public Printer {
   std::string builtin_call(const stdlib::Builtin& builtin, const ir::CallTerm& call);
   std::string function_call(const ir::CallTerm& call);
   std::string model_call(const ir::CallTerm& call);
+  std::string form_call(const ir::CallTerm& call);
   std::string script_call(const ir::Read& read);
   Code as_printed(const Term& term);
   Code as_string(const Term& term);
@@ -87,7 +89,6 @@ class CppPrinter : public Printer {
   Frame frame_;
   bool heals_;
   bool has_soft_checks_;
-  bool has_secrets_;
   bool has_page_ = true;              // Params get their values before there is one.
   std::set<std::string> read_names_;  // In the function that is being printed.
   std::string each_item_;             // While the fields of `each` are printed, its variable.

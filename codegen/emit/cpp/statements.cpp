@@ -86,10 +86,24 @@ std::string CppPrinter::fingerprint_of(const Value& fingerprint) {
                                   : fmt::format("{{seen::{}.json, {}}}", name, fields_of(variables));
 }
 
+// Empty if it has none. HAG_TRY may not stand in a braced list, so one that is computed gets a line of its
+// own.
+std::string CppPrinter::limit_code(const Act& act) {
+  const Term* computed = option_of(act.with, "within");
+  if (computed == nullptr) return act.within ? limit_literal(*act.within) : "";
+  std::string code = code_as(*computed, Shape::duration).text;
+  if (code.find("HAG_TRY(") == std::string::npos) return code;
+  std::string name = temporary("limit");
+  out_.add(fmt::format("const hag::Duration {} = {};", name, code));
+  return name;
+}
+
 std::string CppPrinter::options_of(const Act& act) {
   std::vector<std::string> options;
-  if (!act.with.fields.empty()) options.push_back(".with = " + fields_of(act.with));
-  if (act.within) options.push_back(".within = " + limit_literal(*act.within));
+  ObjectTerm with = act.with;
+  std::erase_if(with.fields, [](const Field& option) { return option.name == "within"; });
+  if (!with.fields.empty()) options.push_back(".with = " + fields_of(with));
+  if (const std::string limit = limit_code(act); !limit.empty()) options.push_back(".within = " + limit);
   std::vector<std::string> fingerprints;
   for (size_t at = 0; at < std::min(act.clues.size(), act.operands.size()); ++at) {
     if (browser::find_verb(act.verb)->operands[at].accepts == browser::Accepts::locator &&
@@ -124,9 +138,9 @@ std::string CppPrinter::step_call(const Act& act) {
     return refuse("`" + act.verb + "`").text;
   if (act.is_optional) return "perform_optional(page, " + step_literal(act) + ")";
   const std::optional<Method> method = method_for(act.verb);
-  const std::string options = options_of(act);
-  if (!method || (method == Method::without_options && !options.empty()))
+  if (!method || (method == Method::without_options && (act.within || !act.with.fields.empty())))
     return "page.perform(" + step_literal(act) + ")";
+  const std::string options = options_of(act);
   // One that is overloaded has a form for each number of operands.
   const bool fills_gaps = !options.empty() && method != Method::overloaded;
   std::vector<std::string> arguments;
@@ -155,7 +169,8 @@ void CppPrinter::print_check(const Act& act) {
   const Term& condition = act.operands.at(0);
   const Term* soft = option_of(act.with, "soft");
   const bool is_soft = soft != nullptr && constant_of(*soft) != Value(false);
-  const std::string within = act.within ? fmt::format(",{}{}", gap, limit_literal(*act.within)) : "";
+  const std::string limit = limit_code(act);
+  const std::string within = limit.empty() ? "" : fmt::format(",{}{}", gap, limit);
   const auto* read = condition.as<Read>();
   const auto* operation = condition.as<Operation>();
   const bool searches = operation != nullptr && (operation->op == "contains" || operation->op == "matches");
@@ -193,7 +208,7 @@ void CppPrinter::print(const Act& act) {
         fmt::format("return {}({});", helpers_.use("skipped"), as_printed(act.operands.at(0)).text));
   if (!has_trait(act.verb, Trait::fails)) return out_.add("HAG_TRY(" + step_call(act) + ");");
   const Term& message = act.operands.at(0);
-  const bool may_hold_secret = has_secrets_ && message.as<Value>() == nullptr;
+  const bool may_hold_secret = has_secrets() && message.as<Value>() == nullptr;
   out_.add(fmt::format(fmt::runtime(may_hold_secret ? "return hag::failure(page.options().secrets.mask({}));"
                                                     : "return hag::failure({});"),
                        as_printed(message).text));
@@ -217,6 +232,8 @@ void CppPrinter::print_alone(const Term& term) {
     attempt = model_call(*call);
   } else if (call != nullptr && outline_.builtin_named(call->name) != nullptr) {
     attempt = builtin_call(*outline_.builtin_named(call->name), *call);
+  } else if (call != nullptr) {
+    attempt = form_call(*call);
   } else if (read != nullptr && read->kind == Query::Kind::script) {
     attempt = script_call(*read);
   }

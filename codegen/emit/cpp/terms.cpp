@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <hag/json.hpp>
 
 #include "codegen/emit/cpp/printer.hpp"
 #include "runtime/core/locators.hpp"
@@ -56,7 +57,9 @@ bool CppPrinter::needs_order(const Term& term) const {
   const auto* call = term.as<CallTerm>();
   const bool is_lazy =
       has_rule(term) || operation_in(term, "and") != nullptr || operation_in(term, "or") != nullptr;
-  if (is_lazy || (call != nullptr && call->name.starts_with(model_call_mark))) return false;
+  if (is_lazy || (call != nullptr && (call->name.starts_with(model_call_mark) || call->name == form::within ||
+                                      call->name == form::offer)))
+    return false;
   const auto may_change = [&](const Term& part) {
     const auto* variable = part.as<Variable>();
     return variable != nullptr && is_shared(variable->name) && outline_.reassigned.contains(variable->name);
@@ -135,6 +138,7 @@ Code CppPrinter::code_for(const Value& value) const {
     const Pattern& pattern = value.as_pattern();
     return {fmt::format("hag::Pattern{{{}, {}}}", cpp_literal(pattern.source), cpp_literal(pattern.flags))};
   }
+  if (value.is_long_integer()) return {"hag::Value::from_digits(" + cpp_literal(to_string(value)) + ")"};
   // Seconds are another type, which does not convert to a hag::Value.
   std::string text =
       value.is(Value::Type::duration) ? fmt::format("{}ms", value.as_duration().count()) : to_string(value);
@@ -281,6 +285,7 @@ Code CppPrinter::arithmetic(const Operation& operation) {
   const Shape shape = outline_.shape_of({operation});
   const Term& left = operation.operands.front();
   const Term& right = operation.operands.back();
+  if (operation.operands.size() == 1 && is_dynamic(shape)) return arithmetic({"*", {left, {Value(-1)}}});
   if (operation.operands.size() == 1) return {"-" + code_as(left, shape).receiver(), Binding::prefix};
   const auto both_are = [&](Shape wanted) {
     return outline_.shape_of(left) == wanted && outline_.shape_of(right) == wanted;
@@ -364,9 +369,6 @@ Code CppPrinter::code_for(const Operation& operation) {
 
 std::string CppPrinter::builtin_call(const stdlib::Builtin& builtin, const CallTerm& call) {
   if (builtin.needs_page() && !has_page_) refuse(fmt::format("`{}` in a param's default", call.name));
-  // A script may send a secret to the hosts that it names, and a program has no list of those.
-  if (builtin.reach == stdlib::Builtin::Reach::network && has_secrets_)
-    refuse(fmt::format("`{}` in a script that has secrets", call.name));
   std::vector<std::string> arguments(builtin.needs_page() ? 1 : 0, "page");
   for (const Term& argument : call.arguments) arguments.push_back(argument_of(argument, Shape::any));
   return fmt::format("fn::{}({})", call.name, listed(arguments));
@@ -395,6 +397,37 @@ std::string CppPrinter::model_call(const CallTerm& call) {
   return fmt::format("agent.{}({})", call.name.substr(1), listed(arguments));
 }
 
+// Empty for a name that is no such form.
+std::string CppPrinter::form_call(const CallTerm& call) {
+  const std::vector<Term>& given = call.arguments;
+  const auto code = [&](size_t at) { return code_of(given.at(at)).text; };
+  const auto schema = [&](size_t at) {
+    return code_of(term_of(parse_value(given.at(at).as<Value>()->as_text()).value_or(Value()))).text;
+  };
+  const auto called = [](std::string_view function, const std::vector<std::string>& arguments) {
+    return fmt::format("{}({})", function, listed(arguments));
+  };
+  const auto giving = [&](const std::string& head, size_t at) {
+    return fmt::format("{} -> hag::Result<hag::Value> {{\n  return {};\n}}", head, nested(code(at)));
+  };
+  if (call.name == form::within)
+    return called("with_limit", {"page", code_as(given.at(0), Shape::duration).text, giving("[&]()", 1)});
+  if (call.name == form::fit)
+    return called("fit_answer", {code(0), schema(1), code_as(given.at(2), Shape::boolean).text});
+  if (call.name == form::check_arguments) return called("check_arguments", {code(0), schema(1)});
+  if (call.name == form::connect) return called(helpers_.use("connect_once"), {"agent", code(0), code(1)});
+  if (call.name == form::call_tool)
+    return called("agent.call", {"page", code(0), "HAG_TRY(as<hag::Value::Object>(" + code(1) + "))"});
+  if (call.name != form::offer) return "";
+  enter_scope();
+  const std::string arguments = temporary("given");
+  alias(form::given, arguments);
+  const std::string action = giving("[](hag::Page& page, const hag::Value& " + arguments + ")", 3);
+  leave_scope();
+  return called(helpers_.use("offer_once"),
+                {"agent", "{" + listed({code(0), code(1), schema(2)}) + "}", action});
+}
+
 Code CppPrinter::code_for(const CallTerm& call) {
   if (outline_.function_named(call.name) != nullptr) {
     const Code code = tried(function_call(call));
@@ -404,7 +437,17 @@ Code CppPrinter::code_for(const CallTerm& call) {
   if (call.name.starts_with(model_call_mark))
     return {tried(model_call(call)).text + (call.name == "@ai" || call.name == "@perform" ? ".answer" : "")};
   const stdlib::Builtin* builtin = outline_.builtin_named(call.name);
-  if (builtin == nullptr) return refuse("`" + call.name + "`");
+  if (builtin == nullptr) {
+    const Shape shape = outline_.shape_of({call});
+    if (call.name == form::fit &&
+        surely_fits(outline_.shape_of(call.arguments.at(0)),
+                    parse_value(call.arguments.at(1).as<Value>()->as_text()).value_or(Value())))
+      return code_of(call.arguments[0]);
+    const std::string attempt = form_call(call);
+    if (attempt.empty()) return refuse("`" + call.name + "`");
+    return is_dynamic(shape) ? tried(attempt)
+                             : tried(fmt::format("as<{}>({})", type_of(shape), tried(attempt).text));
+  }
   Code code = tried(builtin_call(*builtin, call));
   return builtin->returns.item_type ? Code{helpers_.use("list_of") + "(" + code.text + ")"} : code;
 }

@@ -70,13 +70,14 @@ void PlaywrightPrinter::print_check(const Act& act, const Term& condition) {
     for (const Term& part : operation->operands) print_check(act, part);
     return;
   }
+  const std::optional<Term> limit = limit_of(act);
   const Term* soft = option_of(act.with, "soft");
   const std::string_view expect =
       soft != nullptr && constant_of(*soft) != Value(false) ? "expect.soft" : "expect";
   if (std::optional<Assertion> assertion = assertion_of(condition)) {
     // What is not there yet may be on its way.
     if (assertion->is_negated || assertion->matcher == "toHaveCount") call(helpers_.use("settled"), {"page"});
-    if (act.within) assertion->options.push_back(fmt::format("timeout: {}", act.within->count()));
+    if (limit) assertion->options.push_back("timeout: " + milliseconds(*limit));
     if (!assertion->options.empty()) assertion->arguments.push_back("{ " + listed(assertion->options) + " }");
     return out_.add(fmt::format("await {}({}){}{}.{}({});", expect, listed({assertion->subject}), seam,
                                 assertion->is_negated ? ".not" : "", assertion->matcher,
@@ -93,8 +94,8 @@ void PlaywrightPrinter::print_check(const Act& act, const Term& condition) {
   if (!looks_again) return out_.add(line);
   out_.open(fmt::format("await {}(async () => {{", expect));
   out_.add(line);
-  out_.close(
-      fmt::format("}}).toPass({{ timeout: {} }});", act.within.value_or(PageOptions().timeout).count()));
+  out_.close(fmt::format("}}).toPass({{ timeout: {} }});",
+                         milliseconds(limit.value_or(Term{Value(PageOptions().timeout)}))));
 }
 
 }  // namespace hag::codegen

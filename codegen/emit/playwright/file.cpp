@@ -9,9 +9,14 @@
 #include "codegen/emit/playwright/printer.hpp"
 #include "codegen/emit/playwright/writer.hpp"
 #include "embedded/playwright_engine.hpp"
-#include "embedded/playwright_helpers.hpp"
+#include "embedded/playwright_files.hpp"
+#include "embedded/playwright_network.hpp"
+#include "embedded/playwright_numbers.hpp"
+#include "embedded/playwright_page.hpp"
 #include "embedded/playwright_pager.hpp"
 #include "embedded/playwright_recorded.hpp"
+#include "embedded/playwright_times.hpp"
+#include "embedded/playwright_values.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 
 namespace hag::codegen {
@@ -21,6 +26,8 @@ using namespace ir;
 
 // Keywords, and the globals that the file uses.
 constexpr std::string_view taken_in_typescript =
+    " AbortSignal BigInt CDPSession Extras Function Headers Intl Stub Symbol URLSearchParams WeakMap WeakSet"
+    " consoleOf devtoolsOf extrasOf fetch parseInt requestsGiven requestsOf setTimeout stubsOf"
     " Array Boolean Browser BrowserContext Buffer Date JSON Map Set TextDecoder TypeError URL baseExpect "
     "browser kept_ Error FrameLocator Infinity Locator Math NaN Number Object Page Promise Record RegExp "
     "String"
@@ -43,14 +50,20 @@ std::string_view pager_function() {
 }  // namespace
 
 PlaywrightPrinter::PlaywrightPrinter(const Recording& recording)
-    : Printer(recording, {"Playwright", embedded::playwright_helpers, taken_in_typescript, "let", "return;"}),
+    : Printer(recording,
+              {"Playwright",
+               {embedded::playwright_page, embedded::playwright_values, embedded::playwright_numbers,
+                embedded::playwright_files, embedded::playwright_times, embedded::playwright_network},
+               taken_in_typescript,
+               "let",
+               "return;"}),
       is_page_shared_(!outline_.functions.empty() &&
                       std::ranges::any_of(outline_.verbs, [](const std::string& verb) {
                         return has_trait(verb, Trait::changes_tab);
                       })) {}
 
 std::string_view PlaywrightPrinter::type_of(Shape shape) {
-  constexpr std::array types = {"void",   "string",  "number", "boolean", "number",
+  constexpr std::array types = {"void",   "string",  "number", "boolean", "any",
                                 "RegExp", "Locator", "any[]",  "any",     "any"};
   return types.at(static_cast<size_t>(shape));
 }
@@ -71,8 +84,12 @@ PlaywrightPrinter::Holder PlaywrightPrinter::holder_named(const std::string& nam
 }
 
 void PlaywrightPrinter::print_alone(const Term& term) {
+  const auto* call = term.as<CallTerm>();
+  // What needs these is refused.
+  if (call != nullptr && (call->name == form::connect || call->name == form::offer)) return;
   const Code code = code_of(term);
-  out_.add((code.text.starts_with("await ") ? code.text : "void " + code.receiver()) + ";");
+  out_.add((call != nullptr || code.text.starts_with("await ") ? code.text : "void " + code.receiver()) +
+           ";");
 }
 
 void PlaywrightPrinter::print_action(const std::string& head, const Flow& flow) {
@@ -117,8 +134,9 @@ void PlaywrightPrinter::print(const Block& block) {
         shape == Shape::locator ? fmt::format("await {}({})", helpers_.use("matchesOf"), head)
         : shape == Shape::list  ? head
                                 : fmt::format("await {}({})", helpers_.use("itemsOf"), head);
-    out_.open(fmt::format("for ({} {} of {}) {{", outline_.reassigned.contains(block.name) ? "let" : "const",
-                          declare(block.name), items));
+    out_.open(fmt::format(
+        "for {}({} {} of {}) {{", operation_in(block.head, "every page") != nullptr ? "await " : "",
+        outline_.reassigned.contains(block.name) ? "let" : "const", declare(block.name), items));
   } else {
     out_.open("while (" + head + ") {");
   }
@@ -162,11 +180,9 @@ std::string PlaywrightPrinter::input_value(const Input& input) {
   if (!input.fallback) return fmt::format("{}({})", helpers_.use("setting"), typescript_literal(variable));
   const std::string fallback = code_of(*input.fallback).as(Binding::comparison);
   const Shape shape = outline_.shape_of(*input.fallback);
-  if (shape == Shape::duration || shape == Shape::pattern || shape == Shape::locator)
-    return refuse(fmt::format("the default of the param `{}`", input.name)).text;
   if (shape == Shape::text || input.fallback->is_null())
     return fmt::format("process.env.{} ?? {}", variable, fallback);
-  return fmt::format("JSON.parse(process.env.{} ?? \"null\") ?? {}", variable, fallback);
+  return fmt::format("{}({}, {})", helpers_.use("settingLike"), typescript_literal(variable), fallback);
 }
 
 void PlaywrightPrinter::print_inputs(const Case& one) {
@@ -176,6 +192,8 @@ void PlaywrightPrinter::print_inputs(const Case& one) {
     const std::string value = input_value(*input);
     out_.add(introduce(input->name) + value + ";");
   }
+  for (const Term& address : trusted_addresses(one))
+    out_.add(helpers_.use("trustHostOf") + "(" + as_printed(address).text + ");");
   out_.space();
   print_top_level(one);
 }
@@ -189,7 +207,7 @@ void PlaywrightPrinter::print_case(const Case& one, const std::string& title) {
   if (is_page_shared_) out_.add("page = " + fixture + ";");
   print_inputs(one);
   if (!row.empty()) alias(one.test->name, row);
-  if (const Term* within = one.setting("within")) out_.add("test.setTimeout(" + code_of(*within).text + ");");
+  if (const Term* within = one.setting("within")) out_.add("test.setTimeout(" + milliseconds(*within) + ");");
   const std::vector<const Flow*> clean_ups = clean_ups_of(one);
   for (size_t at = 0; at < clean_ups.size(); ++at) out_.open("try {");
   print_test(one);
@@ -216,7 +234,7 @@ void PlaywrightPrinter::print_rows(const Case& one, const Term& rows) {
                         helpers_.use("numbered"), all));
   const std::string title = code_of(one.test->head).as(Binding::sum) + " + ` (${" + index + " + 1})`";
   if (outline_.set_up || (out_.text().substr(start) + title).find("await ") != std::string::npos)
-    refuse("a test whose rows need the page, a function, `where`, `map` or code outside the tests");
+    refuse("a test whose rows need the page, a function or code outside the tests");
   print_case(one, title);
   out_.close();
   out_.close();
@@ -281,7 +299,8 @@ Result<std::string> PlaywrightPrinter::file(std::string_view name) {
     body.replace(at, recorded_mark.size(), typescript_literal(embedded::playwright_recorded));
   body += out_.text();
   std::vector<std::string> imports = {"expect as baseExpect", "test"};
-  for (const std::string type : {"Browser", "BrowserContext", "FrameLocator", "Locator", "Page"}) {
+  for (const std::string type :
+       {"Browser", "BrowserContext", "CDPSession", "FrameLocator", "Locator", "Page"}) {
     if (RE2::PartialMatch(body, "[:|<] ?" + type + R"(\b)")) imports.push_back("type " + type);
   }
   const std::string description = comment_text(recording_.description);

@@ -32,6 +32,9 @@ class PlaywrightPrinter : public Printer {
   void print_action(const std::string& head, const Flow& flow);
   void print_function(const ir::Function& function);
   void print_inputs(const Case& one);
+  std::string masked(const std::string& text) {
+    return has_secrets() ? helpers_.use("mask") + "(" + text + ")" : text;
+  }
   void print_case(const Case& one, const std::string& title);
   void print_rows(const Case& one, const Term& rows);
   void print_set_up();
@@ -98,6 +101,11 @@ class PlaywrightPrinter : public Printer {
   Code code_for(const ir::Read& read);
   Code code_for(const ir::Operation& operation);
   Code code_for(const ir::CallTerm& call);
+  Code builtin_call(const stdlib::Builtin& builtin, const ir::CallTerm& call);
+  Code form_call(const ir::CallTerm& call);
+  Code schema_literal(const Term& json);
+  Code every_page(const ir::Operation& pages);
+  std::string milliseconds(const Term& duration);
   Code each(const ir::Operation& operation);
   Code list_operation(const ir::Operation& operation);
   Code as_printed(const Term& term);

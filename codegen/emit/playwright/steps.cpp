@@ -93,20 +93,24 @@ std::string PlaywrightPrinter::options_of(const Act& act, std::vector<std::strin
         keys.push_back(keys_of(key));
       options.push_back("modifiers: [" + listed(keys) + "].flat()");
       if (constant_of(value)) options.back().resize(options.back().rfind('.'));
-    } else if (name == "button" || name == "delay" || name == "keys" || name == "by" || name == "landscape" ||
+    } else if (name == "delay") {
+      options.push_back("delay: " + milliseconds(value));
+    } else if (name == "button" || name == "keys" || name == "by" || name == "landscape" ||
                name == "full_page") {
       options.push_back((name == "full_page" ? "fullPage" : name) + ": " + code_of(value).text);
-    } else if (name != "said" && name != "recorded") {
+    } else if (name != "said" && name != "recorded" && name != "within") {
       refuse(fmt::format("the option `{}` of `{}`", name, act.verb));
     }
   }
-  if (act.within) options.push_back(fmt::format("timeout: {}", act.within->count()));
+  if (const std::optional<Term> limit = limit_of(act)) options.push_back("timeout: " + milliseconds(*limit));
   return options.empty() ? "" : "{ " + listed(options) + " }";
 }
 
 // Playwright's keyboard, mouse and PDF have no time limit.
 std::string PlaywrightPrinter::options_without_limit(const Act& act, std::vector<std::string> options) {
-  return options_of({.verb = act.verb, .with = act.with}, std::move(options));
+  Act plain{.verb = act.verb, .with = act.with};
+  std::erase_if(plain.with.fields, [](const Field& option) { return option.name == "within"; });
+  return options_of(plain, std::move(options));
 }
 
 // Playwright takes one spelling of each key.
@@ -190,10 +194,10 @@ void PlaywrightPrinter::print_press(const Act& act) {
 
 void PlaywrightPrinter::print_scroll(const Act& act, const std::string& way) {
   const Term* percent = option_of(act.with, "percent");
-  if (option_of(act.with, "pixels") != nullptr) refuse("the option `pixels`");
-  call(helpers_.use("scroll"),
-       {has_target(act) ? step_target(act) : "page.locator(\":root\")",
-        "{ " + (percent != nullptr ? "percent: " + code_of(*percent).text : way) + " }"});
+  const Term* pixels = option_of(act.with, "pixels");
+  call(helpers_.use("scroll"), {has_target(act) ? step_target(act) : "page.locator(\":root\")",
+                                "{ " + (percent != nullptr ? "percent: " + code_of(*percent).text : way) +
+                                    (pixels != nullptr ? ", pixels: " + code_of(*pixels).text : "") + " }"});
 }
 
 void PlaywrightPrinter::print_screenshot(const Act& act) {
@@ -202,7 +206,8 @@ void PlaywrightPrinter::print_screenshot(const Act& act) {
 }
 
 void PlaywrightPrinter::print_switch_tab(const Act& act) {
-  const std::string limit = act.within ? std::to_string(act.within->count()) : "";
+  const std::optional<Term> within = limit_of(act);
+  const std::string limit = within ? milliseconds(*within) : "";
   const std::optional<std::string> glob =
       glob_literal(constant_of(act.operands.at(0)).value_or(Value()).text_or_empty(), "i");
   out_.add("page = " +
@@ -224,7 +229,7 @@ const std::map<std::string_view, PlaywrightPrinter::Translation>& PlaywrightPrin
       {"back", [](Self& p, const Act& act) { p.call("page.goBack", {p.options_of(act)}); }},
       {"forward", [](Self& p, const Act& act) { p.call("page.goForward", {p.options_of(act)}); }},
       {"reload", [](Self& p, const Act& act) { p.call("page.reload", {p.options_of(act)}); }},
-      {"wait", [](Self& p, const Act& act) { p.call("page.waitForTimeout", {p.operand_code(act, 0)}); }},
+      {"wait", [](Self& p, const Act& act) { p.call("page.waitForTimeout", {p.milliseconds(operand_at(act, 0))}); }},
       {"viewport", [](Self& p, const Act& act) {
          p.call("page.setViewportSize",
                 {"{ width: " + p.operand_code(act, 0) + ", height: " + p.operand_code(act, 1) + " }"}); }},
@@ -276,10 +281,10 @@ const std::map<std::string_view, PlaywrightPrinter::Translation>& PlaywrightPrin
 
       {"expect", [](Self& p, const Act& act) { p.print_check(act, operand_at(act, 0)); }},
       {"wait until", [](Self& p, const Act& act) { p.print_check(act, operand_at(act, 0)); }},
-      {"print", [](Self& p, const Act& act) { p.out_.add("console.log(" + p.as_printed(operand_at(act, 0)).text + ");"); }},
-      {"output", [](Self& p, const Act& act) { p.out_.add("console.log(JSON.stringify(" + p.operand_code(act, 0) + "));"); }},
-      {"skip", [](Self& p, const Act& act) { p.out_.add("return test.skip(true, " + p.as_printed(operand_at(act, 0)).text + ") as never;"); }},
-      {"fail", [](Self& p, const Act& act) { p.out_.add("throw new Error(" + p.as_printed(operand_at(act, 0)).text + ");"); }},
+      {"print", [](Self& p, const Act& act) { p.out_.add("console.log(" + p.masked(p.as_printed(operand_at(act, 0)).text) + ");"); }},
+      {"output", [](Self& p, const Act& act) { p.out_.add("console.log(" + p.masked("JSON.stringify(" + p.operand_code(act, 0) + ")") + ");"); }},
+      {"skip", [](Self& p, const Act& act) { p.out_.add("return test.skip(true, " + p.masked(p.as_printed(operand_at(act, 0)).text) + ") as never;"); }},
+      {"fail", [](Self& p, const Act& act) { p.out_.add("throw new Error(" + p.masked(p.as_printed(operand_at(act, 0)).text) + ");"); }},
   };
   // clang-format on
   return table;
@@ -293,8 +298,11 @@ void PlaywrightPrinter::print(const Act& act) {
   }
   if (act.is_optional) {
     const Term& target = operand_for(act, OperandRole::target);
-    out_.open(fmt::format("if (await {}({})) {{", helpers_.use(takes_hidden(act) ? "isPresent" : "isVisible"),
-                          target_of(target)));
+    std::vector<std::string> options(takes_hidden(act) ? 1 : 0, "withHidden: true");
+    if (const std::optional<Term> limit = limit_of(act))
+      options.push_back("timeout: " + milliseconds(*limit));
+    out_.open(fmt::format("if (await {}(page, {}{})) {{", helpers_.use("appears"), target_of(target),
+                          options.empty() ? "" : ", { " + listed(options) + " }"));
   } else if (is_stirred_ && has_target(act)) {
     call(helpers_.use("settled"), {"page"});
   }

@@ -1,7 +1,8 @@
-// TypeScript for expressions. A duration is a number of milliseconds.
+// TypeScript for expressions. A duration is a Number object, which prints with its unit.
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include <hag/json.hpp>
 #include <set>
 
 #include "codegen/emit/playwright/patterns.hpp"
@@ -17,28 +18,43 @@ Code awaited(const std::string& promise) {
   return {"await " + promise, Code::Binding::prefix};
 }
 
+// For an arrow function, where a brace would start a block.
+std::string body_of(const Code& code) {
+  return code.text.starts_with('{') ? "(" + code.text + ")" : code.text;
+}
+
 // `__proto__` would set the prototype unless it were computed.
 std::string key_of(const std::string& name) {
   if (name == "__proto__") return "[\"__proto__\"]";
   return RE2::FullMatch(name, "[A-Za-z_][A-Za-z0-9_]*") ? name : typescript_literal(name);
 }
 
-// The helper in helpers.ts.in that stands for a built-in function, since TypeScript cannot link the real one.
-std::string helper_for(const std::string& builtin) {
-  static const std::set<std::string_view> known = {
-      "abs",       "append",      "base64_decode",  "base64_encode", "capture",  "ceil",      "env",
-      "fixed",     "flatten",     "floor",          "forget_dialog", "join",     "keys",      "len",
-      "lower",     "max",         "merge",          "min",           "now",      "number",    "parse_json",
-      "pattern",   "pluck",       "random_integer", "range",         "read_csv", "read_json", "read_text",
-      "replace",   "resolve_url", "reverse",        "round",         "slice",    "sort",      "split",
-      "string",    "sum",         "to_json",        "to_object",     "trim",     "unique",    "unique_email",
-      "unique_id", "upper",       "url_decode",     "url_encode",    "uuid",     "values",    "write_json",
-      "write_text"};
-  if (!known.contains(builtin)) return "";
+// TypeScript cannot link the built-in functions, so each has a helper.
+std::string helper_for(std::string_view builtin) {
   std::string name;
   for (size_t at = 0; at < builtin.size(); ++at)
     name += builtin[at] == '_' ? static_cast<char>(builtin[++at] - 'a' + 'A') : builtin[at];
   return builtin == "string" ? "toText" : name;
+}
+
+// A keyword that the helper `fitted` would not check, or "".
+std::string unknown_keyword(const Value& schema) {
+  static const std::set<std::string_view> known = {"$schema", "$id",      "title", "description",
+                                                   "type",    "required", "enum"};
+  for (const auto& [name, value] : schema.is(Value::Type::object) ? schema.as_object() : Value::Object()) {
+    std::string found;
+    if (name == "properties" || name == "definitions" || name == "$defs") {
+      for (const auto& field : value.as_object()) found = std::max(found, unknown_keyword(field.second));
+    } else if (name == "items" && value.is(Value::Type::object)) {
+      found = unknown_keyword(value);
+    } else if (name == "$ref" ? schema.as_object().size() > 1
+                              : !known.contains(name) &&
+                                    (name != "additionalProperties" || !value.is(Value::Type::boolean))) {
+      found = name;
+    }
+    if (!found.empty()) return found;
+  }
+  return "";
 }
 
 }  // namespace
@@ -73,14 +89,12 @@ Code PlaywrightPrinter::code_of(const Term& term) {
 
 Code PlaywrightPrinter::code_as(const Term& term, Shape wanted) {
   const Shape shape = outline_.shape_of(term);
-  if (shape == wanted || shape == Shape::duration || (wanted != Shape::boolean && wanted != Shape::number))
-    return code_of(term);
+  if (shape == wanted || (wanted != Shape::boolean && wanted != Shape::number)) return code_of(term);
   return helper_call("expectType", {term, {Value(wanted == Shape::boolean ? "boolean" : "number")}});
 }
 
 Code PlaywrightPrinter::as_printed(const Term& term) {
   const Shape shape = outline_.shape_of(term);
-  if (shape == Shape::duration) return refuse("a duration as text");
   if (shape == Shape::text) return code_of(term);
   if (shape == Shape::number || shape == Shape::boolean) return {"String(" + code_of(term).text + ")"};
   return helper_call("toText", {term});
@@ -99,8 +113,10 @@ Code PlaywrightPrinter::code_for(const Value& value) {
     const std::string literal = regexp_literal(value.as_pattern());
     return literal.empty() ? refuse("the pattern " + to_string(value)) : Code{literal};
   }
-  const std::string text =
-      value.is(Value::Type::duration) ? std::to_string(value.as_duration().count()) : to_string(value);
+  if (value.is(Value::Type::duration))
+    return {fmt::format("{}({})", helpers_.use("duration"), value.as_duration().count())};
+  if (value.is_long_integer()) return refuse("the long integer " + to_string(value));
+  const std::string text = to_string(value);
   return {text, text.starts_with('-') ? Binding::prefix : Binding::primary};
 }
 
@@ -196,16 +212,23 @@ Code PlaywrightPrinter::each(const Operation& operation) {
 }
 
 Code PlaywrightPrinter::list_operation(const Operation& operation) {
-  const std::string list = code_of(operation.operands.at(0)).text;
+  const Code list = code_of(operation.operands.at(0));
+  const bool is_list = outline_.shape_of(operation.operands[0]) == Shape::list;
   const Outline::InRule in_rule(outline_, operation);
   enter_scope();
   const std::string item = declare("it");
-  const std::string rule = code_of(rule_of(operation)).text;
+  const bool filters = operation.op == "where";
+  const std::string rule = body_of(code_as(rule_of(operation), filters ? Shape::boolean : Shape::any));
   leave_scope();
-  const std::string function = fmt::format(
-      fmt::runtime(rule.starts_with('{') ? "async ({}) => ({})" : "async ({}) => {}"), item, rule);
-  return awaited(helpers_.use(operation.op == "where" ? "filtered" : "mapped") + "(" +
-                 listed({list, function}) + ")");
+  if (rule.find("await ") == std::string::npos &&
+      operation_in(operation.operands[0], "every page") == nullptr) {
+    return {
+        fmt::format("{}{}.{}(({}: any) => {})",
+                    is_list ? list.receiver() : helpers_.use("expectType") + "(" + list.text + ", \"list\")",
+                    seam, filters ? "filter" : "map", item, rule)};
+  }
+  return awaited(helpers_.use(filters ? "filtered" : "mapped") + "(" +
+                 listed({list.text, fmt::format("async ({}) => {}", item, rule)}) + ")");
 }
 
 Code PlaywrightPrinter::code_for(const Operation& operation) {
@@ -213,13 +236,15 @@ Code PlaywrightPrinter::code_for(const Operation& operation) {
   const std::string& op = operation.op;
   if (op == "each") return each(operation);
   if (op == "where" || op == "map") return list_operation(operation);
-  if (op == "every page") return refuse("`every page`");
+  if (op == "every page") return every_page(operation);
   if (op == "present")
     return awaited(helpers_.use("isPresent") + "(" + target_of(operation.operands.at(0)) + ")");
   if (op == "[]") return helper_call("item", operation.operands);
-  if (operation.operands.size() == 1)
-    return {"-" + code_as(operation.operands[0], Shape::number).receiver(), Binding::prefix};
-  return binary_operation(operation);
+  if (operation.operands.size() > 1) return binary_operation(operation);
+  const Term& negated = operation.operands[0];
+  if (outline_.shape_of(negated) == Shape::number)
+    return {"-" + code_of(negated).receiver(), Binding::prefix};
+  return binary_operation({"*", {negated, {Value(-1)}}});
 }
 
 // JavaScript's own operator serves where the types show that it converts nothing.
@@ -229,7 +254,7 @@ Code PlaywrightPrinter::binary_operation(const Operation& operation) {
   const Code right = code_of(operation.operands.back());
   const Shape first = outline_.shape_of(operation.operands.front());
   const Shape second = outline_.shape_of(operation.operands.back());
-  const bool is_known = first == second && first < Shape::pattern;
+  const bool is_known = first == second && first < Shape::duration;
   if (op == "matches" || op == "contains") {
     if (first == Shape::text && second == Shape::pattern)
       return {right.receiver() + ".test(" + left.text + ")"};
@@ -238,7 +263,13 @@ Code PlaywrightPrinter::binary_operation(const Operation& operation) {
     return {helpers_.use("contains") + "(" + listed({left.text, right.text}) + ")"};
   }
   if (op == "==" || op == "!=") {
-    if (is_known || operation.operands.front().is_null() || operation.operands.back().is_null())
+    // TypeScript rejects `===` on two literals that differ, and on a new list or object.
+    const auto is_literal = [](const Term& side) {
+      return side.as<Value>() != nullptr || side.as<ListTerm>() != nullptr ||
+             side.as<ObjectTerm>() != nullptr;
+    };
+    if ((is_known || operation.operands.front().is_null() || operation.operands.back().is_null()) &&
+        !std::ranges::all_of(operation.operands, is_literal))
       return binary(left, op + "=", right, Binding::comparison);
     return {(op == "!=" ? "!" : "") + helpers_.use("same") + "(" + listed({left.text, right.text}) + ")",
             Binding::prefix};
@@ -265,17 +296,65 @@ Code PlaywrightPrinter::code_for(const CallTerm& call) {
   }
   if (name.starts_with(model_call_mark))
     return refuse(fmt::format("`{}`, which needs a model,", name.substr(1)));
-  if (name == "all_matches" && !call.arguments.empty())
-    return awaited(helper_call("matchesOf", {call.arguments.at(0), {Value(true)}}).text);
-  if (name == "has_more_pages") {
-    const std::string known = call.arguments.empty() ? "" : ", " + code_of(call.arguments[0]).text;
-    return awaited(helpers_.use("hasMorePages") + "(page" + known + ")");
+  const stdlib::Builtin* builtin = outline_.builtin_named(name);
+  return builtin != nullptr ? builtin_call(*builtin, call) : form_call(call);
+}
+
+Code PlaywrightPrinter::builtin_call(const stdlib::Builtin& builtin, const CallTerm& call) {
+  const std::string helper = helper_for(builtin.name);
+  if (!helpers_.has(helper)) return refuse("`" + call.name + "`");
+  if (!builtin.needs_page()) return helper_call(helper, call.arguments);
+  std::vector<std::string> arguments = {"page"};
+  for (const Term& argument : call.arguments) {
+    const bool may_be_glob = arguments.size() == 1 && builtin.parameters[0].types.size() > 1;
+    const std::optional<std::string> glob =
+        may_be_glob ? glob_literal(constant_of(argument).value_or(Value()).text_or_empty(), "")
+                    : std::nullopt;
+    arguments.push_back(glob ? *glob : code_of(argument).text);
   }
-  const std::string helper = helper_for(name);
-  if (helper.empty()) return refuse("`" + name + "`");
-  if (name.starts_with("read_") && call.arguments.size() > 1)
-    return refuse("`" + name + "` with an encoding or a separator");
-  return helper_call(helper, call.arguments);
+  return awaited(helpers_.use(helper) + "(" + listed(arguments) + ")");
+}
+
+Code PlaywrightPrinter::schema_literal(const Term& json) {
+  const Value schema = parse_value(json.as<Value>()->as_text()).value_or(Value());
+  if (const std::string keyword = unknown_keyword(schema); !keyword.empty())
+    return refuse(fmt::format("`{}` in a JSON Schema", keyword));
+  return code_of(term_of(schema));
+}
+
+Code PlaywrightPrinter::form_call(const CallTerm& call) {
+  const std::vector<Term>& given = call.arguments;
+  if (call.name == form::within) {
+    const std::string limit = milliseconds(given.at(0));
+    return awaited(helpers_.use("withLimit") + "(" +
+                   listed({"page", limit, "async () => " + body_of(code_of(given.at(1)))}) + ")");
+  }
+  if (call.name != form::fit && call.name != form::check_arguments)
+    return refuse("`" + (call.name == form::call_tool ? given.at(0).as<Value>()->as_text() : call.name) +
+                  "`");
+  if (surely_fits(outline_.shape_of(given.at(0)),
+                  parse_value(given.at(1).as<Value>()->as_text()).value_or(Value())))
+    return code_of(given[0]);
+  std::vector<std::string> arguments = {code_of(given[0]).text, schema_literal(given[1]).text};
+  if (given.size() > 2 && constant_of(given[2]) != Value(false)) arguments.push_back(code_of(given[2]).text);
+  return {helpers_.use(call.name == form::fit ? "fitted" : "checkArguments") + "(" + listed(arguments) + ")"};
+}
+
+Code PlaywrightPrinter::every_page(const Operation& pages) {
+  if (pages.operands.size() < 5) return refuse("`every page` in a recording");
+  const std::string first = code_of(pages.operands[3]).text;
+  enter_scope();
+  const std::string visit = temporary("visit");
+  alias(form::visit, visit);
+  const std::string next = fmt::format("async ({}) => {}", visit, code_of(pages.operands[4]).text);
+  leave_scope();
+  return {helpers_.use("everyPage") + "(" + listed({"async () => " + first, next}) + ")"};
+}
+
+std::string PlaywrightPrinter::milliseconds(const Term& duration) {
+  const Value constant = constant_of(duration).value_or(Value());
+  if (constant.is(Value::Type::duration)) return std::to_string(constant.as_duration().count());
+  return "+" + helper_call("expectType", {duration, {Value("duration")}}).text;
 }
 
 }  // namespace hag::codegen

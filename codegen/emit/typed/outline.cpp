@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <hag/json.hpp>
 
+#include "codegen/emit/typed/forms.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "stdlib/builtins.hpp"
 
@@ -48,7 +50,29 @@ bool is_repeatable(const stdlib::Builtin& builtin) {
   return builtin.reach == Reach::files || builtin.reach == Reach::environment;
 }
 
+Shape shape_of_schema(const Value& schema) {
+  using enum Shape;
+  static const std::map<std::string, Shape> shapes = {{"string", text},     {"number", number},
+                                                      {"boolean", boolean}, {"integer", number},
+                                                      {"array", list},      {"object", object}};
+  const auto found = shapes.find(schema["type"].text_or_empty());
+  return found != shapes.end() ? found->second : any;
+}
+
 }  // namespace
+
+bool surely_fits(Shape shape, const Value& schema) {
+  const auto is_idle = [](const auto& keyword) {
+    return keyword.first == "description" || (keyword.first == "type" && keyword.second != "integer");
+  };
+  return shape <= Shape::boolean && shape == shape_of_schema(schema) &&
+         std::ranges::all_of(schema.as_object(), is_idle);
+}
+
+std::optional<Term> limit_of(const Act& act) {
+  if (const Term* computed = option_of(act.with, "within")) return *computed;
+  return act.within ? std::optional(Term{Value(*act.within)}) : std::nullopt;
+}
 
 Shape shape_of_type(std::optional<Value::Type> type) {
   using enum Shape;
@@ -137,6 +161,7 @@ bool Outline::has_effect(const Term& term) const {
     if (const auto* read = part.as<Read>()) return read->kind == Query::Kind::script;
     const auto* call = part.as<CallTerm>();
     if (call == nullptr) return operation_in(part, "every page") != nullptr;
+    if (call->name == form::fit || call->name == form::within) return false;
     const stdlib::Builtin* builtin = builtin_named(call->name);
     return builtin == nullptr || changes_something(*builtin);
   });
@@ -295,7 +320,8 @@ bool Outline::looks_again(const Term& condition) const {
   const auto acts = [&](const Term& part) {
     const stdlib::Builtin* builtin =
         part.as<CallTerm>() != nullptr ? builtin_named(part.as<CallTerm>()->name) : nullptr;
-    return builtin != nullptr && changes_something(*builtin);
+    if (builtin != nullptr) return changes_something(*builtin);
+    return part.as<CallTerm>() != nullptr && part.as<CallTerm>()->name == form::call_tool;
   };
   return !has_part(condition, acts) && has_part(condition, [&](const Term& part) {
     const auto* call = part.as<CallTerm>();
@@ -339,7 +365,8 @@ Shape Outline::shape_of_result(const std::string& function) const {
 }
 
 Shape Outline::guess(const Term& term) const {
-  if (const auto* value = term.as<Value>()) return shape_of_type(value->type());
+  if (const auto* value = term.as<Value>())
+    return value->is_long_integer() ? Shape::any : shape_of_type(value->type());
   if (const auto* read = term.as<Read>()) return shape_of_read(read->kind);
   if (const auto* operation = term.as<Operation>()) return shape_of_operation(*operation);
   if (const auto* call = term.as<CallTerm>()) return shape_of_call(*call);
@@ -360,6 +387,11 @@ Shape Outline::shape_of_operation(const Operation& operation) const {
   if (op.size() > 1 || op == "<" || op == ">") return Shape::boolean;
   const Shape left = guess(operation.operands.front());
   const Shape right = operation.operands.size() > 1 ? guess(operation.operands.back()) : left;
+  // Such an operand may be a duration, or a long integer.
+  const auto is_open = [](Shape one, Shape other) {
+    return one == Shape::any && (other == Shape::number || other == Shape::any);
+  };
+  if (is_open(left, right) || is_open(right, left)) return Shape::any;
   if (op != "+") {
     const bool is_ratio = op == "/" && right == Shape::duration;
     return !is_ratio && (left == Shape::duration || right == Shape::duration) ? Shape::duration
@@ -375,6 +407,9 @@ Shape Outline::shape_of_call(const CallTerm& call) const {
     return found != results_.end() ? found->second : Shape::unknown;
   }
   if (const stdlib::Builtin* builtin = builtin_named(call.name)) return shape_of_type(builtin->returns.type);
+  if (call.name == form::within) return guess(call.arguments.at(1));
+  if (call.name == form::fit)
+    return shape_of_schema(parse_value(call.arguments.at(1).as<Value>()->as_text()).value_or(Value()));
   return call.name == "@ask" ? Shape::boolean : Shape::any;
 }
 

@@ -12,10 +12,14 @@
 
 namespace hag::codegen {
 
-// A script gives its Recording two things that no .hag text is printed from:
+// Beside the calls in forms.hpp, a script gives its Recording these, which no .hag text is printed from:
 //  - A model's step inside an expression, as a CallTerm of "@ai", "@perform", "@extract" or "@ask", with the
 //    instruction and an object that may have `type` (JSON text), `scope`, `max_steps`, `visual` and `within`.
 //  - A third operand of "each": a list of the fields that may not be null.
+//  - A time limit that is computed, as a step's option `within`.
+//  - For a target that cannot link hag, two last operands of "every page": the calls into std/paging that
+//  give
+//    the first page and the next.
 inline constexpr char model_call_mark = '@';
 
 enum class Shape { unknown, text, number, boolean, duration, pattern, locator, list, object, any };
@@ -104,6 +108,12 @@ std::set<std::string> jumps_out_of(const ir::Flow& flow, bool is_loop_body = fal
 
 // Whether it is `each`, `where` or `map`, whose second operand has an `it` of its own.
 bool has_rule(const ir::Term& term);
+
+// Whether the term's shape alone shows that it fits this JSON Schema.
+bool surely_fits(Shape shape, const Value& schema);
+
+// The step's time limit, written or computed.
+std::optional<ir::Term> limit_of(const ir::Act& act);
 
 // The value of an option in `using`, or null.
 const ir::Term* option_of(const ir::ObjectTerm& options, std::string_view name);

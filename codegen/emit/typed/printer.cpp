@@ -8,6 +8,7 @@
 
 #include "codegen/emit/comments.hpp"
 #include "codegen/emit/hag/terms.hpp"
+#include "codegen/emit/typed/secret_flow.hpp"
 
 namespace hag::codegen {
 
@@ -41,6 +42,8 @@ Printer::Printer(const Recording& recording, const Dialect& dialect)
       dialect_(dialect),
       callbacks_(1),
       scopes_(1) {
+  for (const std::string& origin : leaks_in(recording, outline_))
+    refusals_.emplace_back(origin, "hiding a part of a secret, or a number made from one,");
   for (const Statement* statement : outline_.functions) {
     const std::string& name = statement->as<Function>()->name;
     function_names_[name] = temporary(name);
@@ -102,9 +105,10 @@ int Printer::retries_of(const Case& one) {
 }
 
 void Printer::print(const Let& let) {
-  if (let.within) out_.add(fmt::format("// The script allows this {}.", to_string(Value(*let.within))));
-  if (let.name.empty()) return print_alone(let.value);
-  const Code value = code_as(let.value, outline_.shape_of_variable(let.name));
+  const Term limited =
+      let.within ? Term{CallTerm{form::within, {{Value(*let.within)}, let.value}}} : let.value;
+  if (let.name.empty()) return print_alone(limited);
+  const Code value = code_as(limited, outline_.shape_of_variable(let.name));
   const std::string start = let.declares ? introduce(let.name) : name_of(let.name) + " = ";
   out_.add(start + value.text + ";");
 }
@@ -271,6 +275,37 @@ bool Printer::is_declared(const std::string& name) const {
 
 bool Printer::is_shared(const std::string& name) const {
   return scopes_.front().names.contains(name);
+}
+
+bool Printer::has_secrets() const {
+  return std::ranges::any_of(recording_.inputs, &Input::is_secret);
+}
+
+std::vector<Term> Printer::trusted_addresses(const Case& one) const {
+  static const RE2 origin(R"((https?://[^/?#\s]+))");
+  const auto sends = [](const auto& called) {
+    return called.second->reach == stdlib::Builtin::Reach::network;
+  };
+  if (!has_secrets() || std::ranges::none_of(outline_.builtins, sends)) return {};
+  std::vector<Term> addresses;
+  auto trust = [&, seen = std::set<std::string>()](Term address) mutable {
+    if (seen.insert(hag_expression(address)).second) addresses.push_back(std::move(address));
+  };
+  for (const Input* input : one.inputs) trust({Variable{input->name}});
+  any_term(recording_.flow, [&](const Term& term) {
+    for (const Term& piece : pieces_of(term)) {
+      const auto* value = piece.as<Value>();
+      if (std::string found; value != nullptr && RE2::PartialMatch(value->text_or_empty(), origin, &found))
+        trust({Value(found)});
+    }
+    const auto* call = term.as<CallTerm>();
+    const stdlib::Builtin* builtin = call != nullptr ? outline_.builtin_named(call->name) : nullptr;
+    if (builtin != nullptr && builtin->reach == stdlib::Builtin::Reach::environment &&
+        !call->arguments.empty() && call->arguments[0].as<Value>() != nullptr)
+      trust({CallTerm{call->name, {call->arguments[0]}}});
+    return false;
+  });
+  return addresses;
 }
 
 Code Printer::refuse(const std::string& what) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "codegen/emit/typed/forms.hpp"
 #include "codegen/emit/typed/outline.hpp"
 #include "codegen/emit/typed/source_text.hpp"
 
@@ -36,7 +37,7 @@ class Printer {
 
   struct Dialect {
     std::string_view language;
-    std::string_view helpers;
+    std::vector<std::string_view> helpers;
     std::string_view taken;        // With a space before and after each name that a variable may not have.
     std::string_view flag_type;    // What starts the declaration of a boolean that changes.
     std::string_view bare_return;  // With no value.
@@ -110,6 +111,11 @@ class Printer {
   bool is_taken(const std::string& name) const;
   void enter_scope() { scopes_.emplace_back(); }
   void leave_scope();
+
+  bool has_secrets() const;
+  // As in the script, a request takes a secret only to a host that the user has written down. These are the
+  // values that may name one, or none if no request could hold a secret.
+  std::vector<Term> trusted_addresses(const Case& one) const;
 
   Code refuse(const std::string& what);
   // `source`, unless something was refused.

@@ -144,11 +144,13 @@ void SourceText::space() {
   if (!text_.ends_with("\n\n") && !text_.ends_with("{\n")) text_ += '\n';
 }
 
-Helpers::Helpers(std::string_view file) {
-  const std::vector<std::string> parts = pieces_of(file, "\n//@ ");
-  for (auto part = parts.begin() + 1; part != parts.end(); ++part) {
-    const size_t head = part->find('\n');
-    all_.push_back({pieces_of(part->substr(0, head), " "), part->substr(head)});
+Helpers::Helpers(const std::vector<std::string_view>& files) {
+  for (const std::string_view file : files) {
+    const std::vector<std::string> parts = pieces_of(file, "\n//@ ");
+    for (auto part = parts.begin() + 1; part != parts.end(); ++part) {
+      const size_t head = part->find('\n');
+      all_.push_back({pieces_of(part->substr(0, head), " "), part->substr(head)});
+    }
   }
 }
 

@@ -55,7 +55,7 @@ class SourceText {
 // name, and the names of earlier ones that it needs.
 class Helpers {
  public:
-  explicit Helpers(std::string_view file);
+  explicit Helpers(const std::vector<std::string_view>& files);
 
   bool has(std::string_view name) const;
   // Gives the name.

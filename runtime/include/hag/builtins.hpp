@@ -24,7 +24,7 @@ Result<void> require_type(const Value& value, Value::Type type);
 
 namespace hag::builtins {
 
-// What the value holds, or a failure if that is no T. T is a Value, a type that one can hold, or a
+// What the value holds, or an error if that is no T. T is a Value, a type that one can hold, or a
 // std::vector of such a type.
 template <class T>
 Result<T> as(const Value& value) {
@@ -71,7 +71,7 @@ class Function {
   }
 
   // One that reaches the browser or the network takes a page first, for its base URL, limits and secrets.
-  // A request with a secret in it goes only to the origin of the base URL.
+  // A request with a secret in it goes only to the origin of the base URL, or to a trusted host.
   template <class... Arguments>
   Result<T> operator()(Page& page, const Arguments&... arguments) const {
     return detail::call_builtin(name_, {Value(arguments)...}, page.options().secrets, &page).and_then(as<T>);
@@ -99,6 +99,21 @@ Result<Value> item(const Value& whole, const Value& key);
 
 // `target is present`: whether it has a match now, visible or hidden.
 Result<bool> is_present(Page& page, const Locator& target);
+
+// A param's value, from the text that was given for it: it takes the type of its default.
+Result<Value> param_like(const Value& fallback, const std::string& name, const std::string& text);
+
+// Lets this process's HTTP requests take a secret to the host of `address`, if that is one.
+void trust_host_of(const std::string& address);
+
+// `VALUE within limit`: runs `read` with that as the page's usual time limit.
+Result<Value> with_limit(Page& page, Duration limit, const std::function<Result<Value>()>& read);
+
+// What an AI step gives when its body returns `answer`, or a failure if that does not fit the JSON Schema.
+Result<Value> fit_answer(const Value& answer, const Value& schema, bool allows_empty);
+
+// A usage error unless an action's arguments, by name, fit the JSON Schema.
+Result<void> check_arguments(const Value& arguments, const Value& schema);
 
 // `optional STEP`: does the step, unless the page settles without its element.
 Result<void> perform_optional(Page& page, const Step& step);

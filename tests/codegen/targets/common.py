@@ -7,12 +7,48 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from codegen.test_replay import PASSWORD, RECORDINGS, REPORT_RECEIPT, SITE
-from support import HagTest, environment
+from language.test_cases import CASES, directive
+from support import HAG, ROOT, HagTest, environment
 from support.site import Site
 
+BUILD = Path(HAG).parent
 HERE = Path(__file__).parent
 CHECKOUT = RECORDINGS / "hyperagent-checkout.json"
-LANGUAGE_CASES = [HERE.parents[2] / line for line in (HERE / "scripts.txt").read_text().splitlines() if "/cases/" in line]
+# The cases in checker/ and syntax/ do not load, so no writer sees them.
+NOT_CONVERTED = {
+    "failures": "it waits for hag to stop an endless loop",
+    "imports": "its last line reads a variable that has no value, which `hag gen` refuses",
+    "limits": "it waits for hag to stop endless recursion",
+    "frozen-in-ci": "it is about locks",
+    "param-misspelt": "it is about a flag of `hag run`",
+}
+# docs/guide/generating.md says how these differ.
+DIFFERING = {
+    "browser/secrets": "it prints parts of a secret, which `hag gen` refuses",
+    "meaning/secrets": "it prints parts of a secret, which `hag gen` refuses",
+    "meaning/lists": "it prints parts of a secret, which `hag gen` refuses",
+    "browser/within": "an outer `within` does not shorten an inner one",
+    "functions/long-integers": "a double cannot hold one",
+    "functions/number-locales": "it reads a long integer",
+    "meaning/bodies": "a step with no body and no model gives status 3, as it does with no --frozen",
+    "meaning/no-silent-conversion": "`try` catches an operator's error on null",
+    "meaning/scope": "a function reads a top-level variable before it has a value",
+}
+LANGUAGE_CASES = [case for area in ("browser", "functions", "meaning", "text") for case in sorted((CASES / area).glob("*.hag"))
+                  if case.stem not in NOT_CONVERTED and f"{area}/{case.stem}" not in DIFFERING]
+
+
+def program(name):
+    """The command for a script of scripts.txt, named by its folder and its stem."""
+    return BUILD / "tests/codegen/targets/converted_scripts", name
+
+
+def settings_of(case):
+    """Its variables, and its params as variables."""
+    source = case.read_text(encoding="utf-8")
+    arguments = directive(source, "args")
+    params = [value.split("=", 1) for flag, value in zip(arguments, arguments[1:]) if flag == "--param"]
+    return dict(pair.split("=", 1) for pair in directive(source, "env")) | {f"HAG_PARAM_{name.upper()}": value for name, value in params}
 
 
 def outcome_of(case):
@@ -39,6 +75,25 @@ class TargetTest(HagTest):
         self.serve(self.folder)
         return self.hag("run", script, "--frozen", "--jobs", "1", env=self.settings).stdout
 
+    def open_examples(self):
+        """Gives what each of the examples on the shop prints."""
+        shutil.copytree(ROOT / "examples/account", self.folder, dirs_exist_ok=True)
+        shutil.copytree(ROOT / "examples/shop", self.folder / "shop")
+        shutil.copy(ROOT / "examples/shop.hag", self.folder)
+        (self.folder / "hag.json").unlink()
+        self.serve(self.folder / "shop")
+        self.settings = {"HAG_BASE_URL": self.site.url, "HAG_SECRET_PASSWORD": "open-sesame"}
+        return {name: self.hag("run", f"{name}.hag", "--frozen", env=self.settings).stdout
+                for name in ("export-orders", "return-item", "shop", "tests")}
+
+    def open_forms(self):
+        shutil.copy(HERE / "forms.hag", self.folder)
+        self.serve(self.folder)
+        self.settings |= {"HAG_PARAM_PATIENCE": "4s", "HAG_SECRET_TOKEN": "t0ken-of-mine"}
+        printed = self.hag("run", "forms.hag", env=self.settings).stdout
+        self.assertEqual(printed, '["my own", 15, 0, 8s, 2s, -1s, "duration"]\n201\nnot yet\n{name: "Ada", note: null, age: null}\n200\n')
+        return printed
+
     def serve(self, pages):
         self.site = self.enterContext(Site(pages))
         self.settings = {"HAG_PARAM_BASE": self.site.url, "HAG_SECRET_PASSWORD": PASSWORD}
@@ -61,5 +116,6 @@ class TargetTest(HagTest):
     def execute(self, *command, status=0, env=None):
         done = subprocess.run(command, cwd=self.folder, env=environment(**(env or {})), capture_output=True, timeout=600)
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-        self.assertEqual(done.returncode, status, f"\n{done.stdout}\n{done.stderr}")
+        if status is not None:
+            self.assertEqual(done.returncode, status, f"\n{done.stdout}\n{done.stderr}")
         return done

@@ -3,8 +3,7 @@
 import re
 import shutil
 
-from codegen.targets.common import HERE, TargetTest
-from codegen.targets.test_cpp import program
+from codegen.targets.common import HERE, TargetTest, program
 
 REFERENCE = HERE.parents[2] / "docs/reference/functions.md"
 
@@ -38,10 +37,12 @@ class Builtins(TargetTest):
         done = self.execute(*program("targets/secrets"), status=1, env=settings | {"HAG_PARAM_MISTAKE": "field"})
         self.assertIn('{password: "***"} has no field `passwd`', done.stderr)
 
-    def test_what_a_program_could_not_do_as_the_script_does_is_refused(self):
-        self.write("script.hag", 'secret token\nprint http_get("/")')
-        said = self.hag("gen", "script.hag", "--to", "cpp", status=2).stderr
-        self.assertIn("script.hag:2: `http_get` in a script that has secrets has no equivalent in C++", said)
+    def test_a_secret_goes_to_no_host_that_the_user_did_not_write_down(self):
+        self.serve(self.folder)
+        self.write("address.txt", self.site.url)
+        done = self.execute(*program("targets/secrets"), status=2, env={"HAG_SECRET_PASSWORD": "hunter2", "HAG_PARAM_MISTAKE": "host"})
+        self.assertIn("a secret may not be sent to", done.stderr)
+        self.assertEqual(self.site.requests, [])
 
     def test_a_check_does_not_repeat_a_request_that_acts(self):
         self.write("script.hag", 'expect http_post("/a").body == page.title\nexpect http_get("/b").body == "done"')

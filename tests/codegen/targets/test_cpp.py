@@ -2,23 +2,14 @@
 
 import re
 import shutil
-from pathlib import Path
 
 from codegen.test_replay import RECEIPT
 from cli.library.test_package import same_toolchain
 from ai.lock.common import DONE, does, found, on, says
-from support import HAG
 from support.snapshot import read_page
 from support.standin import StandIn
 from codegen.targets import hostile
-from codegen.targets.common import CHECKOUT, HERE, LANGUAGE_CASES, TargetTest, outcome_of, values_in
-
-BUILD = Path(HAG).parent
-
-
-def program(name):
-    """The command for a script of scripts.txt, named by its folder and its stem."""
-    return BUILD / "tests/codegen/targets/converted_scripts", name
+from codegen.targets.common import BUILD, CHECKOUT, HERE, LANGUAGE_CASES, TargetTest, outcome_of, program, settings_of, values_in
 
 
 class Cpp(TargetTest):
@@ -47,7 +38,18 @@ class Cpp(TargetTest):
             with self.subTest(case.name):
                 shutil.copytree(case.parent, self.folder, dirs_exist_ok=True)
                 printed, status = outcome_of(case)
-                self.assertEqual(self.execute(*program(f"{case.parent.name}/{case.stem}"), status=status).stdout, printed)
+                done = self.execute(*program(f"{case.parent.name}/{case.stem}"), status=status, env=settings_of(case))
+                self.assertEqual(done.stdout, printed)
+
+    def test_the_examples_print_alike(self):
+        for name, printed in self.open_examples().items():
+            with self.subTest(name):
+                folder = "examples" if name == "shop" else "account"
+                self.assertEqual(self.execute(*program(f"{folder}/{name}"), env=self.settings).stdout, printed)
+
+    def test_forms_that_are_rearranged(self):
+        printed = self.open_forms()
+        self.assertEqual(self.execute(*program("targets/forms"), env=self.settings).stdout, printed)
 
     def test_any_text_survives(self):
         self.assertEqual(values_in(self.execute(*program("targets/hostile")).stdout), hostile.output())

@@ -14,16 +14,25 @@ class Refusals(TargetTest):
         return done.stderr
 
     def test_each_is_named_once_with_its_own_line_and_none_is_hidden(self):
-        self.write("lib.hag", 'fn day() { return today() }')
-        lines = ['import "lib.hag"', 'import "std/forms"', "before each { print cookies() }",
-                 *(f'test "{n}" {{ print totp("AA") + day() }}' for n in range(12))]
+        self.write("lib.hag", "fn id() { return 9007199254740993 }")
+        lines = ['import "lib.hag"', 'import "std/forms"', "before each { print 9007199254740995 }",
+                 *(f'test "{n}" {{ print 9007199254740997 + id() }}' for n in range(12))]
         said = self.refusal("\n".join(lines), "playwright")
-        self.assertEqual(re.findall(r"(\w+\.hag:\d+): `(\w+)` has no equivalent in Playwright\n", said),
-                         [("lib.hag:1", "today"), ("script.hag:3", "cookies"), *((f"script.hag:{n}", "totp") for n in range(4, 16))])
+        self.assertEqual(re.findall(r"(\w+\.hag:\d+): the long integer \d+(\d) has no equivalent in Playwright\n", said),
+                         [("lib.hag:1", "3"), ("script.hag:3", "5"), *((f"script.hag:{n}", "7") for n in range(4, 16))])
 
-    def test_a_models_actions_are_not_converted(self):
-        self.assertIn("script.hag:2: `action` has no equivalent in C++",
-                      self.refusal('action now() "The time" { return 1 }\nai "tell the time"', "cpp"))
+    def test_a_variable_of_an_import_is_not_taken_for_the_scripts_own(self):
+        self.write("lib.hag", "let limit = 3\nfn most() { return limit }")
+        self.assertIn("lib.hag:2: `limit (which an import never sets)`", self.refusal('import "lib.hag"\nlet limit = 1\nprint most() + limit', "cpp"))
+
+    def test_a_part_of_a_secret_that_would_be_shown(self):
+        safe = ["secret pin", "fn first(text) { return text[0] }", 'let user = {name: "Ada", pin: pin}', 'print [user.name, upper(pin), len(pin) > 3]',
+                'fill label "Code" with totp(pin)', 'for digit in split(pin, "") { press digit }']
+        leaking = ["print len(pin)", "output {start: first(pin)}", 'print split(pin, "") map "${it}!"', 'write_json("a.json", [number(pin)])',
+                   'print js "p.length" using {p: pin}', 'for letter in split(user.pin, "") { fail letter }']
+        for target in "cpp", "playwright":
+            said = self.refusal("\n".join(safe + leaking), target)
+            self.assertEqual(re.findall(r"script.hag:(\d+): hiding a part of a secret", said), [str(line) for line in range(7, 13)])
 
     def test_playwright_has_no_model(self):
         self.assertIn("script.hag:2: `ask`, which needs a model, has no equivalent in Playwright",

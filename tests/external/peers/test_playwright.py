@@ -7,10 +7,9 @@ from pathlib import Path
 
 from codegen.test_replay import RECEIPT, RECORDINGS
 from codegen.targets import hostile
-from codegen.targets.common import CHECKOUT, HERE, TargetTest, values_in
+from codegen.targets.common import CASES, CHECKOUT, HERE, TargetTest, values_in
 
 MODULES = Path(__file__).parent / "node_modules"
-CASES = Path(__file__).parents[2] / "language/cases"
 
 
 def specs_in(suite):
@@ -46,18 +45,21 @@ VERDICTS = [
 
 
 class PlaywrightTest(TargetTest):
-    def play(self, status=0):
-        """Runs every test in the folder, and gives their results and what they printed."""
+    def play(self, status=0, only="*"):
+        """Runs the tests in the folder's files, and gives their results and what they printed."""
+        specs = sorted(path.name for path in self.folder.glob(f"{only}.spec.ts"))
+        (self.folder / "node_modules").unlink(missing_ok=True)
         (self.folder / "node_modules").symlink_to(MODULES)
         use = {"launchOptions": {"executablePath": shutil.which("chromium-headless-shell")}}
         config = {"use": use, "workers": 1, "timeout": 120_000, "reporter": [["line"], ["json", {"outputFile": "report.json"}]]}
         self.write("playwright.config.js", f"module.exports = {json.dumps(config)};")
         self.execute(MODULES / ".bin/tsc", "--strict", "--noEmit", "--skipLibCheck", "--target", "es2022", "--module",
-                     "nodenext", "--types", "node", *self.folder.glob("*.spec.ts"))
-        self.execute(MODULES / ".bin/playwright", "test", status=status, env=getattr(self, "settings", {}))
+                     "nodenext", "--types", "node", *specs)
+        self.execute(MODULES / ".bin/playwright", "test", *specs, status=status, env=getattr(self, "settings", {}))
         files = json.loads((self.folder / "report.json").read_text())["suites"]
-        results = [spec["tests"][0]["results"][0] for file in files for spec in sorted(specs_in(file), key=lambda spec: spec["line"])]
-        self.assertEqual(all(result["status"] in ("passed", "skipped") for result in results), status == 0, results)
+        results = [spec["tests"][0]["results"][0] | {"file": file["title"]} for file in files for spec in sorted(specs_in(file), key=lambda spec: spec["line"])]
+        if status is not None:
+            self.assertEqual(all(result["status"] in ("passed", "skipped") for result in results), status == 0, results)
         return results, "".join(part["text"] for result in results for part in result["stdout"])
 
 
@@ -87,9 +89,7 @@ class Playwright(PlaywrightTest):
         self.assertEqual(self.play()[1], printed)
 
     def test_tables_optional_steps_and_a_whole_suite(self):
-        printed = self.open_tour("lists.hag").partition('["Dune Messiah","Dune","Emma"')[0]
-        source = (self.folder / "lists.hag").read_text(encoding="utf-8")
-        self.write("lists.hag", source.partition('test "pages"')[0])
+        printed = self.open_tour("lists.hag")
         for name in "rows", "suite":
             printed += self.hag("run", f"{name}.hag", "--jobs", "1", env=self.settings).stdout
         for name in "lists", "rows", "suite":

@@ -1,0 +1,76 @@
+"""The language's cases, its built-in functions and the examples, as Playwright tests."""
+
+import itertools
+import json
+import re
+import shutil
+
+from codegen.targets.common import HERE, LANGUAGE_CASES, outcome_of, settings_of
+from external.peers.test_playwright import PlaywrightTest
+
+DO_NOT_APPLY = {
+    "meaning/no-model": "it needs a model",
+    **dict.fromkeys(["meaning/words-are-names", "text/precedence", "text/words-as-names"], "it prints locators"),
+}
+# After a test has failed, Playwright runs the code outside the tests again.
+REPEATING = {"functions/files", "functions/lists", "meaning/tests"}
+# These print the messages of errors, whose wording is not hag's.
+WORDING = {"functions/times": (r"(?m)-> (?!\d{4}-).*", "-> refused")}
+
+
+class Language(PlaywrightTest):
+    def test_the_cases_print_and_end_alike(self):
+        cases = [case for case in LANGUAGE_CASES if f"{case.parent.name}/{case.stem}" not in DO_NOT_APPLY]
+        cases.sort(key=lambda case: json.dumps(settings_of(case)))
+        for rank, (self.settings, group) in enumerate(itertools.groupby(cases, settings_of)):
+            specs = {f"{rank}_{case.parent.name}_{case.stem}.spec.ts": case for case in group}
+            for spec, case in specs.items():
+                shutil.copytree(case.parent, self.folder, dirs_exist_ok=True)
+                # Playwright repeats a check whatever its error is, so a limit that hag never reaches is cut short.
+                copy = self.write(case.name, case.read_text(encoding="utf-8").replace("== 1 within 10m", "== 1 within 1s"))
+                self.hag("gen", copy, "-o", spec)
+            results, _ = self.play(status=None, only=f"{rank}_*")
+            for spec, case in specs.items():
+                with self.subTest(spec):
+                    own = [result for result in results if result["file"] == spec]
+                    printed, status = outcome_of(case)
+                    shown = "".join(part["text"] for result in own for part in result["stdout"])
+                    if rule := WORDING.get(f"{case.parent.name}/{case.stem}"):
+                        shown, printed = re.sub(*rule, shown), re.sub(*rule, printed)
+                    if f"{case.parent.name}/{case.stem}" in REPEATING:
+                        shown, printed = (list(dict.fromkeys(text.splitlines())) for text in (shown, printed))
+                    self.assertEqual(shown, printed)
+                    self.assertEqual(all(result["status"] in ("passed", "skipped") for result in own), status == 0)
+
+    def test_every_built_in_function(self):
+        source = (HERE / "builtins.hag").read_text(encoding="utf-8")
+        self.write("builtins.hag", source.replace("print error.message", "print 'failed'"))
+        self.serve(self.folder)
+        self.settings["HAG_BASE_URL"] = self.site.url
+        self.hag("gen", "builtins.hag", "-o", "builtins.spec.ts")
+        [result], printed = self.play(status=1)
+        self.assertEqual(printed, self.hag("run", "builtins.hag", status=2, env=self.settings).stdout, result["error"])
+        self.assertIn("expected a number, not a text", result["error"]["message"])
+
+    def test_forms_that_are_rearranged(self):
+        printed = self.open_forms()
+        self.hag("gen", "forms.hag", "-o", "forms.spec.ts")
+        self.assertEqual(self.play()[1], printed)
+
+    def test_the_examples(self):
+        printed = self.open_examples()
+        for name in printed:
+            self.hag("gen", f"{name}.hag", "-o", f"{name}.spec.ts")
+        self.assertEqual(self.play()[1], "".join(printed.values()))
+
+    def test_a_secret_is_not_printed_written_or_sent_to_a_stranger(self):
+        self.serve(self.folder)
+        self.write("address.txt", self.site.url)
+        self.hag("gen", HERE / "secrets.hag", "-o", "secrets.spec.ts")
+        for mistake, message in ("write", "may not be written"), ("host", "may not be sent"):
+            self.settings = {"HAG_SECRET_PASSWORD": "hunter2 (é)", "HAG_PARAM_MISTAKE": mistake}
+            [result], printed = self.play(status=1)
+            self.assertEqual(printed, "Basic ***, ***, PLAIN\n")
+            self.assertIn(message, result["error"]["message"])
+        self.assertEqual(self.site.requests, [])
+        self.assertFalse((self.folder / "kept.json").exists())
