@@ -59,7 +59,8 @@ ROOMS: dict[str, str] = {
         lock
         author
         policy
-        runner api""",
+        runner
+        api""",
     "cli": """
         suite
         settings

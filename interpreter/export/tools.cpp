@@ -42,6 +42,7 @@ bool Exporter::offer_tools() {
   for (const auto& server : servers) connect(server.second);
   for (const auto& [name, action] : actions) {
     std::vector<Term> arguments;
+    arguments.reserve(action.declaration->parameters.size());
     for (const grammar::TypeField& parameter : action.declaration->parameters)
       arguments.push_back({ir::Operation{"[]", {{ir::Variable{form::given}}, {Value(parameter.name.text)}}}});
     append(*outer_, CallTerm{form::offer,
