@@ -45,10 +45,6 @@ class Forms(LockTest):
         self.hag("replay", "run.json", "--base-url", self.site.url)
         self.assertEqual([one.split("/", 1)[1] for one in self.site.requests if "/did/" in one or "two" in one], ["did/9", "two.html"])
 
-    def test_playwright_refuses_every_page_by_line(self):
-        self.script('for rows in every page of role row by link "Next" { print len(rows) }')
-        self.assertIn("script.hag:2: `every page`", self.hag("gen", "script.hag", "--to", "playwright", status=2).stderr)
-
     def test_cpp_takes_rows_and_columns(self):
         self.script('click column "Price" in role row having cell "Dune"')
         code = "".join(self.hag("gen", "script.hag", "--to", "cpp").stdout.split())

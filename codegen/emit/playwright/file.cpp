@@ -177,6 +177,7 @@ void PlaywrightPrinter::print_function(const Function& function) {
 std::string PlaywrightPrinter::input_value(const Input& input) {
   const std::string variable = variable_for(input.name, input.is_secret);
   origin_ = input.origin;
+  if (input.is_secret) helpers_.use("maskErrors");
   if (!input.fallback) return fmt::format("{}({})", helpers_.use("setting"), typescript_literal(variable));
   const std::string fallback = code_of(*input.fallback).as(Binding::comparison);
   const Shape shape = outline_.shape_of(*input.fallback);

@@ -74,3 +74,22 @@ class Language(PlaywrightTest):
             self.assertIn(message, result["error"]["message"])
         self.assertEqual(self.site.requests, [])
         self.assertFalse((self.folder / "kept.json").exists())
+
+    def test_a_failed_test_shows_and_saves_no_secret(self):
+        self.write("page.html", "<input id=open type=password><input id=shut disabled><p>hunt the red fox</p>")
+        failures = ['fill css "#shut" with password within 300ms', 'expect value of css "#open" == "hunt" within 300ms',
+                    'expect text of css "p" == password within 300ms', 'click button "Absent" within 300ms']
+        start = 'open "page.html"\nfill css "#open" with password\n'
+        self.write("tests.hag", "secret password\n" + "".join(f'test "{at}" {{\n{start}{step}\n}}\n' for at, step in enumerate(failures)))
+        self.write("before.hag", f'secret password\n{start}{failures[0]}\ntest "after it" {{ print 1 }}\n')
+        for name in "tests", "before":
+            self.hag("gen", f"{name}.hag", "-o", f"{name}.spec.ts")
+        self.settings = {"HAG_SECRET_PASSWORD": "hunt-zq81-vx47"}
+        results, _ = self.play(status=1)
+        self.assertEqual([result["status"] for result in results], ["failed"] * 5)
+        errors = [json.dumps([result["error"], result["errors"]]) for result in results]
+        saved = [path.read_text(encoding="utf-8") for path in self.folder.glob("test-results/*/*")]
+        self.assertIn("***", errors[0])
+        self.assertEqual(len(saved), 5)
+        for text in errors + saved:
+            self.assertNotRegex(text, "zq81|vx47")
