@@ -37,8 +37,9 @@ export function noteOtherInput(): void {
   isSpent = true;
 }
 
-/** A field for a scanner or for tags passes its text on to a list. */
-function isPassedOn(text: string): boolean {
+/** A field for a scanner or for tags passes its text on to a list, and is empty again. */
+export function hasPassedOn(field: Element, text: string): boolean {
+  if (shownBy(field) !== "") return false;
   const entries = [...select(document, "li, tr, option, [role=listitem], [role=row], [class*=tag i], [class*=chip i]")];
   return entries.some((entry) => isNewSinceInput(entry, true) && renderedText(entry).toLowerCase().includes(text.trim().toLowerCase()));
 }
@@ -55,7 +56,7 @@ function isLost(field: Element, { text, before, isLeft }: Filled): boolean {
   if (hasTaken(field, text)) return false;
   const shown = shownBy(field);
   if (shown !== "") return !isLeft || shown === before || changesNumbers(shown, text);
-  if (isPassedOn(text)) filled.delete(field);
+  if (hasPassedOn(field, text)) filled.delete(field);
   return filled.has(field);
 }
 

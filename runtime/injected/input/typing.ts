@@ -3,7 +3,7 @@ import { nextChange, nextFrame, runsCallbacks } from "../activity";
 import { isReadOnly } from "../aria/states";
 import { boxOf, closest, contains, isFrame, isVisible, matches, parentOf, renderedText, shadowOf } from "../dom";
 import { editorAround, isEditorInput, paste, selectedText } from "./editors";
-import { forgetFilling, noteFilling } from "./filled";
+import { forgetFilling, hasPassedOn, noteFilling } from "./filled";
 import type { Point } from "./geometry";
 import { guardKeys } from "./guard";
 import { isAnimated, moving } from "./motion";
@@ -227,9 +227,10 @@ export async function awaitTaken({ text, ms }: { text: string; ms: number }): Pr
   const isCut = isTextField(field) && field.maxLength >= 0 && text.length > field.maxLength && text.startsWith(field.value) && field.value !== "";
   const end = performance.now() + ms;
   while (!hasTaken(field, text)) {
-    if (performance.now() >= end || !runsCallbacks()) {
+    const isPassedOn = hasPassedOn(field, text);
+    if (isPassedOn || performance.now() >= end || !runsCallbacks()) {
       forgetFilling(field);
-      return { isTaken: false, maxLength: isCut ? field.maxLength : undefined };
+      return { isTaken: isPassedOn, maxLength: isCut ? field.maxLength : undefined };
     }
     await nextChange(20);
   }
