@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cmath>
-#include <hag/json.hpp>
 
 #include "codegen/emit/cpp/printer.hpp"
 #include "runtime/core/locators.hpp"
@@ -401,9 +400,7 @@ std::string CppPrinter::model_call(const CallTerm& call) {
 std::string CppPrinter::form_call(const CallTerm& call) {
   const std::vector<Term>& given = call.arguments;
   const auto code = [&](size_t at) { return code_of(given.at(at)).text; };
-  const auto schema = [&](size_t at) {
-    return code_of(term_of(parse_value(given.at(at).as<Value>()->as_text()).value_or(Value()))).text;
-  };
+  const auto schema = [&](size_t at) { return code_of(term_of(schema_in(given.at(at)))).text; };
   const auto called = [](std::string_view function, const std::vector<std::string>& arguments) {
     return fmt::format("{}({})", function, listed(arguments));
   };
@@ -439,10 +436,7 @@ Code CppPrinter::code_for(const CallTerm& call) {
   const stdlib::Builtin* builtin = outline_.builtin_named(call.name);
   if (builtin == nullptr) {
     const Shape shape = outline_.shape_of({call});
-    if (call.name == form::fit &&
-        surely_fits(outline_.shape_of(call.arguments.at(0)),
-                    parse_value(call.arguments.at(1).as<Value>()->as_text()).value_or(Value())))
-      return code_of(call.arguments[0]);
+    if (call.name == form::fit && outline_.surely_fits(call)) return code_of(call.arguments[0]);
     const std::string attempt = form_call(call);
     if (attempt.empty()) return refuse("`" + call.name + "`");
     return is_dynamic(shape) ? tried(attempt)

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
-#include <hag/json.hpp>
 #include <set>
 
 #include "codegen/emit/playwright/patterns.hpp"
@@ -316,7 +315,7 @@ Code PlaywrightPrinter::builtin_call(const stdlib::Builtin& builtin, const CallT
 }
 
 Code PlaywrightPrinter::schema_literal(const Term& json) {
-  const Value schema = parse_value(json.as<Value>()->as_text()).value_or(Value());
+  const Value schema = schema_in(json);
   if (const std::string keyword = unknown_keyword(schema); !keyword.empty())
     return refuse(fmt::format("`{}` in a JSON Schema", keyword));
   return code_of(term_of(schema));
@@ -332,9 +331,7 @@ Code PlaywrightPrinter::form_call(const CallTerm& call) {
   if (call.name != form::fit && call.name != form::check_arguments)
     return refuse("`" + (call.name == form::call_tool ? given.at(0).as<Value>()->as_text() : call.name) +
                   "`");
-  if (surely_fits(outline_.shape_of(given.at(0)),
-                  parse_value(given.at(1).as<Value>()->as_text()).value_or(Value())))
-    return code_of(given[0]);
+  if (outline_.surely_fits(call)) return code_of(given[0]);
   std::vector<std::string> arguments = {code_of(given[0]).text, schema_literal(given[1]).text};
   if (given.size() > 2 && constant_of(given[2]) != Value(false)) arguments.push_back(code_of(given[2]).text);
   return {helpers_.use(call.name == form::fit ? "fitted" : "checkArguments") + "(" + listed(arguments) + ")"};

@@ -61,7 +61,13 @@ Shape shape_of_schema(const Value& schema) {
 
 }  // namespace
 
-bool surely_fits(Shape shape, const Value& schema) {
+Value schema_in(const Term& json) {
+  return parse_value(json.as<Value>()->as_text()).value_or(Value());
+}
+
+bool Outline::surely_fits(const CallTerm& check) const {
+  const Shape shape = shape_of(check.arguments.at(0));
+  const Value schema = schema_in(check.arguments.at(1));
   const auto is_idle = [](const auto& keyword) {
     return keyword.first == "description" || (keyword.first == "type" && keyword.second != "integer");
   };
@@ -408,8 +414,7 @@ Shape Outline::shape_of_call(const CallTerm& call) const {
   }
   if (const stdlib::Builtin* builtin = builtin_named(call.name)) return shape_of_type(builtin->returns.type);
   if (call.name == form::within) return guess(call.arguments.at(1));
-  if (call.name == form::fit)
-    return shape_of_schema(parse_value(call.arguments.at(1).as<Value>()->as_text()).value_or(Value()));
+  if (call.name == form::fit) return shape_of_schema(schema_in(call.arguments.at(1)));
   return call.name == "@ask" ? Shape::boolean : Shape::any;
 }
 

@@ -17,9 +17,8 @@ namespace hag::codegen {
 //    instruction and an object that may have `type` (JSON text), `scope`, `max_steps`, `visual` and `within`.
 //  - A third operand of "each": a list of the fields that may not be null.
 //  - A time limit that is computed, as a step's option `within`.
-//  - For a target that cannot link hag, two last operands of "every page": the calls into std/paging that
-//  give
-//    the first page and the next.
+//  - For a target that cannot link hag, two last operands of "every page": the calls into std/paging
+//    that give the first page and the next.
 inline constexpr char model_call_mark = '@';
 
 enum class Shape { unknown, text, number, boolean, duration, pattern, locator, list, object, any };
@@ -57,6 +56,8 @@ class Outline {
   };
 
   Shape shape_of(const ir::Term& term) const;
+  // Whether the shape of the first argument alone shows that it fits the schema in the second.
+  bool surely_fits(const ir::CallTerm& check) const;
   Shape shape_of_variable(const std::string& name) const;
   // What a loop over `items` takes at each turn.
   Shape shape_of_item(const ir::Term& items) const;
@@ -109,8 +110,8 @@ std::set<std::string> jumps_out_of(const ir::Flow& flow, bool is_loop_body = fal
 // Whether it is `each`, `where` or `map`, whose second operand has an `it` of its own.
 bool has_rule(const ir::Term& term);
 
-// Whether the term's shape alone shows that it fits this JSON Schema.
-bool surely_fits(Shape shape, const Value& schema);
+// The JSON Schema that a call in forms.hpp holds as text.
+Value schema_in(const ir::Term& json);
 
 // The step's time limit, written or computed.
 std::optional<ir::Term> limit_of(const ir::Act& act);
