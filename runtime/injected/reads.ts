@@ -13,7 +13,7 @@ import { describe } from "./locate/source";
 import { checkableOf } from "./input/pointer";
 import { fieldOf, focusedElement } from "./input/typing";
 import { controlOf, isEnabled, matchesOf, theOne, visibleAmong } from "./locate/target";
-import { amongAllRows } from "./locate/undrawn";
+import { amongAllRows, requireWholeList } from "./locate/undrawn";
 
 type OfOne = keyof typeof readsOfOne;
 
@@ -69,9 +69,13 @@ function readNow(request: ReadRequest): unknown {
     () => (isAboutColumn ? unlessNoColumn(() => matchesOf(request)) : matchesOf(request)),
     (found) => kind === "count" || kind === "all" || (kind === "visible" && !found.some(isVisible)),
   );
-  if (kind === "count") return visibleAmong(request, all).length;
+  if (kind === "count" || (kind === "all" && request.argument !== "hidden")) {
+    const visible = visibleAmong(request, all);
+    if (request.argument !== "drawn") requireWholeList(visible);
+    return kind === "count" ? visible.length : bind(visible);
+  }
   if (kind === "visible") return !request.frame?.isHidden && all.some(isVisible);
-  if (kind === "all") return bind(request.argument === "hidden" ? all : visibleAmong(request, all));
+  if (kind === "all") return bind(all);
   if (request.ifMissing === "give_null" && all.every((one) => kind === "text" && isConcealed(one))) return null;
   const element = theOne(request, () => true, all);
   const answer = readsOfOne[kind](element, request);

@@ -60,6 +60,7 @@ std::vector<Builtin> browser_functions() {
        "True as soon as it is visible, and false once the page has settled and nothing can bring it in the time allowed.", appears, reads, reach},
       {"lines_of", {target}, gives::list, "The lines of its text, as they are rendered.", lines_of, reads, reach},
       {"all_matches", {{"locator", {Type::locator}}}, gives::list, "As `all`, but with the hidden matches too.", all_matches, reads, reach},
+      {"drawn", {{"locator", {Type::locator}}}, gives::list, "As `all`, but content with the items that a virtual list draws now.", drawn, reads, reach},
       {"forget_dialog", {}, gives::nothing, "Makes `page.dialog` null until the next dialog opens.", forget_dialog, acts, reach},
       {"console_errors", {}, gives::list, "The text of each uncaught exception and `console.error` of the test so far.",
        console_errors, reads, reach, log_console},

@@ -34,6 +34,7 @@ Result<Value> cookies(const Call& call);
 Result<Value> set_cookie(const Call& call);
 Result<Value> clear_cookies(const Call& call);
 Result<Value> all_matches(const Call& call);
+Result<Value> drawn(const Call& call);
 Result<Value> forget_dialog(const Call& call);
 Result<Value> console_messages(const Call& call);
 Result<Value> console_errors(const Call& call);

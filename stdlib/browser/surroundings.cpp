@@ -36,6 +36,13 @@ double seconds_since_1970(const Value& expiry) {
   return std::chrono::duration<double>(time.time_since_epoch()).count();
 }
 
+Result<Value> matches(const Call& call, std::string which) {
+  return call.page->read({.kind = Query::Kind::all,
+                          .target = call.arguments[0].as_locator(),
+                          .argument = std::move(which),
+                          .within = call.time_allowed});
+}
+
 }  // namespace
 
 Result<Value> emulate(const Call& call) {
@@ -115,10 +122,11 @@ Result<Value> clear_cookies(const Call& call) {
 }
 
 Result<Value> all_matches(const Call& call) {
-  return call.page->read({.kind = Query::Kind::all,
-                          .target = call.arguments[0].as_locator(),
-                          .argument = "hidden",
-                          .within = call.time_allowed});
+  return matches(call, "hidden");
+}
+
+Result<Value> drawn(const Call& call) {
+  return matches(call, "drawn");
 }
 
 Result<Value> forget_dialog(const Call& call) {

@@ -13,7 +13,7 @@ import { EntersFrame, Obstacle, Refusal } from "../outcome";
 import { byCss, byXpath, type Scope } from "./search";
 import { toSource } from "./source";
 import { CELL } from "./tables";
-import { amongAllRows, startAtTop } from "./undrawn";
+import { amongAllRows, requireWholeList, startAtTop } from "./undrawn";
 
 export const labelled = "input, textarea, select, button, output, meter, progress, [aria-label], [aria-labelledby]";
 export const attributeFor = { placeholder: "placeholder", alt: "alt", testid: "data-testid" };
@@ -140,8 +140,11 @@ function find(locator: Locator, scopes: Scope[], isSettled: boolean): Element[] 
     case "containing":
       return containing(find(locator.parts[0], scopes, isSettled), locator.text);
     case "nth": {
-      const pick = (scope: Scope): Element | undefined =>
-        preferVisible(amongAllRows(() => find(locator.parts[0], [scope], isSettled), (found) => locator.index < 0 || !startAtTop(found))).at(locator.index > 0 ? locator.index - 1 : -1);
+      const pick = (scope: Scope): Element | undefined => {
+        const among = preferVisible(amongAllRows(() => find(locator.parts[0], [scope], isSettled), (found) => locator.index < 0 || !startAtTop(found)));
+        if (locator.index < 0) requireWholeList(among);
+        return among.at(locator.index > 0 ? locator.index - 1 : -1);
+      };
       return [...new Set(scopes.flatMap((scope) => pick(scope) ?? []))];
     }
     case "inside": {

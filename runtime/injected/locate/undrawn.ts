@@ -1,21 +1,29 @@
-// Grids that draw only the rows in view, of which a count or a list would be too short.
-import { attribute, boxOf, closest, contains, isVisible, parentOf, renderedText, select } from "../dom";
+// Grids and lists that draw only the rows in view, of which a count or a list would be too short.
+import { attribute, boxOf, closest, contains, isVisible, matches, parentOf, renderedText, select } from "../dom";
 import { Refusal } from "../outcome";
 import type { Line, Table } from "./tables";
 
 const PAGER = "[class*=pagina i], [class*=paging i], [class*=pager i], nav";
 /** In rows. Less may be padding. */
 const LEAST_ROOM = 3;
+/** A list that draws more items than this draws them all. */
+const MOST_DRAWN = 500;
+const ROW = "tr, [role=row]";
 
 /** A row that only takes up the room of those that are not drawn is none. */
 function isDrawn({ rows, cells }: Line): boolean {
   return rows.some(isVisible) && cells.some(({ element }) => element.childElementCount > 0 || renderedText(element) !== "");
 }
 
-function heightOf(lines: Line[]): number {
+function heightOf(lines: Pick<Line, "rows">[]): number {
   const boxes = lines.flatMap(({ rows }) => rows.map(boxOf));
   const [top, bottom] = [boxes.reduce((least, box) => Math.min(least, box.top), Infinity), boxes.reduce((most, box) => Math.max(most, box.bottom), -Infinity)];
   return Math.max(0, bottom - top);
+}
+
+/** The count of a list with a pager is that of all its pages. */
+function hasPager(list: Element): boolean {
+  return Array.from(select(parentOf(parentOf(list) ?? list) ?? list, PAGER)).some(isVisible);
 }
 
 /** What scrolls the rows and nothing else, or the table itself if it is the window that scrolls it. */
@@ -34,16 +42,68 @@ function hasRoomForMore(table: Table): boolean {
   if (!panel) return false;
   const others = drawn.filter(({ part, rows }) => part !== "body" && rows.some((one) => contains(panel, one)));
   const room = panel.scrollHeight - others.reduce((sum, line) => sum + heightOf([line]), heightOf(body));
-  // A grid that draws what is in view fills its view.
-  return room > (LEAST_ROOM * heightOf(body)) / body.length && heightOf(body) > Math.min(panel.clientHeight, innerHeight) / 2;
+  return leavesRoom(body, room, panel.clientHeight);
 }
 
-/** The count of a grid with a pager is that of all its pages. */
+/** A list that draws what is in view fills its view. */
+function leavesRoom(drawn: Pick<Line, "rows">[], room: number, view: number): boolean {
+  const height = heightOf(drawn);
+  return room > (LEAST_ROOM * height) / drawn.length && height > Math.min(view, innerHeight) / 2;
+}
+
 function countsMore({ element, lines }: Table): boolean {
   const count = Number(attribute(element, "aria-rowcount") ?? 0);
-  if (count <= Math.max(lines.length, select(element, "tr, [role=row]").length) || lines.every(({ part }) => part !== "body")) return false;
-  const around = parentOf(parentOf(element) ?? element) ?? element;
-  return !Array.from(select(around, PAGER)).some(isVisible);
+  if (count <= Math.max(lines.length, select(element, ROW).length) || lines.every(({ part }) => part !== "body")) return false;
+  return !hasPager(element);
+}
+
+/** A script keeps room for the other items in pixels. A style sheet may stretch any list. */
+function pixelsSet(element: Element, ...names: string[]): number {
+  const set = names.map((name) => (element instanceof HTMLElement ? element.style.getPropertyValue(name) : ""));
+  return set.reduce((sum, size) => sum + (size.endsWith("px") ? parseFloat(size) : 0), 0);
+}
+
+function isSpacer(element: Element): boolean {
+  const isSized = [element, ...element.children].some((one) => pixelsSet(one, "height") > 0);
+  return isSized && element.textContent.trim() === "" && select(element, "img, svg, input, canvas, video").length === 0;
+}
+
+function keepsRoomForMore(list: Element, items: Element[], panel: Element | null): boolean {
+  const drawn = items.map((item) => ({ rows: [item] }));
+  const height = heightOf(drawn);
+  let room = 0;
+  for (let one: Element | null = list; one; one = parentOf(one)) {
+    room += [...one.children].filter(isSpacer).reduce((sum, spacer) => sum + boxOf(spacer).height, 0);
+    // The height of what scrolls is that of the view.
+    if (one === panel || /auto|scroll/.test(getComputedStyle(one).overflowY)) break;
+    room = Math.max(room, pixelsSet(one, "height") - height, pixelsSet(one, "padding-top", "padding-bottom"));
+    if (parentOf(one)?.textContent.trim() !== one.textContent.trim()) break;
+  }
+  const view = panel?.clientHeight ?? innerHeight;
+  return height + room > view && leavesRoom(drawn, room, view);
+}
+
+function saysItHasMore(list: Element, items: Element[], panel: Element | null): boolean {
+  const grid = closest(list, (one) => attribute(one, "aria-rowcount") !== null);
+  if (grid && items.every((item) => matches(item, ROW))) return Number(attribute(grid, "aria-rowcount")) > select(grid, ROW).length && !hasPager(grid);
+  const sized = [...select(list, "[aria-setsize]")];
+  return panel !== null && sized.some((one) => Number(attribute(one, "aria-setsize")) > sized.length) && !hasPager(panel);
+}
+
+/** Fails if these lie in several items of a list that has more than it draws. */
+export function requireWholeList(found: Element[]): void {
+  // The ends may be headings and footers.
+  const [early, late] = [found[Math.floor((found.length - 1) / 3)], found[Math.ceil(((found.length - 1) * 2) / 3)]];
+  const list = early && late && early !== late ? closest(parentOf(early), (one) => contains(one, late)) : null;
+  if (!list || list.childElementCount > MOST_DRAWN) return;
+  const items = [...list.children].filter((one) => !isSpacer(one) && isVisible(one));
+  const clips = (one: Element): boolean => one.scrollHeight > one.clientHeight + 1 && getComputedStyle(one).overflowY !== "visible";
+  const panel = closest(list, (one) => !matches(one, "html, body") && clips(one));
+  if (items.length < 2 || !(saysItHasMore(list, items, panel) || keepsRoomForMore(list, items, panel))) return;
+  throw new Refusal("failure", "this list draws only some of its items, so there are more than can be found now", [
+    'read_table(…), from "std/tables", scrolls through a grid',
+    "drawn(…) gives the matches that are drawn now",
+  ]);
 }
 
 /** Whether a position among these, counted from the first, is one among all of the rows. */
