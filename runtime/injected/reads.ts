@@ -13,7 +13,7 @@ import { describe } from "./locate/source";
 import { checkableOf } from "./input/pointer";
 import { fieldOf, focusedElement } from "./input/typing";
 import { controlOf, isEnabled, matchesOf, theOne, visibleAmong } from "./locate/target";
-import { amongAllRows, requireWholeList } from "./locate/undrawn";
+import { amongAllRows, requireWholeList, withoutFilter } from "./locate/undrawn";
 
 type OfOne = keyof typeof readsOfOne;
 
@@ -71,7 +71,8 @@ function readNow(request: ReadRequest): unknown {
   );
   if (kind === "count" || (kind === "all" && request.argument !== "hidden")) {
     const visible = visibleAmong(request, all);
-    if (request.argument !== "drawn") requireWholeList(visible);
+    const locator = withoutFilter(request.locator);
+    if (request.argument !== "drawn") requireWholeList(locator === request.locator ? visible : matchesOf({ ...request, locator }));
     return kind === "count" ? visible.length : bind(visible);
   }
   if (kind === "visible") return !request.frame?.isHidden && all.some(isVisible);

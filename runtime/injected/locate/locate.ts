@@ -13,7 +13,7 @@ import { EntersFrame, Obstacle, Refusal } from "../outcome";
 import { byCss, byXpath, type Scope } from "./search";
 import { toSource } from "./source";
 import { CELL } from "./tables";
-import { amongAllRows, requireWholeList, startAtTop } from "./undrawn";
+import { amongAllRows, requireWholeList, startAtTop, withoutFilter } from "./undrawn";
 
 export const labelled = "input, textarea, select, button, output, meter, progress, [aria-label], [aria-labelledby]";
 export const attributeFor = { placeholder: "placeholder", alt: "alt", testid: "data-testid" };
@@ -142,7 +142,8 @@ function find(locator: Locator, scopes: Scope[], isSettled: boolean): Element[] 
     case "nth": {
       const pick = (scope: Scope): Element | undefined => {
         const among = preferVisible(amongAllRows(() => find(locator.parts[0], [scope], isSettled), (found) => locator.index < 0 || !startAtTop(found)));
-        if (locator.index < 0) requireWholeList(among);
+        const whole = withoutFilter(locator.parts[0]);
+        if (locator.index < 0) requireWholeList(whole === locator.parts[0] ? among : find(whole, [scope], isSettled));
         return among.at(locator.index > 0 ? locator.index - 1 : -1);
       };
       return [...new Set(scopes.flatMap((scope) => pick(scope) ?? []))];

@@ -1,6 +1,7 @@
 // Grids and lists that draw only the rows in view, of which a count or a list would be too short.
 import { attribute, boxOf, closest, contains, isVisible, matches, parentOf, renderedText, select } from "../dom";
 import { Refusal } from "../outcome";
+import type { Locator } from "./locator";
 import type { Line, Table } from "./tables";
 
 const PAGER = "[class*=pagina i], [class*=paging i], [class*=pager i], nav";
@@ -15,10 +16,17 @@ function isDrawn({ rows, cells }: Line): boolean {
   return rows.some(isVisible) && cells.some(({ element }) => element.childElementCount > 0 || renderedText(element) !== "");
 }
 
-function heightOf(lines: Pick<Line, "rows">[]): number {
-  const boxes = lines.flatMap(({ rows }) => rows.map(boxOf));
-  const [top, bottom] = [boxes.reduce((least, box) => Math.min(least, box.top), Infinity), boxes.reduce((most, box) => Math.max(most, box.bottom), -Infinity)];
-  return Math.max(0, bottom - top);
+const DOWN = { size: "height", start: "top", end: "bottom", overflow: "overflowY", whole: "scrollHeight", view: "clientHeight", window: "innerHeight" } as const;
+const ACROSS = { size: "width", start: "left", end: "right", overflow: "overflowX", whole: "scrollWidth", view: "clientWidth", window: "innerWidth" } as const;
+type Axis = typeof DOWN | typeof ACROSS;
+
+function extentOf(elements: Element[], { start, end }: Axis): number {
+  const boxes = elements.map(boxOf);
+  return Math.max(0, boxes.reduce((most, box) => Math.max(most, box[end]), -Infinity) - boxes.reduce((least, box) => Math.min(least, box[start]), Infinity));
+}
+
+function heightOf(lines: Line[]): number {
+  return extentOf(lines.flatMap(({ rows }) => rows), DOWN);
 }
 
 /** The count of a list with a pager is that of all its pages. */
@@ -42,13 +50,12 @@ function hasRoomForMore(table: Table): boolean {
   if (!panel) return false;
   const others = drawn.filter(({ part, rows }) => part !== "body" && rows.some((one) => contains(panel, one)));
   const room = panel.scrollHeight - others.reduce((sum, line) => sum + heightOf([line]), heightOf(body));
-  return leavesRoom(body, room, panel.clientHeight);
+  return leavesRoom(body.length, heightOf(body), room, Math.min(panel.clientHeight, innerHeight));
 }
 
 /** A list that draws what is in view fills its view. */
-function leavesRoom(drawn: Pick<Line, "rows">[], room: number, view: number): boolean {
-  const height = heightOf(drawn);
-  return room > (LEAST_ROOM * height) / drawn.length && height > Math.min(view, innerHeight) / 2;
+function leavesRoom(count: number, extent: number, room: number, view: number): boolean {
+  return room > (LEAST_ROOM * extent) / count && extent > view / 2;
 }
 
 function countsMore({ element, lines }: Table): boolean {
@@ -63,24 +70,25 @@ function pixelsSet(element: Element, ...names: string[]): number {
   return set.reduce((sum, size) => sum + (size.endsWith("px") ? parseFloat(size) : 0), 0);
 }
 
-function isSpacer(element: Element): boolean {
-  const isSized = [element, ...element.children].some((one) => pixelsSet(one, "height") > 0);
+function isSpacer(element: Element, axis: Axis): boolean {
+  const isSized = [element, ...element.children].some((one) => pixelsSet(one, axis.size) > 0);
   return isSized && element.textContent.trim() === "" && select(element, "img, svg, input, canvas, video").length === 0;
 }
 
-function keepsRoomForMore(list: Element, items: Element[], panel: Element | null): boolean {
-  const drawn = items.map((item) => ({ rows: [item] }));
-  const height = heightOf(drawn);
+function keepsRoomForMore(list: Element, items: Element[], panel: Element | null, axis: Axis): boolean {
+  const extent = extentOf(items, axis);
   let room = 0;
   for (let one: Element | null = list; one; one = parentOf(one)) {
-    room += [...one.children].filter(isSpacer).reduce((sum, spacer) => sum + boxOf(spacer).height, 0);
-    // The height of what scrolls is that of the view.
-    if (one === panel || /auto|scroll/.test(getComputedStyle(one).overflowY)) break;
-    room = Math.max(room, pixelsSet(one, "height") - height, pixelsSet(one, "padding-top", "padding-bottom"));
-    if (parentOf(one)?.textContent.trim() !== one.textContent.trim()) break;
+    room += [...one.children].filter((child) => isSpacer(child, axis)).reduce((sum, spacer) => sum + boxOf(spacer)[axis.size], 0);
+    // The size of what scrolls is that of the view.
+    if (one === panel || /auto|scroll/.test(getComputedStyle(one)[axis.overflow])) break;
+    room = Math.max(room, pixelsSet(one, axis.size) - extent, pixelsSet(one, `padding-${axis.start}`, `padding-${axis.end}`));
+    // A wrapper holds nothing else, but for a table's headings.
+    const around = parentOf(one);
+    if (!around || (!matches(around, "table, [role=table], [role=grid]") && around.textContent.trim() !== one.textContent.trim())) break;
   }
-  const view = panel?.clientHeight ?? innerHeight;
-  return height + room > view && leavesRoom(drawn, room, view);
+  const view = panel?.[axis.view] ?? window[axis.window];
+  return extent + room > view && leavesRoom(items.length, extent, room, Math.min(view, window[axis.window]));
 }
 
 function saysItHasMore(list: Element, items: Element[], panel: Element | null): boolean {
@@ -90,20 +98,32 @@ function saysItHasMore(list: Element, items: Element[], panel: Element | null): 
   return panel !== null && sized.some((one) => Number(attribute(one, "aria-setsize")) > sized.length) && !hasPager(panel);
 }
 
+function isVirtual(list: Element, axis: Axis): boolean {
+  const items = [...list.children].filter((one) => !isSpacer(one, axis) && isVisible(one));
+  const clips = (one: Element): boolean => one[axis.whole] > one[axis.view] + 1 && getComputedStyle(one)[axis.overflow] !== "visible";
+  const panel = closest(list, (one) => !matches(one, "html, body") && clips(one));
+  return items.length > 1 && (saysItHasMore(list, items, panel) || keepsRoomForMore(list, items, panel, axis));
+}
+
 /** Fails if these lie in several items of a list that has more than it draws. */
 export function requireWholeList(found: Element[]): void {
   // The ends may be headings and footers.
   const [early, late] = [found[Math.floor((found.length - 1) / 3)], found[Math.ceil(((found.length - 1) * 2) / 3)]];
   const list = early && late && early !== late ? closest(parentOf(early), (one) => contains(one, late)) : null;
   if (!list || list.childElementCount > MOST_DRAWN) return;
-  const items = [...list.children].filter((one) => !isSpacer(one) && isVisible(one));
-  const clips = (one: Element): boolean => one.scrollHeight > one.clientHeight + 1 && getComputedStyle(one).overflowY !== "visible";
-  const panel = closest(list, (one) => !matches(one, "html, body") && clips(one));
-  if (items.length < 2 || !(saysItHasMore(list, items, panel) || keepsRoomForMore(list, items, panel))) return;
-  throw new Refusal("failure", "this list draws only some of its items, so there are more than can be found now", [
-    'read_table(…), from "std/tables", scrolls through a grid',
+  if (!isVirtual(list, DOWN) && !isVirtual(list, ACROSS)) return;
+  throw new Refusal("failure", "this list draws only the items in view, so there are more than can be found now", [
+    'read_table(…), from "std/tables", goes through most grids, if it is given the element that scrolls',
     "drawn(…) gives the matches that are drawn now",
   ]);
+}
+
+/** What the locator picks from, since an item that is not drawn may pass its filter too. */
+export function withoutFilter(locator: Locator): Locator {
+  if (locator.kind === "containing" || locator.kind === "having") return withoutFilter(locator.parts[0]);
+  if (locator.kind !== "inside") return locator;
+  const inner = withoutFilter(locator.parts[0]);
+  return inner === locator.parts[0] ? locator : { ...locator, parts: [inner, locator.parts[1]] };
 }
 
 /** Whether a position among these, counted from the first, is one among all of the rows. */
