@@ -79,7 +79,9 @@ function keepsRoomForMore(list: Element, items: Element[], panel: Element | null
   const extent = extentOf(items, axis);
   let room = 0;
   for (let one: Element | null = list; one; one = parentOf(one)) {
-    room += [...one.children].filter((child) => isSpacer(child, axis)).reduce((sum, spacer) => sum + boxOf(spacer)[axis.size], 0);
+    const spaced = [...one.children].filter((child) => isSpacer(child, axis)).reduce((sum, spacer) => sum + boxOf(spacer)[axis.size], 0);
+    // Beside the list, less than its own length is a margin.
+    if (one === list || spaced > extent) room += spaced;
     // The size of what scrolls is that of the view.
     if (one === panel || /auto|scroll/.test(getComputedStyle(one)[axis.overflow])) break;
     room = Math.max(room, pixelsSet(one, axis.size) - extent, pixelsSet(one, `padding-${axis.start}`, `padding-${axis.end}`));
