@@ -43,6 +43,17 @@ function(hag_sources target)
   endforeach()
 endfunction()
 
+# Compiles a folder in which scripts spend their time with these options in place of -O1. They are set on its
+# unit, because a source file with options of its own would be left out of that. GCC 12 crashes on headers that
+# were precompiled at another level.
+function(hag_optimise target folder)
+  if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O1")
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${group}_cxx.cxx
+                                PROPERTIES COMPILE_OPTIONS "${ARGN}" SKIP_PRECOMPILE_HEADERS ON)
+  endif()
+endfunction()
+
 # `mode` is INCLUDE or EXCLUDE.
 function(hag_filter_sources target mode pattern)
   get_target_property(sources ${target} SOURCES)

@@ -1,5 +1,6 @@
 add_library(hag_runtime STATIC)
 hag_sources(hag_runtime)
+hag_optimise(hag_runtime runtime/core -O2)
 target_include_directories(hag_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                            PRIVATE ${VALIJSON_INCLUDE_DIR})
 target_compile_features(hag_runtime PUBLIC cxx_std_20)

@@ -1,5 +1,7 @@
 add_library(hag_stdlib STATIC)
 hag_sources(hag_stdlib)
+hag_optimise(hag_stdlib stdlib/values -O2)
+hag_optimise(hag_stdlib stdlib/functions -O2)
 target_link_libraries(hag_stdlib PUBLIC hag_grammar hag_runtime PRIVATE PkgConfig::re2 PkgConfig::utf8proc ${CSV_LIBRARY}
                       ${CCTZ_LIBRARY} OpenSSL::Crypto)
 

@@ -12,21 +12,17 @@
 namespace hag {
 namespace {
 
-template <class T>
-T& unshare(std::shared_ptr<T>& shared) {
-  if (shared.use_count() > 1) shared = std::make_shared<T>(*shared);
-  return *shared;
-}
-
 bool same_fields(const Value::Object& a, const Value::Object& b) {
+  if (a.size() != b.size()) return false;
+  if (std::ranges::equal(a, b, {}, &Value::Object::value_type::first, &Value::Object::value_type::first))
+    return a == b;
   const auto sorted = [](const Value::Object& object) {
     std::vector<const Value::Object::value_type*> fields;
     for (const auto& field : object) fields.push_back(&field);
     std::ranges::sort(fields, {}, [](const auto* field) -> const std::string& { return field->first; });
     return fields;
   };
-  return a.size() == b.size() &&
-         std::ranges::equal(sorted(a), sorted(b), [](const auto* x, const auto* y) { return *x == *y; });
+  return std::ranges::equal(sorted(a), sorted(b), [](const auto* x, const auto* y) { return *x == *y; });
 }
 
 std::string duration_source(Duration duration) {
@@ -57,27 +53,23 @@ std::string key_source(const std::string& key) {
 
 }  // namespace
 
-Value::Value(List list) : data_(std::make_shared<List>(std::move(list))) {}
-Value::Value(Object object) : data_(std::make_shared<Object>(std::move(object))) {}
-Value::Value(const Value& other) = default;
-Value::Value(Value&& other) noexcept = default;
-Value& Value::operator=(const Value& other) = default;
-Value& Value::operator=(Value&& other) noexcept = default;
-Value::~Value() = default;
-
 Value Value::from_digits(std::string_view digits) {
   const bool is_negative = digits.starts_with('-');
   double nearest = is_negative ? -HUGE_VAL : HUGE_VAL;
   std::from_chars(digits.begin(), digits.end(), nearest);
   Value number(nearest + 0.0);
-  if (const size_t first = digits.find_first_of("123456789"); is_long(nearest) && first != std::string::npos)
-    number.data_ = LongInteger{nearest, (is_negative ? "-" : "") + std::string(digits.substr(first))};
+  if (const size_t first = digits.find_first_of("123456789");
+      is_long(nearest) && first != std::string::npos) {
+    number.data_.part = new detail::Shared<LongInteger>(
+        {nearest, (is_negative ? "-" : "") + std::string(digits.substr(first))});
+    number.tag_ |= shared_bit;
+  }
   return number;
 }
 
 std::string digits_of(const Value& number) {
-  const auto* exact = std::get_if<Value::LongInteger>(&number.data_);
-  return exact != nullptr ? exact->digits : fmt::format("{:.0f}", number.as_number() + 0.0);
+  if (number.is_long_integer()) return number.content<Value::LongInteger>(Value::Type::number).digits;
+  return fmt::format("{:.0f}", number.as_number() + 0.0);
 }
 
 std::partial_ordering compare_numbers(const Value& one, const Value& other) {
@@ -88,20 +80,6 @@ std::partial_ordering compare_numbers(const Value& one, const Value& other) {
     return std::pair(digits.size(), digits);
   };
   return one.as_number() < 0 ? size(other) <=> size(one) : size(one) <=> size(other);
-}
-
-Value::List& Value::edit_list() {
-  return unshare(std::get<std::shared_ptr<List>>(data_));
-}
-
-Value::Object& Value::edit_object() {
-  return unshare(std::get<std::shared_ptr<Object>>(data_));
-}
-
-const Value* Value::find(std::string_view field) const {
-  if (!is(Type::object)) return nullptr;
-  const auto found = std::ranges::find(as_object(), field, &Object::value_type::first);
-  return found != as_object().end() ? &found->second : nullptr;
 }
 
 // These three are never destroyed, since the thread of a static Browser reads messages until the very end.
@@ -123,10 +101,13 @@ const Value::List& Value::list_or_empty() const {
 
 bool Value::operator==(const Value& other) const {
   if (type() != other.type()) return false;
+  if (is(Type::text)) return as_text() == other.as_text();
   if (is(Type::number)) return std::is_eq(compare_numbers(*this, other));
   if (is(Type::list)) return as_list() == other.as_list();
   if (is(Type::object)) return same_fields(as_object(), other.as_object());
-  return data_ == other.data_;
+  if (is(Type::pattern)) return as_pattern() == other.as_pattern();
+  if (is(Type::locator)) return as_locator() == other.as_locator();
+  return is_null() || data_.whole == other.data_.whole;
 }
 
 std::string to_string(const Value& value) {

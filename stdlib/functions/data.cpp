@@ -4,32 +4,17 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_map>
 
 #include "runtime/core/json.hpp"
 #include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/value_changes.hpp"
 #include "stdlib/functions/encoding.hpp"
 #include "stdlib/functions/functions.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::stdlib {
-namespace {
-
-// A name that comes again keeps its place and takes the later value.
-Value without_repeats(Value::Object fields) {
-  std::unordered_map<std::string, size_t> places;
-  Value::Object object;
-  for (auto& field : fields) {
-    const auto [place, is_new] = places.try_emplace(field.first, object.size());
-    if (is_new) object.emplace_back();
-    object[place->second] = std::move(field);
-  }
-  return object;
-}
-
-}  // namespace
 
 Result<Value> values(const Call& call) {
   Value::List items;
@@ -38,12 +23,11 @@ Result<Value> values(const Call& call) {
 }
 
 Result<Value> merge(const Call& call) {
-  Value::Object fields = call.arguments[0].as_object();
-  for (auto field : call.arguments[1].as_object()) {
-    if (call.arguments[1].is_secret()) field.second.mark_secret();
-    fields.push_back(std::move(field));
+  Value::Object changes = call.arguments[1].as_object();
+  if (call.arguments[1].is_secret()) {
+    for (auto& field : changes) field.second.mark_secret();
   }
-  return without_repeats(std::move(fields));
+  return with_fields(std::move(call.arguments[0]), std::move(changes));
 }
 
 Result<Value> to_object(const Call& call) {
@@ -51,17 +35,17 @@ Result<Value> to_object(const Call& call) {
   const Value::List& items = call.arguments[1].as_list();
   if (names.size() != items.size())
     return failure(fmt::format("there are {} names for {} values", names.size(), items.size()));
-  Value::Object fields;
-  std::unordered_map<std::string_view, size_t> places;
+  Value object = Value::Object();
   for (size_t at = 0; at < names.size(); ++at) {
     if (!names[at].is(Value::Type::text)) return wrong_type("`to_object`", "names that are text", names[at]);
-    const auto [place, is_new] = places.try_emplace(names[at].as_text(), at);
-    if (!is_new && items[place->second] != items[at])
+    if (const Value* earlier = object.find(names[at].as_text()); earlier != nullptr && *earlier != items[at])
       return failure(fmt::format("the name {} is given two values", describe(names[at])));
-    fields.emplace_back(names[at].as_text(), items[at]);
-    if (call.arguments[1].is_secret()) fields.back().second.mark_secret();
+    Value::Object field;
+    field.emplace_back(names[at].as_text(), items[at]);
+    if (call.arguments[1].is_secret()) field.back().second.mark_secret();
+    object = with_fields(std::move(object), std::move(field));
   }
-  return without_repeats(std::move(fields));
+  return object;
 }
 
 Result<Value> type_of(const Call& call) {

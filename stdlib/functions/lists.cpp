@@ -5,7 +5,8 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "runtime/core/text.hpp"
+#include "runtime/core/value_changes.hpp"
+#include "runtime/core/value_index.hpp"
 #include "stdlib/functions/functions.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
@@ -56,29 +57,13 @@ Result<Value> extreme(const Call& call, std::string_view subject, bool is_greate
               ->item;
 }
 
-// Equal for equal values, so the order of an object's fields does not count.
-size_t hash_of(const Value& value) {
-  const std::hash<std::string> of_text;
-  size_t hash = 0;
-  if (value.is(Value::Type::object)) {
-    for (const auto& [name, field] : value.as_object()) hash += (of_text(name) | 1U) * hash_of(field);
-  } else if (value.is(Value::Type::list)) {
-    for (const Value& item : value.as_list()) hash = hash * 31 + hash_of(item);
-  } else if (value.is(Value::Type::number)) {
-    hash = std::hash<double>()(value.as_number());
-  } else {
-    hash = of_text(value.is(Value::Type::text) ? value.as_text() : to_string(value));
-  }
-  return hash;
-}
-
 }  // namespace
 
 Result<Value> len(const Call& call) {
   const Value& value = call.arguments[0];
-  if (value.is(Value::Type::list)) return value.as_list().size();
+  if (value.is(Value::Type::list)) return stored_size(value);
   if (value.is(Value::Type::object)) return value.as_object().size();
-  return count_code_points(value.as_text());
+  return count_characters(value);
 }
 
 Result<Value> keys(const Call& call) {
@@ -89,9 +74,10 @@ Result<Value> keys(const Call& call) {
 
 Result<Value> append(const Call& call) {
   Value& list = call.arguments[0];
-  HAG_TRY(check_list_size(list.as_list().size() + 1));
-  list.edit_list().push_back(std::move(call.arguments[1]));
-  return std::move(list);
+  HAG_TRY(check_list_size(stored_size(list) + 1));
+  Value::List added;
+  added.push_back(std::move(call.arguments[1]));
+  return with_items(std::move(list), std::move(added));
 }
 
 Result<Value> pluck(const Call& call) {
@@ -148,9 +134,8 @@ Result<Value> unique(const Call& call) {
 
 Result<Value> slice(const Call& call) {
   const Value& whole = call.arguments[0];
-  const auto size = whole.is(Value::Type::list)
-                        ? std::ssize(whole.as_list())
-                        : static_cast<std::ptrdiff_t>(count_code_points(whole.text_or_empty()));
+  const auto size = whole.is(Value::Type::list) ? std::ssize(whole.as_list())
+                                                : static_cast<std::ptrdiff_t>(count_characters(whole));
   const auto position = [&](const Value& given) -> Result<std::ptrdiff_t> {
     const int at = HAG_TRY(whole_number(given, "`slice`", -1'000'000'000, 1'000'000'000));
     return std::clamp<std::ptrdiff_t>(at < 0 ? size + at : at, 0, size);
@@ -158,10 +143,10 @@ Result<Value> slice(const Call& call) {
   const std::ptrdiff_t begin = HAG_TRY(position(call.arguments[1]));
   const std::ptrdiff_t last = call.arguments[2].is_null() ? size : HAG_TRY(position(call.arguments[2]));
   const std::ptrdiff_t end = std::max(begin, last);
-  if (whole.is(Value::Type::list))
-    return Value::List(whole.as_list().begin() + begin, whole.as_list().begin() + end);
-  const std::string_view rest = after_code_points(whole.as_text(), static_cast<size_t>(begin));
-  return rest.substr(0, rest.size() - after_code_points(rest, static_cast<size_t>(end - begin)).size());
+  const auto count = static_cast<size_t>(end - begin);
+  if (whole.is(Value::Type::text)) return characters_of(whole, static_cast<size_t>(begin), count);
+  if (begin == 0) return first_items(whole, count);
+  return Value::List(whole.as_list().begin() + begin, whole.as_list().begin() + end);
 }
 
 Result<Value> reverse(const Call& call) {

@@ -8,6 +8,8 @@
 
 #include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/value_changes.hpp"
+#include "runtime/core/value_index.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag {
@@ -44,10 +46,12 @@ Result<Value> ordered(Operator op, const Value& left, const Value& right) {
                                       : left.is(Value::Type::text)
                                           ? left.as_text() <=> right.as_text()
                                           : left.as_duration() <=> right.as_duration();
-  return op == Operator::less            ? std::is_lt(order)
-         : op == Operator::less_or_equal ? std::is_lteq(order)
-         : op == Operator::greater       ? std::is_gt(order)
-                                         : std::is_gteq(order);
+  return apply_to_doubles(op,
+                          std::is_lt(order)   ? -1
+                          : std::is_eq(order) ? 0
+                          : std::is_gt(order) ? 1
+                                              : NAN,
+                          0);
 }
 
 Result<Value> containment(Operator op, const Value& left, const Value& right) {
@@ -56,7 +60,7 @@ Result<Value> containment(Operator op, const Value& left, const Value& right) {
   if (op == Operator::contains) {
     if (left.is(Value::Type::text) && right.is(Value::Type::text))
       return left.as_text().find(right.as_text()) != std::string::npos;
-    if (left.is(Value::Type::list)) return std::ranges::find(left.as_list(), right) != left.as_list().end();
+    if (left.is(Value::Type::list)) return has_equal_item(left, right);
     if (left.is(Value::Type::object) && right.is(Value::Type::text))
       return left.find(right.as_text()) != nullptr;
   }
@@ -64,14 +68,9 @@ Result<Value> containment(Operator op, const Value& left, const Value& right) {
 }
 
 Result<double> calculated(Operator op, double left, double right) {
-  if ((op == Operator::divide || op == Operator::remainder) && right == 0) return failure("division by zero");
-  const double result = op == Operator::add        ? left + right
-                        : op == Operator::subtract ? left - right
-                        : op == Operator::multiply ? left * right
-                        : op == Operator::divide   ? left / right
-                                                   : std::fmod(left, right);
-  if (!std::isfinite(result)) return failure("the result is too large for a number");
-  return result;
+  if (const Value result = apply_to_doubles(op, left, right); !result.is_null()) return result.as_number();
+  const bool divides = op == Operator::divide || op == Operator::remainder;
+  return failure(divides && right == 0 ? "division by zero" : "the result is too large for a number");
 }
 
 // Doubles would make `id + 1` the id itself.
@@ -128,14 +127,12 @@ Result<Value> arithmetic(Operator op, Value left, const Value& right) {
   if (left.is(Value::Type::duration) || right.is(Value::Type::duration))
     return with_durations(op, left, right);
   if (op == Operator::add && left.is(Value::Type::text) && right.is(Value::Type::text)) {
-    HAG_TRY(check_text_size(left.as_text().size() + right.as_text().size()));
-    left.edit_text() += right.as_text();
-    return left;
+    HAG_TRY(check_text_size(stored_size(left) + right.as_text().size()));
+    return with_text(std::move(left), right.as_text());
   }
   if (op == Operator::add && left.is(Value::Type::list) && right.is(Value::Type::list)) {
-    HAG_TRY(check_list_size(left.as_list().size() + right.as_list().size()));
-    std::ranges::copy(right.as_list(), std::back_inserter(left.edit_list()));
-    return left;
+    HAG_TRY(check_list_size(stored_size(left) + right.as_list().size()));
+    return with_items(std::move(left), right.as_list());
   }
   return mismatch(op, left, right);
 }
@@ -174,11 +171,20 @@ std::optional<Operator> operator_spelt(std::string_view word) {
   return std::nullopt;
 }
 
-bool is_comparison(Operator op) {
-  return op >= Operator::equal && op <= Operator::matches;
+double remainder_of(double left, double right) {
+  const auto is_whole = [](double number) {
+    return std::abs(number) < 0x1p53 && static_cast<double>(static_cast<std::int64_t>(number)) == number;
+  };
+  if (right == 0 || !is_whole(left) || !is_whole(right)) return std::fmod(left, right);
+  return std::copysign(
+      static_cast<double>(static_cast<std::int64_t>(left) % static_cast<std::int64_t>(right)), left);
 }
 
 Result<Value> apply_operator(Operator op, Value left, const Value& right) {
+  if (left.is_plain_number() && right.is_plain_number()) {
+    if (Value result = apply_to_doubles(op, left.as_number(), right.as_number()); !result.is_null())
+      return result;
+  }
   switch (op) {
     case Operator::equal:
     case Operator::not_equal:
@@ -239,16 +245,13 @@ Result<Value> item_of(const Value& container, const Value& index) {
     return wrong_type("`[…]`", "a list, text or an object", container);
   if (!index.is(Value::Type::number)) return wrong_type("an index", "a number", index);
 
-  const std::string& text = container.text_or_empty();
   const bool is_list = container.is(Value::Type::list);
-  const double at = index.as_number();
-  const size_t most = is_list ? container.as_list().size() : text.size();
-  if (at >= 0 && at < static_cast<double>(most) && at == std::trunc(at)) {
-    if (is_list) return container.as_list()[static_cast<size_t>(at)];
-    const std::string_view rest = after_code_points(text, static_cast<size_t>(at));
-    if (!rest.empty()) return Value(rest.substr(0, end_of_code_point(rest, 0)));
+  const size_t size = is_list ? container.as_list().size() : count_characters(container);
+  if (const double at = index.as_number();
+      at >= 0 && at < static_cast<double>(size) && at == std::trunc(at)) {
+    const auto place = static_cast<size_t>(at);
+    return is_list ? container.as_list()[place] : Value(characters_of(container, place, 1));
   }
-  const size_t size = is_list ? most : count_code_points(text);
   return failure(
       fmt::format("there is no item {} in {} of length {}", describe(index), type_name(container.type()),
                   container.is_secret() ? "***" : std::to_string(size)),
