@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "grammar/memo.hpp"
 #include "grammar/source.hpp"
 #include "grammar/vocabulary.hpp"
 
@@ -23,6 +24,7 @@ using Child = std::unique_ptr<Expression>;
 struct Name {
   std::string text;
   Span span;
+  Symbol symbol;
 };
 
 struct Block {
@@ -96,6 +98,7 @@ struct ObjectLiteral {
 
 struct Variable {
   std::string name;
+  Symbol symbol;
 };
 
 struct FieldAccess {
@@ -237,6 +240,7 @@ struct Expression {
                Parenthesized, Unary, Binary, EndOf, Selector, StateTest, Read, JavaScript, Each,
                ListOperation, EveryPage, Awaited, AiStep>
       form;
+  Memo memo;  // A literal's value, or what a call calls.
 
   template <class Form>
   const Form* as() const {

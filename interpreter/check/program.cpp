@@ -70,6 +70,7 @@ class Loader {
     }
     auto module =
         std::make_unique<Module>(Module{.script = std::move(*script), .folder = file.parent_path()});
+    module->is_standard = library_.modules.contains(source->name());
     Diagnostics found = declare_own_names(*module);
     module->host_tools = host_tools_;
     std::erase_if(module->host_tools,

@@ -39,6 +39,7 @@ struct Module {
   grammar::Script script;
   std::filesystem::path folder;
   std::shared_ptr<Lock> lock;  // Null unless it was read from a .hag file.
+  bool is_standard = false;    // Whether it is one of the `std/…` modules.
 
   // Its own, and those of the files that it imports.
   std::map<std::string_view, Declared<grammar::Function>> functions;

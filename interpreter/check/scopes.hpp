@@ -1,4 +1,4 @@
-// Names in nested blocks, for the checker and the evaluator.
+// Names in nested blocks, for the checker.
 #pragma once
 
 #include <deque>

@@ -88,7 +88,7 @@ Result<AiRequest> Evaluator::prepare(const grammar::AiStep& step) {
 }
 
 Result<Value> Evaluator::body_value(const grammar::Block& body) {
-  const Scopes<Slot>::Block scope(locals_);
+  const Locals::Block scope(locals_);
   const Override nested(is_top_level_, false);
   for (const grammar::Statement& statement : body.statements) {
     const auto* alone = statement.as<grammar::ExpressionStatement>();

@@ -33,13 +33,6 @@ namespace {
 
 constexpr int max_callers_named = 5;
 
-Value named_arguments(const Declared<grammar::Function>& action, const Value::List& arguments) {
-  Value::Object named;
-  for (size_t at = 0; at < arguments.size(); ++at)
-    named.emplace_back(action.declaration->parameters[at].name.text, arguments[at]);
-  return named;
-}
-
 Result<void> check_action_arguments(const Declared<grammar::Function>& action, const Value& named) {
   const Result<Value> fitted = schema::conform(named, parameters_schema(action));
   if (fitted) return {};
@@ -49,58 +42,102 @@ Result<void> check_action_arguments(const Declared<grammar::Function>& action, c
 
 }  // namespace
 
-// `replaced` is a variable that is the first argument and is about to be given the result.
-Result<Value> Evaluator::evaluate_form(const grammar::Call& call, const Expression& whole, Slot* replaced) {
+// What a call in a script calls. With neither a function nor a built-in, it is a tool.
+struct Evaluator::Callee {
+  // An entry of the module's table, where a prompt may put a newer function.
+  const Declared<grammar::Function>* function = nullptr;
+  const stdlib::Builtin* builtin = nullptr;
+
+  static Callee named(const std::string& name, const Module& module, const stdlib::Library& library) {
+    if (name.find('.') != std::string::npos || module.host_tools.contains(name)) return {};
+    const auto own = module.functions.find(name);
+    return own != module.functions.end() ? Callee{&own->second} : Callee{.builtin = library.find(name)};
+  }
+};
+
+[[gnu::always_inline]] inline Result<Value> Evaluator::run_function(
+    const Declared<grammar::Function>& function, size_t floor) {
+  size_t place = floor;
+  for (const grammar::TypeField& parameter : function.declaration->parameters) {
+    if (place == locals_.size()) locals_.push({});
+    locals_.give_name(place++, number_of(parameter.name));
+  }
+  const Override deeper(call_depth_, call_depth_ + 1);
+  const Override frame(frame_, {function.module, floor});
+  const Flow flow = HAG_TRY(execute(function.declaration->block));
+  return flow == Flow::leave ? std::move(returned_) : Value();
+}
+
+Result<Value> Evaluator::evaluate_form(const grammar::Call& call, const Expression& whole) {
+  if (frame_.sandbox != nullptr) return call_outside(call, whole, nullptr);
+  const Callee& callee =
+      whole.memo.get([&] { return Callee::named(call.function.text, module(), host_.library); });
+  return callee.function != nullptr ? call_own(call, whole.span, *callee.function)
+                                    : call_outside(call, whole, callee.builtin);
+}
+
+// Of a built-in function or a tool, or of anything by a lock.
+Result<Value> Evaluator::call_outside(const grammar::Call& call, const Expression& whole,
+                                      const stdlib::Builtin* builtin) {
   Values arguments;
-  arguments.reserve(call.arguments.size());
-  for (const grammar::Child& argument : call.arguments)
-    arguments.push_back(scoped(HAG_TRY(evaluate(*argument))));
-
+  arguments.reserve(builtin != nullptr ? builtin->parameters.size() : call.arguments.size());
+  for (const grammar::Child& argument : call.arguments) {
+    Value value = HAG_TRY(evaluate(*argument));
+    arguments.push_back(frame_.item ? scoped(std::move(value)) : std::move(value));
+  }
+  if (builtin != nullptr) return call_builtin(*builtin, arguments, whole);
   if (frame_.sandbox != nullptr) return frame_.sandbox->call(call.function.text, arguments, whole);
-  if (call.function.text.find('.') != std::string::npos ||
-      frame_.module->host_tools.contains(call.function.text))
-    return call_tool(call.function.text, arguments.empty() ? Value::Object{} : arguments[0], whole.span);
+  return call_tool(call.function.text, arguments.empty() ? Value::Object{} : arguments[0], whole.span);
+}
 
-  const auto own = frame_.module->functions.find(call.function.text);
-  if (own == frame_.module->functions.end()) {
-    if (replaced != nullptr) replaced->value = Value();
-    Result<Value> result = call_builtin(*host_.library.find(call.function.text), arguments, whole);
-    if (!result && replaced != nullptr) replaced->value = std::move(arguments[0]);
-    return result;
+Result<Value> Evaluator::call_own(const grammar::Call& call, Span span,
+                                  const Declared<grammar::Function>& function) {
+  const Locals::Block scope(locals_);
+  const size_t floor = locals_.size();
+  for (const grammar::Child& argument : call.arguments) {
+    Value value = HAG_TRY(evaluate(*argument));
+    locals_.push(frame_.item ? scoped(std::move(value)) : std::move(value));
   }
-
-  HAG_TRY(check_time(whole.span));
-  if (call_depth_ >= max_call_depth || is_stack_nearly_full()) {
-    auto too_deep = fault(whole.span, {ErrorKind::usage,
-                                       "calls are nested too deeply",
-                                       {fmt::format("does the recursion of `{}` end?", call.function.text)}});
-    edit_origin(too_deep.value()).callers_named = max_callers_named;
-    return too_deep;
-  }
-  if (own->second.declaration->is_action) {
-    const Value named = named_arguments(own->second, arguments);
-    HAG_TRY(at(whole.span, check_action_arguments(own->second, named)));
-    if (done_steps_ != nullptr)
-      HAG_TRY(at(whole.span, done_steps_->call(own->second.declaration->name.text, named)));
-  }
-  if (host_.library.modules.contains(own->second.module->source().name()))
-    return call_standard(own->second, std::move(arguments), whole.span);
-  Result<Value> result = call_function(own->second, std::move(arguments));
-  if (!result && origin_of(result.error()).callers_named < max_callers_named) {
-    const Place place = place_of(whole.span);
-    ++edit_origin(result.error()).callers_named;
-    result.error().hints.push_back(
-        fmt::format("in `{}`, called at {}:{}:{}", call.function.text, place.file, place.line, place.column));
-  }
+  if (has_time_to_check()) HAG_TRY(check_limits(span));
+  if (call_depth_ >= max_call_depth || is_stack_nearly_full()) return too_deep(call, span);
+  if (function.declaration->is_action) HAG_TRY(admit_action(function, floor, span));
+  if (function.module->is_standard) return run_standard(function, floor, span);
+  Result<Value> result = run_function(function, floor);
+  if (!result) name_caller(result.error(), call, span);
   return result;
 }
 
+tl::unexpected<Error> Evaluator::too_deep(const grammar::Call& call, Span span) const {
+  auto error = fault(span, {ErrorKind::usage,
+                            "calls are nested too deeply",
+                            {fmt::format("does the recursion of `{}` end?", call.function.text)}});
+  edit_origin(error.value()).callers_named = max_callers_named;
+  return error;
+}
+
+void Evaluator::name_caller(Error& error, const grammar::Call& call, Span span) const {
+  if (origin_of(error).callers_named >= max_callers_named) return;
+  const Place place = place_of(span);
+  ++edit_origin(error).callers_named;
+  error.hints.push_back(
+      fmt::format("in `{}`, called at {}:{}:{}", call.function.text, place.file, place.line, place.column));
+}
+
+Result<void> Evaluator::admit_action(const Declared<grammar::Function>& action, size_t floor, Span span) {
+  Value::Object fields;
+  for (size_t place = floor; place < locals_.size(); ++place)
+    fields.emplace_back(action.declaration->parameters[place - floor].name.text, locals_.value_at(place));
+  const Value named(std::move(fields));
+  HAG_TRY(at(span, check_action_arguments(action, named)));
+  if (done_steps_ != nullptr) HAG_TRY(at(span, done_steps_->call(action.declaration->name.text, named)));
+  return {};
+}
+
 // What a standard module does belongs to the line that called it, and its paths to that script.
-Result<Value> Evaluator::call_standard(const Declared<grammar::Function>& function, Values arguments,
-                                       Span span) {
+Result<Value> Evaluator::run_standard(const Declared<grammar::Function>& function, size_t floor, Span span) {
   const Override place(standard_call_, std::optional(place_of(span)));
   const Override confined(calling_sandbox_, sandbox());
-  return call_function(function, std::move(arguments)).map_error([&](Error problem) {
+  return run_function(function, floor).map_error([&](Error problem) {
     ErrorOrigin& origin = edit_origin(problem);
     origin.module = frame_.module;
     origin.span = span;
@@ -108,17 +145,17 @@ Result<Value> Evaluator::call_standard(const Declared<grammar::Function>& functi
   });
 }
 
+Result<Value> Evaluator::call_standard(const Declared<grammar::Function>& function, Values arguments,
+                                       Span span) {
+  const Locals::Block scope(locals_);
+  for (Value& argument : arguments) locals_.push(std::move(argument));
+  return run_standard(function, locals_.size() - arguments.size(), span);
+}
+
 Result<Value> Evaluator::call_function(const Declared<grammar::Function>& function, Values arguments) {
-  const std::vector<grammar::TypeField>& parameters = function.declaration->parameters;
-  const Override deeper(call_depth_, call_depth_ + 1);
-  const Override frame(frame_, {function.module, locals_.size()});
-  const Scopes<Slot>::Block scope(locals_);
-  arguments.resize(parameters.size());
-  for (size_t at = 0; at < parameters.size(); ++at) {
-    locals_.declare(parameters[at].name.text, {std::move(arguments[at])});
-  }
-  const Flow flow = HAG_TRY(execute(function.declaration->block));
-  return flow == Flow::leave ? std::exchange(returned_, Value()) : Value();
+  const Locals::Block scope(locals_);
+  for (Value& argument : arguments) locals_.push(std::move(argument));
+  return run_function(function, locals_.size() - arguments.size());
 }
 
 Result<void> Evaluator::note_effect(const stdlib::Builtin& builtin, const Values& arguments, Span span) {

@@ -34,8 +34,8 @@ Result<void> Evaluator::run_test(const grammar::Test& test, const Value& row) {
       const auto* hook = statement.as<grammar::Hook>();
       if (hook != nullptr && !hook->is_after) HAG_TRY(execute(hook->block));
     }
-    const Scopes<Slot>::Block scope(locals_);
-    if (test.rows) locals_.declare(test.row.text, {row});
+    const Locals::Block scope(locals_);
+    if (test.rows) locals_.declare(test.row, row);
     HAG_TRY(execute(test.block));
     return {};
   });
@@ -47,8 +47,8 @@ Result<void> Evaluator::clean_up_after(const grammar::Test& test, const grammar:
 
 Result<Value> Evaluator::evaluate_for_row(const grammar::Test& test, const Value& row,
                                           const Expression& part) {
-  const Scopes<Slot>::Block scope(locals_);
-  if (test.rows) locals_.declare(test.row.text, {row});
+  const Locals::Block scope(locals_);
+  if (test.rows) locals_.declare(test.row, row);
   return evaluate(part);
 }
 
@@ -96,10 +96,10 @@ Result<Value> Evaluator::evaluate_in(const Module& module, const Expression& exp
 Result<Value> Evaluator::in_sandbox(Sandbox& sandbox, const Value::Object& variables,
                                     const std::optional<Locator>& scope, const Work& work) {
   const Override frame(frame_, {frame_.module, locals_.size(), scope, &sandbox});
-  const Scopes<Slot>::Block block(locals_);
+  const Locals::Block block(locals_);
   const Override nested(is_top_level_, false);
-  for (const auto& [name, value] : variables) locals_.declare(*sandbox_names_.insert(name).first, {value});
-  if (scope) locals_.declare("it", {*scope});
+  for (const auto& [name, value] : variables) locals_.declare(grammar::number_of_name(name), value);
+  if (scope) locals_.declare_it(*scope);
   return work();
 }
 
@@ -115,10 +115,8 @@ tl::unexpected<Error> Evaluator::fault(Span span, Error error) const {
 // The innermost statement that the user wrote counts, and not one of a lock or a standard module.
 void Evaluator::keep_scene(Error& error) const {
   if (!host_.keeps_scenes || origin_of(error).scene || standard_call_ || frame_.sandbox != nullptr) return;
-  Scene scene{frame_.module};
-  for (size_t rank = frame_.floor; rank < locals_.size(); ++rank)
-    scene.locals[locals_.entries()[rank].name] = locals_.entries()[rank].item.value;
-  edit_origin(error).scene = std::make_shared<const Scene>(std::move(scene));
+  edit_origin(error).scene =
+      std::make_shared<const Scene>(Scene{frame_.module, locals_.visible(frame_.floor)});
 }
 
 Place Evaluator::place_of(Span span) const {
@@ -183,7 +181,7 @@ Result<Value> Evaluator::in_half_the_time(const Work& work) {
   return work();
 }
 
-Result<void> Evaluator::check_time(Span span) const {
+Result<void> Evaluator::check_limits(Span span) const {
   if (!host_.page_options.cancellation.wait_while_paused()) return fault(span, interrupted().value());
   if (Sandbox* confined = sandbox()) HAG_TRY(at(span, confined->spend()));
   if (limit_ && now() > limit_->end) {
@@ -199,15 +197,9 @@ Result<void> Evaluator::refuse_secret(const Value& value, Span span) const {
   return fault(span, {.message = "a lock can enter a secret or compare it whole, but cannot look into it"});
 }
 
-Slot* Evaluator::find_variable(std::string_view name) {
-  if (Slot* local = locals_.find(name, frame_.floor)) return local;
-  auto& globals = globals_[frame_.module->top_level()];
-  const auto found = globals.find(name);
-  return found != globals.end() ? &found->second : nullptr;
-}
-
 const Value* Evaluator::variable(std::string_view name) {
-  const Slot* slot = frame_.sandbox != nullptr ? locals_.find(name, frame_.floor) : find_variable(name);
+  const NameNumber number = grammar::number_of_name(name);
+  const Slot* slot = frame_.sandbox != nullptr ? locals_.find(number, frame_.floor) : find_variable(number);
   return slot != nullptr ? &slot->value : nullptr;
 }
 

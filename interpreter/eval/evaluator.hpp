@@ -6,28 +6,18 @@
 #include <hag/page.hpp>
 #include <map>
 #include <optional>
-#include <set>
-#include <unordered_map>
 
 #include "interpreter/check/program.hpp"
 #include "interpreter/check/scopes.hpp"
 #include "interpreter/eval/errors.hpp"
 #include "interpreter/eval/host.hpp"
 #include "interpreter/eval/page_figures.hpp"
+#include "interpreter/eval/variables.hpp"
 #include "runtime/core/deadline.hpp"
 
 namespace hag::interpreter {
 
 inline constexpr int max_call_depth = 10000;
-
-struct Slot {
-  Value value;
-  size_t assignments = 0;
-  std::optional<Value>* rescue = nullptr;  // If set, where the next assignment must leave the old value.
-};
-
-// The top-level variables of each file.
-using Globals = std::map<const Module*, std::unordered_map<std::string_view, Slot>>;
 
 class Evaluator {
  public:
@@ -75,7 +65,7 @@ class Evaluator {
   // The source text, on one line and masked.
   std::string excerpt(Span span) const;
   // These two give an error its origin.
-  tl::unexpected<Error> fault(Span span, Error error) const;
+  [[gnu::cold]] tl::unexpected<Error> fault(Span span, Error error) const;
   template <class T>
   Result<T> at(Span span, Result<T> result) const {
     if (!result) return fault(span, std::move(result.error()));
@@ -83,7 +73,7 @@ class Evaluator {
   }
 
   Result<Flow> execute(const grammar::Statement& statement);
-  Result<Value> evaluate(const Expression& expression);
+  [[gnu::always_inline]] inline Result<Value> evaluate(const Expression& expression);
   Result<Value> evaluate_as(const Expression& expression, std::string_view subject,
                             std::initializer_list<Value::Type> types);
   Result<bool> holds(const Expression& condition, std::string_view subject, Findings* findings = nullptr);
@@ -119,7 +109,9 @@ class Evaluator {
 
   // What is left of the `within` that is in force. Nothing if the default holds.
   std::optional<Duration> time_allowed(Duration by_default) const;
-  Result<void> check_time(Span span) const;
+  Result<void> check_time(Span span) const {
+    return has_time_to_check() ? check_limits(span) : Result<void>();
+  }
   // Under `within`, leaves half of the time for what follows.
   Result<Value> in_half_the_time(const Work& work);
   // A `within` that is in force goes on limiting the whole, but gives no step more than its usual time.
@@ -164,7 +156,7 @@ class Evaluator {
   };
 
   // evaluator.cpp: errors, time, variables and the page
-  void keep_scene(Error& error) const;
+  [[gnu::cold]] void keep_scene(Error& error) const;
   Result<void> as_part_of(const grammar::Test* test, const std::function<Result<void>()>& work);
   Result<void> in_group(GroupStarted::Kind kind, const std::string& name, Span span,
                         const std::function<Result<void>()>& work);
@@ -176,8 +168,15 @@ class Evaluator {
   // That of the running code, or of the lock for which std/paging is turning pages.
   Sandbox* sandbox() const { return frame_.sandbox != nullptr ? frame_.sandbox : calling_sandbox_; }
   Result<void> refuse_secret(const Value& value, Span span) const;
-  Slot* find_variable(std::string_view name);
-  tl::unexpected<Error> unset_variable(std::string_view name, Span span) const;
+  bool has_time_to_check() const {
+    return limit_ || sandbox() != nullptr || host_.page_options.cancellation.is_held_up();
+  }
+  Result<void> check_limits(Span span) const;
+  Slot* find_variable(NameNumber name) {
+    Slot* local = locals_.find(name, frame_.floor);
+    return local != nullptr ? local : globals_.find(frame_.module->top_level(), name);
+  }
+  [[gnu::cold]] tl::unexpected<Error> unset_variable(std::string_view name, Span span) const;
   void use_page(std::shared_ptr<Page> page);
   void name_host(std::string_view address);
   Result<void> note_file(const std::filesystem::path& folder, const Value& paths, FileUses::Use use,
@@ -185,6 +184,7 @@ class Evaluator {
 
   // statements.cpp
   Result<Flow> execute(const grammar::Block& block);
+  Result<Flow> execute_by_form(const grammar::Statement& statement);
   Result<Flow> execute_form(const grammar::StepStatement& step, Span span);
   Result<Flow> execute_form(const grammar::ExpressionStatement& statement, Span span);
   Result<Flow> execute_form(const grammar::Let& let, Span span);
@@ -196,7 +196,6 @@ class Evaluator {
   Result<Flow> execute_form(const grammar::Retry& retry, Span span);
   Result<Flow> execute_form(const grammar::Try& attempt, Span span);
   Result<Flow> execute_form(const grammar::Task& task, Span span);
-  Result<Value> evaluate_replacing(Slot& slot, const grammar::Assignment& assignment);
   Result<void> write_result(const grammar::StepStatement& step, Span span);
 
   // sessions.cpp
@@ -204,12 +203,16 @@ class Evaluator {
   Result<Value> sign_in(const grammar::Session& session, const std::string& name, Span span);
 
   // expressions.cpp
-  Result<Value> combine(const Expression& binary, Value left, const Value& right);
+  Result<Value> evaluate_by_form(const Expression& expression);
+  Result<bool> holds_by_form(const Expression& condition, std::string_view subject, Findings* findings);
+  Result<Value> observe(const Expression& part, Findings* findings);
+  Result<Value> operate(const grammar::Binary& binary, Span span, Findings* findings);
+  Result<Value> combine(grammar::Operator op, Span span, Value left, const Value& right);
+  Result<Value> combine_guarded(grammar::Operator op, Span span, Value left, const Value& right);
   Result<Value> evaluate_form(const grammar::Interpolation& text, const Expression& whole,
                               Values* inserted = nullptr);
   Result<Value> evaluate_form(const grammar::ListLiteral& list, const Expression& whole);
   Result<Value> evaluate_form(const grammar::ObjectLiteral& object, const Expression& whole);
-  Result<Value> evaluate_form(const grammar::Variable& variable, const Expression& whole);
   Result<Value> evaluate_form(const grammar::FieldAccess& access, const Expression& whole);
   Result<Value> evaluate_form(const grammar::IndexAccess& access, const Expression& whole);
   Result<Value> evaluate_form(const grammar::Parenthesized& group, const Expression& whole);
@@ -229,7 +232,17 @@ class Evaluator {
   Result<Value> map_pages(const grammar::ListOperation& operation);
 
   // calls.cpp
-  Result<Value> evaluate_form(const grammar::Call& call, const Expression& whole, Slot* replaced = nullptr);
+  struct Callee;
+  Result<Value> evaluate_form(const grammar::Call& call, const Expression& whole);
+  Result<Value> call_outside(const grammar::Call& call, const Expression& whole,
+                             const stdlib::Builtin* builtin);
+  Result<Value> call_own(const grammar::Call& call, Span span, const Declared<grammar::Function>& function);
+  [[gnu::cold]] tl::unexpected<Error> too_deep(const grammar::Call& call, Span span) const;
+  [[gnu::cold]] void name_caller(Error& error, const grammar::Call& call, Span span) const;
+  Result<void> admit_action(const Declared<grammar::Function>& action, size_t floor, Span span);
+  // In these two, the arguments are the locals from `floor` on.
+  Result<Value> run_function(const Declared<grammar::Function>& function, size_t floor);
+  Result<Value> run_standard(const Declared<grammar::Function>& function, size_t floor, Span span);
   Result<Value> call_standard(const Declared<grammar::Function>& function, Values arguments, Span span);
   Result<void> note_effect(const stdlib::Builtin& builtin, const Values& arguments, Span span);
   Result<Value> call_function(const Declared<grammar::Function>& function, Values arguments);
@@ -266,8 +279,7 @@ class Evaluator {
   const Program& program_;
   const Host& host_;
   Globals globals_;
-  std::set<std::string> sandbox_names_;  // The names of locals that no script spells out.
-  Scopes<Slot> locals_;
+  Locals locals_;
   Frame frame_;
   bool is_top_level_ = false;  // Whether `let` makes a global.
   int call_depth_ = 0;
@@ -290,5 +302,15 @@ class Evaluator {
 
   std::unique_ptr<LockPolicy> lock_policy_;
 };
+
+// Half of all expressions are of these two forms, which need no call.
+Result<Value> Evaluator::evaluate(const Expression& expression) {
+  if (const auto* variable = expression.as<grammar::Variable>()) {
+    if (const Slot* slot = find_variable(number_of(*variable))) return slot->value;
+  } else if (const auto* number = expression.as<grammar::NumberLiteral>()) {
+    if (number->long_digits.empty()) return number->value;
+  }
+  return evaluate_by_form(expression);
+}
 
 }  // namespace hag::interpreter

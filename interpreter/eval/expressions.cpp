@@ -5,6 +5,7 @@
 
 #include "interpreter/eval/evaluator.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/core/value_changes.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
 
@@ -24,19 +25,35 @@ bool is_logical(grammar::Operator op) {
   return op == grammar::Operator::logical_and || op == grammar::Operator::logical_or;
 }
 
+Value value_of_literal(const grammar::NullLiteral& /*null*/) {
+  return {};
+}
+
+Value value_of_literal(const grammar::PatternLiteral& pattern) {
+  return Pattern{pattern.source, pattern.flags};
+}
+
+Value value_of_literal(const grammar::NumberLiteral& number) {
+  return number.long_digits.empty() ? Value(number.value) : Value::from_digits(number.long_digits);
+}
+
+template <class Literal>
+requires requires(Literal literal) {
+  literal.value;
+}
+Value value_of_literal(const Literal& literal) {
+  return literal.value;
+}
+
 }  // namespace
 
-Result<Value> Evaluator::evaluate(const Expression& expression) {
+Result<Value> Evaluator::evaluate_by_form(const Expression& expression) {
   return std::visit(
       [&]<class Form>(const Form& form) -> Result<Value> {
-        if constexpr (std::is_same_v<Form, grammar::NullLiteral>) {
-          return Value();
-        } else if constexpr (std::is_same_v<Form, grammar::PatternLiteral>) {
-          return Value(Pattern{form.source, form.flags});
-        } else if constexpr (std::is_same_v<Form, grammar::NumberLiteral>) {
-          return form.long_digits.empty() ? Value(form.value) : Value::from_digits(form.long_digits);
-        } else if constexpr (requires { form.value; }) {
-          return Value(form.value);
+        if constexpr (requires { value_of_literal(form); }) {
+          return expression.memo.get([&] { return value_of_literal(form); });
+        } else if constexpr (std::is_same_v<Form, grammar::Variable>) {
+          return unset_variable(form.name, expression.span);
         } else {
           return evaluate_form(form, expression);
         }
@@ -52,7 +69,32 @@ Result<Value> Evaluator::evaluate_as(const Expression& expression, std::string_v
                about_null_if(value.is_null(), wrong_type(subject, type_names(types), value).value()));
 }
 
+[[gnu::always_inline]] inline Result<Value> Evaluator::observe(const Expression& part, Findings* findings) {
+  Result<Value> value = evaluate(part);
+  if (findings != nullptr && value) findings->emplace_back(part.span, *value);
+  return value;
+}
+
+// Any operator but `and` and `or`.
+[[gnu::always_inline]] inline Result<Value> Evaluator::operate(const grammar::Binary& binary, Span span,
+                                                               Findings* findings) {
+  Value left = HAG_TRY(observe(*binary.left, findings));
+  Value right = HAG_TRY(observe(*binary.right, findings));
+  if (left.is_plain_number() && right.is_plain_number()) {
+    Value result = apply_to_doubles(binary.op, left.as_number(), right.as_number());
+    if (!result.is_null()) return result;
+  }
+  return combine(binary.op, span, std::move(left), Value(std::move(right)));
+}
+
 Result<bool> Evaluator::holds(const Expression& condition, std::string_view subject, Findings* findings) {
+  const auto* binary = condition.as<grammar::Binary>();
+  if (binary == nullptr || !is_comparison(binary->op)) return holds_by_form(condition, subject, findings);
+  return HAG_TRY(operate(*binary, condition.span, findings)).is_true();
+}
+
+Result<bool> Evaluator::holds_by_form(const Expression& condition, std::string_view subject,
+                                      Findings* findings) {
   if (const auto* group = condition.as<grammar::Parenthesized>())
     return holds(*group->inner, subject, findings);
   const auto* unary = condition.as<grammar::Unary>();
@@ -65,28 +107,27 @@ Result<bool> Evaluator::holds(const Expression& condition, std::string_view subj
     if (HAG_TRY(holds(*binary->left, is_or ? "`or`" : "`and`", findings)) == is_or) return is_or;
     return holds(*binary->right, is_or ? "`or`" : "`and`", findings);
   }
-  const auto observe = [&](const Expression& part) {
-    Result<Value> value = evaluate(part);
-    if (value && findings != nullptr) findings->emplace_back(part.span, *value);
-    return value;
-  };
-  if (binary != nullptr && is_comparison(binary->op)) {
-    Value left = HAG_TRY(observe(*binary->left));
-    const Value right = HAG_TRY(observe(*binary->right));
-    return HAG_TRY(combine(condition, std::move(left), right)).as_boolean();
-  }
-  const Value value = HAG_TRY(observe(condition));
+  const Value value = HAG_TRY(observe(condition, findings));
   if (value.is(Value::Type::boolean)) return value.as_boolean();
   return fault(condition.span,
                about_null_if(value.is_null(), wrong_type(subject, "true or false", value).value()));
 }
 
-Result<Value> Evaluator::combine(const Expression& binary, Value left, const Value& right) {
-  const grammar::Operator op = binary.as<grammar::Binary>()->op;
+Result<Value> Evaluator::combine(grammar::Operator op, Span span, Value left, const Value& right) {
   const bool has_null = left.is_null() || right.is_null();
+  Result<Value> result = frame_.sandbox != nullptr || left.is_secret() || right.is_secret()
+                             ? combine_guarded(op, span, std::move(left), right)
+                             : apply_operator(op, std::move(left), right);
+  if (!result && !result.error().origin)
+    result = fault(span, about_null_if(has_null, std::move(result.error())));
+  return result;
+}
+
+// In a lock, or with a secret.
+Result<Value> Evaluator::combine_guarded(grammar::Operator op, Span span, Value left, const Value& right) {
   if (op == grammar::Operator::contains || op == grammar::Operator::matches || is_ordering(op)) {
-    HAG_TRY(refuse_secret(left, binary.span));
-    HAG_TRY(refuse_secret(right, binary.span));
+    HAG_TRY(refuse_secret(left, span));
+    HAG_TRY(refuse_secret(right, span));
   }
   const bool is_secret = (left.is_secret() || right.is_secret()) && !is_comparison(op);
   const bool joins_secret = is_secret && left.is(Value::Type::text) && right.is(Value::Type::text);
@@ -96,27 +137,33 @@ Result<Value> Evaluator::combine(const Expression& binary, Value left, const Val
   const bool is_watched = frame_.sandbox != nullptr && (looks_inside || op == grammar::Operator::equal ||
                                                         op == grammar::Operator::not_equal);
   const Value compared = is_watched ? left : Value();
-  Result<Value> result = apply_operator(op, std::move(left), right);
-  if (!result) return fault(binary.span, about_null_if(has_null, std::move(result.error())));
-  if (is_watched && result->is_true() == (op == grammar::Operator::not_equal))
-    HAG_TRY(at(binary.span, frame_.sandbox->on_mismatch(compared, right, looks_inside)));
-  if (joins_secret) return host_.redactor.joined(result->as_text(), std::move(shown));
-  return secret_if(is_secret, std::move(*result));
+  Value result = HAG_TRY(apply_operator(op, std::move(left), right));
+  if (is_watched && result.is_true() == (op == grammar::Operator::not_equal))
+    HAG_TRY(at(span, frame_.sandbox->on_mismatch(compared, right, looks_inside)));
+  if (joins_secret) return host_.redactor.joined(result.as_text(), std::move(shown));
+  return secret_if(is_secret, std::move(result));
 }
 
 Result<Value> Evaluator::evaluate_form(const grammar::Interpolation& text, const Expression& whole,
                                        Values* inserted) {
-  std::string joined = text.texts[0];
+  Value head;  // A text that it begins with is extended, so that `s = "${s}x"` does not copy it.
+  std::string rest = text.texts[0];
   std::optional<std::string> shown;  // Only once there is a secret in it.
   for (size_t index = 0; index < text.values.size(); ++index) {
-    const Value value = HAG_TRY(evaluate(*text.values[index]));
+    Value value = HAG_TRY(evaluate(*text.values[index]));
     if (inserted != nullptr) inserted->push_back(value);
-    if (value.is_secret() && !shown) shown = joined;
+    if (value.is_secret() && !shown) shown = head.text_or_empty() + rest;
     if (shown) *shown += host_.redactor.shown(value) + text.texts[index + 1];
-    joined.append(text_form(value)).append(text.texts[index + 1]);
-    HAG_TRY(at(whole.span, check_text_size(joined.size())));
+    if (index == 0 && rest.empty() && !shown && value.is(Value::Type::text)) {
+      head = std::move(value);
+    } else {
+      rest += text_form(value);
+    }
+    rest += text.texts[index + 1];
+    HAG_TRY(at(whole.span, check_text_size((head.is_null() ? 0 : stored_size(head)) + rest.size())));
   }
-  return shown ? host_.redactor.joined(std::move(joined), std::move(*shown)) : Value(std::move(joined));
+  if (shown) return host_.redactor.joined(head.text_or_empty() + rest, std::move(*shown));
+  return head.is_null() ? Value(std::move(rest)) : with_text(std::move(head), std::move(rest));
 }
 
 Result<Value> Evaluator::evaluate_form(const grammar::ListLiteral& list, const Expression& /*whole*/) {
@@ -134,15 +181,10 @@ Result<Value> Evaluator::evaluate_form(const grammar::ObjectLiteral& object, con
   return fields;
 }
 
-Result<Value> Evaluator::evaluate_form(const grammar::Variable& variable, const Expression& whole) {
-  if (const Slot* slot = find_variable(variable.name)) return slot->value;
-  return unset_variable(variable.name, whole.span);
-}
-
 Result<Value> Evaluator::evaluate_form(const grammar::FieldAccess& access, const Expression& whole) {
   const std::string& field = access.field.text;
   const auto* variable = access.object->as<grammar::Variable>();
-  if (variable != nullptr && variable->name == "page" && find_variable("page") == nullptr) {
+  if (variable != nullptr && variable->name == "page" && find_variable(number_of(*variable)) == nullptr) {
     if (field == "url") return read({.kind = Query::Kind::url}, whole.span);
     if (field == "title") return read({.kind = Query::Kind::title}, whole.span);
     if (field == "dialog") return read({.kind = Query::Kind::dialog}, whole.span);
@@ -175,10 +217,8 @@ Result<Value> Evaluator::evaluate_form(const grammar::Unary& unary, const Expres
 }
 
 Result<Value> Evaluator::evaluate_form(const grammar::Binary& binary, const Expression& whole) {
-  if (is_logical(binary.op)) return HAG_TRY(holds(whole, spelling(binary.op)));
-  Value left = HAG_TRY(evaluate(*binary.left));
-  const Value right = HAG_TRY(evaluate(*binary.right));
-  return combine(whole, std::move(left), right);
+  if (is_logical(binary.op)) return HAG_TRY(holds_by_form(whole, {}, nullptr));
+  return operate(binary, whole.span, nullptr);
 }
 
 Result<Value> Evaluator::evaluate_form(const grammar::EndOf& end, const Expression& /*whole*/) {

@@ -22,14 +22,14 @@ bool is_spelled_out(const std::string& host, const Program& program, const Globa
     for (std::string name; RE2::FindAndConsume(&rest, reading, &name);) {
       if (RE2::PartialMatch(environment_variable(name), whole)) return true;
     }
-    const auto variables = globals.find(module->top_level());
-    if (variables == globals.end()) continue;
+    const Globals::OfFile* variables = globals.of(module->top_level());
+    if (variables == nullptr) continue;
     for (const grammar::Statement& statement : module->script.statements) {
       const auto* param = statement.as<grammar::Param>();
       const auto* secret = statement.as<grammar::Secret>();
       if (param == nullptr && secret == nullptr) continue;
-      const auto input = variables->second.find((param != nullptr ? param->name : secret->name).text);
-      if (input != variables->second.end() && input->second.assignments == 0 &&
+      const auto input = variables->find((param != nullptr ? param->name : secret->name).text);
+      if (input != variables->end() && input->second.assignments == 0 &&
           RE2::PartialMatch(input->second.value.text_or_empty(), whole)) {
         return true;
       }

@@ -16,12 +16,6 @@ constexpr size_t spare_stack_bytes = size_t{96} << 20;
 // A thread has 8 MB unless its program says otherwise.
 constexpr size_t borrowed_stack_bytes = size_t{1} << 20;
 
-thread_local std::uintptr_t stack_floor = 0;
-
-std::uintptr_t stack_position() {
-  return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-}
-
 struct Thread {
   const std::function<void(int)>* work;
   int number;
@@ -68,10 +62,6 @@ BorrowedStack::BorrowedStack() : floor_before_(stack_floor) {
 
 BorrowedStack::~BorrowedStack() {
   stack_floor = floor_before_;
-}
-
-bool is_stack_nearly_full() {
-  return stack_position() < stack_floor;
 }
 
 }  // namespace hag::interpreter

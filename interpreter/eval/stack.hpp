@@ -22,7 +22,15 @@ class BorrowedStack {
   std::uintptr_t floor_before_;
 };
 
-// Always false on a thread that has neither.
-bool is_stack_nearly_full();
+// The lowest address that calls of a script's functions may use. It is 0 on a thread that has neither.
+inline constinit thread_local std::uintptr_t stack_floor = 0;
+
+inline std::uintptr_t stack_position() {
+  return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+}
+
+inline bool is_stack_nearly_full() {
+  return stack_position() < stack_floor;
+}
 
 }  // namespace hag::interpreter

@@ -13,21 +13,12 @@
 #include "stdlib/values/values.hpp"
 
 namespace hag::interpreter {
-namespace {
 
-bool is_variable_named(const grammar::Expression& expression, const std::string& name) {
-  const auto* variable = expression.as<grammar::Variable>();
-  return variable != nullptr && variable->name == name;
-}
-
-}  // namespace
-
-Result<Evaluator::Flow> Evaluator::execute(const grammar::Statement& statement) {
+[[gnu::always_inline]] inline Result<Evaluator::Flow> Evaluator::execute_by_form(
+    const grammar::Statement& statement) {
   const auto run = [&]<class Form>(const Form& form) -> Result<Flow> {
     if constexpr (requires { execute_form(form, statement.span); }) {
-      Result<Flow> flow = execute_form(form, statement.span);
-      if (!flow) keep_scene(flow.error());
-      return flow;
+      return execute_form(form, statement.span);
     } else if constexpr (std::is_same_v<Form, grammar::Break>) {
       return Flow::break_loop;
     } else if constexpr (std::is_same_v<Form, grammar::Continue>) {
@@ -36,18 +27,25 @@ Result<Evaluator::Flow> Evaluator::execute(const grammar::Statement& statement) 
       return Flow::next;  // Declarations take effect before the run.
     }
   };
+  Result<Flow> flow = std::visit(run, statement.form);
+  if (!flow) keep_scene(flow.error());
+  return flow;
+}
+
+Result<Evaluator::Flow> Evaluator::execute(const grammar::Statement& statement) {
   if (!host_.page_options.cancellation.wait_while_paused())
     return fault(statement.span, interrupted().value());
-  if (!statement.within) return std::visit(run, statement.form);
+  if (!statement.within) return execute_by_form(statement);
   const Override limit(limit_, HAG_TRY(limit_from(statement.within)));
-  return std::visit(run, statement.form);
+  return execute_by_form(statement);
 }
 
 Result<Evaluator::Flow> Evaluator::execute(const grammar::Block& block) {
-  const Scopes<Slot>::Block scope(locals_);
+  const Locals::Block scope(locals_);
   const Override nested(is_top_level_, false);
   for (const grammar::Statement& statement : block.statements) {
-    const Flow flow = HAG_TRY(execute(statement));
+    const bool is_plain = !statement.within && !host_.page_options.cancellation.is_held_up();
+    const Flow flow = HAG_TRY(is_plain ? execute_by_form(statement) : execute(statement));
     if (flow != Flow::next) return flow;
   }
   return Flow::next;
@@ -100,61 +98,27 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::ExpressionStateme
 }
 
 Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Let& let, Span /*span*/) {
-  Slot slot{HAG_TRY(evaluate(*let.value))};
+  Value value = HAG_TRY(evaluate(*let.value));
   if (is_top_level_) {
-    globals_[frame_.module->top_level()][let.name.text] = std::move(slot);
+    globals_[frame_.module->top_level()][let.name.text] = {std::move(value)};
   } else {
-    locals_.declare(let.name.text, std::move(slot));
+    locals_.declare(let.name, std::move(value));
   }
   return Flow::next;
 }
 
 Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Assignment& assignment, Span span) {
-  Slot* slot = find_variable(assignment.name.text);
-  if (slot == nullptr) return unset_variable(assignment.name.text, assignment.name.span);
-  Value value = HAG_TRY(evaluate_replacing(*slot, assignment));
+  const NameNumber name = number_of(assignment.name);
+  if (find_variable(name) == nullptr) return unset_variable(assignment.name.text, assignment.name.span);
+  Value value = HAG_TRY(evaluate(*assignment.value));
+  Slot* slot = find_variable(name);  // It may have moved.
   // Only assignment can nest a value without end. Looking ever more rarely keeps a loop's cost linear.
   if (++slot->assignments > max_value_depth && std::has_single_bit(slot->assignments)) {
     HAG_TRY(at(span, check_depth(value)));
   }
-  if (slot->rescue != nullptr && !*slot->rescue) *slot->rescue = std::move(slot->value);
   slot->value = std::move(value);
-  if (watch_ != nullptr && locals_.find(assignment.name.text, frame_.floor) == nullptr) ++contacts_;
+  if (watch_ != nullptr && locals_.find(name, frame_.floor) == nullptr) ++contacts_;
   return Flow::next;
-}
-
-// `xs = append(xs, x)` and `s = s + t` take the old value rather than copy it, so that a loop is not
-// quadratic.
-Result<Value> Evaluator::evaluate_replacing(Slot& slot, const grammar::Assignment& assignment) {
-  const Expression& value = *assignment.value;
-  const std::string& name = assignment.name.text;
-  if (slot.rescue != nullptr || !(slot.value.is(Value::Type::text) || slot.value.is(Value::Type::list))) {
-    return evaluate(value);
-  }
-  if (const auto* call = value.as<grammar::Call>()) {
-    const bool takes_it = !call->arguments.empty() && is_variable_named(*call->arguments[0], name);
-    return evaluate_form(*call, value, takes_it ? &slot : nullptr);
-  }
-
-  std::vector<const Expression*> sums;
-  const Expression* leftmost = &value;
-  for (const grammar::Binary* sum = nullptr;
-       (sum = leftmost->as<grammar::Binary>()) != nullptr && sum->op == grammar::Operator::add;) {
-    sums.push_back(std::exchange(leftmost, sum->left.get()));
-  }
-  if (!is_variable_named(*leftmost, name)) return evaluate(value);
-  std::ranges::reverse(sums);
-
-  std::optional<Value> rescued;
-  Values added;
-  const Override watching(slot.rescue, &rescued);
-  for (const Expression* sum : sums) added.push_back(HAG_TRY(evaluate(*sum->as<grammar::Binary>()->right)));
-  Value& old = rescued ? *rescued : slot.value;
-  const bool fits = std::ranges::all_of(added, [&](const Value& one) { return one.is(old.type()); });
-  Value total = fits ? std::move(old) : old;
-  for (size_t at = 0; at < sums.size(); ++at)
-    total = HAG_TRY(combine(*sums[at], std::move(total), added[at]));
-  return total;
 }
 
 Result<Evaluator::Flow> Evaluator::execute_form(const grammar::If& choice, Span /*span*/) {
@@ -169,8 +133,8 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::For& loop, Span /
   Flow flow = Flow::next;
   const auto round = [&](Value item) -> Result<bool> {
     HAG_TRY(check_time(head));
-    const Scopes<Slot>::Block scope(locals_);
-    locals_.declare(loop.name.text, {std::move(item)});
+    const Locals::Block scope(locals_);
+    locals_.declare(loop.name, std::move(item));
     flow = HAG_TRY(execute(loop.block));
     return flow != Flow::break_loop && flow != Flow::leave;
   };
@@ -223,8 +187,8 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Retry& retry, Spa
 Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Try& attempt, Span /*span*/) {
   Result<Flow> flow = execute(attempt.block);
   if (flow || !is_failure(flow.error())) return flow;
-  const Scopes<Slot>::Block scope(locals_);
-  locals_.declare(attempt.error.text, {Value::Object{{"message", host_.masked(flow.error()).message}}});
+  const Locals::Block scope(locals_);
+  locals_.declare(attempt.error, Value::Object{{"message", host_.masked(flow.error()).message}});
   return execute(attempt.handler);
 }
 

@@ -1,6 +1,7 @@
 // A way to stop work from another thread, for good or for a while.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <hag/error.hpp>
 #include <memory>
@@ -29,10 +30,29 @@ class Cancellation {
 
   // For the runtime's own use: the time spent in that wait, which counts against no time limit.
   std::chrono::nanoseconds time_paused() const;
+  // Likewise: whether it is cancelled or paused. It is quick enough to ask before each statement.
+  bool is_held_up() const { return flags_->has(cancelled | paused); }
 
  private:
+  static constexpr unsigned cancelled = 1;
+  static constexpr unsigned paused = 2;
+
+  struct Flags {
+    std::atomic<unsigned> own = 0;
+    std::shared_ptr<const Flags> parent;
+
+    bool has(unsigned wanted) const {
+      for (const Flags* flags = this; flags != nullptr; flags = flags->parent.get()) {
+        if ((flags->own & wanted) != 0) return true;
+      }
+      return false;
+    }
+  };
+
   struct State;
-  std::shared_ptr<State> state_;
+  State& state() const;
+
+  std::shared_ptr<Flags> flags_;  // Those of a State.
 };
 
 }  // namespace hag
