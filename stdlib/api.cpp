@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <hag/builtins.hpp>
+#include <hag/reading_loop.hpp>
 #include <hag/text.hpp>
 #include <mutex>
 #include <set>
@@ -85,6 +86,7 @@ Result<Value> run_builtin(const Builtin& builtin, Value::List& arguments, Page* 
   const PageOptions& options = page != nullptr ? page->options() : no_options;
   const std::filesystem::path working_folder;
   arguments.resize(builtin.parameters.size());
+  if (builtin.may_change_page()) ReadingLoop::read_afresh(*page);
   return builtin.call(
       {arguments,
        working_folder,

@@ -162,6 +162,7 @@ Result<void> Evaluator::note_effect(const stdlib::Builtin& builtin, const Values
   using Effect = stdlib::Builtin::Effect;
   using Reach = stdlib::Builtin::Reach;
   if (builtin.effect == Effect::reads) ++contacts_;
+  if (builtin.may_change_page()) read_afresh();
   if (builtin.effect == Effect::writes || builtin.effect == Effect::acts) note_action();
   if (builtin.effect == Effect::acts && builtin.reach == Reach::network) {
     // Where a request has a method, that comes first. These two only read.

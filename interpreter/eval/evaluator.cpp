@@ -248,6 +248,7 @@ void Evaluator::note_action() {
 }
 
 void Evaluator::note_step() {
+  read_afresh();
   for (Watch* watch = watch_; watch != nullptr; watch = watch->outer) watch->has_stepped = true;
 }
 

@@ -104,6 +104,8 @@ class Evaluator {
   void note_action();
   // Something that may change a page or a server, which a check must not do twice.
   void note_step();
+  // Drops what a loop has read ahead.
+  void read_afresh();
   // While it is set, each step and each call of a tool goes through it.
   agent::DoneSteps*& done_steps() { return done_steps_; }
 

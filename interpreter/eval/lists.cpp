@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <hag/reading_loop.hpp>
 #include <limits>
 
 #include "grammar/walk.hpp"
@@ -54,6 +55,7 @@ Result<Value> Evaluator::evaluate_form(const grammar::ListOperation& operation, 
     return fault(operation.items->span, about_null_if(items.is_null(), std::move(error)));
   }
   const auto cells = operation.filters ? cells_named_in(*operation.rule) : std::vector<const Expression*>();
+  const ReadingLoop reading(page_.get(), items.as_list());
   Values results;
   for (Value item : items.as_list()) {
     HAG_TRY(check_time(whole.span));

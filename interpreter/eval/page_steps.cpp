@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <hag/reading_loop.hpp>
 
 #include "interpreter/check/lock_anchors.hpp"
 #include "interpreter/eval/evaluator.hpp"
@@ -76,6 +77,7 @@ Result<void> Evaluator::perform(const grammar::StepStatement& statement, Span sp
     const auto start = Clock::now();
     // A page goes on answering dialogs while it waits.
     if (page_ && allowed == wanted) return at(span, page_->perform(step));
+    read_afresh();
     HAG_TRY(at(span, Deadline(allowed, options.cancellation).sleep()));
     if (allowed < wanted) HAG_TRY(check_time(span));
     host_.emit(StepFinished{to_string(step), step.place, elapsed_since(start)});
@@ -132,6 +134,10 @@ Result<bool> Evaluator::comes(const Step& step, const Locator& target, Span span
 
 Result<bool> Evaluator::is_present(const Locator& target, Span span) {
   return !HAG_TRY(read(stdlib::presence_of(target), span)).is_null();
+}
+
+void Evaluator::read_afresh() {
+  if (page_) ReadingLoop::read_afresh(*page_);
 }
 
 Result<Value> Evaluator::read(Query query, Span span) {
@@ -217,6 +223,7 @@ Result<Value> Evaluator::evaluate_form(const grammar::JavaScript& script, const 
 Result<Value> Evaluator::evaluate_form(const grammar::Each& each, const Expression& /*whole*/) {
   const Value matches = HAG_TRY(read_locator({.kind = Query::Kind::all}, *each.locator, "`each`"));
   const Override in_each(in_each_, true);
+  const ReadingLoop reading(page_.get(), matches.list_or_empty());
   Values rows;
   for (const Value& match : matches.list_or_empty()) {
     const Override item(frame_.item, match.as_locator());

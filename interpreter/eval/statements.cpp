@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <hag/reading_loop.hpp>
 
 #include "grammar/diagnostic.hpp"
 #include "interpreter/eval/evaluator.hpp"
@@ -147,6 +148,7 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::For& loop, Span /
   if (items.is(Value::Type::locator)) {
     items = HAG_TRY(read({.kind = Query::Kind::all, .target = scoped(items).as_locator()}, head));
   }
+  const ReadingLoop reading(page_.get(), items.list_or_empty());
   for (Value item : items.list_or_empty()) {
     if (is_secret) item.mark_secret();
     if (!HAG_TRY(round(std::move(item)))) break;
@@ -179,6 +181,7 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Retry& retry, Spa
     Result<Flow> flow = execute(retry.block);
     if (flow || !is_failure(flow.error()) || static_cast<double>(attempt) >= attempts) return flow;
     HAG_TRY(check_time(retry.attempts->span));
+    read_afresh();
     host_.emit(Note{fmt::format("attempt {} of {} failed: {}", attempt, describe(count),
                                 host_.masked(flow.error()).message)});
   }

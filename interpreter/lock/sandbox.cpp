@@ -271,6 +271,7 @@ Result<Value> LockSandbox::use_tool(const Tool& tool, const Value& arguments,
   HAG_TRY(guard_.watch_loads());
   if (agent::DoneSteps* done = evaluator_.done_steps()) HAG_TRY(done->call(tool.name, arguments));
   evaluator_.note_action();
+  evaluator_.read_afresh();
   const auto start = Clock::now();
   const Duration allowed = evaluator_.time_allowed(Duration::max()).value_or(agent::Task().within);
   Result<Value> result = tool.call(arguments, {allowed, host_.page_options.cancellation});

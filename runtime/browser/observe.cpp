@@ -34,6 +34,7 @@ Result<Value::List> frame_states(Context& context, const Deadline& deadline) {
 
 Result<void> wait_for_change(Page& page, const Deadline& deadline) {
   Context& context = page.context();
+  ++context.disturbances;
   const Deadline look = deadline.at_most(Duration(100));
   const auto frame = std::exchange(context.last_read, std::nullopt);
   // What a script or a dialog will give cannot be watched for, so it is asked for more often.

@@ -88,6 +88,7 @@ Result<void> browser::perform(Page& page, const Step& step, HealRequests& heals)
   Result<void> done = run_step(page, step, heals, marked).map_error([&](Error error) {
     return context.masked(blame_connection(context, std::move(error)));
   });
+  ++context.disturbances;
   context.emit(StepFinished{to_string(marked ? *marked : step), step.place, elapsed_since(start),
                             done ? std::nullopt : std::optional(done.error())});
   return done;

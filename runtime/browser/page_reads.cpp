@@ -5,6 +5,7 @@
 
 #include "runtime/browser/context/remote.hpp"
 #include "runtime/browser/context/step_observer.hpp"
+#include "runtime/browser/locate/read_ahead.hpp"
 #include "runtime/browser/locate/reads.hpp"
 #include "runtime/browser/observe.hpp"
 
@@ -59,9 +60,9 @@ Result<Value> Page::read(const Query& query) {
     if (asked.moment == Query::Moment::after_effects) asked.moment = Query::Moment::in_check;
     asked.within = watch->deadline.at_least(shortest_watching_look).limit();
   }
-  Result<Value> value = browser::answer(*context_, asked).map_error([&](Error error) {
-    return context_->masked(blame_connection(*context_, std::move(error)));
-  });
+  const std::shared_ptr<browser::ReadAhead> ahead = context_->read_ahead.lock();
+  Result<Value> value = ahead ? ahead->answer(*context_, asked) : browser::answer(*context_, asked);
+  if (!value) value = tl::unexpected(context_->masked(blame_connection(*context_, std::move(value.error()))));
   context_->emit();
   if (value && context_->observer && asked.kind == Query::Kind::script &&
       asked.if_missing == Query::IfMissing::wait)

@@ -29,6 +29,7 @@ Result<fs::path> keep_download(const fs::path& source, const fs::path& folder, c
 // `wait_until`, with a message of its own for when time runs out.
 Result<void> await_or(browser::Context& context, const std::function<bool()>& is_done,
                       const Deadline& deadline, const std::string& message) {
+  ++context.disturbances;
   auto waited = context.driver().wait_until(is_done, deadline);
   if (waited || waited.error().code != ErrorCode::timed_out) return waited;
   return tl::unexpected(context.masked(

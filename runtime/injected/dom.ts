@@ -17,6 +17,8 @@ export const parentNodeOf = getter(Node.prototype, "parentNode");
 export const firstChildOf = getter(Node.prototype, "firstChild");
 export const nextSiblingOf = getter(Node.prototype, "nextSibling");
 export const isConnected = getter(Node.prototype, "isConnected");
+const firstElementOf = getter(Element.prototype, "firstElementChild");
+const nextElementOf = getter(Element.prototype, "nextElementSibling");
 const slotOf = getter(Element.prototype, "assignedSlot");
 export const textContentOf = getter(Node.prototype, "textContent");
 const innerTextOf = getter(HTMLElement.prototype, "innerText");
@@ -41,6 +43,15 @@ export function rootOf(node: Node): Document | ShadowRoot {
 export function select(root: Root, selector: string): NodeListOf<Element> {
   // eslint-disable-next-line @typescript-eslint/no-deprecated
   return root instanceof Element ? Element.prototype.querySelectorAll.call(root, selector) : root.querySelectorAll(selector);
+}
+
+export function isShadowBoundary(element: Element): boolean {
+  return shadowOf(element) !== null || element instanceof HTMLSlotElement;
+}
+
+/** No element is below it, even in a shadow root or a slot, which spares a search. */
+export function isLeaf(element: Element): boolean {
+  return firstElementOf(element) === null && !isShadowBoundary(element);
 }
 
 /** The element that `node` is rendered inside: its slot, its parent, or its shadow root's host. */
@@ -115,10 +126,17 @@ function isYetToBeSized(element: Element): boolean {
   return firstChildOf(element) !== null && defersLayout(element);
 }
 
+const WITH_VISIBILITY = { checkVisibilityCSS: true };
+
+/** It takes part in the layout, if with no size, and is not `visibility: hidden`. */
+export function isRendered(element: Element): boolean {
+  return Element.prototype.checkVisibility.call(element, WITH_VISIBILITY);
+}
+
 /** It has a box and is not `visibility: hidden`. Opacity does not count. */
 export function isVisible(element: Element): boolean {
   const surface = surfaceOf(element);
-  if (Element.prototype.checkVisibility.call(surface, { checkVisibilityCSS: true })) return hasArea(boxOf(surface)) || showsOverflow(element) || isStraightLine(element) || isYetToBeSized(element);
+  if (isRendered(surface)) return hasArea(boxOf(surface)) || showsOverflow(element) || isStraightLine(element) || isYetToBeSized(element);
   const style = getComputedStyle(element);
   if (style.display !== "contents" || style.visibility !== "visible") return false;
   return childrenOf(element).some((child) =>
@@ -127,10 +145,11 @@ export function isVisible(element: Element): boolean {
 }
 
 const roomless = /[\u200b\u00ad\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]/g;
+const isCollapsed = /^[!-~]{0,64}$/;
 
 /** Collapses white space, no-break spaces included, and drops characters that take no room, such as direction marks. */
 export function collapse(text: string): string {
-  return text.replace(roomless, "").replace(/\s+/g, " ").trim();
+  return isCollapsed.test(text) ? text : text.replace(roomless, "").replace(/\s+/g, " ").trim();
 }
 
 /** The text that a person sees in `element`, with white space collapsed. */
@@ -145,15 +164,18 @@ export function renderedLines(element: Element): string {
   return text.split("\n").map((line) => line.trimEnd()).join("\n");
 }
 
+/** Whether it, or anything below it, is a shadow host or a slot. */
 function crossesShadow(element: Element): boolean {
-  const isBoundary = (one: Element): boolean => shadowOf(one) !== null || one instanceof HTMLSlotElement;
-  return isBoundary(element) || Array.prototype.some.call(select(element, "*"), isBoundary);
+  if (isShadowBoundary(element)) return true;
+  for (let child = firstElementOf(element); child; child = nextElementOf(child)) if (crossesShadow(child)) return true;
+  return false;
 }
 
 /** `content-visibility: auto` puts off the layout of what is out of view, and innerText then leaves it out. */
 function hasSkippedText(element: Element, shown: string): boolean {
   const sizeOf = (text: string): number => text.replace(/\s+/g, "").length;
-  if (sizeOf(shown) >= sizeOf(textContentOf(element) ?? "") || !Element.prototype.checkVisibility.call(element)) return false;
+  const whole = textContentOf(element) ?? "";
+  if (shown === whole || sizeOf(shown) >= sizeOf(whole) || !Element.prototype.checkVisibility.call(element)) return false;
   return closest(element, defersLayout) !== null || Array.prototype.some.call(select(element, "*"), defersLayout);
 }
 

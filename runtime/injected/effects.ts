@@ -47,6 +47,8 @@ export interface Call extends Partial<Request> {
   /** For `check` and `uncheck`, and for `select`. */
   checked?: boolean;
   choices?: string[];
+  /** For reads that the script has not made yet. */
+  items?: string[];
 }
 
 function tell(type: string, horizon = 0): boolean {
@@ -169,6 +171,11 @@ async function obstacleTo(call: Call, caution: Caution, targets: () => Element[]
   return undefined;
 }
 
+/** Whether a lost text is a failure depends on what is read. */
+function leaveToSingleRead(): never {
+  throw new Obstacle("a field has lost its text");
+}
+
 export async function requireEffectsDone(call: Call, caution: Caution): Promise<void> {
   if (!runsCallbacks()) return;
   if (caution.followsScript) noteOtherInput();
@@ -177,6 +184,10 @@ export async function requireEffectsDone(call: Call, caution: Caution): Promise<
   const obstacle = await obstacleTo(call, caution, targets);
   if (obstacle && !showsEffect(call, caution, targets)) throw obstacle;
   if (!call.locator && !call.isInput && caution.purpose !== "read") return;
+  if (call.items) {
+    requireFillsKept(leaveToSingleRead, false);
+    return;
+  }
   const isAbout = (field: Element): boolean => targets().some((one) => controlOf(one) === field || (call.purpose === "fill" && contains(one, field)));
   const isKnown = (field: Element): boolean =>
     ((!call.isInput || call.purpose === "fill") && isAbout(field)) || (caution.isInCheck && areNew(targets(), caution));

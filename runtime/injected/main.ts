@@ -6,10 +6,11 @@ import { survey } from "./locate/frames";
 import { ownLocator } from "./locate/generate";
 import { disarm, guardNothing, heldButton, verdict, witness } from "./input/guard";
 import { Absence, EntersFrame, Obstacle, Refusal } from "./outcome";
+import { readItems } from "./read-items";
 import { changeSinceRead, read, state } from "./reads";
 import { extension, type Operations } from "./parts";
 import { elementOf, nextNumber, refOf, resumeNumbering } from "./locate/refs";
-import type { Request } from "./request";
+import { type Request, waitsSoFar } from "./request";
 import { prepareSelect, prepareUpload } from "./input/choices";
 import { apply } from "./input/direct";
 import { nextChoosingMove } from "./input/dropdown";
@@ -42,6 +43,7 @@ const operations: Operations = {
   prepareUpload,
   read,
   readHeldFile,
+  readItems,
   readSessionStorage,
   readStorage,
   reveal,
@@ -84,6 +86,7 @@ async function call(text: string): Promise<string> {
   if (!operation || (envelope.heal && !extension.healer)) return JSON.stringify({ needsExtension: true });
   watch(document);
   resumeNumbering(envelope.firstRef, envelope.confirmedRef);
+  const waits = waitsSoFar();
   let reply: object;
   try {
     if (envelope.caution) await requireEffectsDone(envelope, envelope.caution);
@@ -92,7 +95,7 @@ async function call(text: string): Promise<string> {
   } catch (error) {
     reply = replyTo(error, envelope.isLast ?? false);
   }
-  return JSON.stringify({ ...reply, nextRef: nextNumber(), hasTimersPending: hasTimersPending() });
+  return JSON.stringify({ ...reply, nextRef: nextNumber(), hasTimersPending: hasTimersPending(), hasWaited: waitsSoFar() > waits });
 }
 
 Object.assign(globalThis, { hag: { call, elementOf, receiveFiles } });

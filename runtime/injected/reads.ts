@@ -3,12 +3,13 @@ import { nextChange, quietFor, runsCallbacks, version } from "./activity";
 import { checkedState } from "./aria/states";
 import { bind } from "./locate/bound";
 import { textOf } from "./locate/columns";
-import { attribute, contains, isVisible, matches, renderedLines, renderedText } from "./dom";
+import { attribute, contains, isRendered, isVisible, matches, renderedLines, renderedText } from "./dom";
 import { unlessNoColumn, Unsettled } from "./locate/locate";
 import { Obstacle, Refusal } from "./outcome";
 import { keepTrying, type Request } from "./request";
 import { byCss } from "./locate/search";
 import { passwordRead, withoutPasswords } from "./secrets/fields";
+import { remembered, whileStill } from "./still";
 import { describe } from "./locate/source";
 import { checkableOf } from "./input/pointer";
 import { fieldOf, focusedElement } from "./input/typing";
@@ -17,7 +18,7 @@ import { amongAllRows, requireWholeList, withoutFilter } from "./locate/undrawn"
 
 type OfOne = keyof typeof readsOfOne;
 
-interface ReadRequest extends Request {
+export interface ReadRequest extends Request {
   kind: OfOne | "count" | "all" | "visible";
   argument: string;
   keepsLines: boolean;
@@ -55,14 +56,14 @@ const readsOfOne = {
 
 /** The page hides it, unlike an element that is only empty, or of a kind that is never drawn. */
 function isConcealed(element: Element): boolean {
-  if (matches(element, "script, style, template, title, option, optgroup, desc") || isVisible(element)) return false;
-  return !Element.prototype.checkVisibility.call(element, { checkVisibilityCSS: true });
+  return !isRendered(element) && !matches(element, "script, style, template, title, option, optgroup, desc") && !isVisible(element);
 }
 
 let readAt = -1;
+const stillVersion = remembered<Document, number>(version);
 
-function readNow(request: ReadRequest): unknown {
-  readAt = version();
+export function readNow(request: ReadRequest): unknown {
+  readAt = stillVersion(document);
   const { kind } = request;
   const isAboutColumn = kind === "visible" && request.locator.kind === "column";
   const all = amongAllRows(
@@ -78,7 +79,7 @@ function readNow(request: ReadRequest): unknown {
   if (kind === "visible") return !request.frame?.isHidden && all.some(isVisible);
   if (kind === "all") return bind(all);
   if (request.ifMissing === "give_null" && all.every((one) => kind === "text" && isConcealed(one))) return null;
-  const element = theOne(request, () => true, all);
+  const element = (all.length === 1 ? all[0] : undefined) ?? theOne(request, () => true, all);
   const answer = readsOfOne[kind](element, request);
   if (typeof answer !== "string") return answer;
   if (kind === "html") return withoutPasswords(element, answer);
@@ -91,7 +92,7 @@ export async function read(request: ReadRequest): Promise<unknown> {
   let verdict: Obstacle | undefined;
   const value = await keepTrying(request, () => {
     try {
-      return readNow(request);
+      return whileStill(() => readNow(request));
     } catch (error) {
       // Even a read that does not wait has to know whether a fallback counts.
       if (waits || !(error instanceof Obstacle) || error instanceof Unsettled) throw error;

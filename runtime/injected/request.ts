@@ -38,6 +38,12 @@ export function isSettled(request: Request): boolean {
   return request.settled === "yes" || (request.settled === "if quiet" && quietFor() >= settlingMs());
 }
 
+let waits = 0;
+
+export function waitsSoFar(): number {
+  return waits;
+}
+
 /** Repeats `attempt` while it throws an Obstacle: at each change of the page, and for what causes none. */
 export async function keepTrying<Value>(request: Request, attempt: (afterFrame: boolean) => Value): Promise<Value> {
   const end = performance.now() + request.ms;
@@ -51,6 +57,7 @@ export async function keepTrying<Value>(request: Request, attempt: (afterFrame: 
       if (!(error instanceof Obstacle) || start >= (error.isMotion ? limit : end) || !runsCallbacks()) throw error;
       afterFrame = error.isMotion;
     }
+    waits++;
     if (afterFrame) {
       await nextFrame();
     } else {

@@ -67,6 +67,10 @@ struct Builtin {
 
   // It works on a page, or by a page's options.
   bool needs_page() const { return reach == Reach::network || reach == Reach::browser; }
+  // By way of its server, too.
+  bool may_change_page() const {
+    return reach == Reach::network || (needs_page() && effect != Effect::reads);
+  }
 };
 
 // For the tables of functions.

@@ -54,6 +54,7 @@ Result<protocol::Frame> Context::state_of(const FrameRef& frame) {
 }
 
 Result<void> Context::apply(Setting setting) {
+  ++disturbances;
   const Deadline limit = deadline(options_.load_timeout);
   const protocol::Applying sent = driver().apply(*state_, setting);
   for (const protocol::Call& call : sent.of_pages) {

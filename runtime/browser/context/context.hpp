@@ -14,6 +14,7 @@
 
 namespace hag::browser {
 
+class ReadAhead;
 class StepObserver;
 
 using Params = Value::Object;
@@ -100,7 +101,10 @@ class Context {
   std::map<std::string, World> worlds;     // By frame.
   std::map<int, std::string> ref_owners;   // The frame of each run of references, by its first.
   int next_ref = 1;
-  size_t steps_begun = 0;  // Of those that may change the page.
+  size_t steps_begun = 0;   // Of those that may change the page.
+  size_t calls = 0;         // Of the page script.
+  size_t disturbances = 0;  // Steps, waits and all else after which a read may have another answer.
+  std::weak_ptr<ReadAhead> read_ahead;  // That of the loop that is under way.
   std::optional<FrameRef> last_read;
   bool is_hung = false;             // The last call to the page got no answer.
   bool has_timers_pending = false;  // As the page said in its last answer.

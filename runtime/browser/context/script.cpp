@@ -18,6 +18,7 @@ Result<World*> world_of(Context& context, const FrameRef& frame, const Deadline&
 
 ScriptCall send_operation(Context& context, const FrameRef& frame, std::string_view operation,
                           Params arguments) {
+  ++context.calls;
   const World& world = context.worlds[frame.id];
   arguments.insert(
       arguments.end(),
@@ -74,6 +75,7 @@ Result<Value> finish_whole_call(Context& context, const ScriptCall& call, const 
   }
   confirm_references(context, call.frame.id, static_cast<int>(reply["nextRef"].number_or(0)));
   context.has_timers_pending = reply["hasTimersPending"].is_true();
+  if (reply["hasWaited"].is_true() || reply.find("obstacle") != nullptr) ++context.disturbances;
 
   std::vector<std::string> hints;
   for (const Value& hint : reply["hints"].list_or_empty()) hints.push_back(hint.text_or_empty());

@@ -45,7 +45,8 @@ void accumulate(const Query& query, const Value& answer, Value& total) {
 
 // A password may be too short or too plain to be known by its text, so the field that it is read from marks
 // it.
-Value password_in(const Context& context, const Value& reply) {
+Value with_password_marked(const Context& context, Value reply) {
+  if (reply.find("password") == nullptr) return reply;
   Value text = reply["password"];
   if (reply["isEntered"].is_true() || context.passwords.has_entered(text.as_text())) text.mark_secret();
   return text;
@@ -56,17 +57,21 @@ Locator nothing() {
   return css(":not(*)");
 }
 
+Params request_for(const Query& query) {
+  constexpr std::array if_missing_names = {"wait", "fail", "give_null"};
+  return {{"kind", read_names.at(static_cast<size_t>(query.kind)).first},
+          {"argument", query.argument},
+          {"keepsLines", query.keeps_lines},
+          {"ifMissing", if_missing_names.at(static_cast<size_t>(query.if_missing))}};
+}
+
 Result<Value> read_elements(Context& context, const Query& query, const Deadline& deadline) {
   if (!query.target) return usage_error("this read needs a locator");
-  constexpr std::array if_missing_names = {"wait", "fail", "give_null"};
   constexpr Duration last_looks(300);
-  const auto& [kind, verb] = read_names.at(static_cast<size_t>(query.kind));
-  const Params request = {
-      {"kind", kind},
-      {"argument", query.argument},
-      {"keepsLines", query.keeps_lines},
-      {"ifMissing", if_missing_names.at(static_cast<size_t>(query.if_missing))},
-      {"explains", query.if_missing != Query::IfMissing::fail || deadline.limit() < last_looks}};
+  const std::string_view verb = read_names.at(static_cast<size_t>(query.kind)).second;
+  Params request = request_for(query);
+  request.emplace_back("explains",
+                       query.if_missing != Query::IfMissing::fail || deadline.limit() < last_looks);
   const bool takes_many =
       query.kind == QueryKind::count || query.kind == QueryKind::all || query.kind == QueryKind::visible;
 
@@ -87,7 +92,7 @@ Result<Value> read_elements(Context& context, const Query& query, const Deadline
     }
     return {};
   }));
-  return total.find("password") != nullptr ? password_in(context, total) : total;
+  return with_password_marked(context, std::move(total));
 }
 
 Result<Value> appears(Context& context, const Locator& target, const Deadline& deadline) {
@@ -107,6 +112,38 @@ Result<Value> appears(Context& context, const Locator& target, const Deadline& d
 }
 
 }  // namespace
+
+Result<Found> read_items(Context& context, const Locator& first, Value::List items,
+                         const std::vector<const Query*>& reads, Duration allowed, const Deadline& deadline) {
+  Search search(context, first, "a read", deadline);
+  // The strictest that any read is, so that no read by itself would have waited.
+  search.take_care({.moment = Query::Moment::after_effects, .is_about_list = true});
+  Result<Found> found = search.local().and_then([&](const Local& home) -> Result<Found> {
+    Value::List requests;
+    for (const Query* read : reads) {
+      Params request = request_for(*read);
+      // In a frame it is Search, and not the page, that chooses between fallbacks.
+      if (home.frame.is_top() || !has_part(*read->target, Locator::Kind::either))
+        request.emplace_back("locator", to_wire(*read->target));
+      requests.emplace_back(std::move(request));
+    }
+    Params arguments = {{"items", std::move(items)},
+                        {"reads", std::move(requests)},
+                        {"forMs", std::min(allowed, deadline.remaining() / 4)}};
+    return Found{home.frame, HAG_TRY(search.call({home.frame}, "readItems", std::move(arguments)))};
+  });
+  return !found && may_pass(found.error()) ? Found() : found;
+}
+
+bool is_declined(const Value& answer) {
+  return answer["isDeclined"].is_true();
+}
+
+Value value_of_answer(const Context& context, const Query& query, const Value& answer) {
+  Value total;
+  accumulate(query, answer, total);
+  return with_password_marked(context, std::move(total));
+}
 
 Result<Value> answer(Context& context, const Query& query) {
   const Deadline deadline = context.deadline(query.within);

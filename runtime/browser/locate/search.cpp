@@ -25,14 +25,18 @@ HealRequest* heal_request_of(StepRun& run, size_t operand) {
 
 }  // namespace
 
-Result<void> keep_trying(const Deadline& deadline, const std::function<Result<void>()>& attempt) {
+bool may_pass(const Error& error) {
   using enum ErrorCode;
+  return error.code == gone || error.code == not_ready || error.code == no_element ||
+         error.code == enters_frame;
+}
+
+Result<void> keep_trying(const Deadline& deadline, const std::function<Result<void>()>& attempt) {
   for (Duration pause(0);; pause = std::min(pause + Duration(2), Duration(20))) {
     const bool is_last = deadline.is_over();
     Result<void> result = attempt();
     if (result) return {};
-    const ErrorCode code = result.error().code;
-    if (code != gone && code != not_ready && code != no_element && code != enters_frame) return result;
+    if (!may_pass(result.error())) return result;
     if (is_last) {
       result.error().hints.push_back("gave up after " + to_string(Value(deadline.limit())));
       return result;
@@ -84,6 +88,7 @@ Result<void> Search::retry(const std::function<Result<void>()>& attempt) {
     if (!result && result.error().code == ErrorCode::enters_frame && !std::exchange(crosses_frames_, true)) {
       result = attempt();
     }
+    if (!result) ++context_.disturbances;
     return result;
   });
   if (heal_ != nullptr) heal_->is_lost = !done && done.error().code == ErrorCode::no_element;

@@ -22,7 +22,10 @@ struct Found {
   Value value;
 };
 
-// Repeats `attempt` for as long as the page is not ready for it or goes away under it.
+// Whether the page was not ready for a call, or went away under it.
+bool may_pass(const Error& error);
+
+// Repeats `attempt` for as long as its error may pass.
 // The last attempt starts after the deadline, and is the one for which the page explains itself.
 Result<void> keep_trying(const Deadline& deadline, const std::function<Result<void>()>& attempt);
 

@@ -1,30 +1,17 @@
 // The elements that label another: its <label>s and the targets of aria-labelledby.
 import { attribute, rootOf, select, tagOf } from "../dom";
+import { remembered } from "../still";
 
-type Index = Map<Element, HTMLLabelElement[]>;
-
-let indexes: Map<Node, Index> | null = null;
-
-/** Runs `lookup`, which must not change the page, reading each tree's labels only once. */
-export function withCache<Value>(lookup: () => Value): Value {
-  if (indexes) return lookup();
-  indexes = new Map();
-  try {
-    return lookup();
-  } finally {
-    indexes = null;
-  }
-}
-
-function indexOf(root: Document | ShadowRoot): Index {
-  const index: Index = new Map();
+/** The built-in `labels` walks the whole tree for each control. */
+const labelsIn = remembered((root: Document | ShadowRoot) => {
+  const index = new Map<Element, HTMLLabelElement[]>();
   for (const label of select(root, "label")) {
     if (!(label instanceof HTMLLabelElement)) continue;
     const { control } = label;
     if (control) index.set(control, [...(index.get(control) ?? []), label]);
   }
   return index;
-}
+});
 
 /** Custom elements may be, if they take part in forms. */
 export function isLabelable(element: Element): boolean {
@@ -32,12 +19,7 @@ export function isLabelable(element: Element): boolean {
 }
 
 export function labelElementsOf(element: Element): HTMLLabelElement[] {
-  if (!isLabelable(element)) return [];
-  // The built-in `labels` walks the whole tree for each control.
-  const root = rootOf(element);
-  const index = indexes?.get(root) ?? indexOf(root);
-  indexes?.set(root, index);
-  return index.get(element) ?? [];
+  return (isLabelable(element) ? labelsIn(rootOf(element)).get(element) : undefined) ?? [];
 }
 
 /** The elements whose ids are listed in the attribute `name`. */

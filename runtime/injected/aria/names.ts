@@ -4,8 +4,6 @@ import { isLabelable, labelElementsOf, referencedBy } from "./labels";
 import { isOneOf, roleOf } from "./roles";
 import { isPassword } from "../secrets/fields";
 
-export { withCache } from "./labels";
-
 const NAMED_BY_CONTENT =
   "button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox menuitemradio option radio row" +
   " rowheader switch tab term tooltip treeitem";
@@ -245,7 +243,7 @@ function ingredientsOf(element: Element): string | null {
 
 /**
  * False only where `nameOf(element).toLowerCase()` cannot be `folded`, leaving aside text that CSS generates.
- * It reads no style. Call it inside `withCache`.
+ * It reads no style. Call it inside `whileStill`.
  */
 export function mayBeNamed(element: Element, folded: string): boolean {
   const ingredients = ingredientsOf(element);

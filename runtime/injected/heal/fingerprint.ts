@@ -1,5 +1,5 @@
 // What is kept of an element so that it can be known again. Lock files store it, so its fields are for good.
-import { withCache } from "../aria/names";
+import { whileStill } from "../still";
 import { attribute, closest, contains, isVisible, matches, renderedText, select } from "../dom";
 import { byCss } from "../locate/search";
 import { buildOf, doTheSame, identityOf, lineUpOf, MOST_NEAR, namesBeside, nearestTo, placeOf, sharingWords, skeletonOf } from "./neighbours";
@@ -314,5 +314,5 @@ function describe(element: Element, variables: string[]): Fingerprint {
 
 /** `variables` are texts that will differ in other runs. Whatever would differ with them is left out. */
 export function fingerprintOf(element: Element, variables: string[] = []): Fingerprint {
-  return withCache(() => describe(subjectOf(element), variables.filter(Boolean)));
+  return whileStill(() => describe(subjectOf(element), variables.filter(Boolean)));
 }

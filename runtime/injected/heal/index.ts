@@ -1,5 +1,5 @@
 // Knows a recorded element again: whether a match is it, and where it has gone. docs/reference/healing.md has the rules.
-import { withCache } from "../aria/names";
+import { whileStill } from "../still";
 import { boxOf, closest, contains, isVisible, matches } from "../dom";
 import { locate } from "../locate/locate";
 import { byCss } from "../locate/search";
@@ -52,7 +52,7 @@ function hasNewNeighbours({ builds = "" }: Fingerprint, element: Element): boole
 
 function afresh<Answer>(question: () => Answer): Answer {
   pageBuilds = undefined;
-  return withCache(question);
+  return whileStill(question);
 }
 
 function judge(fingerprint: Fingerprint, element: Element): Judged {

@@ -1,5 +1,5 @@
 // Checks an element that has no fingerprint against what its recording does have: a sentence, or a name among its selectors.
-import { withCache } from "../aria/names";
+import { whileStill } from "../still";
 import { attribute, isVisible, matches, parentOf, renderedText, select } from "../dom";
 import { locate } from "../locate/locate";
 import type { Locator } from "../locate/locator";
@@ -127,7 +127,7 @@ function hasOtherFieldName(element: Element, locator: Locator): boolean {
 /** Why `element` is not what the recording knew, in words that follow its description. */
 export function misfitOf(element: Element, locator: Locator, { sentence, hasFallbacks }: Recorded): string | undefined {
   if ((!hasFallbacks && sentence === "") || isFoundByName(element, locator)) return undefined;
-  return withCache(() => {
+  return whileStill(() => {
     if (hasFallbacks && (!keepsRecordedName(element, locator) || hasOtherFieldName(element, locator))) return "which is not the name that was recorded";
     const fits = sentence === "" || (fitsSentence(element, sentence) && !speaksOfOtherRow(sentence, subjectOf(element)));
     return fits ? undefined : `but the step was recorded as ${quote(sentence)}`;

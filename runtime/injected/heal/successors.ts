@@ -1,5 +1,5 @@
 // The short list for a model or a person, once a step has not found its element.
-import { withCache } from "../aria/names";
+import { whileStill } from "../still";
 import { isVisible } from "../dom";
 import { locate } from "../locate/locate";
 import type { Locator } from "../locate/locator";
@@ -20,7 +20,7 @@ type Question = Omit<HealRequest, "hasFallbacks"> & { locator: Locator };
 function likelyElements({ fingerprint, variables, sentence, locator }: Question): Element[] {
   if (!fingerprint) {
     const [atPath] = locate(locator).filter(isVisible);
-    return atPath ? [withCache(() => namedInstead(atPath, sentence)) ?? [], atPath].flat() : [];
+    return atPath ? [whileStill(() => namedInstead(atPath, sentence)) ?? [], atPath].flat() : [];
   }
   // A successor's name need not be the locator's, but it must be about the same item.
   const renamed = { ...fingerprint, formerly: namesIn(locator).filter((name) => !variables.includes(name)) };

@@ -3,6 +3,7 @@ import { version } from "../activity";
 import { attribute, closest, matches, parentOf, renderedText, tagOf } from "../dom";
 import type { BoundLocator } from "./locator";
 import { elementOf, refOf } from "./refs";
+import { remembered } from "../still";
 
 // A signature is "LEVELS:HASH", a hash of what the element and its ancestor that many levels up show.
 // One that ends in "~" was shared with another item, so it cannot tell them apart.
@@ -21,19 +22,15 @@ function hash(text: string): string {
   return (low >>> 0).toString(36) + (high >>> 0).toString(36);
 }
 
-function signer(): (element: Element, levels: number) => string {
-  const shown = new Map<Element, string>();
-  const hashOf = (element: Element): string => {
-    const marks = ["aria-label", "alt", "title", "href"].map((name) => attribute(element, name));
-    const known = shown.get(element) ?? hash([tagOf(element), ...marks, renderedText(element)].join("\n"));
-    shown.set(element, known);
-    return known;
-  };
-  return (element, levels) => {
-    let row = element;
-    for (let level = 0; level < levels; level++) row = parentOf(row) ?? row;
-    return `${String(levels)}:${hash(hashOf(element) + hashOf(row))}`;
-  };
+const hashOf = remembered((element: Element): string => {
+  const marks = ["aria-label", "alt", "title", "href"].map((name) => attribute(element, name));
+  return hash([tagOf(element), ...marks, renderedText(element)].join("\n"));
+});
+
+function sign(element: Element, levels: number): string {
+  let row = element;
+  for (let level = 0; level < levels; level++) row = parentOf(row) ?? row;
+  return `${String(levels)}:${levels === 0 ? hashOf(element) : hash(hashOf(element) + hashOf(row))}`;
 }
 
 function levelsToRow(element: Element): number {
@@ -44,27 +41,33 @@ function levelsToRow(element: Element): number {
 
 /** A reference and a signature for each element. */
 export function bind(elements: Element[]): [reference: string, signature: string][] {
-  const sign = signer();
-  const tallies = new Map<number, Map<string, number>>();
-  const isUnique = (element: Element, levels: number): boolean => {
-    let tally = tallies.get(levels);
-    if (!tally) {
-      tallies.set(levels, (tally = new Map<string, number>()));
-      for (const one of elements) tally.set(sign(one, levels), (tally.get(sign(one, levels)) ?? 0) + 1);
-    }
-    return tally.get(sign(element, levels)) === 1;
+  const byLevels: (string | undefined)[][] = [];
+  /** The signature of each element that shares it with no other. */
+  const uniqueAt = (levels: number): (string | undefined)[] => {
+    const signatures = elements.map((one) => sign(one, levels));
+    const tally = new Map<string, number>();
+    for (const one of signatures) tally.set(one, (tally.get(one) ?? 0) + 1);
+    return signatures.map((one) => (tally.get(one) === 1 ? one : undefined));
   };
 
   const binding = { version: version(), signatures: new Set<string>() };
-  return elements.map((element) => {
+  return elements.map((element, at) => {
     // Something that is alone in its list is known by its row; one that differs from its peers, by itself.
     let levels = elements.length === 1 ? levelsToRow(element) : 0;
-    while (levels <= deepestRow && !isUnique(element, levels)) levels++;
-    const signature = levels > deepestRow ? `${sign(element, 0)}~` : sign(element, levels);
+    let signature: string | undefined;
+    for (; !signature && levels <= deepestRow; levels++) signature = (byLevels[levels] ??= uniqueAt(levels))[at];
+    signature ??= `${sign(element, 0)}~`;
     binding.signatures.add(signature);
     bindings.set(element, binding);
     return [refOf(element), signature];
   });
+}
+
+/** Whether an item is on the page as it was when it was bound. */
+export function isStillItself(reference: string, signature: string): boolean {
+  const element = elementOf(reference);
+  if (!element || !signature || signature.endsWith("~")) return element !== null;
+  return bindings.get(element)?.version === version() || sign(element, parseInt(signature)) === signature;
 }
 
 /** The element that `locator` is bound to, or the one that has taken over its content. */
@@ -72,14 +75,11 @@ export function findBound(locator: BoundLocator, peers: () => Element[]): Elemen
   const element = elementOf(locator.name);
   const same = element ? [element] : [];
   const signature = locator.text;
-  const binding = element && bindings.get(element);
-  if (signature === undefined || signature.endsWith("~") || binding?.version === version()) return same;
+  if (signature === undefined || signature.endsWith("~") || isStillItself(locator.name, signature)) return same;
 
-  const sign = signer();
   const levels = parseInt(signature);
-  if (element && sign(element, levels) === signature) return same;
   const successors = peers().filter((peer) => sign(peer, levels) === signature);
   if (successors.length === 1) return successors;
   // An element that now shows another item's content was recycled. Any other change is its own.
-  return element && binding?.signatures.has(sign(element, levels)) ? [] : same;
+  return element && bindings.get(element)?.signatures.has(sign(element, levels)) ? [] : same;
 }

@@ -1,7 +1,7 @@
 // What a table's cell shows, when that is in a field or a picture and not in its text.
 import { nameOf } from "../aria/names";
 import { checkedState } from "../aria/states";
-import { attribute, childrenOf, collapse, isVisible, matches, renderedText } from "../dom";
+import { attribute, childrenOf, collapse, isLeaf, isVisible, matches, renderedText } from "../dom";
 import { byCss } from "./search";
 
 const BOXES = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch]";
@@ -48,6 +48,7 @@ function namesIn(parent: Element): (string | undefined)[] {
 
 /** Its text, with the values of its fields in their places; or else what its checkboxes and pictures say, and `undefined` if they say nothing. */
 export function cellText(cell: Element): string | undefined {
+  if (isLeaf(cell)) return renderedText(cell);
   const fields = byCss([cell], FIELDS).filter(isVisible);
   const text = fields.length > 0 ? collapse(textWithFields(cell, fields)) : renderedText(cell);
   if (text !== "" || fields.length > 0) return text;

@@ -8,7 +8,7 @@ import { bestFits, Fit, matcherFor } from "./match";
 import { Obstacle, Refusal } from "../outcome";
 import { byCss, type Scope } from "./search";
 import { quote, shorten } from "./source";
-import { type Cell, CELL, type Line, type Table, TABLE, tableAround, tableOf } from "./tables";
+import { type Cell, CELL, type Line, ROW, type Table, TABLE, tableAround, tableOf } from "./tables";
 import { noteSearched } from "./undrawn";
 
 const mostListed = 12;
@@ -106,12 +106,17 @@ interface Stretch {
   lines: Line[];
 }
 
+function linesIn(scope: Element, table: Table): Line[] {
+  if (scope === table.element) return table.lines;
+  const rows = table.lineOf.has(scope) ? [scope] : byCss([scope], ROW);
+  return [...new Set(rows.flatMap((row) => table.lineOf.get(row) ?? []))];
+}
+
 /** A table, or a part of one, means its own columns and not those of a table in its cells. */
 function stretchesIn(scope: Scope): Stretch[] {
   const own = scope instanceof Element && !matches(scope, CELL) ? tableAround(scope) : undefined;
   if (own && scope instanceof Element && topHeadings(own).length > 0) {
-    const line = own.lineOf.get(scope);
-    return [{ table: own, lines: line ? [line] : own.lines.filter(({ rows }) => rows.some((row) => contains(scope, row))) }];
+    return [{ table: own, lines: linesIn(scope, own) }];
   }
   const tables = byCss([scope], TABLE).filter(isVisible).map(tableOf);
   const heads = new Set(tables.filter(hasBody).map(headApart));

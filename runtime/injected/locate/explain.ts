@@ -1,5 +1,6 @@
 // Hints for a locator that matches nothing, or too much.
-import { labelsOf, nameOf, withCache } from "../aria/names";
+import { labelsOf, nameOf } from "../aria/names";
+import { whileStill } from "../still";
 import { roleOf } from "../aria/roles";
 import { isInteractive } from "../aria/states";
 import { attribute, childrenOf, isFrame, isVisible, renderedText } from "../dom";
@@ -106,7 +107,7 @@ function explainPart(locator: Locator, place: string): string[] {
 export function explainAbsence(locator: Locator, place: string): string[] {
   let hints: string[] = [];
   try {
-    hints = withCache(() => explainPart(locator, place));
+    hints = whileStill(() => explainPart(locator, place));
   } catch (error) {
     // Taken out of its scope, a column may be missing or one of several.
     if (!(error instanceof Obstacle)) throw error;

@@ -1,5 +1,5 @@
 // What a figure's look says and its characters do not: raised cents, a footnote's mark, a minus from a style sheet.
-import { childrenOf, matches } from "../dom";
+import { childrenOf, isLeaf, matches } from "../dom";
 
 interface Run {
   text: string;
@@ -38,14 +38,15 @@ function withPartsApart(element: Element, text: string): string {
 }
 
 function drawnSign(element: Element, side: "::before" | "::after", signs: string): string {
-  const { content, display } = getComputedStyle(element, side);
-  return display !== "none" && content.length === 3 && signs.includes(content.charAt(1)) ? content.charAt(1) : "";
+  const style = getComputedStyle(element, side);
+  const { content } = style;
+  return content.length === 3 && signs.includes(content.charAt(1)) && style.display !== "none" ? content.charAt(1) : "";
 }
 
 /** For an amount by itself. Before anything else, and in a list, a dash is a bullet. */
 function withSigns(element: Element, text: string): string {
-  const digits = text.replace(/\D/g, "");
-  const holder = Array.from(element.children).find((child) => child.textContent.replace(/\D/g, "") === digits);
+  const hasItsDigits = (child: Element): boolean => child.textContent.replace(/\D/g, "") === text.replace(/\D/g, "");
+  const holder = isLeaf(element) ? undefined : Array.from(element.children).find(hasItsDigits);
   const inner = holder ? withSigns(holder, text) : text;
   return matches(element, "li") ? inner : drawnSign(element, "::before", "-−–(") + inner + drawnSign(element, "::after", "-−)");
 }

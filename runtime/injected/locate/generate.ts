@@ -1,5 +1,6 @@
 // Writes the locator that a careful person would write for an element.
-import { labelsOf, nameOf, withCache } from "../aria/names";
+import { labelsOf, nameOf } from "../aria/names";
+import { whileStill } from "../still";
 import { isOneOf, roleOf } from "../aria/roles";
 import { attribute, childrenOf, collapse, isVisible, matches, parentOf, renderedText, tagOf } from "../dom";
 import { isLasting, isTelling, lastingClasses, withoutCounts, withoutTimes } from "../heal/steady";
@@ -211,7 +212,7 @@ function* proposals(element: Element, variables: string[]): Generator<Locator> {
  * `variables` are texts that the caller will swap for `${…}`, so locators that hold them whole come first.
  */
 export function ownLocator(element: Element, variables: string[] = []): Locator {
-  return withCache(() => {
+  return whileStill(() => {
     for (const locator of proposals(element, variables.map(collapse).filter(Boolean))) {
       if (isOnly(element, locator)) return locator;
     }

@@ -1,5 +1,6 @@
 // Finds the elements that a locator describes.
-import { labelsOf, mayBeNamed, nameOf, withBareNames, withCache } from "../aria/names";
+import { labelsOf, mayBeNamed, nameOf, withBareNames } from "../aria/names";
+import { whileStill } from "../still";
 import { roleOf, selectorForRole } from "../aria/roles";
 import { isAriaHidden } from "../aria/states";
 import { findBound } from "./bound";
@@ -174,7 +175,7 @@ export class Unsettled extends Obstacle {}
 
 /** Every match, hidden ones too, in rendered order. */
 export function locate(locator: Locator, root: Scope = document, isSettled = true): Element[] {
-  return withCache(() => find(locator, [root], isSettled));
+  return whileStill(() => find(locator, [root], isSettled));
 }
 
 export function visibleMatches(locator: Locator, root: Scope = document): Element[] {

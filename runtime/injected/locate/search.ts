@@ -1,7 +1,8 @@
 // CSS and XPath searches below a set of scopes. CSS sees through open shadow roots.
 import { watch } from "../activity";
-import { childrenOf, closest, firstChildOf, matches, nextSiblingOf, parentNodeOf, parentOf, select, shadowOf } from "../dom";
+import { childrenOf, closest, firstChildOf, isShadowBoundary, matches, nextSiblingOf, parentNodeOf, parentOf, select, shadowOf } from "../dom";
 import { Refusal } from "../outcome";
+import { remembered } from "../still";
 import { quote } from "./source";
 
 export type Scope = Element | Document;
@@ -9,10 +10,10 @@ export type Scope = Element | Document;
 // No selector finds shadow hosts, but the commonest elements can never be one.
 const possibleHosts = ":not(td, tr, a, li, button, input, option, img, path, svg, label, b, i, br, th)";
 
-export function hasShadowBoundary(scope: Scope): boolean {
-  if (scope instanceof Element && (shadowOf(scope) || scope instanceof HTMLSlotElement || select(scope, "slot").length > 0)) return true;
-  return Array.prototype.some.call(select(scope, possibleHosts), shadowOf);
-}
+export const hasShadowBoundary = remembered((scope: Scope): boolean => {
+  const mayCross = (one: Element): boolean => (scope instanceof Element ? isShadowBoundary(one) : shadowOf(one) !== null);
+  return (scope instanceof Element && isShadowBoundary(scope)) || Array.prototype.some.call(select(scope, possibleHosts), mayCross);
+});
 
 /** Every element below `scope` in rendered order, those that no slot shows included. */
 function composedDescendants(scope: Scope, found = new Set<Element>()): Set<Element> {
@@ -61,12 +62,23 @@ function matchesChain(element: Element | null, chain: string[], at: number, scop
   return false;
 }
 
-function selectBelow(scope: Scope, selector: string): Iterable<Element> {
-  const native = select(scope, selector);
-  if (!hasShadowBoundary(scope)) return native;
-  const chains = splitSelector(selector.trim(), /^\s*,\s*$/)
+const chainsOf = remembered((selector: string) =>
+  splitSelector(selector.trim(), /^\s*,\s*$/)
     .filter((piece) => piece !== ",")
-    .map((piece) => splitSelector(piece, /^\s*[>+~\s]\s*$/));
+    .map((piece) => splitSelector(piece, /^\s*[>+~\s]\s*$/)),
+);
+
+/** Several times as fast as a list's iterator. */
+function arrayOf(list: NodeListOf<Element>): Element[] {
+  const elements: Element[] = [];
+  for (let at = 0, { length } = list; at < length; at++) elements.push(list.item(at));
+  return elements;
+}
+
+function selectBelow(scope: Scope, selector: string): Element[] {
+  const native = select(scope, selector);
+  if (!hasShadowBoundary(scope)) return arrayOf(native);
+  const chains = chainsOf(selector);
   return [...composedDescendants(scope)].filter((element) =>
     chains.some((chain) => matchesChain(element, chain, chain.length - 1, scope)),
   );
@@ -74,13 +86,14 @@ function selectBelow(scope: Scope, selector: string): Iterable<Element> {
 
 /** Those of `scopes` that are not inside another. */
 export function outermost(scopes: Scope[]): Scope[] {
+  if (scopes.length === 1) return scopes;
   const all = new Set(scopes);
-  return scopes.filter((scope) => !(scope instanceof Element && scopes.length > 1 && closest(parentOf(scope), (one) => all.has(one))));
+  return scopes.filter((scope) => !(scope instanceof Element && closest(parentOf(scope), (one) => all.has(one))));
 }
 
-function distinct(scopes: Scope[], search: (scope: Scope) => Iterable<Element>): Element[] {
+function distinct(scopes: Scope[], search: (scope: Scope) => Element[]): Element[] {
   const [only] = scopes;
-  return only && scopes.length === 1 ? Array.from(search(only)) : [...new Set(scopes.flatMap((scope) => Array.from(search(scope))))];
+  return only && scopes.length === 1 ? search(only) : [...new Set(scopes.flatMap(search))];
 }
 
 function orRefuse(what: string, source: string, search: () => Element[]): Element[] {

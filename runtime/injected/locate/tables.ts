@@ -2,10 +2,11 @@
 import { version, watch } from "../activity";
 import { isOneOf, roleOf } from "../aria/roles";
 import { attribute, childrenOf, closest, matches, parentOf, renderedText, rootOf, shadowOf, tagOf } from "../dom";
+import { remembered } from "../still";
 import { figureIn, markTotals } from "./totals";
 
 export const TABLE = "table:not([role=none], [role=presentation]), [role=table], [role=grid], [role=treegrid]";
-const ROW = "tr, [role=row]";
+export const ROW = "tr, [role=row]";
 export const CELL = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 
 /** It fills the columns from `start` up to `end`. */
@@ -176,13 +177,13 @@ function survey(element: Element): Table {
 let surveyed = { when: "", tables: new WeakMap<Element, Table>() };
 
 /** Kept while the page stays the same, since a loop asks once for each row. */
-export function tableOf(element: Element): Table {
+export const tableOf = remembered((element: Element): Table => {
   const when = [version(), innerWidth, innerHeight, document.styleSheets.length].join();
   if (surveyed.when !== when) surveyed = { when, tables: new WeakMap() };
   const table = surveyed.tables.get(element) ?? survey(element);
   surveyed.tables.set(element, table);
   return table;
-}
+});
 
 /** The table that `element` is, or is a row, a group of rows or a cell of. */
 export function tableAround(element: Element): Table | undefined {

@@ -8,6 +8,7 @@ import { locate } from "./locate";
 import { Absence, Obstacle } from "../outcome";
 import { extension } from "../parts";
 import { isSettled, keepTrying, type Request } from "../request";
+import { remembered } from "../still";
 import { describe } from "./source";
 
 function plural(elements: Element[]): string {
@@ -74,19 +75,21 @@ export function whyDisabled(element: Element): string | null {
   return isDisabled(element) || isDisabled(control) ? "is disabled" : whyInert(element);
 }
 
+const lastModalIn = remembered((root: Document) => [...select(root, "dialog:modal")].at(-1) ?? null);
+const modalAtCorner = remembered(() => closest(elementAt({ x: 0, y: 0 }), (one) => matches(one, "dialog:modal")));
+
 function whyInert(element: Element): string | null {
   // A modal escapes the inertness of what holds it.
   const barrier = closest(element, (one) => matches(one, "[inert], dialog:modal"));
   if (barrier && matches(barrier, "[inert]")) return "is inert";
-  const modals = [...select(document, "dialog:modal")];
-  const front = modals.at(-1);
+  const front = lastModalIn(document);
   // A modal in a shadow root is not in the list, but an element inside one is in front all the same.
   return front && !barrier ? `is behind the modal ${describe(front)}` : null;
 }
 
 /** A step finds a modal's backdrop over its target. A read has to look for the one in front. */
 export function isEnabled(request: Request, element: Element): boolean {
-  const front = closest(elementAt({ x: 0, y: 0 }), (one) => matches(one, "dialog:modal"));
+  const front = modalAtCorner(document);
   return !request.frame?.isDisabled && whyDisabled(element) === null && (!front || contains(front, element));
 }
 

@@ -2,6 +2,7 @@
 import { attribute, boxOf, closest, contains, isVisible, matches, parentOf, renderedText, select } from "../dom";
 import { Refusal } from "../outcome";
 import type { Locator } from "./locator";
+import { remembered } from "../still";
 import type { Line, Table } from "./tables";
 
 const PAGER = "[class*=pagina i], [class*=paging i], [class*=pager i], nav";
@@ -10,6 +11,8 @@ const LEAST_ROOM = 3;
 /** A list that draws more items than this draws them all. */
 const MOST_DRAWN = 500;
 const ROW = "tr, [role=row]";
+
+const wholeTextOf = remembered((element: Element) => element.textContent.trim());
 
 /** A row that only takes up the room of those that are not drawn is none. */
 function isDrawn({ rows, cells }: Line): boolean {
@@ -38,7 +41,7 @@ function hasPager(list: Element): boolean {
 function panelOf(table: Table, row: Element): Element | undefined {
   const scrolls = (one: Element): boolean => one.scrollHeight > one.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(one).overflowY);
   const panel = closest(row, scrolls);
-  if (panel && (contains(table.element, panel) || panel.textContent.trim() === table.element.textContent.trim())) return panel;
+  if (panel && (contains(table.element, panel) || wholeTextOf(panel) === wholeTextOf(table.element))) return panel;
   return boxOf(table.element).height > innerHeight ? table.element : undefined;
 }
 
@@ -64,6 +67,8 @@ function countsMore({ element, lines }: Table): boolean {
   return !hasPager(element);
 }
 
+const hasUndrawnRows = remembered((table: Table) => hasRoomForMore(table) || countsMore(table));
+
 /** A script keeps room for the other items in pixels. A style sheet may stretch any list. */
 function pixelsSet(element: Element, ...names: string[]): number {
   const set = names.map((name) => (element instanceof HTMLElement ? element.style.getPropertyValue(name) : ""));
@@ -75,11 +80,15 @@ function isSpacer(element: Element, axis: Axis): boolean {
   return isSized && element.textContent.trim() === "" && select(element, "img, svg, input, canvas, video").length === 0;
 }
 
+const spacedIn = remembered((axis: Axis) =>
+  remembered((parent: Element) => [...parent.children].filter((child) => isSpacer(child, axis)).reduce((sum, spacer) => sum + boxOf(spacer)[axis.size], 0)),
+);
+
 function keepsRoomForMore(list: Element, items: Element[], panel: Element | null, axis: Axis): boolean {
   const extent = extentOf(items, axis);
   let room = 0;
   for (let one: Element | null = list; one; one = parentOf(one)) {
-    const spaced = [...one.children].filter((child) => isSpacer(child, axis)).reduce((sum, spacer) => sum + boxOf(spacer)[axis.size], 0);
+    const spaced = spacedIn(axis)(one);
     // Beside the list, less than its own length is a margin.
     if (one === list || spaced > extent) room += spaced;
     // The size of what scrolls is that of the view.
@@ -87,7 +96,7 @@ function keepsRoomForMore(list: Element, items: Element[], panel: Element | null
     room = Math.max(room, pixelsSet(one, axis.size) - extent, pixelsSet(one, `padding-${axis.start}`, `padding-${axis.end}`));
     // A wrapper holds nothing else, but for a table's headings.
     const around = parentOf(one);
-    if (!around || (!matches(around, "table, [role=table], [role=grid]") && around.textContent.trim() !== one.textContent.trim())) break;
+    if (!around || (!matches(around, "table, [role=table], [role=grid]") && wholeTextOf(around) !== wholeTextOf(one))) break;
   }
   const view = panel?.[axis.view] ?? window[axis.window];
   return extent + room > view && leavesRoom(items.length, extent, room, Math.min(view, window[axis.window]));
@@ -146,7 +155,7 @@ export function amongAllRows(search: () => Element[], needsAllRows: (found: Elem
   const tables = (searched = new Set<Table>());
   try {
     const found = search();
-    if (tables.size === 0 || !needsAllRows(found) || ![...tables].some((table) => hasRoomForMore(table) || countsMore(table))) return found;
+    if (tables.size === 0 || !needsAllRows(found) || ![...tables].some(hasUndrawnRows)) return found;
   } finally {
     searched = outer;
     for (const table of tables) noteSearched(table);

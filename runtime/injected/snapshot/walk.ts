@@ -1,5 +1,6 @@
 // Reads one document, or a part of it, as a model sees it: controls, structure and visible text.
-import { labelElementsOf, withCache } from "../aria/labels";
+import { labelElementsOf } from "../aria/labels";
+import { whileStill } from "../still";
 import { isOneOf } from "../aria/roles";
 import { boxOf, childrenOf, closest, collapse, contains, isFrame, isVisible, matches, parentOf, tagOf } from "../dom";
 import { refOf } from "../locate/refs";
@@ -149,7 +150,7 @@ export function snapshot(target: Element | Document, options: Options): Snapshot
   const read = (): Entry[] => {
     const top = new Siblings();
     const root = target instanceof Element ? target : document.firstElementChild;
-    withCache(() => {
+    whileStill(() => {
       if (root) new Walk(options).visit(root, top, false);
     });
     return options.verbatim ? top.finish() : withoutLabels(top.finish());

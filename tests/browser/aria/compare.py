@@ -27,7 +27,7 @@ DESCRIBE = """function () {
     if (!root.host || hag.shadowOf(root.host) !== root) return null;
   const role = hag.roleOf(this), name = hag.nameOf(this);
   return {role, name, selected: role === null || hag.matches(this, hag.selectorForRole(role)),
-          passes: hag.withCache(() => hag.mayBeNamed(this, name.toLowerCase())), html: this.cloneNode().outerHTML};
+          passes: hag.whileStill(() => hag.mayBeNamed(this, name.toLowerCase())), html: this.cloneNode().outerHTML};
 }"""
 
 
@@ -50,7 +50,7 @@ class Element:
 
 
 def launch():
-    return Browser(bundle("dom", "aria/roles", "aria/names", "aria/states"))
+    return Browser(bundle("dom", "aria/roles", "aria/names", "aria/states", "still"))
 
 
 def compare(browser, roles=INTERACTIVE):
