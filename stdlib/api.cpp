@@ -21,10 +21,10 @@ namespace {
 
 using stdlib::Builtin;
 
-// In a check, a failure means "not yet", as when an attribute is still missing.
+// A check takes such an error for "not yet", as when an attribute is still missing.
 template <class T>
-Result<T> forgiving_null(Result<T> result, bool has_null) {
-  if (!result && has_null) result.error().kind = ErrorKind::failure;
+Result<T> noting_null(Result<T> result, bool has_null) {
+  if (!result && has_null) result.error().code = ErrorCode::null_value;
   return result;
 }
 
@@ -33,7 +33,7 @@ Result<void> check_arguments(const Builtin& builtin, const Value::List& argument
   if (std::ssize(arguments) < least || arguments.size() > builtin.parameters.size())
     return usage_error(fmt::format("wrong number of arguments for `{}`", signature(builtin)));
   for (size_t at = 0; at < arguments.size(); ++at)
-    HAG_TRY(forgiving_null(check_argument(builtin, at, arguments[at]), arguments[at].is_null()));
+    HAG_TRY(noting_null(check_argument(builtin, at, arguments[at]), arguments[at].is_null()));
   return {};
 }
 
@@ -57,6 +57,11 @@ Value without_marks(const Value& value) {
     for (auto& field : copy.edit_object()) field.second = without_marks(field.second);
   }
   return copy.is(Value::Type::text) ? Value(copy.as_text()) : copy;
+}
+
+Result<Value> marked_if(bool is_secret, Result<Value> result) {
+  if (result && is_secret) result->mark_secret();
+  return result;
 }
 
 struct TrustedHosts {
@@ -108,11 +113,13 @@ Result<Value> detail::call_builtin(std::string_view name, Value::List arguments,
   const Builtin* builtin = stdlib::library().find(name);
   if (builtin == nullptr) return usage_error(fmt::format("there is no built-in function `{}`", name));
   const bool may_have_secret = has_secrets(secrets);
+  const auto has_mark = [](const Value& one) { return holds_secret(one); };
+  const bool keeps_marks = may_have_secret && std::ranges::any_of(arguments, has_mark);
   if (may_have_secret) {
     for (Value& argument : arguments) mark_secrets_in(argument, secrets);
   }
   HAG_TRY(check_arguments(*builtin, arguments));
-  if (!may_have_secret || std::ranges::none_of(arguments, [](const Value& one) { return holds_secret(one); }))
+  if (!may_have_secret || std::ranges::none_of(arguments, has_mark))
     return run_builtin(*builtin, arguments, page);
 
   using enum Builtin::Effect;
@@ -120,9 +127,10 @@ Result<Value> detail::call_builtin(std::string_view name, Value::List arguments,
   const bool is_derived = builtin->effect == rearranges
                               ? arguments[0].is_secret()
                               : builtin->effect != describes && !builtin->needs_page();
-  Value result = without_marks(HAG_TRY(run_builtin(*builtin, arguments, page)));
+  Value result = HAG_TRY(run_builtin(*builtin, arguments, page));
+  if (!keeps_marks) result = without_marks(result);
   if (is_derived) hide_texts_in(result, secrets);
-  return result;
+  return marked_if(keeps_marks && is_derived, std::move(result));
 }
 
 void detail::prepare_builtin(std::string_view name, Page& page) {
@@ -134,7 +142,8 @@ Result<Value> detail::call_operator(Value left, std::string_view op, const Value
   const std::optional<grammar::Operator> known = operator_spelt(op);
   if (!known) return usage_error(fmt::format("there is no operator `{}`", op));
   const bool has_null = left.is_null() || right.is_null();
-  return forgiving_null(apply_operator(*known, std::move(left), right), has_null);
+  const bool is_secret = (left.is_secret() || right.is_secret()) && !is_comparison(*known);
+  return marked_if(is_secret, noting_null(apply_operator(*known, std::move(left), right), has_null));
 }
 
 void builtins::trust_host_of(const std::string& address) {
@@ -147,12 +156,21 @@ Result<bool> builtins::is_present(Page& page, const Locator& target) {
   return !HAG_TRY(page.read(stdlib::presence_of(target))).is_null();
 }
 
+Result<double> detail::as_double(const Value& number) {
+  if (!number.is_long_integer()) return number.as_number();
+  return failure(fmt::format("{} has more digits than a double keeps", describe_typed(number)));
+}
+
+Value::List detail::items_in(const Value& list) {
+  Value::List items = list.as_list();
+  if (list.is_secret()) std::ranges::for_each(items, &Value::mark_secret);
+  return items;
+}
+
 Result<void> detail::require_type(const Value& value, Value::Type type) {
-  if (type == Value::Type::number && value.is_long_integer())
-    return failure(fmt::format("{} has more digits than a double keeps", describe_typed(value)));
   if (value.is(type)) return {};
-  return forgiving_null<void>(
-      usage_error(fmt::format("{} is not {}", describe_typed(value), type_name(type))), value.is_null());
+  return noting_null<void>(usage_error(fmt::format("{} is not {}", describe_typed(value), type_name(type))),
+                           value.is_null());
 }
 
 std::string builtins::to_text(const Value& value) {
@@ -164,7 +182,8 @@ Result<bool> builtins::compare(Value left, std::string_view op, const Value& rig
 }
 
 Result<Value> builtins::item(const Value& whole, const Value& key) {
-  return forgiving_null(item_of(whole, key), key.is_null());
+  return marked_if(whole.is_secret() || key.is_secret(),
+                   noting_null(item_of(whole, key), whole.is_null() || key.is_null()));
 }
 
 Result<double> number(std::string_view text) {

@@ -8,6 +8,7 @@
 #include "interpreter/eval/sessions.hpp"
 #include "interpreter/lock/answers.hpp"
 #include "interpreter/runner/inputs.hpp"
+#include "interpreter/runner/time_limit.hpp"
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/steps/storage_state.hpp"
 #include "runtime/schema/schema.hpp"
@@ -61,6 +62,17 @@ Result<Value> signed_in(const PageOptions& options, const std::function<Result<v
   return browser::capture_session(page.context(), {options.load_timeout, options.cancellation});
 }
 
+// After `grace` more, since a step whose own limit ends then says better what is wrong.
+Result<Value> stopped_after(Page& page, Duration limit, Duration grace,
+                            const std::function<Result<Value>()>& work) {
+  Cancellation& cancellation = page.context().options().cancellation;
+  const interpreter::TimeLimit timer(limit + grace, cancellation);
+  const interpreter::Override stopping(cancellation, timer.cancellation());
+  Result<Value> outcome = work();
+  if (!timer.is_up() || (!outcome && outcome.error().kind != ErrorKind::interrupted)) return outcome;
+  return failure(fmt::format("the time limit of {} is up", to_string(Value(limit))));
+}
+
 }  // namespace
 
 Result<Value> param_like(const Value& fallback, const std::string& name, const std::string& text) {
@@ -71,7 +83,13 @@ Result<Value> with_limit(Page& page, Duration limit, const std::function<Result<
   PageOptions& options = page.context().options();
   const interpreter::Override for_steps(options.timeout, limit);
   const interpreter::Override for_loads(options.load_timeout, limit);
-  return read();
+  constexpr Duration grace{250};
+  return stopped_after(page, limit, grace, read);
+}
+
+Result<void> within(Page& page, Duration limit, const Page::Action& test) {
+  HAG_TRY(stopped_after(page, limit, {}, [&] { return test().map([] { return Value(); }); }));
+  return {};
 }
 
 Result<Value> fit_answer(const Value& answer, const Value& schema, bool allows_empty) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "codegen/emit/hag/terms.hpp"
 #include "interpreter/check/scopes.hpp"
@@ -251,7 +252,7 @@ Term Exporter::term_of(const grammar::Binary& binary) {
     LocatorTerm made{.kind = binary.op == nth ? Locator::Kind::nth : Locator::Kind::containing,
                      .parts = {locator(*binary.left)}};
     const auto* rank = binary.op == nth ? binary.right->as<grammar::NumberLiteral>() : nullptr;
-    if (rank != nullptr && rank->value < 1e9) {
+    if (rank != nullptr && rank->value >= 1 && rank->value < 1e9 && rank->value == std::trunc(rank->value)) {
       made.index = static_cast<int>(rank->value);
     } else {
       made.text.push_back(term(*binary.right));

@@ -33,7 +33,9 @@ Result<void> look_until_true(Page& page, browser::Watch& watch, const std::strin
     watch.findings.clear();
     const Result<bool> holds = condition();
     if (holds && *holds) return {};
-    if (!holds && holds.error().kind != ErrorKind::failure) return tl::unexpected(holds.error());
+    // What the page does not have yet, such as an attribute, it may have later.
+    if (!holds && holds.error().kind != ErrorKind::failure && holds.error().code != ErrorCode::null_value)
+      return tl::unexpected(holds.error());
     // A look that the deadline cut short says less than the one before it.
     if (!last || !watch.deadline.is_over()) {
       last = Error{ErrorKind::failure, "expected " + what, holds ? watch.findings : holds.error().hints};

@@ -25,7 +25,7 @@ constexpr std::string_view taken_in_cpp =
     " static_assert static_cast std stderr stdin stdout struct switch template this thread_local throw tl"
     " to_text true try typedef typeid typename typeof union unix unsigned using virtual void volatile wchar_t"
     " while xor xor_eq every_page map_pages perform_optional session set_up start_test"
-    " check_arguments fit_answer param_like trust_host_of with_limit ";
+    " check_arguments fit_answer param_like fmod trust_host_of with_limit within ";
 
 constexpr std::string_view catch2_include = R"(
 #if __has_include(<catch2/catch_test_macros.hpp>)
@@ -69,7 +69,7 @@ bool has_fingerprints(const Flow& flow) {
 }  // namespace
 
 CppPrinter::CppPrinter(const Recording& recording, Frame frame)
-    : Printer(recording, {"C++", {embedded::cpp_helpers}, taken_in_cpp, "bool", "return {};"}),
+    : Printer(recording, {"C++", {embedded::cpp_helpers}, taken_in_cpp, "bool", "return {};", true}),
       frame_(frame),
       heals_(has_fingerprints(recording.flow)),
       has_soft_checks_(any_statement(recording.flow, [](const Statement& statement) {
@@ -98,9 +98,10 @@ std::string CppPrinter::heading(std::string_view name) const {
 std::string CppPrinter::builtin_declarations() {
   std::string lines;
   for (const auto& [name, builtin] : outline_.builtins) {
-    const auto [type, item_type] = builtin->returns;
-    const std::string result = item_type ? fmt::format("std::vector<{}>", type_of(shape_of_type(item_type)))
-                                         : std::string(type_of(shape_of_type(type)));
+    const std::optional<Value::Type> item_type = builtin->returns.item_type;
+    const std::string result = item_type && !outline_.has_marks
+                                   ? fmt::format("std::vector<{}>", type_of(shape_of_type(item_type)))
+                                   : std::string(type_of(outline_.shape_of_result(*builtin)));
     lines += fmt::format("const Function<{}> {}{{{}{}}};\n", result, name, cpp_literal(name),
                          has_secrets() && !builtin->needs_page() ? ", " + helpers_.use("secrets") : "");
   }
@@ -150,8 +151,10 @@ void CppPrinter::print_inputs(const Case& one) {
         fmt::format("HAG_TRY({}({}))", helpers_.use(is_text ? "setting" : "setting_like"), listed(arguments));
     const Shape shape = outline_.shape_of_variable(input->name);
     if (!is_text && shape < Shape::list) value = fmt::format("HAG_TRY(as<{}>({}))", type_of(shape), value);
+    if (input->is_secret && outline_.has_marks)
+      value = on_marks("declared", {cpp_literal(input->name), value});
     out_.add(introduce(input->name) + value + ";");
-    if (input->is_secret) {
+    if (input->is_secret && !outline_.has_marks) {
       out_.add(fmt::format("{}.add({}, {});", helpers_.use("secrets"), cpp_literal(input->name),
                            as_printed({Variable{input->name}}).text));
     }
@@ -198,9 +201,8 @@ void CppPrinter::print_parts(const Case& one) {
     return out_.add(has_soft_checks_ ? "return soft_checks;" : "return {};");
   }
   const std::string outcome = temporary("outcome");
-  const std::string start = within != nullptr ? fmt::format("{}({}, ", helpers_.use("within"),
-                                                            code_as(*within, Shape::duration).text)
-                                              : "";
+  const std::string start =
+      within != nullptr ? fmt::format("within(page, {}, ", code_as(*within, Shape::duration).text) : "";
   out_.open(fmt::format("hag::Result<void> {} = {}[&]() -> hag::Result<void> {{", outcome, start));
   print_test(one);
   out_.add("return {};");
@@ -300,8 +302,10 @@ Result<std::string> CppPrinter::file(std::string_view name) {
   if (calls_model(recording_.flow))
     out_.add("\nhag::Agent agent;  // Its model is the one that HAG_MODEL names.");
   if (!outline_.shared.empty()) out_.space();
-  for (const std::string& shared : outline_.shared)
-    out_.add(fmt::format("{} {};", type_of(outline_.shape_of_variable(shared)), name_of(shared)));
+  for (const std::string& shared : outline_.shared) {
+    out_.add(fmt::format(fmt::runtime(outline_.early.contains(shared) ? "std::optional<{}> {};" : "{} {};"),
+                         type_of(outline_.shape_of_variable(shared)), name_of(shared)));
+  }
   if (!outline_.functions.empty()) out_.space();
   for (const Statement* function : outline_.functions) {
     enter_scope();

@@ -58,7 +58,7 @@ class CppPrinter : public Printer {
   bool needs_order(const Term& term) const;
   Code in_order(Term term);
   Code code_for(const Value& value) const;
-  Code code_for(const ir::Variable& variable) const { return {name_of(variable.name)}; }
+  Code code_for(const ir::Variable& variable);
   Code code_for(const ir::Interpolation& text);
   Code code_for(const ir::LocatorTerm& locator);
   Code code_for(const ir::ListTerm& list);
@@ -79,6 +79,10 @@ class CppPrinter : public Printer {
   std::string form_call(const ir::CallTerm& call);
   std::string script_call(const ir::Read& read);
   Code as_printed(const Term& term);
+  Code noticed(Code from_outside);
+  // `how` is a method of hag::SecretMarks, for a program that keeps marks.
+  std::string on_marks(std::string_view how, const std::vector<std::string>& arguments);
+  std::string message_of(const Term& term);
   Code as_string(const Term& term);
   std::string as_text_or_pattern(const Term& term);
   std::string target_of(const Term& locator);

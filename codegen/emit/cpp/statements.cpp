@@ -156,8 +156,10 @@ std::string CppPrinter::step_call(const Act& act) {
                         : accepts == Accepts::duration ? Shape::duration
                                                        : Shape::any;
     const Term operand = with_fallback(act, at);
-    arguments.push_back(
-        (accepts == Accepts::typed_text ? as_printed(operand) : code_as(operand, shape)).text);
+    const std::string code =
+        (accepts == Accepts::typed_text ? as_printed(operand) : code_as(operand, shape)).text;
+    const bool needs_cast = shape == Shape::number && operand.as<Value>() == nullptr;
+    arguments.push_back(needs_cast ? "static_cast<double>(" + code + ")" : code);
   }
   if (!options.empty()) arguments.push_back(options);
   std::string name = act.verb;
@@ -197,21 +199,24 @@ void CppPrinter::print_check(const Act& act) {
   out_.add(fmt::format("HAG_TRY({});", is_soft ? helpers_.use("softly") + "(" + call + ")" : call));
 }
 
+std::string CppPrinter::message_of(const Term& term) {
+  if (term.as<Value>() != nullptr || !has_secrets()) return as_printed(term).text;
+  return outline_.has_marks ? on_marks("shown", {code_of(term).text})
+                            : "page.options().secrets.mask(" + as_printed(term).text + ")";
+}
+
 void CppPrinter::print(const Act& act) {
   if (has_trait(act.verb, Trait::checks)) return print_check(act);
   if (has_trait(act.verb, Trait::writes_result)) {
-    const std::string writer = helpers_.use(has_trait(act.verb, Trait::prints) ? "print" : "output");
-    return out_.add(writer + "(" + listed({"page", code_of(act.operands.at(0)).text}) + ");");
+    const bool prints = has_trait(act.verb, Trait::prints);
+    std::string value = code_of(act.operands.at(0)).text;
+    if (outline_.has_marks) value = on_marks(prints ? "shown" : "masked", {value});
+    return out_.add(helpers_.use(prints ? "print" : "output") + "(" + listed({"page", value}) + ");");
   }
-  if (has_trait(act.verb, Trait::skips))
-    return out_.add(
-        fmt::format("return {}({});", helpers_.use("skipped"), as_printed(act.operands.at(0)).text));
-  if (!has_trait(act.verb, Trait::fails)) return out_.add("HAG_TRY(" + step_call(act) + ");");
-  const Term& message = act.operands.at(0);
-  const bool may_hold_secret = has_secrets() && message.as<Value>() == nullptr;
-  out_.add(fmt::format(fmt::runtime(may_hold_secret ? "return hag::failure(page.options().secrets.mask({}));"
-                                                    : "return hag::failure({});"),
-                       as_printed(message).text));
+  if (!has_trait(act.verb, Trait::fails | Trait::skips)) return out_.add("HAG_TRY(" + step_call(act) + ");");
+  out_.add(fmt::format("return {}({});",
+                       has_trait(act.verb, Trait::skips) ? helpers_.use("skipped") : "hag::failure",
+                       message_of(act.operands.at(0))));
 }
 
 void CppPrinter::print(const Fail& fail) {

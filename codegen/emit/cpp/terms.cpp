@@ -46,8 +46,8 @@ std::string cpp_literal(std::string_view text) {
 }
 
 std::string_view CppPrinter::type_of(Shape shape) {
-  constexpr std::array types = {"void",         "std::string",  "double",     "bool",       "hag::Duration",
-                                "hag::Pattern", "hag::Locator", "hag::Value", "hag::Value", "hag::Value"};
+  constexpr std::array types = {"void",         "std::string",  "hag::Number", "bool",       "hag::Duration",
+                                "hag::Pattern", "hag::Locator", "hag::Value",  "hag::Value", "hag::Value"};
   return types.at(static_cast<size_t>(shape));
 }
 
@@ -106,6 +106,14 @@ Code CppPrinter::as_printed(const Term& term) {
   return {"to_text(" + code_of(term).text + ")"};
 }
 
+std::string CppPrinter::on_marks(std::string_view how, const std::vector<std::string>& arguments) {
+  return fmt::format("{}.{}({})", helpers_.use("marks"), how, listed(arguments));
+}
+
+Code CppPrinter::noticed(Code from_outside) {
+  return outline_.has_marks ? Code{on_marks("noticed", {from_outside.text})} : std::move(from_outside);
+}
+
 // Two literals can be neither joined nor compared.
 Code CppPrinter::as_string(const Term& term) {
   Code code = code_as(term, Shape::text);
@@ -145,9 +153,15 @@ Code CppPrinter::code_for(const Value& value) const {
   return {text, text.starts_with('-') ? Binding::prefix : Binding::primary};
 }
 
+Code CppPrinter::code_for(const Variable& variable) {
+  const std::string reading = reading_of(variable, "once_set");
+  return reading.ends_with(')') ? tried(reading) : Code{reading};
+}
+
 Code CppPrinter::code_for(const Interpolation& text) {
   std::optional<Code> whole;
   const std::vector<Term> pieces = pieces_of({text});
+  if (outline_.has_marks) return {on_marks("joined", {code_for(ListTerm{pieces}).text})};
   for (const Term& piece : pieces) {
     const bool needs_string = !whole && outline_.shape_of(piece) == Shape::text &&
                               (pieces.size() == 1 || pieces[1].as<Variable>() == nullptr);
@@ -175,8 +189,8 @@ Code CppPrinter::code_for(const LocatorTerm& locator) {
       return {fmt::format("{}.containing({})", part(0).receiver(), wording())};
     case nth:
       if (!locator.text.empty()) {
-        return {fmt::format("{}.nth(static_cast<int>({}))", part(0).receiver(),
-                            code_as(locator.text[0], Shape::number).text)};
+        return tried("calculate<hag::Locator>(" +
+                     listed({part(0).text, "\"nth\"", code_of(locator.text[0]).text}) + ")");
       }
       if (locator.index == 1 || locator.index == -1)
         return {part(0).receiver() + (locator.index == 1 ? ".first()" : ".last()")};
@@ -218,9 +232,11 @@ std::string CppPrinter::fields_of(const ObjectTerm& object) {
 }
 
 std::string CppPrinter::script_call(const Read& read) {
-  std::vector<std::string> arguments = {code_as(read.argument.at(0), Shape::text).text};
+  const Shape shape = outline_.has_marks ? Shape::any : Shape::text;
+  std::vector<std::string> arguments = {code_as(read.argument.at(0), shape).text};
   if (!read.bindings.fields.empty()) arguments.push_back(fields_of(read.bindings));
-  return "page.js(" + listed(arguments) + ")";
+  return outline_.has_marks ? on_marks("js", {"page", listed(arguments)})
+                            : "page.js(" + listed(arguments) + ")";
 }
 
 Code CppPrinter::code_for(const Read& read) {
@@ -244,8 +260,9 @@ Code CppPrinter::code_for(const Read& read) {
   for (const Term& name : read.argument) arguments.push_back(code_as(name, Shape::text).text);
   for (const Term& target : read.target) arguments.push_back(target_of(target));
   Code code = tried(fmt::format("page.{}({})", methods.at(read.kind), listed(arguments)));
-  if (read.kind != attribute && read.kind != dialog && read.kind != all) return code;
-  return {fmt::format("{}({})", helpers_.use(read.kind == all ? "list_of" : "or_null"), code.text)};
+  if (read.kind == attribute || read.kind == dialog || read.kind == all)
+    code = {fmt::format("{}({})", helpers_.use(read.kind == all ? "list_of" : "or_null"), code.text)};
+  return outline_.shape_of({read}) == Shape::any ? noticed(code) : code;
 }
 
 Code CppPrinter::operator_call(const std::string& function, const Operation& operation) {
@@ -296,9 +313,11 @@ Code CppPrinter::arithmetic(const Operation& operation) {
     if (const double known = constant_of(right).value_or(Value()).number_or(0); known != 0) {
       const Code by{fmt::format("{:#}", known)};
       return op == "/" ? binary(code_of(left), op, by, Binding::product)
-                       : Code{"std::fmod(" + listed({code_of(left).text, by.text}) + ")"};
+                       : Code{"fmod(" + listed({code_of(left).text, by.text}) + ")"};
     }
   }
+  if (outline_.has_marks && op == "+")
+    return tried(on_marks("sum", {code_of(left).text, code_of(right).text}));
   return operator_call(is_dynamic(shape) ? "calculate" : fmt::format("calculate<{}>", type_of(shape)),
                        operation);
 }
@@ -387,7 +406,11 @@ std::string CppPrinter::model_call(const CallTerm& call) {
   if (const Term* scope = option_of(given, "scope")) options.push_back(".scope = " + target_of(*scope));
   if (const Term* type = option_of(given, "type"))
     options.push_back(".type = *hag::parse_value(" + code_of(*type).text + ")");
-  for (const char* name : {"max_steps", "visual", "within"}) {
+  if (const Term* most = option_of(given, "max_steps"))
+    options.push_back(fmt::format(
+        fmt::runtime(most->as<Value>() != nullptr ? ".max_steps = {}" : ".max_steps = static_cast<int>({})"),
+        code_of(*most).text));
+  for (const char* name : {"visual", "within"}) {
     if (const Term* value = option_of(given, name))
       options.push_back(fmt::format(".{} = {}", name, code_of(*value).text));
   }
@@ -443,6 +466,10 @@ Code CppPrinter::code_for(const CallTerm& call) {
                              : tried(fmt::format("as<{}>({})", type_of(shape), tried(attempt).text));
   }
   Code code = tried(builtin_call(*builtin, call));
+  if (outline_.has_marks) {
+    const bool is_from_outside = builtin->needs_page() || builtin->effect == stdlib::Builtin::Effect::reads;
+    return is_from_outside && is_dynamic(outline_.shape_of_result(*builtin)) ? noticed(code) : code;
+  }
   return builtin->returns.item_type ? Code{helpers_.use("list_of") + "(" + code.text + ")"} : code;
 }
 

@@ -36,6 +36,7 @@ std::optional<PlaywrightPrinter::Assertion> PlaywrightPrinter::comparison_of(con
   assertion.arguments.push_back(
       is_match && read.kind == text ? helpers_.use("forMarkup") + "(" + expected + ")" : expected);
   if (read.kind == text) assertion.options.emplace_back("useInnerText: true");
+  if (is_count) assertion.counted = target_of(read.target[0]);
   assertion.is_negated = op == "!=";
   return assertion;
 }
@@ -70,18 +71,20 @@ void PlaywrightPrinter::print_check(const Act& act, const Term& condition) {
     for (const Term& part : operation->operands) print_check(act, part);
     return;
   }
-  const std::optional<Term> limit = limit_of(act);
+  std::string limit = limit_code(act);
   const Term* soft = option_of(act.with, "soft");
   const std::string_view expect =
       soft != nullptr && constant_of(*soft) != Value(false) ? "expect.soft" : "expect";
   if (std::optional<Assertion> assertion = assertion_of(condition)) {
     // What is not there yet may be on its way.
     if (assertion->is_negated || assertion->matcher == "toHaveCount") call(helpers_.use("settled"), {"page"});
-    if (limit) assertion->options.push_back("timeout: " + milliseconds(*limit));
+    if (!limit.empty()) assertion->options.push_back("timeout: " + limit);
     if (!assertion->options.empty()) assertion->arguments.push_back("{ " + listed(assertion->options) + " }");
-    return out_.add(fmt::format("await {}({}){}{}.{}({});", expect, listed({assertion->subject}), seam,
-                                assertion->is_negated ? ".not" : "", assertion->matcher,
-                                listed({listed(assertion->arguments)})));
+    out_.add(fmt::format("await {}({}){}{}.{}({});", expect, listed({assertion->subject}), seam,
+                         assertion->is_negated ? ".not" : "", assertion->matcher,
+                         listed({listed(assertion->arguments)})));
+    if (!assertion->counted.empty()) call(helpers_.use("wholeList"), {assertion->counted});
+    return;
   }
   const bool looks_again = outline_.looks_again(condition) && !outline_.does_steps(condition);
   const std::string_view inner = looks_again ? "expect" : expect;
@@ -94,8 +97,8 @@ void PlaywrightPrinter::print_check(const Act& act, const Term& condition) {
   if (!looks_again) return out_.add(line);
   out_.open(fmt::format("await {}(async () => {{", expect));
   out_.add(line);
-  out_.close(fmt::format("}}).toPass({{ timeout: {} }});",
-                         milliseconds(limit.value_or(Term{Value(PageOptions().timeout)}))));
+  if (!limit_of(act)) limit += (limit.empty() ? "" : " ?? ") + milliseconds({Value(PageOptions().timeout)});
+  out_.close(fmt::format("}}).toPass({{ timeout: {} }});", limit));
 }
 
 }  // namespace hag::codegen

@@ -16,6 +16,7 @@
 #include "embedded/playwright_pager.hpp"
 #include "embedded/playwright_recorded.hpp"
 #include "embedded/playwright_times.hpp"
+#include "embedded/playwright_undrawn.hpp"
 #include "embedded/playwright_values.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 
@@ -38,13 +39,20 @@ constexpr std::string_view taken_in_typescript =
     " public require return row_ static super switch test this throw true try typeof undefined var void while"
     " with yield ";
 
-constexpr std::string_view engine_mark = "ENGINE_SOURCE";
-constexpr std::string_view number_patterns_mark = "NUMBER_PATTERNS";
-constexpr std::string_view recorded_mark = "RECORDED_SOURCE";
-constexpr std::string_view pager_mark = "PAGER_SOURCE\n";
-
-std::string_view pager_function() {
-  return embedded::playwright_pager.substr(embedded::playwright_pager.find("function signsOfMore"));
+// The helpers have marks that stand for parts of hag's own code.
+std::string with_own_code(std::string helpers) {
+  const std::string_view pager = embedded::playwright_pager;
+  const std::array<std::pair<std::string_view, std::string>, 5> parts = {{
+      {"NUMBER_PATTERNS", number_patterns_literal()},
+      {"PAGER_SOURCE\n", std::string(pager.substr(pager.find("function signsOfMore")))},
+      {"ENGINE_SOURCE", typescript_literal(embedded::playwright_engine)},
+      {"RECORDED_SOURCE", typescript_literal(embedded::playwright_recorded)},
+      {"UNDRAWN_SOURCE", typescript_literal(embedded::playwright_undrawn)},
+  }};
+  for (const auto& [mark, code] : parts) {
+    if (const size_t at = helpers.find(mark); at != std::string::npos) helpers.replace(at, mark.size(), code);
+  }
+  return helpers;
 }
 
 }  // namespace
@@ -283,22 +291,14 @@ Result<std::string> PlaywrightPrinter::file(std::string_view name) {
   if (is_page_shared_) out_.add("let page: Page;");
   for (const std::string& shared : outline_.shared)
     out_.add(fmt::format("let {}: {};", name_of(shared), type_of(outline_.shape_of_variable(shared))));
+  may_be_limited_ = outline_.has_limited_values;
   for (const Statement* function : outline_.functions) print_function(*function->as<Function>());
+  may_be_limited_ = false;
   if (outline_.set_up) print_set_up();
   for (const Case& one : outline_.cases) print_test_of(one, name);
 
   helpers_.use("limits");
-  std::string body = helpers_.used_source();
-  // These stand for parts of hag's own code.
-  if (const size_t at = body.find(number_patterns_mark); at != std::string::npos)
-    body.replace(at, number_patterns_mark.size(), number_patterns_literal());
-  if (const size_t at = body.find(pager_mark); at != std::string::npos)
-    body.replace(at, pager_mark.size(), pager_function());
-  if (const size_t at = body.find(engine_mark); at != std::string::npos)
-    body.replace(at, engine_mark.size(), typescript_literal(embedded::playwright_engine));
-  if (const size_t at = body.find(recorded_mark); at != std::string::npos)
-    body.replace(at, recorded_mark.size(), typescript_literal(embedded::playwright_recorded));
-  body += out_.text();
+  const std::string body = with_own_code(helpers_.used_source()) + out_.text();
   std::vector<std::string> imports = {"expect as baseExpect", "test"};
   for (const std::string type :
        {"Browser", "BrowserContext", "CDPSession", "FrameLocator", "Locator", "Page"}) {

@@ -113,10 +113,11 @@ std::string PlaywrightPrinter::locator_in(const std::string& root, const Locator
     case LocatorKind::containing:
       return helpers_.use("containing") + "(" + listed({part(0), code_of(locator.text.at(0)).text}) + ")";
     case LocatorKind::nth: {
+      const std::string all =
+          locator.index < 0 ? "(await " + helpers_.use("wholeList") + "(" + part(0) + "))" : part(0);
       const std::string matches =
-          skips_hidden(locator.parts[0]) ? part(0) : helpers_.use("preferVisible") + "(" + part(0) + ")";
-      if (!locator.text.empty())
-        return fmt::format("{}.nth({} - 1)", matches, code_of(locator.text[0]).as(Binding::sum));
+          skips_hidden(locator.parts[0]) ? all : helpers_.use("preferVisible") + "(" + all + ")";
+      if (!locator.text.empty()) return matches + ".nth(" + helper_call("indexAt", locator.text).text + ")";
       if (locator.index == 1 || locator.index == -1)
         return matches + (locator.index == 1 ? ".first()" : ".last()");
       return fmt::format("{}.nth({})", matches, locator.index - 1);

@@ -63,6 +63,8 @@ class PlaywrightPrinter : public Printer {
   std::string step_target(const ir::Act& act, OperandRole role = OperandRole::target);
   std::string options_of(const ir::Act& act, std::vector<std::string> options = {});
   std::string options_without_limit(const ir::Act& act, std::vector<std::string> options = {});
+  // Empty for the usual one.
+  std::string limit_code(const ir::Act& act);
   std::string keys_of(const Term& keys);
   std::string address_of(const Term& address);
 
@@ -73,6 +75,7 @@ class PlaywrightPrinter : public Printer {
     std::vector<std::string> arguments;
     std::vector<std::string> options;
     bool is_negated = false;
+    std::string counted;  // The locator of a list, all of which has to be drawn.
   };
   void print_check(const ir::Act& act, const Term& condition);
   std::optional<Assertion> assertion_of(const Term& condition);
@@ -93,7 +96,7 @@ class PlaywrightPrinter : public Printer {
   Code code_as(const Term& term, Shape wanted) override;
   Code binary_operation(const ir::Operation& operation);
   Code code_for(const Value& value);
-  Code code_for(const ir::Variable& variable) const { return {name_of(variable.name)}; }
+  Code code_for(const ir::Variable& variable) { return {reading_of(variable, "onceSet")}; }
   Code code_for(const ir::Interpolation& text);
   Code code_for(const ir::LocatorTerm& locator) { return {locator_in(root_, locator)}; }
   Code code_for(const ir::ListTerm& list);
@@ -115,6 +118,7 @@ class PlaywrightPrinter : public Printer {
   bool is_page_shared_;            // Functions and tests change tabs, so they have one variable for the page.
   std::string root_ = "page";      // Where locators look.
   std::optional<bool> is_framed_;  // What the step's fingerprint says of its element.
+  bool may_be_limited_ = false;    // By a `within` on a call of the function that is being printed.
   bool is_stirred_ = false;        // Whether the last step may have set off something that is still going on.
 };
 

@@ -102,15 +102,24 @@ std::string PlaywrightPrinter::options_of(const Act& act, std::vector<std::strin
       refuse(fmt::format("the option `{}` of `{}`", name, act.verb));
     }
   }
-  if (const std::optional<Term> limit = limit_of(act)) options.push_back("timeout: " + milliseconds(*limit));
+  if (const std::string limit = limit_code(act); !limit.empty()) options.push_back("timeout: " + limit);
   return options.empty() ? "" : "{ " + listed(options) + " }";
+}
+
+std::string PlaywrightPrinter::limit_code(const Act& act) {
+  const std::optional<Term> limit = limit_of(act);
+  std::string own = limit ? milliseconds(*limit) : "";
+  return may_be_limited_ ? helpers_.use("timeLeft") + "(" + own + ")" : own;
 }
 
 // Playwright's keyboard, mouse and PDF have no time limit.
 std::string PlaywrightPrinter::options_without_limit(const Act& act, std::vector<std::string> options) {
   Act plain{.verb = act.verb, .with = act.with};
   std::erase_if(plain.with.fields, [](const Field& option) { return option.name == "within"; });
-  return options_of(plain, std::move(options));
+  const bool was_limited = std::exchange(may_be_limited_, false);
+  std::string code = options_of(plain, std::move(options));
+  may_be_limited_ = was_limited;
+  return code;
 }
 
 // Playwright takes one spelling of each key.
@@ -206,8 +215,7 @@ void PlaywrightPrinter::print_screenshot(const Act& act) {
 }
 
 void PlaywrightPrinter::print_switch_tab(const Act& act) {
-  const std::optional<Term> within = limit_of(act);
-  const std::string limit = within ? milliseconds(*within) : "";
+  const std::string limit = limit_code(act);
   const std::optional<std::string> glob =
       glob_literal(constant_of(act.operands.at(0)).value_or(Value()).text_or_empty(), "i");
   out_.add("page = " +
@@ -299,8 +307,7 @@ void PlaywrightPrinter::print(const Act& act) {
   if (act.is_optional) {
     const Term& target = operand_for(act, OperandRole::target);
     std::vector<std::string> options(takes_hidden(act) ? 1 : 0, "withHidden: true");
-    if (const std::optional<Term> limit = limit_of(act))
-      options.push_back("timeout: " + milliseconds(*limit));
+    if (const std::string limit = limit_code(act); !limit.empty()) options.push_back("timeout: " + limit);
     out_.open(fmt::format("if (await {}(page, {}{})) {{", helpers_.use("appears"), target_of(target),
                           options.empty() ? "" : ", { " + listed(options) + " }"));
   } else if (is_stirred_ && has_target(act)) {

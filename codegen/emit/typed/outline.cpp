@@ -32,6 +32,12 @@ std::set<std::string> names_in(const Flow& flow) {
   return names;
 }
 
+std::set<std::string> free_names_in(const Function& function) {
+  std::set<std::string> names = names_in(function.flow);
+  for (const std::string& parameter : function.parameters) names.erase(parameter);
+  return names;
+}
+
 bool looks_at_page(const Term& term) {
   const auto* operation = term.as<Operation>();
   if (operation == nullptr) return term.as<Read>() != nullptr;
@@ -132,7 +138,7 @@ Outline::InRule::InRule(const Outline& outline, const Operation& operation) : ou
                                                   : outline.shape_of_item(operation.operands[0]));
 }
 
-Outline::Outline(const Recording& recording) {
+Outline::Outline(const Recording& recording, bool keeps_marks) : has_marks(keeps_marks) {
   find_cases(recording);
   // A shape only ever widens, and at most twice.
   do {
@@ -142,7 +148,7 @@ Outline::Outline(const Recording& recording) {
       widen(variables_, input.name,
             is_typed         ? guess(*input.fallback)
             : input.fallback ? Shape::any
-                             : Shape::text);
+                             : as_computed(Shape::text));
       if (input.fallback) learn(*input.fallback);
     }
     learn(recording.flow, "");
@@ -203,9 +209,7 @@ void Outline::find_cases(const Recording& recording) {
     if (const auto* function = statement.as<Function>()) {
       functions.push_back(&statement);
       by_name_[function->name] = function;
-      std::set<std::string> names = names_in(function->flow);
-      for (const std::string& parameter : function->parameters) names.erase(parameter);
-      used_by_functions.merge(names);
+      used_by_functions.merge(free_names_in(*function));
     } else if (block != nullptr && block->kind == Block::Kind::test) {
       cases.push_back({.test = block, .origin = statement.origin});
     } else {
@@ -225,6 +229,7 @@ void Outline::find_cases(const Recording& recording) {
     if (const auto* block = statement->as<Block>(); block != nullptr && block->kind >= Block::Kind::download)
       share(block->name);
   }
+  find_early(top_level);
 
   Case whole{.statements = top_level};
   for (const Input& input : recording.inputs) whole.inputs.push_back(&input);
@@ -234,6 +239,28 @@ void Outline::find_cases(const Recording& recording) {
     set_up = std::move(whole);
   } else {
     for (Case& one : cases) find_needs(one, recording, top_level);
+  }
+}
+
+void Outline::find_early(const std::vector<const Statement*>& top_level) {
+  std::set<const Function*> reached;
+  std::set<std::string> used;
+  std::function<void(const Flow&)> follow;
+  const auto enter = [&](const CallTerm* call) {
+    const Function* function = call != nullptr ? function_named(call->name) : nullptr;
+    if (function == nullptr || !reached.insert(function).second) return false;
+    used.merge(free_names_in(*function));
+    follow(function->flow);
+    return false;
+  };
+  follow = [&](const Flow& flow) {
+    any_term(flow, [&](const Term& term) { return enter(term.as<CallTerm>()); });
+    any_statement(flow, [&](const Statement& statement) { return enter(statement.as<CallTerm>()); });
+  };
+  for (const Statement* statement : top_level) {
+    follow({*statement});
+    if (const auto* let = statement->as<Let>(); let != nullptr && let->declares && used.contains(let->name))
+      early.insert(let->name);
   }
 }
 
@@ -270,6 +297,7 @@ void Outline::learn(const Flow& flow, const std::string& function) {
     } else if (const auto* let = statement.as<Let>()) {
       widen(variables_, let->name, guess(let->value));
       if (!let->declares) reassigned.insert(let->name);
+      if (let->within) has_limited_values = true;
     } else if (const auto* block = statement.as<Block>()) {
       widen(variables_, block->name,
             block->kind == Block::Kind::for_loop ? shape_of_item(block->head)
@@ -305,6 +333,7 @@ void Outline::learn(const Term& term) {
   const auto* call = term.as<CallTerm>();
   if (const stdlib::Builtin* builtin = call != nullptr ? builtin_named(call->name) : nullptr)
     builtins[builtin->name] = builtin;
+  if (call != nullptr && call->name == form::within) has_limited_values = true;
   if (const Function* function = call != nullptr ? function_named(call->name) : nullptr) {
     called.insert(call->name);
     for (size_t at = 0; at < std::min(call->arguments.size(), function->parameters.size()); ++at)
@@ -357,7 +386,7 @@ Shape Outline::shape_of_item(const Term& items) const {
   if (guess(items) == Shape::locator || (read != nullptr && read->kind == Query::Kind::all))
     return Shape::locator;
   if (const stdlib::Builtin* builtin = call != nullptr ? builtin_named(call->name) : nullptr)
-    return shape_of_type(builtin->returns.item_type);
+    return as_computed(shape_of_type(builtin->returns.item_type));
   return guess(items) == Shape::unknown ? Shape::unknown : Shape::any;
 }
 
@@ -370,18 +399,28 @@ Shape Outline::shape_of_result(const std::string& function) const {
   return gives_value ? Shape::any : Shape::unknown;
 }
 
+Shape Outline::shape_of_result(const stdlib::Builtin& builtin) const {
+  return as_computed(shape_of_type(builtin.returns.type));
+}
+
+Shape Outline::as_computed(Shape shape) const {
+  using enum Shape;
+  return has_marks && (shape == text || shape == number || shape == duration || shape == pattern) ? any
+                                                                                                  : shape;
+}
+
 Shape Outline::guess(const Term& term) const {
   if (const auto* value = term.as<Value>())
     return value->is_long_integer() ? Shape::any : shape_of_type(value->type());
-  if (const auto* read = term.as<Read>()) return shape_of_read(read->kind);
-  if (const auto* operation = term.as<Operation>()) return shape_of_operation(*operation);
+  if (const auto* read = term.as<Read>()) return as_computed(shape_of_read(read->kind));
+  if (const auto* operation = term.as<Operation>()) return as_computed(shape_of_operation(*operation));
   if (const auto* call = term.as<CallTerm>()) return shape_of_call(*call);
   if (const auto* variable = term.as<Variable>()) {
     if (variable->name == "it" && !items_.empty()) return items_.back();
     const auto found = variables_.find(variable->name);
     return found != variables_.end() ? found->second : Shape::unknown;
   }
-  if (term.as<Interpolation>() != nullptr) return Shape::text;
+  if (term.as<Interpolation>() != nullptr) return as_computed(Shape::text);
   if (term.as<LocatorTerm>() != nullptr) return Shape::locator;
   return term.as<ListTerm>() != nullptr ? Shape::list : Shape::object;
 }
@@ -412,9 +451,9 @@ Shape Outline::shape_of_call(const CallTerm& call) const {
     const auto found = results_.find(call.name);
     return found != results_.end() ? found->second : Shape::unknown;
   }
-  if (const stdlib::Builtin* builtin = builtin_named(call.name)) return shape_of_type(builtin->returns.type);
+  if (const stdlib::Builtin* builtin = builtin_named(call.name)) return shape_of_result(*builtin);
   if (call.name == form::within) return guess(call.arguments.at(1));
-  if (call.name == form::fit) return shape_of_schema(schema_in(call.arguments.at(1)));
+  if (call.name == form::fit) return as_computed(shape_of_schema(schema_in(call.arguments.at(1))));
   return call.name == "@ask" ? Shape::boolean : Shape::any;
 }
 

@@ -41,7 +41,9 @@ struct Case {
 // Variables are told apart by name alone, so namesakes of different shapes are all Shape::any.
 class Outline {
  public:
-  explicit Outline(const ir::Recording& recording);
+  // With `keeps_marks`, a text or a number that is computed has Shape::any, since only a Value can carry the
+  // mark of a secret.
+  explicit Outline(const ir::Recording& recording, bool keeps_marks = false);
 
   // While it lives, `it` is an item of the first operand of this `each`, `where` or `map`.
   class InRule {
@@ -61,6 +63,7 @@ class Outline {
   Shape shape_of_variable(const std::string& name) const;
   // What a loop over `items` takes at each turn.
   Shape shape_of_item(const ir::Term& items) const;
+  Shape shape_of_result(const stdlib::Builtin& builtin) const;
   // Shape::unknown for a function that returns nothing.
   Shape shape_of_result(const std::string& function) const;
   const ir::Function* function_named(const std::string& name) const;
@@ -80,14 +83,18 @@ class Outline {
   // The code beside tests, if it is more than variables that each test can compute for itself. It runs once.
   std::optional<Case> set_up;
   std::vector<std::string> shared;  // Top-level names that functions use, or all if there is a set-up.
+  std::set<std::string> early;      // Those of them that a function may read before their `let` has run.
   std::set<std::string> reassigned;
   std::set<std::string> called;
   std::map<std::string_view, const stdlib::Builtin*> builtins;  // Those that are called.
   std::set<std::string> verbs;
+  bool has_limited_values = false;  // Whether any has a `within`.
+  const bool has_marks;
 
  private:
   bool is_plain_variable(const ir::Statement& statement) const;
   void find_cases(const ir::Recording& recording);
+  void find_early(const std::vector<const ir::Statement*>& top_level);
   void find_needs(Case& one, const ir::Recording& recording,
                   const std::vector<const ir::Statement*>& top_level) const;
   void learn(const ir::Flow& flow, const std::string& function);
@@ -96,6 +103,7 @@ class Outline {
   Shape shape_of_operation(const ir::Operation& operation) const;
   Shape shape_of_call(const ir::CallTerm& call) const;
   Shape guess(const ir::Term& term) const;
+  Shape as_computed(Shape shape) const;
 
   std::map<std::string, const ir::Function*> by_name_;
   std::map<std::string, Shape> variables_;

@@ -8,7 +8,6 @@
 
 #include "codegen/emit/comments.hpp"
 #include "codegen/emit/hag/terms.hpp"
-#include "codegen/emit/typed/secret_flow.hpp"
 
 namespace hag::codegen {
 
@@ -37,12 +36,13 @@ void add_cells_of_item(const Term& term, std::vector<LocatorTerm>& cells) {
 
 Printer::Printer(const Recording& recording, const Dialect& dialect)
     : recording_(recording),
-      outline_(recording),
+      leaks_(leaks_in(recording)),
+      outline_(recording, dialect.can_keep_marks && has_secrets() && !leaks_.all.empty()),
       helpers_(dialect.helpers),
       dialect_(dialect),
       callbacks_(1),
       scopes_(1) {
-  for (const std::string& origin : leaks_in(recording, outline_))
+  for (const std::string& origin : outline_.has_marks ? leaks_.in_locators : leaks_.all)
     refusals_.emplace_back(origin, "hiding a part of a secret, or a number made from one,");
   for (const Statement* statement : outline_.functions) {
     const std::string& name = statement->as<Function>()->name;
@@ -275,6 +275,13 @@ bool Printer::is_declared(const std::string& name) const {
 
 bool Printer::is_shared(const std::string& name) const {
   return scopes_.front().names.contains(name);
+}
+
+std::string Printer::reading_of(const Variable& variable, const std::string& check) {
+  std::string spelling = name_of(variable.name);
+  if (!outline_.early.contains(variable.name) || spelling != scopes_.front().names.at(variable.name))
+    return spelling;
+  return fmt::format("{}({}, \"{}\")", helpers_.use(check), spelling, variable.name);
 }
 
 bool Printer::has_secrets() const {

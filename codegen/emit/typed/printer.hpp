@@ -8,6 +8,7 @@
 
 #include "codegen/emit/typed/forms.hpp"
 #include "codegen/emit/typed/outline.hpp"
+#include "codegen/emit/typed/secret_flow.hpp"
 #include "codegen/emit/typed/source_text.hpp"
 
 namespace hag::codegen {
@@ -41,6 +42,7 @@ class Printer {
     std::string_view taken;        // With a space before and after each name that a variable may not have.
     std::string_view flag_type;    // What starts the declaration of a boolean that changes.
     std::string_view bare_return;  // With no value.
+    bool can_keep_marks = false;   // On the values that are made from a secret.
   };
 
   // A variable that holds the function's result, once a callback has given it one.
@@ -105,6 +107,8 @@ class Printer {
   std::string name_of(const std::string& name) const;
   bool is_declared(const std::string& name) const;
   bool is_shared(const std::string& name) const;
+  // Its spelling, or if it may have no value yet, a call of the helper `check` on that and its name.
+  std::string reading_of(const ir::Variable& variable, const std::string& check);
   // A name of the writer's own, which lasts to the end of the scope.
   std::string temporary(const std::string& stem);
   void alias(const std::string& name, const std::string& spelling) { scopes_.back().names[name] = spelling; }
@@ -122,6 +126,7 @@ class Printer {
   Result<std::string> unless_refused(std::string source) const;
 
   const ir::Recording& recording_;
+  const Leaks leaks_;
   const Outline outline_;
   Helpers helpers_;
   SourceText out_;

@@ -11,20 +11,25 @@ namespace {
 using namespace ir;
 
 // What a value may hold of a secret.
-enum class Share { none, whole, part };
+enum class Share { none, whole, part, part_in_locator };
 
 class SecretFlow {
  public:
-  SecretFlow(const Recording& recording, const Outline& outline) : outline_(outline) {
+  explicit SecretFlow(const Recording& recording) : outline_(recording) {
     for (const Input& input : recording.inputs) {
       if (input.is_secret) variables_[input.name] = Share::whole;
     }
     for (has_grown_ = true; std::exchange(has_grown_, false);) follow(recording.flow, "");
   }
 
-  std::set<std::string> leaks;
+  Leaks leaks;
 
  private:
+  void note_shown(Share share) {
+    if (share >= Share::part) leaks.all.insert(origin_);
+    if (share == Share::part_in_locator) leaks.in_locators.insert(origin_);
+  }
+
   void raise(Share& known, Share found) {
     has_grown_ = has_grown_ || found > known;
     known = std::max(known, found);
@@ -41,9 +46,8 @@ class SecretFlow {
       if (const auto* block = statement.as<Block>(); block != nullptr && block->kind == Block::Kind::for_loop)
         raise(variables_[block->name], most);
       if (statement.as<Jump>() != nullptr) raise(results_[function], most);
-      if (const auto* act = statement.as<Act>();
-          act != nullptr && most == Share::part && showing.contains(act->verb))
-        leaks.insert(origin_);
+      if (const auto* act = statement.as<Act>(); act != nullptr && showing.contains(act->verb))
+        note_shown(most);
       const auto* defined = statement.as<Function>();
       for_each_flow(statement,
                     [&](const Flow& inner) { follow(inner, defined != nullptr ? defined->name : function); });
@@ -60,7 +64,7 @@ class SecretFlow {
     return most;
   }
 
-  static Share cut(Share share) { return share == Share::none ? share : Share::part; }
+  static Share cut(Share share) { return share == Share::whole ? Share::part : share; }
 
   Share share_of(const Term& term) {
     if (const auto* variable = term.as<Variable>()) return variables_[variable->name];
@@ -76,6 +80,7 @@ class SecretFlow {
     const Share most = most_in(term);
     if (const auto* read = term.as<Read>())
       return read->kind == Query::Kind::script ? cut(most) : Share::none;
+    if (term.as<LocatorTerm>() != nullptr && most == Share::part) return Share::part_in_locator;
     if (operation == nullptr) return most;
     if (outline_.shape_of(term) == Shape::boolean) return Share::none;
     const bool takes_letter = operation->op == "[]" &&
@@ -105,13 +110,13 @@ class SecretFlow {
       if (name && name->text_or_empty().starts_with("HAG_SECRET_")) return Share::whole;
     }
     using enum stdlib::Builtin::Effect;
-    if (builtin->effect == writes && most == Share::part) leaks.insert(origin_);
+    if (builtin->effect == writes) note_shown(most);
     if (builtin->effect == writes || builtin->effect == describes || builtin->needs_page())
       return Share::none;
     return keeping.contains(call.name) ? most : cut(most);
   }
 
-  const Outline& outline_;
+  const Outline outline_;
   std::map<std::string, Share> variables_;
   std::map<std::string, Share> results_;
   std::string origin_;
@@ -120,9 +125,8 @@ class SecretFlow {
 
 }  // namespace
 
-std::vector<std::string> leaks_in(const Recording& recording, const Outline& outline) {
-  const std::set<std::string> leaks = SecretFlow(recording, outline).leaks;
-  return {leaks.begin(), leaks.end()};
+Leaks leaks_in(const Recording& recording) {
+  return SecretFlow(recording).leaks;
 }
 
 }  // namespace hag::codegen

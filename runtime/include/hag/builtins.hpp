@@ -1,10 +1,10 @@
 // A script's built-in functions and operators, for programs; see docs/reference/functions.md. This is the
-// code that scripts run, so results and errors are the same, except that a null in the wrong place is a
-// failure and not a usage error: a page may yet have the value.
+// code that scripts run, so results and errors are the same.
 #pragma once
 
 #include <functional>
 #include <hag/error.hpp>
+#include <hag/number.hpp>
 #include <hag/page.hpp>
 #include <hag/secrets.hpp>
 #include <hag/value.hpp>
@@ -19,13 +19,15 @@ Result<Value> call_builtin(std::string_view name, Value::List arguments, const S
 void prepare_builtin(std::string_view name, Page& page);
 Result<Value> call_operator(Value left, std::string_view op, const Value& right);
 Result<void> require_type(const Value& value, Value::Type type);
+Result<double> as_double(const Value& number);
+Value::List items_in(const Value& list);
 
 }  // namespace hag::detail
 
 namespace hag::builtins {
 
-// What the value holds, or an error if that is no T. T is a Value, a type that one can hold, or a
-// std::vector of such a type.
+// What the value holds, or an error if that is no T. T is a Value, a Number, a type that a Value can hold, or
+// a std::vector of such a type.
 template <class T>
 Result<T> as(const Value& value) {
   if constexpr (std::is_same_v<T, Value>) {
@@ -35,11 +37,12 @@ Result<T> as(const Value& value) {
   } else if constexpr (std::is_convertible_v<T, Value>) {
     HAG_TRY(detail::require_type(value, Value(T()).type()));
     if constexpr (std::is_same_v<T, bool>) return value.as_boolean();
-    if constexpr (std::is_same_v<T, double>) return value.as_number();
+    if constexpr (std::is_same_v<T, double>) return detail::as_double(value);
+    if constexpr (std::is_same_v<T, Number>) return Number::of(value);
     if constexpr (std::is_same_v<T, std::string>) return value.as_text();
     if constexpr (std::is_same_v<T, Duration>) return value.as_duration();
     if constexpr (std::is_same_v<T, Pattern>) return value.as_pattern();
-    if constexpr (std::is_same_v<T, Value::List>) return value.as_list();
+    if constexpr (std::is_same_v<T, Value::List>) return detail::items_in(value);
     if constexpr (std::is_same_v<T, Value::Object>) return value.as_object();
   } else {
     HAG_TRY(detail::require_type(value, Value::Type::list));
@@ -85,7 +88,7 @@ class Function {
   Secrets secrets_;
 };
 
-// `op` is one of + - * / %
+// `op` is one of + - * / % nth
 template <class T = Value>
 Result<T> calculate(Value left, std::string_view op, const Value& right) {
   return detail::call_operator(std::move(left), op, right).and_then(as<T>);
@@ -106,8 +109,11 @@ Result<Value> param_like(const Value& fallback, const std::string& name, const s
 // Lets this process's HTTP requests take a secret to the host of `address`, if that is one.
 void trust_host_of(const std::string& address);
 
-// `VALUE within limit`: runs `read` with that as the page's usual time limit.
+// `VALUE within limit`: all that `read` does on the page has that time, in place of the usual limits.
 Result<Value> with_limit(Page& page, Duration limit, const std::function<Result<Value>()>& read);
+
+// `test … within limit`: stops `test`, and fails, when the time is up.
+Result<void> within(Page& page, Duration limit, const Page::Action& test);
 
 // What an AI step gives when its body returns `answer`, or a failure if that does not fit the JSON Schema.
 Result<Value> fit_answer(const Value& answer, const Value& schema, bool allows_empty);

@@ -15,10 +15,12 @@
 #include <hag/locator.hpp>
 #include <hag/log.hpp>
 #include <hag/model.hpp>
+#include <hag/number.hpp>
 #include <hag/page.hpp>
 #include <hag/query.hpp>
 #include <hag/reading_loop.hpp>
 #include <hag/recording.hpp>
+#include <hag/secret_marks.hpp>
 #include <hag/secrets.hpp>
 #include <hag/step.hpp>
 #include <hag/task.hpp>

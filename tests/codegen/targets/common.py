@@ -22,20 +22,10 @@ NOT_CONVERTED = {
     "frozen-in-ci": "it is about locks",
     "param-misspelt": "it is about a flag of `hag run`",
 }
-# docs/guide/generating.md says how these differ.
-DIFFERING = {
-    "browser/secrets": "it prints parts of a secret, which `hag gen` refuses",
-    "meaning/secrets": "it prints parts of a secret, which `hag gen` refuses",
-    "meaning/lists": "it prints parts of a secret, which `hag gen` refuses",
-    "browser/within": "an outer `within` does not shorten an inner one",
-    "functions/long-integers": "a double cannot hold one",
-    "functions/number-locales": "it reads a long integer",
-    "meaning/bodies": "a step with no body and no model gives status 3, as it does with no --frozen",
-    "meaning/no-silent-conversion": "`try` catches an operator's error on null",
-    "meaning/scope": "a function reads a top-level variable before it has a value",
-}
+# With no model, as in `hag run` without --frozen.
+STATUS_WITH_NO_FLAG = {"meaning/bodies": 3}
 LANGUAGE_CASES = [case for area in ("browser", "functions", "meaning", "text") for case in sorted((CASES / area).glob("*.hag"))
-                  if case.stem not in NOT_CONVERTED and f"{area}/{case.stem}" not in DIFFERING]
+                  if case.stem not in NOT_CONVERTED]
 
 
 def program(name):
@@ -54,7 +44,7 @@ def settings_of(case):
 def outcome_of(case):
     """What a case of the language prints, and its status."""
     printed, _, rest = case.with_suffix(".out").read_text(encoding="utf-8").partition("--- status ")
-    return printed, int(rest.split()[0]) if rest else 0
+    return printed, STATUS_WITH_NO_FLAG.get(f"{case.parent.name}/{case.stem}", int(rest.split()[0]) if rest else 0)
 
 
 def values_in(output):

@@ -30,9 +30,9 @@ class Refusals(TargetTest):
                 'fill label "Code" with totp(pin)', 'for digit in split(pin, "") { press digit }']
         leaking = ["print len(pin)", "output {start: first(pin)}", 'print split(pin, "") map "${it}!"', 'write_json("a.json", [number(pin)])',
                    'print js "p.length" using {p: pin}', 'for letter in split(user.pin, "") { fail letter }']
-        for target in "cpp", "playwright":
-            said = self.refusal("\n".join(safe + leaking), target)
-            self.assertEqual(re.findall(r"script.hag:(\d+): hiding a part of a secret", said), [str(line) for line in range(7, 13)])
+        for target, lines in ("cpp", [13]), ("playwright", range(7, 14)):
+            said = self.refusal("\n".join([*safe, *leaking, "print [button (pin[0])]"]), target)
+            self.assertEqual(re.findall(r"script.hag:(\d+): hiding a part of a secret", said), [str(line) for line in lines])
 
     def test_playwright_has_no_model(self):
         self.assertIn("script.hag:2: `ask`, which needs a model, has no equivalent in Playwright",

@@ -9,7 +9,9 @@ from codegen.targets.common import HERE, LANGUAGE_CASES, outcome_of, settings_of
 from external.peers.test_playwright import PlaywrightTest
 
 DO_NOT_APPLY = {
-    "meaning/no-model": "it needs a model",
+    **dict.fromkeys(["meaning/no-model", "meaning/bodies"], "it needs a model"),
+    **dict.fromkeys(["browser/secrets", "meaning/secrets", "meaning/lists"], "it prints parts of a secret, which `hag gen` refuses"),
+    **dict.fromkeys(["functions/long-integers", "functions/number-locales"], "JavaScript's numbers cannot hold a long integer"),
     **dict.fromkeys(["meaning/words-are-names", "text/precedence", "text/words-as-names"], "it prints locators"),
 }
 # After a test has failed, Playwright runs the code outside the tests again.
@@ -62,6 +64,27 @@ class Language(PlaywrightTest):
         for name in printed:
             self.hag("gen", f"{name}.hag", "-o", f"{name}.spec.ts")
         self.assertEqual(self.play()[1], "".join(printed.values()))
+
+    def test_verdicts_on_a_virtual_list(self):
+        rows = "".join(f"<div class=item style='height: 30px'>Item {n}</div>" for n in range(12))
+        self.write("page.html", f"<div id=virtual style='height: 300px; overflow: auto'><div style='height: 9000px'>{rows}</div></div>"
+                                f"<div id=plain>{rows}</div>")
+        checks = ["print count of L", "expect count of L == 12 within 1s", "print text of L last", "for one in L { print 1 }",
+                  'print count of (L containing "Item 3")', "print each L {name: text of it}"]
+        tests = [check.replace("L", f'css "{box} .item"') for box in ("#plain", "#virtual") for check in checks]
+        tests += ['print len(drawn(css "#virtual .item"))', 'let n = 0\nprint text of css "#plain .item" nth n']
+        self.write("lists.hag", "".join(f'test "{at}" {{\nopen "page.html"\n{test}\n}}\n' for at, test in enumerate(tests)))
+        self.hag("gen", "lists.hag", "-o", "lists.spec.ts")
+        results, printed = self.play(status=1)
+        self.assertEqual([result["status"] == "passed" for result in results], [True] * 6 + [False] * 6 + [True, False])
+        self.assertEqual(printed, self.hag("run", "lists.hag", "--jobs", "1", status=2).stdout)
+
+    def test_a_long_part_of_a_secret_that_a_page_shows(self):
+        self.write("page.html", "<p>key sk-4f9a1c77e02b58d3…</p><b>https://hooks.example.test/T0/9f8e7d6c5b4a3928</b>")
+        self.write("parts.hag", 'secret key\nsecret hook\nopen "page.html"\nprint text of css "p"\nprint text of css "b"')
+        self.settings = {"HAG_SECRET_KEY": "sk-4f9a1c77e02b58d3a6ee91", "HAG_SECRET_HOOK": "https://hooks.example.test/T0/9f8e7d6c5b4a39281706"}
+        self.hag("gen", "parts.hag", "-o", "parts.spec.ts")
+        self.assertEqual(self.play()[1], "key ***…\nhttps://hooks.example.test***\n")
 
     def test_a_secret_is_not_printed_written_or_sent_to_a_stranger(self):
         self.serve(self.folder)
