@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "codegen/emit/hag/terms.hpp"
+#include "codegen/import/importer.hpp"
 #include "codegen/import/shorthand.hpp"
 #include "runtime/core/verb_traits.hpp"
 
@@ -82,9 +83,12 @@ class ShapeFinder {
  private:
   void take(const Statement& statement, const Act& act) {
     const Term* key = operand_of(act, OperandRole::key);
+    const Term* target = operand_of(act, OperandRole::target);
+    if (target != nullptr && !target->is_null()) field_ = description_of(act);
+    follow_prompt(statement, act);
     if (const Term* text = operand_of(act, OperandRole::text)) {
       clicked_.clear();
-      form_.push_back({&statement, description_of(act), text_in(*text)});
+      form_.push_back({&statement, field_, text_in(*text)});
     } else if (const Term* address = operand_of(act, OperandRole::address)) {
       end_form("");
       address_ = hag_expression(*address);
@@ -96,6 +100,21 @@ class ShapeFinder {
       if (!clicked_.empty() || speaks_of_signing_in(words)) return end_form(words);
       clicked_ = words;
     }
+  }
+
+  // An answer stands before the step that opens its prompt, and before any check of the question.
+  void follow_prompt(const Statement& statement, const Act& act) {
+    if (operand_of(act, OperandRole::answer) != nullptr) {
+      answer_ = &statement;
+      has_opened_prompt_ = false;
+      return;
+    }
+    if (!has_trait(act.verb, Trait::script_only) && std::exchange(has_opened_prompt_, true))
+      answer_ = nullptr;
+    if (answer_ == nullptr) return;
+    std::string words = description_of(act);
+    for (const Term& operand : act.operands) words += " " + hag_expression(operand);
+    if (mentions_secret(words)) found_.insert(answer_);
   }
 
   void end_form(const std::string& button) {
@@ -118,6 +137,9 @@ class ShapeFinder {
   std::vector<Entered> form_;
   std::string address_;  // Of the page, if no form has been sent since it was opened.
   std::string clicked_;  // Since the last field.
+  std::string field_;    // What the last step that had a target said of it.
+  const Statement* answer_ = nullptr;
+  bool has_opened_prompt_ = false;
   std::set<const Statement*> found_;
 };
 

@@ -49,6 +49,9 @@ class Hider {
     Recording& whole = imported_.recording;
     each_statement(whole.flow, [&](Statement& statement) { find_entered(statement); });
     each_statement(whole.flow, [&](Statement& statement) { find_stored(statement); });
+    each_statement(whole.flow, [&](Statement& statement) {
+      for_each_term(statement, [&](Term& term) { find_compared(term); });
+    });
     for (const std::string& password : known_.passwords) add_password(password);
     if (hidden_.size() > max_hidden)
       return usage_error(fmt::format("a recording may have at most {} variables and passwords", max_hidden));
@@ -117,9 +120,8 @@ class Hider {
     if (operand_index(act.verb, OperandRole::address) ||
         (key != nullptr && (text_in(*key) == "Tab" || text_in(*key) == "Enter")))
       is_in_password_ = false;
-    return is_in_password_ || known_.entering_passwords.contains(&statement)
-               ? operand_of(act, OperandRole::text)
-               : nullptr;
+    if (known_.entering_passwords.contains(&statement)) return entered_by(act);
+    return is_in_password_ ? operand_of(act, OperandRole::text) : nullptr;
   }
 
   void find_entered(Statement& statement) {
@@ -141,6 +143,17 @@ class Hider {
     }
     if (const std::string name = entered != nullptr ? add_password(text_in(*entered)) : ""; !name.empty())
       *entered = variable(name);
+  }
+
+  // As in `value of label "Password" == "…"`.
+  void find_compared(Term& term) {
+    auto* test = std::get_if<Operation>(&term.form);
+    const Read* read = test != nullptr && test->operands.size() == 2 ? test->operands[0].as<Read>() : nullptr;
+    if (read != nullptr && read->kind == Query::Kind::value && names_secret(read->target.at(0))) {
+      if (const std::string name = add_password(text_in(test->operands[1])); !name.empty())
+        test->operands[1] = variable(name);
+    }
+    for_each_child(term, [&](Term& child) { find_compared(child); });
   }
 
   void find_in_fields(Term& term) {

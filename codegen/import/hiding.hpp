@@ -5,6 +5,7 @@
 #include <set>
 
 #include "codegen/import/imported.hpp"
+#include "runtime/core/verb_traits.hpp"
 
 namespace hag::codegen {
 
@@ -20,5 +21,12 @@ struct KnownValues {
 // Finds the passwords that the flow types or opens, in addition to those known. In comments, messages and
 // notes they become ***.
 Result<void> hide_values(Imported& imported, const NameSource& fresh_name, const KnownValues& known);
+
+// What a step types, or answers a prompt with. Null for any other step.
+template <class Step>
+auto* entered_by(Step& act) {
+  auto* text = operand_of(act, OperandRole::text);
+  return text != nullptr ? text : operand_of(act, OperandRole::answer);
+}
 
 }  // namespace hag::codegen

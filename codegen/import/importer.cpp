@@ -41,7 +41,7 @@ std::vector<std::string> kept_entries(const Flow& flow) {
   std::vector<std::string> places;
   any_statement(flow, [&](const Statement& statement) {
     const auto* act = statement.as<Act>();
-    const Term* text = act != nullptr ? operand_of(*act, OperandRole::text) : nullptr;
+    const Term* text = act != nullptr ? entered_by(*act) : nullptr;
     if (text == nullptr || text_in(*text).empty()) return false;
     const Term* field = operand_of(*act, OperandRole::target);
     const bool has_field = field != nullptr && !field->is_null();

@@ -283,8 +283,11 @@ std::string CppPrinter::entry_points(std::string_view name, const std::vector<st
   if (frame_ == Frame::program) {
     std::vector<std::string> runs;
     runs.reserve(cases.size());
-    for (const std::string& one : cases)
-      runs.push_back(fmt::format("{}({})", helpers_.use("report"), outcome(one)));
+    for (size_t at = 0; at < cases.size(); ++at) {
+      const std::string title = title_of(outline_.cases[at], "");
+      runs.push_back(fmt::format("{}({}{})", helpers_.use("report"), outcome(cases[at]),
+                                 title.empty() ? "" : fmt::format(",{}{}", gap, cpp_literal(title))));
+    }
     source.open("\nint main() {");
     source.add(runs.size() == 1 ? "return " + runs[0] + ";" : "return std::max({" + listed(runs) + "});");
     source.close();

@@ -20,9 +20,11 @@ std::optional<PlaywrightPrinter::Assertion> PlaywrightPrinter::comparison_of(con
   const bool is_whole = (is_equality && shape == Shape::text) || is_match;
   const bool is_part = op == "contains" && shape == Shape::text && read.kind == text;
   const bool is_count = is_equality && shape == Shape::number && read.kind == count;
-  static const std::map<Query::Kind, std::string> matchers = {
-      {text, "toHaveText"},   {value, "toHaveValue"}, {attribute, "toHaveAttribute"},
-      {count, "toHaveCount"}, {url, "toHaveURL"},     {title, "toHaveTitle"}};
+  static const std::map<Query::Kind, std::string> matchers = {{text, "toHaveText"},
+                                                              {attribute, "toHaveAttribute"},
+                                                              {count, "toHaveCount"},
+                                                              {url, "toHaveURL"},
+                                                              {title, "toHaveTitle"}};
   const bool is_fixed = !has_part(wanted, [](const Term& part) { return part.as<Read>() != nullptr; });
   if (!(is_whole || is_part || is_count) || !is_fixed || !matchers.contains(read.kind)) return std::nullopt;
 

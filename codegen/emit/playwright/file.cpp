@@ -8,6 +8,7 @@
 #include "codegen/emit/playwright/patterns.hpp"
 #include "codegen/emit/playwright/printer.hpp"
 #include "codegen/emit/playwright/writer.hpp"
+#include "embedded/playwright_checks.hpp"
 #include "embedded/playwright_engine.hpp"
 #include "embedded/playwright_files.hpp"
 #include "embedded/playwright_network.hpp"
@@ -16,7 +17,6 @@
 #include "embedded/playwright_pager.hpp"
 #include "embedded/playwright_recorded.hpp"
 #include "embedded/playwright_times.hpp"
-#include "embedded/playwright_undrawn.hpp"
 #include "embedded/playwright_values.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 
@@ -30,7 +30,8 @@ constexpr std::string_view taken_in_typescript =
     " AbortSignal BigInt CDPSession Extras Function Headers Intl Stub Symbol URLSearchParams WeakMap WeakSet"
     " consoleOf devtoolsOf extrasOf fetch parseInt requestsGiven requestsOf setTimeout stubsOf"
     " Array Boolean Browser BrowserContext Buffer Date JSON Map Set TextDecoder TypeError URL baseExpect "
-    "browser kept_ Error FrameLocator Infinity Locator Math NaN Number Object Page Promise Record RegExp "
+    "browser kept_ Error FrameLocator Infinity Locator Math NaN Number Object Page Promise Proxy Record "
+    "RegExp "
     "String"
     " arguments async await break case catch class console const continue debugger default delete do document"
     " else encodeURIComponent enum eval expect export exports extends false finally for function "
@@ -38,6 +39,15 @@ constexpr std::string_view taken_in_typescript =
     " implements import in instanceof interface let module new null package page private process protected"
     " public require return row_ static super switch test this throw true try typeof undefined var void while"
     " with yield ";
+
+// It may go into a password field, and a constant stands in the file anyway.
+bool types_computed_text(const Flow& flow) {
+  return any_statement(flow, [](const Statement& statement) {
+    const Term* text =
+        statement.as<Act>() != nullptr ? operand_of(*statement.as<Act>(), OperandRole::text) : nullptr;
+    return text != nullptr && text->as<Value>() == nullptr;
+  });
+}
 
 // The helpers have marks that stand for parts of hag's own code.
 std::string with_own_code(std::string helpers) {
@@ -47,7 +57,7 @@ std::string with_own_code(std::string helpers) {
       {"PAGER_SOURCE\n", std::string(pager.substr(pager.find("function signsOfMore")))},
       {"ENGINE_SOURCE", typescript_literal(embedded::playwright_engine)},
       {"RECORDED_SOURCE", typescript_literal(embedded::playwright_recorded)},
-      {"UNDRAWN_SOURCE", typescript_literal(embedded::playwright_undrawn)},
+      {"CHECKS_SOURCE", typescript_literal(embedded::playwright_checks)},
   }};
   for (const auto& [mark, code] : parts) {
     if (const size_t at = helpers.find(mark); at != std::string::npos) helpers.replace(at, mark.size(), code);
@@ -65,10 +75,11 @@ PlaywrightPrinter::PlaywrightPrinter(const Recording& recording)
                taken_in_typescript,
                "let",
                "return;"}),
-      is_page_shared_(!outline_.functions.empty() &&
-                      std::ranges::any_of(outline_.verbs, [](const std::string& verb) {
-                        return has_trait(verb, Trait::changes_tab);
-                      })) {}
+      is_page_shared_(
+          !outline_.functions.empty() &&
+          std::ranges::any_of(outline_.verbs,
+                              [](const std::string& verb) { return has_trait(verb, Trait::changes_tab); })),
+      masks_(has_secrets() || types_computed_text(recording.flow)) {}
 
 std::string_view PlaywrightPrinter::type_of(Shape shape) {
   constexpr std::array types = {"void",   "string",  "number", "boolean", "any",
@@ -104,6 +115,16 @@ void PlaywrightPrinter::print_action(const std::string& head, const Flow& flow) 
   print_callback(head + ", async () => {", flow, "});");
 }
 
+// Functions find the page in its one variable, so that has to be the session's for a while.
+void PlaywrightPrinter::print_shared_session(const Block& block, const std::string& name) {
+  const std::string outer = temporary("ownPage");
+  const std::string apart = temporary("apart");
+  out_.add(fmt::format("const {} = page;", outer));
+  print_callback(fmt::format("await {}(page, {}, async ({}) => {{\n  page = {};", helpers_.use("session"),
+                             name, apart, apart),
+                 block.flow, fmt::format("}}).finally(() => (page = {}));", outer));
+}
+
 void PlaywrightPrinter::print(const Block& block) {
   const std::string head = block.kind == Block::Kind::task         ? as_printed(block.head).text
                            : block.kind == Block::Kind::while_loop ? code_as(block.head, Shape::boolean).text
@@ -123,7 +144,7 @@ void PlaywrightPrinter::print(const Block& block) {
               glob_literal(constant_of(block.head).value_or(Value()).text_or_empty(), "").value_or(head),
           block.flow);
     case Block::Kind::session:
-      if (is_page_shared_) refuse("`session` in a script that changes tabs and has functions");
+      if (is_page_shared_) return print_shared_session(block, head);
       return print_callback(
           fmt::format("await {}(page, {}, async (page) => {{", helpers_.use("session"), head), block.flow,
           "});");
@@ -185,7 +206,6 @@ void PlaywrightPrinter::print_function(const Function& function) {
 std::string PlaywrightPrinter::input_value(const Input& input) {
   const std::string variable = variable_for(input.name, input.is_secret);
   origin_ = input.origin;
-  if (input.is_secret) helpers_.use("maskErrors");
   if (!input.fallback) return fmt::format("{}({})", helpers_.use("setting"), typescript_literal(variable));
   const std::string fallback = code_of(*input.fallback).as(Binding::comparison);
   const Shape shape = outline_.shape_of(*input.fallback);
@@ -298,6 +318,7 @@ Result<std::string> PlaywrightPrinter::file(std::string_view name) {
   for (const Case& one : outline_.cases) print_test_of(one, name);
 
   helpers_.use("limits");
+  if (masks_) helpers_.use("maskErrors");
   const std::string body = with_own_code(helpers_.used_source()) + out_.text();
   std::vector<std::string> imports = {"expect as baseExpect", "test"};
   for (const std::string type :

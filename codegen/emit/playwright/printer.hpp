@@ -30,10 +30,11 @@ class PlaywrightPrinter : public Printer {
   Holder holder_named(const std::string& name) const override;
   void print_alone(const Term& term) override;
   void print_action(const std::string& head, const Flow& flow);
+  void print_shared_session(const ir::Block& block, const std::string& name);
   void print_function(const ir::Function& function);
   void print_inputs(const Case& one);
   std::string masked(const std::string& text) {
-    return has_secrets() ? helpers_.use("mask") + "(" + text + ")" : text;
+    return masks_ ? helpers_.use("mask") + "(" + text + ")" : text;
   }
   void print_case(const Case& one, const std::string& title);
   void print_rows(const Case& one, const Term& rows);
@@ -116,6 +117,7 @@ class PlaywrightPrinter : public Printer {
 
   std::map<std::string, int> title_ranks_;
   bool is_page_shared_;            // Functions and tests change tabs, so they have one variable for the page.
+  bool masks_;                     // Whether what it prints may hold a secret or a typed password.
   std::string root_ = "page";      // Where locators look.
   std::optional<bool> is_framed_;  // What the step's fingerprint says of its element.
   bool may_be_limited_ = false;    // By a `within` on a call of the function that is being printed.

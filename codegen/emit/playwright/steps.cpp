@@ -191,7 +191,10 @@ void PlaywrightPrinter::print_choice(const Act& act) {
 
 void PlaywrightPrinter::print_type(const Act& act) {
   const std::string text = as_printed(operand_for(act, OperandRole::text)).text;
-  if (!has_target(act)) return call("page.keyboard.type", {text, options_without_limit(act)});
+  if (!has_target(act)) {
+    if (masks_) call(helpers_.use("noteTyped"), {"page.locator(\":root\")", text});
+    return call("page.keyboard.type", {text, options_without_limit(act)});
+  }
   call(helpers_.use("typeInto"), {step_target(act), text, options_of(act)});
 }
 

@@ -140,6 +140,13 @@ Code PlaywrightPrinter::code_for(const ListTerm& list) {
 }
 
 Code PlaywrightPrinter::code_for(const ObjectTerm& object) {
+  if (std::ranges::any_of(object.fields,
+                          [](const Field& field) { return RE2::FullMatch(field.name, "\\d+"); })) {
+    ListTerm entries;
+    for (const Field& field : object.fields)
+      entries.items.push_back({ListTerm{{{Value(field.name)}, field.value}}});
+    return helper_call("objectOf", {{std::move(entries)}});
+  }
   std::vector<std::string> fields;
   fields.reserve(object.fields.size());
   for (const Field& field : object.fields) {
@@ -161,7 +168,7 @@ Code PlaywrightPrinter::code_for(const Read& read) {
     case text:
       return by("textOf");
     case value:
-      return of("inputValue()");
+      return by("valueIn");
     case html:
       return of("innerHTML()");
     case attribute:

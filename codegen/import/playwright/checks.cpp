@@ -144,7 +144,7 @@ Result<Term> Converter::locator_condition(const Thing& locator, const std::strin
 }
 
 Result<Thing> Converter::check(const Thing& subject, std::string matcher, Arguments& arguments) {
-  const Thing& about = subject.items[0];
+  const Thing& about = subject.items[0].for_reading();
   bool is_negated = subject.path.ends_with(".not");
   if (matcher.starts_with("notto")) {
     matcher.erase(0, 3);

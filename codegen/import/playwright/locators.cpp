@@ -54,12 +54,14 @@ Thing refined(Thing owner, LocatorTerm refinement) {
 Result<Thing> ranked(Thing owner, double index) {
   if (index < -1 || index != std::trunc(index) || owner.size > largest_thing)
     return failure("its rank is not a whole number from 0");
-  if (index <= 0 || !owner.counts_hidden)
+  if ((index <= 0 && !owner.ranks_hidden) || !owner.counts_hidden)
     return refined(std::move(owner),
                    {.kind = By::nth, .index = index < 0 ? -1 : static_cast<int>(index) + 1});
   const Term all = matches_of(owner);
-  owner.premises.push_back(operation({CallTerm{"len", {all}}}, ">", literal(index)));
-  owner.term = {located(By::element, operation(all, "[]", literal(index)))};
+  const Term rank = literal(std::max(index, 0.0));
+  owner.premises.push_back(operation({CallTerm{"len", {all}}}, ">", rank));
+  owner.term = {
+      located(By::element, operation(index < 0 ? Term{CallTerm{"reverse", {all}}} : all, "[]", rank))};
   owner.size *= 2;
   return owner;
 }
@@ -158,9 +160,7 @@ Result<Thing> by_role(const Thing& owner, Arguments& arguments) {
   return inside_of(owner, std::move(locator), false);
 }
 
-}  // namespace
-
-Result<std::optional<Thing>> located_by(const Thing& owner, const std::string& method, Arguments& arguments) {
+Result<std::optional<Thing>> found_by(const Thing& owner, const std::string& method, Arguments& arguments) {
   static const std::map<std::string, By> by_text = {{"getbytext", By::text},
                                                     {"getbylabel", By::label},
                                                     {"getbyplaceholder", By::placeholder},
@@ -187,6 +187,21 @@ Result<std::optional<Thing>> located_by(const Thing& owner, const std::string& m
   if (method == "first" || method == "last") return HAG_TRY(ranked(owner, method == "first" ? 0 : -1));
   if (method == "nth") return HAG_TRY(ranked(owner, arguments[0].value().number_or(-2)));
   return std::nullopt;
+}
+
+}  // namespace
+
+Result<std::optional<Thing>> located_by(const Thing& owner, const std::string& method, Arguments& arguments) {
+  Arguments again = arguments;
+  std::optional<Thing> made = HAG_TRY(found_by(owner, method, arguments));
+  if (!made) return made;
+  Thing strict = owner.for_reading();
+  strict.ranks_hidden = true;
+  strict = *HAG_TRY(found_by(strict, method, again));
+  if (strict.size > largest_thing) return failure("its locator has too many parts");
+  if (strict.premises.size() > made->premises.size())
+    made->counted_exactly = std::make_shared<const Thing>(std::move(strict));
+  return made;
 }
 
 Term matches_of(const Thing& locator) {

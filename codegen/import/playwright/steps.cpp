@@ -30,6 +30,13 @@ Result<Act> step_of(std::string verb, const std::vector<Result<Term>>& operands)
   return act;
 }
 
+// False, and not a failure, while the locator cannot be made.
+Term given_premises(const Thing& locator, Term holds) {
+  for (auto premise = locator.premises.rbegin(); premise != locator.premises.rend(); ++premise)
+    holds = operation(*premise, "and", std::move(holds));
+  return holds;
+}
+
 Result<Term> required_option(Arguments& arguments, const std::string& name) {
   return Arguments({arguments.option(name)}).data(0);
 }
@@ -106,7 +113,7 @@ void Converter::close(int page) {
 
 void Converter::add_waiting(Act act, Arguments& arguments) {
   const double limit = arguments.option("timeout").value().number_or(0);
-  act.within = long_limit(limit, has_trait(act.verb, Trait::loads_page) ? 30'000 : 10'000);
+  act.within = long_limit(limit, 0);
   if (tabs_.standing_answer && !has_trait(act.verb, Trait::script_only)) add(*tabs_.standing_answer);
   add(std::move(act));
 }
@@ -120,8 +127,8 @@ Term Converter::address(Term written) {
 
 // The options of a context, or of `test.use`.
 Result<void> Converter::configure(Arguments& arguments) {
-  for (const char* harmless :
-       {"headless", "channel", "slowmo", "trace", "video", "screenshot", "acceptdownloads"})
+  for (const char* harmless : {"headless", "channel", "slowmo", "trace", "video", "screenshot",
+                               "acceptdownloads", "executablepath", "devtools", "timeout"})
     arguments.option(harmless);
   if (const Value base = arguments.option("baseurl").value(); base_url_.empty())
     base_url_ = base.text_or_empty();
@@ -135,7 +142,13 @@ Result<Thing> Converter::call_on_browser(const std::string& path, Arguments& arg
   static const RE2 launch(R"((.*\.)?(chromium|firefox|webkit)\.launch)");
   const bool makes_context = path == "browser.newcontext" || path == "browser.newpage";
   if (makes_context && tabs_.is_first_taken) return failure("a second context has no equivalent");
-  if (makes_context || RE2::FullMatch(path, launch)) HAG_TRY(configure(arguments));
+  if (makes_context || RE2::FullMatch(path, launch)) {
+    // The lines that follow still have their browser.
+    const Result<void> done =
+        configure(arguments).and_then([&] { return arguments.require_no_other_options(); });
+    if (!done) flow_->push_back(importer_.cannot_convert(origin_, done.error().message));
+    arguments = Arguments({});
+  }
   if (RE2::FullMatch(path, launch)) return global_named("browser");
   if (path == "browser.newcontext") return global_named("context");
   if (path == "browser.close" || path == "context.close") return Thing();
@@ -153,8 +166,9 @@ Result<Thing> Converter::call_on_browser(const std::string& path, Arguments& arg
   } else if (path == "dialog.dismiss") {
     add(Act{"dialog dismiss"});
   } else if (path == "dialog.accept") {
-    add(HAG_TRY(step_of("dialog accept",
-                        {term_in(arguments.count() > 0 ? arguments[0] : arguments.option("prompttext"))})));
+    const Term text = HAG_TRY(term_in(arguments.count() > 0 ? arguments[0] : arguments.option("prompttext")));
+    // With no text, hag would give a prompt its default.
+    add(Act{"dialog accept", {text.is_null() ? literal("") : text}});
   } else {
     return no_equivalent();
   }
@@ -292,7 +306,9 @@ Result<Act> Converter::step_on(const Thing& locator, const std::string& method, 
   if (method == "clear") return Act{"fill", {target, literal("")}};
   if (method == "press") return step_of("press", {arguments.data(0).map(own_keys), target});
   if (method == "presssequentially" || method == "type") {
-    const Act act = HAG_TRY(step_of("type", {arguments.data(0), target}));
+    // `type … into` would move the caret to the end.
+    const Act act = HAG_TRY(step_of("type", {arguments.data(0)}));
+    add(Act{"focus", {target}});
     if (!arguments.has_option("delay")) return act;
     return with_option(act, "delay", *HAG_TRY(milliseconds(arguments.option("delay"))).as<Value>());
   }
@@ -306,7 +322,9 @@ Result<Act> Converter::step_on(const Thing& locator, const std::string& method, 
     return Act{"drag", {target, arguments[0].term}};
   if (method != "waitfor") return no_equivalent();
   const std::string state = arguments.option("state").value().text_or_empty();
-  const Term holds = state.ends_with("tached") ? is_present(target) : read_of(Query::Kind::visible, target);
+  const Thing& exact = locator.for_reading();
+  const Term holds = given_premises(
+      exact, state.ends_with("tached") ? is_present(exact.term) : read_of(Query::Kind::visible, exact.term));
   return Act{"wait until", {state == "hidden" || state == "detached" ? negated(holds) : holds}};
 }
 
@@ -314,9 +332,18 @@ Result<Thing> Converter::call_on_locator(const Thing& locator, const std::string
                                          Arguments& arguments) {
   if (std::optional<Thing> inner = HAG_TRY(located_by(locator, method, arguments))) return *inner;
   HAG_TRY(go_to(locator.page));
-  for (const Term& premise : locator.premises) add(Act{"wait until", {premise}});
-  if (std::optional<Term> value = read(locator, method, arguments))
-    return Thing{.term = *value, .size = locator.size};
+  const Thing& exact = locator.for_reading();
+  const std::optional<Term> value = read(exact, method, arguments);
+  // These two answer at once, even with no match.
+  const bool answers_at_once = method == "isvisible" || method == "count";
+  if (answers_at_once && !exact.premises.empty()) {
+    if (method == "count") return no_equivalent();
+    return Thing{.term = given_premises(exact, *value), .size = exact.size};
+  }
+  if (method != "waitfor") {
+    for (const Term& premise : (value ? exact : locator).premises) add(Act{"wait until", {premise}});
+  }
+  if (value) return Thing{.term = *value, .size = exact.size};
   // hag waits until the element can be reached, and fails if it cannot.
   arguments.option("force");
   arguments.option("nowaitafter");

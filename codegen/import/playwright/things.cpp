@@ -15,7 +15,10 @@ const Value& Thing::value() const {
 Arguments::Arguments(std::vector<Thing> things) : things_(std::move(things)) {
   for (; !things_.empty() && things_.back().kind == Thing::Kind::object; things_.pop_back()) {
     const Thing& object = things_.back();
-    for (size_t at = 0; at < object.keys.size(); ++at) options_[folded(object.keys[at])] = object.items[at];
+    for (size_t at = 0; at < object.keys.size(); ++at) {
+      options_[folded(object.keys[at])] = object.items[at];
+      spellings_[folded(object.keys[at])] = object.keys[at];
+    }
   }
 }
 
@@ -37,7 +40,7 @@ Thing Arguments::option(const std::string& name) {
 
 Result<void> Arguments::require_no_other_options() const {
   if (options_.empty()) return {};
-  return failure("its option `" + options_.begin()->first + "` has no equivalent");
+  return failure("its option `" + spellings_.at(options_.begin()->first) + "` has no equivalent");
 }
 
 Thing data_of(ir::Term term) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
 #include "codegen/import/playwright/syntax.hpp"
 #include "runtime/ir/flow.hpp"
@@ -31,8 +32,11 @@ struct Thing {
   std::vector<Thing> items;
   std::vector<std::string> keys;
   int page = 0;
+  bool ranks_hidden = false;       // Whether even `first` and `last` count hidden matches.
   bool counts_hidden = true;       // Whether Playwright's matches of the locator include hidden elements.
   std::vector<ir::Term> premises;  // What must hold before the locator can be made.
+  // For a check or a read, if `term` has a `first` or `last`, which would pass over a hidden match.
+  std::shared_ptr<const Thing> counted_exactly;
   size_t start = 0;
   const Node* function = nullptr;
   Names* names = nullptr;  // That the function sees.
@@ -40,6 +44,7 @@ struct Thing {
 
   // Null unless it is constant data.
   const Value& value() const;
+  const Thing& for_reading() const { return counted_exactly ? *counted_exactly : *this; }
 };
 
 struct Names {
@@ -67,6 +72,7 @@ class Arguments {
  private:
   std::vector<Thing> things_;
   std::map<std::string, Thing> options_;
+  std::map<std::string, std::string> spellings_;
 };
 
 inline tl::unexpected<Error> no_equivalent() {

@@ -24,14 +24,22 @@ function rawTextReader(scope: Scope): (node: Node) => string {
   return read;
 }
 
+/** A pattern that minds case also fits the letters as the markup has them, where a style sheet draws others. */
+function markupCaseMatcher(wanted: Wanted, whole: boolean): (element: Element, shown: string) => Fit {
+  if (typeof wanted === "string" || wanted.flags.includes("i")) return () => Fit.none;
+  const [inAnyCase, exactly] = [matcherFor({ ...wanted, flags: `${wanted.flags}i` }, whole), matcherFor(wanted, whole)];
+  return (element, shown) => (inAnyCase(shown) !== Fit.none && exactly(textContentOf(element) ?? "") !== Fit.none ? Fit.ignoringCase : Fit.none);
+}
+
 /** The innermost elements with that text. `inputs` finds those in scope that show their value. */
 export function byText(scopes: Scope[], wanted: Wanted, inputs: (selector: string) => Element[]): Element[] {
   const matcher = matcherFor(wanted, true);
+  const inMarkup = markupCaseMatcher(wanted, true);
   const mayHave = sieveFor(wanted);
   const fits = new Map<Element, Fit>();
   const record = (element: Element): boolean => {
     const text = shownText(element);
-    const exact = matcher(text);
+    const exact = Math.max(matcher(text), inMarkup(element, text)) as Fit;
     const fit = exact === Fit.none && wanted !== "" && /\p{Co}/u.test(text) && matcher(withoutIcons(text)) !== Fit.none ? Fit.ignoringCase : exact;
     if (fit !== Fit.none) fits.set(element, fit);
     return fit !== Fit.none;
@@ -63,8 +71,11 @@ export function byText(scopes: Scope[], wanted: Wanted, inputs: (selector: strin
 
 export function containing(candidates: Element[], wanted: Wanted): Element[] {
   const matcher = matcherFor(wanted, false);
+  const inMarkup = markupCaseMatcher(wanted, false);
   const mayHave = sieveFor(wanted);
-  return bestFits(candidates, (element) =>
-    element instanceof HTMLInputElement || mayHave(rawTextReader(element)(element)) ? matcher(shownText(element)) : Fit.none,
-  );
+  return bestFits(candidates, (element) => {
+    if (!(element instanceof HTMLInputElement) && !mayHave(rawTextReader(element)(element))) return Fit.none;
+    const text = shownText(element);
+    return Math.max(matcher(text), inMarkup(element, text)) as Fit;
+  });
 }

@@ -55,6 +55,21 @@ class Lines(ReaderTest):
         script = self.convert(in_test("await page.getByLabel('Word').fill(process.env.ADMIN_PASSWORD ?? 'hunter-2');")).stdout
         self.assertRegex(script, r"(?s)secret admin_password\n.*with admin_password\n")
 
+    def test_a_password_for_a_prompt_or_in_a_check(self):
+        done = self.convert(in_test("page.once('dialog', d => d.accept('hunter-2'));", "await page.getByText('Enter password').click();",
+                                    "page.once('dialog', d => d.accept('Ada'));", "await page.getByText('Rename').click();",
+                                    "await page.getByText('Change password').click();",
+                                    "await expect(page.getByLabel('Password')).toHaveValue('hunter-3');"))
+        self.assertNotIn("hunter", done.stdout + done.stderr)
+        self.assertIn('dialog accept "Ada"', done.stdout)
+        self.assertRegex(done.stderr, "kept what is typed here.*line 6")
+
+    def test_an_unknown_option_of_the_browser_costs_one_line(self):
+        done = self.convert("const { chromium } = require('playwright');\n(async () => {\n"
+                            "const browser = await chromium.launch({ executablePath: '/a', firefoxUserPrefs: {} });\n"
+                            "const page = await browser.newPage();\nawait page.reload();\n})();")
+        self.assertEqual(done.stdout.splitlines()[-2:], ['fail "line 3 of the recording: its option `firefoxUserPrefs` has no equivalent"', "reload"])
+
     def test_a_file_that_was_saved_again_gives_the_same(self):
         for sample in SAMPLES.glob("playwright-*"):
             text = sample.read_text(encoding="utf-8")

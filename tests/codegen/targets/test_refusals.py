@@ -31,7 +31,7 @@ class Refusals(TargetTest):
         leaking = ["print len(pin)", "output {start: first(pin)}", 'print split(pin, "") map "${it}!"', 'write_json("a.json", [number(pin)])',
                    'print js "p.length" using {p: pin}', 'for letter in split(user.pin, "") { fail letter }']
         for target, lines in ("cpp", [13]), ("playwright", range(7, 14)):
-            said = self.refusal("\n".join([*safe, *leaking, "print [button (pin[0])]"]), target)
+            said = self.refusal("\n".join([*safe, *leaking, "print [css (pin[0])]"]), target)
             self.assertEqual(re.findall(r"script.hag:(\d+): hiding a part of a secret", said), [str(line) for line in lines])
 
     def test_playwright_has_no_model(self):
@@ -63,4 +63,4 @@ class Refusals(TargetTest):
         for target in "cpp", "catch2", "playwright":
             first, second = (self.hag("gen", HERE / "tour/tour.hag", "--to", target).stdout for _ in range(2))
             self.assertEqual(first, second)
-            self.assertNotRegex(first, r"(?m)[ \t]$|\n\n\n|^[^`\n]{141}")
+            self.assertNotRegex(first, r"(?m)[ \t]$|\n\n\n|^(?!.*use strict)[^`\n]{141}")

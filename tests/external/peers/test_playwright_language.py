@@ -12,6 +12,7 @@ DO_NOT_APPLY = {
     **dict.fromkeys(["meaning/no-model", "meaning/bodies"], "it needs a model"),
     **dict.fromkeys(["browser/secrets", "meaning/secrets", "meaning/lists"], "it prints parts of a secret, which `hag gen` refuses"),
     **dict.fromkeys(["functions/long-integers", "functions/number-locales"], "JavaScript's numbers cannot hold a long integer"),
+    "meaning/no-silent-conversion": "TypeScript's compiler refuses its wrong types",
     **dict.fromkeys(["meaning/words-are-names", "text/precedence", "text/words-as-names"], "it prints locators"),
 }
 # After a test has failed, Playwright runs the code outside the tests again.
@@ -78,6 +79,26 @@ class Language(PlaywrightTest):
         results, printed = self.play(status=1)
         self.assertEqual([result["status"] == "passed" for result in results], [True] * 6 + [False] * 6 + [True, False])
         self.assertEqual(printed, self.hag("run", "lists.hag", "--jobs", "1", status=2).stdout)
+
+    def test_fields_orders_and_sessions(self):
+        self.write("page.html", """<input id=short maxlength=4><input id=digits oninput="value = value.replace(/\\D/g, '')">
+            <input id=word type=password><select id=tags multiple><option>a<option>b<option>c</select>
+            <button onclick="setTimeout(() => (said.textContent = 'Done'), 1500)">Slow</button><p id=said>Waiting</p>""")
+        tests = ['fill css "#short" with "123456"', 'fill css "#digits" with "abc"',
+                 'fill css "#word" with env("WORD")\nprint value of css "#word"\nexpect value of css "#word" == "" within 200ms',
+                 'select ["a", "c"] from css "#tags"\nprint value of css "#tags"',
+                 'output [keys(merge({"2026": 5, "2025": 9}, {"1": 0})), parse_json(\'{"2": {"9": 1, "3": "a:"}, "1": 0}\')]',
+                 'click button "Slow"\nprint text of css "#said"', 'sign_in()\nprint js "document.cookie"\nnew tab']
+        self.write("more.hag", 'fn mark() { js "document.cookie = \'a=1\'" }\nfn sign_in() {\nsession "a" {\nopen "/page.html"\nmark()\n}\n}\n'
+                   + "".join(f'test "{at}" {{\nopen "/page.html"\n{test}\n}}\n' for at, test in enumerate(tests)))
+        self.serve(self.folder)
+        self.settings = {"WORD": "Zx9-hunter22", "HAG_BASE_URL": self.site.url}
+        self.hag("gen", "more.hag", "-o", "more.spec.ts")
+        results, printed = self.play(status=1)
+        self.assertEqual([result["status"] == "passed" for result in results], [False] * 3 + [True] * 4)
+        self.assertEqual(printed, '***\na, c\n[["2026","2025","1"],{"2":{"9":1,"3":"a:"},"1":0}]\nDone\na=1\n')
+        self.assertEqual(printed, self.hag("run", "more.hag", "--jobs", "1", status=1, env=self.settings).stdout)
+        self.assertNotIn("hunter", json.dumps([result["errors"] for result in results]))
 
     def test_a_long_part_of_a_secret_that_a_page_shows(self):
         self.write("page.html", "<p>key sk-4f9a1c77e02b58d3…</p><b>https://hooks.example.test/T0/9f8e7d6c5b4a3928</b>")
