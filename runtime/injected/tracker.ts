@@ -50,7 +50,8 @@ let rounds = table<number>();
 /** The keys of timers that a moving pointer sets. They measure idleness, and waiting for one would set it off. */
 const idleTimers = table<true>();
 let running: Job | undefined;
-let step = 0;
+// A page with no <script> gets its own world only when a handler such as `onclick` first runs, after the input was announced.
+let step = document.readyState === "loading" ? 0 : 1;
 let causeAt = Infinity;
 let hasWorked = false;
 
