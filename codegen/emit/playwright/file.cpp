@@ -106,7 +106,8 @@ void PlaywrightPrinter::print_alone(const Term& term) {
   const auto* call = term.as<CallTerm>();
   // What needs these is refused.
   if (call != nullptr && (call->name == form::connect || call->name == form::offer)) return;
-  const Code code = code_of(term);
+  const bool is_own = call != nullptr && outline_.function_named(call->name) != nullptr;
+  const Code code = is_own ? function_call(*call) : code_of(term);
   out_.add((call != nullptr || code.text.starts_with("await ") ? code.text : "void " + code.receiver()) +
            ";");
 }

@@ -105,6 +105,7 @@ class PlaywrightPrinter : public Printer {
   Code code_for(const ir::Read& read);
   Code code_for(const ir::Operation& operation);
   Code code_for(const ir::CallTerm& call);
+  Code function_call(const ir::CallTerm& call);
   Code builtin_call(const stdlib::Builtin& builtin, const ir::CallTerm& call);
   Code form_call(const ir::CallTerm& call);
   Code schema_literal(const Term& json);

@@ -292,13 +292,18 @@ Code PlaywrightPrinter::binary_operation(const Operation& operation) {
                                                : Binding::product);
 }
 
+Code PlaywrightPrinter::function_call(const CallTerm& call) {
+  std::vector<std::string> arguments(is_page_shared_ ? 0 : 1, "page");
+  for (const Term& argument : call.arguments) arguments.push_back(code_of(argument).text);
+  is_stirred_ = true;
+  return awaited(function_names_.at(call.name) + "(" + listed(arguments) + ")");
+}
+
 Code PlaywrightPrinter::code_for(const CallTerm& call) {
   const std::string& name = call.name;
   if (outline_.function_named(name) != nullptr) {
-    std::vector<std::string> arguments(is_page_shared_ ? 0 : 1, "page");
-    for (const Term& argument : call.arguments) arguments.push_back(code_of(argument).text);
-    is_stirred_ = true;
-    return awaited(function_names_.at(name) + "(" + listed(arguments) + ")");
+    const Code code = function_call(call);
+    return outline_.shape_of_result(name) == Shape::unknown ? Code{"(" + code.text + ", null)"} : code;
   }
   if (name.starts_with(model_call_mark))
     return refuse(fmt::format("`{}`, which needs a model,", name.substr(1)));
