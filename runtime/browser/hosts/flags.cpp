@@ -7,11 +7,12 @@
 namespace hag::browser {
 namespace {
 
-// Chromium heeds only the last of each switch, so a list of features is added to the one before.
+// Chromium heeds only the last of each switch, so a list of features or of V8's flags is added to the one
+// before.
 void add_flag(std::vector<std::string>& flags, const std::string& flag) {
   const std::string name = flag.substr(0, flag.find('=') + 1);
   const auto earlier = std::ranges::find_if(flags, [&](const auto& one) { return one.starts_with(name); });
-  if (name.ends_with("-features=") && earlier != flags.end()) {
+  if ((name.ends_with("-features=") || name == "--js-flags=") && earlier != flags.end()) {
     *earlier += "," + flag.substr(name.size());
   } else {
     flags.push_back(flag);
@@ -50,6 +51,8 @@ std::vector<std::string> chromium_flags(const BrowserOptions& options, bool is_o
       ("--disable-features=HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,Translate,"
        "DeferRendererTasksAfterInput,UrgentMainFrameForInput,RenderDocument"),
       "--enable-features=NetworkServiceInProcess2",
+      // Most pages here live for seconds, and end before optimising all but their hottest code pays.
+      "--js-flags=--invocation-count-for-maglev=5000,--invocation-count-for-turbofan=20000",
       // Containers have little shared memory.
       "--disable-dev-shm-usage",
       "--force-color-profile=srgb",
