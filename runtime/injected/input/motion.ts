@@ -50,9 +50,16 @@ export function isAnimated(element: Element): boolean {
   return moversOf(element).some((animation) => !isEndless(animation) || !leavesInPlace(animation, element));
 }
 
-/** Whether something in the document is being moved by an animation that will end. */
+let earlierAnimations = new WeakSet<Animation>();
+
+/** What is running before a press is no answer to it. */
+export function noteAnimations(): void {
+  earlierAnimations = new WeakSet(document.getAnimations());
+}
+
+/** Whether something in the document is being moved by a new animation that will end. */
 export function isRearranging(): boolean {
-  return document.getAnimations().some((animation) => movesItsTarget(animation) && !isEndless(animation));
+  return document.getAnimations().some((animation) => !earlierAnimations.has(animation) && movesItsTarget(animation) && !isEndless(animation));
 }
 
 export function placeOf(element: Element): string {

@@ -6,7 +6,7 @@ import { boxOf, contains, isConnected, isVisible, matches, parentOf } from "../d
 import { requireFillsKept } from "./filled";
 import { elementAt, isInViewport, onScreen, type Point, throughFrame } from "./geometry";
 import { guardAgainstAll, guardHover, guardNothing, guardPointer } from "./guard";
-import { isAnimated, moving, placeOf, Rest } from "./motion";
+import { isAnimated, moving, noteAnimations, placeOf, Rest } from "./motion";
 import { Obstacle, Refusal } from "../outcome";
 import { type Approach, coveredBy, reachablePoint, scrollForParent } from "./reach";
 import { keepTrying, type Request } from "../request";
@@ -136,7 +136,9 @@ export function aim(request: AimRequest): Promise<(Point & { leavesField: boolea
     if (!rest.isReached) throw moving(request.subject);
     arm(request, reached.element);
     pointer = reached.point;
-    return { ...onScreen(pointer), leavesField: leavesField(reached.element) };
+    const aimed = { ...onScreen(pointer), leavesField: leavesField(reached.element) };
+    if (aimed.leavesField && request.gesture === "click") noteAnimations();
+    return aimed;
   });
 }
 
