@@ -2,8 +2,6 @@
 
 import argparse
 import contextlib
-import functools
-import http.server
 import os
 import re
 import shutil
@@ -11,15 +9,15 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import races
+from pages import serve
+from timing import HERE, MOST_GROWTH, Command, Setup
 from verbs import time_verbs
 
-HERE = Path(__file__).resolve().parent
 RIVALS = ["playwright", "puppeteer"]
 PEERS = [*RIVALS, "floor"]
 
@@ -27,58 +25,8 @@ PEERS = [*RIVALS, "floor"]
 LEAST_SPEEDUP = {"cold": 1.8, "form": 3.0, "large": 3.0, "suite": 1.8}
 MOST_MEGABYTES = 30
 MOST_CHECK_SECONDS = 1
-MOST_GROWTH = 11  # For ten times the work; the rest is room for noise.
 MOST_REPLAY_COST = 1.2  # Beside the same steps written by hand.
-# Beside Playwright Test, by workers. The aim is 2 for both; docs/internals/performance.md says what is in the way.
-LEAST_RUNNER_SPEEDUP = {1: 2.0, 2: 1.8}
 MOST_MEMORY_GROWTH = 1.2  # From the second fifth of a long suite to the last.
-EXTRAS = ["check", "scaling", "replay", "runner", "memory", "verbs"]
-
-Command = list[str]
-
-
-@dataclass(frozen=True)
-class Setup:
-    hag: str
-    browser: str
-    base: str
-    runs: int
-
-    def peer_command(self, peer: str, workload: str) -> Command:
-        return ["node", str(HERE / "peer.mjs"), peer, workload, self.base, self.browser]
-
-    def hag_command(self, workload: str, *params: str, jobs: int = 1) -> Command:
-        return [self.hag, "run", str(HERE / "scripts" / f"{workload}.hag"), "--browser", self.browser,
-                f"--jobs={jobs}", *(f"--param={param}" for param in (f"base={self.base}", *params))]
-
-    def medians(self, commands: list[Command]) -> list[float]:
-        """The commands take turns, so that a busy moment costs each of them alike."""
-        rounds = [[seconds(command) for command in commands] for _ in range(self.runs)]
-        return [statistics.median(times) for times in zip(*rounds)]
-
-
-class QuietHandler(http.server.SimpleHTTPRequestHandler):
-    disable_nagle_algorithm = True
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass
-
-
-@contextlib.contextmanager
-def serve() -> Iterator[str]:
-    handler = functools.partial(QuietHandler, directory=str(HERE / "site"))
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
-
-
-def seconds(command: Command) -> float:
-    start = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, text=True, timeout=600, check=False)
-    if done.returncode != 0:
-        raise SystemExit(f"{done.stderr[-2000:]}\nexit {done.returncode}: {' '.join(command)}")
-    return time.perf_counter() - start
 
 
 def peak_megabytes(command: Command) -> float:
@@ -129,13 +77,12 @@ def time_check(setup: Setup) -> Iterator[str]:
         script = Path(folder, "long.hag")
         script.write_text("".join(block.format(n=n) for n in range(20_000)))
         [median] = setup.medians([[setup.hag, "check", str(script)]])
-    print(f"\nhag check on 100,000 lines: {median:.2f} s")
+    print(f"hag check on 100,000 lines: {median:.2f} s")
     if median >= MOST_CHECK_SECONDS:
         yield f"check: not under {MOST_CHECK_SECONDS} s"
 
 
 def time_scaling(setup: Setup) -> Iterator[str]:
-    print()
     for what, workload, param, size in ("steps", "form", "orders", 100), ("elements", "large", "rows", 2000):
         small, large = setup.medians([setup.hag_command(workload, f"{param}={n}") for n in (size // 10, size)])
         print(f"ten times the {what}: {small:.2f} s to {large:.2f} s, {large / small:.1f} times")
@@ -145,20 +92,9 @@ def time_scaling(setup: Setup) -> Iterator[str]:
 
 def time_replay(setup: Setup) -> Iterator[str]:
     by_hand, locked = setup.medians([setup.hag_command("form"), [*setup.hag_command("replay"), "--frozen"]])
-    print(f"\nby hand {by_hand:.2f} s, from the lock {locked:.2f} s, {locked / by_hand:.2f} times")
+    print(f"by hand {by_hand:.2f} s, from the lock {locked:.2f} s, {locked / by_hand:.2f} times")
     if locked / by_hand > MOST_REPLAY_COST:
         yield f"replay: takes over {MOST_REPLAY_COST} times as long as the same steps written by hand"
-
-
-def time_runner(setup: Setup) -> Iterator[str]:
-    playwright = ["env", f"BENCH_BASE={setup.base}", f"BENCH_BROWSER={setup.browser}",
-                  str(HERE / "node_modules/.bin/playwright"), "test", "--config", str(HERE / "playwright")]
-    print()
-    for workers, least in LEAST_RUNNER_SPEEDUP.items():
-        rival, own = setup.medians([[*playwright, f"--workers={workers}"], setup.hag_command("runner", jobs=workers)])
-        print(f"60 tests, {workers} at a time: Playwright Test {rival:.2f} s, hag {own:.2f} s, {rival / own:.2f} times")
-        if rival / own < least:
-            yield f"runner: not {least} times as fast as Playwright Test, {workers} at a time"
 
 
 def family_megabytes(pid: int) -> float:
@@ -187,13 +123,29 @@ def measure_memory(setup: Setup) -> Iterator[str]:
             time.sleep(0.5)
     if process.returncode != 0:
         raise SystemExit(f"exit {process.returncode}: {' '.join(command)}")
-    print()
     for what, megabytes in samples.items():
         count = len(megabytes)
         fifths = [statistics.median(megabytes[n * count // 5:(n + 1) * count // 5]) for n in range(5)]
         print(f"501 tests, 4 at a time, MB of {what} in each fifth: {', '.join(f'{one:.1f}' for one in fifths)}")
         if fifths[4] / fifths[1] > MOST_MEMORY_GROWTH:
             yield f"memory: that of {what} grows by over {MOST_MEMORY_GROWTH} times"
+
+
+# Each prints its figures, and gives the targets that were missed.
+EXTRAS: dict[str, Callable[[Setup], Iterator[str]]] = {
+    "check": time_check,
+    "scaling": time_scaling,
+    "replay": time_replay,
+    "runner": races.time_runner,
+    "app": races.time_app,
+    "app-parallel": races.time_parallel_app,
+    "rows": races.time_rows,
+    "scrape": races.time_scrape,
+    "calls": races.time_calls,
+    "values": races.time_values,
+    "memory": measure_memory,
+    "verbs": lambda setup: time_verbs(setup.hag, setup.browser, setup.base, setup.runs),
+}
 
 
 def main() -> int:
@@ -214,18 +166,9 @@ def main() -> int:
         setup = Setup(os.environ.get("HAG", str(HERE.parent / "build" / "hag")), browser, base, options.runs)
         if workloads := [name for name in options.workloads if name in LEAST_SPEEDUP]:
             missed += compare(setup, workloads, peers)
-        if "check" in options.workloads:
-            missed += time_check(setup)
-        if "scaling" in options.workloads:
-            missed += time_scaling(setup)
-        if "replay" in options.workloads:
-            missed += time_replay(setup)
-        if "runner" in options.workloads:
-            missed += time_runner(setup)
-        if "memory" in options.workloads:
-            missed += measure_memory(setup)
-        if "verbs" in options.workloads:
-            missed += time_verbs(setup.hag, setup.browser, setup.base, setup.runs)
+        for name in (name for name in EXTRAS if name in options.workloads):
+            print()
+            missed += EXTRAS[name](setup)
     for target in missed:
         print(f"missed {target}", file=sys.stderr)
     return 1 if missed else 0

@@ -1,10 +1,11 @@
-// Runs one workload of scripts/ with one peer: node peer.mjs PEER WORKLOAD BASE BROWSER
+// Runs one workload of scripts/ with one peer: node peer.mjs PEER WORKLOAD BASE BROWSER [WORKERS]
+import assert from 'node:assert';
 import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 
-const [peer, workload, base, executablePath] = process.argv.slice(2);
+const [peer, workload, base, executablePath, workers] = process.argv.slice(2);
 const require = createRequire(import.meta.url);
 const args = process.getuid() === 0 ? ['--no-sandbox'] : [];
 
@@ -13,6 +14,7 @@ const peers = {
     const browser = await require('playwright-core').chromium.launch({ executablePath, args });
     return {
       close: () => browser.close(),
+      newContext: () => browser.newContext(),
       async open(url) {
         const context = await browser.newContext(), page = await context.newPage();
         await page.goto(url);
@@ -132,6 +134,34 @@ const workloads = {
       await expectTotal(page, n);
       await page.close();
     }
+  },
+
+  // These two are for Playwright alone.
+  async rows(browser) {
+    const page = await (await browser.newContext()).newPage();
+    await page.goto(`${base}/prices.html?rows=5000`);
+    const rows = await page.locator('tbody tr').evaluateAll(all => all.map(row => {
+      const text = name => row.querySelector(`.${name}`).innerText;
+      const link = row.querySelector('a').getAttribute('href');
+      return { name: text('name'), city: text('city'), price: Number(text('price').slice(1)), stock: text('stock'), link };
+    }));
+    assert.equal(rows.reduce((total, row) => total + row.price, 0), 12_500_000);
+  },
+  async scrape(browser) {
+    const context = await browser.newContext();
+    const pages = await Promise.all(Array.from({ length: Number(workers) }, () => context.newPage()));
+    await pages[0].goto(`${base}/catalogue.html`);
+    const links = await pages[0].locator('a.product').evaluateAll(all => all.map(link => link.href));
+    const queue = links.entries(), rows = [];
+    await Promise.all(pages.map(async page => {
+      for (const [at, link] of queue) {
+        await page.goto(link, { waitUntil: 'domcontentloaded' });
+        const text = selector => page.locator(selector).innerText();
+        rows[at] = { name: await text('h1'), price: Number((await text('.price')).slice(1)), sku: await text('.sku') };
+      }
+    }));
+    assert.equal(rows.length, 500);
+    console.log(JSON.stringify(rows));
   },
 };
 
