@@ -1,11 +1,11 @@
 // Holds a step or a read back until the page has done what the last step set off. See runtime/browser/context/effects.hpp.
-import { answerToStep, idle, isNewSinceInput, nextFrame, noteStep, runsCallbacks, version } from "./activity";
+import { answerToStep, delay, idle, isNewSinceInput, nextFrame, noteStep, runsCallbacks, version } from "./activity";
 import { busySigns } from "./busy";
 import { closest, contains, isVisible, matches } from "./dom";
 import { hooks } from "./hooks";
 import { noteFocusMoved, noteOtherInput, requireFillsKept } from "./input/filled";
 import { isRearranging } from "./input/motion";
-import { ASK, ASK_ACTED, ASK_ANY, ASK_TYPED, COLLECT, horizons, INPUT, PROLONG } from "./jobs";
+import { ASK, ASK_ACTED, ASK_ANY, ASK_TYPED, COLLECT, horizons, HURRY, INPUT, PROLONG } from "./jobs";
 import { controlOf, matchesOf } from "./locate/target";
 import { Obstacle } from "./outcome";
 import type { Request } from "./request";
@@ -27,6 +27,8 @@ export interface Caution {
   /** For one who asks whether an element is still to come: a timer that is due in this time counts. */
   idleWithinMs?: number;
   awaitsAnything: boolean;
+  /** False where the page must notice nothing. */
+  mayHurry: boolean;
   /** A `js` has run since the last call, and may have set fields. */
   followsScript: boolean;
   /** Whether a request that a step or the load set off is open and not yet overdue, and how many such have been answered. */
@@ -51,12 +53,16 @@ export interface Call extends Partial<Request> {
   items?: string[];
 }
 
+let answersSeen = 0;
+let answersBeforeStep = 0;
+
 function tell(type: string, horizon = 0): boolean {
   return typeof performance.dispatchEvent === "function" && !performance.dispatchEvent(new CustomEvent(type, { detail: horizon, cancelable: true }));
 }
 
 export function noteInput({ hasActed = false, purpose, checked, choices }: Call): void {
   noteStep(!hasActed);
+  if (!hasActed) answersBeforeStep = answersSeen;
   if (checked !== undefined || choices) noteFocusMoved();
   else if (!hasActed && purpose !== "fill") noteOtherInput();
   tell(INPUT, Number(!hasActed));
@@ -87,13 +93,16 @@ function hasScriptToRun(): boolean {
   });
 }
 
-let answersSeen = 0;
 let hasRunScripts = "hagHasNoLayout" in globalThis;
 
+function horizonOf({ isAboutList, idleWithinMs }: Caution): number {
+  return idleWithinMs === undefined ? (isAboutList ? horizons.ofList : horizons.ofStep) : Math.max(idleWithinMs, horizons.ofList + 1);
+}
+
 /** Work that has just been done may have sent a request, of which the runtime knew nothing when it called. */
-async function isBusy({ isAboutList, idleWithinMs, isFetching, answers }: Caution): Promise<boolean> {
-  const horizon = idleWithinMs === undefined ? (isAboutList ? horizons.ofList : horizons.ofStep) : Math.max(idleWithinMs, horizons.ofList + 1);
-  if (tell(COLLECT, horizon) || isFetching) return true;
+async function isBusy(caution: Caution): Promise<boolean> {
+  const { isFetching, answers } = caution;
+  if (tell(COLLECT, horizonOf(caution)) || isFetching) return true;
   if (answers !== answersSeen) {
     answersSeen = answers;
     hasRunScripts = "hagHasNoLayout" in globalThis;
@@ -171,6 +180,21 @@ async function obstacleTo(call: Call, caution: Caution, targets: () => Element[]
   return undefined;
 }
 
+/** Whether a timer can be waiting for nothing but the clock: the step has sent no request, and no other frame could answer. */
+function mayHurry(caution: Caution): boolean {
+  const hasJustWorked = tell(ASK, -1);
+  return caution.mayHurry && !hasJustWorked && !caution.unanswered && caution.answers === answersBeforeStep && window === top && length === 0;
+}
+
+/** The runtime asks ever less often, so it hears sooner of the end of the timers if the page waits for them itself. */
+async function sitOutTimers(caution: Caution): Promise<void> {
+  const start = performance.now();
+  // A check looks out for a state that passes, and a debounce may be hurried at the next call.
+  const isWatchful = caution.isInCheck || caution.idleWithinMs !== undefined;
+  const limitMs = (): number => (isWatchful || tell(ASK_TYPED, horizons.ofStep) ? 4 : 50);
+  while (performance.now() - start < limitMs() && tell(COLLECT, horizonOf(caution))) await delay(1);
+}
+
 /** Whether a lost text is a failure depends on what is read. */
 function leaveToSingleRead(): never {
   throw new Obstacle("a field has lost its text");
@@ -181,8 +205,13 @@ export async function requireEffectsDone(call: Call, caution: Caution): Promise<
   if (caution.followsScript) noteOtherInput();
   let found: Element[] | undefined;
   const targets = (): Element[] => (found ??= call.locator ? matchesOf(call as Request) : []);
+  const hurries = mayHurry(caution);
   const obstacle = await obstacleTo(call, caution, targets);
-  if (obstacle && !showsEffect(call, caution, targets)) throw obstacle;
+  if (obstacle && !showsEffect(call, caution, targets)) {
+    if (hurries) tell(HURRY);
+    if (caution.isPatient) await sitOutTimers(caution);
+    throw obstacle;
+  }
   if (!call.locator && !call.isInput && caution.purpose !== "read") return;
   if (call.items) {
     requireFillsKept(leaveToSingleRead, false);

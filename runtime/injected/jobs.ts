@@ -4,6 +4,8 @@
 export const INPUT = "hag:input";
 /** A step's request is still open, so what follows its answer belongs to that step. */
 export const PROLONG = "hag:prolong";
+/** No more is typed, and the step has sent no request, so a debounce need not wait. */
+export const HURRY = "hag:hurry";
 
 // Each of these is cancelled if the page has such work pending. Its `detail` is a horizon in milliseconds.
 

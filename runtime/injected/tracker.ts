@@ -1,6 +1,6 @@
 // Keeps track of the work that a page has put off: timers, frames, messages and replies. It alone runs in the page's
 // own world, since no other can see a timer. So it takes what it needs at the start, before a page can replace it.
-import { ASK, ASK_ACTED, ASK_ANY, ASK_TYPED, COLLECT, horizons, INPUT, PROLONG } from "./jobs";
+import { ASK, ASK_ACTED, ASK_ANY, ASK_TYPED, COLLECT, horizons, HURRY, INPUT, PROLONG } from "./jobs";
 
 declare const scheduler: { postTask(task: () => void, options: { priority: string }): Promise<void> } | undefined;
 
@@ -22,6 +22,9 @@ interface Job {
   isInterval?: boolean;
   /** A frame is never drawn in a document that is out of sight. */
   expires?: number;
+  /** Only a timer that is surely a debounce has this. Any other may depend on the time that has passed. */
+  endEarly?: () => void;
+  isHurried?: boolean;
 }
 
 const deepest = 5;
@@ -29,13 +32,16 @@ const deepest = 5;
 const aftermathMs = 5000;
 /** A job that keeps coming back is a loop once it has taken this long, with each round counted as two frames or more. */
 const loopMs = 400;
+/** How its source begins, minified or not: `function timerExpired() { var time = now(); if (shouldInvoke(time)) return trailingEdge(time)`. */
+const lodashTimer = /^function [\w$]+\(\)\s*\{\s*var ([\w$]+)\s*=\s*[\w$]+\(\);\s*if\s*\([\w$]+\(\1\)\)[\s{]*return [\w$]+\(\1\)/;
 
-const { apply } = Reflect;
-const { clz32, max } = Math;
+const { apply, set } = Reflect;
+const { ceil, clz32, max } = Math;
 const now = performance.now.bind(performance);
 const later = setTimeout.bind(window);
+const cancel = clearTimeout.bind(window);
 // eslint-disable-next-line @typescript-eslint/unbound-method
-const [sourceOf, listen] = [Function.prototype.toString, EventTarget.prototype.addEventListener];
+const [sourceOf, listen, exec] = [Function.prototype.toString, EventTarget.prototype.addEventListener, RegExp.prototype.exec];
 const whenIdle = typeof scheduler === "undefined" ? undefined : scheduler.postTask.bind(scheduler);
 
 function table<Item>(): Record<string, Item | undefined> {
@@ -54,6 +60,13 @@ let running: Job | undefined;
 let step = document.readyState === "loading" ? 0 : 1;
 let causeAt = Infinity;
 let hasWorked = false;
+/** The event in answer to which the page has cleared a timer, and not yet set another. */
+let clearedIn: Event | undefined;
+
+function currentEvent(): Event | undefined {
+  // eslint-disable-next-line @typescript-eslint/no-deprecated
+  return window.event;
+}
 
 function causeOf(event: Event | undefined): Job["cause"] {
   if (!event) return undefined;
@@ -66,8 +79,7 @@ function causeOf(event: Event | undefined): Job["cause"] {
 
 function plan(name: string, delay: number): Job {
   const key = `${name}:${String(clz32(delay))}`;
-  // eslint-disable-next-line @typescript-eslint/no-deprecated
-  const { event } = window;
+  const event = currentEvent();
   const answersInput = !running && event?.isTrusted === true && event instanceof UIEvent;
   if (answersInput) rounds[key] = 0;
   if (event?.type === "mousemove" || event?.type === "pointermove") idleTimers[key] = true;
@@ -87,7 +99,7 @@ function forget(id: string): void {
 function finish(job: Job): void {
   if (job.depth >= deepest) return;
   hasWorked = true;
-  if (job.step === step) rounds[job.key] = (rounds[job.key] ?? 0) + 1;
+  if (job.step === step && !job.isHurried) rounds[job.key] = (rounds[job.key] ?? 0) + 1;
 }
 
 function run(job: Job, callback: () => unknown): unknown {
@@ -109,20 +121,56 @@ function wrap(owner: object | undefined, name: string, call: (native: Native, se
   if (methods?.[name]) methods[name] = new Proxy(methods[name], { apply: call });
 }
 
+/** For lodash's debounce, which begins by asking whether its time is up. That one reading of the clock says so. */
+function fireAsIfDue(job: Job, fire: () => void): void {
+  const clock = Date.now;
+  const restore = (): boolean => set(Date, "now", clock);
+  const once = (): number => {
+    restore();
+    return clock() + ceil(job.due - now()) + 2;
+  };
+  set(Date, "now", once);
+  try {
+    fire();
+  } finally {
+    if (Date.now === once) restore();
+  }
+}
+
+/** A debounce is lodash's, or takes the place of a timer that has just been cleared. */
+function earlyEnd(job: Job, source: string, fire: () => void): Job["endEarly"] {
+  if (apply(exec, lodashTimer, [source])) {
+    return () => {
+      fireAsIfDue(job, fire);
+    };
+  }
+  return clearedIn === currentEvent() ? fire : undefined;
+}
+
 function trackCallbacks(name: string, kind: "timer" | "frame", isInterval = false): void {
   wrap(window, name, (native, self, args) => {
     const callback = args[0];
     if (typeof callback !== "function") return apply(native, self, args);
     const given = kind === "timer" && (typeof args[1] === "number" || typeof args[1] === "string") ? +args[1] : 0;
-    const job = plan(`${kind}${String(apply(sourceOf, callback, []).length)}`, given > 0 ? given : 0);
+    const source = apply(sourceOf, callback, []);
+    const job = plan(`${kind}${String(source.length)}`, given > 0 ? given : 0);
     job.isInterval = isInterval;
     if (kind === "frame") job.expires = job.due + 250;
     let id = "";
-    args[0] = function (this: unknown, ...passed: unknown[]): unknown {
+    const tracked = function (this: unknown, ...passed: unknown[]): unknown {
       if (!isInterval) forget(id);
       return run(job, () => apply(callback, this, passed));
     };
+    args[0] = tracked;
     const handle = apply(native, self, args);
+    // After a click, a debounce may be there to drop a second one, which must then not come too soon.
+    if (job.cause === ASK_TYPED && kind === "timer" && !isInterval && !running && args.length === 2) {
+      job.endEarly = earlyEnd(job, source, () => {
+        cancel(handle as number);
+        apply(tracked, window, []);
+      });
+    }
+    clearedIn = undefined;
     id = `${kind}${String(handle)}`;
     pending[id] = job;
     return handle;
@@ -131,6 +179,7 @@ function trackCallbacks(name: string, kind: "timer" | "frame", isInterval = fals
 
 function trackCancelling(name: string, kind: "timer" | "frame"): void {
   wrap(window, name, (native, self, args) => {
+    if (name === "clearTimeout") clearedIn = currentEvent();
     if (typeof args[0] === "number") forget(`${kind}${String(args[0])}`);
     return apply(native, self, args);
   });
@@ -176,6 +225,29 @@ function hasPending(question: string, horizon: number): boolean {
   return false;
 }
 
+/** The job that the last step has set, if the page has nothing else to do until well after it. */
+function loneJob(): Job | undefined {
+  let found: Job | undefined;
+  for (const id in pending) {
+    const job = pending[id];
+    if (!job || job.due - now() > horizons.ofList) continue;
+    if (found || job.step !== step || !isAwaited(job, ASK, horizons.ofStep)) return undefined;
+    found = job;
+  }
+  return found;
+}
+
+/** A debounce only waits to see whether more is typed, and nothing is. */
+function hurry(): void {
+  const job = loneJob();
+  if (!job?.endEarly) return;
+  later(() => {
+    if (loneJob() !== job) return;
+    job.isHurried = true;
+    job.endEarly?.();
+  });
+}
+
 /** Only the loops that are going on are still known as such. */
 function noteInput(event: Event): void {
   const kept = table<number>();
@@ -217,6 +289,7 @@ trackSending(kinds.MessagePort?.prototype, "postMessage", "port", 0, (_, end) =>
 addEventListener("DOMContentLoaded", () => (causeAt = now()));
 if (typeof performance.addEventListener === "function") {
   performance.addEventListener(INPUT, noteInput);
+  performance.addEventListener(HURRY, hurry);
   performance.addEventListener(PROLONG, () => (causeAt = now()));
   for (const question of [ASK, COLLECT, ASK_TYPED, ASK_ACTED, ASK_ANY]) performance.addEventListener(question, answer);
 }

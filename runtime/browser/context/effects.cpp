@@ -34,6 +34,7 @@ void add_caution(Context& context, const protocol::Tab& tab, Caution caution, co
                  {"isPatient", left > Duration::zero()},
                  {"debounceMs", is_in_check ? usual : std::max(usual, patience)},
                  {"followsScript", std::exchange(context.has_run_script, false)},
+                 {"mayHurry", !context.instance().options().stealth},
                  {"awaitsAnything", caution.awaits_anything}};
   if (caution.moment == once_idle) said.emplace_back("idleWithinMs", left);
   context.driver().locked([&] {
