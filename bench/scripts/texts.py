@@ -1,11 +1,13 @@
-"""The twin of texts.hag. CPython extends a text in place only for `+`, and only in a function."""
+"""The twin of texts.hag. CPython extends a text in place only for `+`, and only in a function's `for`."""
 
 
 def main() -> None:
     size = 200000
     joined = ""
     inserted = ""
-    while len(joined) < size:
+    for _ in range(size):
+        if len(joined) >= size:
+            break
         joined = joined + "aé"
         inserted = inserted + "aé"
     same = 0

@@ -13,4 +13,7 @@ std::string spelling_of(const Value& value);
 // The texts and numbers anywhere in `value`.
 std::vector<std::string> spellings_in(const Value& value);
 
+// As to_string() for that many bytes, at a cost that does not grow with the rest of the value.
+std::string start_of_source(const Value& value, size_t least_bytes);
+
 }  // namespace hag

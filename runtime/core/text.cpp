@@ -5,7 +5,6 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -56,7 +55,8 @@ std::string quote(std::string_view text) {
 }
 
 std::string format_number(double number) {
-  if (number == 0) return "0";
+  if (std::trunc(number) == number && std::abs(number) < 0x1p63)
+    return std::to_string(static_cast<std::int64_t>(number));
   if (std::trunc(number) == number && std::abs(number) < 1e21) return fmt::format("{:.0f}", number);
   return fmt::format("{}", number);
 }
@@ -67,6 +67,8 @@ std::string counted(size_t count, std::string_view noun, std::string_view plural
 }
 
 std::string_view trimmed(std::string_view text) {
+  const auto is_visible_ascii = [](char c) { return c > ' ' && c <= '~'; };
+  if (text.empty() || (is_visible_ascii(text.front()) && is_visible_ascii(text.back()))) return text;
   static const RE2 leading(R"([\pZ\t-\r\x85\x{feff}]*)");
   re2::StringPiece rest(text.data(), text.size());
   RE2::Consume(&rest, leading);
@@ -97,8 +99,8 @@ size_t count_code_points(std::string_view text) {
   // Eight bytes at a time: those that continue a code point start with the bits 10.
   for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
     std::memcpy(&word, text.data(), sizeof word);
-    if (const std::uint64_t marks = word & ~(word << 1U) & 0x8080808080808080U; marks != 0)
-      count -= static_cast<size_t>(std::popcount(marks));
+    constexpr std::uint64_t ones = 0x0101010101010101U;
+    count -= ((word >> 7U) & ~(word >> 6U) & ones) * ones >> 56U;  // The product adds up the bytes.
   }
   return count - static_cast<size_t>(std::ranges::count_if(text, continues_code_point));
 }

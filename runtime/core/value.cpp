@@ -51,6 +51,60 @@ std::string key_source(const std::string& key) {
   return bare ? key : quote(key);
 }
 
+void write_source(std::string& source, const Value& value, size_t enough);
+
+template <class Part>
+void write_parts(std::string& source, const std::vector<Part>& parts, size_t enough) {
+  for (const Part& part : parts) {
+    if (source.size() >= enough) return;
+    if (&part != parts.data()) source += ", ";
+    if constexpr (std::is_same_v<Part, Value>) {
+      write_source(source, part, enough);
+    } else {
+      write_source(source.append(key_source(part.first)).append(": "), part.second, enough);
+    }
+  }
+}
+
+// What comes after the first `enough` bytes may be wrong.
+void write_source(std::string& source, const Value& value, size_t enough) {
+  if (value.is_secret()) {
+    source += "***";
+    return;
+  }
+  switch (value.type()) {
+    case Value::Type::null:
+      source += "null";
+      break;
+    case Value::Type::boolean:
+      source += value.as_boolean() ? "true" : "false";
+      break;
+    case Value::Type::number:
+      source += spelling_of(value);
+      break;
+    case Value::Type::text:
+      source += quote(std::string_view(value.as_text()).substr(0, enough));
+      break;
+    case Value::Type::duration:
+      source += duration_source(value.as_duration());
+      break;
+    case Value::Type::pattern:
+      source += pattern_source(value.as_pattern());
+      break;
+    case Value::Type::locator:
+      source += to_string(value.as_locator());
+      break;
+    case Value::Type::list:
+      write_parts(source += '[', value.as_list(), enough);
+      source += ']';
+      break;
+    case Value::Type::object:
+      write_parts(source += '{', value.as_object(), enough);
+      source += '}';
+      break;
+  }
+}
+
 }  // namespace
 
 Value Value::from_digits(std::string_view digits) {
@@ -101,6 +155,7 @@ const Value::List& Value::list_or_empty() const {
 
 bool Value::operator==(const Value& other) const {
   if (type() != other.type()) return false;
+  if ((tag_ & other.tag_ & shared_bit) != 0 && data_.part == other.data_.part) return true;
   if (is(Type::text)) return as_text() == other.as_text();
   if (is(Type::number)) return std::is_eq(compare_numbers(*this, other));
   if (is(Type::list)) return as_list() == other.as_list();
@@ -111,32 +166,13 @@ bool Value::operator==(const Value& other) const {
 }
 
 std::string to_string(const Value& value) {
-  if (value.is_secret()) return "***";
-  std::vector<std::string> items;
-  switch (value.type()) {
-    case Value::Type::null:
-      return "null";
-    case Value::Type::boolean:
-      return value.as_boolean() ? "true" : "false";
-    case Value::Type::number:
-      return spelling_of(value);
-    case Value::Type::text:
-      return quote(value.as_text());
-    case Value::Type::duration:
-      return duration_source(value.as_duration());
-    case Value::Type::pattern:
-      return pattern_source(value.as_pattern());
-    case Value::Type::locator:
-      return to_string(value.as_locator());
-    case Value::Type::list:
-      for (const Value& item : value.as_list()) items.push_back(to_string(item));
-      return fmt::format("[{}]", fmt::join(items, ", "));
-    case Value::Type::object:
-      for (const auto& [key, field] : value.as_object())
-        items.push_back(key_source(key) + ": " + to_string(field));
-      return fmt::format("{{{}}}", fmt::join(items, ", "));
-  }
-  return "";
+  return start_of_source(value, std::string::npos);
+}
+
+std::string start_of_source(const Value& value, size_t least_bytes) {
+  std::string source;
+  write_source(source, value, least_bytes);
+  return source;
 }
 
 }  // namespace hag

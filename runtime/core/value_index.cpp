@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "runtime/core/text.hpp"
+#include "runtime/core/value_changes.hpp"
 #include "runtime/core/value_store.hpp"
 
 namespace hag {
@@ -105,7 +106,7 @@ void extend_index(ValueIndex& index, const std::string& text) {
 
 // Content that is shared does not change, so an index that covers it is read with no lock.
 template <class Content>
-const ValueIndex& index_of_part(detail::Shared<Content>& part) {
+ValueIndex& index_of_part(detail::Shared<Content>& part) {
   const size_t size = part.content.size();
   ValueIndex* index = part.index.load(std::memory_order_acquire);
   if (index != nullptr && index->covered.load(std::memory_order_acquire) == size) return *index;
@@ -181,6 +182,22 @@ bool has_equal_item(const Value& list, const Value& item) {
   return (is_worth_index ? place_by_index(part, item) : place_by_search(items, item)) < items.size();
 }
 
+Value names_of_fields(const Value& object) {
+  const Value::Object& fields = object.as_object();
+  const auto names_from = [&](size_t first) {
+    Value::List names;
+    for (size_t at = first; at < fields.size(); ++at) names.emplace_back(fields[at].first);
+    return names;
+  };
+  if (fields.size() < least_to_index || ValueStore::is_being_edited(object)) return names_from(0);
+  const std::lock_guard lock(ValueStore::mutex());
+  Value& names = index_of_part(ValueStore::part_of<Value::Object>(object)).names;
+  if (names.is_null()) names = Value::List();
+  if (const size_t known = stored_size(names); known < fields.size())
+    names = with_items(std::move(names), names_from(known));
+  return names;
+}
+
 size_t count_characters(const Value& text) {
   const ValueIndex* index = index_of_text(text);
   return index != nullptr ? index->characters.back() : count_code_points(text.as_text());
@@ -188,7 +205,9 @@ size_t count_characters(const Value& text) {
 
 std::string_view characters_of(const Value& text, size_t first, size_t count) {
   const std::string_view rest = from_character(text, first);
-  return rest.substr(0, rest.size() - after_code_points(rest, count).size());
+  const std::string_view after =
+      count > text_block_bytes ? from_character(text, first + count) : after_code_points(rest, count);
+  return rest.substr(0, rest.size() - after.size());
 }
 
 }  // namespace hag

@@ -10,6 +10,9 @@ size_t hash_of(const Value& value);
 
 bool has_equal_item(const Value& list, const Value& item);
 
+// The list of the names of its fields.
+Value names_of_fields(const Value& object);
+
 // These two count code points.
 size_t count_characters(const Value& text);
 std::string_view characters_of(const Value& text, size_t first, size_t count);

@@ -17,6 +17,7 @@ struct ValueIndex {
   std::atomic<size_t> covered = 0;  // How many fields, items or bytes.
   std::vector<Entry> entries;       // A hash table of fields or items.
   std::vector<size_t> characters;   // Of a text: how many there are before each block, and then in all.
+  Value names;                      // Of an object, as far as they were last asked for.
 };
 
 struct ValueStore {

@@ -67,9 +67,7 @@ Result<Value> len(const Call& call) {
 }
 
 Result<Value> keys(const Call& call) {
-  Value::List names;
-  for (const auto& field : call.arguments[0].as_object()) names.emplace_back(field.first);
-  return names;
+  return names_of_fields(call.arguments[0]);
 }
 
 Result<Value> append(const Call& call) {

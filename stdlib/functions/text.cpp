@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -25,6 +26,10 @@ std::string encoded(utf8proc_int32_t code) {
   return grammar::encode_character(static_cast<char32_t>(code));
 }
 
+bool is_all_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
+}
+
 }  // namespace
 
 Result<Value> string(const Call& call) {
@@ -36,6 +41,7 @@ Result<Value> trim(const Call& call) {
 }
 
 Result<Value> lower(const Call& call) {
+  if (is_all_ascii(call.arguments[0].as_text())) return lower_ascii(call.arguments[0].as_text());
   static const RE2 final_sigma(R"((\pL)Σ(\PL|$))");
   std::string written = call.arguments[0].as_text();
   RE2::GlobalReplace(&written, final_sigma, R"(\1ς\2)");

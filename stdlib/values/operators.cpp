@@ -225,7 +225,9 @@ Result<Value> field_of(const Value& object, const std::string& name) {
     return usage_error(message);
   }
   std::vector<std::string> names;
-  if (!object.is_secret()) {
+  // A larger object is a table, in which a script may well try one name after another.
+  constexpr size_t most_names_compared = 200;
+  if (!object.is_secret() && object.as_object().size() <= most_names_compared) {
     for (const auto& field : object.as_object()) names.push_back(field.first);
   }
   return failure(message, did_you_mean(name, names));

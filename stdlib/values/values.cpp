@@ -73,8 +73,8 @@ std::string type_names(std::span<const Value::Type> types) {
 }
 
 std::string describe(const Value& value) {
-  std::string text = to_string(value);
   size_t end = 300;
+  std::string text = start_of_source(value, end + 1);
   if (text.size() <= end) return text;
   while ((static_cast<unsigned char>(text[end]) & 0xc0) == 0x80 && end > 0) --end;
   return text.substr(0, end) + "…";

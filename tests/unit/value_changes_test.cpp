@@ -37,7 +37,7 @@ struct TextModel {
 
   bool matches(const Value& text, Dice& dice) const {
     const size_t first = dice.below(characters.size() + 2);
-    const size_t count = dice.few_or_many();
+    const size_t count = dice.below(dice.below(2) == 0 ? 3 : 400);
     std::string whole;
     std::string part;
     for (size_t at = 0; at < characters.size(); ++at) {
@@ -111,6 +111,8 @@ struct ObjectModel {
     const std::string name = std::to_string(dice.below(300));
     const auto place = place_of(name);
     return object[name] == (place < std::ssize(fields) ? fields.begin()[place].second : Value()) &&
+           std::ranges::equal(names_of_fields(object).as_list(), fields, {}, {},
+                              [](const auto& field) { return Value(field.first); }) &&
            object.as_object() == fields;
   }
 };
