@@ -158,7 +158,8 @@ Result<Value> Evaluator::call_function(const Declared<grammar::Function>& functi
   return run_function(function, locals_.size() - arguments.size());
 }
 
-Result<void> Evaluator::note_effect(const stdlib::Builtin& builtin, const Values& arguments, Span span) {
+[[gnu::always_inline]] inline Result<void> Evaluator::note_effect(const stdlib::Builtin& builtin,
+                                                                  const Values& arguments, Span span) {
   using Effect = stdlib::Builtin::Effect;
   using Reach = stdlib::Builtin::Reach;
   if (builtin.effect == Effect::reads) ++contacts_;

@@ -178,6 +178,12 @@ class Evaluator {
     Slot* local = locals_.find(name, frame_.floor);
     return local != nullptr ? local : globals_.find(frame_.module->top_level(), name);
   }
+  // Null unless it is a variable that has a value. Running any statement or call may move that.
+  const Value* held_by(const Expression& expression) {
+    const auto* variable = expression.as<grammar::Variable>();
+    const Slot* slot = variable != nullptr ? find_variable(number_of(*variable)) : nullptr;
+    return slot != nullptr ? &slot->value : nullptr;
+  }
   [[gnu::cold]] tl::unexpected<Error> unset_variable(std::string_view name, Span span) const;
   void use_page(std::shared_ptr<Page> page);
   void name_host(std::string_view address);
@@ -305,13 +311,13 @@ class Evaluator {
   std::unique_ptr<LockPolicy> lock_policy_;
 };
 
-// Half of all expressions are of these two forms, which need no call.
+// The commonest forms are told apart in the caller, which spares a jump through a table.
 Result<Value> Evaluator::evaluate(const Expression& expression) {
-  if (const auto* variable = expression.as<grammar::Variable>()) {
-    if (const Slot* slot = find_variable(number_of(*variable))) return slot->value;
-  } else if (const auto* number = expression.as<grammar::NumberLiteral>()) {
-    if (number->long_digits.empty()) return number->value;
-  }
+  if (const Value* held = held_by(expression)) return *held;
+  if (const auto* number = expression.as<grammar::NumberLiteral>(); number && number->long_digits.empty())
+    return number->value;
+  if (const auto* binary = expression.as<grammar::Binary>()) return evaluate_form(*binary, expression);
+  if (const auto* call = expression.as<grammar::Call>()) return evaluate_form(*call, expression);
   return evaluate_by_form(expression);
 }
 

@@ -183,20 +183,26 @@ Result<Value> Evaluator::evaluate_form(const grammar::ObjectLiteral& object, con
 
 Result<Value> Evaluator::evaluate_form(const grammar::FieldAccess& access, const Expression& whole) {
   const std::string& field = access.field.text;
+  const Value* held = held_by(*access.object);
   const auto* variable = access.object->as<grammar::Variable>();
-  if (variable != nullptr && variable->name == "page" && find_variable(number_of(*variable)) == nullptr) {
+  if (held == nullptr && variable != nullptr && variable->name == "page") {
     if (field == "url") return read({.kind = Query::Kind::url}, whole.span);
     if (field == "title") return read({.kind = Query::Kind::title}, whole.span);
     if (field == "dialog") return read({.kind = Query::Kind::dialog}, whole.span);
   }
-  const Value object = HAG_TRY(evaluate(*access.object));
+  const Value made = held != nullptr ? Value() : HAG_TRY(evaluate(*access.object));
+  const Value& object = held != nullptr ? *held : made;
   Result<Value> value = field_of(object, field);
   if (!value) return fault(access.field.span, about_null_if(object.is_null(), std::move(value.error())));
   return secret_if(object.is_secret(), std::move(*value));
 }
 
 Result<Value> Evaluator::evaluate_form(const grammar::IndexAccess& access, const Expression& whole) {
-  const Value container = HAG_TRY(evaluate(*access.object));
+  const bool runs_no_code =
+      access.index->as<grammar::Variable>() || access.index->as<grammar::NumberLiteral>();
+  const Value* held = runs_no_code ? held_by(*access.object) : nullptr;
+  const Value made = held != nullptr ? Value() : HAG_TRY(evaluate(*access.object));
+  const Value& container = held != nullptr ? *held : made;
   const Value index = HAG_TRY(evaluate(*access.index));
   HAG_TRY(refuse_secret(container, whole.span));
   Result<Value> item = item_of(container, index);

@@ -60,8 +60,8 @@ Result<Value> Evaluator::evaluate_form(const grammar::ListOperation& operation, 
   for (Value item : items.as_list()) {
     HAG_TRY(check_time(whole.span));
     if (items.is_secret()) item.mark_secret();
-    const Scopes<Slot>::Block scope(locals_);
-    locals_.declare("it", {item});
+    const Locals::Block scope(locals_);
+    locals_.declare_it(item);
     if (!operation.filters) {
       results.push_back(HAG_TRY(evaluate(*operation.rule)));
     } else if (HAG_TRY(has_cells(cells)) && HAG_TRY(holds(*operation.rule, "`where`"))) {
@@ -92,8 +92,8 @@ Result<Value> Evaluator::evaluate_form(const grammar::EveryPage& /*pages*/, cons
 Result<Value> Evaluator::map_pages(const grammar::ListOperation& operation) {
   Values results;
   const auto collect = [&](Value rows) -> Result<bool> {
-    const Scopes<Slot>::Block scope(locals_);
-    locals_.declare("it", {std::move(rows)});
+    const Locals::Block scope(locals_);
+    locals_.declare_it(std::move(rows));
     results.push_back(HAG_TRY(evaluate(*operation.rule)));
     if (!holds_element(results.back())) return true;
     return fault(operation.rule->span, {ErrorKind::usage,

@@ -227,8 +227,8 @@ Result<Value> Evaluator::evaluate_form(const grammar::Each& each, const Expressi
   Values rows;
   for (const Value& match : matches.list_or_empty()) {
     const Override item(frame_.item, match.as_locator());
-    const Scopes<Slot>::Block scope(locals_);
-    locals_.declare("it", {match});
+    const Locals::Block scope(locals_);
+    locals_.declare_it(match);
     Value::Object row;
     for (const auto& field : each.fields.fields) {
       const size_t nulls_before = null_reads_;

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "interpreter/check/program.hpp"
-#include "interpreter/check/scopes.hpp"
 
 namespace hag::interpreter {
 
@@ -63,9 +62,6 @@ class Locals {
     give_name(size_ - 1, name);
   }
   void declare(const grammar::Name& name, Value value) { declare(number_of(name), std::move(value)); }
-  void declare(std::string_view name, Slot slot) {
-    declare(grammar::number_of_name(name), std::move(slot.value));
-  }
   void declare_it(Value value) { declare(it_, std::move(value)); }
 
   // Looks only at what was added since size() was `floor`.
@@ -99,12 +95,6 @@ class Locals {
   size_t room_ = 0;
   std::vector<std::uint32_t> latest_ = {0};  // By name. Ranks count from 1.
   NameNumber it_ = grammar::number_of_name("it");
-};
-
-template <>
-class Scopes<Slot> {
- public:
-  using Block = Locals::Block;
 };
 
 // The top-level variables of each file. None is ever removed.

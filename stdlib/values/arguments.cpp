@@ -11,9 +11,8 @@
 
 namespace hag::stdlib {
 
-Result<void> check_argument(const Builtin& builtin, size_t at, const Value& given) {
+tl::unexpected<Error> wrong_argument(const Builtin& builtin, size_t at, const Value& given) {
   const std::vector<Value::Type>& types = builtin.parameters.at(at).types;
-  if (types.empty() || std::ranges::find(types, given.type()) != types.end()) return {};
   Error error = wrong_type(fmt::format("`{}`", builtin.name), type_names(types), given).value();
   if (given.is(Value::Type::locator))
     error.hints = {"to read a locator, write `text of` or `count of` before it"};
