@@ -7,6 +7,7 @@
 namespace hag::interpreter {
 
 void PageFigures::note(const std::string& text) {
+  if (text.find_first_of(".,") == std::string::npos) return;
   for (std::string& figure : two_way_figures(text)) read_.insert(std::move(figure));
 }
 
