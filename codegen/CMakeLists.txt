@@ -2,7 +2,7 @@ add_library(hag_codegen STATIC)
 hag_sources(hag_codegen)
 target_link_libraries(hag_codegen PUBLIC hag_stdlib PRIVATE $<BUILD_INTERFACE:taocpp::pegtl> PkgConfig::re2)
 hag_embed(hag_codegen cpp_helpers ${CMAKE_CURRENT_SOURCE_DIR}/emit/cpp/helpers.cpp.in)
-foreach(part page values numbers files times network)
+foreach(part page parallel values numbers files times network)
   hag_embed(hag_codegen playwright_${part} ${CMAKE_CURRENT_SOURCE_DIR}/emit/playwright/helpers/${part}.ts.in)
 endforeach()
 

@@ -285,6 +285,9 @@ class Builder {
       case Tag::every_page:
         return make(span,
                     EveryPage{expression(parts[0]), expression(parts[1]), wrapped(match, Tag::options)});
+      case Tag::parallel_for:
+        return make(span, ParallelFor{name(parts[0]), expression(parts[1]), wrapped(match, Tag::options),
+                                      block(parts.back())});
       case Tag::awaited:
         return make(span, Awaited{parts.size() == 2 ? expression(parts[0]) : nullptr, block(parts.back())});
       case Tag::ai_step:

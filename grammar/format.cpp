@@ -163,6 +163,10 @@ std::string on_one_line(const Script& script, const Expression& expression) {
   return Layout("").write(tokens_of(*script.source, expression));
 }
 
+std::string on_one_line(const Script& script, const Block& block) {
+  return Layout("").write(tokens_of(*script.source, block));
+}
+
 std::string on_one_line(const Script& script, const AiStep& step) {
   return Layout("").write(tokens_of(*script.source, step));
 }

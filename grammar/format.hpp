@@ -18,6 +18,7 @@ std::string laid_out_statement(std::string text);
 
 // With no comments or line breaks, and the same however it was laid out. Lock files use it in their keys.
 std::string on_one_line(const Script& script, const Expression& expression);
+std::string on_one_line(const Script& script, const Block& block);
 // All but the body.
 std::string on_one_line(const Script& script, const AiStep& step);
 

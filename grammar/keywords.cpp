@@ -41,6 +41,8 @@ std::vector<Keyword> define_keywords() {
       {action, "perform", "perform INSTRUCTION [{ BODY }]", "One action, for at most one model call."},
       {action, "extract", "extract TYPE [INSTRUCTION] [in LOCATOR] [{ BODY }]", "Reads data of that type from the page."},
       {action, "ask", "ask QUESTION [{ BODY }]", "Answers true or false about the page."},
+      {action, "parallel for", "parallel for NAME in LIST [using {OPTION: VALUE}] { … }",
+       "Does several items at once, each on a page of its own, and gives what they return, in order."},
       {action, "js", "js CODE [using {NAME: VALUE}]", "Runs the page's own script, and gives its last value, awaited."},
       {action, "download", "download { … }", "Runs the block, waits for the download, and gives `{path, name}`."},
       {action, "response", "response URL { … }",

@@ -13,7 +13,7 @@ enum class Tag {
   word,  // A name, or a word or symbol that tells one form from another.
   number, duration, text, characters, escape, raw_text, long_text, pattern, constant,
   list, object, variable, call, parenthesized, postfix, field, index,
-  selector, role, operators, unary, state, read, javascript, each, every_page, awaited, ai_step,
+  selector, role, operators, unary, state, read, javascript, each, every_page, parallel_for, awaited, ai_step,
   named_type, choice_type, list_type, object_type, file_type, type_field, type, scope, options, within,
   block, absent, step, optional_step, expression_statement, let, assignment, if_, for_, while_, break_,
   continue_, return_, retry, try_, task, session, test, rows, hook, param, secret, import_, schema, function,

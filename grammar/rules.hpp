@@ -187,6 +187,10 @@ struct every_page
 struct download : node<Tag::awaited, word<"download">, space, open_brace, block> {};
 struct response : node<Tag::awaited, word<"response">, then_term, a_term, a_block> {};
 
+struct head : seq<gap, with_mode<Mode::head, an_expression>> {};
+struct parallel_for : node<Tag::parallel_for, word<"parallel">, blanks, word<"for">, a_name, gap,
+                           need<word<"in">, "`in`">, head, opt<options>, a_block> {};
+
 struct within_before_body
     : seq<gap, node<Tag::within, word<"within">, gap, sor<duration, variable>, at<gap, open_brace>>> {};
 struct ai_ending : seq<opt<options>, opt<within_before_body>, opt<gap, open_brace, block>> {};
@@ -197,8 +201,8 @@ struct extract : node<Tag::ai_step, kept<word<"extract">>, space, sor<at<any_ter
                       node<Tag::type, a_type>, opt<then_term, a_term>,
                       opt<gap, word<"in">, gap, node<Tag::scope, before_brace<a_locator>>>, ai_ending> {};
 
-struct reading : sor<seq<word_then_space, sor<read_of, attribute, all, javascript, each, every_page, download,
-                                              response, ai, perform_or_ask, extract>>,
+struct reading : sor<seq<word_then_space, sor<read_of, attribute, all, javascript, each, every_page,
+                                              parallel_for, download, response, ai, perform_or_ask, extract>>,
                      locator> {};
 
 // Operators, tightest first
@@ -276,7 +280,6 @@ struct optional_step : node<Tag::optional_step, word<"optional">, blanks, step> 
 // Statements
 
 struct equals : seq<gap, one<'='>, not_at<one<'='>>, line_goes_on> {};
-struct head : seq<gap, with_mode<Mode::head, an_expression>> {};
 
 struct let : node<Tag::let, word<"let">, a_name, gap, need<equals, "`=`">, an_expression, ending> {};
 struct assignment : node<Tag::assignment, at<identifier, equals>, name, equals, an_expression, ending> {};

@@ -212,6 +212,14 @@ struct EveryPage {
   Child options;  // Optional.
 };
 
+// `parallel for NAME in LIST {…}`, whose value is the list of what its items return.
+struct ParallelFor {
+  Name name;
+  Child items;
+  Child options;  // Optional.
+  Block block;
+};
+
 // `download {…}` or `response T {…}`.
 struct Awaited {
   Child url;  // Only for a response.
@@ -238,7 +246,7 @@ struct Expression {
   std::variant<NullLiteral, BooleanLiteral, NumberLiteral, DurationLiteral, TextLiteral, Interpolation,
                PatternLiteral, ListLiteral, ObjectLiteral, Variable, FieldAccess, IndexAccess, Call,
                Parenthesized, Unary, Binary, EndOf, Selector, StateTest, Read, JavaScript, Each,
-               ListOperation, EveryPage, Awaited, AiStep>
+               ListOperation, EveryPage, ParallelFor, Awaited, AiStep>
       form;
   Memo memo;  // A literal's value, or what a call calls.
 

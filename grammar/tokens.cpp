@@ -281,6 +281,12 @@ std::vector<Token> tokens_of(const Source& source, const Expression& expression)
   return Scanner(source, expression.span, std::move(marker).in_order()).scan();
 }
 
+std::vector<Token> tokens_of(const Source& source, const Block& block) {
+  Marker marker(source);
+  for (const Statement& statement : block.statements) marker.add_tree(statement);
+  return Scanner(source, block.span, std::move(marker).in_order()).scan();
+}
+
 std::vector<Token> tokens_of(const Source& source, const AiStep& step) {
   Marker marker(source);
   marker.add_head(step);

@@ -45,6 +45,7 @@ struct Token {
 
 std::vector<Token> tokens_of(const Script& script);
 std::vector<Token> tokens_of(const Source& source, const Expression& expression);
+std::vector<Token> tokens_of(const Source& source, const Block& block);
 // All but the body.
 std::vector<Token> tokens_of(const Source& source, const AiStep& step);
 

@@ -54,6 +54,7 @@ class Walker {
   void enter(const Each& each) { parts(each.locator, each.fields.fields); }
   void enter(const ListOperation& operation) { parts(operation.items, operation.rule); }
   void enter(const EveryPage& pages) { parts(pages.items, pages.control, pages.options); }
+  void enter(const ParallelFor& loop) { parts(loop.items, loop.options, loop.block); }
   void enter(const Awaited& awaited) { parts(awaited.url, awaited.block); }
   void enter(const AiStep& step) {
     parts(step.instruction, step.scope, step.options, step.within, step.body);

@@ -2,7 +2,7 @@ add_library(hag_interpreter STATIC)
 hag_sources(hag_interpreter)
 # Within its usual limits, GCC leaves a call for each copy of a value.
 hag_optimise(hag_interpreter interpreter/eval -O3 $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
-target_link_libraries(hag_interpreter PUBLIC hag_codegen PRIVATE PkgConfig::re2 pugixml::pugixml)
+target_link_libraries(hag_interpreter PUBLIC hag_codegen PRIVATE PkgConfig::re2 pugixml::pugixml OpenSSL::Crypto)
 
 # The two targets that users link. Agent needs the evaluator, so each is all of the libraries.
 foreach(part IN ITEMS runtime codegen)

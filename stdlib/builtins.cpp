@@ -18,6 +18,7 @@ std::vector<Builtin> define_functions() {
   const Builtin::Parameter text{"text", {Type::text}};
   const Builtin::Parameter list{"list", {Type::list}};
   const Builtin::Parameter path{"path", {Type::text}};
+  const Builtin::Parameter rows{"rows", {Type::object, Type::list}};
   const Builtin::Parameter object{"object", {Type::object}};
   const Builtin::Parameter amount{"number", {Type::number}};
   const Builtin::Parameter field{"field", {Type::text}, true};
@@ -121,6 +122,7 @@ std::vector<Builtin> define_functions() {
        "An environment variable, or else the default or `null`.", env, reads, Reach::environment},
       {"read_text", {path, encoding}, gives::text, "A file's text.", read_text, reads, Reach::files},
       {"read_json", {path}, gives::anything, "The value in a JSON file.", read_json, reads, Reach::files},
+      {"read_jsonl", {path}, gives::list, "The value on each line of a JSON Lines file.", read_jsonl, reads, Reach::files},
       {"read_csv", {path, encoding, {"separator", {Type::text}, true}}, gives::list,
        "A CSV file's rows, as objects whose fields are named by the first row.", read_csv, reads, Reach::files},
       {"write_text", {path, text}, gives::nothing, "Replaces a file with the text.", write_text, writes, Reach::files},
@@ -128,6 +130,10 @@ std::vector<Builtin> define_functions() {
        "Replaces a file with the value as JSON.", write_json, writes, Reach::files},
       {"write_csv", {path, {"rows", {Type::list}}}, gives::nothing,
        "Replaces a file with the rows, which are objects or lists, as CSV.", write_csv, writes, Reach::files},
+      {"append_csv", {path, rows}, gives::nothing,
+       "Adds an object, or each of a list, to a CSV file as a row.", append_csv, writes, Reach::files},
+      {"append_jsonl", {path, rows}, gives::nothing,
+       "Adds an object, or each item of a list, to a JSON Lines file as a line.", append_jsonl, writes, Reach::files},
   };
   // clang-format on
   std::ranges::move(browser_functions(), std::back_inserter(table));

@@ -55,6 +55,7 @@ ROOMS: dict[str, str] = {
         .""",
     "interpreter": """
         check report
+        parallel
         check/warnings eval export
         lock
         author

@@ -120,6 +120,7 @@ class Descent {
       declare({"it", operation->items->span}, {part.span.begin, operation->items->span.end});
     if (const auto* pages = part.as<grammar::EveryPage>())
       look_at(pages->options, interpreter::paging_option_names());
+    if (const auto* loop = part.as<grammar::ParallelFor>()) look_at(*loop, part.span.begin);
     if (const auto* selector = part.as<grammar::Selector>();
         selector != nullptr && !selector->role.text.empty()) {
       if (is_here(selector->role)) place_.wanted = Wanted::role;
@@ -131,6 +132,11 @@ class Descent {
       if (step->verb == grammar::AiStep::Verb::extract) allow_sequel_for(step->instruction);
     }
     return true;
+  }
+
+  void look_at(const grammar::ParallelFor& loop, std::uint32_t begin) {
+    look_at(loop.options, interpreter::parallel_option_names());
+    if (holds(loop.block.span)) declare(loop.name, {begin, loop.items->span.end});
   }
 
   void allow_sequel_for(const grammar::Child& optional) {

@@ -45,7 +45,8 @@ bool only_looks(const interpreter::Module& entry) {
   if (alone == nullptr) return false;
   const grammar::Expression& value = *alone->expression;
   return value.as<grammar::Call>() == nullptr && value.as<grammar::JavaScript>() == nullptr &&
-         value.as<grammar::Awaited>() == nullptr && value.as<grammar::AiStep>() == nullptr;
+         value.as<grammar::Awaited>() == nullptr && value.as<grammar::AiStep>() == nullptr &&
+         value.as<grammar::ParallelFor>() == nullptr;
 }
 
 void Transcript::add(const interpreter::Module& entry, std::vector<EnteredPassword> passwords) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "interpreter/check/lock_anchors.hpp"
+#include "interpreter/check/loop_reach.hpp"
 #include "interpreter/check/options.hpp"
 #include "interpreter/check/script_checker.hpp"
 #include "runtime/core/patterns.hpp"
@@ -143,6 +144,22 @@ void Checker::check_form(const EveryPage& /*pages*/) {
          "only `for` and `map` can go through `every page`, since each page is gone once the next comes",
          {"write: for items in every page of … by … { … }",
           "or: flatten(every page of … by … map (it map text of it))"});
+}
+
+void Checker::check_form(const ParallelFor& loop) {
+  const bool stands_alone = lone_loop_ == &loop;
+  check(loop.items);
+  if (loop.options) check_options(loop.options, "parallel for", parallel_option_names());
+  std::ranges::move(reach_of(loop, module_, library_).problems, std::back_inserter(problems_));
+  const Scopes<size_t>::Block scope(names_);
+  declare(loop.name.text);
+  const Override setting(setting_, {.can_return = true,
+                                    .in_loop = true,
+                                    .in_function = setting_.in_function,
+                                    .in_item = true,
+                                    .ends_item = true,
+                                    .drops_result = stands_alone});
+  check_block(loop.block);
 }
 
 void Checker::check_form(const Awaited& awaited) {

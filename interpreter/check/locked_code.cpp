@@ -94,7 +94,8 @@ class CodeSurvey {
   bool visit(const grammar::Expression& part) {
     using By = grammar::Selector::By;
     if (const auto* variable = part.as<grammar::Variable>()) code_.names.insert(variable->name);
-    if (part.as<grammar::JavaScript>() || part.as<grammar::Awaited>() || part.as<grammar::AiStep>())
+    if (part.as<grammar::JavaScript>() || part.as<grammar::Awaited>() || part.as<grammar::AiStep>() ||
+        part.as<grammar::ParallelFor>())
       forbid_word(part.span);
     code_.has_list_operation = code_.has_list_operation || part.as<grammar::ListOperation>();
     code_.acts = code_.acts || part.as<grammar::EveryPage>();

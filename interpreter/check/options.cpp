@@ -37,6 +37,10 @@ std::vector<std::string> paging_option_names() {
   return {"max_pages"};
 }
 
+std::vector<std::string> parallel_option_names() {
+  return {"workers", "rate", "max_failures", "checkpoint", "allow_changes"};
+}
+
 Result<void> check_option(std::string_view verb, const std::string& name,
                           const std::vector<std::string>& known) {
   if (std::ranges::find(known, name) != known.end()) return {};

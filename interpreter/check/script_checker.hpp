@@ -26,6 +26,9 @@ class Checker {
     bool in_loop = false;
     bool in_function = false;
     bool describes_server = false;
+    bool in_item = false;       // The nearest loop is a `parallel for`.
+    bool ends_item = false;     // A `return` would end an item of one.
+    bool drops_result = false;  // And nothing takes that loop's value.
   };
 
   void report(Span span, std::string message, std::vector<std::string> hints = {}) {
@@ -101,6 +104,7 @@ class Checker {
   void check_form(const ListOperation& operation);
   void check_items(const Child& items);
   void check_form(const EveryPage& pages);
+  void check_form(const ParallelFor& loop);
   void check_form(const Awaited& awaited);
   void check_form(const AiStep& step);
   void check_form(const Call& call);
@@ -117,8 +121,9 @@ class Checker {
   size_t top_level_names_ = 0;
   size_t session_floor_ = 0;  // How many names came before the `session` that is being checked.
   Setting setting_;
-  bool shows_value_ = false;  // The statement stands alone at a prompt.
-  Span span_;                 // Of the expression or the statement being checked.
+  bool shows_value_ = false;                // The statement stands alone at a prompt.
+  const ParallelFor* lone_loop_ = nullptr;  // The last that stood as a statement.
+  Span span_;                               // Of the expression or the statement being checked.
   std::unordered_set<std::string_view> inputs_;
   std::unordered_set<std::string_view> test_names_;
 };

@@ -56,6 +56,9 @@ void Checker::check_statement(const Statement& statement, bool is_top_level) {
     report(keyword_span, fmt::format("`{}` can stand only at the top level of a file", keyword));
   } else if ((statement.as<Break>() || statement.as<Continue>()) && !setting_.in_loop) {
     report(keyword_span, fmt::format("`{}` is not inside a loop", keyword));
+  } else if (statement.as<Break>() && setting_.in_item) {
+    report(keyword_span, "`break` cannot end a `parallel for`, whose later items may be under way",
+           {"shorten the list first, with `slice` or `where`"});
   } else if (statement.as<Return>() && !setting_.can_return) {
     report(keyword_span, "`return` can end only a function, a test or the body of an AI step");
   }
@@ -80,6 +83,7 @@ void Checker::check_block(const Block& block, bool is_body) {
 
 void Checker::check_loop(const Block& block) {
   const Override in_loop(setting_.in_loop, true);
+  const Override in_item(setting_.in_item, false);
   check_block(block);
 }
 
@@ -129,8 +133,9 @@ void Checker::check_form(const ExpressionStatement& statement) {
   }
   const size_t problems_before = problems_.size();
   const bool is_shown = shows_value_;
+  if (!is_shown) lone_loop_ = value.as<ParallelFor>();
   check(statement.expression);
-  if (is_shown) return;
+  if (is_shown || value.as<ParallelFor>()) return;
   if (value.as<Call>() || value.as<JavaScript>() || value.as<Awaited>() || value.as<AiStep>()) return;
   if (value.as<Variable>() && problems_.size() > problems_before) return;
   report(value.span, "nothing is done with this value",
@@ -172,6 +177,11 @@ void Checker::check_form(const While& loop) {
 }
 
 void Checker::check_form(const Return& statement) {
+  if (setting_.ends_item && (setting_.drops_result || !statement.value)) {
+    report(span_, "in a `parallel for`, `return` gives the item's result, and ends nothing else",
+           {"to end the item with no result, use `continue`",
+            "to keep the results, write: let results = parallel for …"});
+  }
   check(statement.value);
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "interpreter/parallel/worker.hpp"
 #include "runtime/net/url.hpp"
 #include "stdlib/values/values.hpp"
 
@@ -74,9 +75,11 @@ Result<std::optional<Value>> Evaluator::run_entry(const Module& entry) {
 
 // What has been learnt is kept even if the work fails.
 Result<void> Evaluator::as_part_of(const grammar::Test* test, const std::function<Result<void>()>& work) {
+  test_ = test;
+  finished_checkpoints_.clear();
   lock_policy_->begin(test);
   Result<void> done = work();
-  // Nothing caught the failure of a `session`, so its page is the one to take a screenshot of.
+  // Nothing caught the failure of a `session` or a worker, so its page is the one to take a screenshot of.
   if (!done && origin_of(done.error()).page) page_ = std::exchange(edit_origin(done.error()).page, nullptr);
   const std::vector<Error> failures = std::exchange(soft_failures_, {});
   if (!failures.empty() && (done || is_skip(done.error()))) {
@@ -213,6 +216,7 @@ tl::unexpected<Error> Evaluator::unset_variable(std::string_view name, Span span
 
 Result<Page*> Evaluator::page(Span span) {
   ++contacts_;
+  if (!page_ && worker_ != nullptr) borrow_page(*HAG_TRY(at(span, worker_->page())));
   if (!page_) {
     const auto start = Clock::now();
     use_page(std::make_shared<Page>(HAG_TRY(at(span, host_.new_page()))));

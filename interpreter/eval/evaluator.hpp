@@ -17,6 +17,10 @@
 
 namespace hag::interpreter {
 
+class Worker;
+struct LoopBasis;
+struct LoopReach;
+
 inline constexpr int max_call_depth = 10000;
 
 class Evaluator {
@@ -239,6 +243,12 @@ class Evaluator {
   Result<Value> page_limit(const grammar::EveryPage& pages);
   Result<Value> map_pages(const grammar::ListOperation& operation);
 
+  // parallel_loops.cpp
+  class ItemRunner;
+  Result<Value> evaluate_form(const grammar::ParallelFor& loop, const Expression& whole);
+  Result<Values> items_of(const grammar::ParallelFor& loop);
+  LoopBasis basis_of(const LoopReach& reach);
+
   // calls.cpp
   struct Callee;
   Result<Value> evaluate_form(const grammar::Call& call, const Expression& whole);
@@ -289,6 +299,7 @@ class Evaluator {
   Globals globals_;
   Locals locals_;
   Frame frame_;
+  const grammar::Test* test_ = nullptr;
   bool is_top_level_ = false;  // Whether `let` makes a global.
   int call_depth_ = 0;
   std::optional<Place> standard_call_;  // While a standard module runs, the place of the script's call.
@@ -296,6 +307,8 @@ class Evaluator {
   Value returned_;
   std::vector<Error> soft_failures_;  // Of checks that let the test go on.
 
+  Worker* worker_ = nullptr;  // If it runs the items of a `parallel for`.
+  std::vector<std::string> finished_checkpoints_;
   std::shared_ptr<Page> page_;
   PageFigures figures_;
   std::vector<std::string> named_hosts_;

@@ -16,6 +16,7 @@ namespace hag::interpreter {
 class Evaluator;
 class Servers;
 class Sessions;
+struct LoopProgress;
 
 // What a lock policy may do in a run.
 struct LockSettings {
@@ -46,6 +47,7 @@ struct Host {
   bool writes_to_terminal = false;
   // If set, takes the value of each `print` and `output`, masked, in place of write_line.
   std::function<void(std::string_view verb, const Value& value)> keep_result;
+  std::function<void(const LoopProgress&)> show_progress;  // May be empty.
   Sessions* sessions = nullptr;
   FileUses* files = nullptr;
   bool keeps_scenes = false;

@@ -8,6 +8,7 @@
 #include "grammar/walk.hpp"
 #include "interpreter/check/options.hpp"
 #include "interpreter/eval/evaluator.hpp"
+#include "interpreter/parallel/loop.hpp"
 #include "runtime/core/locators.hpp"
 #include "runtime/core/text.hpp"
 #include "stdlib/values/arguments.hpp"
@@ -35,13 +36,6 @@ std::vector<const grammar::Expression*> cells_named_in(const grammar::Expression
   };
   grammar::walk(condition, {.expression = note});
   return cells;
-}
-
-bool holds_element(const Value& value) {
-  if (value.is(Value::Type::locator)) return has_part(value.as_locator(), Locator::Kind::element);
-  if (value.is(Value::Type::object))
-    return std::ranges::any_of(value.as_object(), holds_element, &Value::Object::value_type::second);
-  return std::ranges::any_of(value.list_or_empty(), holds_element);
 }
 
 }  // namespace

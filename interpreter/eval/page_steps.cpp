@@ -7,6 +7,7 @@
 
 #include "interpreter/check/lock_anchors.hpp"
 #include "interpreter/eval/evaluator.hpp"
+#include "interpreter/parallel/worker.hpp"
 #include "runtime/agent/done_steps.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "stdlib/values/presence.hpp"
@@ -69,6 +70,7 @@ Result<void> Evaluator::perform(const grammar::StepStatement& statement, Span sp
   }
   const Trait traits = HAG_TRY(at(span, browser::validate(step)))->traits;
   const PageOptions& options = host_.page_options;
+  if (worker_ != nullptr && operand_of(step, OperandRole::address) != nullptr) worker_->expect_load();
 
   if (overlap(traits, Trait::pauses)) {
     if (sandbox() != nullptr && sandbox()->is_still()) return {};

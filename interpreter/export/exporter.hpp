@@ -79,6 +79,10 @@ class Exporter {
   Term scoped(Term target) const;
   static Term unsupported(std::string name) { return {ir::CallTerm{std::move(name)}}; }
 
+  // parallel_loops.cpp
+  Term term_of(const grammar::ParallelFor& loop);
+  Term call_of(const grammar::ParallelFor& loop);
+
   // tools.cpp
   Term tool_call(const std::string& name, std::vector<Term> arguments);
   void connect(const Declared<grammar::McpServer>& server);

@@ -69,6 +69,14 @@ struct Verdict {
   std::vector<Attempt> attempts;  // Empty if it never began.
 };
 
+// How far a `parallel for` has come. All are 0 once it has ended.
+struct LoopProgress {
+  size_t total = 0;
+  size_t done = 0;
+  size_t done_before = 0;  // By earlier runs. They count as done too.
+  size_t failed = 0;
+};
+
 // `lane` tells apart the threads of a parallel run. A lane has one attempt at a time, and a test's attempts
 // and verdict follow one another on one lane.
 class Reporter {
@@ -84,6 +92,7 @@ class Reporter {
   virtual void on_event(int /*lane*/, const Event& /*event*/) {}
   // A line from `print` or `output`, with secrets masked. The runner has written it out.
   virtual void on_output(int /*lane*/, std::string_view /*line*/) {}
+  virtual void on_loop_progress(int /*lane*/, const LoopProgress& /*progress*/) {}
   virtual void on_attempt_ended(int /*lane*/, const TestCase& /*test*/, const Attempt& /*attempt*/) {}
   virtual void on_verdict(int /*lane*/, const Verdict& /*verdict*/) {}
 
@@ -111,6 +120,9 @@ class Reporters : public Reporter {
   }
   void on_event(int lane, const Event& event) override { tell(&Reporter::on_event, lane, event); }
   void on_output(int lane, std::string_view line) override { tell(&Reporter::on_output, lane, line); }
+  void on_loop_progress(int lane, const LoopProgress& progress) override {
+    tell(&Reporter::on_loop_progress, lane, progress);
+  }
   void on_attempt_ended(int lane, const TestCase& test, const Attempt& attempt) override {
     tell(&Reporter::on_attempt_ended, lane, test, attempt);
   }

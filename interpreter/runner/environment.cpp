@@ -109,6 +109,10 @@ Host RunEnvironment::host_for(int lane, const std::filesystem::path& results_fol
           .write_line = [this, lane](std::string_view line) { return write_line(lane, line); },
           .escape_json = inert_json,
           .writes_to_terminal = !options_.write_line && ::isatty(STDOUT_FILENO) != 0,
+          .show_progress =
+              [this, lane](const LoopProgress& progress) {
+                run_.tell(&Reporter::on_loop_progress, lane, progress);
+              },
           .sessions = &sessions_,
           .files = &files_};
 }

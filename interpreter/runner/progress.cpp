@@ -111,6 +111,13 @@ void Progress::on_event(int lane_number, const Event& event) {
   if (!options_.parallel && !is_brief_) write_error_output(release(lane));
 }
 
+void Progress::on_loop_progress(int lane_number, const LoopProgress& progress) {
+  const std::lock_guard lock(mutex_);
+  Lane& lane = lanes_[lane_number];
+  if (lane.loop.total == 0) lane.loop_start = Clock::now();
+  lane.loop = progress;
+}
+
 std::string Progress::errors_of(const Diagnostics& problems, const TestCase& test, int exit_status) const {
   std::string text;
   for (grammar::Diagnostic problem : problems) {
@@ -168,27 +175,46 @@ void Progress::on_verdict(int lane, const Verdict& verdict) {
   write_error_output((is_brief_ ? line + (errors.empty() ? "" : steps) : steps + line) + errors);
 }
 
+std::string Progress::bar(report::Count ended, report::Count total, report::Count failed) const {
+  constexpr report::Count width = 20;
+  std::string cells;
+  for (report::Count cell = 0; cell < width; ++cell) cells += cell < ended * width / total ? "━" : "┄";
+  return fmt::format("{} {}/{}{}", paint(failed > 0 ? "31" : "32", cells), ended, total,
+                     failed > 0 ? paint("1;31", fmt::format("  {} failed", failed)) : "");
+}
+
+// Empty outside a `parallel for`.
+std::string Progress::loop_status(const Lane& lane) const {
+  if (lane.loop.total == 0) return "";
+  const auto total = static_cast<report::Count>(lane.loop.total);
+  const auto ended = static_cast<report::Count>(lane.loop.done + lane.loop.failed);
+  const auto in_this_run = ended - static_cast<report::Count>(lane.loop.done_before);
+  const std::string text = "  " + bar(ended, total, static_cast<report::Count>(lane.loop.failed));
+  if (in_this_run == 0) return text;
+  const auto left =
+      std::chrono::ceil<std::chrono::seconds>(elapsed_since(lane.loop_start) * (total - ended) / in_this_run);
+  return text + paint("2", fmt::format("  about {} left", time_text(left)));
+}
+
 std::vector<std::string> Progress::status_lines() const {
   constexpr std::array frames = {"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"};
-  constexpr report::Count bar_width = 20;
   const Duration elapsed = elapsed_since(start_);
   const std::string spinner =
       paint("36", frames.at(static_cast<size_t>(elapsed / redraw_pause) % frames.size()));
-  if (!is_brief_) return {fmt::format("{} {}", spinner, paint("2", time_text(elapsed)))};
+  if (!is_brief_) {
+    std::string line = fmt::format("{} {}", spinner, paint("2", time_text(elapsed)));
+    for (const auto& [number, lane] : lanes_) line += loop_status(lane);
+    return {line};
+  }
 
   std::vector<std::string> lines(1);
   for (const auto& [number, lane] : lanes_) {
     if (lane.test.empty() || lines.size() > most_lanes_shown) continue;
     const std::string step = lane.last_step.empty() ? "" : "  after " + lane.last_step;
-    lines.push_back(fmt::format("{} {}  {}", spinner, lane.test,
+    lines.push_back(fmt::format("{} {}{}  {}", spinner, lane.test, loop_status(lane),
                                 paint("2", time_text(elapsed_since(lane.start)) + step)));
   }
-  std::string bar;
-  for (report::Count cell = 0; cell < bar_width; ++cell)
-    bar += cell < ended_ * bar_width / planned_ ? "━" : "┄";
-  const report::Count failed = summary_.count(Verdict::Status::failed);
-  lines.push_back(fmt::format("{} {}/{}{}  {}", paint(failed > 0 ? "31" : "32", bar), ended_, planned_,
-                              failed > 0 ? paint("1;31", fmt::format("  {} failed", failed)) : "",
+  lines.push_back(fmt::format("{}  {}", bar(ended_, planned_, summary_.count(Verdict::Status::failed)),
                               paint("2", time_text(elapsed))));
   return lines;
 }

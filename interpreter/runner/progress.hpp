@@ -32,6 +32,7 @@ class Progress : public Reporter {
   void on_plan(const Plan& plan) override;
   void on_attempt_started(int lane, const TestCase& test, const Attempt& attempt) override;
   void on_event(int lane, const Event& event) override;
+  void on_loop_progress(int lane, const LoopProgress& progress) override;
   void on_attempt_ended(int lane, const TestCase& test, const Attempt& attempt) override;
   void on_verdict(int lane, const Verdict& verdict) override;
   void summarize();
@@ -44,6 +45,8 @@ class Progress : public Reporter {
     std::string test;                   // Empty between attempts.
     std::string last_step;
     Clock::time_point start;
+    LoopProgress loop;
+    Clock::time_point loop_start;
   };
 
   void add_line(Lane& lane, const std::string& text) const;
@@ -55,6 +58,8 @@ class Progress : public Reporter {
   std::string paint(std::string_view style, const std::string& text) const {
     return painted(colour_, style, text);
   }
+  std::string bar(report::Count ended, report::Count total, report::Count failed) const;
+  std::string loop_status(const Lane& lane) const;
   std::vector<std::string> status_lines() const;
   void keep_status_up(const std::stop_token& stop);
   void stop_status();

@@ -6,6 +6,7 @@
 #include "runtime/browser/context/step_observer.hpp"
 #include "runtime/browser/context/step_run.hpp"
 #include "runtime/browser/input/passwords.hpp"
+#include "runtime/browser/pacing.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/fingerprints.hpp"
 #include "runtime/core/spellings.hpp"
@@ -85,7 +86,8 @@ Result<void> browser::perform(Page& page, const Step& step, HealRequests& heals)
   HAG_TRY(context.options().cancellation.wait_while_paused());
   const auto start = Clock::now();
   std::optional<Step> marked;
-  Result<void> done = run_step(page, step, heals, marked).map_error([&](Error error) {
+  const auto run = [&] { return run_step(page, step, heals, marked); };
+  Result<void> done = paced(context, step, run).map_error([&](Error error) {
     return context.masked(blame_connection(context, std::move(error)));
   });
   ++context.disturbances;

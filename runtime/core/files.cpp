@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -111,6 +112,59 @@ Result<void> write_file_in_pieces(const fs::path& path,
   if (produced && code == 0) return {};
   if (!in_place) ::unlink(draft.c_str());
   return produced ? file_error("write", path, code) : produced;
+}
+
+Result<GrowingFile> GrowingFile::open(const fs::path& path) {
+  HAG_TRY(require_access(path));
+  std::error_code problem;
+  const fs::path file = in_working_folder(path);
+  if (file.has_parent_path()) fs::create_directories(file.parent_path(), problem);
+  if (problem) return file_error("write", path, problem.value());
+  if (fs::is_other(file, problem))
+    return failure(fmt::format("cannot append to {}: it is not a regular file", path.string()));
+  const int descriptor = ::open(file.c_str(), O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor < 0) return file_error("write", path, errno);
+  return GrowingFile(path, descriptor);
+}
+
+GrowingFile::~GrowingFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+// A file system that has no locks holds nobody up.
+bool GrowingFile::try_lock() const {
+  return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+std::uint64_t GrowingFile::size() const {
+  struct stat about {};
+  ::fstat(descriptor_, &about);
+  return static_cast<std::uint64_t>(about.st_size);
+}
+
+std::string GrowingFile::stamp() const {
+  struct stat about {};
+  ::fstat(descriptor_, &about);
+  return fmt::format("{} {} {} {}.{}", about.st_dev, about.st_ino, about.st_size, about.st_ctim.tv_sec,
+                     about.st_ctim.tv_nsec);
+}
+
+Result<void> GrowingFile::append(std::string_view bytes) const {
+  const std::uint64_t before = size();
+  const int code = write_all(descriptor_, bytes);
+  if (code == 0) return {};
+  std::ignore = cut_to(before);
+  return file_error("write", path_, code);
+}
+
+Result<void> GrowingFile::cut_to(std::uint64_t size) const {
+  if (::ftruncate(descriptor_, static_cast<off_t>(size)) != 0) return file_error("write", path_, errno);
+  return {};
+}
+
+Result<void> GrowingFile::sync() const {
+  if (::fdatasync(descriptor_) != 0) return file_error("write", path_, errno);
+  return {};
 }
 
 }  // namespace hag

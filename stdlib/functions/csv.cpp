@@ -177,19 +177,45 @@ std::string format_cell(const Value& value) {
   return quoted;
 }
 
-std::string format_row(const Value::List& values) {
+std::string format_row(const Value::List& values, const CsvLayout& layout = {}) {
   Cells cells;
   std::ranges::transform(values, std::back_inserter(cells), format_cell);
   if (!cells.empty() && std::ranges::all_of(cells, &std::string::empty)) cells[0] = R"("")";
-  return fmt::format("{}\n", fmt::join(cells, ","));
+  return fmt::format("{}{}", fmt::join(cells, std::string_view(&layout.separator, 1)), layout.line_end);
+}
+
+// Excel's way of naming the separator.
+bool names_separator(std::string_view text) {
+  return text.size() > 5 && text.starts_with("sep=") && (text[5] == '\r' || text[5] == '\n');
+}
+
+// Up to the first line break that is outside quotes.
+std::string_view first_row_of(std::string_view text) {
+  bool is_quoted = false;
+  const auto* end = std::ranges::find_if(text, [&](char c) {
+    is_quoted = is_quoted != (c == '"');
+    return !is_quoted && (c == '\n' || c == '\r');
+  });
+  return {text.begin(), end};
+}
+
+// Each once, in the order in which they first come.
+Cells field_names_of(const Value::List& rows) {
+  std::set<std::string_view> seen;
+  Cells names;
+  for (const Value& row : rows) {
+    for (const auto& field : row.as_object()) {
+      if (seen.insert(field.first).second) names.push_back(field.first);
+    }
+  }
+  return names;
 }
 
 }  // namespace
 
 Result<Value> parse_csv(std::string_view text, std::string_view separator) {
   if (separator.size() > 1) return usage_error("the separator must be one ASCII character");
-  // Excel's way of naming the separator.
-  const bool is_named = text.size() > 5 && text.starts_with("sep=") && (text[5] == '\r' || text[5] == '\n');
+  const bool is_named = names_separator(text);
   if (is_named && separator.empty()) separator = text.substr(4, 1);
   const char mark = separator.empty() ? HAG_TRY(separator_of(text)) : separator[0];
   const std::vector<Cells> rows = HAG_TRY(split_rows(text.substr(is_named ? 5 : 0), mark));
@@ -221,26 +247,66 @@ Result<Value> parse_csv(std::string_view text, std::string_view separator) {
 }
 
 Result<std::string> format_csv(const Value::List& rows) {
-  std::map<std::string_view, size_t> columns;
-  Value::List names;
   for (const Value& row : rows) {
-    if (row.type() != rows[0].type() || !(row.is(Value::Type::object) || row.is(Value::Type::list))) {
+    if (row.type() != rows[0].type() || !(row.is(Value::Type::object) || row.is(Value::Type::list)))
       return wrong_type("`write_csv`", "rows that are all objects or all lists", row);
-    }
-    if (row.is(Value::Type::list)) continue;
-    for (const auto& field : row.as_object()) {
-      if (columns.try_emplace(field.first, names.size()).second) names.emplace_back(field.first);
-    }
+  }
+  CsvLayout layout;
+  if (!rows.empty() && rows[0].is(Value::Type::object)) return format_csv_rows(rows, layout);
+  std::string text;
+  for (const Value& row : rows) {
+    text += format_row(row.as_list());
+    HAG_TRY(check_text_size(text.size()));
+  }
+  return text;
+}
+
+Result<CsvLayout> csv_layout_of(std::string_view start) {
+  CsvLayout layout;
+  if (names_separator(start)) {
+    layout.separator = start[4];
+    start.remove_prefix(5);
+  } else {
+    const Result<char> separator = separator_of(start);
+    if (!separator) return failure(separator.error().message);
+    layout.separator = *separator;
+  }
+  if (separators.find(layout.separator) == std::string_view::npos)
+    return failure("its separator is not a comma, a semicolon, a tab or a bar");
+  while (!start.empty() && layout.names.empty()) {
+    const std::string_view row = first_row_of(start);
+    start.remove_prefix(row.size());
+    if (!start.empty()) layout.line_end = start.substr(0, start.starts_with("\r\n") ? 2 : 1);
+    start.remove_prefix(std::min(start.size(), layout.line_end.size()));
+    const Cells cells = HAG_TRY(split_rows(row, layout.separator)).front();
+    if (!is_blank_row(cells)) layout.names = HAG_TRY(column_names(cells));
+  }
+  return layout;
+}
+
+Result<std::string> format_csv_rows(const Value::List& rows, CsvLayout& layout) {
+  std::string text;
+  Cells& names = layout.names;
+  if (names.empty()) {
+    names = field_names_of(rows);
+    if (!names.empty()) text = format_row(Value::List(names.begin(), names.end()), layout);
   }
   HAG_TRY(check_cell_count(rows.size() * names.size()));
-  std::string text = names.empty() ? "" : format_row(names);
+  std::map<std::string_view, size_t> columns;
+  for (size_t at = 0; at < names.size(); ++at) columns.emplace(names[at], at);
   for (const Value& row : rows) {
-    Value::List cells = row.list_or_empty();
-    if (row.is(Value::Type::object)) {
-      cells.resize(names.size());
-      for (const auto& [name, value] : row.as_object()) cells[columns.at(name)] = value;
+    Value::List cells(names.size());
+    for (const auto& [name, value] : row.as_object()) {
+      // Names that were read have lost the spaces around them.
+      const auto column = columns.find(columns.contains(name) ? name : trimmed(name));
+      if (column == columns.end()) {
+        return failure(fmt::format("it has no column `{}`", name),
+                       {fmt::format("its columns are: {}", fmt::join(names, ", ")),
+                        "the first row names them, so give that row every field, if only as null"});
+      }
+      cells[column->second] = value;
     }
-    text += format_row(cells);
+    text += format_row(cells, layout);
     HAG_TRY(check_text_size(text.size()));
   }
   return text;

@@ -5,11 +5,15 @@
 
 #include <cstdlib>
 
+#include "runtime/core/confinement.hpp"
 #include "runtime/core/environment.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/text.hpp"
+#include "stdlib/functions/appending.hpp"
 #include "stdlib/functions/csv.hpp"
 #include "stdlib/functions/encoding.hpp"
 #include "stdlib/functions/functions.hpp"
+#include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::stdlib {
@@ -40,6 +44,39 @@ Result<Value> write_bytes(const Call& call, std::string_view bytes) {
   return Value();
 }
 
+Result<Value> parse_lines(std::string_view text) {
+  Value::List values;
+  for (size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    if (trimmed(line).empty()) continue;
+    Result<Value> value = parse_value(line);
+    if (!value) return failure(fmt::format("line {} is not JSON", number), {value.error().message});
+    values.push_back(std::move(*value));
+    HAG_TRY(check_list_size(values.size()));
+  }
+  return values;
+}
+
+Result<Value> append_to_file(const Call& call, NewRows::Format format) {
+  const Value& given = call.arguments[1];
+  NewRows batch{format, HAG_TRY(path_in(call))};
+  HAG_TRY(require_access(batch.path));
+  HAG_TRY(check_depth(given));
+  batch.rows = given.is(Value::Type::list) ? given.as_list() : Value::List{given};
+  for (const Value& row : batch.rows) {
+    if (format == NewRows::Format::csv && (!row.is(Value::Type::object) || row.as_object().empty()))
+      return wrong_type("`append_csv`", "rows that are objects with fields", row);
+  }
+  if (batch.rows.empty()) return Value();
+  if (held_rows() != nullptr) {
+    held_rows()->push_back(std::move(batch));
+  } else {
+    HAG_TRY(append_rows({&batch, 1}));
+  }
+  return Value();
+}
+
 }  // namespace
 
 Result<Value> env(const Call& call) {
@@ -53,6 +90,10 @@ Result<Value> read_text(const Call& call) {
 
 Result<Value> read_json(const Call& call) {
   return read_parsed(call, [](std::string_view text) { return parse_value(text); });
+}
+
+Result<Value> read_jsonl(const Call& call) {
+  return read_parsed(call, parse_lines);
 }
 
 Result<Value> read_csv(const Call& call) {
@@ -71,6 +112,14 @@ Result<Value> write_json(const Call& call) {
 
 Result<Value> write_csv(const Call& call) {
   return write_bytes(call, HAG_TRY(format_csv(call.arguments[1].as_list())));
+}
+
+Result<Value> append_csv(const Call& call) {
+  return append_to_file(call, NewRows::Format::csv);
+}
+
+Result<Value> append_jsonl(const Call& call) {
+  return append_to_file(call, NewRows::Format::json_lines);
 }
 
 }  // namespace hag::stdlib

@@ -84,9 +84,12 @@ Result<Value> random_integer(const Call& call);
 Result<Value> env(const Call& call);
 Result<Value> read_text(const Call& call);
 Result<Value> read_json(const Call& call);
+Result<Value> read_jsonl(const Call& call);
 Result<Value> read_csv(const Call& call);
 Result<Value> write_text(const Call& call);
 Result<Value> write_json(const Call& call);
 Result<Value> write_csv(const Call& call);
+Result<Value> append_csv(const Call& call);
+Result<Value> append_jsonl(const Call& call);
 
 }  // namespace hag::stdlib

@@ -11,6 +11,7 @@
 #include "runtime/core/json.hpp"
 #include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/net/pacer.hpp"
 #include "runtime/secrets/secrets.hpp"
 #include "stdlib/functions/functions.hpp"
 #include "stdlib/functions/urls.hpp"
@@ -123,6 +124,8 @@ Result<Value> send_request(const Call& call, std::string method, const Value& ad
   const bool has_secret_body = options.is_secret() || holds_secret(options["json"]) ||
                                holds_secret(options["form"]) || holds_secret(secrets, request.body);
   bool has_secret = address.is_secret() || holds_secret(options) || has_secret_body;
+  if (net::Pacer* pacer = net::Pacer::of_thread())
+    HAG_TRY(pacer->wait_for_turn(url.text(), call.options.cancellation));
   const Deadline deadline(call.time_allowed, call.options.cancellation);
   for (int redirects = 0; redirects <= max_redirects; ++redirects) {
     request.url = url.text();

@@ -64,6 +64,10 @@ class Formats(CompatTest):
         for name in "converted.xml", "new.xml":
             self.assertEqual(outline(name), outline("junit.xml"))
 
+    def test_a_checkpoint(self):
+        done = self.hag("run", "resume.hag", cwd=self.folder / "formats")
+        self.assertEqual(done.stdout, '3\n[10,20,30]\n[{"n":1},{"n":2},{"n":3}]\n')
+
     def test_a_session(self):
         self.stored("session.json")
         self.write("formats/script.hag", """

@@ -16,7 +16,8 @@ using namespace ir;
 
 // Keywords, macros of the C library, the names in <hag/builtins.hpp>, and the file's own.
 constexpr std::string_view taken_in_cpp =
-    " Function agent alignas alignof and and_eq as asm assert auto bitand bitor bool break browser calculate"
+    " Function ItemBody LoopBasis in_turn parallel_for"
+    " agent alignas alignof and and_eq as asm assert auto bitand bitor bool break browser calculate"
     " case catch char char8_t char16_t char32_t class co_await co_return co_yield compare compl concept const"
     " const_cast consteval constexpr constinit continue decltype default delete do double dynamic_cast else"
     " enum errno explicit export extern false float fn for friend goto hag if inline int item linux long main"
@@ -332,7 +333,7 @@ Result<std::string> CppPrinter::file(std::string_view name) {
                                                        fingerprints_ + "}  // namespace seen\n";
   return unless_refused(
       fmt::format("{}#include <algorithm>\n#include <cmath>\n#include <cstdlib>\n#include "
-                  "<hag/hag.hpp>\n#include <iostream>\n{}\n"
+                  "<hag/hag.hpp>\n#include <iostream>\n#include <mutex>\n{}\n"
                   "namespace {{\n\nusing namespace hag::builtins;\nusing namespace std::literals;\n"
                   "{}{}{}{}\n}}  // namespace\n{}",
                   heading(name), frame_ == Frame::catch2 ? catch2_include : "", helpers_.used_source(),

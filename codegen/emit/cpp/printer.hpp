@@ -77,6 +77,7 @@ class CppPrinter : public Printer {
   std::string function_call(const ir::CallTerm& call);
   std::string model_call(const ir::CallTerm& call);
   std::string form_call(const ir::CallTerm& call);
+  std::string parallel_call(const ir::CallTerm& call);
   std::string script_call(const ir::Read& read);
   Code as_printed(const Term& term);
   Code noticed(Code from_outside);

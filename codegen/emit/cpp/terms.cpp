@@ -57,7 +57,7 @@ bool CppPrinter::needs_order(const Term& term) const {
   const bool is_lazy =
       has_rule(term) || operation_in(term, "and") != nullptr || operation_in(term, "or") != nullptr;
   if (is_lazy || (call != nullptr && (call->name.starts_with(model_call_mark) || call->name == form::within ||
-                                      call->name == form::offer)))
+                                      call->name == form::offer || call->name == form::parallel)))
     return false;
   const auto may_change = [&](const Term& part) {
     const auto* variable = part.as<Variable>();
@@ -420,6 +420,28 @@ std::string CppPrinter::model_call(const CallTerm& call) {
 }
 
 // Empty for a name that is no such form.
+// The order in which a call's arguments are worked out is not fixed, so the items come first, apart.
+std::string CppPrinter::parallel_call(const CallTerm& call) {
+  const std::vector<Term>& given = call.arguments;
+  enter_scope();
+  const std::string items = temporary("items");
+  const std::string list = code_of(given.at(0)).text;
+  std::vector<std::string> arguments = {"page", items, code_of(given.at(1)).text};
+  const std::string item = temporary("item");
+  alias(form::given, item);
+  arguments.push_back(
+      fmt::format("[&](hag::Page& page, const hag::Value& {}) {{\n  return {}([&]() -> "
+                  "hag::Result<hag::Value> {{ return {}; }});\n}}",
+                  item, helpers_.use("result_in"), nested(code_of(given.at(2)).text)));
+  if (given.size() > 3) {
+    arguments.push_back(fmt::format("{}({})", helpers_.use("basis_of"),
+                                    listed({code_of(given[3]).text, code_of(given[4]).text})));
+  }
+  leave_scope();
+  return fmt::format("[&]() -> hag::Result<hag::Value> {{\n  const hag::Value {} = {};\n  return {};\n}}()",
+                     items, nested(list), nested("parallel_for(" + listed(arguments) + ")"));
+}
+
 std::string CppPrinter::form_call(const CallTerm& call) {
   const std::vector<Term>& given = call.arguments;
   const auto code = [&](size_t at) { return code_of(given.at(at)).text; };
@@ -438,6 +460,7 @@ std::string CppPrinter::form_call(const CallTerm& call) {
   if (call.name == form::connect) return called(helpers_.use("connect_once"), {"agent", code(0), code(1)});
   if (call.name == form::call_tool)
     return called("agent.call", {"page", code(0), "HAG_TRY(as<hag::Value::Object>(" + code(1) + "))"});
+  if (call.name == form::parallel) return parallel_call(call);
   if (call.name != form::offer) return "";
   enter_scope();
   const std::string arguments = temporary("given");

@@ -15,6 +15,7 @@
 #include "embedded/playwright_numbers.hpp"
 #include "embedded/playwright_page.hpp"
 #include "embedded/playwright_pager.hpp"
+#include "embedded/playwright_parallel.hpp"
 #include "embedded/playwright_recorded.hpp"
 #include "embedded/playwright_times.hpp"
 #include "embedded/playwright_values.hpp"
@@ -37,7 +38,8 @@ constexpr std::string_view taken_in_typescript =
     " else encodeURIComponent enum eval expect export exports extends false finally for function "
     "getSelection if"
     " implements import in instanceof interface let module new null package page private process protected"
-    " public require return row_ static super switch test this throw true try typeof undefined var void while"
+    " parent_ tab_ public require return row_ static super switch test this throw true try typeof undefined "
+    "var void while"
     " with yield ";
 
 // It may go into a password field, and a constant stands in the file anyway.
@@ -71,7 +73,8 @@ PlaywrightPrinter::PlaywrightPrinter(const Recording& recording)
     : Printer(recording,
               {"Playwright",
                {embedded::playwright_page, embedded::playwright_values, embedded::playwright_numbers,
-                embedded::playwright_files, embedded::playwright_times, embedded::playwright_network},
+                embedded::playwright_files, embedded::playwright_times, embedded::playwright_network,
+                embedded::playwright_parallel},
                taken_in_typescript,
                "let",
                "return;"}),

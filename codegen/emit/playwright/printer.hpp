@@ -108,6 +108,7 @@ class PlaywrightPrinter : public Printer {
   Code function_call(const ir::CallTerm& call);
   Code builtin_call(const stdlib::Builtin& builtin, const ir::CallTerm& call);
   Code form_call(const ir::CallTerm& call);
+  Code parallel_call(const ir::CallTerm& call);
   Code schema_literal(const Term& json);
   Code every_page(const ir::Operation& pages);
   std::string milliseconds(const Term& duration);

@@ -333,7 +333,28 @@ Code PlaywrightPrinter::schema_literal(const Term& json) {
   return code_of(term_of(schema));
 }
 
+Code PlaywrightPrinter::parallel_call(const CallTerm& call) {
+  const std::vector<Term>& given = call.arguments;
+  // Node.js cannot lock a file, so two runs at once would write rows twice.
+  if (given.size() > 3) return refuse("a `parallel for` that may have a `checkpoint`");
+  if (outline_.builtins.contains("emulate") || outline_.builtins.contains("throttle"))
+    return refuse("`parallel for` in a script that calls `emulate` or `throttle`");
+  std::vector<std::string> arguments = {"page", code_of(given.at(0)).text, code_of(given.at(1)).text};
+  enter_scope();
+  const std::string item = temporary("item");
+  alias(form::given, item);
+  const std::string body = code_of(given.at(2)).text;
+  arguments.push_back(is_page_shared_
+                          ? fmt::format("async (tab_, {}) => {{\n  const parent_ = page;\n  page = tab_;\n"
+                                        "  try {{ return {}; }} finally {{ page = parent_; }}\n}}",
+                                        item, body)
+                          : fmt::format("async (page, {}) => {}", item, body));
+  leave_scope();
+  return awaited(helpers_.use("parallelFor") + "(" + listed(arguments) + ")");
+}
+
 Code PlaywrightPrinter::form_call(const CallTerm& call) {
+  if (call.name == form::parallel) return parallel_call(call);
   const std::vector<Term>& given = call.arguments;
   if (call.name == form::within) {
     const std::string limit = milliseconds(given.at(0));

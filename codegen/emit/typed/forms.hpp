@@ -15,6 +15,9 @@ inline constexpr const char* connect = ":connect";
 inline constexpr const char* call_tool = ":call_tool";
 // (name, description, schema, call): offers an action to the model. The call reads the variable `given`.
 inline constexpr const char* offer = ":offer";
+// (items, options, call, code?, variables?): a `parallel for`. The call reads the item as `given`, and gives
+// a list with its result or with nothing. The last two, for a checkpoint, are a digest and an object.
+inline constexpr const char* parallel = ":parallel";
 
 // No script has a name with a space in it.
 inline constexpr const char* given = "the given";

@@ -417,6 +417,7 @@ Shape Outline::guess(const Term& term) const {
   if (const auto* call = term.as<CallTerm>()) return shape_of_call(*call);
   if (const auto* variable = term.as<Variable>()) {
     if (variable->name == "it" && !items_.empty()) return items_.back();
+    if (variable->name == form::given) return Shape::any;
     const auto found = variables_.find(variable->name);
     return found != variables_.end() ? found->second : Shape::unknown;
   }
@@ -452,6 +453,7 @@ Shape Outline::shape_of_call(const CallTerm& call) const {
     return found != results_.end() ? found->second : Shape::unknown;
   }
   if (const stdlib::Builtin* builtin = builtin_named(call.name)) return shape_of_result(*builtin);
+  if (call.name == form::parallel) return Shape::list;
   if (call.name == form::within) return guess(call.arguments.at(1));
   if (call.name == form::fit) return as_computed(shape_of_schema(schema_in(call.arguments.at(1))));
   return call.name == "@ask" ? Shape::boolean : Shape::any;

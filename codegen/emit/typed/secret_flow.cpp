@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "codegen/emit/typed/forms.hpp"
+
 namespace hag::codegen {
 namespace {
 
@@ -94,6 +96,10 @@ class SecretFlow {
     static const std::set<std::string_view> keeping = {
         "append",  "base64_encode", "join", "lower", "merge",      "pluck",  "string",
         "to_json", "to_object",     "trim", "upper", "url_encode", "values", "with_query"};
+    if (call.name == form::parallel) {
+      variables_[form::given] = share_of(call.arguments[0]);
+      return share_of(call.arguments[2]);
+    }
     const Function* function = outline_.function_named(call.name);
     Share most = Share::none;
     for (size_t at = 0; at < call.arguments.size(); ++at) {

@@ -36,6 +36,7 @@ let s:actions = s:any('ai ask extract js perform response')
 let s:finders = s:any('all alt attr column css each label placeholder role testid text xpath')
 let s:reads = s:any('count html text value')
 let s:pages = s:any('every+page')
+let s:loops = s:any('parallel+for')
 let s:states = s:any('checked disabled enabled focused hidden present visible')
 let s:types = s:any('boolean integer number string')
 let s:constants = s:any('false null true')
@@ -63,6 +64,7 @@ call s:match('hagStep', s:no_dot . '%(' . s:actions . s:operand . '|<%(download|
 call s:match('hagStep', s:statement . s:steps . s:rest)
 call s:match('hagKeyword', s:statement . s:starters . '%(\s+%(["''([{]|\k))@=')
 call s:match('hagKeyword', s:no_dot . s:control . s:no_key)
+call s:match('hagKeyword', s:no_dot . s:loops)
 call s:match('hagPattern', '%(%(%(^|[-([{,:=|+])\s*)@20<=/|%(\k\s+)@20<=/\s@!)%(\\.|\[%(\\.|[^]\\])*\]|[^/\\[])+/\a*')
 
 syntax match hagComment /#.*/ contains=@Spell

@@ -270,7 +270,15 @@ class UsageRules {
     return false;
   }
 
+  bool enter(const grammar::ParallelFor& loop) {
+    follow(loop.items, loop.options);
+    const Scopes<size_t>::Block scope(names_);
+    declare({&loop.name, shape_of(*loop.items).item(), true});
+    return visit(loop.block);
+  }
+
   bool visit(const grammar::Expression& part) {
+    if (const auto* loop = part.as<grammar::ParallelFor>()) return enter(*loop);
     if (const auto* operation = part.as<grammar::ListOperation>()) return enter(*operation);
     if (const auto* each = part.as<grammar::Each>()) return enter(*each);
     if (const auto* variable = part.as<grammar::Variable>()) {

@@ -106,6 +106,7 @@ class PasswordRule {
       for (const auto& field : object->fields) check_named(field.name, field.value);
     }
     if (const auto* call = part.as<grammar::Call>()) check_arguments(*call);
+    if (const auto* loop = part.as<grammar::ParallelFor>()) heads_.emplace(&loop->block, loop->name.text);
     return true;
   }
 

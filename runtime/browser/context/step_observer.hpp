@@ -32,6 +32,8 @@ class StepObserver {
   virtual void on_session(SessionStage /*stage*/, const std::string& /*name*/) {}
   // A script's built-in function has changed how the browser behaves.
   virtual void after_call(const std::string& /*name*/, const Value::List& /*arguments*/) {}
+  // Other pages are about to take steps for this one, of which it will not be told.
+  virtual void on_unseen_steps(const std::string& /*whose*/) {}
   // Around an AI step. `step` is what a recording should have in place of the steps between; null if it
   // failed.
   virtual void before_ai_step() {}

@@ -135,6 +135,10 @@ void Track::after_call(const std::string& name, const Value::List& arguments) {
   add(CallDone{name, arguments});
 }
 
+void Track::on_unseen_steps(const std::string& whose) {
+  add(ir::Statement{ir::Fail{"the steps of " + whose + " were not recorded"}});
+}
+
 void Track::before_ai_step() {
   const std::lock_guard lock(mutex_);
   ai_starts_.push_back(actions_.size());

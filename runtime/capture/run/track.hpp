@@ -39,6 +39,7 @@ class Track : public browser::StepObserver {
   void after_script(const Query& query) override;
   void on_session(browser::SessionStage stage, const std::string& name) override;
   void after_call(const std::string& name, const Value::List& arguments) override;
+  void on_unseen_steps(const std::string& whose) override;
 
   void before_ai_step() override;
   void after_ai_step(const ir::Recording* step) override;

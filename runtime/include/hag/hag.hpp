@@ -17,6 +17,7 @@
 #include <hag/model.hpp>
 #include <hag/number.hpp>
 #include <hag/page.hpp>
+#include <hag/parallel.hpp>
 #include <hag/query.hpp>
 #include <hag/reading_loop.hpp>
 #include <hag/recording.hpp>

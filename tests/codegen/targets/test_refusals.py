@@ -34,6 +34,10 @@ class Refusals(TargetTest):
             said = self.refusal("\n".join([*safe, *leaking, "print [css (pin[0])]"]), target)
             self.assertEqual(re.findall(r"script.hag:(\d+): hiding a part of a secret", said), [str(line) for line in lines])
 
+    def test_playwright_keeps_no_checkpoint(self):
+        self.assertIn("script.hag:2: a `parallel for` that may have a `checkpoint` has no equivalent in Playwright",
+                      self.refusal('print 1\nparallel for n in [1] using {checkpoint: "job"} {\n  print n\n}', "playwright"))
+
     def test_playwright_has_no_model(self):
         self.assertIn("script.hag:2: `ask`, which needs a model, has no equivalent in Playwright",
                       self.refusal('open "/"\nexpect ask "it is fine"', "playwright"))

@@ -9,6 +9,7 @@ from codegen.targets.common import HERE, LANGUAGE_CASES, outcome_of, settings_of
 from external.peers.test_playwright import PlaywrightTest
 
 DO_NOT_APPLY = {
+    "meaning/checkpoint": "Node.js cannot lock a checkpoint",
     **dict.fromkeys(["meaning/no-model", "meaning/bodies"], "it needs a model"),
     **dict.fromkeys(["browser/secrets", "meaning/secrets", "meaning/lists"], "it prints parts of a secret, which `hag gen` refuses"),
     **dict.fromkeys(["functions/long-integers", "functions/number-locales"], "JavaScript's numbers cannot hold a long integer"),

@@ -1,0 +1,50 @@
+// <hag/parallel.hpp>, on the code that runs a script's `parallel for`.
+#include <hag/json.hpp>
+#include <hag/parallel.hpp>
+
+#include "interpreter/eval/stack.hpp"
+#include "interpreter/parallel/loop.hpp"
+#include "runtime/secrets/secrets.hpp"
+#include "stdlib/values/operators.hpp"
+#include "stdlib/values/values.hpp"
+
+namespace hag::builtins {
+
+Result<Value> parallel_for(Page& page, const Value& items, const Value& options, const ItemBody& body,
+                           const LoopBasis& basis) {
+  if (!items.is(Value::Type::list)) return wrong_type("`parallel for`", "a list", items);
+  const Secrets& secrets = page.options().secrets;
+  interpreter::ParallelLoop loop;
+  loop.items = items.as_list();
+  if (items.is_secret()) std::ranges::for_each(loop.items, &Value::mark_secret);
+  loop.options = HAG_TRY(interpreter::loop_options_from(options));
+  loop.page_options = page.options();
+  loop.basis = {basis.code, secrets.mask(page.options().base_url)};
+  for (const auto& [name, value] : basis.variables)
+    loop.basis.variables.emplace_back(name, value.is_secret() ? "***" : secrets.mask(text_form(value)));
+  loop.run_on_threads = interpreter::run_on_threads;
+  loop.new_body = [&](interpreter::Worker& worker) -> interpreter::ParallelLoop::Body {
+    return [&](const Value& item) -> Result<interpreter::ItemResult> {
+      // Nothing tells what a program will do first, and clearing the page would cost a load for each item.
+      worker.expect_load();
+      return body(*HAG_TRY(worker.page()), item);
+    };
+  };
+  loop.holds_secret = [&](const Value& value) {
+    return holds_secret(value) || holds_secret(secrets, dump_value(value));
+  };
+  loop.parent_page = [&] { return Result<Page*>(&page); };
+  std::shared_ptr<Page> failed_page;
+  return HAG_TRY(interpreter::run_loop(loop, failed_page));
+}
+
+void in_turn(std::function<void()> effect) {
+  interpreter::Worker* worker = interpreter::Worker::of_thread();
+  if (worker == nullptr) return effect();
+  worker->hold([effect = std::move(effect)] {
+    effect();
+    return Result<void>();
+  });
+}
+
+}  // namespace hag::builtins
