@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "codegen/emit/typed/outline.hpp"
 #include "interpreter/check/loop_reach.hpp"
 #include "interpreter/check/scopes.hpp"
 #include "interpreter/export/exporter.hpp"
@@ -41,7 +40,9 @@ ir::Term Exporter::call_of(const grammar::ParallelFor& loop) {
   ir::Function function{
       fmt::format("do_{}_{}", loop.name.text, ++answers_), {loop.name.text}, flow_of(loop.block)};
   end_items_in(function.flow, false);
-  if (!codegen::ends_in_return(function.flow)) append(function.flow, ir::Jump{"return", {ir::ListTerm()}});
+  // After a `fail` too, since a function with no `return` would not have the type of a list.
+  if (function.flow.empty() || function.flow.back().as<ir::Jump>() == nullptr)
+    append(function.flow, ir::Jump{"return", {ir::ListTerm()}});
   ir::CallTerm call{function.name, {{ir::Variable{codegen::form::given}}}};
   for (const std::string& variable : free_names_of(function.flow, {loop.name.text}).read) {
     function.parameters.push_back(variable);

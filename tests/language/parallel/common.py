@@ -2,7 +2,6 @@
 
 import csv
 import threading
-import time
 
 from cli.runner.common import RunnerTest
 from support.site import Handler, Site
@@ -16,7 +15,6 @@ class ShopHandler(Handler):
         number = int(self.path.split("/")[2])
         with shop.changed:
             shop.visits.append(number)
-            shop.arrivals.append((self.headers["Host"].split(":")[0], time.monotonic()))
             shop.changed.notify_all()
             shop.changed.wait_for(lambda: shop.may_answer(number), 30)
         name = "gone" if number in shop.broken else f"Item {number}"
@@ -27,7 +25,7 @@ class ShopHandler(Handler):
 class Shop(Site):
     def __init__(self, folder):
         self.changed = threading.Condition()
-        self.visits, self.arrivals, self.broken = [], [], set()
+        self.visits, self.broken = [], set()
         self.may_answer = lambda number: True
         super().__init__(folder)
         self.RequestHandlerClass = ShopHandler

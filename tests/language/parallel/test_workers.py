@@ -2,6 +2,7 @@
 
 import json
 import signal
+import time
 
 from ai.lock.common import LockTest, found
 from language.parallel.common import ParallelTest
@@ -115,20 +116,17 @@ class Workers(ParallelTest):
         self.hag("run", "script.hag", *self.site)
         self.assertEqual(self.column(), list("134256"))
 
-    def test_each_host_gets_its_rate_from_loads_and_requests_together(self):
-        self.go(f"""
-            parallel for n in range(8) using {{workers: 8, rate: 10}} {{
-              let _answer = http_get("/item/${{n}}")
-              if n < 2 {{
-                open "{self.shop.other_url}/item/${{n}}"
-                click link "More"
-              }}
-            }}
-        """)
-        start = self.shop.arrivals[0][1]
-        # Only a lower bound, which a slow machine cannot break by much.
-        self.assertGreater(max(time for host, time in self.shop.arrivals if host == "127.0.0.1") - start, 0.4)
-        self.assertEqual(len(self.shop.visits), 12)
+    def test_requests_opens_and_clicks_keep_to_the_rate(self):
+        for options, block, least in [("workers: 8, rate: 10", 'http_get("/item/${n}")', 0.7),
+                                      ("workers: 2, rate: 8", 'open "/item/${n}"\nclick link "More"', 15 / 8)]:
+            start = time.monotonic()
+            self.go(f"parallel for n in range(8) using {{{options}}} {{\n{block}\n}}")
+            # A lower bound, which no slow machine can break.
+            self.assertGreaterEqual(time.monotonic() - start, least)
+
+    def test_a_host_does_not_wait_for_another(self):
+        self.go(f'parallel for site in ["{self.shop.url}", "{self.shop.other_url}"] using {{rate: 0.001}} {{ open "${{site}}/item/1" }}')
+        self.assertEqual(self.shop.visits, [1, 1])
 
     def test_a_terminal_shows_how_far_it_has_come(self):
         self.shop.answer_if(lambda number: number < 3)
