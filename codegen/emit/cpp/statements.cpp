@@ -275,10 +275,14 @@ void CppPrinter::print_loop(const Block& loop) {
     // Nothing else but a built-in function tells the type of its items.
     items = builtin_call(*outline_.builtin_named(call->name), *call);
   }
+  items = "HAG_TRY(" + items + ")";
+  const bool may_hold_elements =
+      item == Shape::locator || (item == Shape::any && loop.head.as<ListTerm>() == nullptr);
+  if (may_hold_elements) items = fmt::format("{}(page, {})", helpers_.use("InBulk"), items);
   const Shape shape = outline_.shape_of_variable(loop.name);
   const bool is_copy = shape != item || outline_.reassigned.contains(loop.name);
   enter_scope();
-  out_.open(fmt::format("for ({}{}{}{} {} : HAG_TRY({})) {{",
+  out_.open(fmt::format("for ({}{}{}{} {} : {}) {{",
                         read_names_.contains(loop.name) ? "" : "[[maybe_unused]] ", is_copy ? "" : "const ",
                         type_of(shape), is_copy ? "" : "&", declare(loop.name), items));
   print_loop_body(loop.flow);
