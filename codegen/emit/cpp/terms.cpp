@@ -364,6 +364,8 @@ Code CppPrinter::list_operation(const Operation& operation) {
   leave_scope();
   arguments.push_back(fmt::format("[&](const {}& {}) -> hag::Result<{}> {{\n  return {};\n}}", type, item,
                                   filters ? "bool" : "hag::Value", nested(rule.text)));
+  if (pages == nullptr && has_page_ && !outline_.is_plain(operation.operands.at(1)))
+    arguments.emplace_back("&page");
   const std::string function =
       pages != nullptr ? "map_pages"
                        : fmt::format("{}<{}>", helpers_.use(filters ? "filtered" : "mapped"), type);

@@ -19,7 +19,8 @@ DO_NOT_APPLY = {
 # After a test has failed, Playwright runs the code outside the tests again.
 REPEATING = {"functions/files", "functions/lists", "meaning/tests"}
 # These print the messages of errors, whose wording is not hag's.
-WORDING = {"functions/times": (r"(?m)-> (?!\d{4}-).*", "-> refused")}
+WORDING = {"functions/times": (r"(?m)-> (?!\d{4}-).*", "-> refused"),
+           "meaning/large-values": (r"(?m)^(the object|there is no item) .*", "no such field")}
 
 
 class Language(PlaywrightTest):
