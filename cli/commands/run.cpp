@@ -10,7 +10,10 @@
 #include "cli/scripts/scripts.hpp"
 #include "cli/settings/command.hpp"
 #include "cli/settings/settings.hpp"
+#include "cli/suite/last_failed.hpp"
 #include "cli/suite/listing.hpp"
+#include "cli/suite/test_lines.hpp"
+#include "cli/suite/watch.hpp"
 #include "interpreter/lock/edits.hpp"
 #include "interpreter/runner/progress.hpp"
 #include "runtime/core/text.hpp"
@@ -77,6 +80,14 @@ Result<std::string> switch_application(std::optional<Application>& application,
   return application->base_url();
 }
 
+std::string why_no_tests(const Arguments& arguments) {
+  if (arguments.has("--last-failed")) return "none of these failed when it last ran from this folder";
+  const bool is_filtered = std::ranges::any_of(std::array{"--grep", "--grep-invert", "--tag", "--skip-tag"},
+                                               [&](const char* flag) { return arguments.has(flag); });
+  return is_filtered ? "the filters leave none; without them, --list names the tests and their tags"
+                     : "these files only declare things for others to import";
+}
+
 // Gives the exit status.
 int run_batches(const std::vector<Batch>& batches, const interpreter::RunPolicy& policy,
                 const Arguments& arguments, interpreter::Reporter& reporter, RunReports* reports = nullptr) {
@@ -106,12 +117,7 @@ int run_batches(const std::vector<Batch>& batches, const interpreter::RunPolicy&
   }
   status = std::max(status, runner.exit_status());
   if (status != 0 || runner.has_found_tests()) return status;
-  const bool is_filtered = std::ranges::any_of(std::array{"--grep", "--grep-invert", "--tag", "--skip-tag"},
-                                               [&](const char* flag) { return arguments.has(flag); });
-  return report({ErrorKind::usage,
-                 "found no tests",
-                 {is_filtered ? "the filters leave none; without them, --list names the tests and their tags"
-                              : "these files only declare things for others to import"}});
+  return report({ErrorKind::usage, "found no tests", {why_no_tests(arguments)}});
 }
 
 int list_tests(const std::vector<Batch>& batches, const interpreter::RunPolicy& policy,
@@ -125,23 +131,27 @@ int list_tests(const std::vector<Batch>& batches, const interpreter::RunPolicy& 
   return status;
 }
 
-int run_scripts(const Arguments& arguments) {
+int run_once(const Arguments& arguments, TestLines lines) {
   // Mistakes in the flags come before those in any file.
   const Result<Settings> settings = read_settings(arguments, {});
   if (!settings) return report(settings.error());
   const bool may_pause = arguments.has("--pause-on-failure");
   if (may_pause && settings->run.jobs > 1)
     return report({ErrorKind::usage, "--pause-on-failure runs one test at a time", {"leave out --jobs"}});
-  const Result<interpreter::RunPolicy> policy = policy_from(arguments);
+  Result<interpreter::RunPolicy> policy = policy_from(arguments);
   if (!policy) return report(policy.error());
+  policy->selection.admits = [&](const interpreter::TestCase& test) {
+    return lines.admits(test) && (!arguments.has("--last-failed") || failed_last_time(test));
+  };
   if (const Result<void> paths = check_report_paths(arguments); !paths) return report(paths.error());
   RunReports reports(arguments, policy->selection.shard, settings->run.jobs);
   interpreter::Diagnostics mistakes;
   const std::vector<Batch>* batches = load_scripts(arguments, &mistakes);
   reports.add_problems(mistakes);
   if (batches == nullptr) return reports.finish(static_cast<int>(ErrorKind::usage));
-  if (const Result<void> spare = check_spare_params(*batches, *settings); !spare)
-    return reports.finish(report(spare.error()));
+  const Result<void> fit =
+      check_spare_params(*batches, *settings).and_then([&] { return lines.find_tests(*batches); });
+  if (!fit) return reports.finish(report(fit.error()));
   if (policy->only_plans) return list_tests(*batches, *policy, arguments);
 
   interpreter::Progress progress({.quiet = settings->quiet,
@@ -150,6 +160,8 @@ int run_scripts(const Arguments& arguments) {
                                   .may_pause = may_pause});
   interpreter::Reporters reporters;
   reporters.add(progress);
+  FailureMemory failures;
+  reporters.add(failures);
   reports.follow(reporters, *batches);
   RunRecording recording(arguments);
   if (const Result<void> usable = recording.check(); !usable) return report(usable.error());
@@ -168,6 +180,13 @@ int run_scripts(const Arguments& arguments) {
   return reports.finish(status);
 }
 
+int run_scripts(const Arguments& given) {
+  Arguments arguments = given;
+  const TestLines lines(arguments.positional);
+  const auto run = [&](const Arguments& due) { return run_once(due, lines); };
+  return arguments.has("--watch") ? watch_scripts(arguments, run) : run(arguments);
+}
+
 }  // namespace
 
 Command run_command() {
@@ -180,6 +199,7 @@ Command run_command() {
       {"--write", "", "With --heal, put the repairs into the scripts"},
       {"--map", "FILE", "Write a map of the states that the pages went through"},
       {"--pause-on-failure", "", "When a test fails, open a prompt on its page and with its names"},
+      {"--watch", "", "Run each script again when it, an import or its settings file is saved"},
       record_flag(),
   };
   std::ranges::move(suite_flags(), std::back_inserter(flags));
@@ -188,7 +208,7 @@ Command run_command() {
   return {.name = "run",
           .summary = "Run scripts and their tests",
           .example = "hag run checkout.hag --base-url http://localhost:8080 --param user=ada",
-          .positional = {"FILE", "Scripts, or folders of them", true, true},
+          .positional = {"FILE", "Scripts, or folders of them; FILE:LINE for one test", true, true},
           .flags = std::move(flags),
           .run = run_scripts};
 }

@@ -15,8 +15,9 @@ namespace {
 // The flags that cannot change a test's result. Any new flag counts.
 bool is_beside_the_point(const std::string& flag) {
   static const std::set<std::string> flags = {
-      "--json", "--junit", "--html", "--github",      "--map", "--record",   "--quiet",     "--debug",
-      "--jobs", "--shard", "--grep", "--grep-invert", "--tag", "--skip-tag", "--fail-fast", "--run-timeout"};
+      "--json",  "--junit",    "--html",      "--github",      "--map",         "--record",
+      "--quiet", "--debug",    "--jobs",      "--shard",       "--grep",        "--grep-invert",
+      "--tag",   "--skip-tag", "--fail-fast", "--run-timeout", "--last-failed", "--watch"};
   return flags.contains(flag);
 }
 

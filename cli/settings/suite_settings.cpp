@@ -89,6 +89,7 @@ std::vector<Flag> suite_flags() {
       {"--grep-invert", "PATTERN", "Leave those out instead"},
       {"--tag", "TAG", "Run only the tests that have one of these tags"},
       {"--skip-tag", "TAG", "Leave those out instead"},
+      {"--last-failed", "", "Run only the tests that did not pass the last time"},
       {"--shard", "I/N", "Run the Ith of N equal shares of the tests"},
       {"--list", "", "Name the tests and run none"},
       {"--repeat", "N", "Run each test this many times"},

@@ -216,7 +216,8 @@ bool is_selected(const TestCase& test, const Selection& selection) {
   const auto is_carried = [&](const std::string& tag) {
     return std::ranges::find(test.tags, lower_ascii(tag), lower_ascii) != test.tags.end();
   };
-  return (selection.patterns.empty() || std::ranges::any_of(selection.patterns, matches)) &&
+  return (!selection.admits || selection.admits(test)) &&
+         (selection.patterns.empty() || std::ranges::any_of(selection.patterns, matches)) &&
          (selection.tags.empty() || std::ranges::any_of(selection.tags, is_carried)) &&
          std::ranges::none_of(selection.unwanted_patterns, matches) &&
          std::ranges::none_of(selection.unwanted_tags, is_carried);

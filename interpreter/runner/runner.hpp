@@ -49,6 +49,7 @@ struct Selection {
   std::vector<std::string> tags;
   std::vector<std::string> unwanted_tags;
   Shard shard;
+  std::function<bool(const TestCase& test)> admits;
 };
 
 // What holds for a whole run, whatever settings its scripts have.
