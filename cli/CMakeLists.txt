@@ -11,8 +11,6 @@ hag_embed(hag_main first_settings ${CMAKE_CURRENT_SOURCE_DIR}/commands/init/sett
 foreach(form IN ITEMS man bash zsh fish)
   hag_embed(hag_main ${form}_template ${CMAKE_CURRENT_SOURCE_DIR}/manual/hag.${form})
 endforeach()
-# CLI11 is slow to compile and runs once.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 # The server's routes need no socket and no process, so the fuzzer can link them alone.
 set(api_sources "/serve/(api|doc_page|examination|job|job_store|openapi|order|problem)\\.cpp$")

@@ -45,7 +45,8 @@ endfunction()
 
 # Compiles a folder in which scripts spend their time with these options in place of -O1. They are set on its
 # unit, because a source file with options of its own would be left out of that. GCC 12 crashes on headers that
-# were precompiled at another level.
+# were precompiled at another level. No unit of the program may be at -O0, since the linker could then take its
+# copy of a template for all.
 function(hag_optimise target folder)
   if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O1")
     string(MAKE_C_IDENTIFIER ${folder} group)
