@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <re2/re2.h>
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
@@ -85,8 +86,22 @@ Json number_to_json(const Value& value) {
   return whole.is_discarded() ? Json(number) : whole;
 }
 
+// Most texts need no escape, and so no serializer.
+void write_quoted(std::string& json, const std::string& text) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(text, is_plain)) {
+    json.append(1, '"').append(text).append(1, '"');
+  } else {
+    json += dump_json(text);
+  }
+}
+
 // Not by way of a Json, which rounds an integer of more than 64 bits.
 void write_value(std::string& text, const Value& value, int indent, int depth) {
+  if (value.is(Value::Type::text)) {
+    write_quoted(text, value.as_text());
+    return;
+  }
   const bool is_list = value.is(Value::Type::list);
   if (!is_list && !value.is(Value::Type::object)) {
     text += value.is_long_integer() ? digits_of(value) : dump_json(to_json(value));
@@ -100,15 +115,30 @@ void write_value(std::string& text, const Value& value, int indent, int depth) {
   for (size_t at = 0; at < size; ++at) {
     if (at > 0) text += ',';
     new_line(depth + 1);
-    if (!is_list) text += dump_json(value.as_object()[at].first) + (indent >= 0 ? ": " : ":");
+    if (!is_list) {
+      write_quoted(text, value.as_object()[at].first);
+      text += indent >= 0 ? ": " : ":";
+    }
     write_value(text, is_list ? value.as_list()[at] : value.as_object()[at].second, indent, depth + 1);
   }
   if (size > 0) new_line(depth);
   text += is_list ? ']' : '}';
 }
 
+// Comparing the few names of a usual object costs less than a table of them.
+bool may_repeat(const Value::Object& fields) {
+  constexpr size_t most_compared = 16;
+  if (fields.size() > most_compared) return true;
+  for (auto field = fields.begin(); field != fields.end(); ++field) {
+    if (std::ranges::find(fields.begin(), field, field->first, &Value::Object::value_type::first) != field)
+      return true;
+  }
+  return false;
+}
+
 // A repeated name keeps its first place and its last value.
 void merge_repeats(Value::Object& fields) {
+  if (!may_repeat(fields)) return;
   std::unordered_map<std::string_view, size_t> places;
   size_t kept = 0;
   for (auto& field : fields) {

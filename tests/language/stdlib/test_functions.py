@@ -67,6 +67,16 @@ class Functions(HagTest):
         })
         self.refuses({'parse_json("<html>")': (1, 'cannot read JSON from "<html>"'), 'base64_decode("a")': (1, "not Base64")})
 
+    def test_a_repeated_name_in_json_keeps_its_first_place_and_last_value(self):
+        for size in 1, 15, 16, 40:
+            text = "{" + "".join(f'"k{n}":{n},' for n in range(size)) + '"k0":"last"}'
+            self.gives({f"to_json(parse_json('{text}'))": json.dumps(json.loads(text), separators=(",", ":"))})
+
+    def test_json_escapes_names_and_texts(self):
+        given = {f"a{chr(code)}b": f"{chr(code)}c" for code in [*range(1, 128), 0xe9, 0x1f642]}
+        self.write("given.json", json.dumps(given))
+        self.gives({'to_json(read_json("given.json"))': json.dumps(given, ensure_ascii=False, separators=(",", ":"))})
+
     def test_urls(self):
         self.gives({
             'parse_url("HTTPS://Shop.example:8443/a b?q=red+lamp&q=2&x=%26&bare#top")': {
