@@ -115,6 +115,8 @@ class Exporter {
   codegen::Imported imported_;
   std::vector<Declared<grammar::Function>> called_;
   std::map<const grammar::Function*, std::string> names_;  // Two files may each have one of a name.
+  std::set<std::string> taken_names_;
+  std::vector<const grammar::Statement*> hooks_;
   // For each function, the script's own line that first leads to it. That is the place of a standard one's
   // code.
   std::map<const grammar::Function*, std::string> standard_calls_;

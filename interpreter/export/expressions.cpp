@@ -174,12 +174,9 @@ Term Exporter::term_of(const grammar::FieldAccess& access) {
 Term Exporter::call_to(const Declared<grammar::Function>& function, std::vector<Term> arguments) {
   const std::string& written = function.declaration->name.text;
   if (!names_.contains(function.declaration)) {
-    const auto is_taken = [&](const std::string& name) {
-      return library_.find(name) != nullptr ||
-             std::ranges::any_of(names_, [&](const auto& one) { return one.second == name; });
-    };
     std::string name = written;
-    for (int rank = 2; is_taken(name); ++rank) name = fmt::format("{}_{}", written, rank);
+    for (int rank = 2; library_.find(name) != nullptr || !taken_names_.insert(name).second; ++rank)
+      name = fmt::format("{}_{}", written, rank);
     names_[function.declaration] = name;
     called_.push_back(function);
     const std::string& shown = written.starts_with('_') ? std::string("every page") : written;

@@ -71,6 +71,9 @@ codegen::Imported Exporter::run() && {
     ++next_comment_;
   }
   for (const grammar::Statement& statement : main.script.statements) {
+    if (statement.as<grammar::Hook>() != nullptr) hooks_.push_back(&statement);
+  }
+  for (const grammar::Statement& statement : main.script.statements) {
     if (statement.as<grammar::Test>() != nullptr) {
       add_test(statement, flow);
     } else if (statement.as<grammar::Function>() != nullptr || statement.as<grammar::Hook>() != nullptr) {
@@ -116,10 +119,10 @@ void Exporter::add_inputs(const Module& module, Flow& flow) {
 
 void Exporter::add_hooks(bool is_after, Flow& flow) {
   const Module& main = program_.main();
-  for (const grammar::Statement& statement : main.script.statements) {
-    const auto* hook = statement.as<grammar::Hook>();
-    if (hook == nullptr || hook->is_after != is_after) continue;
-    move_to(main, statement.span.begin);
+  for (const grammar::Statement* statement : hooks_) {
+    const auto* hook = statement->as<grammar::Hook>();
+    if (hook->is_after != is_after) continue;
+    move_to(main, statement->span.begin);
     append(flow, is_after ? Block{Block::Kind::after_each, "", {}, flow_of(hook->block)}
                           : Block{Block::Kind::task, "", {Value("before each")}, flow_of(hook->block)});
   }

@@ -24,6 +24,12 @@ class Values(HagTest):
         source = re.sub(r"(?m)^import .*", "", source)
         return STAND_INS + subprocess.run(["esbuild", "--loader=ts"], input=source, capture_output=True, encoding="utf-8", check=True).stdout
 
+    def test_functions_of_one_name_stay_apart(self):
+        self.write("lib.hag", "fn _id() { return 1 }\nfn first_id() { return _id() }")
+        self.write("script.hag", 'import "lib.hag"\nfn _id() { return 2 }\noutput [first_id(), _id(), _id()]')
+        source = self.hag("gen", "script.hag", "--to", "playwright").stdout
+        self.assertEqual(len(set(re.findall(r"function (_id\w*)\(", source))), 2)
+
     def test_a_pattern_gives_the_same_whether_it_is_written_or_computed(self):
         texts = ["a\r\nb 👍-é", "αβ 'x' >> {1}", "a1b22c", ""]
         sources = [("a.", ""), ("^b|a$", "m"), ("(.)-", ""), (r"\p{Greek}+", ""), (r"\p{L}\-?", "i"), (r"\u{1f44d}", ""), ("[^a-z]", ""),
