@@ -21,6 +21,16 @@ class BrowserTest(HagTest):
         return self.run_script(source, "--base-url", self.site.url, *arguments, **options)
 
 
+class JavaScript(BrowserTest):
+    def test_a_binding_has_the_name_of_a_variable(self):
+        done = self.run_on_site("""
+            print js "größe + $_1" using {"größe": 1, "$_1": 2}
+            print js "1" using {"a = 1, b": 2}
+        """, status=2)
+        self.assertEqual(done.stdout, "3\n")
+        self.assertIn('"a = 1, b" cannot be the name of a JavaScript variable', done.stderr)
+
+
 class Contexts(BrowserTest):
     def test_tests_share_no_browser_state(self):
         source = """

@@ -6,6 +6,7 @@
 #include "runtime/browser/locate/reads.hpp"
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::browser {
@@ -52,7 +53,7 @@ Result<void> bind_element(Context& context, const std::string& name, const Locat
 Result<Bindings> bind_all(Context& context, const Query& query, const Deadline& deadline) {
   Bindings bindings{top_of(HAG_TRY(context.tab()))};
   for (const auto& [name, value] : query.bindings) {
-    if (!includes(name, Pattern{R"(^[\pL_$][\pL\pN_$]*$)", ""})) {
+    if (!HAG_TRY(has_match(name, Pattern{R"(^[\p{L}_$][\p{L}\p{N}_$]*$)", ""}))) {
       return usage_error(quote(name) + " cannot be the name of a JavaScript variable");
     }
     if (value.is(Value::Type::locator)) {
