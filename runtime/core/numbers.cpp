@@ -8,7 +8,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <memory>
+#include <mutex>
 #include <string>
+#include <unordered_map>
 
 #include "runtime/core/number_patterns.hpp"
 #include "runtime/core/pattern_syntax.hpp"
@@ -17,13 +20,22 @@
 namespace hag {
 namespace {
 
+// Each is compiled on first use, since all together take longer than the rest of a short script.
 const RE2& number_pattern(std::string_view name) {
-  static const auto compiled = [] {
-    std::map<std::string_view, RE2> all;
-    for (const auto& [key, pattern] : number_patterns()) all.try_emplace(key, re2_source(pattern));
+  struct Lazy {
+    mutable std::once_flag once;
+    mutable std::unique_ptr<const RE2> expression;
+  };
+  static const auto patterns = [] {
+    std::unordered_map<std::string_view, Lazy> all;
+    for (const auto& named : number_patterns()) all.try_emplace(named.first);
     return all;
   }();
-  return compiled.at(name);
+  const Lazy& lazy = patterns.at(name);
+  std::call_once(lazy.once, [&] {
+    lazy.expression = std::make_unique<const RE2>(re2_source(number_patterns().at(name)));
+  });
+  return *lazy.expression;
 }
 
 bool has_form(const std::string& text, std::string_view name) {
