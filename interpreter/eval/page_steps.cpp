@@ -6,6 +6,7 @@
 #include <hag/reading_loop.hpp>
 
 #include "interpreter/check/lock_anchors.hpp"
+#include "interpreter/check/only_reads.hpp"
 #include "interpreter/eval/evaluator.hpp"
 #include "interpreter/parallel/worker.hpp"
 #include "runtime/agent/done_steps.hpp"
@@ -222,12 +223,10 @@ Result<Value> Evaluator::evaluate_form(const grammar::JavaScript& script, const 
                             .hints = {"the reason is hidden because the script was given a secret"}});
 }
 
-Result<Value> Evaluator::evaluate_form(const grammar::Each& each, const Expression& /*whole*/) {
-  const Value matches = HAG_TRY(read_locator({.kind = Query::Kind::all}, *each.locator, "`each`"));
-  const Override in_each(in_each_, true);
-  const ReadingLoop reading(page_.get(), matches.list_or_empty());
-  Values rows;
-  for (const Value& match : matches.list_or_empty()) {
+Result<Value> Evaluator::evaluate_form(const grammar::Each& each, const Expression& whole) {
+  const auto find_items = [&] { return read_locator({.kind = Query::Kind::all}, *each.locator, "`each`"); };
+  const auto read_row = [&](const Value& match) -> Result<Value> {
+    const Override in_each(in_each_, true);
     const Override item(frame_.item, match.as_locator());
     const Locals::Block scope(locals_);
     locals_.declare_it(match);
@@ -240,8 +239,18 @@ Result<Value> Evaluator::evaluate_form(const grammar::Each& each, const Expressi
         value = Value();
       row.emplace_back(field.name.text, scoped(HAG_TRY(std::move(value))));
     }
-    rows.emplace_back(std::move(row));
+    return row;
+  };
+  // An `each` around it sees to its changes, and a copy of a page has none.
+  if (!in_each_ && (sandbox() == nullptr || !sandbox()->is_still())) {
+    return at(whole.span, read_each(*HAG_TRY(page(whole.span)), find_items, read_row,
+                                    only_reads(whole, module(), host_.library),
+                                    time_allowed(host_.page_options.timeout)));
   }
+  const Value matches = HAG_TRY(find_items());
+  const ReadingLoop reading(page_.get(), matches.list_or_empty());
+  Values rows;
+  for (const Value& match : matches.list_or_empty()) rows.push_back(HAG_TRY(read_row(match)));
   return rows;
 }
 

@@ -1,7 +1,7 @@
 // What a script can read from the page.
 import { nextChange, quietFor, runsCallbacks, version } from "./activity";
 import { checkedState } from "./aria/states";
-import { bind } from "./locate/bound";
+import { bind, isUntouched } from "./locate/bound";
 import { textOf } from "./locate/columns";
 import { attribute, contains, isRendered, isVisible, matches, renderedLines, renderedText } from "./dom";
 import { unlessNoColumn, Unsettled } from "./locate/locate";
@@ -65,6 +65,9 @@ const stillVersion = remembered<Document, number>(version);
 export function readNow(request: ReadRequest): unknown {
   readAt = stillVersion(document);
   const { kind } = request;
+  if (kind === "count" && request.argument === "untouched" && request.locator.kind === "element") {
+    return Number(isUntouched(request.locator.name, request.locator.text ?? ""));
+  }
   const isAboutColumn = kind === "visible" && request.locator.kind === "column";
   const all = amongAllRows(
     () => (isAboutColumn ? unlessNoColumn(() => matchesOf(request)) : matchesOf(request)),

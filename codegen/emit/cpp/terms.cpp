@@ -341,8 +341,9 @@ Code CppPrinter::each(const Operation& operation) {
   leave_scope();
   each_item_ = outer_item;
   return tried(fmt::format(
-      "{}(page, {},{}[&](const hag::Locator& {}) -> hag::Result<hag::Value> {{\n  return {}({});\n}})",
-      helpers_.use("each"), rows, gap, item, helpers_.use("object"), fields));
+      "{}(page, {},{}[&](const hag::Locator& {}) -> hag::Result<hag::Value> {{\n  return {}({});\n}}{})",
+      helpers_.use("each"), rows, gap, item, helpers_.use("object"), fields,
+      !outer_item.empty() || outline_.has_effect(operation.operands[1]) ? ", false" : ""));
 }
 
 std::vector<std::string> CppPrinter::paging_arguments(const Operation& pages) {

@@ -1,6 +1,7 @@
 // Makes a loop over many elements take a few round trips to the browser.
 #pragma once
 
+#include <functional>
 #include <hag/page.hpp>
 #include <memory>
 #include <vector>
@@ -28,5 +29,13 @@ class ReadingLoop {
 
   std::shared_ptr<browser::ReadAhead> ahead_;  // Shared with the loops around it.
 };
+
+// Gives an object.
+using ReadRow = std::function<Result<Value>(const Value& item)>;
+
+// `each`: a row for each item of the list that `find_items` gets from Page::all. If `read_row` only reads, it
+// starts again whenever the items change under it. Otherwise it fails if a row with a null in it has gone.
+Result<Value> read_each(Page& page, const std::function<Result<Value>()>& find_items, const ReadRow& read_row,
+                        bool only_reads, std::optional<Duration> within = {});
 
 }  // namespace hag

@@ -10,7 +10,7 @@ import { remembered } from "../still";
 const deepestRow = 8;
 const rows = "li, tr, article, [role=row], [role=listitem], [role=article]";
 
-const bindings = new WeakMap<Element, { version: number; signatures: Set<string> }>();
+const bindings = new WeakMap<Element, { version: number; signatures: Map<string, Element> }>();
 
 function hash(text: string): string {
   let low = 0x811c9dc5;
@@ -50,14 +50,14 @@ export function bind(elements: Element[]): [reference: string, signature: string
     return signatures.map((one) => (tally.get(one) === 1 ? one : undefined));
   };
 
-  const binding = { version: version(), signatures: new Set<string>() };
+  const binding = { version: version(), signatures: new Map<string, Element>() };
   return elements.map((element, at) => {
     // Something that is alone in its list is known by its row; one that differs from its peers, by itself.
     let levels = elements.length === 1 ? levelsToRow(element) : 0;
     let signature: string | undefined;
     for (; !signature && levels <= deepestRow; levels++) signature = (byLevels[levels] ??= uniqueAt(levels))[at];
     signature ??= `${sign(element, 0)}~`;
-    binding.signatures.add(signature);
+    binding.signatures.set(signature, element);
     bindings.set(element, binding);
     return [refOf(element), signature];
   });
@@ -67,7 +67,14 @@ export function bind(elements: Element[]): [reference: string, signature: string
 export function isStillItself(reference: string, signature: string): boolean {
   const element = elementOf(reference);
   if (!element || !signature || signature.endsWith("~")) return element !== null;
-  return bindings.get(element)?.version === version() || sign(element, parseInt(signature)) === signature;
+  return isUntouched(reference, signature) || sign(element, parseInt(signature)) === signature;
+}
+
+/** Whether nothing at all has changed in its document since it got this signature. */
+export function isUntouched(reference: string, signature: string): boolean {
+  const element = elementOf(reference);
+  const binding = element && bindings.get(element);
+  return binding?.version === version() && binding.signatures.get(signature) === element;
 }
 
 /** The element that `locator` is bound to, or the one that has taken over its content. */

@@ -187,3 +187,30 @@ class BulkReads(LockTest):
         self.page("<p>a</p>" * 40)
         self.outputs('for row in css "p" {\n  output text of row\n  let _reply = http_get("/")\n}')
         self.assertGreater(self.calls(), 40)
+
+    def test_each_reads_one_state_of_a_list_that_changes(self):
+        draw = {"rebuilt": "list.innerHTML = [...Array(80).keys()].map((at) => `<li><b>${tick + at}</b> <i>${tick + at}</i>`).join('')",
+                "recycled": "[...list.children].forEach((row, at) => row.firstChild.innerText = row.lastChild.innerText = tick * 1000 + at)"}
+        for name, code in draw.items():
+            with self.subTest(name):
+                self.write("live.html", f"<ul id=list>{'<li><b>0</b> <i>0</i>' * 80}</ul><script>let tick = 0;"
+                                        f"const draw = () => {{ tick++; {code} }}; draw(); setInterval(draw, 150)</script>")
+                [whole] = self.outputs("""
+                    open "live.html"
+                    fn second(row) { return text of css "i" in row }
+                    let whole = 0
+                    for round in range(40) {
+                      let rows = each css "li" {a: text of css "b", b: second(it)}
+                      if (rows where it.a == it.b map number(it.a) - number(rows[0].a)) == range(80) { whole = whole + 1 }
+                    }
+                    output whole
+                    """)
+                self.assertEqual(whole, 40)
+
+    def test_each_that_acts_fails_on_a_row_that_has_gone(self):
+        self.write("list.html", "<ul><li><b>a</b><li><b>b</b></ul>")
+        outputs = self.outputs("""
+            open "list.html"
+            try { output each css "li" {name: text of css "b", x: js "document.body.replaceChildren() ?? 1"} } catch { output "gone" }
+            """)
+        self.assertEqual(outputs, ["gone"])
