@@ -9,7 +9,7 @@
 #include <set>
 
 #include "runtime/net/url.hpp"
-#include "runtime/secrets/secrets.hpp"
+#include "runtime/secrets/field_names.hpp"
 #include "stdlib/builtins.hpp"
 #include "stdlib/values/arguments.hpp"
 #include "stdlib/values/operators.hpp"
@@ -119,11 +119,13 @@ Result<Value> detail::call_builtin(std::string_view name, Value::List arguments,
     for (Value& argument : arguments) mark_secrets_in(argument, secrets);
   }
   HAG_TRY(check_arguments(*builtin, arguments));
-  if (!may_have_secret || std::ranges::none_of(arguments, has_mark))
-    return run_builtin(*builtin, arguments, page);
+  if (!may_have_secret) return run_builtin(*builtin, arguments, page);
 
   using enum Builtin::Effect;
-  if (builtin->effect == writes) return usage_error(fmt::format("`{}` cannot write a secret", name));
+  const auto is_unfit = [&](const Value& one) { return has_mark(one) || has_secret_name(secrets, one); };
+  if (builtin->effect == writes && std::ranges::any_of(arguments, is_unfit))
+    return usage_error(fmt::format("`{}` cannot write a secret", name));
+  if (std::ranges::none_of(arguments, has_mark)) return run_builtin(*builtin, arguments, page);
   const bool is_derived = builtin->effect == rearranges
                               ? arguments[0].is_secret()
                               : builtin->effect != describes && !builtin->needs_page();

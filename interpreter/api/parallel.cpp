@@ -38,6 +38,13 @@ Result<Value> parallel_for(Page& page, const Value& items, const Value& options,
   return HAG_TRY(interpreter::run_loop(loop, failed_page));
 }
 
+Result<void> as_attempt(const Page::Action& action) {
+  const stdlib::AttemptRows rows;
+  Result<void> done = action();
+  if (!done) rows.drop();
+  return done;
+}
+
 void in_turn(std::function<void()> effect) {
   interpreter::Worker* worker = interpreter::Worker::of_thread();
   if (worker == nullptr) return effect();

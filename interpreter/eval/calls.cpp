@@ -20,7 +20,7 @@ namespace {
 
 Result<void> may_write(const stdlib::Builtin& builtin, const Value& argument, bool is_path,
                        Redactor& redactor) {
-  if (redactor.has_secrets() && holds_secret(redactor.noticed(argument)))
+  if (redactor.would_leak(argument))
     return usage_error(fmt::format("`{}` cannot write a secret", builtin.name));
   if (is_path || !redactor.may_hold_echo(argument)) return {};
   return usage_error(

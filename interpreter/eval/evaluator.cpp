@@ -7,6 +7,7 @@
 
 #include "interpreter/parallel/worker.hpp"
 #include "runtime/net/url.hpp"
+#include "stdlib/functions/ledger.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::interpreter {
@@ -77,6 +78,8 @@ Result<std::optional<Value>> Evaluator::run_entry(const Module& entry) {
 Result<void> Evaluator::as_part_of(const grammar::Test* test, const std::function<Result<void>()>& work) {
   test_ = test;
   finished_checkpoints_.clear();
+  // One thread may serve many runs, each of which begins outside a test.
+  if (test == nullptr) stdlib::RunOutput::of_thread() = {};
   lock_policy_->begin(test);
   Result<void> done = work();
   // Nothing caught the failure of a `session` or a worker, so its page is the one to take a screenshot of.

@@ -131,7 +131,7 @@ Result<Value> Evaluator::evaluate_form(const grammar::ParallelFor& loop, const E
     return std::bind_front(&ItemRunner::run, std::make_shared<ItemRunner>(*this, loop, worker));
   };
   run.holds_secret = [&redactor = host_.redactor](const Value& value) {
-    return (redactor.has_secrets() && holds_secret(redactor.noticed(value))) || redactor.may_hold_echo(value);
+    return redactor.would_leak(value) || redactor.may_hold_echo(value);
   };
   run.parent_page = [&] { return page(head); };
   run.has_time_left = [&] { return !limit_ || now() <= limit_->end; };

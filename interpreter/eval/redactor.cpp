@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/secrets/secrets.hpp"
+#include "runtime/secrets/field_names.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::interpreter {
@@ -65,6 +65,10 @@ bool Redactor::holds_password(const Value& value) const {
 
 bool Redactor::may_hold_echo(const Value& value) const {
   return has_read_password_ && holds_password(value);
+}
+
+bool Redactor::would_leak(const Value& value) {
+  return has_secrets_ && (holds_secret(noticed(value)) || has_secret_name(secrets_, value));
 }
 
 Value Redactor::with_marks(Value value, std::string (*mask)(const Secrets&, std::string_view)) {

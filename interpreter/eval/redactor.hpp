@@ -39,6 +39,9 @@ class Redactor {
   // Whether it has an ordinary password that a step has typed, once a page has given one back.
   bool may_hold_echo(const Value& value) const;
 
+  // Whether it has a secret anywhere, marked or not, and be it in the name of a field.
+  bool would_leak(const Value& value);
+
  private:
   bool holds_password(const Value& value) const;
   Value with_marks(Value value, std::string (*mask)(const Secrets&, std::string_view));

@@ -10,6 +10,7 @@
 #include "interpreter/eval/evaluator.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/json.hpp"
+#include "stdlib/functions/appending.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
 
@@ -178,7 +179,9 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Retry& retry, Spa
     return fault(retry.attempts->span, wrong_type("`retry`", "a whole number from 1", count).value());
   }
   for (std::int64_t attempt = 1;; ++attempt) {
+    const stdlib::AttemptRows rows;
     Result<Flow> flow = execute(retry.block);
+    if (!flow) rows.drop();
     if (flow || !is_failure(flow.error()) || static_cast<double>(attempt) >= attempts) return flow;
     HAG_TRY(check_time(retry.attempts->span));
     read_afresh();

@@ -16,14 +16,27 @@ namespace hag::interpreter {
 namespace {
 
 namespace fs = std::filesystem;
+using stdlib::real_path;
+using stdlib::shown_path;
 
 std::string first_line() {
   return dump_value(Value::Object{{"hag_checkpoint", checkpoint_version}}) + "\n";
 }
 
-fs::path real_path(const fs::path& path) {
-  std::error_code ignored;
-  return weakly_canonical(absolute_path(path), ignored);
+Value with_sorted_fields(Value value) {
+  if (value.is(Value::Type::list)) {
+    for (Value& item : value.edit_list()) item = with_sorted_fields(std::move(item));
+  }
+  if (!value.is(Value::Type::object)) return value;
+  Value::Object fields = value.as_object();
+  for (auto& field : fields) field.second = with_sorted_fields(std::move(field.second));
+  std::ranges::sort(fields, {}, &Value::Object::value_type::first);
+  return fields;
+}
+
+// Equal items have one key, whatever the order of their fields.
+std::string key_of_item(const Value& item) {
+  return digest_of(dump_value(with_sorted_fields(item)));
 }
 
 Value digests_of(const LoopBasis& basis) {
@@ -110,13 +123,14 @@ class Checkpoint::Reader {
                    "to keep those and do the rest, add `allow_changes: true` to the loop's options");
   }
 
-  Result<void> check_files() const {
+  Result<void> check_files(bool allows_changes) const {
     for (const auto& [path, audit] : audits_) {
       // A killed run can have left only its last item's rows unwritten.
-      if (audit.is_empty() && audit.first_line_missed() < lines_) return lost_rows(path, audit);
+      if (!allows_changes && audit.is_empty() && audit.first_line_missed() < lines_)
+        return lost_rows(path, audit);
       if (is_torn_ && audit.has_more()) {
         return refusal(fmt::format("{} ends in the middle of a line, and {} has rows that it does not list",
-                                   name_, shown(path)),
+                                   name_, shown_path(path)),
                        "to go on, remove the rows of the last item from that file");
       }
     }
@@ -130,14 +144,16 @@ class Checkpoint::Reader {
     for (const auto& [path, audit] : audits_) {
       if (audit.missing().empty()) continue;
       HAG_TRY(HAG_TRY(GrowingFile::open(path)).append(audit.missing()));
-      checkpoint_.completed_files_.push_back(shown(path));
+      checkpoint_.completed_files_.push_back(shown_path(path));
     }
     if (basis != basis_) HAG_TRY(file.append(dump_value(Value::Object{{"basis", basis}}) + "\n"));
     return {};
   }
 
  private:
-  static std::string shown(const fs::path& path) { return path.lexically_proximate(real_path(".")); }
+  fs::path file_named(const Value& name) const {
+    return (checkpoint_.folder_ / name.text_or_empty()).lexically_normal();
+  }
 
   tl::unexpected<Error> refusal(std::string message, std::string remedy) const {
     return usage_error(
@@ -147,9 +163,13 @@ class Checkpoint::Reader {
   }
 
   tl::unexpected<Error> lost_rows(const fs::path& path, const FileAudit& audit) const {
-    return refusal(fmt::format("{} has been {} since the items in {} were done", shown(path),
-                               audit.is_empty() ? "deleted or emptied" : "edited", name_),
-                   "to go on, put it back as it was");
+    return refusal(
+        fmt::format("{} has been {} since the items in {} were done", shown_path(path),
+                    audit.is_empty() ? "deleted or emptied" : "edited", name_),
+        audit.is_empty()
+            ? "to go on, put it back; or give it just its header, or add `allow_changes: true`, and hag "
+              "rebuilds it"
+            : "to go on, put it back as it was; or cut it to its header or first line, and hag rebuilds it");
   }
 
   tl::unexpected<Error> damaged() const {
@@ -174,8 +194,9 @@ class Checkpoint::Reader {
     }
     if (!entry["item"].is(Value::Type::text)) return damaged();
     const Value* result = entry.find("result");
-    checkpoint_.done_[entry["item"].as_text()].push_back(result != nullptr ? ItemResult(*result)
-                                                                           : std::nullopt);
+    DoneItem done{result != nullptr ? ItemResult(*result) : std::nullopt};
+    for (const Value& name : entry["replaced"].list_or_empty()) done.replaced.insert(file_named(name));
+    checkpoint_.done_[entry["item"].as_text()].push_back(std::move(done));
     for (const Value& added : entry["added"].list_or_empty()) HAG_TRY(audit(added));
     return {};
   }
@@ -183,9 +204,10 @@ class Checkpoint::Reader {
   Result<void> audit(const Value& added) {
     const double offset = added["offset"].number_or(-1);
     if (offset < 0 || offset > 0x1p53 || added["file"].text_or_empty().empty()) return damaged();
-    const fs::path path = (checkpoint_.folder_ / added["file"].as_text()).lexically_normal();
+    const fs::path path = file_named(added["file"]);
     if (!audits_.contains(path)) HAG_TRY(require_access(path));
     FileAudit& file = audits_.try_emplace(path, path).first->second;
+    checkpoint_.listed_.note(path, static_cast<std::uint64_t>(offset), added["text"].text_or_empty());
     if (file.agrees(static_cast<std::uint64_t>(offset), added["text"].text_or_empty(), lines_)) return {};
     return lost_rows(path, file);
   }
@@ -218,29 +240,32 @@ Result<Checkpoint> Checkpoint::open(const fs::path& path, const LoopBasis& basis
   Reader reader(checkpoint);
   HAG_TRY(reader.read());
   if (!allows_changes) HAG_TRY(reader.check_basis(digests));
-  HAG_TRY(reader.check_files());
+  HAG_TRY(reader.check_files(allows_changes));
   HAG_TRY(reader.repair(digests));
   for (auto& entry : checkpoint.done_) std::ranges::reverse(entry.second);
   return checkpoint;
 }
 
-std::optional<ItemResult> Checkpoint::take_done(const Value& item) {
-  const auto found = done_.find(digest_of(dump_value(item)));
+std::optional<DoneItem> Checkpoint::take_done(const Value& item) {
+  const auto found = done_.find(key_of_item(item));
   if (found == done_.end()) return std::nullopt;
-  ItemResult result = std::move(found->second.back());
+  DoneItem done = std::move(found->second.back());
   found->second.pop_back();
   if (found->second.empty()) done_.erase(found);
-  return std::make_optional(std::move(result));
+  return done;
 }
 
-Result<void> Checkpoint::note_done(const Value& item, const ItemResult& result,
+Result<void> Checkpoint::note_done(const Value& item, const DoneItem& done,
                                    std::span<const stdlib::Addition> additions) const {
-  Value::Object entry{{"item", digest_of(dump_value(item))}};
-  if (result) entry.emplace_back("result", *result);
+  Value::Object entry{{"item", key_of_item(item)}};
+  if (done.result) entry.emplace_back("result", *done.result);
+  Value::List replaced;
+  for (const fs::path& file : done.replaced) replaced.emplace_back(file.lexically_relative(folder_).string());
+  if (!replaced.empty()) entry.emplace_back("replaced", std::move(replaced));
   Value::List added;
-  for (const auto& [path, offset, text] : additions) {
+  for (const stdlib::Addition& one : additions) {
     added.emplace_back(Value::Object{
-        {"file", real_path(path).lexically_relative(folder_).string()}, {"offset", offset}, {"text", text}});
+        {"file", one.file.lexically_relative(folder_).string()}, {"offset", one.offset}, {"text", one.text}});
   }
   if (!added.empty()) entry.emplace_back("added", std::move(added));
   HAG_TRY(file_.append(dump_value(entry) + "\n"));

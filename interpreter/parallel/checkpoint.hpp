@@ -6,10 +6,11 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <unordered_map>
 
 #include "runtime/core/files.hpp"
-#include "stdlib/functions/appending.hpp"
+#include "stdlib/functions/ledger.hpp"
 
 namespace hag::interpreter {
 
@@ -25,6 +26,13 @@ struct LoopBasis {
 // What an item has returned, if anything.
 using ItemResult = std::optional<Value>;
 
+using FileSet = std::set<std::filesystem::path>;
+
+struct DoneItem {
+  ItemResult result;
+  FileSet replaced;  // By `write_text` and its like.
+};
+
 // A short digest, which is all that a checkpoint keeps of an item or of a basis.
 std::string digest_of(std::string_view text);
 
@@ -35,10 +43,14 @@ class Checkpoint {
                                  bool allows_changes);
 
   // Nothing if the item is still to do. One that was done twice is given twice.
-  std::optional<ItemResult> take_done(const Value& item);
+  std::optional<DoneItem> take_done(const Value& item);
+  bool has_items_left() const { return !done_.empty(); }
 
-  Result<void> note_done(const Value& item, const ItemResult& result,
+  Result<void> note_done(const Value& item, const DoneItem& done,
                          std::span<const stdlib::Addition> additions) const;
+
+  // The rows that it listed when it was opened.
+  const stdlib::Ledger& listed() const { return listed_; }
 
   // The files that lacked rows when it was opened.
   const std::vector<std::string>& completed_files() const { return completed_files_; }
@@ -50,7 +62,8 @@ class Checkpoint {
 
   GrowingFile file_;
   std::filesystem::path folder_;  // Paths are kept relative to it, so that the files can move together.
-  std::unordered_map<std::string, std::vector<ItemResult>> done_;
+  std::unordered_map<std::string, std::vector<DoneItem>> done_;
+  stdlib::Ledger listed_;
   std::vector<std::string> completed_files_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "interpreter/parallel/outputs.hpp"
 #include "interpreter/parallel/schedule.hpp"
 #include "runtime/browser/context/step_observer.hpp"
 #include "runtime/browser/steps/storage_state.hpp"
@@ -49,7 +50,8 @@ class PasswordRelay final : public browser::StepObserver {
 
 class LoopRun {
  public:
-  explicit LoopRun(const ParallelLoop& loop) : loop_(loop), options_(loop.options) {
+  explicit LoopRun(const ParallelLoop& loop)
+      : loop_(loop), options_(loop.options), outputs_(options_, loop.items) {
     if (options_.rate > 0) pacer_.emplace(options_.rate);
     progress_.total = loop.items.size();
   }
@@ -61,6 +63,7 @@ class LoopRun {
     const Result<void> ran = todo_.empty() ? Result<void>() : run_workers();
     if (loop_.show_progress) loop_.show_progress({});
     HAG_TRY(ran);
+    if (!error_ || is_item_failure(*error_)) HAG_TRY(check_outputs());
     if (error_) {
       failed_page = std::move(failed_page_);
       if (failed_page) hand_over(failed_page->context());
@@ -75,6 +78,10 @@ class LoopRun {
   void note(const std::string& text) const {
     const PageOptions& parent = loop_.page_options;
     if (parent.listener) parent.listener(Note{parent.secrets.mask(text)});
+  }
+
+  Result<void> check_outputs() const {
+    return has_unwritten_rows_ ? Result<void>() : outputs_.check_at_end();
   }
 
   Error about(size_t index, Error error) const {
@@ -114,22 +121,37 @@ class LoopRun {
     if (!path.empty())
       checkpoint_.emplace(HAG_TRY(Checkpoint::open(path, loop_.basis, options_.allows_changes)));
     for (size_t index = 0; index < loop_.items.size(); ++index) {
-      std::optional<ItemResult> done =
-          checkpoint_ ? checkpoint_->take_done(loop_.items[index]) : std::nullopt;
+      std::optional<DoneItem> done = checkpoint_ ? checkpoint_->take_done(loop_.items[index]) : std::nullopt;
       if (done) {
-        count_done(index, std::move(*done));
+        // Only those still to do can lose anything by a clash.
+        for (const auto& file : done->replaced)
+          std::ignore = outputs_.claim(index, file, stdlib::Writing::replaces);
+        count_done(index, std::move(done->result));
       } else {
         todo_.push_back(index);
       }
     }
     progress_.done_before = progress_.done;
-    if (progress_.done == 0) return {};
+    if (!checkpoint_) return {};
+    outputs_.resume(checkpoint_->listed(), progress_.done > 0);
+    note_resumption();
+    return {};
+  }
+
+  void note_resumption() const {
+    const std::string& path = options_.checkpoint;
     for (const std::string& file : checkpoint_->completed_files())
       note(fmt::format("{} lacked its last rows, which have been added from {}", file, path));
+    if (progress_.done == 0) {
+      if (checkpoint_->has_items_left() && !todo_.empty())
+        note(fmt::format(
+            "none of the items is among those that {} has as done; an item is known by its whole value",
+            path));
+      return;
+    }
     note(fmt::format(
         "{} has {} of {} as done{}", path, progress_.done, counted(progress_.total, "item"),
         todo_.empty() ? "; to start again, delete it and the files that the loop appends to" : ""));
-    return {};
   }
 
   void count_done(size_t index, ItemResult result) {
@@ -153,10 +175,16 @@ class LoopRun {
     const ParallelLoop::Body body = loop_.new_body(worker);
     lock.unlock();
     while (const std::optional<size_t> turn = schedule_->take()) {
+      FileSet replaced;
+      stdlib::write_guard() = [&](const std::filesystem::path& file, stdlib::Writing how) {
+        if (how == stdlib::Writing::replaces) replaced.insert(file);
+        return outputs_.claim(todo_[*turn], file, how);
+      };
       ItemOutcome outcome = worker.run([&]() -> Result<ItemResult> {
         HAG_TRY(loop_.page_options.cancellation.wait_while_paused());
         return checked(HAG_TRY(body(loop_.items[todo_[*turn]])));
       });
+      outcome.replaced = std::exchange(replaced, {});
       if (!outcome.result && ends_loop(outcome.result.error())) schedule_->stop();
       schedule_->finish(*turn, std::move(outcome));
     }
@@ -203,13 +231,17 @@ class LoopRun {
   Result<void> write(size_t index, ItemOutcome& outcome) {
     // The checkpoint may have promised the end of a file to rows that could not be written.
     if (has_unwritten_rows_) return {};
-    HAG_TRY(stdlib::append_rows(outcome.rows, [&](std::span<const stdlib::Addition> additions) {
+    DoneItem done{std::move(*outcome.result), std::move(outcome.replaced)};
+    const auto announce = [&](std::span<const stdlib::Addition> additions) -> Result<void> {
       has_unwritten_rows_ = true;
-      return checkpoint_ ? checkpoint_->note_done(loop_.items[index], *outcome.result, additions)
-                         : Result<void>();
-    }));
+      for (const stdlib::Addition& next : additions) HAG_TRY(outputs_.check_before(next));
+      if (checkpoint_) HAG_TRY(checkpoint_->note_done(loop_.items[index], done, additions));
+      for (const stdlib::Addition& next : additions) outputs_.note(next);
+      return {};
+    };
+    HAG_TRY(stdlib::append_rows(outcome.rows, announce));
     has_unwritten_rows_ = false;
-    count_done(index, std::move(*outcome.result));
+    count_done(index, std::move(done.result));
     return {};
   }
 
@@ -245,6 +277,7 @@ class LoopRun {
 
   const ParallelLoop& loop_;
   const LoopOptions& options_;
+  LoopOutputs outputs_;
   std::optional<net::Pacer> pacer_;
   std::vector<size_t> todo_;  // The index of each turn's item.
   std::optional<Schedule<ItemOutcome>> schedule_;

@@ -1,5 +1,7 @@
 #include "interpreter/parallel/worker.hpp"
 
+#include "runtime/browser/error_pages.hpp"
+
 namespace hag::interpreter {
 namespace {
 
@@ -24,12 +26,15 @@ Worker::Worker(const PageOptions& parent, ProfileSource parent_profile,
   this_worker = this;
   net::Pacer::of_thread() = pacer;
   stdlib::held_rows() = &outcome_.rows;
+  browser::refuses_error_pages() = true;
 }
 
 Worker::~Worker() {
   this_worker = nullptr;
   net::Pacer::of_thread() = nullptr;
   stdlib::held_rows() = nullptr;
+  stdlib::write_guard() = nullptr;
+  browser::refuses_error_pages() = false;
 }
 
 Worker* Worker::of_thread() {

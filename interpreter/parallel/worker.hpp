@@ -17,6 +17,7 @@ struct ItemOutcome {
   Result<ItemResult> result;
   std::vector<Utterance> said;
   std::vector<stdlib::NewRows> rows;
+  FileSet replaced;
   std::shared_ptr<Page> page;  // Only after a failure.
 };
 

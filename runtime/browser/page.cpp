@@ -5,6 +5,7 @@
 #include "runtime/browser/context/remote.hpp"
 #include "runtime/browser/context/step_observer.hpp"
 #include "runtime/browser/context/step_run.hpp"
+#include "runtime/browser/error_pages.hpp"
 #include "runtime/browser/input/passwords.hpp"
 #include "runtime/browser/pacing.hpp"
 #include "runtime/browser/steps/verbs.hpp"
@@ -87,7 +88,8 @@ Result<void> browser::perform(Page& page, const Step& step, HealRequests& heals)
   const auto start = Clock::now();
   std::optional<Step> marked;
   const auto run = [&] { return run_step(page, step, heals, marked); };
-  Result<void> done = paced(context, step, run).map_error([&](Error error) {
+  const auto run_paced = [&] { return paced(context, step, run); };
+  Result<void> done = unless_error_page(page, step, run_paced).map_error([&](Error error) {
     return context.masked(blame_connection(context, std::move(error)));
   });
   ++context.disturbances;

@@ -111,9 +111,9 @@ class PendingRows {
  public:
   PendingRows(GrowingFile file, RowFormat format) : file_(std::move(file)), format_(format) {}
 
-  Result<Addition> prepare(const Value::List& rows) {
+  Result<Addition> prepare(const std::filesystem::path& real, const Value::List& rows) {
     Result<std::string> text = lock().and_then([&] { return text_for(rows); });
-    if (text) return Addition{file_.path(), file_.size(), std::move(*text)};
+    if (text) return Addition{format_, file_.path(), real, file_.size(), std::move(*text)};
     text.error().message =
         fmt::format("cannot append to {}: {}", file_.path().string(), text.error().message);
     return tl::unexpected(std::move(text.error()));
@@ -157,11 +157,7 @@ class PendingRows {
 Result<std::map<std::filesystem::path, NewRows>> rows_by_file(std::span<const NewRows> batches) {
   std::map<std::filesystem::path, NewRows> files;
   for (const NewRows& batch : batches) {
-    std::error_code ignored;
-    NewRows& all = files
-                       .try_emplace(weakly_canonical(absolute_path(batch.path), ignored),
-                                    NewRows{batch.format, batch.path})
-                       .first->second;
+    NewRows& all = files.try_emplace(real_path(batch.path), NewRows{batch.format, batch.path}).first->second;
     if (all.format != batch.format)
       return usage_error(fmt::format("{} cannot be both CSV and JSON Lines", batch.path.string()));
     all.rows.insert(all.rows.end(), batch.rows.begin(), batch.rows.end());
@@ -171,6 +167,15 @@ Result<std::map<std::filesystem::path, NewRows>> rows_by_file(std::span<const Ne
 
 }  // namespace
 
+std::filesystem::path real_path(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return weakly_canonical(absolute_path(path), ignored);
+}
+
+std::string shown_path(const std::filesystem::path& file) {
+  return file.lexically_proximate(real_path("."));
+}
+
 Result<void> append_rows(std::span<const NewRows> batches,
                          const std::function<Result<void>(std::span<const Addition>)>& announce) {
   const std::map<std::filesystem::path, NewRows> files = HAG_TRY(rows_by_file(batches));
@@ -178,7 +183,7 @@ Result<void> append_rows(std::span<const NewRows> batches,
   std::vector<Addition> additions;
   for (const auto& [file, batch] : files) {
     pending.emplace_back(HAG_TRY(GrowingFile::open(batch.path)), batch.format);
-    additions.push_back(HAG_TRY(pending.back().prepare(batch.rows)));
+    additions.push_back(HAG_TRY(pending.back().prepare(file, batch.rows)));
   }
   if (announce) HAG_TRY(announce(additions));
   for (size_t at = 0; at < pending.size(); ++at) HAG_TRY(pending[at].write(additions[at]));
@@ -188,6 +193,15 @@ Result<void> append_rows(std::span<const NewRows> batches,
 std::vector<NewRows>*& held_rows() {
   thread_local std::vector<NewRows>* rows = nullptr;
   return rows;
+}
+
+void AttemptRows::drop() const {
+  if (held_rows() != nullptr) held_rows()->resize(before_);
+}
+
+std::function<Result<void>(const std::filesystem::path&, Writing)>& write_guard() {
+  thread_local std::function<Result<void>(const std::filesystem::path&, Writing)> guard;
+  return guard;
 }
 
 }  // namespace hag::stdlib

@@ -20,10 +20,17 @@ struct NewRows {
 
 // Text that is about to go at the end of a file, which has `offset` bytes.
 struct Addition {
-  std::filesystem::path path;
+  NewRows::Format format;
+  std::filesystem::path path;  // As the script gave it.
+  std::filesystem::path file;  // Its `real_path`.
   std::uint64_t offset = 0;
   std::string text;
 };
+
+// The same for each way to name a file.
+std::filesystem::path real_path(const std::filesystem::path& path);
+// A real path, for a message.
+std::string shown_path(const std::filesystem::path& file);
 
 // Nothing is written unless every row fits its file, and `announce`, which may be empty, has succeeded. The
 // files are locked meanwhile.
@@ -32,5 +39,20 @@ Result<void> append_rows(std::span<const NewRows> batches,
 
 // If set, this thread's `append_csv` and `append_jsonl` leave their rows here, and write nothing.
 std::vector<NewRows>*& held_rows();
+
+// The rows that are held after it is made, which a failed attempt of a `retry` must not leave.
+class AttemptRows {
+ public:
+  AttemptRows() : before_(held_rows() != nullptr ? held_rows()->size() : 0) {}
+  void drop() const;
+
+ private:
+  size_t before_;
+};
+
+enum class Writing { appends, replaces };
+
+// If set, it may refuse each file that this thread's functions are about to write, given its real path.
+std::function<Result<void>(const std::filesystem::path&, Writing)>& write_guard();
 
 }  // namespace hag::stdlib

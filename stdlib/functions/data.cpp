@@ -45,6 +45,8 @@ Result<Value> to_object(const Call& call) {
     if (call.arguments[1].is_secret()) field.back().second.mark_secret();
     object = with_fields(std::move(object), std::move(field));
   }
+  // A name cannot carry the mark.
+  if (std::ranges::any_of(names, &Value::is_secret)) object.mark_secret();
   return object;
 }
 

@@ -9,10 +9,10 @@
 #include "runtime/core/environment.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
-#include "stdlib/functions/appending.hpp"
 #include "stdlib/functions/csv.hpp"
 #include "stdlib/functions/encoding.hpp"
 #include "stdlib/functions/functions.hpp"
+#include "stdlib/functions/ledger.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
 
@@ -40,8 +40,23 @@ Result<Value> read_parsed(const Call& call, Parse parse) {
 }
 
 Result<Value> write_bytes(const Call& call, std::string_view bytes) {
-  HAG_TRY(write_file(HAG_TRY(path_in(call)), bytes));
+  const std::filesystem::path path = HAG_TRY(path_in(call));
+  const std::filesystem::path file = real_path(path);
+  if (write_guard()) HAG_TRY(write_guard()(file, Writing::replaces));
+  HAG_TRY(write_file(path, bytes));
+  Ledger& ledger = RunOutput::of_thread().ledger;
+  ledger.forget(file);
+  ledger.note(file, 0, bytes);
   return Value();
+}
+
+Result<void> note_in_run(std::span<const Addition> additions) {
+  RunOutput& run = RunOutput::of_thread();
+  for (const Addition& next : additions) {
+    HAG_TRY(run.check_not_repeated(next));
+    run.ledger.note(next.file, next.offset, next.text);
+  }
+  return {};
 }
 
 Result<Value> parse_lines(std::string_view text) {
@@ -69,10 +84,11 @@ Result<Value> append_to_file(const Call& call, NewRows::Format format) {
       return wrong_type("`append_csv`", "rows that are objects with fields", row);
   }
   if (batch.rows.empty()) return Value();
+  if (write_guard()) HAG_TRY(write_guard()(real_path(batch.path), Writing::appends));
   if (held_rows() != nullptr) {
     held_rows()->push_back(std::move(batch));
   } else {
-    HAG_TRY(append_rows({&batch, 1}));
+    HAG_TRY(append_rows({&batch, 1}, note_in_run));
   }
   return Value();
 }

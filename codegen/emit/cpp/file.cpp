@@ -16,7 +16,7 @@ using namespace ir;
 
 // Keywords, macros of the C library, the names in <hag/builtins.hpp>, and the file's own.
 constexpr std::string_view taken_in_cpp =
-    " Function ItemBody LoopBasis in_turn parallel_for"
+    " Function ItemBody LoopBasis as_attempt in_turn parallel_for"
     " agent alignas alignof and and_eq as asm assert auto bitand bitor bool break browser calculate"
     " case catch char char8_t char16_t char32_t class co_await co_return co_yield compare compl concept const"
     " const_cast consteval constexpr constinit continue decltype default delete do double dynamic_cast else"

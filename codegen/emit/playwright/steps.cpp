@@ -168,7 +168,11 @@ void PlaywrightPrinter::print_open(const Act& act) {
   if (has_trait(act.verb, Trait::opens_tab))
     out_.add(fmt::format("page = await {}(page);", helpers_.use("newTab")));
   const Term& address = operand_for(act, OperandRole::address);
-  if (!address.is_null()) call("page.goto", {address_of(address), options_of(act)});
+  if (address.is_null()) return;
+  if (!outline_.has_parallel_loop) return call("page.goto", {address_of(address), options_of(act)});
+  std::string going = awaited_call("page.goto", {address_of(address), options_of(act)});
+  going.pop_back();
+  call(helpers_.use("checkLoad"), {"page", going});
 }
 
 void PlaywrightPrinter::print_mouse_button(const Act& act, const std::string& method) {
@@ -317,6 +321,8 @@ void PlaywrightPrinter::print(const Act& act) {
     call(helpers_.use("settled"), {"page"});
   }
   found->second(*this, act);
+  if (outline_.has_parallel_loop && operand_for(act, OperandRole::address).is_null())
+    call(helpers_.use("checkLoad"), {"page"});
   if (act.is_optional) out_.close();
   if (!has_trait(act.verb, Trait::writes_result))
     is_stirred_ = has_trait(act.verb, Trait::clicks | Trait::ticks | Trait::unticks) ||

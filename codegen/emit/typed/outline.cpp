@@ -334,6 +334,7 @@ void Outline::learn(const Term& term) {
   if (const stdlib::Builtin* builtin = call != nullptr ? builtin_named(call->name) : nullptr)
     builtins[builtin->name] = builtin;
   if (call != nullptr && call->name == form::within) has_limited_values = true;
+  if (call != nullptr && call->name == form::parallel) has_parallel_loop = true;
   if (const Function* function = call != nullptr ? function_named(call->name) : nullptr) {
     called.insert(call->name);
     for (size_t at = 0; at < std::min(call->arguments.size(), function->parameters.size()); ++at)

@@ -89,6 +89,7 @@ class Outline {
   std::map<std::string_view, const stdlib::Builtin*> builtins;  // Those that are called.
   std::set<std::string> verbs;
   bool has_limited_values = false;  // Whether any has a `within`.
+  bool has_parallel_loop = false;
   const bool has_marks;
 
  private:

@@ -29,4 +29,7 @@ Result<Value> parallel_for(Page& page, const Value& items, const Value& options,
 // runs now.
 void in_turn(std::function<void()> effect);
 
+// For one of several tries in a body: if `action` fails, the rows that it has appended are dropped.
+Result<void> as_attempt(const Page::Action& action);
+
 }  // namespace hag::builtins

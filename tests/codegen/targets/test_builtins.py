@@ -33,6 +33,8 @@ class Builtins(TargetTest):
         # What is left of the Base64 stands for "ada:" alone.
         self.assertEqual(done.stdout, "Basic YWRhO***, ***, PLAIN\n")
         self.assertIn("`write_json` cannot write a secret", done.stderr)
+        done = self.execute(*program("targets/secrets"), status=2, env=settings | {"HAG_PARAM_MISTAKE": "name"})
+        self.assertIn("`write_json` cannot write a secret", done.stderr)
         self.assertFalse((self.folder / "kept.json").exists())
         done = self.execute(*program("targets/secrets"), status=1, env=settings | {"HAG_PARAM_MISTAKE": "field"})
         self.assertIn('{password: "***"} has no field `passwd`', done.stderr)

@@ -7,6 +7,7 @@ import shutil
 
 from codegen.targets.common import HERE, LANGUAGE_CASES, outcome_of, settings_of
 from external.peers.test_playwright import PlaywrightTest
+from language.parallel.common import ERROR_PAGES, Shop
 
 DO_NOT_APPLY = {
     "meaning/checkpoint": "Node.js cannot lock a checkpoint",
@@ -56,6 +57,19 @@ class Language(PlaywrightTest):
         [result], printed = self.play(status=1)
         self.assertEqual(printed, self.hag("run", "builtins.hag", status=2, env=self.settings).stdout, result["error"])
         self.assertIn("expected a number, not a text", result["error"]["message"])
+
+    def test_a_parallel_loop_takes_no_error_page_and_loses_no_row(self):
+        shop = Shop(self.folder)
+        self.addCleanup(shop.close)
+        self.settings = {"HAG_BASE_URL": shop.url}
+        tests = [ERROR_PAGES[0], 'parallel for n in [1, 2] { write_csv("one.csv", [{n: n}]) }',
+                 'parallel for n in [1, 2] {\nwrite_text("${n - 1}.csv", "")\nappend_csv("1.csv", {n: n})\n}']
+        self.write("jobs.hag", "".join(f'test "{at}" {{\n{test}\n}}\n' for at, test in enumerate(tests)))
+        self.hag("gen", "jobs.hag", "-o", "jobs.spec.ts")
+        results, printed = self.play(status=1)
+        self.assertEqual(printed, ERROR_PAGES[1])
+        self.assertIn("two items write one.csv", results[1]["error"]["message"])
+        self.assertIn("has lost rows", results[2]["error"]["message"])
 
     def test_forms_that_are_rearranged(self):
         printed = self.open_forms()
@@ -113,7 +127,7 @@ class Language(PlaywrightTest):
         self.serve(self.folder)
         self.write("address.txt", self.site.url)
         self.hag("gen", HERE / "secrets.hag", "-o", "secrets.spec.ts")
-        for mistake, message in ("write", "may not be written"), ("host", "may not be sent"):
+        for mistake, message in ("write", "may not be written"), ("name", "may not be written"), ("host", "may not be sent"):
             self.settings = {"HAG_SECRET_PASSWORD": "hunter2 (é)", "HAG_PARAM_MISTAKE": mistake}
             [result], printed = self.play(status=1)
             self.assertEqual(printed, "Basic ***, ***, PLAIN\n")

@@ -6,10 +6,31 @@ import threading
 from cli.runner.common import RunnerTest
 from support.site import Handler, Site
 
+# A script and what it prints, in each target.
+ERROR_PAGES = """
+    open "/status/503"
+    output parallel for path in ["status/401", "status/403", "status/429", "status/500", "status/503bare", "to/login",
+                                 "status/404", "login", "to/item/1"] {
+      try { retry 2 { open "/${path}" } } catch { continue }
+      return path
+    }
+    output parallel for n in [1] {
+      open "/status/200"
+      try { click link "More" } catch { continue }
+      return n
+    }
+""", '["status/404","login","to/item/1"]\n[]\n'
+
 
 class ShopHandler(Handler):
     def do_GET(self):
         shop = self.server
+        if self.path.startswith("/status/"):
+            return self.reply(int(self.path[8:11]), "" if self.path.endswith("bare") else '<h1>Page</h1><a href="/status/502">More</a>')
+        if self.path.startswith("/to/"):
+            return self.reply(302, Location=self.path[3:])
+        if self.path == "/login":
+            return self.reply(200, "<h1>Sign in</h1><input type=password>")
         if not self.path.startswith("/item/"):
             return super().do_GET()
         number = int(self.path.split("/")[2])

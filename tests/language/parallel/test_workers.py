@@ -5,7 +5,7 @@ import signal
 import time
 
 from ai.lock.common import LockTest, found
-from language.parallel.common import ParallelTest
+from language.parallel.common import ERROR_PAGES, ParallelTest
 from support import HAG, environment
 from support.terminal import Terminal
 
@@ -31,6 +31,10 @@ class Workers(ParallelTest):
         log = (self.folder / "log").read_text()
         self.assertEqual([line.split("/item/")[1][0] for line in log.splitlines() if "open" in line], numbers)
         self.assertNotRegex(log, "[━┄\x1b]")
+
+    def test_an_error_page_or_a_sign_in_page_fails_its_step(self):
+        source, printed = ERROR_PAGES
+        self.assertEqual(self.go(source).stdout, printed)
 
     def test_a_worker_is_signed_in_and_set_up_like_its_parent_which_it_leaves_alone(self):
         done = self.go("""
