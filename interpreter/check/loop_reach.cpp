@@ -17,8 +17,8 @@ class ReachFinder {
   LoopReach find(const grammar::ParallelFor& loop) && {
     add_code({loop.name.text}, loop.block);
     // The list grows as the functions in it call others.
-    for (size_t next = 0; next < calls_.size(); ++next) {
-      call_ = calls_[next];
+    for (size_t next = 0; next < calls_.size();) {
+      call_ = calls_[next++];
       module_ = call_->function.module;
       std::vector<std::string_view> parameters;
       for (const grammar::TypeField& parameter : call_->function.declaration->parameters)

@@ -58,7 +58,9 @@ class LoopRun {
 
   Result<Value::List> run(std::shared_ptr<Page>& failed_page) {
     for (size_t index = 0; index < loop_.items.size(); ++index)
-      HAG_TRY(check_item(loop_.items[index]).map_error([&](Error error) { return about(index, error); }));
+      HAG_TRY(check_item(loop_.items[index]).map_error([&](Error error) {
+        return about(index, std::move(error));
+      }));
     HAG_TRY(resume());
     const Result<void> ran = todo_.empty() ? Result<void>() : run_workers();
     if (loop_.show_progress) loop_.show_progress({});

@@ -189,7 +189,7 @@ std::string Progress::loop_status(const Lane& lane) const {
   const auto total = static_cast<report::Count>(lane.loop.total);
   const auto ended = static_cast<report::Count>(lane.loop.done + lane.loop.failed);
   const auto in_this_run = ended - static_cast<report::Count>(lane.loop.done_before);
-  const std::string text = "  " + bar(ended, total, static_cast<report::Count>(lane.loop.failed));
+  std::string text = "  " + bar(ended, total, static_cast<report::Count>(lane.loop.failed));
   if (in_this_run == 0) return text;
   const auto left =
       std::chrono::ceil<std::chrono::seconds>(elapsed_since(lane.loop_start) * (total - ended) / in_this_run);

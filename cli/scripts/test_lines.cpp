@@ -1,4 +1,4 @@
-#include "cli/suite/test_lines.hpp"
+#include "cli/scripts/test_lines.hpp"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

@@ -1,4 +1,4 @@
-#include "cli/suite/watch.hpp"
+#include "cli/scripts/watch.hpp"
 
 #include <algorithm>
 
