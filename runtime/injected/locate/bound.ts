@@ -88,5 +88,6 @@ export function findBound(locator: BoundLocator, peers: () => Element[]): Elemen
   const successors = peers().filter((peer) => sign(peer, levels) === signature);
   if (successors.length === 1) return successors;
   // An element that now shows another item's content was recycled. Any other change is its own.
-  return element && bindings.get(element)?.signatures.has(sign(element, levels)) ? [] : same;
+  const owner = element && bindings.get(element)?.signatures.get(sign(element, levels));
+  return owner && owner !== element ? [] : same;
 }
