@@ -46,6 +46,7 @@ class CppPrinter : public Printer {
   void print_loop(const ir::Block& loop);
   void print_task(const ir::Block& task);
   void print_pages(const ir::Block& loop, const ir::Operation& pages);
+  std::string message_of(const Term& term);
   std::string step_call(const ir::Act& act);
   std::string step_literal(const ir::Act& act);
   std::string limit_code(const ir::Act& act);
@@ -64,32 +65,39 @@ class CppPrinter : public Printer {
   Code code_for(const ir::ListTerm& list);
   Code code_for(const ir::ObjectTerm& object);
   Code code_for(const ir::Read& read);
-  Code code_for(const ir::Operation& operation);
-  Code code_for(const ir::CallTerm& call);
-  Code comparison(const ir::Operation& operation);
-  Code arithmetic(const ir::Operation& operation);
-  Code operator_call(const std::string& function, const ir::Operation& operation);
-  Code each(const ir::Operation& operation);
-  Code list_operation(const ir::Operation& operation);
-  std::vector<std::string> paging_arguments(const ir::Operation& pages);
-  // These give a Result.
-  std::string builtin_call(const stdlib::Builtin& builtin, const ir::CallTerm& call);
-  std::string function_call(const ir::CallTerm& call);
-  std::string model_call(const ir::CallTerm& call);
-  std::string form_call(const ir::CallTerm& call);
-  std::string parallel_call(const ir::CallTerm& call);
-  std::string script_call(const ir::Read& read);
+  std::string script_call(const ir::Read& read);  // Gives a Result.
   Code as_printed(const Term& term);
   Code noticed(Code from_outside);
   // `how` is a method of hag::SecretMarks, for a program that keeps marks.
   std::string on_marks(std::string_view how, const std::vector<std::string>& arguments);
-  std::string message_of(const Term& term);
   Code as_string(const Term& term);
   std::string as_text_or_pattern(const Term& term);
   std::string target_of(const Term& locator);
   std::string argument_of(const Term& term, Shape wanted);
   std::string fields_of(const ir::ObjectTerm& object);
   static std::string_view type_of(Shape shape);
+  static Code tried(const std::string& call) { return {"HAG_TRY(" + call + ")"}; }
+  static bool is_dynamic(Shape shape) {
+    return shape == Shape::list || shape == Shape::object || shape == Shape::any;
+  }
+
+  // operations.cpp
+  Code code_for(const ir::Operation& operation);
+  Code comparison(const ir::Operation& operation);
+  Code arithmetic(const ir::Operation& operation);
+  Code operator_call(const std::string& function, const ir::Operation& operation);
+  Code each(const ir::Operation& operation);
+  Code list_operation(const ir::Operation& operation);
+  std::vector<std::string> paging_arguments(const ir::Operation& pages);
+
+  // calls.cpp
+  Code code_for(const ir::CallTerm& call);
+  // These give a Result.
+  std::string builtin_call(const stdlib::Builtin& builtin, const ir::CallTerm& call);
+  std::string function_call(const ir::CallTerm& call);
+  std::string model_call(const ir::CallTerm& call);
+  std::string form_call(const ir::CallTerm& call);
+  std::string parallel_call(const ir::CallTerm& call);
 
   Frame frame_;
   bool heals_;
