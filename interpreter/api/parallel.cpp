@@ -15,8 +15,7 @@ Result<Value> parallel_for(Page& page, const Value& items, const Value& options,
   if (!items.is(Value::Type::list)) return wrong_type("`parallel for`", "a list", items);
   const Secrets& secrets = page.options().secrets;
   interpreter::ParallelLoop loop;
-  loop.items = items.as_list();
-  if (items.is_secret()) std::ranges::for_each(loop.items, &Value::mark_secret);
+  loop.items = detail::items_in(items);
   loop.options = HAG_TRY(interpreter::loop_options_from(options));
   loop.page_options = page.options();
   loop.basis = {basis.code, secrets.mask(page.options().base_url)};

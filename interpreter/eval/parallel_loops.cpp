@@ -1,4 +1,6 @@
 // The evaluator's `parallel for`. Each worker has an evaluator of its own, with a copy of the variables.
+#include <hag/builtins.hpp>
+
 #include "interpreter/check/loop_reach.hpp"
 #include "interpreter/eval/evaluator.hpp"
 #include "interpreter/eval/stack.hpp"
@@ -84,9 +86,7 @@ Result<Value::List> Evaluator::items_of(const grammar::ParallelFor& loop) {
       error.hints = {R"(read what is needed first, as in: all css "a" map attr "href" of it)"};
     return fault(loop.items->span, std::move(error));
   }
-  Values items = given.as_list();
-  if (given.is_secret()) std::ranges::for_each(items, &Value::mark_secret);
-  return items;
+  return detail::items_in(given);
 }
 
 LoopBasis Evaluator::basis_of(const LoopReach& reach) {
