@@ -108,15 +108,21 @@ class Builder {
       case Tag::retry:
         return Retry{expression(parts[0]), block(parts[1])};
       case Tag::try_:
-        return Try{block(parts[0]), parts.size() == 3 ? name(parts[1]) : Name(), block(parts.back())};
+        return attempt(match);
       case Tag::task:
         return Task{expression(parts[0]), block(parts[1])};
       case Tag::session:
         return Session{expression(parts[0]), block(parts[1])};
+      case Tag::context:
+        return Context{expression(parts[0]), block(parts[1])};
+      case Tag::clean_up:
+        return CleanUp{block(parts[0])};
+      case Tag::tests_in_order:
+        return TestsInOrder{};
       case Tag::test:
         return test(match);
       case Tag::hook:
-        return Hook{spelt(match).starts_with("after"), block(parts[0])};
+        return hook(match);
       case Tag::param:
         return Param{name(parts[0]), optional_part(match, 1)};
       case Tag::secret:
@@ -160,6 +166,24 @@ class Builder {
       throw SyntaxError{"there is no step here for `using` to belong to", options.span};
     }
     *owner = expression(options.parts[0]);
+  }
+
+  Try attempt(const Match& match) {
+    Try built{.block = block(match.parts[0])};
+    if (const Match* clause = part_tagged(match, Tag::catch_)) {
+      if (clause->parts.size() == 2) built.error = name(clause->parts[0]);
+      built.handler = block(clause->parts.back());
+      built.catches = true;
+    }
+    if (const Match* clause = part_tagged(match, Tag::finally))
+      built.finally = std::make_unique<Block>(block(clause->parts[0]));
+    return built;
+  }
+
+  Hook hook(const Match& match) {
+    using enum Hook::When;
+    const Hook::When after = spelt(match.parts[0]) == "all" ? after_all : after_each;
+    return {spelt(match).starts_with("after") ? after : before_each, block(match.parts[1])};
   }
 
   Test test(const Match& match) {

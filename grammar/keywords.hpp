@@ -19,7 +19,7 @@ struct Keyword {
   };
 
   Kind kind;
-  std::string_view words;  // One, or two with a space or a dot between them.
+  std::string_view words;  // One, or several with a space or a dot between them.
   std::string_view usage;
   std::string_view summary;
 };

@@ -16,8 +16,8 @@ enum class Tag {
   selector, role, operators, unary, state, read, javascript, each, every_page, parallel_for, awaited, ai_step,
   named_type, choice_type, list_type, object_type, file_type, type_field, type, scope, options, within,
   block, absent, step, optional_step, expression_statement, let, assignment, if_, for_, while_, break_,
-  continue_, return_, retry, try_, task, session, test, rows, hook, param, secret, import_, schema, function,
-  action, mcp,
+  continue_, return_, retry, try_, catch_, finally, task, session, context, clean_up, test, rows, hook,
+  tests_in_order, param, secret, import_, schema, function, action, mcp,
 };
 // clang-format on
 

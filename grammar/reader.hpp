@@ -108,6 +108,10 @@ struct in_mode {
   static bool match(Reader& in) { return in.mode == Wanted; }
 };
 
+struct at_top_level {
+  static bool match(Reader& in) { return in.nesting == 0; }
+};
+
 // Gathers the matches from `first` on into one.
 inline void fold(Reader& in, Tag tag, std::uint32_t begin, size_t first) {
   const auto parts = in.matches.begin() + static_cast<std::ptrdiff_t>(first);

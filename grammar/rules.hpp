@@ -292,15 +292,24 @@ struct break_ : node<Tag::break_, word<"break">> {};
 struct continue_ : node<Tag::continue_, word<"continue">> {};
 struct return_ : node<Tag::return_, word<"return">, opt<not_at<end_of_line>, gap, an_expression, ending>> {};
 struct retry : node<Tag::retry, word<"retry">, then_term, head, a_block> {};
-struct try_ : node<Tag::try_, word<"try">, a_block, line_goes_on, need<word<"catch">, "`catch`">,
-                   opt<gap, name>, a_block> {};
+struct catch_ : node<Tag::catch_, word<"catch">, opt<gap, name>, a_block> {};
+struct finally : node<Tag::finally, word<"finally">, gap, block> {};
+struct try_ : node<Tag::try_, word<"try">, a_block, line_goes_on,
+                   need<sor<seq<catch_, opt<line_goes_on, finally>>, finally>, "`catch` or `finally {`">> {};
 struct task : node<Tag::task, word<"task">, then_term, a_term, a_block> {};
 struct session : node<Tag::session, word<"session">, then_term, a_term, a_block> {};
+struct context : node<Tag::context, word<"context">, then_term, a_term, a_block> {};
+struct clean_up : node<Tag::clean_up, word<"clean">, space, word<"up">, a_block> {};
 struct rows : node<Tag::rows, word<"for">, a_name, gap, need<word<"in">, "`in`">, head> {};
 struct test
     : node<Tag::test, word<"test">, then_term, a_term, opt<gap, rows>, before_brace<ending>, a_block> {};
-struct hook : node<Tag::hook, word<"before", "after">, space, at<word<"each", "all">>,
-                   need<word<"each">, "`each`">, a_block> {};
+struct before : seq<word<"before">, space, at<word<"each", "all">>,
+                    need<kept<word<"each">>, "`each` (the top level is what runs before all tests)">> {};
+struct after : seq<word<"after">, space, kept<word<"each", "all">>> {};
+struct hook : node<Tag::hook, sor<before, after>, a_block> {};
+// In a block, these words may be a locator.
+struct tests_in_order : node<Tag::tests_in_order, at_top_level, word<"tests">, space, word<"in">, space,
+                             word<"order">, at<end_of_line>> {};
 
 // `param to` declares a name, though `param contains "x"` does not.
 template <Spelling Keyword>
@@ -323,8 +332,8 @@ struct action
 struct expression_statement : node<Tag::expression_statement, expression, ending> {};
 struct statement : seq<remember<&Trail::statement, peg::success>,
                        sor<step, optional_step, let, if_, for_, while_, break_, continue_, return_, retry,
-                           try_, task, session, test, hook, param, secret, import_, schema, function, action,
-                           mcp, assignment, expression_statement>,
+                           try_, task, session, context, clean_up, test, hook, tests_in_order, param, secret,
+                           import_, schema, function, action, mcp, assignment, expression_statement>,
                        blanks, need<end_of_line, "the end of the line">> {};
 
 struct line : seq<skippable<statement>, line_goes_on> {};

@@ -317,10 +317,13 @@ struct Retry {
   Block block;
 };
 
+// It has a `catch`, a `finally` or both.
 struct Try {
   Block block;
   Name error;  // Empty if `catch` names none.
   Block handler;
+  bool catches = false;
+  std::unique_ptr<Block> finally;  // Optional.
 };
 
 struct Task {
@@ -331,6 +334,17 @@ struct Task {
 // The block signs in, once in a run for each name.
 struct Session {
   Child name;
+  Block block;
+};
+
+// The block runs in the test's browser context of that name.
+struct Context {
+  Child name;
+  Block block;
+};
+
+// The block runs when the test ends.
+struct CleanUp {
   Block block;
 };
 
@@ -346,11 +360,13 @@ struct Test {
   Child within;
 };
 
-// `before each` or `after each`.
 struct Hook {
-  bool is_after = false;
+  enum class When { before_each, after_each, after_all };
+  When when;
   Block block;
 };
+
+struct TestsInOrder {};
 
 struct Param {
   Name name;
@@ -387,7 +403,8 @@ struct McpServer {
 struct Statement {
   Span span;
   std::variant<StepStatement, ExpressionStatement, Let, Assignment, If, For, While, Break, Continue, Return,
-               Retry, Try, Task, Session, Test, Hook, Param, Secret, Import, Schema, Function, McpServer>
+               Retry, Try, Task, Session, Context, CleanUp, Test, Hook, TestsInOrder, Param, Secret, Import,
+               Schema, Function, McpServer>
       form;
   Child within;  // Optional.
 

@@ -52,9 +52,9 @@ std::vector<std::string> suggestions(const Trail& trail, std::string_view word,
 SyntaxError not_a_step(const Trail& trail, std::string_view word, std::string_view next) {
   if (step_forms_starting(word).empty()) {
     std::vector<std::string> verbs = {
-        "let",     "param",   "secret",   "import",  "schema", "fn",    "for",     "while", "return",
-        "retry",   "task",    "test",     "action",  "mcp",    "if",    "ai",      "ask",   "js",
-        "extract", "perform", "download", "session", "before", "after", "optional"};
+        "let",     "param",   "secret",   "import",  "schema", "fn",    "for",      "while",  "return",
+        "retry",   "task",    "test",     "action",  "mcp",    "if",    "ai",       "ask",    "js",
+        "extract", "perform", "download", "session", "before", "after", "optional", "context"};
     for (const StepForm& form : step_forms()) verbs.emplace_back(leading_word(form.verb));
     if (std::ranges::find(verbs, word) != verbs.end()) {
       return {fmt::format("`{}` cannot be followed by `{}`", word, next), trail.variable};
@@ -144,8 +144,8 @@ std::optional<std::uint32_t> end_of_wrong_statement(const Source& source, std::u
     const size_t indent = at - text.find_last_of("\r\n", at) - 1;
     const std::string_view word = leading_word(text.substr(at));
     const bool closes = text[at] == ')' || text[at] == ']' || text[at] == '}';
-    const bool goes_on =
-        indent > begin - margin || word == "else" || word == "catch" || (closes && indent == begin - margin);
+    const bool goes_on = indent > begin - margin || word == "else" || word == "catch" || word == "finally" ||
+                         (closes && indent == begin - margin);
     if (!goes_on) {
       const bool stands_apart = text[at] == '}' || text.substr(at).starts_with("//");
       if (!stands_apart && (word.empty() || is_joining_word(word))) return std::nullopt;

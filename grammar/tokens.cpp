@@ -224,7 +224,8 @@ class Scanner {
     if (token.place == Token::Place::starts_item) {
       before.ends_item = !is_first;
       before.ends_last_item = !is_first && closes;
-    } else if (before.text == "}" && (token.text == "else" || token.text == "catch")) {
+    } else if (before.text == "}" &&
+               (token.text == "else" || token.text == "catch" || token.text == "finally")) {
       token.place = Token::Place::starts_clause;
     } else if (before.text == "." || (before.text == "-" && before.is_glued) ||
                must_touch(before, token.text)) {

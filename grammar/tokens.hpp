@@ -22,7 +22,7 @@ struct Token {
   enum class Place : std::uint8_t {
     within_item,
     starts_item,    // A statement, a value of a list, a field; also a closing bracket.
-    starts_clause,  // `else` or `catch`.
+    starts_clause,  // `else`, `catch` or `finally`.
   };
 
   std::string_view text;

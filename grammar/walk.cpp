@@ -69,9 +69,15 @@ class Walker {
   void enter(const While& loop) { parts(loop.condition, loop.block); }
   void enter(const Return& statement) { parts(statement.value); }
   void enter(const Retry& retry) { parts(retry.attempts, retry.block); }
-  void enter(const Try& attempt) { parts(attempt.block, attempt.handler); }
+  void enter(const Try& attempt) {
+    parts(attempt.block);
+    if (attempt.catches) parts(attempt.handler);
+    parts(attempt.finally);
+  }
   void enter(const Task& task) { parts(task.name, task.block); }
   void enter(const Session& session) { parts(session.name, session.block); }
+  void enter(const Context& context) { parts(context.name, context.block); }
+  void enter(const CleanUp& clean_up) { parts(clean_up.block); }
   void enter(const Test& test) { parts(test.name, test.rows, test.options, test.within, test.block); }
   void enter(const Hook& hook) { parts(hook.block); }
   void enter(const Param& param) { parts(param.fallback); }
@@ -84,7 +90,7 @@ class Walker {
 
   template <class Form>
   requires is_among<Form, NullLiteral, BooleanLiteral, NumberLiteral, DurationLiteral, TextLiteral,
-                    PatternLiteral, Variable, Break, Continue, Secret, Import, Schema>
+                    PatternLiteral, Variable, Break, Continue, TestsInOrder, Secret, Import, Schema>
   void enter(const Form& /*leaf*/) {}
 
   const Visitor& visitor_;

@@ -61,6 +61,8 @@ class Checker {
   void check_form(const Try& attempt);
   void check_form(const Task& task);
   void check_form(const Session& session);
+  void check_form(const Context& context);
+  void check_form(const CleanUp& clean_up);
   void check_form(const Hook& hook);
   void check_form(const Test& test);
   void check_form(const Param& param);

@@ -62,6 +62,7 @@ void Checker::check_statement(const Statement& statement, bool is_top_level) {
   } else if (statement.as<Return>() && !setting_.can_return) {
     report(keyword_span, "`return` can end only a function, a test or the body of an AI step");
   }
+  if (statement.as<TestsInOrder>()) report(statement.span, "`tests in order` cannot run yet");
   check(statement.within);
   const Override here(span_, statement.span);
   shows_value_ = is_top_level && module_.home != nullptr;
@@ -191,6 +192,7 @@ void Checker::check_form(const Retry& retry) {
 }
 
 void Checker::check_form(const Try& attempt) {
+  if (attempt.finally) report(attempt.finally->span, "`finally` cannot run yet");
   check_block(attempt.block);
   const Scopes<size_t>::Block scope(names_);
   if (!attempt.error.text.empty()) declare(attempt.error.text);
@@ -209,7 +211,16 @@ void Checker::check_form(const Session& session) {
   check_block(session.block);
 }
 
+void Checker::check_form(const Context& context) {
+  report(context.name->span, "`context` cannot run yet");
+}
+
+void Checker::check_form(const CleanUp& clean_up) {
+  report(clean_up.block.span, "`clean up` cannot run yet");
+}
+
 void Checker::check_form(const Hook& hook) {
+  if (hook.when == Hook::When::after_all) report(span_, "`after all` cannot run yet");
   const Override setting(setting_, {.can_return = true});
   check_block(hook.block);
 }

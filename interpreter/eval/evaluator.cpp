@@ -34,7 +34,7 @@ Result<void> Evaluator::run_test(const grammar::Test& test, const Value& row) {
   return as_part_of(&test, [&]() -> Result<void> {
     for (const grammar::Statement& statement : program_.main().script.statements) {
       const auto* hook = statement.as<grammar::Hook>();
-      if (hook != nullptr && !hook->is_after) HAG_TRY(execute(hook->block));
+      if (hook != nullptr && hook->when == grammar::Hook::When::before_each) HAG_TRY(execute(hook->block));
     }
     const Locals::Block scope(locals_);
     if (test.rows) locals_.declare(test.row, row);

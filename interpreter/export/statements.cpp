@@ -121,7 +121,7 @@ void Exporter::add_hooks(bool is_after, Flow& flow) {
   const Module& main = program_.main();
   for (const grammar::Statement* statement : hooks_) {
     const auto* hook = statement->as<grammar::Hook>();
-    if (hook->is_after != is_after) continue;
+    if ((hook->when == grammar::Hook::When::after_each) != is_after) continue;
     move_to(main, statement->span.begin);
     append(flow, is_after ? Block{Block::Kind::after_each, "", {}, flow_of(hook->block)}
                           : Block{Block::Kind::task, "", {Value("before each")}, flow_of(hook->block)});

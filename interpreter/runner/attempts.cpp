@@ -83,7 +83,8 @@ class Trial {
     if (job_.test == nullptr) return;
     for (const grammar::Statement& statement : job_.program->main().script.statements) {
       const auto* hook = statement.as<grammar::Hook>();
-      if (hook == nullptr || !hook->is_after || status_ == Status::interrupted) continue;
+      if (hook == nullptr || hook->when != grammar::Hook::When::after_each || status_ == Status::interrupted)
+        continue;
       run_part([&] { return evaluator_.clean_up_after(*job_.test, *hook); });
     }
   }

@@ -17,6 +17,7 @@ void visit_flows(auto& statement, const auto& visit) {
   } else if (auto* attempt = std::get_if<Try>(&statement.form)) {
     visit(attempt->flow);
     visit(attempt->handler);
+    if (attempt->finally) visit(*attempt->finally);
   } else if (auto* function = std::get_if<Function>(&statement.form)) {
     visit(function->flow);
   }
@@ -67,8 +68,9 @@ void add_variables(const Flow& flow, std::set<std::string>& names) {
 }  // namespace
 
 std::string_view name_of(Block::Kind kind) {
-  static constexpr auto names = std::to_array<std::string_view>(
-      {"while", "for", "retry", "task", "test", "session", "download", "response", "after each"});
+  static constexpr auto names =
+      std::to_array<std::string_view>({"while", "for", "retry", "task", "test", "session", "context",
+                                       "clean up", "download", "response", "after each", "after all"});
   return names.at(static_cast<size_t>(kind));
 }
 

@@ -74,9 +74,12 @@ struct Block {
     task,        // task HEAD
     test,        // test HEAD
     session,     // session HEAD
+    context,     // context HEAD
+    clean_up,    // clean up
     download,    // [let NAME =] download
     response,    // [let NAME =] response HEAD
     after_each,  // At the end of a test's flow. Only a script has it, and no file.
+    after_all,   // At the top level. Likewise.
   };
 
   Kind kind = Kind::task;
@@ -86,10 +89,12 @@ struct Block {
   ObjectTerm settings;  // Of a script's test: its `rows`, whose item is NAME, its `retries` and its `within`.
 };
 
+// It has a handler or `finally`, and not both.
 struct Try {
   Flow flow;
   std::string error;  // The name after `catch`, if any.
   Flow handler;
+  std::optional<Flow> finally;
 };
 
 struct Jump {
@@ -127,6 +132,7 @@ struct Recording {
   std::string description;
   std::vector<Input> inputs;
   Flow flow;
+  bool has_tests_in_order = false;
 };
 
 // The word that starts such a block in a script.

@@ -31,7 +31,10 @@ let s:roles = s:any(
 let s:joining = s:any('and as containing contains first from in into is last matches nth of on or to using with within')
 let s:linking = s:any('by having map where')
 let s:control = s:any('break catch continue else fn for if let return try while')
-let s:starters = s:any('action import mcp optional param retry schema secret session task test after+each before+each')
+let s:starters = s:any('action context import mcp optional param retry schema secret session task test after+all',
+      \ 'after+each before+each clean+up')
+let s:clauses = s:any('finally')
+let s:orders = s:any('tests+in+order')
 let s:actions = s:any('ai ask extract js perform response')
 let s:finders = s:any('all alt attr column css each label placeholder role testid text xpath')
 let s:reads = s:any('count html text value')
@@ -65,6 +68,8 @@ call s:match('hagStep', s:statement . s:steps . s:rest)
 call s:match('hagKeyword', s:statement . s:starters . '%(\s+%(["''([{]|\k))@=')
 call s:match('hagKeyword', s:no_dot . s:control . s:no_key)
 call s:match('hagKeyword', s:no_dot . s:loops)
+call s:match('hagKeyword', s:no_dot . s:clauses . '%(\s*\{)@=')
+call s:match('hagKeyword', s:statement . s:orders)
 call s:match('hagPattern', '%(%(%(^|[-([{,:=|+])\s*)@20<=/|%(\k\s+)@20<=/\s@!)%(\\.|\[%(\\.|[^]\\])*\]|[^/\\[])+/\a*')
 
 syntax match hagComment /#.*/ contains=@Spell

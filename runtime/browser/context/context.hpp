@@ -101,8 +101,9 @@ class Context {
   std::map<std::string, World> worlds;     // By frame.
   std::map<int, std::string> ref_owners;   // The frame of each run of references, by its first.
   int next_ref = 1;
-  size_t steps_begun = 0;   // Of those that may change the page.
-  size_t calls = 0;         // Of the page script.
+  std::map<std::string, Value> sessions;  // Those that `session` has added, by name.
+  size_t steps_begun = 0;                 // Of those that may change the page.
+  size_t calls = 0;                       // Of the page script.
   size_t disturbances = 0;  // Steps, waits and all else after which a read may have another answer.
   std::weak_ptr<ReadAhead> read_ahead;  // That of the loop that is under way.
   std::optional<FrameRef> last_read;

@@ -30,6 +30,8 @@ class StepObserver {
   virtual void after_script(const Query& /*query*/) {}
   // A script's `session` block begins or ends on a page of its own, or this page has been given its outcome.
   virtual void on_session(SessionStage /*stage*/, const std::string& /*name*/) {}
+  // The steps that follow are in the test's browser context of this name, or in its own if that is empty.
+  virtual void on_context(const std::string& /*name*/) {}
   // A script's built-in function has changed how the browser behaves.
   virtual void after_call(const std::string& /*name*/, const Value::List& /*arguments*/) {}
   // Other pages are about to take steps for this one, of which it will not be told.

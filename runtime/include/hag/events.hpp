@@ -13,7 +13,8 @@ namespace hag {
 
 // A named stretch of steps begins. Groups nest.
 struct GroupStarted {
-  enum class Kind { script, test, task, ai };
+  // A `block` is named by its opening words, such as `context "bob"`.
+  enum class Kind { script, test, task, ai, block };
 
   Kind kind = Kind::task;
   std::string name;

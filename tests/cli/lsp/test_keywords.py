@@ -37,7 +37,7 @@ class Keywords(ServerTest):
         patterns = re.findall(r"(?m)^call s:match\('\w+',(.*)", re.sub(r"s:(?!match)\w+|\\s|\[smh\]", " ", syntax))
         self.assertEqual(words_in([lists, *patterns]), self.language())
         self.assertLessEqual({one for one in self.phrases() if " " in one and not one.endswith(" of")},
-                             set(re.findall(r"\w+ \w+", lists.replace(" ", ",").replace("+", " "))))
+                             set(re.findall(r"\w+(?: \w+)+", lists.replace(" ", ",").replace("+", " "))))
 
     def test_the_textmate_grammar_has_each_word(self):
         patterns = []
@@ -45,4 +45,4 @@ class Keywords(ServerTest):
         text = re.sub(r"\\[a-z]\+?|\[smh\]", " ", "|".join(patterns))
         self.assertEqual(words_in([text]), self.language())
         self.assertLessEqual({one for one in self.phrases() if " " in one and not one.endswith(" of")},
-                             set(re.findall(r"\w+ \w+", text)))
+                             set(re.findall(r"\w+(?: \w+)+", text)))
