@@ -27,7 +27,7 @@ Result<void> act_on_lock(const std::string& action, const interpreter::Module& m
                          const Cancellation& interruption) {
   if (!module.lock)
     return usage_error(fmt::format("{} is no .hag file, so it has no lock", module.source().name()));
-  const std::filesystem::path& results = batch.settings.run.page.results_folder;
+  const std::filesystem::path results = PageOptions().results_folder;
   if (action == "show") {
     interpreter::write_error_output(
         grammar::printable(HAG_TRY(interpreter::show_proposals(results, *module.lock))));

@@ -95,6 +95,12 @@ bool RunReports::annotates() const {
 
 void RunReports::follow(interpreter::Reporters& reporters, const std::vector<Batch>& batches) {
   if (has_evidence()) report_.runs.front().variant = variant_of(arguments_, batches);
+  std::set<std::string> projects;
+  for (const Batch& batch : batches) {
+    for (const Settings& settings : batch.projects) projects.insert(settings.run.project.name);
+  }
+  projects.erase("");
+  report_.runs.front().projects.assign(projects.begin(), projects.end());
   if (is_wanted()) reporters.add(collector_);
 }
 
@@ -107,11 +113,13 @@ void RunReports::add(const report::Test& test) {
 void RunReports::add_sources(const Batch& batch, const Secrets& secrets) {
   if (!has_evidence()) return;
   for (const interpreter::Program& program : batch.programs) {
-    if (!files_begun_.contains(program.main().source().name())) continue;
+    const bool has_begun = files_begun_.contains(program.main().source().name());
     for (const auto& module : program.modules) {
       const grammar::Source& source = module->source();
-      if (!report_.sources.contains(source.name()))
-        report_.sources[source.name()] = secrets.mask(source.text());
+      if (!has_begun && !report_.sources.contains(source.name())) continue;
+      // Each project may know other secrets.
+      std::string& text = report_.sources.try_emplace(source.name(), source.text()).first->second;
+      text = secrets.mask(text);
     }
   }
 }

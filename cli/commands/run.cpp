@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cli/commands/report_files.hpp"
 #include "cli/map/run_mapper.hpp"
@@ -21,6 +22,10 @@
 namespace hag::cli {
 namespace {
 
+void warn(const Settings& settings, const std::string& message) {
+  if (!settings.quiet) interpreter::write_error_output("warning: " + grammar::printable(message) + "\n");
+}
+
 // One command line may serve many sets of scripts, so a spare param is refused only if it looks misspelt.
 Result<void> check_spare_params(const std::vector<Batch>& batches, const Settings& settings) {
   const auto& given = settings.run.inputs.params;
@@ -35,7 +40,45 @@ Result<void> check_spare_params(const std::vector<Batch>& batches, const Setting
     if (std::ranges::find(declared, name) != declared.end()) continue;
     const std::string message = fmt::format("no script has a param `{}`", name);
     if (auto hints = did_you_mean(name, unset); !hints.empty()) return usage_error(message, std::move(hints));
-    if (!settings.quiet) interpreter::write_error_output("warning: " + grammar::printable(message) + "\n");
+    warn(settings, message);
+  }
+  return {};
+}
+
+// A settings file serves scripts that are not in this run too, so its spare params are only warned of.
+void warn_of_misspelt_params(const Batch& batch) {
+  std::vector<std::string> declared;
+  for (const interpreter::Program& program : batch.programs)
+    std::ranges::move(interpreter::param_names(program), std::back_inserter(declared));
+  std::set<std::string> warnings;
+  for (const Settings& project : batch.projects) {
+    const auto& given = project.run.inputs.params_in_settings;
+    std::vector<std::string> unset = declared;
+    std::erase_if(unset, [&](const std::string& name) { return given.contains(name); });
+    for (const auto& [name, value] : given) {
+      const std::vector<std::string> hints = did_you_mean(name, unset);
+      if (hints.empty() || std::ranges::count(declared, name) > 0) continue;
+      warnings.insert(fmt::format("{} sets the param `{}`, which no script has; {}", project.file.string(),
+                                  name, hints[0]));
+    }
+  }
+  for (const std::string& warning : warnings) warn(batch.settings(), warning);
+}
+
+// Reports would show under several names what is one set of settings.
+Result<void> check_projects(const std::vector<Batch>& batches, const Arguments& arguments) {
+  for (const Batch& batch : batches) {
+    warn_of_misspelt_params(batch);
+    if (batch.projects.size() > 1 && arguments.has("--write"))
+      return usage_error("--write takes the repairs of one project", {"name it with --project"});
+    for (const Settings& project : batch.projects) {
+      if (project.overridden.empty()) continue;
+      const std::string message =
+          fmt::format("{} of the project `{}`", project.overridden, project.run.project.name);
+      if (batch.projects.size() > 1)
+        return usage_error(message, {"to do that, run the project alone, with --project"});
+      warn(project, message);
+    }
   }
   return {};
 }
@@ -60,7 +103,7 @@ int write_repairs(const std::vector<Batch>& batches) {
   }
   int status = 0;
   for (const auto& [path, file] : files) {
-    const Settings& settings = file.batch->settings;
+    const Settings& settings = file.batch->settings();
     const Result<std::string> told =
         interpreter::write_repairs(file.copies, file.batch->library, settings.run.frozen);
     if (!told) status = std::max(status, report(told.error()));
@@ -82,8 +125,9 @@ Result<std::string> switch_application(std::optional<Application>& application,
 
 std::string why_no_tests(const Arguments& arguments) {
   if (arguments.has("--last-failed")) return "none of these failed when it last ran from this folder";
-  const bool is_filtered = std::ranges::any_of(std::array{"--grep", "--grep-invert", "--tag", "--skip-tag"},
-                                               [&](const char* flag) { return arguments.has(flag); });
+  const bool is_filtered =
+      std::ranges::any_of(std::array{"--grep", "--grep-invert", "--tag", "--skip-tag", "--project"},
+                          [&](const char* flag) { return arguments.has(flag); });
   return is_filtered ? "the filters leave none; without them, --list names the tests and their tags"
                      : "these files only declare things for others to import";
 }
@@ -94,13 +138,13 @@ int run_batches(const std::vector<Batch>& batches, const interpreter::RunPolicy&
   interpreter::Runner runner(policy, reporter, arguments.interruption);
   std::optional<Application> application;
   int status = 0;
-  for (const Batch& batch : batches) {
-    Result<interpreter::RunOptions> options = start_run(batch.settings);
+  const auto run_project = [&](const Batch& batch, const Settings& settings) {
+    Result<interpreter::RunOptions> options = start_run(settings);
     if (!options) {
       status = std::max(status, report(options.error()));
-      continue;
+      return;
     }
-    const SuiteSettings& suite = batch.settings.suite;
+    const SuiteSettings& suite = settings.suite;
     options->retries = suite.retries;
     options->test_timeout = suite.test_timeout;
     if (arguments.has("--pause-on-failure") && !policy.only_plans) options->pause_on_failure = repl::pause_at;
@@ -114,6 +158,9 @@ int run_batches(const std::vector<Batch>& batches, const interpreter::RunPolicy&
       if (runner.exit_status() != 0) report(*end);
       application.reset();
     }
+  };
+  for (const Batch& batch : batches) {
+    for (const Settings& settings : batch.projects) run_project(batch, settings);
   }
   status = std::max(status, runner.exit_status());
   if (status != 0 || runner.has_found_tests()) return status;
@@ -133,7 +180,9 @@ int list_tests(const std::vector<Batch>& batches, const interpreter::RunPolicy& 
 
 int run_once(const Arguments& arguments, TestLines lines) {
   // Mistakes in the flags come before those in any file.
-  const Result<Settings> settings = read_settings(arguments, {});
+  Arguments flags_alone = arguments;
+  flags_alone.flags.erase("--project");
+  const Result<Settings> settings = read_settings(flags_alone, {});
   if (!settings) return report(settings.error());
   const bool may_pause = arguments.has("--pause-on-failure");
   if (may_pause && settings->run.jobs > 1)
@@ -149,8 +198,9 @@ int run_once(const Arguments& arguments, TestLines lines) {
   const std::vector<Batch>* batches = load_scripts(arguments, &mistakes);
   reports.add_problems(mistakes);
   if (batches == nullptr) return reports.finish(static_cast<int>(ErrorKind::usage));
-  const Result<void> fit =
-      check_spare_params(*batches, *settings).and_then([&] { return lines.find_tests(*batches); });
+  const Result<void> fit = check_spare_params(*batches, *settings)
+                               .and_then([&] { return check_projects(*batches, arguments); })
+                               .and_then([&] { return lines.find_tests(*batches); });
   if (!fit) return reports.finish(report(fit.error()));
   if (policy->only_plans) return list_tests(*batches, *policy, arguments);
 
@@ -167,7 +217,7 @@ int run_once(const Arguments& arguments, TestLines lines) {
   if (const Result<void> usable = recording.check(); !usable) return report(usable.error());
   reporters.add(recording);
   map::RunMapper mapper;
-  if (const auto added = mapper.join(reporters, arguments, batches->front().settings.file); !added)
+  if (const auto added = mapper.join(reporters, arguments, batches->front().settings().file); !added)
     return reports.finish(report(added.error()));
   int status = run_batches(*batches, *policy, arguments, reporters, &reports);
   if (const Result<void> mapped = mapper.write(settings->quiet); !mapped)

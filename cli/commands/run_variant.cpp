@@ -15,9 +15,9 @@ namespace {
 // The flags that cannot change a test's result. Any new flag counts.
 bool is_beside_the_point(const std::string& flag) {
   static const std::set<std::string> flags = {
-      "--json",  "--junit",    "--html",      "--github",      "--map",         "--record",
-      "--quiet", "--debug",    "--jobs",      "--shard",       "--grep",        "--grep-invert",
-      "--tag",   "--skip-tag", "--fail-fast", "--run-timeout", "--last-failed", "--watch"};
+      "--json",      "--junit",       "--html",        "--github", "--map",         "--record", "--quiet",
+      "--debug",     "--jobs",        "--shard",       "--grep",   "--grep-invert", "--tag",    "--skip-tag",
+      "--fail-fast", "--run-timeout", "--last-failed", "--watch",  "--project"};
   return flags.contains(flag);
 }
 
@@ -59,7 +59,7 @@ std::string variant_of(const Arguments& arguments, const std::vector<Batch>& bat
   }
   std::vector<const interpreter::Module*> modules;
   for (const Batch& batch : batches) {
-    if (!batch.settings.file.empty()) said += read_file(batch.settings.file).value_or("");
+    if (!batch.settings().file.empty()) said += read_file(batch.settings().file).value_or("");
     for (const interpreter::Program& program : batch.programs) {
       for (const auto& module : program.modules) modules.push_back(module.get());
     }

@@ -66,13 +66,13 @@ Value::Object to_protocol(const Question& question, const Routes& routes, const 
 
 Checked check(const Question& question) {
   Checked checked;
-  const Result<Settings> settings =
+  const Result<std::vector<Settings>> settings =
       settings_file_for(question.document->path(), question.arguments).and_then([&](const auto& file) {
-        return read_settings(question.arguments, file);
+        return read_projects(question.arguments, file);
       });
   if (!settings)
     checked.errors.push_back({.message = settings.error().message, .hints = settings.error().hints});
-  const stdlib::Library library = settings ? library_for(settings->run) : stdlib::library();
+  const stdlib::Library library = settings ? library_for(settings->front().run) : stdlib::library();
   if (auto program = question.workspace.load(*question.document, library)) {
     checked.program = std::move(*program);
   } else {

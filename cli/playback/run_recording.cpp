@@ -38,6 +38,7 @@ void RunRecording::on_attempt_started(int lane, const interpreter::TestCase& tes
   std::string name = test.name.empty() ? test.file : test.name;
   if (first_files_.try_emplace(name, test.file).first->second != test.file) name += " in " + test.file;
   if (test.repeat > 1) name += fmt::format(" (repeat {})", test.repeat);
+  name = interpreter::with_project(std::move(name), test.project);
   journal_.forget(name);
   names_[lane] = std::move(name);
 }

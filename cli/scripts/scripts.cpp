@@ -70,9 +70,9 @@ void remove_repeats(interpreter::Diagnostics& problems) {
 Result<void> add_script(const fs::path& file, const Arguments& arguments, std::vector<Batch>& batches,
                         interpreter::Diagnostics& problems) {
   const fs::path settings_file = HAG_TRY(settings_file_for(file, arguments));
-  if (batches.empty() || batches.back().settings.file != settings_file) {
-    Batch batch{HAG_TRY(read_settings(arguments, settings_file))};
-    batch.library = library_for(batch.settings.run);
+  if (batches.empty() || batches.back().settings().file != settings_file) {
+    Batch batch{HAG_TRY(read_projects(arguments, settings_file))};
+    batch.library = library_for(batch.settings().run);
     batches.push_back(std::move(batch));
   }
   auto program = interpreter::load_program(file, batches.back().library);

@@ -9,9 +9,12 @@ namespace hag::cli {
 
 // Scripts that follow one another and have the same settings file.
 struct Batch {
-  Settings settings;
+  std::vector<Settings> projects;  // Never empty: a file that has none counts as one with no name.
   stdlib::Library library;
   std::vector<interpreter::Program> programs;
+
+  // For what all projects share.
+  const Settings& settings() const { return projects.front(); }
 };
 
 // The built-ins, and the MCP servers that the settings name.

@@ -29,9 +29,9 @@ void renew_stamps(const std::filesystem::path& script, const Arguments& argument
   const std::filesystem::path settings = settings_file_for(script, arguments).value_or("");
   stamps[script];
   if (!settings.empty()) stamps[settings];
-  const Result<Settings> read = read_settings(arguments, settings);
-  if (const auto program =
-          interpreter::load_program(script, library_for(read ? read->run : interpreter::RunOptions()))) {
+  const Result<std::vector<Settings>> read = read_projects(arguments, settings);
+  if (const auto program = interpreter::load_program(
+          script, library_for(read ? read->front().run : interpreter::RunOptions()))) {
     for (const auto& module : program->modules) stamps[module->source().name()];
   } else {
     for (const grammar::Diagnostic& mistake : program.error()) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <set>
 
 #include "grammar/parse.hpp"
 #include "runtime/core/environment.hpp"
@@ -69,6 +71,8 @@ const std::vector<Setting>& settings_table() {
     {"debug", Kind::boolean, "", "", {"--debug,-d", "", "Keep each model call's prompt, reply, snapshot and screenshot"}},
     {"allowed_hosts", Kind::list},
     {"inventory", Kind::list},
+    {"params", Kind::object},
+    {"projects", Kind::object},
     {"url_patterns", Kind::list},
     {"mcpServers", Kind::object},
     {"objective", Kind::text},
@@ -131,12 +135,11 @@ Result<Value> typed(Kind kind, const Value& given, const std::string& subject, O
   if (std::optional<Value> value = as_kind(kind, given)) return std::move(*value);
   constexpr std::array wanted = {"text",      "true or false",   "a duration",    "a whole number", "a list",
                                  "an object", "a list of texts", "a JSON object", "a JSON object"};
-  const bool is_in_file = origin == Origin::file;
   std::vector<std::string> hints;
   if (kind == Kind::duration)
-    hints = {is_in_file ? R"(write it as "500ms", "5s" or "1m")" : "write it as 500ms, 5s or 1m"};
+    hints = {is_in_file(origin) ? R"(write it as "500ms", "5s" or "1m")" : "write it as 500ms, 5s or 1m"};
   return usage_error(fmt::format("{} needs {}{}", subject, wanted.at(static_cast<size_t>(kind)),
-                                 is_in_file || kind == Kind::fields || kind == Kind::headers
+                                 is_in_file(origin) || kind == Kind::fields || kind == Kind::headers
                                      ? ""
                                      : ", not " + quote(given.text_or_empty())),
                      std::move(hints));
@@ -159,9 +162,8 @@ Result<Value> gathered(Kind kind, const std::string& flag, const std::vector<std
   return fields;
 }
 
-// Null if that origin says nothing.
-Result<Value> said_by(Origin origin, const Setting& setting, const Arguments& arguments,
-                      const SettingsFile& file) {
+// Null if the flags, or else the environment, say nothing.
+Result<Value> said_by(Origin origin, const Setting& setting, const Arguments& arguments) {
   if (origin == Origin::flag) {
     const std::string name = setting.flag.names.substr(0, setting.flag.names.find(','));
     const bool repeats =
@@ -170,17 +172,59 @@ Result<Value> said_by(Origin origin, const Setting& setting, const Arguments& ar
     const std::optional<std::string> text = arguments.last(name);
     return text ? typed(setting.kind, *text, name, origin) : Value();
   }
-  if (origin == Origin::environment) {
-    const std::string text = environment_variable(setting.variable);
-    return text.empty() ? Value() : typed(setting.kind, text, setting.variable, origin);
-  }
-  const bool has_alias = !setting.alias.empty() && !file.content[setting.alias].is_null();
+  const std::string text = environment_variable(setting.variable);
+  return text.empty() ? Value() : typed(setting.kind, text, setting.variable, origin);
+}
+
+// Null if `object`, to which `way` leads in the file, says nothing.
+Result<Value> written_in(const Value& object, const Setting& setting, const SettingsFile& file,
+                         const std::string& way) {
+  const bool has_alias = !setting.alias.empty() && !object[setting.alias].is_null();
   const std::string& key = has_alias ? setting.alias : setting.key;
-  const std::string subject = fmt::format("{}: `{}`", file.place_of("/" + key), key);
-  if (has_alias && !file.content[setting.key].is_null())
+  const std::string subject = fmt::format("{}: `{}`", file.place_of(way + "/" + key), key);
+  if (has_alias && !object[setting.key].is_null())
     return usage_error(fmt::format("{} and `{}` are one setting", subject, setting.key),
                        {"remove one of them"});
-  return file.content[key].is_null() ? Value() : typed(setting.kind, file.content[key], subject, origin);
+  return object[key].is_null() ? Value() : typed(setting.kind, object[key], subject, Origin::file);
+}
+
+// An object with a field for each setting.
+Result<Value> each_setting(const std::function<Result<Value>(const Setting&)>& value_of) {
+  Value::Object said;
+  for (const Setting& setting : settings_table()) {
+    Value value = HAG_TRY(value_of(setting));
+    said.emplace_back(setting.key, std::move(value));
+  }
+  return said;
+}
+
+Result<Value> settings_in(const Value& object, const SettingsFile& file, const std::string& way,
+                          std::vector<std::string> other_keys) {
+  std::vector<std::string> known;
+  for (const Setting& setting : settings_table()) {
+    known.push_back(setting.key);
+    if (!setting.alias.empty()) known.push_back(setting.alias);
+  }
+  std::ranges::move(other_keys, std::back_inserter(known));
+  HAG_TRY(check_keys(file, way, object, known));
+  return each_setting([&](const Setting& setting) { return written_in(object, setting, file, way); });
+}
+
+Result<Value> settings_of_project(const std::string& name, const Value& project, const SettingsFile& file) {
+  // Scripts are checked once, a run has one budget and one map, and the rest are not for tests.
+  static const std::set<std::string> shared = {"mcpServers",   "max_run_steps", "max_run_tokens",
+                                               "url_patterns", "objective",     "startUrl",
+                                               "projects",     "version"};
+  const std::string way = "/projects/" + name;
+  if (!project.is(Value::Type::object))
+    return usage_error(fmt::format("{}: a project needs an object of settings", file.place_of(way)));
+  for (const auto& [key, value] : project.as_object()) {
+    if (!shared.contains(key)) continue;
+    return usage_error(
+        fmt::format("{}: `{}` cannot differ by project", file.place_of(fmt::format("{}/{}", way, key)), key),
+        {"give it once, at the top of the file"});
+  }
+  return settings_in(project, file, way, {"tags", "skip_tags"});
 }
 
 }  // namespace
@@ -214,36 +258,30 @@ Result<void> check_keys(const SettingsFile& file, const std::string& way, const 
   return {};
 }
 
-Result<Choices> Choices::read(const Arguments& arguments, const SettingsFile& file) {
-  std::vector<std::string> known;
-  for (const Setting& setting : settings_table()) {
-    known.push_back(setting.key);
-    if (!setting.alias.empty()) known.push_back(setting.alias);
-  }
-  // These are for editors and for @hdr/browser's own service, and mean nothing here.
-  known.insert(known.end(), {"$schema", "hdrApiKey"});
-  known.emplace_back("version");
-  HAG_TRY(check_keys(file, "", file.content, known));
-
+Result<Choices> Choices::read(const Arguments& arguments, const SettingsFile& file,
+                              const std::string& project) {
   Choices choices;
   choices.file_ = file;
-  for (const Origin origin : origins) {
-    Value::Object said;
-    for (const Setting& setting : settings_table()) {
-      Value value = HAG_TRY(said_by(origin, setting, arguments, file));
-      said.emplace_back(setting.key, std::move(value));
-    }
-    choices.said_.at(static_cast<size_t>(origin)) = std::move(said);
+  choices.project_ = project;
+  const auto said = [&](Origin origin) -> Value& { return choices.said_.at(static_cast<size_t>(origin)); };
+  // The first two are for editors and for @hdr/browser's own service, and mean nothing here.
+  said(Origin::file) = HAG_TRY(settings_in(file.content, file, "", {"$schema", "hdrApiKey", "version"}));
+  for (const Origin origin : {Origin::flag, Origin::environment}) {
+    const auto value_of = [&](const Setting& setting) { return said_by(origin, setting, arguments); };
+    said(origin) = HAG_TRY(each_setting(value_of));
+  }
+  said(Origin::project) = Value::Object{};
+  if (file.content["projects"].is_null()) return choices;
+  for (const auto& [name, written] : file.content["projects"].as_object()) {
+    if (name == "//") continue;
+    Value settings = HAG_TRY(settings_of_project(name, written, file));
+    if (name == project) said(Origin::project) = std::move(settings);
   }
   return choices;
 }
 
-const Value& Choices::from(Origin origin, std::string_view key) const {
-  return said_.at(static_cast<size_t>(origin))[key];
-}
-
 Origin Choices::origin_of(std::string_view key) const {
-  for (const Origin origin : {Origin::flag, Origin::environment}) {
+  for (const Origin origin : origins) {
     if (!from(origin, key).is_null()) return origin;
   }
   return Origin::file;
@@ -257,13 +295,16 @@ std::string Choices::subject_of(std::string_view key) const {
   const Setting& setting = *std::ranges::find(settings_table(), key, &Setting::key);
   if (origin_of(key) == Origin::flag) return setting.flag.names.substr(0, setting.flag.names.find(','));
   if (origin_of(key) == Origin::environment) return setting.variable;
-  return fmt::format("{}: `{}`", file_.place_of("/" + setting.key), key);
+  return fmt::format("{}: `{}`", file_.place_of(way_to(key)), key);
+}
+
+std::string Choices::way_to(std::string_view key) const {
+  return fmt::format("{}/{}", origin_of(key) == Origin::project ? "/projects/" + project_ : "", key);
 }
 
 std::string Choices::path(std::string_view key) const {
   const std::string& given = (*this)[key].text_or_empty();
-  return origin_of(key) == Origin::file && !given.empty() ? (file_.path.parent_path() / given).string()
-                                                          : given;
+  return is_in_file(origin_of(key)) && !given.empty() ? (file_.path.parent_path() / given).string() : given;
 }
 
 }  // namespace hag::cli

@@ -50,7 +50,7 @@ struct Chosen {
     }
     if (!said("model_url").empty()) {
       url = said("model_url");
-      has_url_from_file = origin == Origin::file;
+      has_url_from_file = is_in_file(origin);
     }
     // A file must not be able to send a key from the environment to an address of its choice.
     const bool is_redirected = has_url_from_file && origin == Origin::environment;

@@ -10,6 +10,7 @@
 #include "cli/settings/browser_choice.hpp"
 #include "cli/settings/choices.hpp"
 #include "cli/settings/model_choice.hpp"
+#include "cli/settings/projects.hpp"
 #include "cli/settings/secrets_file.hpp"
 #include "interpreter/check/names.hpp"
 #include "interpreter/runner/progress.hpp"
@@ -56,16 +57,28 @@ Result<interpreter::Inputs> inputs_from(const Arguments& arguments) {
   return inputs;
 }
 
+std::map<std::string, Value> params_from(const Choices& choices) {
+  std::map<std::string, Value> params;
+  for (const Origin origin : {Origin::project, Origin::file}) {
+    const Value& said = choices.from(origin, "params");
+    if (said.is_null()) continue;
+    for (const auto& [name, value] : said.as_object()) {
+      if (name != "//") params.emplace(name, value);
+    }
+  }
+  return params;
+}
+
 // An item may have no value, and leave that to the environment.
 Result<std::map<std::string, std::string>> inventory_from(const Choices& choices, const SettingsFile& file) {
   std::map<std::string, std::string> inventory;
   std::set<std::string> seen;
   for (const Value& item : choices["inventory"].list_or_empty()) {
-    const std::string way = fmt::format("/inventory/{}", seen.size());
+    const std::string list = choices.way_to("inventory");
+    const std::string way = fmt::format("{}/{}", list, seen.size());
     const auto wrong = [&](std::string_view what) {
-      return usage_error(
-          fmt::format("{}: {}", file.place_of(file.places.contains(way) ? way : "/inventory"), what),
-          {R"(an item is written {"name": "password", "value": "…"})"});
+      return usage_error(fmt::format("{}: {}", file.place_of(file.places.contains(way) ? way : list), what),
+                         {R"(an item is written {"name": "password", "value": "…"})"});
     };
     if (!item.is(Value::Type::object)) return wrong("an inventory item must be an object");
     HAG_TRY(check_keys(file, way, item, {"name", "value", "type"}));
@@ -98,13 +111,12 @@ Result<std::vector<interpreter::Server>> servers_from(const Choices& choices, co
   return servers;
 }
 
-Result<agent::Settings> agent_from(const Choices& choices, const SettingsFile& file) {
+Result<agent::Settings> agent_from(const Choices& choices) {
   agent::Settings agent{.system_message = choices["system_message"].text_or_empty()};
   for (const Value& host : choices["allowed_hosts"].list_or_empty()) {
     if (host.text_or_empty().empty()) {
-      return usage_error(
-          fmt::format("{}: `allowed_hosts` needs a list of hosts", file.place_of("/allowed_hosts")),
-          {R"(write it as ["example.com", "*.example.com"])"});
+      return usage_error(choices.subject_of("allowed_hosts") + " needs a list of hosts",
+                         {R"(write it as ["example.com", "*.example.com"])"});
     }
     agent.allowed_hosts.push_back(host.as_text());
   }
@@ -118,10 +130,53 @@ Result<agent::Settings> agent_from(const Choices& choices, const SettingsFile& f
   take("max_run_tokens", agent.max_run_tokens);
   take("max_snapshot_bytes", agent.max_snapshot_bytes);
   if (agent.max_snapshot_bytes < least_snapshot_bytes) {
-    return usage_error(fmt::format("{}: `max_snapshot_bytes` must be at least {}",
-                                   file.place_of("/max_snapshot_bytes"), least_snapshot_bytes));
+    return usage_error(fmt::format("{} must be at least {}", choices.subject_of("max_snapshot_bytes"),
+                                   least_snapshot_bytes));
   }
   return agent;
+}
+
+Result<SettingsFile> file_or_none(const std::filesystem::path& file) {
+  return file.empty() ? SettingsFile() : read_settings_file(file);
+}
+
+Result<Settings> settings_of(const Arguments& arguments, const SettingsFile& written,
+                             const std::string& project) {
+  const Choices choices = HAG_TRY(Choices::read(arguments, written, project));
+  Settings settings{.file = written.path,
+                    .quiet = arguments.has("--quiet"),
+                    .debug = choices["debug"].is_true(),
+                    .objective = choices["objective"].text_or_empty(),
+                    .start_url = choices["startUrl"].text_or_empty()};
+  interpreter::RunOptions& run = settings.run;
+  run.browser = HAG_TRY(choose_browser(choices, arguments, run.page.secrets));
+  HAG_TRY(choose_page_setup(choices, run.page));
+  run.page.base_url = choices["base_url"].text_or_empty();
+  run.page.cancellation = arguments.interruption;
+  if (const Value& limit = choices["timeout"]; !limit.is_null()) run.page.timeout = limit.as_duration();
+  const Value& load_limit = choices["load_timeout"];
+  run.page.load_timeout = load_limit.is_null() ? 3 * run.page.timeout : load_limit.as_duration();
+  run.model = choose_model(choices, run.page.secrets);
+  run.model.ca_file = choices.path("ca_file");
+  run.agent = HAG_TRY(agent_from(choices));
+  run.servers = HAG_TRY(servers_from(choices, written));
+  run.inputs = HAG_TRY(inputs_from(arguments));
+  run.inputs.inventory = HAG_TRY(inventory_from(choices, written));
+  run.inputs.params_in_settings = params_from(choices);
+  run.project = HAG_TRY(project_named(project, written));
+  if (!project.empty()) run.page.results_folder /= project;
+  settings.overridden = override_of(choices, run.inputs);
+  run.frozen = HAG_TRY(is_frozen(arguments));
+  run.update = arguments.has("--update");
+  run.heal = arguments.has("--heal");
+  if (arguments.has("--write") && !run.heal)
+    return usage_error("--write needs --heal, whose repairs it writes");
+  run.jobs = HAG_TRY(jobs_from(arguments.last("--jobs").value_or("1")));
+  settings.suite = HAG_TRY(suite_from(choices, written, arguments));
+  if (run.jobs > 1 && !run.browser.user_data_dir.empty())
+    return usage_error("one browser at a time can use --user-data-dir",
+                       {"leave out --jobs, or share a session file"});
+  return settings;
 }
 
 }  // namespace
@@ -133,6 +188,7 @@ Flag config_flag() {
 std::vector<Flag> settings_flags() {
   std::vector<Flag> flags = {
       config_flag(),
+      project_flag(),
       {"--secrets-file", "FILE", "Secrets, as NAME=VALUE lines or a JSON object"},
       {"--quiet,-q", "", "Show only errors"},
       {"--headed,--no-headless", "", "Show the browser's window"},
@@ -148,39 +204,24 @@ Result<std::filesystem::path> settings_file_for(const std::filesystem::path& sta
 }
 
 Result<Settings> read_settings(const Arguments& arguments, const std::filesystem::path& file) {
-  SettingsFile written;
-  if (!file.empty()) written = HAG_TRY(read_settings_file(file));
-  const Choices choices = HAG_TRY(Choices::read(arguments, written));
-  Settings settings{.file = file,
-                    .quiet = arguments.has("--quiet"),
-                    .debug = choices["debug"].is_true(),
-                    .objective = choices["objective"].text_or_empty(),
-                    .start_url = choices["startUrl"].text_or_empty()};
-  interpreter::RunOptions& run = settings.run;
-  run.browser = HAG_TRY(choose_browser(choices, arguments, run.page.secrets));
-  HAG_TRY(choose_page_setup(choices, run.page));
-  run.page.base_url = choices["base_url"].text_or_empty();
-  run.page.cancellation = arguments.interruption;
-  if (const Value& limit = choices["timeout"]; !limit.is_null()) run.page.timeout = limit.as_duration();
-  const Value& load_limit = choices["load_timeout"];
-  run.page.load_timeout = load_limit.is_null() ? 3 * run.page.timeout : load_limit.as_duration();
-  run.model = choose_model(choices, run.page.secrets);
-  run.model.ca_file = choices.path("ca_file");
-  run.agent = HAG_TRY(agent_from(choices, written));
-  run.servers = HAG_TRY(servers_from(choices, written));
-  run.inputs = HAG_TRY(inputs_from(arguments));
-  run.inputs.inventory = HAG_TRY(inventory_from(choices, written));
-  run.frozen = HAG_TRY(is_frozen(arguments));
-  run.update = arguments.has("--update");
-  run.heal = arguments.has("--heal");
-  if (arguments.has("--write") && !run.heal)
-    return usage_error("--write needs --heal, whose repairs it writes");
-  run.jobs = HAG_TRY(jobs_from(arguments.last("--jobs").value_or("1")));
-  settings.suite = HAG_TRY(suite_from(choices, written, arguments));
-  if (run.jobs > 1 && !run.browser.user_data_dir.empty())
-    return usage_error("one browser at a time can use --user-data-dir",
-                       {"leave out --jobs, or share a session file"});
-  return settings;
+  const SettingsFile written = HAG_TRY(file_or_none(file));
+  if (!arguments.has("--project")) return settings_of(arguments, written, "");
+  const std::vector<std::string> names = HAG_TRY(chosen_projects(arguments, written));
+  if (names.size() > 1) return usage_error("only `hag run` takes several projects");
+  return settings_of(arguments, written, names.front());
+}
+
+Result<std::vector<Settings>> read_projects(const Arguments& arguments, const std::filesystem::path& file) {
+  const SettingsFile written = HAG_TRY(file_or_none(file));
+  std::vector<std::string> names = HAG_TRY(chosen_projects(arguments, written));
+  if (names.empty()) names.emplace_back();
+  std::vector<Settings> projects;
+  const auto spent = std::make_shared<agent::Spending>();
+  for (const std::string& name : names) {
+    projects.push_back(HAG_TRY(settings_of(arguments, written, name)));
+    projects.back().run.agent.spent = spent;
+  }
+  return projects;
 }
 
 Result<interpreter::RunOptions> start_run(const Settings& settings) {

@@ -13,6 +13,7 @@ struct Settings {
   SuiteSettings suite;
   bool quiet = false;
   bool debug = false;
+  std::string overridden;  // Which flag or variable takes the place of one of the project's settings.
   // For `hag do`.
   std::string objective;
   std::string start_url;
@@ -27,8 +28,12 @@ std::vector<Flag> settings_flags();
 Result<std::filesystem::path> settings_file_for(const std::filesystem::path& start,
                                                 const Arguments& arguments);
 
-// Flags beat the environment, which beats `file`. Changes nothing and starts nothing.
+// Flags beat the environment, then the project that --project names, then the rest of `file`. Changes nothing
+// and starts nothing.
 Result<Settings> read_settings(const Arguments& arguments, const std::filesystem::path& file);
+
+// For each project that --project names, or else for all. A file that has none gives one.
+Result<std::vector<Settings>> read_projects(const Arguments& arguments, const std::filesystem::path& file);
 
 // The options of a run that begins now. With --debug, makes a new folder for it and says where.
 Result<interpreter::RunOptions> start_run(const Settings& settings);

@@ -15,7 +15,7 @@
 namespace hag::cli {
 namespace {
 
-constexpr int settings_version = 1;
+constexpr int settings_version = 2;
 constexpr size_t max_settings_bytes = size_t{1} << 20;
 constexpr size_t max_settings_depth = 20;
 
@@ -117,13 +117,13 @@ Result<void> check_owner(const std::filesystem::path& file, const std::filesyste
                      {"if you trust it, name it with --config"});
 }
 
-// A file that gives none has the first.
+// Version 2 only added keys.
 Result<void> check_settings_version(const SettingsFile& file) {
   const Value& version = file.content["version"];
-  if (version.is_null() || version == settings_version) return {};
+  if (version.is_null() || version == 1 || version == settings_version) return {};
   const std::string place = file.place_of("/version");
   if (version.number_or(0) < settings_version)
-    return usage_error(fmt::format("{}: `version` must be the number {}", place, settings_version));
+    return usage_error(fmt::format("{}: `version` must be the number 1 or {}", place, settings_version));
   return usage_error(fmt::format("{}: these settings have version {}, which is newer than this hag can read",
                                  place, version.as_number()),
                      {"upgrade hag"});

@@ -45,14 +45,9 @@ std::vector<std::string> tags_from(const Arguments& arguments, const std::string
   return tags;
 }
 
-Origin origin_of(const Choices& choices, std::string_view key) {
-  return *std::ranges::find_if(
-      origins, [&](Origin origin) { return origin == Origin::file || !choices.from(origin, key).is_null(); });
-}
-
 Result<ApplicationSettings> application_from(const Choices& choices, const SettingsFile& file) {
   const auto home_of = [&](std::string_view key) {
-    return origin_of(choices, key) == Origin::file ? file.path.parent_path() : std::filesystem::path();
+    return is_in_file(choices.origin_of(key)) ? file.path.parent_path() : std::filesystem::path();
   };
   const std::string& base_url = choices["base_url"].text_or_empty();
   const std::string& awaited = choices["wait_for"].text_or_empty();
@@ -71,7 +66,7 @@ Result<ApplicationSettings> application_from(const Choices& choices, const Setti
 
   const std::string& folder = choices["serve"].text_or_empty();
   if (folder.empty()) return settings;
-  if (!base_url.empty() && origin_of(choices, "base_url") <= origin_of(choices, "serve")) {
+  if (!base_url.empty() && choices.origin_of("base_url") <= choices.origin_of("serve")) {
     // A base URL elsewhere means that the tests are for another copy of the application.
     const std::optional<net::Url> url = net::parse_typed_url(base_url);
     if (!url || url->scheme != "http" || !url->is_loopback()) return settings;

@@ -9,10 +9,11 @@ namespace {
 
 constexpr std::string_view marks_folder = "hag-results/.failed";
 
-std::filesystem::path mark_of(const std::string& file, const std::string& test) {
+std::filesystem::path mark_of(const interpreter::TestCase& test, const std::string& name) {
   std::error_code ignored;
-  const std::string script = std::filesystem::proximate(file, ignored).string();
-  return fmt::format("{}/{:016x}", marks_folder, std::hash<std::string>()(script + '\n' + test));
+  const std::string script =
+      interpreter::with_project(std::filesystem::proximate(test.file, ignored), test.project);
+  return fmt::format("{}/{:016x}", marks_folder, std::hash<std::string>()(script + '\n' + name));
 }
 
 }  // namespace
@@ -22,18 +23,18 @@ void FailureMemory::on_verdict(int /*lane*/, const interpreter::Verdict& verdict
   using enum interpreter::Verdict::Status;
   const interpreter::TestCase& test = verdict.test;
   std::error_code ignored;
-  if (!test.is_set_up && verdict.status != not_run) remove(mark_of(test.file, ""), ignored);
+  if (!test.is_set_up && verdict.status != not_run) remove(mark_of(test, ""), ignored);
   if (verdict.status == passed || verdict.status == flaky || verdict.status == skipped) {
-    remove(mark_of(test.file, test.name), ignored);
+    remove(mark_of(test, test.name), ignored);
   } else {
     std::filesystem::create_directories(marks_folder, ignored);
-    const std::ofstream mark(mark_of(test.file, test.name));
+    const std::ofstream mark(mark_of(test, test.name));
   }
 }
 
 bool failed_last_time(const interpreter::TestCase& test) {
   std::error_code ignored;
-  return exists(mark_of(test.file, test.name), ignored) || exists(mark_of(test.file, ""), ignored);
+  return exists(mark_of(test, test.name), ignored) || exists(mark_of(test, ""), ignored);
 }
 
 }  // namespace hag::cli

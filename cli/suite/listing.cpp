@@ -14,6 +14,7 @@ void Listing::on_plan(const interpreter::Plan& plan) {
     if (test.repeat > 1 || !written_) continue;
     std::string line =
         test.name.empty() ? test.file : fmt::format("{}:{}: {}", test.file, test.line, test.name);
+    line = interpreter::with_project(std::move(line), test.project);
     for (const std::string& tag : test.tags) line += " @" + tag;
     std::ranges::replace(line, '\n', ' ');
     written_ = interpreter::write_output_line(grammar::printable(line), interruption_);

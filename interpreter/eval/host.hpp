@@ -51,6 +51,7 @@ struct Host {
   Sessions* sessions = nullptr;
   FileUses* files = nullptr;
   bool keeps_scenes = false;
+  std::string project;  // Empty if the settings have none.
 
   const Secrets& secrets() const { return redactor.secrets(); }
   void emit(const Event& event) const;

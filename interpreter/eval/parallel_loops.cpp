@@ -102,6 +102,8 @@ LoopBasis Evaluator::basis_of(const LoopReach& reach) {
       if (file == module.get()) add(name, globals_.find(file, grammar::number_of_name(name)));
     }
   }
+  // What one project has done, another has not.
+  if (!host_.project.empty()) values["--project"].emplace_back(host_.project);
   return {host_.secrets().mask(reach.code), host_.secrets().mask(host_.page_options.base_url),
           Value::Object(values.begin(), values.end())};
 }

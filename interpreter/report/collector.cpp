@@ -23,7 +23,8 @@ Test test_from(const interpreter::TestCase& about) {
           .rank = about.rank,
           .repeat = about.repeat,
           .is_set_up = about.is_set_up,
-          .tags = about.tags};
+          .tags = about.tags,
+          .project = about.project};
 }
 
 std::vector<Problem> problems_from(const interpreter::Diagnostics& diagnostics) {

@@ -37,9 +37,9 @@ Result<Part> read_part(const std::filesystem::path& file) {
     return usage_error(fmt::format("{} is not a JSON report: {}", name, json.error().message), hints);
   if ((*json)["format"] != "hag-report")
     return usage_error(fmt::format("{} is not a report of hag's", name), hints);
-  if (const Value& version = (*json)["version"]; version != json_version) {
-    return usage_error(fmt::format("{} has version {} of the format, and this hag reads version {}", name,
-                                   to_string(version), json_version),
+  if (const Value& version = (*json)["version"]; version != 1 && version != json_version) {
+    return usage_error(fmt::format("{} has version {} of the format, and this hag reads up to version {}",
+                                   name, to_string(version), json_version),
                        {"merge it with the hag that wrote it"});
   }
   Part part;
@@ -69,8 +69,9 @@ class Merger {
     std::map<std::string, int> shared;  // How many tests each other file has too.
     for (const auto* tests : {&part.tests, &part.set_ups}) {
       for (const Test& test : *tests) {
-        const Sighting seen{origin, test.counts(), test.status == Status::failed, test.has_passed()};
-        const auto [known, is_new] = tests_.try_emplace({test.file, test.name, test.repeat}, seen);
+        const Sighting seen{origin, test.project, test.counts(), test.status == Status::failed,
+                            test.has_passed()};
+        const auto [known, is_new] = tests_.try_emplace(test.key(), seen);
         if (!is_new && !test.is_set_up) ++shared[known->second.origin.file];
         if (!is_new && !replaces(test, origin, known->second)) {
           note_if_hidden(seen, known->second);
@@ -90,9 +91,12 @@ class Merger {
 
   // Shards that were given other files, filters or rows deal the tests differently.
   void note_undealt_tests() {
-    const auto seen = std::ranges::count_if(tests_, [](const auto& test) { return test.second.counts; });
+    std::map<std::string, Count> by_project;
+    for (const auto& [key, test] : tests_) by_project[test.project] += test.counts ? 1 : 0;
     for (const Run& run : into_.runs) {
-      const auto is_sibling = [&](const auto& shard) { return shard.first.second == run.shards; };
+      Count seen = by_project[""];
+      for (const std::string& project : run.projects) seen += by_project[project];
+      const auto is_sibling = [&](const auto& shard) { return shard.first.second == run.suite(); };
       if (run.shards > 1 && seen < run.selected && std::ranges::count_if(shards_, is_sibling) == run.shards)
         add_error("some tests ran in no shard, since the shards had different files, filters or rows");
     }
@@ -108,6 +112,7 @@ class Merger {
 
   struct Sighting {
     Origin origin;
+    std::string project;
     bool counts;
     bool has_failed;
     bool has_passed;
@@ -120,7 +125,7 @@ class Merger {
     return origin.run.started_ms > known.origin.run.started_ms;
   }
 
-  // Only a shard that was run again is surely the same work. Other runs may be of another device or project.
+  // Only a shard that was run again is surely the same work. Other runs may be of another device.
   void note_if_hidden(const Sighting& dropped, const Sighting& kept) {
     const Run& run = dropped.origin.run;
     // A variant with no number before it is from hag 0.1.0, which left most settings out of it.
@@ -137,16 +142,16 @@ class Merger {
 
   void add_run(const Origin& origin) {
     const Run& run = origin.run;
-    const auto [first, is_new] = shards_.try_emplace({run.shard, run.shards}, origin);
+    const auto [first, is_new] = shards_.try_emplace({run.shard, run.suite()}, origin);
     if (!is_new && run.shards > 1)
-      warnings.push_back(fmt::format("shard {}/{} is repeated: it is in {} and in {}", run.shard, run.shards,
-                                     first->second.file, origin.file));
+      warnings.push_back(fmt::format("shard {}/{}{} is repeated: it is in {} and in {}", run.shard,
+                                     run.shards, of_projects(run.projects), first->second.file, origin.file));
     if (is_new || first->second.run.started_ms != run.started_ms) into_.runs.push_back(run);
   }
 
   Report& into_;
-  std::map<std::pair<Count, Count>, Origin> shards_;
-  std::map<std::tuple<std::string, std::string, Count>, Sighting> tests_;
+  std::map<std::pair<Count, Run::Suite>, Origin> shards_;
+  std::map<Test::Key, Sighting> tests_;
 };
 
 }  // namespace

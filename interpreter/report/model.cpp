@@ -28,7 +28,12 @@ std::string title_of(const Test& test) {
   const std::string name = test.is_set_up      ? test.file + " (top level)"
                            : test.name.empty() ? test.file
                                                : test.name;
-  return test.repeat > 0 ? fmt::format("{} (repeat {})", name, test.repeat) : name;
+  return interpreter::with_project(test.repeat > 0 ? fmt::format("{} (repeat {})", name, test.repeat) : name,
+                                   test.project);
+}
+
+std::string of_projects(const std::vector<std::string>& projects) {
+  return projects.empty() ? "" : fmt::format(" of {}", fmt::join(projects, ", "));
 }
 
 std::string shortened(std::string text, size_t bytes) {

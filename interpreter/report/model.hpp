@@ -6,6 +6,7 @@
 #include <hag/value.hpp>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include <hag/events.hpp>
@@ -203,7 +204,11 @@ struct Test {
   Count duration_ms = 0;
   std::vector<Problem> problems;
   std::vector<Attempt> attempts;
+  std::string project;
 
+  // No two tests of a report share this.
+  using Key = std::tuple<std::string, std::string, std::string, Count>;
+  Key key() const { return {file, name, project, repeat}; }
   bool has_passed() const { return status == Status::passed || status == Status::flaky; }
   // Top-level code that passed is kept for what it did, but it is no test.
   bool counts() const { return !is_set_up || !has_passed(); }
@@ -212,6 +217,7 @@ struct Test {
     visit("file", self.file);
     visit("name", self.name);
     visit("line", self.line);
+    visit("project", self.project);
     visit("rank", self.rank);
     visit("repeat", self.repeat);
     visit("set_up", self.is_set_up);
@@ -235,6 +241,11 @@ struct Run {
   Count exit_status = 0;
   Count selected = 0;   // The tests of all its shards together.
   std::string variant;  // Differs between runs with other settings, variables or scripts.
+  std::vector<std::string> projects;
+
+  // The shards of one suite share this.
+  using Suite = std::pair<std::vector<std::string>, Count>;
+  Suite suite() const { return {projects, shards}; }
 
   static void fields(auto& self, auto&& visit) {
     visit("shard", self.shard);
@@ -245,6 +256,7 @@ struct Run {
     visit("exit_status", self.exit_status);
     visit("selected", self.selected);
     visit("variant", self.variant);
+    visit("projects", self.projects);
   }
 };
 
@@ -264,6 +276,9 @@ std::optional<Status> status_named(std::string_view name);
 
 // What the test is called within its file.
 std::string title_of(const Test& test);
+
+// As in " of phone, tablet". Empty if there are none.
+std::string of_projects(const std::vector<std::string>& projects);
 
 // With its middle left out if it is longer than `bytes`.
 std::string shortened(std::string text, size_t bytes);

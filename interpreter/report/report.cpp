@@ -23,7 +23,7 @@ void Report::add(const Test& test) {
     spool_error_ = errno;
     return;
   }
-  records_[{test.file, test.name, test.repeat}] = {test.is_set_up ? -1 : test.rank, spool_size_, json.size()};
+  records_[test.key()] = {test.is_set_up ? -1 : test.rank, spool_size_, json.size()};
   spool_size_ += std::ssize(json);
 }
 
@@ -69,19 +69,21 @@ std::vector<std::string> Report::gaps() const {
   std::vector<std::string> lines = errors;
   // A shard's own report is whole.
   if (!is_merged) return lines;
-  std::map<Count, std::set<Count>> present;
-  for (const Run& run : runs) present[run.shards].insert(run.shard);
-  for (const auto& [count, shards] : present) {
+  std::map<Run::Suite, std::set<Count>> present;
+  for (const Run& run : runs) present[run.suite()].insert(run.shard);
+  for (const auto& [suite, shards] : present) {
+    const auto& [projects, count] = suite;
     std::vector<std::string> missing;
     for (Count shard = 1; shard <= count && missing.size() <= most_named; ++shard) {
       if (!shards.contains(shard))
         missing.push_back(missing.size() < most_named ? fmt::format("{}/{}", shard, count) : "…");
     }
     if (missing.size() == 1)
-      lines.push_back(fmt::format("shard {} is missing, so its tests are not in this report", missing[0]));
+      lines.push_back(fmt::format("shard {}{} is missing, so its tests are not in this report", missing[0],
+                                  of_projects(projects)));
     if (missing.size() > 1)
-      lines.push_back(fmt::format("shards {} are missing, so their tests are not in this report",
-                                  fmt::join(missing, ", ")));
+      lines.push_back(fmt::format("shards {}{} are missing, so their tests are not in this report",
+                                  fmt::join(missing, ", "), of_projects(projects)));
   }
   return lines;
 }

@@ -13,7 +13,7 @@ namespace hag::report {
 
 class Report {
  public:
-  // Replaces any test of the same file, name and repeat. A full disk shows as an error of for_each().
+  // Replaces any test of the same key. A full disk shows as an error of for_each().
   void add(const Test& test);
 
   // In the order of their files, and as written there.
@@ -40,7 +40,7 @@ class Report {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> spool_{nullptr, nullptr};
   long spool_size_ = 0;
   int spool_error_ = 0;
-  std::map<std::tuple<std::string, std::string, Count>, Record> records_;
+  std::map<Test::Key, Record> records_;
 };
 
 // Each of these replaces the file in one step.
@@ -52,7 +52,7 @@ Result<void> write_html(const Report& report, const std::filesystem::path& path)
 Result<std::string> github_annotations(const Report& report);
 
 // The JSON report, a piece at a time.
-inline constexpr int json_version = 1;
+inline constexpr int json_version = 2;
 Result<void> stream_json(const Report& report, const std::function<void(std::string_view)>& write);
 
 // Reads JSON reports into one. Gives a warning for each that repeats another.

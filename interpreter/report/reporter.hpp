@@ -23,8 +23,14 @@ struct TestCase {
   int repeat = 0;  // From 1 under --repeat, and otherwise 0.
   // The top-level code of a file that has tests. It is in no plan, and has a verdict only if it fails.
   bool is_set_up = false;
-  int rank = 0;  // Its position among the tests of its file, whichever of them this run selects.
+  int rank = 0;         // Its position among the tests of its file, whichever of them this run selects.
+  std::string project;  // Empty if the settings have none.
 };
+
+// As in "pays [phone]".
+inline std::string with_project(std::string name, const std::string& project) {
+  return project.empty() ? std::move(name) : name + " [" + project + "]";
+}
 
 struct Shard {
   int index = 1;
@@ -85,8 +91,8 @@ class Reporter {
 
   // These calls come one at a time.
 
-  // Comes for each group of scripts that share a settings file, and adds to the plans before it. Top-level
-  // code that computes its tests' names or rows runs earlier.
+  // Comes for each group of scripts that share a settings file and a project, and adds to the plans before
+  // it. Top-level code that computes its tests' names or rows runs earlier.
   virtual void on_plan(const Plan& /*plan*/) {}
   virtual void on_attempt_started(int /*lane*/, const TestCase& /*test*/, const Attempt& /*attempt*/) {}
   virtual void on_event(int /*lane*/, const Event& /*event*/) {}

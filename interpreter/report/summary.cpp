@@ -66,8 +66,9 @@ void Summary::add(const Test& test) {
     return;
   std::string name = test.file + (test.name.empty() ? "" : ": test " + quote(test.name));
   if (test.repeat > 0) name += fmt::format(" (repeat {})", test.repeat);
-  troubles_.insert({{test.file, test.is_set_up ? -1 : test.rank, test.repeat},
-                    {test.status, one_line(name), cause_of(test)}});
+  troubles_.insert(
+      {{{test.file, test.is_set_up ? -1 : test.rank}, test.key()},
+       {test.status, interpreter::with_project(one_line(name), one_line(test.project)), cause_of(test)}});
 }
 
 Count Summary::total() const {

@@ -37,9 +37,9 @@ class Summary {
   };
 
   std::map<Status, Count> counts_;
-  std::map<std::tuple<std::string, Count, Count>, Trouble> troubles_;   // By file, rank and repeat.
-  std::set<std::tuple<std::string, Count, std::string>> heals_;         // File, line and change.
-  std::map<std::tuple<std::string, int, int>, AiStepDone> paid_steps_;  // By place.
+  std::map<std::pair<std::pair<std::string, Count>, Test::Key>, Trouble> troubles_;  // By file and rank.
+  std::set<std::tuple<std::string, Count, std::string>> heals_;                      // File, line and change.
+  std::map<std::tuple<std::string, int, int>, AiStepDone> paid_steps_;               // By place.
   Usage model_;
 };
 

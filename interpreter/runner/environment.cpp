@@ -68,9 +68,9 @@ std::filesystem::path RunState::new_results_folder(const std::filesystem::path& 
   const std::string stem = slug(name);
   const std::lock_guard lock(mutex_);
   std::string unique = stem;
-  for (int& uses = folder_uses_[stem]; ++uses > 1;) {
+  for (int& uses = folder_uses_[parent / stem]; ++uses > 1;) {
     unique = fmt::format("{}-{}", stem, uses);
-    if (folder_uses_[unique]++ == 0) break;
+    if (folder_uses_[parent / unique]++ == 0) break;
   }
   return parent / unique;
 }
@@ -114,7 +114,8 @@ Host RunEnvironment::host_for(int lane, const std::filesystem::path& results_fol
                 run_.tell(&Reporter::on_loop_progress, lane, progress);
               },
           .sessions = &sessions_,
-          .files = &files_};
+          .files = &files_,
+          .project = options_.project.name};
 }
 
 Diagnostic RunEnvironment::masked(Diagnostic problem) const {

@@ -43,7 +43,7 @@ struct RunState {
  private:
   mutable std::mutex mutex_;
   std::string reason_to_stop_;
-  std::map<std::string, int> folder_uses_;
+  std::map<std::filesystem::path, int> folder_uses_;
   std::mutex report_mutex_;
   std::atomic<int> exit_status_ = 0;
 };

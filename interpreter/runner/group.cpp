@@ -74,6 +74,10 @@ class Group {
   }
 
  private:
+  TestCase about_file(const std::string& name, bool is_set_up) const {
+    return {.file = name, .is_set_up = is_set_up, .project = environment_.options().project.name};
+  }
+
   // Runs nothing but the defaults of params.
   void read(const Program& program) {
     const FileKind kind = kind_of(program);
@@ -82,7 +86,7 @@ class Group {
     const std::string& name = program.main().source().name();
     File& file = files_.emplace_back(File{.kind = kind, .first_turn = run_.next_turn});
     file.top = {.program = &program,
-                .about = {.file = name, .is_set_up = kind != FileKind::script},
+                .about = about_file(name, kind != FileKind::script),
                 .time_limit = options.test_timeout,
                 .retries = options.retries,
                 .results_folder = run_.new_results_folder(options.page.results_folder,
@@ -112,6 +116,8 @@ class Group {
   // Gives how many are selected in all shards together.
   size_t select(File& file, std::vector<Job> tests) {
     const Shard& shard = policy_.selection.shard;
+    const Project& project = environment_.options().project;
+    const Selection of_project{.tags = project.tags, .unwanted_tags = project.unwanted_tags};
     size_t turn = file.first_turn;
     std::vector<Job> ours;
     for (Job& job : tests) {
@@ -119,7 +125,7 @@ class Group {
         job.results_folder = run_.new_results_folder(
             job.results_folder.parent_path(), job.results_folder.filename().string() + "-" + job.about.name);
       }
-      if (!is_selected(job.about, policy_.selection)) continue;
+      if (!is_selected(job.about, policy_.selection) || !is_selected(job.about, of_project)) continue;
       run_.has_found_tests = true;
       if (static_cast<int>(turn++ % shard.count) == shard.index - 1) ours.push_back(std::move(job));
     }
@@ -165,7 +171,7 @@ class Group {
     const Result<void> started = environment_.start_application();
     if (started || started.error().kind == ErrorKind::interrupted) return;
     refusal_ = "the application did not start";
-    const Job stand_in{.about = {.file = first->job->about.file, .is_set_up = true}};
+    const Job stand_in{.about = about_file(first->job->about.file, true)};
     conclude_refused(stand_in, started.error().kind,
                      {{.message = started.error().message, .hints = started.error().hints}});
   }
@@ -178,7 +184,7 @@ class Group {
                                             [this](int number) { work(lanes_[number]); });
     if (ran) return;
     refusal_ = ran.error().message;
-    conclude_refused({.about = {.is_set_up = true}}, ran.error().kind, {{ran.error().message}});
+    conclude_refused({.about = about_file("", true)}, ran.error().kind, {{ran.error().message}});
     work(lanes_[0]);
   }
 

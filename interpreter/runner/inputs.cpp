@@ -45,13 +45,24 @@ Result<Value> secret_value(const std::string& name, const Inputs& inputs, Redact
 Result<Value> param_value(const grammar::Param& param, const Value& fallback, const Inputs& inputs) {
   const std::string& name = param.name.text;
   const std::string variable = variable_for("HAG_PARAM_", name);
-  if (const auto text = given_text(inputs.params, name, variable)) return typed_like(fallback, name, *text);
+  if (const auto text = given_param(inputs, name)) return typed_like(fallback, name, *text);
+  if (const auto set = inputs.params_in_settings.find(name); set != inputs.params_in_settings.end()) {
+    const Value& value = set->second;
+    if (value.is(Value::Type::text)) return typed_like(fallback, name, value.as_text());
+    if (fallback.is_null() || value.is(fallback.type())) return value;
+    return usage_error(fmt::format("the param `{}` must be {}, like its default, but the settings give {}",
+                                   name, type_name(fallback.type()), type_name(value.type())));
+  }
   if (param.fallback) return fallback;
   return usage_error(fmt::format("the param `{}` has no value", name),
                      {fmt::format("give --param {}=…, or set {}", name, variable)});
 }
 
 }  // namespace
+
+std::optional<std::string> given_param(const Inputs& inputs, const std::string& name) {
+  return given_text(inputs.params, name, variable_for("HAG_PARAM_", name));
+}
 
 Result<Value> typed_like(const Value& fallback, const std::string& name, const std::string& text) {
   if (fallback.is_null() || fallback.is(Value::Type::text)) return text;

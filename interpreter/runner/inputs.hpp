@@ -14,7 +14,11 @@ struct Inputs {
   std::map<std::string, std::string> secrets;
   // The settings' secrets, which come after the environment's. A model can use these undeclared.
   std::map<std::string, std::string> inventory;
+  std::map<std::string, Value> params_in_settings;  // These too come after the environment's.
 };
+
+// What the command line or the environment gives for a param.
+std::optional<std::string> given_param(const Inputs& inputs, const std::string& name);
 
 // The inventory with the values that are in force. Items that have none are left out.
 std::map<std::string, std::string> inventory_of(const Inputs& inputs);

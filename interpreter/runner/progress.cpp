@@ -34,7 +34,8 @@ std::string Progress::name_of(const TestCase& test) const {
   const std::string name = test.name.empty()      ? test.file
                            : options_.names_files ? fmt::format("{}: test {}", test.file, quote(test.name))
                                                   : "test " + quote(test.name);
-  return test.repeat > 0 ? fmt::format("{} (repeat {})", name, test.repeat) : name;
+  return with_project(test.repeat > 0 ? fmt::format("{} (repeat {})", name, test.repeat) : name,
+                      test.project);
 }
 
 void Progress::add_line(Lane& lane, const std::string& text) const {
@@ -64,7 +65,7 @@ void Progress::on_plan(const Plan& plan) {
 void Progress::on_attempt_started(int lane_number, const TestCase& test, const Attempt& attempt) {
   const std::lock_guard lock(mutex_);
   collector_.on_attempt_started(lane_number, test, attempt);
-  lanes_[lane_number] = {.test = one_line(name_of(test)), .start = Clock::now()};
+  lanes_[lane_number] = {.test = one_line(name_of(test)), .project = test.project, .start = Clock::now()};
 }
 
 void Progress::on_event(int lane_number, const Event& event) {
@@ -92,11 +93,11 @@ void Progress::on_event(int lane_number, const Event& event) {
                                           time_text(call->elapsed))));
   } else if (const auto* started = std::get_if<GroupStarted>(&event)) {
     if (has_heading(*started)) {
-      const bool names_file =
-          started->kind == GroupStarted::Kind::test && options_.parallel && !lane.test.empty();
+      const bool names_file = started->kind == GroupStarted::Kind::test &&
+                              (options_.parallel || !lane.project.empty()) && !lane.test.empty();
       lane.headings.push_back(names_file ? lane.test : heading_of(*started));
-    } else if (options_.names_files && !is_brief_) {
-      add_line(lane, paint("1;4", one_line(started->name)));
+    } else if ((options_.names_files || !lane.project.empty()) && !is_brief_) {
+      add_line(lane, paint("1;4", with_project(one_line(started->name), lane.project)));
     }
   } else if (const auto* finished = std::get_if<GroupFinished>(&event)) {
     if (has_heading(finished->group) && !lane.headings.empty()) {
@@ -123,6 +124,8 @@ std::string Progress::errors_of(const Diagnostics& problems, const TestCase& tes
   for (grammar::Diagnostic problem : problems) {
     if (exit_status == static_cast<int>(ErrorKind::interrupted)) problem.hints.clear();
     if (options_.quiet && !test.name.empty()) problem.hints.push_back("in test " + quote(test.name));
+    if (!test.project.empty() && (options_.quiet || test.name.empty()))
+      problem.hints.push_back("in the project " + test.project);
     text += (options_.quiet || !has_started_ ? "" : "\n") + grammar::render(problem, colour_) + "\n";
   }
   return text;

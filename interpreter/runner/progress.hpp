@@ -43,6 +43,7 @@ class Progress : public Reporter {
     std::vector<std::string> headings;  // Of the groups that are open.
     size_t headings_shown = 0;          // A group with nothing in it gets one line, not two.
     std::string test;                   // Empty between attempts.
+    std::string project;
     std::string last_step;
     Clock::time_point start;
     LoopProgress loop;

@@ -17,7 +17,7 @@ void Runner::run(std::span<const Program> programs, const stdlib::Library& libra
   RunEnvironment environment(*state_, library, options);
   const Result<void> ran = run_on_threads(1, [&](int /*thread*/) { run_group(programs, environment); });
   if (ran) return;
-  state_->conclude(0, {.test = {.is_set_up = true},
+  state_->conclude(0, {.test = {.is_set_up = true, .project = options.project.name},
                        .status = Verdict::Status::failed,
                        .exit_status = ran.error().exit_status(),
                        .problems = {{ran.error().message}}});

@@ -16,7 +16,15 @@ class Console;
 
 inline constexpr int max_retries = 100;
 
+// A named set of settings. Its tags select tests as those of a Selection do.
+struct Project {
+  std::string name;
+  std::vector<std::string> tags;
+  std::vector<std::string> unwanted_tags;
+};
+
 struct RunOptions {
+  Project project;
   BrowserOptions browser;
   PageOptions page;  // The runner supplies the listener, and a results folder under this one.
   llm::ModelSettings model;

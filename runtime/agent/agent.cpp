@@ -47,6 +47,7 @@ class TaskGuard {
 }  // namespace
 
 Agent::Agent(Settings settings) : state_(std::make_shared<State>()) {
+  if (!settings.spent) settings.spent = std::make_shared<Spending>();
   state_->settings = std::move(settings);
 }
 

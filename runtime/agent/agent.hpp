@@ -1,6 +1,7 @@
 // Has a model do an AI step on a page.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <hag/page.hpp>
@@ -53,6 +54,12 @@ struct Outcome {
   Value answer;  // Null for `perform`.
 };
 
+// What counts against the limits of a run.
+struct Spending {
+  std::atomic<int> steps = 0;
+  std::atomic<std::int64_t> tokens = 0;
+};
+
 struct Settings {
   // Called when a step first needs the model.
   std::function<Result<std::shared_ptr<llm::Model>>()> open_model;
@@ -72,6 +79,7 @@ struct Settings {
   int max_run_steps = 0;
   std::int64_t max_task_tokens = 0;
   std::int64_t max_run_tokens = 0;
+  std::shared_ptr<Spending> spent;  // If set, other agents of the run share it.
 
   // A longer snapshot is shown in parts. They shrink if the model's context turns out to be smaller.
   size_t max_snapshot_bytes = 100'000;

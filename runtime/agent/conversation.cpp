@@ -177,11 +177,11 @@ Result<void> Conversation::check_limits() const {
     return failure(
         fmt::format("this step has used {} tokens, and its limit is {}", tokens_, limits.max_task_tokens));
   }
-  if (reached(run_.tokens, limits.max_run_tokens)) {
-    return failure(fmt::format("the run has used {} tokens, and its limit is {}", run_.tokens.load(),
+  if (reached(limits.spent->tokens, limits.max_run_tokens)) {
+    return failure(fmt::format("the run has used {} tokens, and its limit is {}", limits.spent->tokens.load(),
                                limits.max_run_tokens));
   }
-  if (reached(run_.steps++, limits.max_run_steps)) {
+  if (reached(limits.spent->steps++, limits.max_run_steps)) {
     return failure(fmt::format("the run has reached its limit of {} model calls", limits.max_run_steps));
   }
   return {};
@@ -194,7 +194,7 @@ Result<llm::Reply> Conversation::complete(const llm::Request& request) {
   const llm::Usage& usage = reply.usage;
   ++steps_;
   tokens_ += usage.input_tokens + usage.output_tokens;
-  run_.tokens += usage.input_tokens + usage.output_tokens;
+  run_.settings.spent->tokens += usage.input_tokens + usage.output_tokens;
   if (const Listener& listener = page.options().listener) {
     listener(ModelCalled{model_.name(), elapsed_since(start), usage.input_tokens, usage.cached_tokens,
                          usage.output_tokens, secrets().mask(text_in(request)),

@@ -17,8 +17,6 @@ struct Agent::State {
   std::mutex mutex;
   std::shared_ptr<llm::Model> model;
   std::atomic<int> tasks = 0;
-  std::atomic<int> steps = 0;
-  std::atomic<std::int64_t> tokens = 0;
 };
 
 // How many unusable replies in a row end a task.

@@ -75,6 +75,7 @@ export interface Attempt {
 
 export interface Test extends Place {
   name: string;
+  project: string;
   repeat: number;
   set_up: boolean;
   tags: string[];
@@ -100,7 +101,7 @@ export const STATUSES: Status[] = ["failed", "interrupted", "flaky", "passed", "
 
 export function titleOf(test: Test): string {
   const name = test.set_up ? "Top-level code" : test.name || test.file;
-  return test.repeat > 0 ? `${name} (repeat ${test.repeat})` : name;
+  return name + (test.repeat > 0 ? ` (repeat ${test.repeat})` : "") + (test.project && ` [${test.project}]`);
 }
 
 export const isHealed = (test: Test): boolean => test.attempts.some(({ heals }) => heals.length > 0);

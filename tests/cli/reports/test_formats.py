@@ -14,7 +14,7 @@ class Formats(ReportTest):
     def test_json(self):
         self.run_outcomes("--json", "out/report.json")
         report = self.json("out/report.json")
-        self.assertEqual((report["format"], report["version"]), ("hag-report", 1))
+        self.assertEqual((report["format"], report["version"]), ("hag-report", 2))
         self.assertEqual([(test["name"], test["line"], test["status"], len(test["attempts"])) for test in report["tests"]], [
             ("passes", 1, "passed", 1), ("fails, a: b", 2, "failed", 2), ("is flaky", 6, "flaky", 2),
             ("is skipped", 12, "skipped", 0), ("is wrong", 13, "failed", 1), ("quotes a page", 14, "failed", 2)])

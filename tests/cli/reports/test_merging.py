@@ -101,7 +101,7 @@ class Merging(ReportTest):
         self.shards(1)
         good = self.json("shards/1/part.json")
         for text, words in (("", "is not a JSON report"), (json.dumps(good)[:-9], "is not a JSON report"),
-                            ("[]", "is not a report of hag's"), (json.dumps(good | {"version": 2}), "has version 2"),
+                            ("[]", "is not a report of hag's"), (json.dumps(good | {"version": 3}), "has version 3"),
                             (json.dumps(good | {"runs": []}), "damaged: runs"),
                             (json.dumps(good | {"tests": [{"name": "a"}]}), "damaged: tests[0].status"),
                             (json.dumps(good | {"tests": [{"status": "passed", "attempts": [{"timeline": 1}]}]}),
