@@ -1,6 +1,8 @@
 // `each`: the rows of a list as it was at one moment, however the page changes it meanwhile.
 #include <hag/reading_loop.hpp>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -69,11 +71,13 @@ Result<Value::List> single_pass(Page& page, const Value::List& items, const Read
   Value::List rows;
   for (const Value& item : items) {
     rows.push_back(HAG_TRY(read_row(item)));
-    const Query presence{.kind = Query::Kind::attribute,
-                         .target = item.as_locator(),
-                         .argument = "id",
-                         .if_missing = Query::IfMissing::fail};
-    if (has_gap(rows.back())) HAG_TRY(page.read(presence));
+    if (!has_gap(rows.back())) continue;
+    if (HAG_TRY(page.read({.kind = Query::Kind::all, .target = item.as_locator(), .argument = "hidden"}))
+            .list_or_empty()
+            .empty()) {
+      return failure(fmt::format("row {} of this list has gone since `each` began", rows.size()),
+                     {"its element has left the page, or shows another record"});
+    }
   }
   return rows;
 }

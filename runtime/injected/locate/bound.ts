@@ -1,6 +1,7 @@
 // The items of `all`: elements that stay themselves when the page rebuilds or recycles them.
 import { version } from "../activity";
 import { attribute, closest, matches, parentOf, renderedText, tagOf } from "../dom";
+import { isSameRecord, watchInputs, type Listing } from "./identity";
 import type { BoundLocator } from "./locator";
 import { elementOf, refOf } from "./refs";
 import { remembered } from "../still";
@@ -8,9 +9,21 @@ import { remembered } from "../still";
 // A signature is "LEVELS:HASH", a hash of what the element and its ancestor that many levels up show.
 // One that ends in "~" was shared with another item, so it cannot tell them apart.
 const deepestRow = 8;
-const rows = "li, tr, article, [role=row], [role=listitem], [role=article]";
+const rowSelector = "li, tr, article, [role=row], [role=listitem], [role=article]";
 
-const bindings = new WeakMap<Element, { version: number; signatures: Map<string, Element> }>();
+const mostEntries = 64;
+
+interface Binding extends Listing {
+  version: number;
+  signatures: Map<string, Element>;
+}
+
+/** For each element, the last list in which it had each of its signatures, the oldest first. */
+const entries = new WeakMap<Element, { signature: string; binding: Binding; at: number; since: number }[]>();
+
+function entryOf(element: Element | null, signature: string): { binding: Binding; at: number; since: number } | undefined {
+  return element ? entries.get(element)?.find((one) => one.signature === signature) : undefined;
+}
 
 function hash(text: string): string {
   let low = 0x811c9dc5;
@@ -22,21 +35,37 @@ function hash(text: string): string {
   return (low >>> 0).toString(36) + (high >>> 0).toString(36);
 }
 
+const shownBy = remembered(renderedText);
+
 const hashOf = remembered((element: Element): string => {
   const marks = ["aria-label", "alt", "title", "href"].map((name) => attribute(element, name));
-  return hash([tagOf(element), ...marks, renderedText(element)].join("\n"));
+  return hash([tagOf(element), ...marks, shownBy(element)].join("\n"));
 });
 
-function sign(element: Element, levels: number): string {
+function above(element: Element, levels: number): Element {
   let row = element;
   for (let level = 0; level < levels; level++) row = parentOf(row) ?? row;
-  return `${String(levels)}:${levels === 0 ? hashOf(element) : hash(hashOf(element) + hashOf(row))}`;
+  return row;
+}
+
+function sign(element: Element, levels: number): string {
+  return `${String(levels)}:${levels === 0 ? hashOf(element) : hash(hashOf(element) + hashOf(above(element, levels)))}`;
 }
 
 function levelsToRow(element: Element): number {
   let levels = -1;
-  const row = closest(element, (one) => ++levels > deepestRow || matches(one, rows));
+  const row = closest(element, (one) => ++levels > deepestRow || matches(one, rowSelector));
   return row && levels <= deepestRow ? levels : 0;
+}
+
+/** Each item's record is its row, if it has one to itself, and otherwise what its signature covers. */
+function listingOf(elements: Element[], signatures: string[]): Listing {
+  const levels = signatures.map((signature) => parseInt(signature));
+  let rows = elements.map((one, at) => above(one, Math.max(levelsToRow(one), levels[at] ?? 0)));
+  if (new Set(rows).size < rows.length) rows = elements.map((one, at) => above(one, levels[at] ?? 0));
+  const [alone] = rows.length === 1 ? rows : [];
+  const beside = [alone?.previousElementSibling, alone?.nextElementSibling].flatMap((one) => (one && matches(one, rowSelector) ? [one] : []));
+  return { rows, texts: [...rows, ...beside].map((one) => shownBy(one)) };
 }
 
 /** A reference and a signature for each element. */
@@ -50,15 +79,21 @@ export function bind(elements: Element[]): [reference: string, signature: string
     return signatures.map((one) => (tally.get(one) === 1 ? one : undefined));
   };
 
-  const binding = { version: version(), signatures: new Map<string, Element>() };
-  return elements.map((element, at) => {
+  const signatures = elements.map((element, at) => {
     // Something that is alone in its list is known by its row; one that differs from its peers, by itself.
     let levels = elements.length === 1 ? levelsToRow(element) : 0;
     let signature: string | undefined;
     for (; !signature && levels <= deepestRow; levels++) signature = (byLevels[levels] ??= uniqueAt(levels))[at];
-    signature ??= `${sign(element, 0)}~`;
+    return signature ?? `${sign(element, 0)}~`;
+  });
+  const binding = { ...listingOf(elements, signatures), version: version(), signatures: new Map<string, Element>() };
+  const now = watchInputs(binding.rows);
+  return elements.map((element, at) => {
+    const signature = signatures[at] ?? "";
     binding.signatures.set(signature, element);
-    bindings.set(element, binding);
+    const others = entries.get(element)?.filter((one) => one.signature !== signature) ?? [];
+    const since = entryOf(element, signature)?.since ?? now;
+    entries.set(element, [...others.slice(1 - mostEntries), { signature, binding, at, since }]);
     return [refOf(element), signature];
   });
 }
@@ -66,14 +101,14 @@ export function bind(elements: Element[]): [reference: string, signature: string
 /** Whether an item is on the page as it was when it was bound. */
 export function isStillItself(reference: string, signature: string): boolean {
   const element = elementOf(reference);
-  if (!element || !signature || signature.endsWith("~")) return element !== null;
-  return isUntouched(reference, signature) || sign(element, parseInt(signature)) === signature;
+  if (!element || !signature) return element !== null;
+  return isUntouched(reference, signature) || sign(element, parseInt(signature)) === signature.replace("~", "");
 }
 
 /** Whether nothing at all has changed in its document since it got this signature. */
 export function isUntouched(reference: string, signature: string): boolean {
   const element = elementOf(reference);
-  const binding = element && bindings.get(element);
+  const binding = entryOf(element, signature)?.binding;
   return binding?.version === version() && binding.signatures.get(signature) === element;
 }
 
@@ -82,12 +117,15 @@ export function findBound(locator: BoundLocator, peers: () => Element[]): Elemen
   const element = elementOf(locator.name);
   const same = element ? [element] : [];
   const signature = locator.text;
-  if (signature === undefined || signature.endsWith("~") || isStillItself(locator.name, signature)) return same;
+  if (signature === undefined || isStillItself(locator.name, signature)) return same;
 
   const levels = parseInt(signature);
-  const successors = peers().filter((peer) => sign(peer, levels) === signature);
+  const isShared = signature.endsWith("~");
+  const successors = isShared ? [] : peers().filter((peer) => sign(peer, levels) === signature);
   if (successors.length === 1) return successors;
-  // An element that now shows another item's content was recycled. Any other change is its own.
-  const owner = element && bindings.get(element)?.signatures.get(sign(element, levels));
-  return owner && owner !== element ? [] : same;
+  const entry = entryOf(element, signature);
+  if (!element || !entry) return [];
+  // A list may give an element to another record: one of the other items, or a new one.
+  const showsAnotherItem = !isShared && entry.binding.signatures.has(sign(element, levels));
+  return !showsAnotherItem && isSameRecord(entry.binding, entry.at, entry.since) ? same : [];
 }

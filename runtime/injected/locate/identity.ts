@@ -1,0 +1,87 @@
+// Whether an item that has changed in place still shows the same record, or has been given another one.
+import { matches, renderedText } from "../dom";
+
+/** The rows of a list, and what they showed when it was read. `texts` may go on with those of other rows nearby. */
+export interface Listing {
+  rows: Element[];
+  texts: string[];
+  /** For each word, how many of the texts have it. */
+  tally?: Map<string, number>;
+}
+
+const controls = "a, button, summary, label, [role=button], [role=link], [role=switch], [role=tab]";
+
+// These count inputs, so that each says which was the last of its kind.
+let inputs = 0;
+let lastTyping = 0;
+const lastInside = new WeakMap<EventTarget, number>();
+const lastOn = new WeakMap<EventTarget, number>();
+
+function noteInput(event: Event): void {
+  const path = event.composedPath();
+  inputs++;
+  if (event instanceof InputEvent) lastTyping = inputs;
+  for (const node of path) lastInside.set(node, inputs);
+  const pressed = path.find((node) => node instanceof Element && matches(node, controls)) ?? path[0];
+  if (pressed) lastOn.set(pressed, inputs);
+}
+
+/** Gives a mark, for `isSameRecord` to tell the inputs that come after it. */
+export function watchInputs(rows: Element[]): number {
+  for (const root of new Set(rows.map((row) => row.getRootNode()))) {
+    for (const type of ["pointerdown", "click", "keydown", "input"]) root.addEventListener(type, noteInput, true);
+  }
+  return inputs;
+}
+
+function wordsOf(text: string): Set<string> {
+  const withoutAges = text.replace(/\b\d+ ?\p{L}+ ago\b/gu, "");
+  return new Set(withoutAges.match(/[\p{L}\p{M}\p{N}]+(?:[-.,:/@_][\p{L}\p{M}\p{N}]+)*/gu));
+}
+
+/** A row that is being edited has its words in fields. */
+function wordsNowIn(row: Element): Set<string> {
+  const fields = [...row.querySelectorAll<HTMLInputElement>("input, textarea")];
+  return wordsOf([renderedText(row), ...fields.map(({ value }) => value)].join(" "));
+}
+
+/** It may be the row's place in the list, which stays when the record goes. */
+function isRank(word: string): boolean {
+  return /^\d{1,3}$/.test(word);
+}
+
+/** The words that told a row from the others, and those of them that name its record. */
+function marksOf(listing: Listing, at: number): { marks: string[]; key: string[] } {
+  const { texts } = listing;
+  if (!listing.tally) {
+    listing.tally = new Map();
+    for (const word of texts.flatMap((text) => [...wordsOf(text)])) listing.tally.set(word, (listing.tally.get(word) ?? 0) + 1);
+  }
+  const { tally } = listing;
+  const words = [...wordsOf(texts[at] ?? "")];
+  const own = words.filter((word) => tally.get(word) === 1);
+  // "Ann Lee" beside "Ann Kim" and "Bob Lee" is known only by both words.
+  const marks = own.length > 0 ? own : words.filter((word) => tally.get(word) !== texts.length);
+  const key = own.length > 0 ? own.slice(0, own.findIndex((word) => !isRank(word)) + 1 || own.length) : marks;
+  // With nothing to compare it with, its first word may be a caption, as in "Order 1042".
+  const number = texts.length === 1 ? words.filter((word) => /\d/.test(word)).slice(0, 1) : [];
+  return { marks, key: [...key, ...number] };
+}
+
+/** `since` is the mark from when the row was listed. */
+export function isSameRecord(listing: Listing, at: number, since: number): boolean {
+  const row = listing.rows[at];
+  if (!row) return false;
+  const now = wordsNowIn(row);
+  const { marks, key } = marksOf(listing, at);
+  if (key.every((word) => now.has(word))) return true;
+  if ((lastInside.get(row) ?? 0) <= since) return false;
+
+  // A step has acted on it, and may have changed any one part. But it may also have deleted the record.
+  const kept = marks.filter((word) => now.has(word));
+  if (listing.texts.length > 1 && !kept.every(isRank)) return true;
+  const isOfAnother = (word: string): boolean => !isRank(word) && listing.tally?.get(word) === 1 && !marks.includes(word);
+  if (lastTyping > since) return ![...now].some(isOfAnother) || kept.length > 0;
+  if ([...now].some(isOfAnother)) return false;
+  return (lastOn.get(row) ?? 0) > since || (kept.length > 0 && marks.length - kept.length === 1 && listing.texts.length > 1);
+}
