@@ -17,7 +17,6 @@ namespace hag::interpreter {
 namespace {
 
 namespace fs = std::filesystem;
-using stdlib::real_path;
 using stdlib::shown_path;
 
 std::string first_line() {

@@ -126,8 +126,7 @@ class LoopRun {
       std::optional<DoneItem> done = checkpoint_ ? checkpoint_->take_done(loop_.items[index]) : std::nullopt;
       if (done) {
         // Only those still to do can lose anything by a clash.
-        for (const auto& file : done->replaced)
-          std::ignore = outputs_.claim(index, file, stdlib::Writing::replaces);
+        for (const auto& file : done->replaced) std::ignore = outputs_.claim(index, file, Writing::replaces);
         count_done(index, std::move(done->result));
       } else {
         todo_.push_back(index);
@@ -178,8 +177,8 @@ class LoopRun {
     lock.unlock();
     while (const std::optional<size_t> turn = schedule_->take()) {
       FileSet replaced;
-      stdlib::write_guard() = [&](const std::filesystem::path& file, stdlib::Writing how) {
-        if (how == stdlib::Writing::replaces) replaced.insert(file);
+      write_guard() = [&](const std::filesystem::path& file, Writing how) {
+        if (how == Writing::replaces) replaced.insert(file);
         return outputs_.claim(todo_[*turn], file, how);
       };
       ItemOutcome outcome = worker.run([&]() -> Result<ItemResult> {

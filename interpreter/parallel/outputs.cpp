@@ -6,7 +6,7 @@ namespace hag::interpreter {
 
 LoopOutputs::LoopOutputs(const LoopOptions& options, const Value::List& items)
     : options_(options), items_(items) {
-  if (!options.checkpoint.empty()) checkpoint_ = stdlib::real_path(options.checkpoint);
+  if (!options.checkpoint.empty()) checkpoint_ = real_path(options.checkpoint);
 }
 
 void LoopOutputs::resume(stdlib::Ledger listed, bool has_skipped_items) {
@@ -14,13 +14,13 @@ void LoopOutputs::resume(stdlib::Ledger listed, bool has_skipped_items) {
   if (has_skipped_items) run_.resumed_checkpoint = options_.checkpoint;
 }
 
-Result<void> LoopOutputs::claim(size_t item, const std::filesystem::path& file, stdlib::Writing how) {
+Result<void> LoopOutputs::claim(size_t item, const std::filesystem::path& file, Writing how) {
   if (file == checkpoint_) {
     return usage_error(
         fmt::format("{} is the loop's checkpoint, so it cannot be an output", options_.checkpoint),
         {"delete it, and give the checkpoint a file of its own"});
   }
-  if (how == stdlib::Writing::appends) return {};
+  if (how == Writing::appends) return {};
   const std::lock_guard lock(mutex_);
   const size_t first = replacers_.try_emplace(file, item).first->second;
   if (first == item || items_[first] == items_[item]) return {};

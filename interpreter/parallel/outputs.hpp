@@ -19,7 +19,7 @@ class LoopOutputs {
   void resume(stdlib::Ledger listed, bool has_skipped_items);
 
   // When an item calls a function that writes. Any thread may call it at any time.
-  Result<void> claim(size_t item, const std::filesystem::path& file, stdlib::Writing how);
+  Result<void> claim(size_t item, const std::filesystem::path& file, Writing how);
 
   Result<void> check_before(const stdlib::Addition& next) const;
   void note(const stdlib::Addition& added) { own_.note(added.file, added.offset, added.text); }

@@ -33,7 +33,7 @@ Worker::~Worker() {
   this_worker = nullptr;
   net::Pacer::of_thread() = nullptr;
   stdlib::held_rows() = nullptr;
-  stdlib::write_guard() = nullptr;
+  write_guard() = nullptr;
   browser::refuses_error_pages() = false;
 }
 

@@ -167,11 +167,6 @@ Result<std::map<std::filesystem::path, NewRows>> rows_by_file(std::span<const Ne
 
 }  // namespace
 
-std::filesystem::path real_path(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return weakly_canonical(absolute_path(path), ignored);
-}
-
 std::string shown_path(const std::filesystem::path& file) {
   return file.lexically_proximate(real_path("."));
 }
@@ -197,11 +192,6 @@ std::vector<NewRows>*& held_rows() {
 
 void AttemptRows::drop() const {
   if (held_rows() != nullptr) held_rows()->resize(before_);
-}
-
-std::function<Result<void>(const std::filesystem::path&, Writing)>& write_guard() {
-  thread_local std::function<Result<void>(const std::filesystem::path&, Writing)> guard;
-  return guard;
 }
 
 }  // namespace hag::stdlib

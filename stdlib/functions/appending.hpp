@@ -8,6 +8,8 @@
 #include <hag/value.hpp>
 #include <span>
 
+#include "runtime/core/outputs.hpp"
+
 namespace hag::stdlib {
 
 struct NewRows {
@@ -27,8 +29,6 @@ struct Addition {
   std::string text;
 };
 
-// The same for each way to name a file.
-std::filesystem::path real_path(const std::filesystem::path& path);
 // A real path, for a message.
 std::string shown_path(const std::filesystem::path& file);
 
@@ -49,10 +49,5 @@ class AttemptRows {
  private:
   size_t before_;
 };
-
-enum class Writing { appends, replaces };
-
-// If set, it may refuse each file that this thread's functions are about to write, given its real path.
-std::function<Result<void>(const std::filesystem::path&, Writing)>& write_guard();
 
 }  // namespace hag::stdlib

@@ -42,8 +42,7 @@ Result<Value> read_parsed(const Call& call, Parse parse) {
 Result<Value> write_bytes(const Call& call, std::string_view bytes) {
   const std::filesystem::path path = HAG_TRY(path_in(call));
   const std::filesystem::path file = real_path(path);
-  if (write_guard()) HAG_TRY(write_guard()(file, Writing::replaces));
-  HAG_TRY(write_file(path, bytes));
+  HAG_TRY(write_output(path, bytes));
   Ledger& ledger = RunOutput::of_thread().ledger;
   ledger.forget(file);
   ledger.note(file, 0, bytes);

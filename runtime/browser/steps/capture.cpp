@@ -6,7 +6,7 @@
 #include "runtime/browser/locate/blanking.hpp"
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/browser/steps/verbs.hpp"
-#include "runtime/core/files.hpp"
+#include "runtime/core/outputs.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::browser {
@@ -59,7 +59,7 @@ Result<void> screenshot(StepRun& run) {
   options.format = ending == ".jpg" || ending == ".jpeg" ? "jpeg" : ending == ".webp" ? "webp" : "png";
   const TabPtr tab = HAG_TRY(loaded_tab(run));
   const auto capture = [&] { return run.context.driver().screenshot(*tab, options, run.deadline); };
-  return write_file(path, HAG_TRY(capture_blanked(run.context, {}, run.deadline, capture)));
+  return write_output(path, HAG_TRY(capture_blanked(run.context, {}, run.deadline, capture)));
 }
 
 Result<void> pdf(StepRun& run) {
@@ -69,7 +69,7 @@ Result<void> pdf(StepRun& run) {
   };
   const std::string bytes =
       HAG_TRY(capture_blanked(run.context, {.is_for_print = true}, run.deadline, print));
-  return write_file(run.text(0), bytes);
+  return write_output(run.text(0), bytes);
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 
 #include "runtime/browser/context/step_run.hpp"
 #include "runtime/browser/steps/verbs.hpp"
-#include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
+#include "runtime/core/outputs.hpp"
 
 namespace hag::browser {
 namespace {
@@ -17,7 +17,7 @@ Result<void> save_session(StepRun& run) {
     return failure("cannot save the whole session: " + *loss,
                    {"if the sign-in does not need it, try: save session PATH using {partial: true}"});
   }
-  return write_file(run.text(0), dump_value(session, 2) + "\n", Readers::owner);
+  return write_output(run.text(0), dump_value(session, 2) + "\n", Readers::owner);
 }
 
 // Never quotes the file: it holds live credentials.

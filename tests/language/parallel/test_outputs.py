@@ -60,6 +60,12 @@ class Outputs(ParallelTest):
             self.assertIn("append_csv", self.go(source, status=2).stderr)
         self.assertEqual(self.column(), ["1"])
 
+    def test_nor_can_their_steps(self):
+        for step in ('screenshot "one.png"', 'pdf "one.pdf"', 'save session "one.json"'):
+            with self.subTest(step):
+                failed = self.go(f'parallel for n in [1, 2] {{\n  open "/item/${{n}}"\n  {step}\n}}', status=2)
+                self.assertIn("each would replace what the other wrote", failed.stderr)
+
     def test_results_are_appended_after_the_loop_only_once(self):
         source = """
             let rows = parallel for n in [1, 2] using {workers: 1, checkpoint: "job"} {
