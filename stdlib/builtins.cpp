@@ -53,6 +53,8 @@ std::vector<Builtin> define_functions() {
        "The text that Base64 stands for; the alphabet of URLs will do.", base64_decode},
       {"pattern", {text, {"flags", {Type::text}, true}}, gives::pattern,
        "A pattern whose source is the text.", pattern},
+      {"playwright", {{"locator", {Type::locator}}}, {Type::locator},
+       "The locator by Playwright's rules: text matches in part, what is hidden counts, and a second match is a failure.", by_playwright},
       {"type_of", {value}, gives::text,
        "One of `null`, `boolean`, `number`, `text`, `duration`, `pattern`, `locator`, `list` and `object`, as text.", type_of, describes},
       {"round", {amount, {"digits", {Type::number}, true}}, gives::number,

@@ -36,6 +36,7 @@ void each_statement(Flow& flow, const std::function<void(Statement&)>& visit) {
 // Of the locator itself, not of the frame that it is in.
 bool names_secret(const Term& target) {
   const auto* locator = target.as<LocatorTerm>();
+  if (locator != nullptr && locator->kind == Locator::Kind::playwright) locator = locator->parts.data();
   const bool is_scoped = locator != nullptr && locator->kind == Locator::Kind::inside;
   return mentions_secret(hag_expression(is_scoped ? Term{locator->parts[0]} : target));
 }

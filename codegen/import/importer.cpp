@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "codegen/emit/hag/terms.hpp"
+#include "codegen/import/fields.hpp"
 #include "codegen/import/form_shapes.hpp"
 #include "codegen/import/hiding.hpp"
 #include "codegen/import/selectors.hpp"
@@ -65,6 +66,15 @@ std::vector<std::string> steps_by_position(const Flow& flow) {
   return places;
 }
 
+Statement escaping_function(const std::string& name) {
+  const auto replaced = [](Term text, const char* old, const char* with) {
+    return Term{CallTerm{"replace", {std::move(text), literal(Pattern{old}), literal(with)}}};
+  };
+  const Term words{CallTerm{"trim", {{CallTerm{"string", {variable("words")}}}}}};
+  const Term source = replaced(replaced(words, R"(([\\^$.|?*+()\[\]{}]))", R"(\$1)"), R"(\s+)", R"(\s+)");
+  return {Function{name, {"words"}, {{Jump{"return", source}}}}, "The words as the source of a pattern."};
+}
+
 }  // namespace
 
 bool mentions_secret(std::string_view text) {
@@ -110,6 +120,21 @@ Statement Importer::missing_start(const ReadOptions& options) {
   return {Act{"open", {*start_}}};
 }
 
+Term Importer::pattern_of(const Term& text, Extent extent) {
+  const bool is_markup = extent == Extent::whole_in_markup;
+  const std::string before = extent == Extent::part ? "" : is_markup ? R"(^\s*)" : "^";
+  const std::string after = extent == Extent::part ? "" : is_markup ? R"(\s*$)" : "$";
+  if (text.as<Value>() != nullptr) {
+    const std::string words = collapsed(scalar_text(*text.as<Value>()).value_or(""));
+    std::string source = words.empty() ? "" : pattern_for(words).source;
+    if (is_markup) RE2::GlobalReplace(&source, " ", R"(\\s+)");
+    return literal(Pattern{before + source + after});
+  }
+  if (escaping_function_.empty()) escaping_function_ = fresh_name("escaped");
+  const Term source = joined_text({literal(before), {CallTerm{escaping_function_, {text}}}, literal(after)});
+  return {CallTerm{"pattern", {source}}};
+}
+
 void Importer::hide_password(const std::string& password) {
   passwords_.push_back(password);
 }
@@ -127,6 +152,7 @@ Result<Imported> Importer::finish(Flow flow, const std::string& description) && 
   Recording& result = imported_.recording;
   result.description = description;
   result.flow = std::move(flow);
+  if (!escaping_function_.empty()) result.flow.push_back(escaping_function(escaping_function_));
   for (const std::string& line : tidy(result)) note("", line);
   HAG_TRY(hide_values(imported_, [&](std::string_view wanted) { return fresh_name(wanted); },
                       {passwords_, passwords_by_shape(result.flow), has_placeholders_}));

@@ -31,6 +31,10 @@ class Importer {
   // For a password that finish() would not find, since no step of the flow types it.
   void hide_password(const std::string& password);
 
+  enum class Extent { part, whole, whole_in_markup };  // Markup has any white space around its words.
+  // A pattern that matches `text` in its own letter case.
+  ir::Term pattern_of(const ir::Term& text, Extent extent);
+
   // From now on, `<<name>>` in a text is a param.
   void allow_placeholders() { has_placeholders_ = true; }
 
@@ -48,10 +52,12 @@ class Importer {
   bool has_placeholders_ = false;
   std::set<std::string> inputs_;
   std::optional<ir::Term> start_;
+  std::string escaping_function_;     // Its name, if the script needs it.
   std::map<std::string, int> ranks_;  // The last one tried for each stem.
-  std::set<std::string> names_ = {"base",          "page",        "it",    "append",      "emulate",
-                                  "len",           "number",      "range", "split",       "throttle",
-                                  "forget_dialog", "resolve_url", "lower", "all_matches", "element"};
+  std::set<std::string> names_ = {
+      "base",       "page",    "it",       "append",        "emulate",     "len",     "number",
+      "range",      "split",   "throttle", "forget_dialog", "resolve_url", "lower",   "all_matches",
+      "playwright", "pattern", "replace",  "trim",          "string",      "reverse", "dialog_messages"};
 };
 
 }  // namespace hag::codegen

@@ -169,6 +169,8 @@ class Tidier {
     if (subject.empty() || has_trait(act.verb, Trait::scrolls | Trait::takes_picture)) return false;
     const std::string awaited = awaited_by(last);
     if (awaited != subject && awaited + " first" != subject) return false;
+    // A short wait fails where the step would not.
+    if (last.within && last.within < act.within.value_or(usual_time_limit)) return false;
     if (last.within > act.within.value_or(usual_time_limit)) act.within = last.within;
     return true;
   }

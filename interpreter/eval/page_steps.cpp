@@ -34,6 +34,7 @@ Locator anchored(const Locator& locator, const Locator& item) {
   if (is_anchored(locator)) return locator;
   if (node.kind == Locator::Kind::either)
     return anchored(node.parts[0], item) | anchored(node.parts[1], item);
+  if (node.kind == Locator::Kind::playwright) return playwright(anchored(node.parts[0], item));
   if (node.kind == Locator::Kind::inside) return node.parts[0].in(anchored(node.parts[1], item));
   return locator.in(item);
 }

@@ -34,9 +34,11 @@ Result<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
     }
     return fault(condition.span, std::move(error));
   };
-  Result<Value> outcome = keep_trying(watch, span, look);
-  while (!outcome && frame_.sandbox != nullptr && frame_.sandbox->show_other_look())
-    outcome = keep_trying(watch, span, look);
+  const auto decide = [&] {
+    return options["once"].is_true() ? run_once(look) : keep_trying(watch, span, look);
+  };
+  Result<Value> outcome = decide();
+  while (!outcome && frame_.sandbox != nullptr && frame_.sandbox->show_other_look()) outcome = decide();
   if (!standard_call_ && (watch_ == nullptr || outcome || !watch_->looks_again())) {
     host_.emit(StepFinished{fmt::format("{} {}", step.step->verb, excerpt(condition.span)), place_of(span),
                             std::chrono::round<Duration>(now() - start),

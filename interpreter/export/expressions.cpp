@@ -196,6 +196,12 @@ Term Exporter::term_of(const grammar::Call& call) {
     return call_to(found->second, std::move(arguments));
   if (name.find('.') != std::string::npos && !is_for_recording_) return tool_call(name, std::move(arguments));
 
+  if (name == "playwright" && arguments.size() == 1) {
+    const auto* plain = arguments[0].as<LocatorTerm>();
+    const LocatorTerm held{.kind = Locator::Kind::element, .text = arguments};
+    return {LocatorTerm{.kind = Locator::Kind::playwright, .parts = {plain != nullptr ? *plain : held}}};
+  }
+
   // An imported file reads what lies beside it.
   const stdlib::Builtin* builtin = library_.find(name);
   const Value* path = arguments.empty() ? nullptr : arguments[0].as<Value>();

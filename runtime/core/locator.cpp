@@ -93,6 +93,11 @@ Locator role(std::string role, std::optional<Text> name) {
   return Locator({.kind = Kind::role, .name = std::move(role), .text = std::move(name)});
 }
 
+Locator playwright(Locator locator) {
+  if (locator.node().kind == Kind::playwright) return locator;
+  return Locator({.kind = Kind::playwright, .parts = {std::move(locator)}});
+}
+
 std::string to_string(const Locator& locator) {
   const Locator::Node& node = locator.node();
   switch (node.kind) {
@@ -113,6 +118,8 @@ std::string to_string(const Locator& locator) {
                                                          : "column " + text_source(*node.text);
     case Kind::either:
       return to_string(node.parts[0]) + " | " + to_string(node.parts[1]);
+    case Kind::playwright:
+      return "playwright(" + to_string(node.parts[0]) + ")";
     case Kind::element:
       if (node.parts.empty()) return "@" + node.name;
       return to_string(node.index > 0 ? node.parts[0].nth(node.index) : node.parts[0]);

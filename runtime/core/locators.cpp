@@ -8,9 +8,9 @@
 namespace hag {
 namespace {
 
-constexpr std::array<std::string_view, 15> kind_names = {
+constexpr std::array<std::string_view, 16> kind_names = {
     "css",        "xpath", "text",   "label",  "placeholder", "alt",    "testid", "role",
-    "containing", "nth",   "inside", "either", "element",     "having", "column",
+    "containing", "nth",   "inside", "either", "element",     "having", "column", "playwright",
 };
 
 Value pattern_to_wire(const Pattern& pattern) {

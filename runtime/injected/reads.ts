@@ -5,6 +5,7 @@ import { bind, isUntouched } from "./locate/bound";
 import { textOf } from "./locate/columns";
 import { attribute, contains, isRendered, isVisible, matches, renderedLines, renderedText } from "./dom";
 import { unlessNoColumn, Unsettled } from "./locate/locate";
+import { isVisibleToPlaywright, textForPlaywright } from "./locate/playwright-rules";
 import { Obstacle, Refusal } from "./outcome";
 import { keepTrying, type Request } from "./request";
 import { byCss } from "./locate/search";
@@ -13,7 +14,7 @@ import { remembered, whileStill } from "./still";
 import { describe } from "./locate/source";
 import { checkableOf } from "./input/pointer";
 import { fieldOf, focusedElement } from "./input/typing";
-import { controlOf, isEnabled, matchesOf, theOne, visibleAmong } from "./locate/target";
+import { controlOf, isEnabled, matchesOf, requireNoRival, theOne, visibleAmong } from "./locate/target";
 import { amongAllRows, requireWholeList, withoutFilter } from "./locate/undrawn";
 
 type OfOne = keyof typeof readsOfOne;
@@ -38,7 +39,8 @@ function valueOf(element: Element, request: Request): string {
 }
 
 const readsOfOne = {
-  text: (element: Element, request: ReadRequest) => (request.keepsLines ? renderedLines(element) : textOf(element)),
+  text: (element: Element, request: ReadRequest) =>
+    (request.keepsLines ? renderedLines : request.locator.kind === "playwright" ? textForPlaywright : textOf)(element),
   value: valueOf,
   html: (element: Element) => Reflect.get(Element.prototype, "innerHTML", element),
   attribute: (element: Element, request: ReadRequest) => attribute(element, request.argument),
@@ -73,6 +75,11 @@ export function readNow(request: ReadRequest): unknown {
     () => (isAboutColumn ? unlessNoColumn(() => matchesOf(request)) : matchesOf(request)),
     (found) => kind === "count" || kind === "all" || (kind === "visible" && !found.some(isVisible)),
   );
+  if (request.locator.kind === "playwright") {
+    if (kind === "count" || kind === "all") return kind === "count" ? all.length : bind(all);
+    requireNoRival(request, all);
+    if (kind === "visible") return !request.frame?.isHidden && all.some(isVisibleToPlaywright);
+  }
   if (kind === "count" || (kind === "all" && request.argument !== "hidden")) {
     const visible = visibleAmong(request, all);
     const locator = withoutFilter(request.locator);

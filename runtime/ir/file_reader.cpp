@@ -77,15 +77,16 @@ Result<LocatorTerm> decode_locator(const Value& value) {
   using enum Locator::Kind;
   static const RE2 role_name("[a-z]+(-[a-z]+)*");
   LocatorTerm locator;
-  locator.kind = HAG_TRY(decode_kind(value["locator"], column, "a kind of locator"));
+  locator.kind = HAG_TRY(decode_kind(value["locator"], playwright, "a kind of locator"));
   if (locator.kind == role) locator.role = HAG_TRY(word_in(value["role"], role_name, "a role"));
   locator.index = static_cast<int>(std::clamp(value["index"].number_or(0), -1.0, 1e9));
   locator.text = HAG_TRY(one_or_none(value, "text"));
   locator.parts = HAG_TRY(decode_all(value["parts"], decode_locator));
-  const size_t parts = locator.kind == inside || locator.kind == either || locator.kind == having ? 2
-                       : locator.kind == containing || locator.kind == nth                        ? 1
-                                                                                                  : 0;
-  const bool needs_text = parts < 2 && locator.kind != role && (locator.kind != nth || locator.index == 0);
+  const size_t parts = locator.kind == inside || locator.kind == either || locator.kind == having        ? 2
+                       : locator.kind == containing || locator.kind == nth || locator.kind == playwright ? 1
+                                                                                                         : 0;
+  const bool needs_text = parts < 2 && locator.kind != role && locator.kind != playwright &&
+                          (locator.kind != nth || locator.index == 0);
   if (locator.parts.size() != parts || (needs_text && locator.text.empty()))
     return usage_error(fmt::format("the `{}` locator lacks its text or its parts", name_of(locator.kind)));
   return locator;

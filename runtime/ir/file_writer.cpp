@@ -152,13 +152,13 @@ struct Encoder {
   }
 };
 
-bool names_table_part(const LocatorTerm& locator) {
+bool has_newer_kind(const LocatorTerm& locator) {
   return locator.kind == Locator::Kind::having || locator.kind == Locator::Kind::column ||
-         std::ranges::any_of(locator.parts, names_table_part);
+         locator.kind == Locator::Kind::playwright || std::ranges::any_of(locator.parts, has_newer_kind);
 }
 
 bool needs_version_2(const Term& term) {
-  if (const auto* locator = term.as<LocatorTerm>()) return names_table_part(*locator);
+  if (const auto* locator = term.as<LocatorTerm>()) return has_newer_kind(*locator);
   const auto* operation = term.as<Operation>();
   return operation != nullptr &&
          (operation->op == "where" || operation->op == "map" || operation->op == "every page");

@@ -101,10 +101,11 @@ struct BrowserContext {
   std::shared_ptr<Tab> hidden_tab;
   bool is_attended = false;  // A person answers its dialogs.
 
-  std::optional<DialogAnswer> next_answer;
-  std::optional<std::string> last_dialog;
-  int dialogs = 0;                 // How many have opened.
-  std::vector<std::string> notes;  // For the step's thread to pass on.
+  std::map<int, DialogAnswer> answers;  // By how many dialogs open before theirs.
+  std::optional<DialogAnswer> standing_answer;
+  std::vector<std::string> dialog_messages;  // Of the latest ones.
+  int dialogs = 0;                           // How many have opened.
+  std::vector<std::string> notes;            // For the step's thread to pass on.
   std::vector<Download> downloads;
   std::vector<std::shared_ptr<ResponseWatch>> watches;
   std::set<std::string> origins;  // Of every document so far.

@@ -35,6 +35,7 @@ Result<Value> set_cookie(const Call& call);
 Result<Value> clear_cookies(const Call& call);
 Result<Value> all_matches(const Call& call);
 Result<Value> drawn(const Call& call);
+Result<Value> dialog_messages(const Call& call);
 Result<Value> forget_dialog(const Call& call);
 Result<Value> console_messages(const Call& call);
 Result<Value> console_errors(const Call& call);

@@ -129,9 +129,19 @@ Result<Value> drawn(const Call& call) {
   return matches(call, "drawn");
 }
 
+Result<Value> dialog_messages(const Call& call) {
+  // As `page.dialog` does, it waits for what the last step set off.
+  HAG_TRY(call.page->read({.kind = Query::Kind::dialog, .within = call.time_allowed}));
+  browser::Context& context = call.page->context();
+  return context.driver().locked([&] {
+    const std::vector<std::string>& messages = context.state().dialog_messages;
+    return Value::List(messages.begin(), messages.end());
+  });
+}
+
 Result<Value> forget_dialog(const Call& call) {
   browser::Context& context = call.page->context();
-  context.driver().locked([&] { context.state().last_dialog.reset(); });
+  context.driver().locked([&] { context.state().dialog_messages.clear(); });
   return Value();
 }
 

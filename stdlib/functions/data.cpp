@@ -66,6 +66,10 @@ Result<Value> pattern(const Call& call) {
   return made;
 }
 
+Result<Value> by_playwright(const Call& call) {
+  return playwright(call.arguments[0].as_locator());
+}
+
 Result<Value> parse_json(const Call& call) {
   const Value& text = call.arguments[0];
   Result<Value> value = parse_value(text.as_text());

@@ -48,6 +48,7 @@ Result<Value> merge(const Call& call);
 Result<Value> to_object(const Call& call);
 Result<Value> type_of(const Call& call);
 Result<Value> pattern(const Call& call);
+Result<Value> by_playwright(const Call& call);
 Result<Value> parse_json(const Call& call);
 Result<Value> to_json(const Call& call);
 Result<Value> base64_encode(const Call& call);

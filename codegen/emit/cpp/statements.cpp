@@ -179,6 +179,13 @@ void CppPrinter::print_check(const Act& act) {
   const Read* searched = searches ? operation->operands.at(0).as<Read>() : nullptr;
 
   std::string call;
+  const Term* once = option_of(act.with, "once");
+  if (!outline_.looks_again(condition) || (once != nullptr && constant_of(*once) != Value(false))) {
+    const std::string failure = "hag::failure(" + cpp_literal("expected " + hag_expression(condition)) + ")";
+    return out_.add(fmt::format(
+        "if (!{}){}{};", code_as(condition, Shape::boolean).receiver(), gap,
+        is_soft ? "HAG_TRY(" + helpers_.use("softly") + "(" + failure + "))" : "return " + failure));
+  }
   if (read != nullptr && read->kind == Query::Kind::visible) {
     call = fmt::format("page.expect_visible({}{})", target_of(read->target.at(0)), within);
   } else if (searched != nullptr && searched->kind == Query::Kind::text &&
@@ -186,15 +193,10 @@ void CppPrinter::print_check(const Act& act) {
     call = fmt::format(
         "page.expect_text({}{})",
         listed({target_of(searched->target.at(0)), as_text_or_pattern(operation->operands[1])}), within);
-  } else if (outline_.looks_again(condition)) {
+  } else {
     call = fmt::format("page.expect({},{}[&]() -> hag::Result<bool> {{\n  return {};\n}}{})",
                        cpp_literal(hag_expression(condition)), gap,
                        nested(code_as(condition, Shape::boolean).text), within);
-  } else {
-    const std::string failure = "hag::failure(" + cpp_literal("expected " + hag_expression(condition)) + ")";
-    return out_.add(fmt::format(
-        "if (!{}){}{};", code_as(condition, Shape::boolean).receiver(), gap,
-        is_soft ? "HAG_TRY(" + helpers_.use("softly") + "(" + failure + "))" : "return " + failure));
   }
   out_.add(fmt::format("HAG_TRY({});", is_soft ? helpers_.use("softly") + "(" + call + ")" : call));
 }

@@ -183,6 +183,8 @@ Code CppPrinter::code_for(const LocatorTerm& locator) {
       if (locator.index == 1 || locator.index == -1)
         return {part(0).receiver() + (locator.index == 1 ? ".first()" : ".last()")};
       return {fmt::format("{}.nth({})", part(0).receiver(), locator.index)};
+    case playwright:
+      return {fmt::format("hag::playwright({})", part(0).text)};
     case having:
       return {fmt::format("{}.having({})", part(0).receiver(), part(1).text)};
     case inside:

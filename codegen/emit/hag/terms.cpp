@@ -118,6 +118,8 @@ class ExpressionPrinter {
         return {operand.starts_with('/') ? "column (" + operand + ")" : "column " + operand, Hold::primary};
       case either:
         return {part(0, Hold::either) + " | " + part(1, Hold::either), Hold::either};
+      case playwright:
+        return {"playwright(" + part(0, Hold::any) + ")"};
       case element:
         return locator.text.empty() ? HeldSource{"it"} : (*this)(locator.text[0]);
       case css:

@@ -37,8 +37,9 @@ std::optional<PlaywrightPrinter::Assertion> PlaywrightPrinter::comparison_of(con
   const std::string expected = code_of(wanted).text;
   assertion.arguments.push_back(
       is_match && read.kind == text ? helpers_.use("forMarkup") + "(" + expected + ")" : expected);
-  if (read.kind == text) assertion.options.emplace_back("useInnerText: true");
-  if (is_count) assertion.counted = target_of(read.target[0]);
+  if (read.kind == text && !is_playwrights(read.target[0]))
+    assertion.options.emplace_back("useInnerText: true");
+  if (is_count && !is_playwrights(read.target[0])) assertion.counted = target_of(read.target[0]);
   assertion.is_negated = op == "!=";
   return assertion;
 }
@@ -46,9 +47,12 @@ std::optional<PlaywrightPrinter::Assertion> PlaywrightPrinter::comparison_of(con
 // One of Playwright's own, which look again by themselves.
 std::optional<PlaywrightPrinter::Assertion> PlaywrightPrinter::assertion_of(const Term& condition) {
   using enum Query::Kind;
+  const auto any_of = [](const std::string& matches, const Term& target) {
+    return is_playwrights(target) ? matches : matches + ".first()";
+  };
   if (const auto* read = condition.as<Read>()) {
     if (read->kind == visible)
-      return Assertion{visible_matches_of(read->target.at(0)) + ".first()", "toBeVisible"};
+      return Assertion{any_of(visible_matches_of(read->target.at(0)), read->target[0]), "toBeVisible"};
     if (read->kind != enabled && read->kind != checked && read->kind != focused) return std::nullopt;
     return Assertion{best_matches_of(read->target.at(0)), read->kind == enabled   ? "toBeEnabled"
                                                           : read->kind == checked ? "toBeChecked"
@@ -57,7 +61,7 @@ std::optional<PlaywrightPrinter::Assertion> PlaywrightPrinter::assertion_of(cons
   const auto* operation = condition.as<Operation>();
   if (operation == nullptr) return std::nullopt;
   if (operation->op == "present")
-    return Assertion{target_of(operation->operands.at(0)) + ".first()", "toBeAttached"};
+    return Assertion{any_of(target_of(operation->operands.at(0)), operation->operands[0]), "toBeAttached"};
   if (operation->op == "not") {
     std::optional<Assertion> assertion = assertion_of(operation->operands.at(0));
     if (assertion) assertion->is_negated = !assertion->is_negated;
@@ -77,7 +81,9 @@ void PlaywrightPrinter::print_check(const Act& act, const Term& condition) {
   const Term* soft = option_of(act.with, "soft");
   const std::string_view expect =
       soft != nullptr && constant_of(*soft) != Value(false) ? "expect.soft" : "expect";
-  if (std::optional<Assertion> assertion = assertion_of(condition)) {
+  const Term* once = option_of(act.with, "once");
+  const bool is_once = once != nullptr && constant_of(*once) != Value(false);
+  if (std::optional<Assertion> assertion = is_once ? std::nullopt : assertion_of(condition)) {
     // What is not there yet may be on its way.
     if (assertion->is_negated || assertion->matcher == "toHaveCount") call(helpers_.use("settled"), {"page"});
     if (!limit.empty()) assertion->options.push_back("timeout: " + limit);
@@ -88,7 +94,7 @@ void PlaywrightPrinter::print_check(const Act& act, const Term& condition) {
     if (!assertion->counted.empty()) call(helpers_.use("wholeList"), {assertion->counted});
     return;
   }
-  const bool looks_again = outline_.looks_again(condition) && !outline_.does_steps(condition);
+  const bool looks_again = !is_once && outline_.looks_again(condition) && !outline_.does_steps(condition);
   const std::string_view inner = looks_again ? "expect" : expect;
   const std::string line =
       operation != nullptr && operation->op == "=="

@@ -31,7 +31,7 @@ std::optional<bool> names_frame(const LocatorTerm& locator) {
 // Playwright's roles pass over what is hidden, as all of hag's locators do.
 bool skips_hidden(const LocatorTerm& locator) {
   if (locator.kind == LocatorKind::either) return std::ranges::all_of(locator.parts, skips_hidden);
-  return locator.kind == LocatorKind::role ||
+  return locator.kind == LocatorKind::role || locator.kind == LocatorKind::playwright ||
          (locator.kind != LocatorKind::having && !locator.parts.empty() && skips_hidden(locator.parts[0]));
 }
 
@@ -41,7 +41,18 @@ std::string only_visible(const std::string& matches) {
 
 }  // namespace
 
+bool PlaywrightPrinter::is_playwrights(const Term& locator) {
+  return locator.as<LocatorTerm>() != nullptr && locator.as<LocatorTerm>()->kind == LocatorKind::playwright;
+}
+
+// The helpers would take such a locator for one of hag's.
+Code PlaywrightPrinter::code_for(const LocatorTerm& locator) {
+  if (locator.kind == LocatorKind::playwright) return refuse("`playwright(…)` in a variable or an argument");
+  return {locator_in(root_, locator)};
+}
+
 std::string PlaywrightPrinter::target_of(const Term& locator) {
+  if (is_playwrights(locator)) return locator_in(root_, *locator.as<LocatorTerm>());
   return code_of(locator).receiver();
 }
 
@@ -81,6 +92,42 @@ std::string PlaywrightPrinter::scope_in(const std::string& root, const LocatorTe
   if (!is_frame && !mentions_item({scope}))
     return fmt::format("(await {}({}))", helpers_.use("inside"), element);
   return is_frame == true ? element + ".contentFrame()" : element;
+}
+
+// What is inside `playwright(…)`.
+std::string PlaywrightPrinter::own_locator_in(const std::string& root, const LocatorTerm& locator) {
+  using enum Locator::Kind;
+  static const std::map<LocatorKind, std::string> getters = {
+      {text, "getByText"}, {label, "getByLabel"}, {placeholder, "getByPlaceholder"}, {alt, "getByAltText"}};
+  const auto part = [&](size_t at) { return own_locator_in(root, locator.parts.at(at)); };
+  const auto wording = [&] { return code_of(locator.text.at(0)).text; };
+  if (getters.contains(locator.kind))
+    return fmt::format("{}.{}({})", root, getters.at(locator.kind), wording());
+  switch (locator.kind) {
+    case role:
+      return fmt::format("{}.getByRole({}{})", root, typescript_literal(locator.role),
+                         locator.text.empty() ? "" : ", { name: " + wording() + " }");
+    case containing:
+      return fmt::format("{}.filter({{ hasText: {} }})", part(0), wording());
+    case having:
+      return fmt::format("{}.filter({{ has: {} }})", part(0), own_locator_in("page", locator.parts.at(1)));
+    case nth:
+      if (!locator.text.empty()) return part(0) + ".nth(" + helper_call("indexAt", locator.text).text + ")";
+      return fmt::format("{}.nth({})", part(0), locator.index > 0 ? locator.index - 1 : -1);
+    case inside: {
+      const std::optional<bool> is_frame = names_frame(locator.parts.at(1));
+      const std::string scope = !is_frame ? fmt::format("(await {}({}))", helpers_.use("inside"), part(1))
+                                          : part(1) + (*is_frame ? ".contentFrame()" : "");
+      return own_locator_in(scope, locator.parts[0]);
+    }
+    case css:
+    case xpath:
+    case testid:
+    case playwright:
+      return locator_in(root, locator);
+    default:
+      return refuse("this locator inside `playwright(…)`").text;
+  }
 }
 
 std::string PlaywrightPrinter::locator_in(const std::string& root, const LocatorTerm& locator) {
@@ -137,6 +184,8 @@ std::string PlaywrightPrinter::locator_in(const std::string& root, const Locator
     case LocatorKind::having:
     case LocatorKind::column:
       return table_part_in(root, locator);
+    case LocatorKind::playwright:
+      return own_locator_in(root, locator.parts.at(0));
     case LocatorKind::element:
       break;
   }

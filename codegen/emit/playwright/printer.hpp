@@ -83,11 +83,14 @@ class PlaywrightPrinter : public Printer {
   std::optional<Assertion> comparison_of(const ir::Read& read, const std::string& op, const Term& wanted);
 
   // locators.cpp
+  // Whether it is `playwright(L)`, which needs no helper.
+  static bool is_playwrights(const Term& locator);
   std::string target_of(const Term& locator);
   // The visible matches, or the hidden ones if there are no others.
   std::string best_matches_of(const Term& locator);
   std::string visible_matches_of(const Term& locator);
   std::string locator_in(const std::string& root, const ir::LocatorTerm& locator);
+  std::string own_locator_in(const std::string& root, const ir::LocatorTerm& locator);
   std::string scope_in(const std::string& root, const ir::LocatorTerm& scope);
   std::string table_part_in(const std::string& root, const ir::LocatorTerm& locator);
   std::string node_of(const ir::LocatorTerm& locator);
@@ -99,7 +102,7 @@ class PlaywrightPrinter : public Printer {
   Code code_for(const Value& value);
   Code code_for(const ir::Variable& variable) { return {reading_of(variable, "onceSet")}; }
   Code code_for(const ir::Interpolation& text);
-  Code code_for(const ir::LocatorTerm& locator) { return {locator_in(root_, locator)}; }
+  Code code_for(const ir::LocatorTerm& locator);
   Code code_for(const ir::ListTerm& list);
   Code code_for(const ir::ObjectTerm& object);
   Code code_for(const ir::Read& read);

@@ -231,7 +231,12 @@ void PlaywrightPrinter::print_switch_tab(const Act& act) {
 
 void PlaywrightPrinter::print_dialog_answer(const Act& act, bool accepts) {
   const Term& answer = operand_for(act, OperandRole::answer);
-  out_.add(fmt::format("{}.next = {{ accept: {}{} }};", helpers_.use("dialogs"), accepts,
+  const Term* after = option_of(act.with, "after");
+  const Term* always = option_of(act.with, "always");
+  const std::string place = always != nullptr && constant_of(*always) != Value(false)
+                                ? "always"
+                                : "next[" + (after != nullptr ? code_of(*after).text : "0") + "]";
+  out_.add(fmt::format("{}.{} = {{ accept: {}{} }};", helpers_.use("dialogs"), place, accepts,
                        answer.is_null() ? "" : ", text: " + as_printed(answer).text));
 }
 

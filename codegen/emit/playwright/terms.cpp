@@ -162,8 +162,18 @@ Code PlaywrightPrinter::code_for(const Read& read) {
   const auto by = [&](const std::string& helper) {
     return awaited(helpers_.use(helper) + "(" + target_of(read.target.at(0)) + ")");
   };
-  const auto of = [&](const std::string& method) { return awaited(by("theOne").receiver() + "." + method); };
+  const bool is_own = !read.target.empty() && is_playwrights(read.target[0]);
+  const auto of = [&](const std::string& method) {
+    return awaited(by(is_own ? "onceSettled" : "theOne").receiver() + "." + method);
+  };
   const auto settled_page = [&] { return "(await " + helpers_.use("settled") + "(page))"; };
+  static const std::map<Query::Kind, std::string> own_reads = {
+      {text, R"(evaluate((one) => one.textContent!.replace(/\s+/g, " ").trim()))"},
+      {value, "inputValue()"},
+      {count, "count()"},
+      {all, "all()"},
+      {visible, "isVisible()"}};
+  if (is_own && own_reads.contains(read.kind)) return of(own_reads.at(read.kind));
   switch (read.kind) {
     case text:
       return by("textOf");
@@ -195,7 +205,10 @@ Code PlaywrightPrinter::code_for(const Read& read) {
       break;
   }
   std::vector<std::string> arguments = {"page", code_of(read.argument.at(0)).text};
-  if (!read.bindings.fields.empty()) arguments.push_back(code_for(read.bindings).text);
+  std::vector<std::string> bindings;
+  for (const auto& [name, bound] : read.bindings.fields)
+    bindings.push_back(name + ": " + (is_playwrights(bound) ? target_of(bound) : code_of(bound).text));
+  if (!bindings.empty()) arguments.push_back("{ " + listed(bindings) + " }");
   return awaited(helpers_.use("js") + "(" + listed(arguments) + ")");
 }
 

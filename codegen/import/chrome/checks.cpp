@@ -56,13 +56,11 @@ Term test_of(const Wanted& wanted, const Term& target) {
   const std::string spelt = scalar_text(wanted.value).value_or("");
   if (!wanted.attribute.empty())
     return operation(attribute_of(literal(wanted.attribute), target), "==", literal(wanted.value));
-  if (wanted.code == "element.innerText" || wanted.code == "element.textContent")
+  if (wanted.code == "element.innerText")
     return operation(read_of(text, target), "==", literal(collapsed(spelt)));
   if (wanted.code == "element.value") return operation(read_of(value, target), "==", literal(spelt));
   if (wanted.code == "element.checked")
     return spelt == "true" ? read_of(checked, target) : negated(read_of(checked, target));
-  if (wanted.code == "element.disabled")
-    return spelt == "true" ? negated(read_of(enabled, target)) : read_of(enabled, target);
   return operation(javascript(wanted.code, {{"element", target}}), "==", literal(wanted.value));
 }
 

@@ -34,6 +34,7 @@ class Converter {
     Thing function;
     const Suite* suite;
     bool is_skipped = false;
+    bool is_only = false;
   };
 
   // The tabs of the test at hand, by the numbers of their pages.
@@ -42,7 +43,6 @@ class Converter {
     int current = 0;
     int last = 0;
     bool is_first_taken = false;
-    std::optional<ir::Act> standing_answer;  // To every dialog.
   };
 
   // program.cpp
@@ -62,6 +62,7 @@ class Converter {
   Result<Thing> declare(const std::string& path, Arguments& arguments);
   Result<ir::Flow> flow_of(const Test& test);
   Thing* find(const std::string& name);
+  void read_now(Thing& thing, const std::string& name);
   Thing setting(const std::string& variable);
 
   // steps.cpp
@@ -80,10 +81,9 @@ class Converter {
 
   // checks.cpp
   Result<Thing> check(const Thing& subject, std::string matcher, Arguments& arguments);
-  Result<ir::Term> locator_condition(const Thing& locator, const std::string& matcher, Arguments& arguments);
   Result<ir::Term> address_condition(const Thing& wanted, bool is_glob);
-  std::optional<ir::Term> read(const Thing& locator, const std::string& method, const Arguments& arguments);
-  ir::Term text_content(ir::Term element);
+  static std::optional<ir::Term> read(const Thing& locator, const std::string& method,
+                                      const Arguments& arguments);
 
   void add(Form form) { flow_->push_back({std::move(form), "", origin_}); }
 
@@ -99,7 +99,7 @@ class Converter {
   ir::Flow* flow_ = nullptr;
   std::string origin_;
   Tabs tabs_;
-  std::string text_function_;
+  bool has_usual_limit_ = false;  // A check has no `timeout` of its own.
   bool is_in_test_ = false;
   int call_depth_ = 0;
   size_t work_ = 0;

@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include <array>
 #include <cmath>
 
 #include "codegen/import/fields.hpp"
@@ -15,30 +16,25 @@ namespace {
 using namespace ir;
 using By = Locator::Kind;
 
-// A text that varies can only be matched whole.
-Result<Term> wording(const Thing& given, bool is_exact, bool spans_elements = false) {
-  static const RE2 seam(R"((\p{Ll}|\d)(\p{Lu})|(\p{Ll})(\d))");
-  Term term = HAG_TRY(term_in(given));
+// A name's white space is collapsed before it meets a pattern, and that of other texts is not.
+Result<Term> wording(const Thing& given, By kind, bool is_exact, Importer& importer) {
+  const Term term = HAG_TRY(term_in(given));
   if (term.is_null() || term.as<ListTerm>() != nullptr) return failure("it lacks its text");
-  const std::optional<std::string> text = scalar_text(given.value());
-  if (!text) return term;
-  std::string source = collapsed(*text).empty() ? "" : pattern_for(*text).source;
-  // Playwright puts no space between the texts of two cells, and hag does.
-  if (spans_elements) RE2::GlobalReplace(&source, seam, R"(\1\3 ?\2\4)");
-  if (is_exact) return literal(Pattern{"^" + source + "$"});
-  return literal(Pattern{source.empty() ? "^" : source, "i"});
+  if (given.value().is(Value::Type::pattern)) return term;
+  if (!is_exact) return term.as<Value>() != nullptr ? literal(scalar_text(given.value()).value_or("")) : term;
+  using enum Importer::Extent;
+  return importer.pattern_of(term, kind == By::text || kind == By::label ? whole_in_markup : whole);
 }
 
 LocatorTerm locator_in(const Thing& thing) {
   return *thing.term.as<LocatorTerm>();
 }
 
-Thing inside_of(const Thing& owner, LocatorTerm locator, bool counts_hidden = true) {
+Thing inside_of(const Thing& owner, LocatorTerm locator) {
   Thing made = owner;
   made.kind = Thing::Kind::locator;
   made.term = {owner.kind == Thing::Kind::locator ? inside(std::move(locator), locator_in(owner))
                                                   : std::move(locator)};
-  made.counts_hidden = counts_hidden;
   ++made.size;
   return made;
 }
@@ -50,20 +46,9 @@ Thing refined(Thing owner, LocatorTerm refinement) {
   return owner;
 }
 
-// If the first or last match were hidden, a step on it would have failed in Playwright.
-Result<Thing> ranked(Thing owner, double index) {
-  if (index < -1 || index != std::trunc(index) || owner.size > largest_thing)
-    return failure("its rank is not a whole number from 0");
-  if ((index <= 0 && !owner.ranks_hidden) || !owner.counts_hidden)
-    return refined(std::move(owner),
-                   {.kind = By::nth, .index = index < 0 ? -1 : static_cast<int>(index) + 1});
-  const Term all = matches_of(owner);
-  const Term rank = literal(std::max(index, 0.0));
-  owner.premises.push_back(operation({CallTerm{"len", {all}}}, ">", rank));
-  owner.term = {
-      located(By::element, operation(index < 0 ? Term{CallTerm{"reverse", {all}}} : all, "[]", rank))};
-  owner.size *= 2;
-  return owner;
+// Those of its matches that fit a selector.
+Thing narrowed(const Thing& owner, const std::string& selector) {
+  return inside_of(owner, located(css(":scope:is(" + selector + ")")));
 }
 
 // One part of a selector, between its `>>`s.
@@ -71,6 +56,7 @@ Result<Thing> selected(const Thing& owner, const std::string& selector) {
   static const RE2 engine(R"((?s)([\w:-]+)\s*=\s*(.*))");
   static const RE2 quoted(R"re((?s)"([^"\\]*)"|'([^'\\]*)')re");
   static const RE2 has_text(R"re(([^,]*):has-text\((?:"([^"\\]*)"|'([^'\\]*)')\))re");
+  static const RE2 own_ending(R"re(([^,]*):(?:visible|text-is\("[^"\\]*"\)))re");
   static const RE2 own_syntax(
       R"(:(has-text|text|text-is|text-matches|visible|nth-match|right-of|left-of|above|below|near|light)\b)");
   std::string name = "css";
@@ -82,10 +68,9 @@ Result<Thing> selected(const Thing& owner, const std::string& selector) {
       selector.starts_with(".."))
     return inside_of(owner, located(xpath(body)));
   if (name == "text" && !body.starts_with('/')) {
-    const bool is_exact = RE2::FullMatch(body, quoted, &doubled, &single);
-    return inside_of(owner,
-                     located(By::text, HAG_TRY(wording(data_of(literal(is_exact ? doubled + single : body)),
-                                                       is_exact, true))));
+    if (!RE2::FullMatch(body, quoted, &doubled, &single)) return inside_of(owner, located(text(body)));
+    if (single.find('"') != std::string::npos) return failure("its selector has quotes in its text");
+    return inside_of(owner, located(css(":text-is(\"" + collapsed(doubled + single) + "\")")));
   }
   if (name == "nth" && owner.kind == Thing::Kind::locator)
     return ranked(owner, plain_number(body).value_or(-2));
@@ -93,12 +78,12 @@ Result<Thing> selected(const Thing& owner, const std::string& selector) {
     return inside_of(owner, attribute_selector(name, body).locator);
   if (std::string start; name == "css" && RE2::FullMatch(body, has_text, &start, &doubled, &single) &&
                          !start.empty() && !start.ends_with(' ')) {
-    const Thing plain =
-        HAG_TRY(selected(owner, start.find(":has-text") == std::string::npos ? start : ":visible"));
-    return refined(
-        plain, located(By::containing, HAG_TRY(wording(data_of(literal(doubled + single)), false, true))));
+    if (start.find(":has-text") != std::string::npos) return failure("its selector has two texts");
+    return refined(HAG_TRY(selected(owner, start)), located(By::containing, literal(doubled + single)));
   }
-  if (name != "css" || body.empty() || RE2::PartialMatch(body, own_syntax))
+  std::string plain = body;
+  RE2::FullMatch(body, own_ending, &plain);
+  if (name != "css" || body.empty() || RE2::PartialMatch(plain, own_syntax))
     return failure("its selector is of a kind that only Playwright has");
   return inside_of(owner, css_selector(body).locator);
 }
@@ -123,56 +108,90 @@ Result<Thing> by_selector(Thing owner, const Thing& selector) {
   return owner;
 }
 
-Result<Thing> filtered(Thing owner, Arguments& arguments) {
-  if (arguments.has_option("hastext"))
-    owner =
-        refined(owner, located(By::containing, HAG_TRY(wording(arguments.option("hastext"), false, true))));
+Result<Thing> filtered(Thing owner, Arguments& arguments, Importer& importer) {
+  if (arguments.has_option("hastext")) {
+    const Term text = HAG_TRY(wording(arguments.option("hastext"), By::text, false, importer));
+    owner = refined(owner, located(By::containing, text));
+  }
   if (arguments.has_option("has")) {
     const Thing part = arguments.option("has");
-    if (part.kind != Thing::Kind::locator || !part.premises.empty())
-      return failure("its option `has` has no equivalent");
+    if (part.kind != Thing::Kind::locator) return failure("its option `has` has no equivalent");
     owner = refined(owner, {.kind = By::having, .parts = {locator_in(part)}});
     owner.size += part.size;
   }
   if (arguments.has_option("visible")) {
     if (!arguments.option("visible").value().is_true())
       return failure("its option `visible` has no equivalent");
-    owner.counts_hidden = false;
+    owner = inside_of(owner, located(css(":scope:visible")));
   }
   return owner;
 }
 
-Result<Thing> by_role(const Thing& owner, Arguments& arguments) {
+// The selectors for an element that is in each state, and for one that is not.
+Result<Thing> in_states(Thing found, Arguments& arguments) {
+  static const std::map<std::string, std::array<std::string, 2>> states = {
+      {"checked",
+       {"input:checked:not([type=checkbox]:indeterminate), [aria-checked=true]:not([type=checkbox], "
+        "[type=radio])",
+        ":not(input:checked, [type=checkbox]:indeterminate, [aria-checked=true], [aria-checked=mixed])"}},
+      {"disabled",
+       {":disabled, [aria-disabled=true], [aria-disabled=true] :not([aria-disabled=false])",
+        ":not(:disabled, [aria-disabled=true], [aria-disabled=true] :not([aria-disabled=false]))"}},
+      {"expanded", {"[aria-expanded=true], details[open]", "[aria-expanded=false], details:not([open])"}},
+      {"pressed", {"[aria-pressed=true]", ":not([aria-pressed=true], [aria-pressed=mixed])"}},
+      {"selected",
+       {"option:checked, [aria-selected=true]:not(option)",
+        ":not(option:checked, [aria-selected=true]:not(option))"}}};
+  for (const auto& [name, selectors] : states) {
+    if (!arguments.has_option(name)) continue;
+    const Value wanted = arguments.option(name).value();
+    if (!wanted.is(Value::Type::boolean)) return failure("its option `" + name + "` is not true or false");
+    found = narrowed(found, selectors.at(wanted.is_true() ? 0 : 1));
+  }
+  return found;
+}
+
+Result<Thing> by_role(const Thing& owner, Arguments& arguments, Importer& importer) {
   const std::string name = arguments[0].value().text_or_empty();
   if (!grammar::is_aria_role(name)) return failure("its role is not one of ARIA's");
   const bool is_exact = arguments.option("exact").value().is_true();
   LocatorTerm locator{.kind = By::role, .role = name};
   if (arguments.has_option("name"))
-    locator.text.push_back(HAG_TRY(wording(arguments.option("name"), is_exact)));
+    locator.text.push_back(HAG_TRY(wording(arguments.option("name"), By::role, is_exact, importer)));
+  Thing found = inside_of(owner, std::move(locator));
   if (name == "heading" && arguments.has_option("level")) {
     const std::string level = scalar_text(arguments.option("level").value()).value_or("");
-    const LocatorTerm headings =
-        located(css("h" + level + ":not([aria-level]), [aria-level='" + level + "']"));
-    locator = locator.text.empty()
-                  ? headings
-                  : LocatorTerm{.kind = By::containing, .text = locator.text, .parts = {headings}};
+    found = narrowed(found, "h" + level + ", [aria-level='" + level + "']:not(h1, h2, h3, h4, h5, h6)");
   }
-  return inside_of(owner, std::move(locator), false);
+  return in_states(std::move(found), arguments);
 }
 
-Result<std::optional<Thing>> found_by(const Thing& owner, const std::string& method, Arguments& arguments) {
+}  // namespace
+
+Result<Thing> ranked(Thing owner, double index) {
+  if (index < -1 || index != std::trunc(index) || index > 1e6)
+    return failure("its rank is not a whole number from 0");
+  return refined(std::move(owner), {.kind = By::nth, .index = index < 0 ? -1 : static_cast<int>(index) + 1});
+}
+
+Term target_of(const Thing& locator) {
+  return {LocatorTerm{.kind = By::playwright, .parts = {locator_in(locator)}}};
+}
+
+Result<std::optional<Thing>> located_by(const Thing& owner, const std::string& method, Arguments& arguments,
+                                        Importer& importer) {
   static const std::map<std::string, By> by_text = {{"getbytext", By::text},
                                                     {"getbylabel", By::label},
                                                     {"getbyplaceholder", By::placeholder},
                                                     {"getbyalttext", By::alt}};
-  if (method == "getbyrole") return HAG_TRY(by_role(owner, arguments));
+  if (method == "getbyrole") return HAG_TRY(by_role(owner, arguments, importer));
   if (method == "getbytestid") return inside_of(owner, located(By::testid, HAG_TRY(arguments.data(0))));
   if (method == "locator" || method == "framelocator")
-    return HAG_TRY(filtered(HAG_TRY(by_selector(owner, arguments[0])), arguments));
+    return HAG_TRY(filtered(HAG_TRY(by_selector(owner, arguments[0])), arguments, importer));
   if (const auto kind = by_text.find(method); kind != by_text.end()) {
     const bool is_exact = arguments.option("exact").value().is_true();
-    return inside_of(
-        owner, located(kind->second, HAG_TRY(wording(arguments[0], is_exact, kind->second == By::text))));
+    return inside_of(owner,
+                     located(kind->second, HAG_TRY(wording(arguments[0], kind->second, is_exact, importer))));
   }
   if (const std::string& title = arguments[0].value().text_or_empty();
       method == "getbytitle" && !title.empty()) {
@@ -183,44 +202,10 @@ Result<std::optional<Thing>> found_by(const Thing& owner, const std::string& met
   }
   if (owner.kind != Thing::Kind::locator) return std::nullopt;
   if (method == "contentframe") return owner;
-  if (method == "filter") return HAG_TRY(filtered(owner, arguments));
+  if (method == "filter") return HAG_TRY(filtered(owner, arguments, importer));
   if (method == "first" || method == "last") return HAG_TRY(ranked(owner, method == "first" ? 0 : -1));
   if (method == "nth") return HAG_TRY(ranked(owner, arguments[0].value().number_or(-2)));
   return std::nullopt;
-}
-
-}  // namespace
-
-Result<std::optional<Thing>> located_by(const Thing& owner, const std::string& method, Arguments& arguments) {
-  Arguments again = arguments;
-  std::optional<Thing> made = HAG_TRY(found_by(owner, method, arguments));
-  if (!made) return made;
-  Thing strict = owner.for_reading();
-  strict.ranks_hidden = true;
-  strict = *HAG_TRY(found_by(strict, method, again));
-  if (strict.size > largest_thing) return failure("its locator has too many parts");
-  if (strict.premises.size() > made->premises.size())
-    made->counted_exactly = std::make_shared<const Thing>(std::move(strict));
-  return made;
-}
-
-Term matches_of(const Thing& locator) {
-  return locator.counts_hidden ? Term{CallTerm{"all_matches", {locator.term}}}
-                               : read_of(Query::Kind::all, locator.term);
-}
-
-Term as_file_input(Term locator) {
-  const std::function<void(LocatorTerm&)> widen = [&](LocatorTerm& part) {
-    if (!part.parts.empty()) return widen(part.parts[0]);
-    if (part.role != "button" || part.text.empty()) return;
-    // The browser gives this name to one that has no label.
-    const Value name = constant_of(part.text[0]).value_or(Value());
-    if (name.is(Value::Type::pattern) &&
-        includes(name.as_pattern().source, Pattern{"^\\^?Choose Files?\\$?$"}))
-      part = {.kind = By::either, .parts = {part, located(css("input[type=file]"))}};
-  };
-  widen(std::get<LocatorTerm>(locator.form));
-  return locator;
 }
 
 }  // namespace hag::codegen::playwright

@@ -1,18 +1,19 @@
-// Playwright's locators as hag's. A text matches in part and in any case unless it is exact, and ranks start
-// at 0.
+// Playwright's locators as hag's. They keep their meaning inside `playwright(…)`, where ranks start at 1.
 #pragma once
 
+#include "codegen/import/importer.hpp"
 #include "codegen/import/playwright/things.hpp"
 
 namespace hag::codegen::playwright {
 
 // What `owner.method(arguments)` locates, where the owner is a page or a locator. Nothing for another method.
-Result<std::optional<Thing>> located_by(const Thing& owner, const std::string& method, Arguments& arguments);
+Result<std::optional<Thing>> located_by(const Thing& owner, const std::string& method, Arguments& arguments,
+                                        Importer& importer);
 
-// Each match, with the hidden ones if Playwright counts those.
-ir::Term matches_of(const Thing& locator);
+// For a step or a read.
+ir::Term target_of(const Thing& locator);
 
-// The locator, for a step that takes files. To Playwright, a file input is a button.
-ir::Term as_file_input(ir::Term locator);
+// Its match at that index, from 0, or -1 for the last.
+Result<Thing> ranked(Thing owner, double index);
 
 }  // namespace hag::codegen::playwright

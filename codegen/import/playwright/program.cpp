@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "codegen/import/fields.hpp"
 #include "codegen/import/formats.hpp"
@@ -43,6 +44,9 @@ Result<Imported> Converter::convert(const std::vector<Node>& statements) && {
   flow_ = &top;
   HAG_TRY(run(statements));
   if (tests_.size() > 1) start_url_.clear();
+  if (std::ranges::any_of(tests_, &Test::is_only)) {
+    for (Test& test : tests_) test.is_skipped = test.is_skipped || !test.is_only;
+  }
   Flow flow;
   size_t lost = 0;
   // Beside tests, a line that cannot be converted may be one that makes more of them.
@@ -62,12 +66,10 @@ Result<Imported> Converter::convert(const std::vector<Node>& statements) && {
   }
   if (std::ranges::all_of(flow, [](const Statement& one) { return one.as<std::monostate>() != nullptr; }))
     return usage_error("the file has no tests or steps");
-  if (!text_function_.empty()) {
-    const Term text =
-        javascript(R"(element.textContent.replace(/\s+/g, " ").trim())", {{"element", variable("element")}});
-    flow.push_back({Function{text_function_, {"element"}, {{Jump{"return", text}}}},
-                    "As Playwright reads it, shown or not."});
-  }
+  if (has_usual_limit_)
+    importer_.note(
+        "",
+        "a check with no `timeout` has hag's time limit, so give --timeout 5s for Playwright's usual one");
   const bool has_title = is_whole_script && tests_[0].title != "test" && tests_[0].title != "example";
   return std::move(importer_).finish(std::move(flow),
                                      has_title ? tests_[0].title : "Converted from a Playwright file.");
@@ -153,6 +155,16 @@ Result<void> Converter::run(const Node& statement) {
   return {};
 }
 
+// A value stays what the page had, however late or often it is used.
+void Converter::read_now(Thing& thing, const std::string& name) {
+  if (thing.kind == Thing::Kind::data && reads_page(thing.term)) {
+    const std::string own = importer_.fresh_name(name);
+    add(Let{own, std::exchange(thing.term, variable(own))});
+  }
+  if (thing.kind != Thing::Kind::list && thing.kind != Thing::Kind::object) return;
+  for (Thing& item : thing.items) read_now(item, name);
+}
+
 Result<void> Converter::bind(const Node& statement) {
   const std::string& name = statement.name;
   if (is_function_binding(statement)) {
@@ -171,13 +183,7 @@ Result<void> Converter::bind(const Node& statement) {
   Result<Thing> value = evaluate(statement.parts[0]);
   if (!value && value.error().kind != ErrorKind::failure) return tl::unexpected(value.error());
   Thing thing = value.value_or(global_named("?"));
-  // What is read from the page is read now.
-  if (thing.kind == Thing::Kind::data && has_part(thing.term, [](const Term& part) {
-        return part.as<Read>() != nullptr || part.as<CallTerm>() != nullptr;
-      })) {
-    const std::string own = importer_.fresh_name(name);
-    add(Let{own, std::exchange(thing.term, variable(own))});
-  }
+  read_now(thing, name);
   if (mentions_secret(name) &&
       !includes(name,
                 Pattern{"field|input|label|selector|locator|button|link|url|path|error|message|text", "i"}))
@@ -322,7 +328,8 @@ Result<Thing> Converter::member(const Thing& owner, const std::string& name) {
       // In Python, these are properties.
       Arguments none({});
       const bool is_property = word == "first" || word == "last" || word == "contentframe";
-      return is_property ? Result<Thing>(*HAG_TRY(located_by(owner, word, none))) : no_equivalent();
+      return is_property ? Result<Thing>(*HAG_TRY(located_by(owner, word, none, importer_)))
+                         : no_equivalent();
     }
     default:
       return no_equivalent();
@@ -343,7 +350,10 @@ Result<Thing> Converter::call(const Node& node) {
   const Thing owner = HAG_TRY(evaluate(is_method ? callee.parts[0] : callee));
   const std::string method = is_method ? folded(callee.name) : "";
   std::vector<Thing> given;
-  for (size_t at = 1; at < node.parts.size(); ++at) given.push_back(HAG_TRY(evaluate(node.parts[at])));
+  for (size_t at = 1; at < node.parts.size(); ++at) {
+    given.push_back(HAG_TRY(evaluate(node.parts[at])));
+    if (owner.kind != Thing::Kind::global) read_now(given.back(), "found");
+  }
   if (owner.kind == Thing::Kind::function && !is_method) return call_function(owner, given);
   Arguments arguments(std::move(given));
   const size_t steps_before = flow_->size();
@@ -412,8 +422,12 @@ Result<Thing> Converter::declare(const std::string& path, Arguments& arguments) 
   } else if (declares && path.starts_with("test.describe")) {
     const size_t first = tests_.size();
     HAG_TRY(in_suite(title, [&] { return call_function(function, {}); }));
-    for (size_t at = first; at < tests_.size(); ++at)
-      tests_[at].is_skipped = tests_[at].is_skipped || is_skipped;
+    const std::span<Test> inside = std::span(tests_).subspan(first);
+    const bool is_only = path.ends_with(".only") && std::ranges::none_of(inside, &Test::is_only);
+    for (Test& test : inside) {
+      test.is_skipped = test.is_skipped || is_skipped;
+      test.is_only = test.is_only || is_only;
+    }
   } else if (declares && (path == "test.beforeeach" || path == "test.aftereach")) {
     (path == "test.beforeeach" ? suite_->before : suite_->after).push_back(function);
     if (path == "test.aftereach")
@@ -421,7 +435,8 @@ Result<Thing> Converter::declare(const std::string& path, Arguments& arguments) 
   } else if (declares && (path == "test.beforeall" || path == "test.afterall")) {
     suite_->opening.push_back(importer_.cannot_convert(origin_, "a hook for all tests has no equivalent"));
   } else if (declares && (path == "test" || path == "test.only" || is_skipped) && arguments.count() > 1) {
-    tests_.push_back({suite_->title + (title.empty() ? origin_ : title), function, suite_, is_skipped});
+    tests_.push_back({suite_->title + (title.empty() ? origin_ : title), function, suite_, is_skipped,
+                      path == "test.only"});
   } else {
     return no_equivalent();
   }

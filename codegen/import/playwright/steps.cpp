@@ -30,13 +30,6 @@ Result<Act> step_of(std::string verb, const std::vector<Result<Term>>& operands)
   return act;
 }
 
-// False, and not a failure, while the locator cannot be made.
-Term given_premises(const Thing& locator, Term holds) {
-  for (auto premise = locator.premises.rbegin(); premise != locator.premises.rend(); ++premise)
-    holds = operation(*premise, "and", std::move(holds));
-  return holds;
-}
-
 Result<Term> required_option(Arguments& arguments, const std::string& name) {
   return Arguments({arguments.option(name)}).data(0);
 }
@@ -114,7 +107,6 @@ void Converter::close(int page) {
 void Converter::add_waiting(Act act, Arguments& arguments) {
   const double limit = arguments.option("timeout").value().number_or(0);
   act.within = long_limit(limit, 0);
-  if (tabs_.standing_answer && !has_trait(act.verb, Trait::script_only)) add(*tabs_.standing_answer);
   add(std::move(act));
 }
 
@@ -187,8 +179,7 @@ Result<void> Converter::listen(const std::string& method, Arguments& arguments) 
   const Act* answer = steps.size() == 1 ? steps[0].as<Act>() : nullptr;
   if (answer == nullptr || !has_trait(answer->verb, Trait::answers_dialog))
     return failure("its listener does more than answer");
-  if (method == "on") tabs_.standing_answer = *answer;
-  if (method == "once") add(*answer);
+  add(method == "on" ? with_option(*answer, "always", true) : *answer);
   return {};
 }
 
@@ -221,9 +212,16 @@ Result<Thing> Converter::await(const Thing& thing) {
 }
 
 Result<void> Converter::call_on_device(const std::string& method, Arguments& arguments) {
-  static const std::map<std::string, std::string> verbs = {
-      {"keyboard.press", "press"}, {"keyboard.down", "key down"},   {"keyboard.up", "key up"},
-      {"keyboard.type", "type"},   {"keyboard.inserttext", "type"}, {"mouse.click", "click at"}};
+  static const std::map<std::string, std::string> verbs = {{"keyboard.press", "press"},
+                                                           {"keyboard.down", "key down"},
+                                                           {"keyboard.up", "key up"},
+                                                           {"keyboard.type", "type"},
+                                                           {"mouse.click", "click at"}};
+  if (method == "keyboard.inserttext") {
+    add(Let{"", javascript("document.execCommand('insertText', false, text)",
+                           {{"text", HAG_TRY(arguments.data(0))}})});
+    return {};
+  }
   const auto verb = verbs.find(method);
   if (verb == verbs.end()) return no_equivalent();
   Act act = HAG_TRY(step_of(verb->second, {arguments.data(0)}));
@@ -240,7 +238,7 @@ Result<Thing> Converter::call_on_page(const Thing& page, const std::string& meth
   static const RE2 takes_selector(
       "(dbl)?click|fill|press|(un)?check|hover|focus|type|selectoption|setinputfiles|waitforselector");
   static const RE2 event("(?:expect|waitfor)(popup|download|navigation|response|event)");
-  if (std::optional<Thing> locator = HAG_TRY(located_by(page, method, arguments))) return *locator;
+  if (std::optional<Thing> locator = HAG_TRY(located_by(page, method, arguments, importer_))) return *locator;
   if (method == "context") return global_named("context");
   if (method == "close") {
     close(page.page);
@@ -259,7 +257,7 @@ Result<Thing> Converter::call_on_page(const Thing& page, const std::string& meth
     // These older forms take the first match.
     Arguments selector({arguments[0]});
     arguments.drop_first();
-    const Thing first = HAG_TRY(member(*HAG_TRY(located_by(page, "locator", selector)), "first"));
+    const Thing first = HAG_TRY(ranked(*HAG_TRY(located_by(page, "locator", selector, importer_)), 0));
     return call_on_locator(first, method == "waitforselector" ? "waitfor" : method, arguments);
   }
   if (method == "url" || method == "title")
@@ -296,7 +294,7 @@ Result<Thing> Converter::call_on_page(const Thing& page, const std::string& meth
 }
 
 Result<Act> Converter::step_on(const Thing& locator, const std::string& method, Arguments& arguments) {
-  const Term& target = locator.term;
+  const Term target = target_of(locator);
   if (method == "click" || method == "dblclick" || method == "hover")
     return pointing(method, target, arguments);
   if (method == "check" || method == "uncheck" || method == "focus") return Act{method, {target}};
@@ -315,37 +313,25 @@ Result<Act> Converter::step_on(const Thing& locator, const std::string& method, 
   if (method == "selectoption") return choosing(target, arguments);
   if (method == "setinputfiles") {
     importer_.note(origin_, "its files are looked for beside the script");
-    return step_of("upload", {arguments.data(0), as_file_input(target)});
+    return step_of("upload", {arguments.data(0), target});
   }
   if (method == "scrollintoviewifneeded") return Act{"scroll to", {target}};
   if (method == "dragto" && arguments[0].kind == Thing::Kind::locator)
-    return Act{"drag", {target, arguments[0].term}};
+    return Act{"drag", {target, target_of(arguments[0])}};
   if (method != "waitfor") return no_equivalent();
   const std::string state = arguments.option("state").value().text_or_empty();
-  const Thing& exact = locator.for_reading();
-  const Term holds = given_premises(
-      exact, state.ends_with("tached") ? is_present(exact.term) : read_of(Query::Kind::visible, exact.term));
+  const Term holds = state.ends_with("tached") ? is_present(target) : read_of(Query::Kind::visible, target);
   return Act{"wait until", {state == "hidden" || state == "detached" ? negated(holds) : holds}};
 }
 
 Result<Thing> Converter::call_on_locator(const Thing& locator, const std::string& method,
                                          Arguments& arguments) {
-  if (std::optional<Thing> inner = HAG_TRY(located_by(locator, method, arguments))) return *inner;
+  if (std::optional<Thing> inner = HAG_TRY(located_by(locator, method, arguments, importer_))) return *inner;
   HAG_TRY(go_to(locator.page));
-  const Thing& exact = locator.for_reading();
-  const std::optional<Term> value = read(exact, method, arguments);
-  // These two answer at once, even with no match.
-  const bool answers_at_once = method == "isvisible" || method == "count";
-  if (answers_at_once && !exact.premises.empty()) {
-    if (method == "count") return no_equivalent();
-    return Thing{.term = given_premises(exact, *value), .size = exact.size};
-  }
-  if (method != "waitfor") {
-    for (const Term& premise : (value ? exact : locator).premises) add(Act{"wait until", {premise}});
-  }
-  if (value) return Thing{.term = *value, .size = exact.size};
-  // hag waits until the element can be reached, and fails if it cannot.
-  arguments.option("force");
+  if (const std::optional<Term> value = read(locator, method, arguments))
+    return Thing{.term = *value, .size = locator.size};
+  if (arguments.option("force").value().is_true())
+    importer_.note(origin_, "dropped `force`: the step waits until its element can be reached, or fails");
   arguments.option("nowaitafter");
   add_waiting(HAG_TRY(step_on(locator, method, arguments)), arguments);
   return Thing();

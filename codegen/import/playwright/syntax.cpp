@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <map>
 #include <span>
 
 #include "codegen/import/fields.hpp"
@@ -151,6 +152,7 @@ class Parser {
       return {Form::returned, "", {tokens.size() > 1 ? expression(tokens.subspan(1)) : Node{Form::constant}}};
     if (is_python_ && (first == "def" || first == "with" || first == "class" || first == "if"))
       return python_block(tokens);
+    if (is_python_ && first == "assert") return assertion(tokens);
     if (first == "function" && tokens.size() > 3 && tokens[2].is("(") && tokens.back().is("{"))
       return {Form::binding, tokens[1].spelling, {function(tokens[2], tokens.last(1))}};
     const bool declares = !is_python_ && (first == "const" || first == "let" || first == "var");
@@ -165,6 +167,38 @@ class Parser {
     if (target[0].is("[")) bound.names = names_in(target[0]);
     if (is_word(target[0])) bound.name = target[0].spelling;
     return target[0].is("{") ? unknown(tokens) : bound;
+  }
+
+  // `assert a == b, "why"` as `expect(a).toBe(b)`.
+  Node assertion(Tokens whole) const {
+    static const std::map<std::string_view, std::string> matchers = {
+        {"==", "toBe"},           {"!=", "notToBe"},
+        {"is", "toBe"},           {"in", "toContain"},
+        {">", "toBeGreaterThan"}, {">=", "toBeGreaterThanOrEqual"},
+        {"<", "toBeLessThan"},    {"<=", "toBeLessThanOrEqual"}};
+    Tokens tokens = whole.first(place_of(whole, ",")).subspan(1);
+    if (tokens.size() == 1 && tokens[0].is("(")) tokens = tokens[0].parts;
+    // `or` would be taken for a fallback, and with a comma it is a tuple.
+    if (place_of(tokens, "or") < tokens.size() || place_of(tokens, ",") < tokens.size())
+      return unknown(whole);
+    const bool is_denied = starts_with(tokens, "not");
+    if (is_denied) tokens = tokens.subspan(1);
+    const auto op =
+        std::ranges::find_if(tokens, [](const Token& one) { return matchers.contains(one.spelling); });
+    Tokens left(tokens.begin(), op);
+    Tokens right = after(tokens, left.size());
+    const bool is_bare = op == tokens.end();
+    const bool is_not_in = !is_bare && op->is("in") && !left.empty() && left.back().is("not");
+    const bool is_not = !is_bare && op->is("is") && starts_with(right, "not");
+    if (is_not_in) left = left.first(left.size() - 1);
+    if (is_not) right = right.subspan(1);
+    if (!is_bare && op->is("in")) std::swap(left, right);
+    Node subject{Form::call, "", {{Form::name, "expect"}, expression(left)}};
+    if (is_denied != (is_not_in || is_not)) subject = {Form::member, "not", {subject}};
+    Node check{
+        Form::call, "", {{Form::member, is_bare ? "toBeTruthy" : matchers.at(op->spelling), {subject}}}};
+    if (!is_bare) check.parts.push_back(expression(right));
+    return check;
   }
 
   Node python_block(Tokens tokens) const {

@@ -51,6 +51,10 @@ Thing global_named(std::string path) {
   return {.kind = Thing::Kind::global, .path = std::move(path)};
 }
 
+bool reads_page(const ir::Term& term) {
+  return has_part(term, [](const ir::Term& part) { return part.as<ir::Read>() != nullptr; });
+}
+
 Result<ir::Term> term_in(const Thing& thing) {
   if (thing.kind == Thing::Kind::data) return thing.term;
   if (thing.kind != Thing::Kind::list) return failure("a value in it is not known until it runs");

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 
 #include "codegen/import/playwright/syntax.hpp"
 #include "runtime/ir/flow.hpp"
@@ -32,11 +31,6 @@ struct Thing {
   std::vector<Thing> items;
   std::vector<std::string> keys;
   int page = 0;
-  bool ranks_hidden = false;       // Whether even `first` and `last` count hidden matches.
-  bool counts_hidden = true;       // Whether Playwright's matches of the locator include hidden elements.
-  std::vector<ir::Term> premises;  // What must hold before the locator can be made.
-  // For a check or a read, if `term` has a `first` or `last`, which would pass over a hidden match.
-  std::shared_ptr<const Thing> counted_exactly;
   size_t start = 0;
   const Node* function = nullptr;
   Names* names = nullptr;  // That the function sees.
@@ -44,7 +38,6 @@ struct Thing {
 
   // Null unless it is constant data.
   const Value& value() const;
-  const Thing& for_reading() const { return counted_exactly ? *counted_exactly : *this; }
 };
 
 struct Names {
@@ -81,6 +74,7 @@ inline tl::unexpected<Error> no_equivalent() {
 
 Thing data_of(ir::Term term);
 Thing global_named(std::string path);
+bool reads_page(const ir::Term& term);
 // Data, or a list of it.
 Result<ir::Term> term_in(const Thing& thing);
 // With the flags that hag has. Fails for what RE2 does not take.

@@ -31,8 +31,15 @@ Term Converter::expected_text(const std::string& written) {
   return run_.variables.text(collapsed(text));
 }
 
+// The IDE waits for an element before it reads it. `is_awaited` if the read does so too.
+Result<Term> Converter::element_to_read(const std::string& written, bool is_awaited) {
+  const Locators::Read found = HAG_TRY(locators().for_reading(written, command()));
+  if (found.must_exist || !is_awaited) add(Act{"wait until", {found.is_present}});
+  return found.element;
+}
+
 // Nothing if Selenium IDE checks no such thing.
-Result<std::optional<Term>> Converter::test_of(std::string subject) {
+Result<std::optional<Term>> Converter::test_of(std::string subject, bool looks_again) {
   using enum Query::Kind;
   const Command& current = command();
   Variables& variables = run_.variables;
@@ -46,12 +53,21 @@ Result<std::optional<Term>> Converter::test_of(std::string subject) {
   if (subject == "title")
     return operation({Read{title}},
                      "==", expected_text(current.target.empty() ? current.value : current.target));
-  if (subject == "present") return is_present(HAG_TRY(locators().all(current.target)));
-  if (subject == "visible") return read_of(visible, HAG_TRY(locators().all(current.target)));
+  if (subject == "present" || subject == "visible") {
+    const Locators::Read found = HAG_TRY(locators().for_reading(current.target, current));
+    if (subject == "present") return found.is_present;
+    const Term is_shown = read_of(visible, found.element);
+    return found.must_exist ? operation(found.is_present, "and", is_shown) : is_shown;
+  }
 
   static const RE2 others("text|value|selectedvalue|selectedlabel|checked|editable");
   if (!RE2::FullMatch(subject, others)) return std::nullopt;
-  const Term element = HAG_TRY(locators().one(current.target, current));
+  const bool is_state = subject == "checked" || subject == "editable";
+  const Term element = HAG_TRY(
+      looks_again ? locators().for_reading(current.target, current).map([](const Locators::Read& found) {
+        return found.element;
+      })
+                  : element_to_read(current.target, !is_state));
   if (subject == "text") return text_test(element, expected_text(current.value), locators().tag(current));
   if (subject == "checked") return read_of(checked, element);
   if (subject == "editable")
@@ -70,12 +86,16 @@ Result<bool> Converter::convert_check() {
   std::string negation;
   std::string subject;
   if (!RE2::FullMatch(command().name, parts, &mode, &lead, &negation, &subject)) return false;
-  std::optional<Term> test = HAG_TRY(test_of(lead + subject));
+  std::optional<Term> test = HAG_TRY(test_of(lead + subject, mode == "waitfor"));
   if (!test) return false;
   Act act{mode == "waitfor" ? "wait until" : "expect",
           {negation.empty() ? std::move(*test) : negated(std::move(*test))}};
   if (mode == "verify") act.with.fields.push_back({"soft", literal(true)});
-  if (mode == "waitfor" && !lead.empty()) act.within = long_limit(plain_number(command().value).value_or(0));
+  const bool is_of_variable = lead.empty() && subject.empty();
+  if (mode != "waitfor" && !is_of_variable && (subject != "present" || !negation.empty()))
+    act.with.fields.push_back({"once", literal(true)});
+  if (mode == "waitfor" && !lead.empty())
+    act.within = long_limit(plain_number(command().value).value_or(0), 0);
   add(std::move(act));
   return true;
 }

@@ -194,6 +194,8 @@ Result<void> Converter::choose() {
   const Command& current = command();
   Target list = HAG_TRY(locators().target(current));
   auto [choice, is_value] = locators().option(current.value, list.locator);
+  if (current.value.starts_with("index="))
+    run_.importer.note(current.origin, "counts options from 1, as version 4 of the IDE does");
   const std::string_view key = is_value ? "value" : "label";
   if (current.name == "addselection") {
     const Term chosen = javascript(fmt::format("[...list.selectedOptions].map(option => option.{})", key),
@@ -226,15 +228,15 @@ Result<bool> Converter::convert_store() {
     value = {Read{Query::Kind::title}};
   } else if (name == "storetext" || name == "storevalue") {
     value = read_of(name == "storetext" ? Query::Kind::text : Query::Kind::value,
-                    HAG_TRY(locators().one(current.target, current)));
+                    HAG_TRY(element_to_read(current.target)));
   } else if (name == "storeelementcount") {
     value = HAG_TRY(locators().count(current.target));
   } else if (name == "storeattribute") {
     const size_t at = current.target.rfind('@');
     if (at == std::string::npos) return failure("its target names no attribute after an @");
     const std::string attribute = current.target.substr(at + 1);
-    Term element = HAG_TRY(locators().one(
-        current.target.substr(0, at - (current.target.substr(0, at).ends_with('/') ? 1 : 0)), current));
+    Term element = HAG_TRY(element_to_read(
+        current.target.substr(0, at - (current.target.substr(0, at).ends_with('/') ? 1 : 0))));
     value = live_attribute(variables.text(attribute), std::move(element));
   } else {
     return false;

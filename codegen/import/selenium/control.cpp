@@ -1,6 +1,7 @@
 // The converter's pass over the commands, which nests Selenium's flat control flow.
 #include <fmt/format.h>
 
+#include "codegen/emit/hag/terms.hpp"
 #include "codegen/import/fields.hpp"
 #include "codegen/import/selenium/converter.hpp"
 #include "codegen/import/shorthand.hpp"
@@ -8,6 +9,10 @@
 namespace hag::codegen::selenium {
 
 using namespace ir;
+
+std::string source_of(const std::vector<LocatorTerm>& frames) {
+  return frames.empty() ? "" : hag_expression({frames.back()});
+}
 
 Result<Flow> Converter::convert() && {
   for (index_ = 0; index_ < commands_.size(); ++index_) {
@@ -115,7 +120,7 @@ Result<void> Converter::open_block(Form form) {
   constexpr size_t deepest = 50;
   if (blocks_.size() > deepest) return usage_error(fmt::format("blocks may nest at most {} deep", deepest));
   comment_.clear();
-  blocks_.push_back({&command(), std::move(form), {}, here_.frames});
+  blocks_.push_back({&command(), std::move(form), {}, here_.frames, here_.window});
   return {};
 }
 
@@ -124,6 +129,7 @@ Result<void> Converter::add_branch() {
   auto* choice = std::get_if<If>(&block.form);
   if (choice == nullptr || block.has_else)
     return usage_error(fmt::format("`{}` follows no `if`", command().written));
+  note_move(block);
   here_.frames = block.frames;
   block.has_else = command().name == "else";
   choice->branches.back().flow = std::exchange(block.flow, {});
@@ -144,6 +150,7 @@ Result<void> Converter::close_block() {
   }
   Opening block = std::move(blocks_.back());
   blocks_.pop_back();
+  note_move(block);
   if (auto* choice = std::get_if<If>(&block.form)) {
     choice->branches.back().flow = std::move(block.flow);
   } else {
@@ -155,9 +162,18 @@ Result<void> Converter::close_block() {
   return {};
 }
 
+// Frames and windows are followed in the order of the text.
+void Converter::note_move(const Opening& block) {
+  if (block.window == here_.window && source_of(block.frames) == source_of(here_.frames)) return;
+  run_.importer.note(block.command->origin,
+                     "its block ends in another frame or window, so check where the steps after it go");
+}
+
 void Converter::limit_rounds(Opening& loop, const std::string& limit) {
   const std::optional<double> most = plain_number(limit);
-  if (!most) return;
+  if (!most)
+    return run_.importer.note(loop.command->origin,
+                              "has no limit, where the IDE would fail after 1,000 rounds");
   const std::string name = run_.importer.fresh_name("rounds");
   blocks_.back().flow.push_back({Let{name, literal(0)}});
   const Statement count{Let{name, operation(variable(name), "+", literal(1))}};

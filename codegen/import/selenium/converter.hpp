@@ -17,6 +17,9 @@ struct Whereabouts {
   bool is_dialog_answered = false;  // Before it opened.
 };
 
+// The innermost of them, to compare.
+std::string source_of(const std::vector<ir::LocatorTerm>& frames);
+
 // What the tests of a project share.
 struct Run {
   Importer& importer;
@@ -43,6 +46,7 @@ class Converter {
     Form form;
     ir::Flow flow;
     std::vector<ir::LocatorTerm> frames;
+    int window = 0;
     bool has_else = false;
   };
 
@@ -62,6 +66,7 @@ class Converter {
   Result<void> add_branch();
   Result<void> close_block();
   Result<ir::Term> condition();
+  void note_move(const Opening& block);
   void limit_rounds(Opening& loop, const std::string& limit);
 
   // commands.cpp
@@ -71,13 +76,15 @@ class Converter {
   ir::Term address();
 
   // checks.cpp
-  Result<std::optional<ir::Term>> test_of(std::string subject);
+  Result<std::optional<ir::Term>> test_of(std::string subject, bool looks_again);
+  Result<ir::Term> element_to_read(const std::string& written, bool is_awaited = true);
   ir::Term expected_text(const std::string& written);
 
   // windows.cpp
   Result<void> select_frame();
   Result<void> select_window();
   void answer_dialog(ir::Act answer, bool is_explicit);
+  int checks_in_a_row(int direction) const;
 
   void add(Form form);
   void drop(const std::string& reason);
@@ -85,7 +92,7 @@ class Converter {
   // The command that many places on, or a blank one.
   const Command& ahead(int places) const;
   Scope scope() const { return here_.frames.empty() ? Scope() : here_.frames.back(); }
-  Locators locators() { return {run_.variables, scope()}; }
+  Locators locators() { return {run_.importer, run_.variables, scope()}; }
 
   Run& run_;
   Whereabouts& here_;

@@ -26,8 +26,8 @@ Strategy strategy_of(const std::string& written) {
   return {folded(strategy.by), strategy.argument};
 }
 
-LocatorTerm link_containing(Term text) {
-  return {.kind = Locator::Kind::containing, .text = {std::move(text)}, .parts = {located(css("a"))}};
+bool names_link(const Strategy& strategy) {
+  return strategy.by == "link" || strategy.by == "linktext" || strategy.by == "partiallinktext";
 }
 
 // The IDE's `//button[contains(.,'Save')]` is how a person would name the button.
@@ -53,6 +53,12 @@ bool has_own_targets(const Command& command) {
 
 }  // namespace
 
+LocatorTerm Locators::link_with(const std::string& text, Importer::Extent extent) {
+  return {.kind = Locator::Kind::containing,
+          .text = {importer_.pattern_of(variables_.text(collapsed(text)), extent)},
+          .parts = {located(css("a"))}};
+}
+
 Result<Selector> Locators::selector(const std::string& written) {
   static const RE2 path(R"(^\s*\(*\.?/)");
   auto [by, argument] = strategy_of(written);
@@ -65,13 +71,11 @@ Result<Selector> Locators::selector(const std::string& written) {
   }
   if (by.empty()) by = RE2::PartialMatch(argument, path) ? "xpath" : "identifier";
   if (by == "link" || by == "linktext") {
-    return Selector{
-        {.kind = Locator::Kind::role, .role = "link", .text = {variables_.text(collapsed(argument))}},
-        Grade::named,
-        "a"};
+    const Term name = importer_.pattern_of(variables_.text(collapsed(argument)), Importer::Extent::whole);
+    return Selector{{.kind = Locator::Kind::role, .role = "link", .text = {name}}, Grade::named, "a"};
   }
   if (by == "partiallinktext")
-    return Selector{link_containing(variables_.text(collapsed(argument))), Grade::named, "a"};
+    return Selector{link_with(argument, Importer::Extent::part), Grade::named, "a"};
 
   Selector found;
   const bool varies = argument.find("${") != std::string::npos;
@@ -111,6 +115,21 @@ Result<Term> Locators::one(const std::string& written, const Command& command) {
   return Term{scoped(HAG_TRY(single(written, command)).locator, scope_)};
 }
 
+Result<Locators::Read> Locators::for_reading(const std::string& written, const Command& command) {
+  // A hidden link has no text.
+  if (const Strategy own = strategy_of(written); names_link(own) && !collapsed(own.argument).empty()) {
+    using enum Importer::Extent;
+    const LocatorTerm links = link_with(own.argument, own.by.starts_with("link") ? whole : part);
+    return Read{
+        {scoped(first_of(links), scope_)}, read_of(Query::Kind::visible, {scoped(links, scope_)}), true};
+  }
+  const Term matches = HAG_TRY(all(written));
+  if (HAG_TRY(single(written, command)).locator.kind != Locator::Kind::nth)
+    return Read{matches, is_present(matches)};
+  const Term first = operation({CallTerm{"all_matches", {matches}}}, "[]", literal(0));
+  return Read{{located(Locator::Kind::element, first)}, is_present(matches), true};
+}
+
 Result<Target> Locators::target(const Command& command) {
   constexpr size_t most_alternatives = 20;
   std::vector<Selector> alternatives;
@@ -119,13 +138,8 @@ Result<Target> Locators::target(const Command& command) {
   const bool stands = alternatives[0].grade < Grade::generated;
   if (stands) alternatives[0].grade = Grade::named;
   // A link's name is not always its text.
-  if (const Strategy own = strategy_of(command.target); own.by.starts_with("link")) {
-    const Term text = variables_.text(collapsed(own.argument));
-    if (text.as<Value>() != nullptr) {
-      const Pattern whole{"^" + pattern_for(text_in(text)).source + "$", "i"};
-      alternatives.push_back({first_of(link_containing(literal(whole))), Grade::guessed});
-    }
-  }
+  if (const Strategy own = strategy_of(command.target); own.by.starts_with("link"))
+    alternatives.push_back({first_of(link_with(own.argument, Importer::Extent::whole)), Grade::guessed});
   const size_t count = has_own_targets(command) ? std::min(command.targets.size(), most_alternatives) : 0;
   for (const auto& [written, strategy] : std::span(command.targets).first(count)) {
     if (written == command.target) continue;

@@ -7,12 +7,19 @@ namespace hag::codegen::selenium {
 
 class Locators {
  public:
-  Locators(Variables& variables, Scope scope) : variables_(variables), scope_(std::move(scope)) {}
+  Locators(Importer& importer, Variables& variables, Scope scope)
+      : importer_(importer), variables_(variables), scope_(std::move(scope)) {}
 
   // Every match.
   Result<ir::Term> all(const std::string& written);
   // The first match, as Selenium takes it. `command` may show that there is only one.
   Result<ir::Term> one(const std::string& written, const Command& command);
+  struct Read {
+    ir::Term element;         // The first match, though it be hidden.
+    ir::Term is_present;      // Whether Selenium finds one.
+    bool must_exist = false;  // Whether `element` is a failure until then.
+  };
+  Result<Read> for_reading(const std::string& written, const Command& command);
   // For a step: the best of the command's locators, and the others as fallbacks.
   Result<Target> target(const Command& command);
   // The number of matches, hidden ones included.
@@ -30,8 +37,10 @@ class Locators {
 
  private:
   Result<Selector> selector(const std::string& written);
+  ir::LocatorTerm link_with(const std::string& text, Importer::Extent extent);
   Result<Selector> single(const std::string& written, const Command& command);
 
+  Importer& importer_;
   Variables& variables_;
   Scope scope_;
 };

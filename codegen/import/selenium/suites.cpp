@@ -163,6 +163,10 @@ class ProjectConverter {
   Result<std::string> function_for(const std::string& name) {
     const Test* test = test_named(name);
     if (test == nullptr) return failure("there is no test “" + name + "” to run");
+    const std::string frame = source_of(run_.whereabouts.frames);
+    if (first_frames_.try_emplace(test, frame).first->second != frame &&
+        contact_of(*test, 0) == Contact::uses)
+      return failure("it runs “" + name + "” in another frame than before");
     return function_for(*test);
   }
 
@@ -197,6 +201,7 @@ class ProjectConverter {
   std::set<const Test*> shared_;  // Those that run from more than one place.
   std::map<const Test*, Contact> contacts_;
   std::map<const Test*, Callee> callees_;
+  std::map<const Test*, std::string> first_frames_;  // In which `run` first called each.
   Flow functions_;
   size_t depth_ = 0;
 };

@@ -28,7 +28,22 @@ bool checks_dialog(const std::string& name) {
   return RE2::FullMatch(name, check);
 }
 
+bool closes_dialog(const std::string& name) {
+  return name.starts_with("accept") || name.starts_with("dismiss") || name == "answerprompt";
+}
+
 }  // namespace
+
+// How many more dialogs of one step are checked after this command, or before it.
+int Converter::checks_in_a_row(int direction) const {
+  constexpr int most = 50;
+  int count = 0;
+  for (int at = direction; std::abs(at) < 2 * most; at += direction) {
+    if (!checks_dialog(ahead(at).name) && !closes_dialog(ahead(at).name)) break;
+    count += checks_dialog(ahead(at).name) ? 1 : 0;
+  }
+  return count;
+}
 
 Result<bool> Converter::convert_window() {
   const Command& current = command();
@@ -114,14 +129,12 @@ Result<bool> Converter::convert_dialog() {
   } else if (checks_dialog(name)) {
     // The IDE answers OK unless it is told otherwise, and hag answers Cancel.
     if (name.ends_with("confirmation")) answer_dialog(std::move(answer), false);
-    const bool is_answered_next = ahead(1).name.starts_with("accept") ||
-                                  ahead(1).name.starts_with("dismiss") || ahead(1).name == "answerprompt";
-    if (!is_answered_next) here_.is_dialog_answered = false;
-    if (checks_dialog(ahead(is_answered_next ? 2 : 1).name)) {
-      drop("only the last of a step's dialogs can be checked");
-      return true;
-    }
-    Act check{"expect", {operation({Read{Query::Kind::dialog}}, "==", run_.variables.text(current.target))}};
+    if (!closes_dialog(ahead(1).name)) here_.is_dialog_answered = false;
+    const int later = checks_in_a_row(1);
+    const Term latest_first{CallTerm{"reverse", {{CallTerm{"dialog_messages"}}}}};
+    const Term message =
+        later == 0 ? Term{Read{Query::Kind::dialog}} : operation(latest_first, "[]", literal(later));
+    Act check{"expect", {operation(message, "==", run_.variables.text(current.target))}};
     if (name.starts_with("verify")) check.with.fields.push_back({"soft", literal(true)});
     add(std::move(check));
   } else if (name != "acceptalert") {
@@ -130,7 +143,7 @@ Result<bool> Converter::convert_dialog() {
   // The next check must not take this dialog for its own.
   const bool has_opened = name.find("onnext") == std::string::npos;
   const bool is_forgotten = !checks_dialog(name) && checks_dialog(ahead(-1).name);
-  if (has_opened && !is_forgotten && !checks_dialog(ahead(1).name)) add(CallTerm{"forget_dialog"});
+  if (has_opened && !is_forgotten && checks_in_a_row(1) == 0) add(CallTerm{"forget_dialog"});
   return true;
 }
 
@@ -139,13 +152,17 @@ void Converter::answer_dialog(Act answer, bool is_explicit) {
   if (is_explicit ? std::exchange(here_.is_dialog_answered, false) && checks_dialog(ahead(-1).name)
                   : here_.is_dialog_answered)
     return;
+  const bool follows_its_check = is_explicit && checks_dialog(ahead(-1).name);
+  const int rank = checks_in_a_row(-1) - (follows_its_check ? 1 : 0);
+  if (rank > 0) answer = with_option(std::move(answer), "after", rank);
   for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
     Flow& flow = block->flow;
     const auto cause = std::find_if(flow.rbegin(), flow.rend(), can_open_dialog);
     if (cause == flow.rend()) continue;
     const auto place = std::prev(cause.base());
     Act* earlier = place != flow.begin() ? std::get_if<Act>(&std::prev(place)->form) : nullptr;
-    if (earlier == nullptr || !has_trait(earlier->verb, Trait::answers_dialog)) {
+    if (earlier == nullptr || !has_trait(earlier->verb, Trait::answers_dialog) ||
+        constant_of({earlier->with}) != constant_of({answer.with})) {
       flow.insert(place, {std::move(answer), "", command().origin});
     } else if (is_explicit) {
       *earlier = std::move(answer);

@@ -75,6 +75,7 @@ class RunConverter {
       const double down = HAG_TRY(number_field(step, "deltaY", 0));
       if (HAG_TRY(number_field(step, "deltaX", 0)) != 0)
         return failure("scrolling sideways has no equivalent");
+      steps_.note("scrolls the page, and not what was under the pointer");
       if (down != 0)
         steps_.add(with_option({down > 0 ? "scroll down" : "scroll up"}, "pixels", std::abs(down)));
     } else if (type == "close" || type == "done" || type == "think" || type == "extract" ||

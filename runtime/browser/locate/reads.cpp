@@ -156,8 +156,8 @@ Result<Value> answer(Context& context, const Query& query) {
       return evaluate(context, query, deadline);
     case QueryKind::dialog:
       return context.driver().locked([&] {
-        const auto& message = context.state().last_dialog;
-        return message ? Value(*message) : Value();
+        const auto& messages = context.state().dialog_messages;
+        return messages.empty() ? Value() : Value(messages.back());
       });
     case QueryKind::url:
     case QueryKind::title: {

@@ -55,6 +55,14 @@ Result<std::vector<Local>> Search::resolve(const Locator& locator, const Local& 
     return std::vector<Local>{{base.frame, base.locator ? locator.in(*base.locator) : locator}};
   }
   if (node.kind == Kind::element) return resolve_bound(locator, base.frame.tab);
+  if (node.kind == Kind::playwright) {
+    // Its rules hold in each frame, and for the frames themselves.
+    Locator::Node inner = node.parts[0].node();
+    if (inner.kind != Kind::element) std::ranges::transform(inner.parts, inner.parts.begin(), playwright);
+    std::vector<Local> all = HAG_TRY(resolve(Locator(std::move(inner)), base));
+    for (Local& one : all) one.locator = playwright(*one.locator);
+    return all;
+  }
   if (node.kind == Kind::either) return resolve_either(locator, base);
   if (node.kind == Kind::nth) return resolve_nth(HAG_TRY(resolve(node.parts[0], base)), node.index);
   if (node.kind == Kind::containing || node.kind == Kind::having) {

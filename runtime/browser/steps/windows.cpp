@@ -78,7 +78,17 @@ template <bool Accept>
 Result<void> answer_next_dialog(StepRun& run) {
   protocol::DialogAnswer answer{.accept = Accept};
   if (!run.operand(0).is_null()) answer.text = run.text(0);
-  run.context.driver().locked([&] { run.context.state().next_answer = answer; });
+  constexpr int farthest = 100;
+  const double after = run.option("after").number_or(0);
+  const bool is_standing = run.option("always").is_true();
+  if (after < 0 || after > farthest || after != static_cast<int>(after))
+    return usage_error("`after` must be a whole number from 0 to 100");
+  if (is_standing && after > 0) return usage_error("an answer cannot have both `after` and `always`");
+  run.context.driver().locked([&] {
+    protocol::BrowserContext& state = run.context.state();
+    if (is_standing) state.standing_answer = answer;
+    if (!is_standing) state.answers[state.dialogs + static_cast<int>(after)] = answer;
+  });
   return {};
 }
 
@@ -86,6 +96,7 @@ Result<void> answer_next_dialog(StepRun& run) {
 
 std::vector<Verb> tab_verbs() {
   using enum Trait;
+  const std::vector<Option> which_dialogs = {{"after", Accepts::number}, {"always", Accepts::boolean}};
   return {
       {"new tab",
        {{"url", Accepts::text, OperandRole::address, "", true}},
@@ -96,10 +107,10 @@ std::vector<Verb> tab_verbs() {
       {"close tab", {}, {}, close_current_tab, closes_tab | lockable},
       {"dialog accept",
        {{"text", Accepts::typed_text, OperandRole::answer, "", true}},
-       {},
+       which_dialogs,
        answer_next_dialog<true>,
        answers_dialog | lockable},
-      {"dialog dismiss", {}, {}, answer_next_dialog<false>, answers_dialog | lockable},
+      {"dialog dismiss", {}, which_dialogs, answer_next_dialog<false>, answers_dialog | lockable},
   };
 }
 

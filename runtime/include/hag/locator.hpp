@@ -44,6 +44,7 @@ class Locator {
     element,     // One element of a live page. If parts[0] found it, it can be found again when rebuilt.
     having,      // parts[0] having parts[1]
     column,
+    playwright,  // playwright(parts[0])
   };
 
   struct Node {
@@ -86,6 +87,9 @@ Locator testid(Text id);
 // The body cells under that heading of a table.
 Locator column(Text heading);
 Locator role(std::string role, std::optional<Text> name = std::nullopt);
+
+// The locator by Playwright's rules: hidden matches and text count, and a second match is an error.
+Locator playwright(Locator locator);
 
 // The locator as a script would write it.
 std::string to_string(const Locator& locator);

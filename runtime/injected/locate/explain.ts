@@ -77,6 +77,7 @@ function explainPart(locator: Locator, place: string): string[] {
     case "css":
     case "xpath":
     case "column":
+    case "playwright":
       return [];
     case "element":
       return ["its element has left the page, and none is clearly the same"];

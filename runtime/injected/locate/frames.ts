@@ -5,7 +5,7 @@ import { preferVisible } from "./locate";
 import type { Locator } from "./locator";
 import { refOf } from "./refs";
 import { type FrameState, isSettled, type Request } from "../request";
-import { matchesOf, visibleAmong, whyDisabled } from "./target";
+import { matchesOf, requireNoRival, visibleAmong, whyDisabled } from "./target";
 
 export interface Survey {
   /** The frame elements among the matches, each with a locator that is its own. */
@@ -20,6 +20,7 @@ export interface Survey {
 export function survey(request: Request): Survey {
   const all = matchesOf(request);
   const frames = preferVisible(all.filter(isFrame));
+  if (frames.length > 0) requireNoRival(request, all);
   // A lazy frame that is out of sight would never load.
   for (const frame of frames) if (frame instanceof HTMLIFrameElement && frame.loading === "lazy") frame.loading = "eager";
   const locatorOf = (frame: Element): Locator => (frames.length > 1 ? ownLocator(frame) : request.locator);

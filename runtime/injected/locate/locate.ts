@@ -11,6 +11,7 @@ import { dataCells, holdersOf } from "./having";
 import type { Locator, Wanted } from "./locator";
 import { bestFits, Fit, type Matcher, matcherFor, normalise, orLoosely, withoutIcons } from "./match";
 import { EntersFrame, Obstacle, Refusal } from "../outcome";
+import { findAsPlaywright } from "./playwright-rules";
 import { byCss, byXpath, type Scope } from "./search";
 import { toSource } from "./source";
 import { CELL } from "./tables";
@@ -165,6 +166,8 @@ function find(locator: Locator, scopes: Scope[], isSettled: boolean): Element[] 
       if (!isSettled) throw new Unsettled(`the page did not settle, so ${toSource(first)} might still have come`);
       return others;
     }
+    case "playwright":
+      return findAsPlaywright(locator, scopes, (bound) => find(bound, scopes, isSettled));
     case "element":
       return findBound(locator, () => (locator.parts ? visibleMatches(locator.parts[0]) : []));
   }

@@ -20,6 +20,7 @@ export type Locator =
   | { kind: "inside"; parts: [inner: Locator, scope: Locator] }
   | { kind: "having"; parts: [among: Locator, part: Locator] }
   | { kind: "either"; parts: [first: Locator, fallback: Locator] }
+  | { kind: "playwright"; parts: [Locator] }
   | BoundLocator;
 
 /** One element by its reference. With a signature in `text`, it is found again among `parts[0]` when rebuilt. */

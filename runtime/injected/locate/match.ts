@@ -36,7 +36,7 @@ export function matcherFor(wanted: Wanted, whole: boolean): Matcher {
 }
 
 // A script's pattern always suits Unicode mode. One from a C++ program or a recording may not.
-function compile(source: string, flags: string): RegExp {
+export function compile(source: string, flags: string): RegExp {
   for (const mode of ["u", ""]) {
     try {
       return new RegExp(source, flags + mode);

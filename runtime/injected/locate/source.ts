@@ -34,6 +34,8 @@ export function toSource(locator: Locator): string {
       return typeof locator.text === "string" ? `column ${quote(locator.text)}` : `column (${quote(locator.text)})`;
     case "either":
       return locator.parts.map(toSource).join(" | ");
+    case "playwright":
+      return `playwright(${toSource(locator.parts[0])})`;
     case "element":
       return `@${locator.name}`;
     default:

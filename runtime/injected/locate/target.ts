@@ -5,8 +5,9 @@ import { boxOf, closest, contains, isVisible, matches, parentOf, select } from "
 import { explainAbsence, listRivals } from "./explain";
 import { elementAt } from "../input/geometry";
 import { locate } from "./locate";
-import { Absence, Obstacle } from "../outcome";
+import { Absence, Obstacle, Refusal } from "../outcome";
 import { extension } from "../parts";
+import { whyUnsuited } from "./playwright-rules";
 import { isSettled, keepTrying, type Request } from "../request";
 import { remembered } from "../still";
 import { describe } from "./source";
@@ -41,8 +42,19 @@ function withinReach(twins: Element[]): Element[] {
   return free.length > 0 ? free : twins;
 }
 
+/** To Playwright, a second match is an error at once, though it be hidden. */
+export function requireNoRival(request: Request, all: Element[]): void {
+  if (request.locator.kind !== "playwright" || all.length < 2) return;
+  const hidden = all.filter((one) => !isVisible(one)).length;
+  const count = `${String(all.length)} ${plural(all)} match${hidden > 0 ? `, ${String(hidden)} of them hidden` : ""}`;
+  throw new Refusal("failure", `${count}, and ${request.subject} allows one`, listRivals(all.filter(isVisible), request.place));
+}
+
 /** The one visible match, or, if none is visible, the one hidden match that `mayBeHidden` allows. */
 export function theOne(request: Request, mayBeHidden: (element: Element) => boolean = () => false, all = matchesOf(request)): Element {
+  requireNoRival(request, all);
+  const flaw = request.locator.kind === "playwright" && all[0] ? whyUnsuited(request.verb, all[0], controlOf(all[0])) : null;
+  if (flaw !== null) throw new Obstacle(`${request.subject} ${flaw}`);
   const visible = all.filter(isVisible);
   const rivals = visible.length > 0 ? withinReach(visible) : all.filter(mayBeHidden);
   const healer = request.heal && extension.healer;
@@ -89,6 +101,7 @@ function whyInert(element: Element): string | null {
 
 /** A step finds a modal's backdrop over its target. A read has to look for the one in front. */
 export function isEnabled(request: Request, element: Element): boolean {
+  if (request.locator.kind === "playwright") return !isDisabled(controlOf(element));
   const front = modalAtCorner(document);
   return !request.frame?.isDisabled && whyDisabled(element) === null && (!front || contains(front, element));
 }

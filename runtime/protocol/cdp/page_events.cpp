@@ -55,15 +55,18 @@ void answer_dialog(const TabEvent& event) {
   const std::string& type = dialog["type"].text_or_empty();
   const std::string& message = dialog["message"].text_or_empty();
   const bool is_leaving = type == "beforeunload";
-  const std::optional<DialogAnswer> given = std::exchange(event.context.next_answer, std::nullopt);
+  const auto own = event.context.answers.extract(event.context.dialogs);
+  const std::optional<DialogAnswer> given = own ? std::optional(own.mapped()) : event.context.standing_answer;
   const DialogAnswer answer = given.value_or(DialogAnswer{.accept = type == "alert" || is_leaving});
   event.connection.send(event.message.session, "Page.handleJavaScriptDialog",
                         {{"accept", answer.accept},
                          {"promptText", answer.text.value_or(dialog["defaultPrompt"].text_or_empty())}});
 
-  event.context.last_dialog = message;
-  ++event.context.dialogs;
   constexpr size_t most_notes = 100;
+  std::vector<std::string>& messages = event.context.dialog_messages;
+  if (messages.size() == most_notes) messages.erase(messages.begin());
+  messages.push_back(message);
+  ++event.context.dialogs;
   if (!given && event.context.notes.size() < most_notes) {
     event.context.notes.push_back(
         is_leaving

@@ -23,8 +23,8 @@ class ReaderTest(HagTest):
         """The lines after the one that opens the start page."""
         return self.gen(recording).stdout.split("\n\n", 1)[1].splitlines()[1:]
 
-    def play(self, recording, status=0, **env):
+    def play(self, recording, *flags, status=0, **env):
         """Runs it against the pages here, which take the place of its origin."""
         site = self.enterContext(Site(HERE / "pages"))
         self.gen(recording, "-o", "played.hag")
-        return self.hag("run", "played.hag", "--frozen", "--param", f"base={site.url}", status=status, env=env)
+        return self.hag("run", "played.hag", "--frozen", "--param", f"base={site.url}", *flags, status=status, env=env)

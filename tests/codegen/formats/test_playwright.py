@@ -21,23 +21,40 @@ class Lines(ReaderTest):
 
     def test_each_keeps_its_meaning(self):
         cases = {
-            "page.getByRole('button', { name: 'Pay (2)' }).click()": r"click button /Pay \(2\)/i",
-            "page.getByText('Pay', { exact: true }).first().dblclick()": "doubleclick text /^Pay$/ first",
-            "page.getByRole('row').nth(2).click({ button: 'right' })": "rightclick role row nth 3",
-            "page.frameLocator('#pay').getByTestId('card').fill('4\\u0032')": 'fill testid "card" in css "#pay" with "42"',
-            "page.locator('nav >> text=Docs').press('ControlOrMeta+a')": 'press "Control+a" on text /Docs/i in css "nav"',
-            "page.getByLabel('Size').selectOption({ label: 'M' })": 'select "M" from label /Size/i using {by: "label"}',
-            "page.click('#a', { timeout: 20_000 })": 'click css "#a" first within 20s',
-            "expect.soft(page.locator('#a')).not.toHaveValue(/x/g)": 'expect not (value of css "#a" matches /x/) using {soft: true}',
-            "expect(page.locator('#a')).toBeChecked({ checked: false })": 'expect css "#a" is not checked',
+            "page.getByRole('button', { name: 'Pay (2)' }).click()": 'click playwright(button "Pay (2)")',
+            "page.getByText('Pay', { exact: true }).first().dblclick()": r"doubleclick playwright(text /^\s*Pay\s*$/ first)",
+            "page.getByRole('row').nth(2).click({ button: 'right' })": "rightclick playwright(role row nth 3)",
+            "page.frameLocator('#pay').getByTestId('card').fill('4\\u0032')": 'fill playwright(testid "card" in css "#pay") with "42"',
+            "page.locator('nav >> text=Docs').press('ControlOrMeta+a')": 'press "Control+a" on playwright(text "Docs" in css "nav")',
+            "page.getByLabel('Size').selectOption({ label: 'M' })": 'select "M" from playwright(label "Size") using {by: "label"}',
+            "page.click('#a', { timeout: 20_000 })": 'click playwright(css "#a" first) within 20s',
+            "expect.soft(page.locator('#a')).not.toHaveValue(/x/g)": 'expect not (value of playwright(css "#a") matches /x/) using {soft: true}',
+            "expect(page.locator('#a')).toBeChecked({ checked: false })": 'expect playwright(css "#a") is not checked',
             "page.waitForURL('**/done')": r"wait until page.url matches /^.*\/done$/",
         }
         script = self.convert(in_test(*(f"await {line};" for line in cases))).stdout
         self.assertEqual(script.splitlines()[-len(cases):], list(cases.values()))
 
+    def test_pythons_assert_looks_once(self):
+        cases = {'page.title() == "Shop", "why"': 'page.title == "Shop"',
+                 '"/cart" not in page.url': 'not (page.url contains "/cart")',
+                 'page.locator("li").count() >= 2': 'count of playwright(css "li") >= 2',
+                 'not page.locator("li").is_visible()': 'playwright(css "li") is hidden',
+                 'page.locator("a").get_attribute("href") is not None': 'attr "href" of playwright(css "a") != null'}
+        refused = ['page.url == "a" or page.url == "b"', 'page.url == "a" and False', '1 < page.locator("li").count() < 3', '(page.url, "why")']
+        source = "from playwright.sync_api import Page\ndef test_it(page):\n" + "".join(f"    assert {line}\n" for line in [*cases, *refused])
+        lines = self.convert(source).stdout.splitlines()[-len(cases) - len(refused):]
+        self.assertEqual(lines[:len(cases)], [f"expect {line} using {{once: true}}" for line in cases.values()])
+        self.assertEqual([line[:5] for line in lines[len(cases):]], ["fail "] * len(refused))
+
+    def test_only_skips_the_others(self):
+        script = self.convert(HEAD + "test('a', async ({ page }) => { await page.reload() });\n"
+                              "test.only('b', async ({ page }) => { await page.reload() })").stdout
+        self.assertRegex(script, r'(?s)test "a" {\n  skip .*test "b" {\n  reload\n}')
+
     def test_any_other_line_fails_when_it_is_reached_and_shows_no_text(self):
         lines = ["await login.as('hunter-2');", "if (await page.isVisible('a')) {\n await page.click('a');\n}",
-                 "await page.getByRole('tab', { selected: true }).click();", "await page.locator('a').click({ trial: true });",
+                 "await page.getByRole('tab', { includeHidden: true }).click();", "await page.locator('a').click({ trial: true });",
                  "expect(page.locator('a')).toBeVisible;", "await page.locator('a:near(b)').click();",
                  "page.on('dialog', d => { expect(d.message()).toBe('hunter-2'); d.accept(); });"]
         done = self.convert(in_test(*lines, "// await page.fill('#a', 'hunter-2')", "await page.reload();"))

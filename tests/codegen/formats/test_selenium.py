@@ -1,5 +1,7 @@
 """Selenium IDE projects: what they become, and that they then run."""
 
+import json
+
 from codegen.formats.common import ReaderTest
 
 
@@ -91,6 +93,19 @@ class Scripts(ReaderTest):
     def test_a_variable_that_nothing_sets_is_an_input(self):
         script = self.gen(on_form("type | id=a | ${userName}\ntype | id=b | ${password}")).stdout
         self.assertIn("secret password\nparam user_name\n", script)
+
+    def test_what_may_go_another_way_is_listed(self):
+        done = self.gen(project(inner="click | id=a", outer="""
+            open | /
+            run | inner
+            if | true
+            selectFrame | index=0
+            end
+            run | inner
+            while | false
+            end
+        """))
+        self.assertRegex(done.stderr, "step 3 .*ends in another frame.*\n.*step 6 .*in another frame than before.*\n.*step 7 .*has no limit")
 
     def test_a_plugins_command_fails_when_it_is_reached(self):
         done = self.gen(on_form("eyesCheckWindow\nrun | missing"))
@@ -249,6 +264,34 @@ class Runs(ReaderTest):
         """)
         recording["tests"][0]["commands"][1] |= {"opensWindow": True, "windowHandleName": "popup"}
         self.play(recording)
+
+    def test_each_dialog_of_a_step_is_checked_and_answered(self):
+        steps = """
+            click | id=several
+            assertAlert | One
+            acceptAlert
+            assertConfirmation | Two?
+            dismissConfirmation
+            assertConfirmation | Three?
+            assertPrompt | Four?
+            answerPrompt | Ada
+            assertText | id=said | false,true,Ada
+        """
+        self.play(on_form(steps))
+        self.assertIn('was "Two?"', self.play(on_form(steps.replace("Two?", "Other?")), "--timeout", "2s", status=1).stderr)
+
+    def test_what_fails_in_the_ide_fails(self):
+        failing = {"once": "click | id=slow\nassertText | id=said | late",
+                   "short wait": "click | id=slow\nwaitForElementPresent | id=late | 200",
+                   "first": "assertText | css=.twin | Shown",
+                   "case": "click | linkText=ITEM",
+                   "case of a part": "store | TE | part\nassertElementPresent | partialLinkText=${part}",
+                   "hidden link": "assertElementPresent | linkText=Unseen"}
+        passing = "assertText | css=.twin |\nstore | Item | name\nclick | linkText=${name}\nassertElementNotPresent | linkText=Unseen"
+        tests = {name: "open | /form.html\n" + steps for name, steps in (failing | {"passes": passing}).items()}
+        done = self.play(project(**tests), "--timeout", "3s", "--json", "report.json", status=1)
+        report = json.loads((self.folder / "report.json").read_text(encoding="utf-8"))
+        self.assertEqual([test["status"] for test in report["tests"]], ["failed"] * len(failing) + ["passed"], done.stderr)
 
     def test_verify_goes_on_and_fails_at_the_end_and_assert_stops(self):
         for verb, printed in ("verify", "went on\n"), ("assert", ""):

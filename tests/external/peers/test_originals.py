@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from codegen.formats.lab import Lab
+from codegen.formats.test_lab import PLAYWRIGHT
 from external.peers.test_playwright import PlaywrightTest
 
 # Each is a test, with whether Playwright passes it.
@@ -20,6 +21,41 @@ EDGES = [
     ("await page.getByLabel('Town').pressSequentially('X')", True),
     ("page.once('dialog', d => d.accept()); await page.getByText('Ask').click()", True),
     ("await page.getByText('Load', { exact: true }).click(); await expect(page.locator('#late')).toBeVisible({ timeout: 300 })", False),
+    # A second match is an error, though it be hidden.
+    ("await expect(page.locator('.twin')).toBeVisible({ timeout: 300 })", False),
+    ("await expect(page.locator('.tip[hidden]')).toBeHidden({ timeout: 300 })", False),
+    ("await expect(page.locator('.twin')).toBeAttached({ timeout: 300 })", False),
+    ("await expect(page.locator('.twin')).toHaveText('Keep', { timeout: 300 })", False),
+    ("await page.getByText('Keep').click()", False),
+    ("await page.getByText('Keep').first().click({ timeout: 300 })", False),
+    ("await page.getByRole('button', { name: 'keep' }).click(); await page.locator('.twin:visible').click()", True),
+    ("await expect(page.locator('.twin').filter({ visible: true })).toHaveCount(1)", True),
+    ("await expect(page.frameLocator('iframe').getByText('Pay')).toBeVisible({ timeout: 300 })", False),
+    ("await expect(page.locator('iframe').nth(1).contentFrame().getByText('Card')).toBeVisible({ timeout: 300 })", False),
+    ("await page.locator('iframe').nth(1).contentFrame().getByText('Card').nth(1).click()", True),
+    # Text is that of the markup.
+    ("await expect(page.getByText('Sum: 59')).toBeHidden({ timeout: 300 })", False),
+    ("await expect(page.locator('p').filter({ hasText: '59' })).not.toBeVisible({ timeout: 300 })", False),
+    ("await expect(page.getByText('Sum: 5', { exact: true })).toBeVisible({ timeout: 300 })", False),
+    ("await expect(page.getByText('SAVED OK', { exact: true })).toBeVisible({ timeout: 300 })", False),
+    ("await expect(page.locator('#sum')).toHaveText('Sum: 59'); await expect(page.locator('text=\"Sum: 5\"')).toBeVisible()", True),
+    ("await expect(page.locator('#spaced')).toHaveText(/^Two lines/, { timeout: 300 })", False),
+    ("await expect(page.getByText(/Two lines/)).toHaveCount(1); await expect(page.locator('li')).toHaveText(['One', 'Two', 'Three'])", True),
+    ("await expect(page.locator('#spaced').getByText(await page.locator('#word').innerText())).toBeHidden({ timeout: 300 })", False),
+    ("await expect(page.getByText(await page.locator('#whole').innerText(), { exact: true })).toHaveCount(2)", True),
+    ("await expect(page.getByText(await page.locator('#word').innerText(), { exact: true })).toHaveCount(1)", True),
+    # What hag would find a way to do.
+    ("await page.locator('#styled').check({ timeout: 300 })", False),
+    ("await expect(page.getByText('Asleep')).toBeDisabled({ timeout: 300 })", False),
+    ("await page.locator('#go').click(); expect(await page.locator('#go').textContent()).toBe('Gone')", False),
+    ("page.on('dialog', d => d.accept()); await page.getByText('Twice').click()", True),
+    # States, styles and properties.
+    ("await page.getByRole('tab', { selected: false }).click(); await page.getByRole('checkbox', { checked: true }).uncheck()", True),
+    ("await expect(page.getByRole('button', { pressed: true, expanded: false, disabled: true })).toHaveText('Bold')", True),
+    ("await expect(page.getByRole('button', { name: 'Ask', expanded: false })).toBeVisible({ timeout: 300 })", False),
+    ("await expect(page.getByTitle('far AW')).toBeInViewport({ timeout: 300 })", False),
+    ("const far = page.locator('#far'); await far.scrollIntoViewIfNeeded(); await expect(far).toBeInViewport();"
+     "await expect(far).toHaveCSS('color', 'rgb(255, 0, 0)'); await expect(far).toHaveJSProperty('style.color', 'red')", True),
 ]
 
 
@@ -28,6 +64,9 @@ class Originals(PlaywrightTest):
         original = lab.seen()
         self.assertGreater(len(original), 5)
         self.assertEqual(lab.convert_and_run(name), original)
+
+    def assert_verdicts(self, results):
+        self.assertEqual([code for (code, passes), result in zip(EDGES, results, strict=True) if passes != (result["status"] == "passed")], [])
 
     def test_chromes_recorder(self):
         lab = Lab(self)
@@ -46,12 +85,18 @@ class Originals(PlaywrightTest):
         tests = (f"test('{at}', async ({{ page }}) => {{ await page.goto('{lab.site.url}/edges.html'); {code} }});\n"
                  for at, (code, _) in enumerate(EDGES))
         self.write("edges.spec.ts", "import { test, expect } from '@playwright/test';\n" + "".join(tests))
-        expected = [passes for _, passes in EDGES]
-        self.assertEqual([result["status"] == "passed" for result in self.play(status=1)[0]], expected)
+        self.assert_verdicts(self.play(status=1)[0])
         original = lab.seen()
-        self.assertEqual(original, ["saved", "XLeeds", "name "])
+        self.assertEqual(original, ["saved", "XLeeds", "name ", "kept", "kept", "true true", "right"])
         self.assertNotIn("the script fails there", self.hag("gen", "edges.spec.ts", "-o", "edges.hag").stderr)
         self.hag("run", "edges.hag", "--jobs", "1", "--json", "edges.json", status=1)
         report = json.loads((self.folder / "edges.json").read_text(encoding="utf-8"))
-        self.assertEqual([test["status"] == "passed" for test in report["tests"]], expected)
+        self.assert_verdicts(report["tests"])
         self.assertEqual(lab.seen(), original)
+
+    def test_a_converted_test_goes_back_to_playwright(self):
+        lab = Lab(self)
+        self.hag("gen", lab.copy("playwright-lab.spec.ts"), "-o", "lab.hag")
+        self.hag("gen", "lab.hag", "-o", "back.spec.ts")
+        self.play(only="back")
+        self.assertEqual(lab.seen(), PLAYWRIGHT)
