@@ -15,12 +15,15 @@ namespace {
 
 // Each is in the order of its enumeration.
 constexpr auto operator_words = std::to_array<std::string_view>(
-    {"or", "and", "==", "!=", "<", "<=", ">",  ">=",         "contains", "matches",
-     "+",  "-",   "*",  "/",  "%", "|",  "in", "containing", "nth",      "having"});
+    {"or",         "and",      "==",       "!=",         "<",   "<=",     ">",
+     ">=",         "contains", "matches",  "+",          "-",   "*",      "/",
+     "%",          "|",        "in",       "containing", "nth", "having", "not containing",
+     "not having", "being",    "not being"});
 constexpr auto selector_words = std::to_array<std::string_view>(
-    {"css", "xpath", "text", "label", "placeholder", "alt", "testid", "column"});
-constexpr auto state_words = std::to_array<std::string_view>(
-    {"visible", "hidden", "enabled", "disabled", "checked", "focused", "present"});
+    {"css", "xpath", "text", "label", "placeholder", "alt", "testid", "column", "title"});
+constexpr auto state_words =
+    std::to_array<std::string_view>({"visible", "hidden", "enabled", "disabled", "checked", "focused",
+                                     "present", "selected", "expanded", "pressed", "viewport"});
 constexpr auto read_words =
     std::to_array<std::string_view>({"text", "value", "html", "count", "attr", "all"});
 constexpr auto ai_words = std::to_array<std::string_view>({"ai", "perform", "extract", "ask"});
@@ -137,8 +140,21 @@ class Builder {
       case Tag::mcp:
         return McpServer{name(parts[0]), expression(parts[1])};
       default:
+        if (const Match* change = part_tagged(match, Tag::assignment))
+          return part_assignment(parts[0], *change);
         return ExpressionStatement{expression(parts[0])};
     }
+  }
+
+  Assignment part_assignment(const Match& place, const Match& change) {
+    if (place.tag != Tag::postfix || place.parts[0].tag != Tag::variable) {
+      throw SyntaxError{"only a variable, or a field or an item of one, can be given a value",
+                        place.span,
+                        {"to compare, write `==`"}};
+    }
+    Child part = expression(place);
+    const Match& variable = place.parts[0];
+    return {{std::string(spelt(variable)), variable.span}, expression(change.parts[0]), std::move(part)};
   }
 
   StepStatement step(const Match& match) {
@@ -210,8 +226,10 @@ class Builder {
   Function function(const Match& match) {
     Function built{.name = name(match.parts[0]), .is_action = match.tag == Tag::action};
     for (const Match& part : std::span(match.parts).subspan(1)) {
-      if (part.tag == Tag::word) {
-        built.parameters.push_back({.name = name(part)});
+      if (part.tag == Tag::param) {
+        built.parameters.push_back({.name = name(part.parts[0]),
+                                    .optional = part.parts.size() > 1,
+                                    .fallback = optional_part(part, 1)});
       } else if (part.tag == Tag::type_field) {
         built.parameters.push_back(type_field(part));
       } else if (part.tag == Tag::block) {
@@ -384,12 +402,29 @@ class Builder {
                     ListOperation{spelt(link) == "where", std::move(left), expression(rule)});
       } else {
         const Match& right = match.parts[++at];
-        left = make({span.begin, right.span.end},
-                    Binary{among<Operator>(operator_words, link), std::move(left), expression(right)});
+        left = binary({span.begin, right.span.end}, std::move(left), link, right);
       }
     }
     depth_ -= links;
     return left;
+  }
+
+  // One or two words, with one space between them.
+  std::string phrase(const Match& match) const {
+    const std::string_view text = spelt(match);
+    const size_t end = text.find_first_of(" \t");
+    if (end == std::string_view::npos) return std::string(text);
+    return fmt::format("{} {}", text.substr(0, end), text.substr(text.find_last_of(" \t") + 1));
+  }
+
+  Child binary(Span span, Child left, const Match& link, const Match& right) {
+    const std::string words = phrase(link);
+    const bool is_denied = words == "not contains" || words == "not matches";
+    const auto* const word = std::ranges::find(operator_words, is_denied ? words.substr(4) : words);
+    Child operand = right.tag == Tag::word ? make(right.span, TextLiteral{phrase(right)}) : expression(right);
+    Child built = make(span, Binary{static_cast<Operator>(word - operator_words.begin()), std::move(left),
+                                    std::move(operand)});
+    return is_denied ? make(span, Unary{Unary::Operator::logical_not, std::move(built)}) : std::move(built);
   }
 
   Child javascript(const Match& match) {

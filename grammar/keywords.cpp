@@ -10,7 +10,7 @@ std::vector<Keyword> define_keywords() {
   using enum Keyword::Kind;
   // clang-format off
   return {
-      {declaration, "fn", "fn NAME(A, B) { … }", "A function. It can be called above its definition."},
+      {declaration, "fn", "fn NAME(A, B = DEFAULT) { … }", "A function. It can be called above its definition."},
       {declaration, "action", "action NAME(A: TYPE) [DESCRIPTION] { … }",
        "A function that a model may call during an AI step."},
       {declaration, "test", "test NAME [for ROW in LIST] { … }", "A test, in a browser context of its own."},
@@ -58,6 +58,7 @@ std::vector<Keyword> define_keywords() {
       {operand, "text", "text TEXT", "Finds the innermost element that has this text."},
       {operand, "placeholder", "placeholder TEXT", "Finds a control by its placeholder."},
       {operand, "alt", "alt TEXT", "Finds an image by its `alt` text."},
+      {operand, "title", "title TEXT", "Finds elements by their `title` attribute."},
       {operand, "testid", "testid TEXT", "Finds elements by `data-testid`."},
       {operand, "column", "column HEADING", "Finds the body cells under that heading of a table."},
       {operand, "css", "css SELECTOR", "Finds elements by CSS selector, also in open shadow roots."},
@@ -83,12 +84,14 @@ std::vector<Keyword> define_keywords() {
 
       {sequel, "and", "A and B", "Whether both are true. B is evaluated only if it is needed."},
       {sequel, "or", "A or B", "Whether either is true. B is evaluated only if it is needed."},
-      {sequel, "contains", "WHOLE contains PART", "Whether text has a part, a list an item, or an object a field."},
-      {sequel, "matches", "TEXT matches PATTERN", "Whether the pattern matches anywhere in the text."},
+      {sequel, "contains", "WHOLE [not] contains PART", "Whether text has a part, a list an item, or an object a field."},
+      {sequel, "matches", "TEXT [not] matches PATTERN", "Whether the pattern matches anywhere in the text."},
       {sequel, "is", "LOCATOR is [not] STATE", "Whether the element is in that state now."},
       {sequel, "in", "LOCATOR in LOCATOR", "The matches inside another element, or inside a frame."},
-      {sequel, "containing", "LOCATOR containing TEXT", "The matches whose text includes this."},
-      {sequel, "having", "LOCATOR having LOCATOR", "The matches that have such an element inside."},
+      {sequel, "containing", "LOCATOR [not] containing TEXT", "The matches whose text includes this."},
+      {sequel, "having", "LOCATOR [not] having LOCATOR", "The matches that have such an element inside."},
+      {sequel, "being", "LOCATOR [not] being STATE", "The matches that are in that state."},
+      {sequel, "being level", "LOCATOR [not] being level NUMBER", "The headings, or items of a tree, of that level."},
       {sequel, "where", "LIST where CONDITION", "The items for which the condition is true. The item is `it`."},
       {sequel, "map", "LIST map VALUE", "A list with that value for each item, which is `it`."},
       {sequel, "by", "every page of ITEMS by CONTROL", "The link or button that leads to the next page."},
@@ -109,6 +112,10 @@ std::vector<Keyword> define_keywords() {
       {state, "disabled", "LOCATOR is disabled", "Whether the one match is disabled now."},
       {state, "checked", "LOCATOR is checked", "Whether the one match is ticked now."},
       {state, "focused", "LOCATOR is focused", "Whether the one match has the focus now."},
+      {state, "selected", "LOCATOR is selected", "Whether the one tab, option or row is selected now."},
+      {state, "expanded", "LOCATOR is expanded", "Whether what the one match opens is open now."},
+      {state, "pressed", "LOCATOR is pressed", "Whether the one toggle button is on now."},
+      {state, "in viewport", "LOCATOR is in viewport", "Whether any part of the one match is on the screen now."},
 
       {type, "string", "string", "Text."},
       {type, "number", "number", "Any number."},

@@ -112,8 +112,9 @@ struct any_term_start
           seq<not_at<word_that<is_joining_word>>, sor<identifier, word<"true", "false", "null">>>> {};
 // These words are names too. They join only before what cannot follow a name, which a `/` or a `-` can.
 struct term_start;
-struct joining_name : seq<word<"where", "map", "having", "by">, space, not_at<one<'/'>>,
-                          sor<word<"not">, nested<term_start>>> {};
+struct negated_operator : seq<word<"not">, space, word<"contains", "matches">, space, nested<term_start>> {};
+struct joining_name : seq<word<"where", "map", "having", "being", "by">, space, not_at<one<'/'>>,
+                          not_at<negated_operator>, sor<word<"not">, nested<term_start>>> {};
 struct term_start : seq<not_at<joining_name>, any_term_start> {};
 struct value_start : sor<term_start, one<'{', '-'>, word<"not">> {};
 struct word_then_space : at<any_word, space> {};
@@ -130,18 +131,31 @@ struct selector
            then_term, a_term> {};
 // After a variable of this name, a `/` divides.
 struct column : node<Tag::selector, kept<word<"column">>, then_term, not_at<one<'/'>>, a_term> {};
+// A variable of this name keeps whatever can follow it.
+struct title : node<Tag::selector, kept<word<"title">>, then_term,
+                    not_at<word<"where", "map", "having", "by">>, a_term> {};
 struct map_to_object : seq<word<"map">, space, brace_is_free, open_brace> {};
 struct role_name : kept<any_word, star<one<'-'>, any_word>> {};
 struct role : node<Tag::role, word<"role">, then_term, need<role_name, "a role">,
                    opt<then_term, not_at<map_to_object>, a_term>> {};
 struct named_role : node<Tag::role, at<any_word, space, sor<one<'"', '\''>, pattern_start>>,
                          kept<word_that<is_aria_role>>, space, a_term> {};
-struct primary : sor<seq<word_then_space, sor<selector, column, named_role, role>>, term,
+struct primary : sor<seq<word_then_space, sor<selector, column, title, named_role, role>>, term,
                      seq<open_brace, accessed<object>>> {};
 
-struct refinement : seq<gap, sor<infix<word<"containing", "nth">, term>, kept<word<"first", "last">>>> {};
+template <class Operator>
+struct or_not : seq<opt<word<"not">, blanks>, Operator> {};
+
+struct own_state : word<"checked", "selected", "expanded", "pressed", "enabled", "disabled", "focused"> {};
+struct level : seq<word<"level">, blanks,
+                   need<seq<peg::range<'1', '9'>, not_at<peg::identifier_other>>, "a level from 1 to 9">> {};
+struct being : seq<kept<or_not<word<"being">>>, line_goes_on,
+                   need<kept<sor<own_state, level>>,
+                        "checked, selected, expanded, pressed, enabled, disabled, focused or a level">> {};
+struct refinement : seq<gap, sor<infix<sor<or_not<word<"containing">>, word<"nth">>, term>,
+                                 kept<word<"first", "last">>, being>> {};
 struct refined : chain<Tag::operators, primary, star<refinement>> {};
-struct having : chain<Tag::operators, refined, star<infix<word<"having">, refined>>> {};
+struct having : chain<Tag::operators, refined, star<infix<or_not<word<"having">>, refined>>> {};
 struct inside : chain<Tag::operators, having, opt<infix<word<"in">, nested<inside>>>> {};
 struct locator : chain<Tag::operators, inside, star<infix<seq<one<'|'>, not_at<one<'|'>>>, inside>>> {};
 struct a_locator : need<locator, "a locator"> {};
@@ -214,11 +228,13 @@ struct signed_value : sor<prefix<one<'-'>, signed_value>, reading> {};
 struct product : chain<Tag::operators, signed_value, star<infix<one<'*', '/', '%'>, signed_value>>> {};
 struct sum : chain<Tag::operators, product, star<infix<one<'+', '-'>, product>>> {};
 
-struct comparator : sor<symbol<"==", "!=", "<=", ">=", "<", ">">, word<"contains", "matches">> {};
-struct state
-    : node<Tag::state, word<"is">, line_goes_on, opt<kept<word<"not">>, line_goes_on>,
-           need<kept<word<"visible", "hidden", "enabled", "disabled", "checked", "focused", "present">>,
-                "visible, hidden, enabled, disabled, checked, focused or present">> {};
+struct comparator : sor<symbol<"==", "!=", "<=", ">=", "<", ">">, or_not<word<"contains", "matches">>> {};
+struct state : node<Tag::state, word<"is">, line_goes_on, opt<kept<word<"not">>, line_goes_on>,
+                    need<sor<kept<sor<word<"visible", "hidden", "present">, own_state>>,
+                             seq<word<"in">, blanks, need<kept<word<"viewport">>, "`viewport`">>>,
+                         "visible, hidden, present, enabled, disabled, checked, selected, expanded, pressed, "
+                         "focused or "
+                         "`in viewport`">> {};
 struct comparison : chain<Tag::operators, sum, opt<sor<infix<comparator, sum>, seq<gap, state>>>> {};
 
 struct negation : sor<prefix<word<"not">, negation>, comparison> {};
@@ -323,13 +339,17 @@ struct secret : node<Tag::secret, declares<"secret">> {};
 struct import_ : node<Tag::import_, word<"import">, then_term, need<text, "a path in quotes">> {};
 struct schema : node<Tag::schema, declares<"schema">, gap, need<object_type, "`{`">> {};
 struct mcp : node<Tag::mcp, declares<"mcp">, gap, need<object, "`{`">> {};
-struct parameters : enclosed<"(", Mode::brackets, items<name>, need<one<')'>, "a name or `)`">> {};
+struct parameter : node<Tag::param, name, opt<equals, an_expression>> {};
+struct parameters : enclosed<"(", Mode::brackets, items<parameter>, need<one<')'>, "a name or `)`">> {};
 struct typed_parameters : enclosed<"(", Mode::lines, type_fields, need<one<')'>, "a name or `)`">> {};
 struct function : node<Tag::function, word<"fn">, a_name, gap, need<parameters, "`(`">, a_block> {};
 struct action
     : node<Tag::action, declares<"action">, gap, need<typed_parameters, "`(`">, opt<gap, text>, a_block> {};
 
-struct expression_statement : node<Tag::expression_statement, expression, ending> {};
+// Only the `=` shows that a field or an item is to be changed, and not read.
+struct part_or_value
+    : seq<at<identifier, one<'.', '['>>, expression, opt<node<Tag::assignment, equals, an_expression>>> {};
+struct expression_statement : node<Tag::expression_statement, sor<part_or_value, expression>, ending> {};
 struct statement : seq<remember<&Trail::statement, peg::success>,
                        sor<step, optional_step, let, if_, for_, while_, break_, continue_, return_, retry,
                            try_, task, session, context, clean_up, test, hook, tests_in_order, param, secret,

@@ -39,6 +39,7 @@ struct TypeField {
   bool optional = false;
   std::unique_ptr<Type> type;
   std::string description;
+  Child fallback;  // Optional. The default of a parameter of an `fn`.
 };
 
 struct Type {
@@ -120,6 +121,7 @@ struct Parenthesized {
   Child inner;
 };
 
+// `A not contains B` is the `not` of `A contains B`, with the same span.
 struct Unary {
   enum class Operator { negate, logical_not };
   Operator op;
@@ -147,9 +149,18 @@ enum class Operator {
   containing,
   nth,
   having,
+  not_containing,
+  not_having,
+  being,  // Its right side is the state, as a TextLiteral.
+  not_being,
 };
 
 std::string_view spelling(Operator op);
+
+// Whether it filters a locator's matches by a part of their text.
+inline bool goes_by_text(Operator op) {
+  return op == Operator::containing || op == Operator::not_containing;
+}
 
 struct Binary {
   Operator op;
@@ -165,7 +176,7 @@ struct EndOf {
 
 // `css T`, `role button [T]` or `button "Save"`.
 struct Selector {
-  enum class By { css, xpath, text, label, placeholder, alt, testid, column, role };
+  enum class By { css, xpath, text, label, placeholder, alt, testid, column, title, role };
   By by;
   Name role;
   Child operand;  // Optional for a role.
@@ -173,7 +184,19 @@ struct Selector {
 
 // `L is [not] STATE`
 struct StateTest {
-  enum class State { visible, hidden, enabled, disabled, checked, focused, present };
+  enum class State {
+    visible,
+    hidden,
+    enabled,
+    disabled,
+    checked,
+    focused,
+    present,
+    selected,
+    expanded,
+    pressed,
+    in_viewport
+  };
   Child locator;
   State state;
   bool negated;
@@ -283,6 +306,7 @@ struct Let {
 struct Assignment {
   Name name;
   Child value;
+  Child part;  // Optional. The field or item of the variable that is to change, such as `rows[0].price`.
 };
 
 struct If {

@@ -24,7 +24,7 @@ constexpr auto habits = std::to_array<Habit>({
     {"<", "comparisons do not chain; join them with `and`"},
     {">", "comparisons do not chain; join them with `and`"},
     {"!", "write `not`"},
-    {"=", "`==` compares, and only a name can be assigned, as in `n = n + 1`"},
+    {"=", "`==` compares, and only a variable or a part of one can be assigned, as in `n = n + 1`"},
     {";", "write one statement a line, with no `;`"},
     {"//", "a comment starts with `#`"},
     {"`", "text goes in double quotes, as in \"a ${b}\""},
@@ -72,7 +72,7 @@ std::vector<std::string> locator_hints(const Trail& trail, std::string_view word
   }
   std::vector<std::string> words = {"css",    "xpath", "text",    "label", "placeholder", "alt",
                                     "testid", "role",  "html",    "value", "count",       "attr",
-                                    "each",   "all",   "extract", "ask",   "column"};
+                                    "each",   "all",   "extract", "ask",   "column",      "title"};
   if (std::ranges::find(words, word) != words.end()) return {};
   words.insert(words.end(), aria_roles().begin(), aria_roles().end());
   return suggestions(trail, word, words);

@@ -35,6 +35,7 @@ class Walker {
 
   void visit(const If::Branch& branch) { parts(branch.condition, branch.block); }
   void visit(const ObjectLiteral::Field& field) { visit(field.value); }
+  void visit(const TypeField& parameter) { visit(parameter.fallback); }
   void parts(const auto&... nodes) { (visit(nodes), ...); }
 
   void enter(const Interpolation& text) { parts(text.values); }
@@ -63,7 +64,7 @@ class Walker {
   void enter(const StepStatement& step) { parts(step.operands, step.options); }
   void enter(const ExpressionStatement& statement) { parts(statement.expression); }
   void enter(const Let& let) { parts(let.value); }
-  void enter(const Assignment& assignment) { parts(assignment.value); }
+  void enter(const Assignment& assignment) { parts(assignment.part, assignment.value); }
   void enter(const If& choice) { parts(choice.branches); }
   void enter(const For& loop) { parts(loop.items, loop.block); }
   void enter(const While& loop) { parts(loop.condition, loop.block); }
@@ -81,7 +82,7 @@ class Walker {
   void enter(const Test& test) { parts(test.name, test.rows, test.options, test.within, test.block); }
   void enter(const Hook& hook) { parts(hook.block); }
   void enter(const Param& param) { parts(param.fallback); }
-  void enter(const Function& function) { parts(function.block); }
+  void enter(const Function& function) { parts(function.parameters, function.block); }
   void enter(const McpServer& server) { parts(server.settings); }
 
   // The forms without parts are listed, so that a new form does not compile until it has a place here.

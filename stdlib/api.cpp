@@ -12,6 +12,7 @@
 #include "runtime/secrets/field_names.hpp"
 #include "stdlib/builtins.hpp"
 #include "stdlib/values/arguments.hpp"
+#include "stdlib/values/assignment.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/presence.hpp"
 #include "stdlib/values/values.hpp"
@@ -186,6 +187,12 @@ Result<bool> builtins::compare(Value left, std::string_view op, const Value& rig
 Result<Value> builtins::item(const Value& whole, const Value& key) {
   return marked_if(whole.is_secret() || key.is_secret(),
                    noting_null(item_of(whole, key), whole.is_null() || key.is_null()));
+}
+
+Result<void> builtins::assign(Value& whole, const Value& change) {
+  const std::span<const Value> parts = change.list_or_empty();
+  if (parts.size() < 2) return usage_error("`assign` needs a list of at least one key and a value");
+  return assign_part(whole, parts.first(parts.size() - 1), parts.back());
 }
 
 Result<double> number(std::string_view text) {

@@ -174,6 +174,7 @@ Place place_at(const grammar::Source& source, const Outline& outline, std::uint3
   text.resize(end_of_code(text, offset - start));
   if (text.empty() || (blamed != offset && (is_empty(before) || blamed != before.begin))) return {};
   if (follows_is(source, offset)) return {.wanted = Wanted::state};
+  if (source.slice(word_before(source.text(), offset)) == "being") return {.wanted = Wanted::own_state};
   const std::uint32_t last = start + static_cast<std::uint32_t>(text.size()) - 1;
   const std::optional<grammar::Script> script = recovery.finish(std::move(text));
   Place place = script ? Descent(start, last).through(*script, outline) : Place();

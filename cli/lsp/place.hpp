@@ -15,6 +15,7 @@ enum class Wanted {
   type,
   role,
   state,
+  own_state,  // One that `being` takes.
   option,
   field,  // After a dot.
 };

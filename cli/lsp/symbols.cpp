@@ -95,6 +95,11 @@ class Gatherer {
       add_keywords({state});
       symbols_.push_back(keyword_symbol(*grammar::find_keyword("not")));
     }
+    if (wanted == Wanted::own_state) {
+      for (const char* word :
+           {"checked", "selected", "expanded", "pressed", "enabled", "disabled", "focused"})
+        symbols_.push_back(keyword_symbol(*grammar::find_keyword(word)));
+    }
     for (const std::string& name : place_.options) symbols_.push_back({name, Symbol::Kind::property});
     return std::move(symbols_);
   }

@@ -31,6 +31,7 @@ Result<Locator> locator_by(By by, const std::string& role_name, const std::optio
           : by == By::label       ? label
           : by == By::placeholder ? placeholder
           : by == By::column      ? column
+          : by == By::title       ? title
           : by == By::alt         ? alt
                                   : testid)(*wanted);
 }
@@ -100,13 +101,14 @@ Result<Locator> read_selector(const std::string& selector) {
   static const RE2 reference(R"((?:@|ref=)(e\d+))");
   static const RE2 path(R"(^\(*\.{0,2}/)");
   static const RE2 by_engine(R"((?s)(css|xpath)=(.+))");
-  static const RE2 by_text(R"((?s)(text|label|placeholder|alt|testid)(\*?)=(.+))");
+  static const RE2 by_text(R"((?s)(text|label|placeholder|alt|title|testid)(\*?)=(.+))");
   static const RE2 by_role(R"((?s)role=["']?([\w-]+)["']?(?:\s+name(\*?)=(.+)|\[name(\*?)=(.+)\])?)");
   // CSS never has a literal after a bare word, and has no element called `role`.
   static const RE2 as_in_scripts(R"(^[(\s]*(role\s+\w|\w+\s+["'/]))");
   static const std::map<std::string, By> kinds = {{"text", By::text},
                                                   {"label", By::label},
                                                   {"alt", By::alt},
+                                                  {"title", By::title},
                                                   {"placeholder", By::placeholder},
                                                   {"testid", By::testid}};
 

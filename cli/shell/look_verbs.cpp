@@ -94,7 +94,7 @@ Result<Answer> get(const Invocation& call) {
     call.session.journal().add({ir::Act{"print", {read}}});
   }
   if (value.is_secret()) value = "***";
-  const std::string field = Kind == Query::Kind::attribute ? "value" : call.verb.name.substr(sizeof "get");
+  const std::string field = operands.size() > 1 ? "value" : call.verb.name.substr(sizeof "get");
   return Answer{value.is(Value::Type::text) ? value.as_text() : dump_value(value), {{field, value}}};
 }
 
@@ -164,6 +164,9 @@ std::vector<Verb> look_verbs() {
       read_verb<html>("html", "[SELECTOR]", "Print its inner HTML"),
       read_verb<value>("value", "SELECTOR", "Print the value of a field"),
       read_verb<attribute>("attr", "SELECTOR NAME", "Print an attribute"),
+      {"get box", "SELECTOR", "Print an element's place and size", get<box>, Needs::page},
+      {"get style", "SELECTOR NAME", "Print a computed style", get<style>, Needs::page},
+      {"get property", "SELECTOR NAME", "Print a DOM property", get<property>, Needs::page},
       read_verb<count>("count", "SELECTOR", "Print the number of visible matches"),
       {"screenshot",
        "FILE",

@@ -8,6 +8,7 @@
 #include "interpreter/author/rules.hpp"
 #include "interpreter/author/secret_reads.hpp"
 #include "runtime/agent/done_steps.hpp"
+#include "runtime/core/locators.hpp"
 #include "runtime/core/spellings.hpp"
 #include "runtime/core/verb_traits.hpp"
 #include "runtime/net/url.hpp"
@@ -222,8 +223,11 @@ void Rehearsal::note_taken(const StepRequest& request) {
   // What std/paging does, it checks.
   if (&evaluator().module() != &code_->module) return;
   const Effect& effect = setting_.tape.effects()[at_];
-  for (size_t at = 0; at < std::min(effect.fingerprints.size(), request.statement.operands.size()); ++at)
+  for (size_t at = 0; at < std::min(effect.fingerprints.size(), request.statement.operands.size()); ++at) {
+    const Value& operand = request.step.operands[at];
+    if (operand.is(Value::Type::locator) && goes_by_lack_or_state(operand.as_locator())) continue;
     fingerprints_.try_emplace(request.statement.operands[at].get(), effect.fingerprints[at]);
+  }
   const Taken taken{&request.statement, at_};
   if (proves_itself(request.step.verb)) last_commit_.reset();
   if (commits(request.step.verb)) last_commit_ = taken;

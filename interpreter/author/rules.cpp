@@ -193,8 +193,7 @@ class RuleCheck {
 
   void check_pick(const grammar::Expression& part) {
     const auto* binary = part.as<grammar::Binary>();
-    if (binary != nullptr && binary->op == grammar::Operator::containing &&
-        !binary->right->as<grammar::PatternLiteral>())
+    if (binary != nullptr && goes_by_text(binary->op) && !binary->right->as<grammar::PatternLiteral>())
       add("`containing` also matches a longer name: write `having`, with a locator that matches whole");
     const auto is_in_page_order = [](const grammar::Expression& list) {
       return list.as<grammar::Read>() != nullptr || list.as<grammar::Each>() != nullptr;

@@ -10,7 +10,8 @@ bool matches_in_part(const Locator& locator) {
   const bool is_loose_selector =
       node.kind == Locator::Kind::css && text != nullptr && includes(*text, Pattern{R"([*^$|~]\s*=|\\)"});
   return (node.text && text == nullptr) || is_loose_selector || node.kind == Locator::Kind::xpath ||
-         node.kind == Locator::Kind::containing || std::ranges::any_of(node.parts, matches_in_part);
+         node.kind == Locator::Kind::containing || node.kind == Locator::Kind::not_containing ||
+         std::ranges::any_of(node.parts, matches_in_part);
 }
 
 Result<Value> read_warily(Page& page, const Query& query, const std::set<std::string>& secret_fields) {

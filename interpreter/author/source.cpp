@@ -97,7 +97,8 @@ class GuardPlacer {
     const auto* binary = part.as<grammar::Binary>();
     const auto* variable = part.as<grammar::Variable>();
     const auto* text = part.as<grammar::TextLiteral>();
-    return (binary != nullptr && binary->op == grammar::Operator::having) ||
+    return (binary != nullptr &&
+            (binary->op == grammar::Operator::having || binary->op == grammar::Operator::not_having)) ||
            (variable != nullptr && code_.free_names.contains(variable->name)) ||
            (text != nullptr && std::ranges::count(claims_, codegen::Claim{"sought", text->value}) > 0);
   }

@@ -102,10 +102,10 @@ class WordingFinder {
     flow_.rests_on(locator, [&](const grammar::Expression& part) {
       const auto* selector = part.as<grammar::Selector>();
       if (selector != nullptr && selector->operand &&
-          (selector->by == By::text || selector->by == By::role || selector->by == By::alt))
+          (selector->by == By::text || selector->by == By::role || selector->by == By::alt ||
+           selector->by == By::title))
         add_literal(*selector->operand, false, deciding);
-      if (const auto* binary = part.as<grammar::Binary>();
-          binary && binary->op == grammar::Operator::containing)
+      if (const auto* binary = part.as<grammar::Binary>(); binary && goes_by_text(binary->op))
         add_literal(*binary->right, true, deciding);
       return false;
     });

@@ -163,7 +163,7 @@ class AnchorFinder {
       add_parts(anchor, *end->locator);
     } else if (const auto* binary = locator.as<grammar::Binary>()) {
       add_parts(anchor, *binary->left);
-      if (binary->op == grammar::Operator::containing) {
+      if (goes_by_text(binary->op)) {
         add_text(anchor, *binary->right);
       } else if (!binary->right->as<grammar::NumberLiteral>()) {
         add_parts(anchor, *binary->right);

@@ -75,8 +75,11 @@ class CodeSurvey {
   bool visit(const grammar::Statement& statement) {
     if (!is_lockable(statement)) forbid_word(statement.span);
     if (const auto* let = statement.as<grammar::Let>()) declared_.insert(let->name.text);
-    if (const auto* assignment = statement.as<grammar::Assignment>())
+    if (const auto* assignment = statement.as<grammar::Assignment>()) {
       code_.names.insert(assignment->name.text);
+      // The review follows values from name to name, and not into their parts.
+      if (assignment->part) forbid(assignment->part->span, "an assignment to a field or an item");
+    }
     if (const auto* loop = statement.as<grammar::For>()) declared_.insert(loop->name.text);
     if (const auto* given = statement.as<grammar::Return>(); given && given->value) code_.answers = true;
     has_loop_ = has_loop_ || statement.as<grammar::For>() || statement.as<grammar::While>();
@@ -99,14 +102,18 @@ class CodeSurvey {
       forbid_word(part.span);
     code_.has_list_operation = code_.has_list_operation || part.as<grammar::ListOperation>();
     code_.acts = code_.acts || part.as<grammar::EveryPage>();
+    // A body is tested on copies of the page, which are not scrolled as it was.
+    if (const auto* test = part.as<grammar::StateTest>();
+        test && test->state == grammar::StateTest::State::in_viewport)
+      forbid(part.span, "`is in viewport`");
     // In a selector, a page's text would be read as syntax.
     if (const auto* selector = part.as<grammar::Selector>();
         selector && (selector->by == By::css || selector->by == By::xpath) &&
         !selector->operand->as<grammar::TextLiteral>())
       forbid(part.span, "a selector that is not a literal");
-    if (const auto* binary = part.as<grammar::Binary>();
-        binary && binary->op == grammar::Operator::containing && !binary->right->as<grammar::TextLiteral>() &&
-        !binary->right->as<grammar::PatternLiteral>())
+    if (const auto* binary = part.as<grammar::Binary>(); binary && goes_by_text(binary->op) &&
+                                                         !binary->right->as<grammar::TextLiteral>() &&
+                                                         !binary->right->as<grammar::PatternLiteral>())
       computed_part_ = part.span;
     if (const auto* call = part.as<grammar::Call>()) visit(call->function);
     return true;

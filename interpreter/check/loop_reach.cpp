@@ -21,8 +21,10 @@ class ReachFinder {
       call_ = calls_[next++];
       module_ = call_->function.module;
       std::vector<std::string_view> parameters;
-      for (const grammar::TypeField& parameter : call_->function.declaration->parameters)
+      for (const grammar::TypeField& parameter : call_->function.declaration->parameters) {
+        if (parameter.fallback) add_default(parameters, *parameter.fallback);
         parameters.push_back(parameter.name.text);
+      }
       add_code(parameters, call_->function.declaration->block);
     }
     return std::move(reach_);
@@ -37,6 +39,13 @@ class ReachFinder {
   void add_code(const std::vector<std::string_view>& parameters, const grammar::Block& block) {
     reach_.code += fmt::format("({}) {}\n", fmt::join(parameters, ", "), on_one_line(module_->script, block));
     visit_with(parameters, block);
+  }
+
+  void add_default(const std::vector<std::string_view>& earlier, const grammar::Expression& fallback) {
+    reach_.code += fmt::format("= {}\n", on_one_line(module_->script, fallback));
+    const Scopes<bool>::Block scope(names_);
+    for (const std::string_view name : earlier) names_.declare(name, true);
+    grammar::walk(fallback, visitor_);
   }
 
   bool visit_with(const std::vector<std::string_view>& names, const grammar::Block& block) {

@@ -44,7 +44,10 @@ class EffectFinder {
     const grammar::Function& function = *found->second.declaration;
     if (!seen_.insert(&function).second) return false;
     EffectFinder inner(*found->second.module, library_, seen_);
-    for (const grammar::TypeField& parameter : function.parameters) inner.own_.insert(parameter.name.text);
+    for (const grammar::TypeField& parameter : function.parameters) {
+      if (parameter.fallback && inner.finds_in(*parameter.fallback)) return true;
+      inner.own_.insert(parameter.name.text);
+    }
     return std::ranges::any_of(function.block.statements,
                                [&](const grammar::Statement& one) { return inner.finds_in(one); });
   }

@@ -21,7 +21,8 @@ std::vector<std::string> option_names(grammar::AiStep::Verb verb) {
 }
 
 std::vector<std::string> option_names(const grammar::StepForm& step) {
-  if (has_trait(step.verb, Trait::asserts)) return {"soft", "once"};
+  if (has_trait(step.verb, Trait::asserts)) return {"soft", "message", "once"};
+  if (has_trait(step.verb, Trait::checks)) return {"message"};
   std::vector<std::string> names;
   if (const browser::Verb* verb = browser::find_verb(step.verb)) {
     for (const browser::Option& option : verb->options) names.emplace_back(option.name);

@@ -154,6 +154,7 @@ void Checker::check_form(const Assignment& assignment) {
     report(assignment.name.span, fmt::format("a `session` cannot change `{}`", assignment.name.text),
            {"it runs for one test only, and the others get just its cookies and storage"});
   }
+  if (assignment.part && names_.find(assignment.name.text) != nullptr) return check(assignment.part);
   check_variable(assignment.name.text, assignment.name.span,
                  fmt::format("to make a variable, write `let {} = …`", assignment.name.text));
 }
@@ -260,6 +261,12 @@ void Checker::check_form(const Function& function) {
     if (names_.find(parameter.name.text, floor) != nullptr) {
       report(parameter.name.span, fmt::format("the parameter `{}` is given twice", parameter.name.text));
     }
+    if (!function.is_action && !parameter.fallback && &parameter != function.parameters.data() &&
+        std::prev(&parameter)->fallback) {
+      report(parameter.name.span,
+             fmt::format("`{}` needs a default, since the parameter before it has one", parameter.name.text));
+    }
+    check(parameter.fallback);
     if (parameter.type) module_.json_schemas[parameter.type.get()] = types_.translate(*parameter.type);
     declare(parameter.name.text);
   }

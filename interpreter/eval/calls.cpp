@@ -57,13 +57,14 @@ struct Evaluator::Callee {
 
 [[gnu::always_inline]] inline Result<Value> Evaluator::run_function(
     const Declared<grammar::Function>& function, size_t floor) {
-  size_t place = floor;
-  for (const grammar::TypeField& parameter : function.declaration->parameters) {
-    if (place == locals_.size()) locals_.push({});
-    locals_.give_name(place++, number_of(parameter.name));
-  }
   const Override deeper(call_depth_, call_depth_ + 1);
   const Override frame(frame_, {function.module, floor});
+  size_t place = floor;
+  for (const grammar::TypeField& parameter : function.declaration->parameters) {
+    if (place == locals_.size())
+      locals_.push(parameter.fallback ? HAG_TRY(evaluate(*parameter.fallback)) : Value());
+    locals_.give_name(place++, number_of(parameter.name));
+  }
   const Flow flow = HAG_TRY(execute(function.declaration->block));
   return flow == Flow::leave ? std::move(returned_) : Value();
 }
@@ -220,11 +221,16 @@ Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& ar
   const Values given =
       is_noted ? Values(arguments.begin(), arguments.begin() + std::ssize(written)) : Values();
   const auto start = builtin.reach == Reach::network ? Clock::now() : Clock::time_point();
+  // The method and the address. Headers and bodies may hold a token that no one has called a secret.
+  Findings texts;
+  for (size_t at = 0; builtin.reach == Reach::network && at < written.size(); ++at) {
+    if (arguments[at].is(Value::Type::text)) texts.emplace_back(written[at]->span, arguments[at]);
+  }
   Result<Value> outcome = builtin.call(call);
   // A check that looks again would fill the log with its requests.
   if (builtin.reach == Reach::network && watch_ == nullptr) {
     const std::string status = outcome ? " → " + to_string((*outcome)["status"]) : "";
-    host_.emit(StepFinished{excerpt(whole.span) + status, place_of(whole.span), elapsed_since(start),
+    host_.emit(StepFinished{excerpt(whole.span, texts) + status, place_of(whole.span), elapsed_since(start),
                             outcome ? std::nullopt : std::optional(host_.masked(outcome.error()))});
   }
   Value result = HAG_TRY(at(whole.span, std::move(outcome)));

@@ -142,6 +142,19 @@ std::string Evaluator::excerpt(Span span) const {
   return host_.redactor.secrets().mask(line.append(rest));
 }
 
+std::string Evaluator::excerpt(Span span, const Findings& values) const {
+  std::string line;
+  for (const auto& [part, value] : values) {
+    if (part.begin < span.begin || part.end > span.end) continue;
+    // It is masked before it is quoted or cut short, after which a secret would not be known.
+    const bool is_text = value.is(Value::Type::text);
+    line += excerpt({span.begin, part.begin}) +
+            (is_text ? describe(host_.redactor.shown(value)) : host_.redactor.shown(value));
+    span.begin = part.end;
+  }
+  return host_.redactor.secrets().mask(line + excerpt(span));
+}
+
 Result<void> Evaluator::in_group(GroupStarted::Kind kind, const std::string& name, Span span,
                                  const std::function<Result<void>()>& work) {
   const GroupStarted group{kind, name, place_of(span)};

@@ -68,6 +68,8 @@ class Evaluator {
   Place place_of(Span span) const;
   // The source text, on one line and masked.
   std::string excerpt(Span span) const;
+  // The same, with each of those values, which are in order, in place of its source.
+  std::string excerpt(Span span, const Findings& values) const;
   // These two give an error its origin.
   [[gnu::cold]] tl::unexpected<Error> fault(Span span, Error error) const;
   template <class T>
@@ -156,6 +158,7 @@ class Evaluator {
     bool has_stepped = false;
     std::vector<std::string> steps_done;
     std::any memo;
+    std::optional<Locator> missed;  // What the latest read did not find.
 
     // If it cannot be run again, its reads wait as any others do.
     bool looks_again() const { return is_body ? !has_acted : !has_stepped; }
@@ -201,6 +204,7 @@ class Evaluator {
   Result<Flow> execute_form(const grammar::ExpressionStatement& statement, Span span);
   Result<Flow> execute_form(const grammar::Let& let, Span span);
   Result<Flow> execute_form(const grammar::Assignment& assignment, Span span);
+  Result<void> add_keys(const Expression& part, Values& keys);
   Result<Flow> execute_form(const grammar::If& choice, Span span);
   Result<Flow> execute_form(const grammar::For& loop, Span span);
   Result<Flow> execute_form(const grammar::While& loop, Span span);
@@ -288,6 +292,10 @@ class Evaluator {
 
   // watching.cpp
   Result<void> expect(const grammar::StepStatement& step, Span span);
+  Result<Value> look_at(const Expression& condition, std::string_view subject);
+  // Keeps the value if the check that is running shows that part by its value.
+  void note_wording(const Expression& part, const Value& value);
+  std::string worded(Span span) const;
   Result<Value> keep_trying(Watch& watch, Span span, const Work& attempt);
 
   // ai_steps.cpp
@@ -315,6 +323,7 @@ class Evaluator {
   Clock::duration launch_time_{};  // Spent waiting for the browser or a server, which no time limit counts.
   std::optional<Limit> limit_;
   Watch* watch_ = nullptr;
+  std::vector<std::pair<const Expression*, Value>>* wordings_ = nullptr;  // See note_wording().
   agent::DoneSteps* done_steps_ = nullptr;
   bool in_each_ = false;
   bool in_session_ = false;

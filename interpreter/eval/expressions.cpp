@@ -54,6 +54,10 @@ Result<Value> Evaluator::evaluate_by_form(const Expression& expression) {
           return expression.memo.get([&] { return value_of_literal(form); });
         } else if constexpr (std::is_same_v<Form, grammar::Variable>) {
           return unset_variable(form.name, expression.span);
+        } else if constexpr (std::is_same_v<Form, grammar::Interpolation>) {
+          Result<Value> text = evaluate_form(form, expression);
+          if (wordings_ != nullptr && text) note_wording(expression, *text);
+          return text;
         } else {
           return evaluate_form(form, expression);
         }
@@ -238,10 +242,12 @@ Result<Value> Evaluator::evaluate_form(const grammar::Selector& selector, const 
   if (!selector.operand) return role(selector.role.text);
   if (selector.by == By::css || selector.by == By::xpath) {
     const Value source = HAG_TRY(evaluate_as(*selector.operand, "a selector", {Value::Type::text}));
+    if (wordings_ != nullptr) note_wording(*selector.operand, source);
     return secret_if(source.is_secret(), (selector.by == By::css ? css : xpath)(source.as_text()));
   }
   const Value operand =
       HAG_TRY(evaluate_as(*selector.operand, "a locator", {Value::Type::text, Value::Type::pattern}));
+  if (wordings_ != nullptr) note_wording(*selector.operand, operand);
   Text wanted = as_text_or_pattern(operand);
   if (selector.by == By::role)
     return secret_if(operand.is_secret(), role(selector.role.text, std::move(wanted)));
@@ -249,6 +255,7 @@ Result<Value> Evaluator::evaluate_form(const grammar::Selector& selector, const 
                     : selector.by == By::label       ? label
                     : selector.by == By::placeholder ? placeholder
                     : selector.by == By::column      ? column
+                    : selector.by == By::title       ? title
                     : selector.by == By::alt         ? alt
                                                      : testid;
   return secret_if(operand.is_secret(), find(std::move(wanted)));

@@ -10,8 +10,11 @@
 #include "interpreter/eval/evaluator.hpp"
 #include "interpreter/parallel/worker.hpp"
 #include "runtime/agent/done_steps.hpp"
+#include "runtime/browser/observe.hpp"
 #include "runtime/browser/steps/verbs.hpp"
+#include "runtime/core/locators.hpp"
 #include "stdlib/values/presence.hpp"
+#include "stdlib/values/states.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::interpreter {
@@ -25,7 +28,7 @@ bool is_anchored(const Locator& locator) {
   const Locator::Node& node = locator.node();
   if (node.kind == Locator::Kind::element) return true;
   if (node.kind == Locator::Kind::inside) return is_anchored(node.parts[1]);
-  if (node.kind == Locator::Kind::having) return is_anchored(node.parts[0]);
+  if (is_filter(node.kind)) return is_anchored(node.parts[0]);
   return !node.parts.empty() && std::ranges::all_of(node.parts, is_anchored);
 }
 
@@ -103,7 +106,7 @@ Result<void> Evaluator::perform(const grammar::StepStatement& statement, Span sp
     if (!HAG_TRY(comes(step, target, statement.operands[*awaited]->span))) {
       // Nothing has told whether the other operands are passwords, so the note leaves them out.
       host_.emit(Note{fmt::format("skipped `{}`: the page settled without {}", step.verb,
-                                  excerpt(statement.operands[*awaited]->span))});
+                                  host_.redactor.shown(step.operands[*awaited]))});
       return {};
     }
   }
@@ -155,8 +158,9 @@ Result<Value> Evaluator::read(Query query, Span span) {
     query.moment = Query::Moment::in_check;
   if (query.within) query.within = std::max(*query.within, shortest_look);
   if (in_each_) query.if_missing = Query::IfMissing::give_null;
-  Value value =
-      HAG_TRY(at(span, sandbox() != nullptr ? sandbox()->read(*current, query) : current->read(query)));
+  Result<Value> answer = sandbox() != nullptr ? sandbox()->read(*current, query) : current->read(query);
+  if (watch_ != nullptr) watch_->missed = browser::missed_by(query, answer);
+  Value value = HAG_TRY(at(span, std::move(answer)));
   if (value.is_null()) ++null_reads_;
   if (query.kind == Query::Kind::text || query.kind == Query::Kind::value)
     figures_.note(value.text_or_empty());
@@ -197,10 +201,7 @@ Result<Value> Evaluator::evaluate_form(const grammar::StateTest& test, const Exp
     const Value target = scoped(HAG_TRY(evaluate_as(*test.locator, "`is`", {Value::Type::locator})));
     return HAG_TRY(is_present(target.as_locator(), test.locator->span)) != test.negated;
   }
-  const Query::Kind kind = test.state == visible || test.state == hidden     ? Query::Kind::visible
-                           : test.state == enabled || test.state == disabled ? Query::Kind::enabled
-                           : test.state == checked                           ? Query::Kind::checked
-                                                                             : Query::Kind::focused;
+  const Query::Kind kind = stdlib::read_for(test.state);
   const Value found =
       HAG_TRY(read_locator({.kind = kind, .if_missing = Query::IfMissing::fail}, *test.locator, "`is`"));
   if (found.is_null() && kind != Query::Kind::visible) return found;

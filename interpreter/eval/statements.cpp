@@ -11,6 +11,7 @@
 #include "runtime/browser/steps/verbs.hpp"
 #include "runtime/core/json.hpp"
 #include "stdlib/functions/appending.hpp"
+#include "stdlib/values/assignment.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
 
@@ -112,15 +113,33 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Let& let, Span /*
 Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Assignment& assignment, Span span) {
   const NameNumber name = number_of(assignment.name);
   if (find_variable(name) == nullptr) return unset_variable(assignment.name.text, assignment.name.span);
+  Values keys;
+  if (assignment.part) HAG_TRY(add_keys(*assignment.part, keys));
   Value value = HAG_TRY(evaluate(*assignment.value));
   Slot* slot = find_variable(name);  // It may have moved.
+  if (assignment.part) {
+    HAG_TRY(at(assignment.part->span, assign_part(slot->value, keys, std::move(value))));
+  } else {
+    slot->value = std::move(value);
+  }
   // Only assignment can nest a value without end. Looking ever more rarely keeps a loop's cost linear.
   if (++slot->assignments > max_value_depth && std::has_single_bit(slot->assignments)) {
-    HAG_TRY(at(span, check_depth(value)));
+    HAG_TRY(at(span, check_depth(slot->value)));
   }
-  slot->value = std::move(value);
   if (watch_ != nullptr && locals_.find(name, frame_.floor) == nullptr) ++contacts_;
   return Flow::next;
+}
+
+// Those that lead from a variable to its part, from left to right.
+Result<void> Evaluator::add_keys(const Expression& part, Values& keys) {
+  if (const auto* field = part.as<grammar::FieldAccess>()) {
+    HAG_TRY(add_keys(*field->object, keys));
+    keys.emplace_back(field->field.text);
+  } else if (const auto* item = part.as<grammar::IndexAccess>()) {
+    HAG_TRY(add_keys(*item->object, keys));
+    keys.push_back(HAG_TRY(evaluate(*item->index)));
+  }
+  return {};
 }
 
 Result<Evaluator::Flow> Evaluator::execute_form(const grammar::If& choice, Span /*span*/) {

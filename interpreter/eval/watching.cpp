@@ -1,15 +1,36 @@
 // The evaluator's checks, which look again until they hold or their time is up.
 #include <fmt/format.h>
 
+#include "grammar/walk.hpp"
 #include "interpreter/eval/evaluator.hpp"
 #include "runtime/agent/done_steps.hpp"
 #include "runtime/browser/observe.hpp"
+#include "runtime/core/text.hpp"
+#include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::interpreter {
 namespace {
 
 constexpr Duration pause_without_page{50};
+
+// The parts of a condition that the log shows by their values: texts with `${…}`, and what locators look for.
+// A rule has many values, and an object may hold a token that no one has called a secret.
+std::vector<std::pair<const grammar::Expression*, Value>> wordings_in(const grammar::Expression& condition) {
+  std::vector<std::pair<const grammar::Expression*, Value>> parts;
+  const auto note = [&](const grammar::Expression& part) {
+    const auto* selector = part.as<grammar::Selector>();
+    const grammar::Expression* text = selector != nullptr ? selector->operand.get() : nullptr;
+    if (part.as<grammar::Interpolation>()) text = &part;
+    if (text != nullptr && !text->as<grammar::TextLiteral>() && !text->as<grammar::PatternLiteral>())
+      parts.emplace_back(text, Value());
+    return text == nullptr && !part.as<grammar::ListOperation>() && !part.as<grammar::Each>() &&
+           !part.as<grammar::ObjectLiteral>() && !part.as<grammar::JavaScript>();
+  };
+  grammar::walk(condition,
+                {.expression = note, .block = [](const grammar::Block& /*inner*/) { return false; }});
+  return parts;
+}
 
 }  // namespace
 
@@ -21,26 +42,26 @@ Result<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
       step.options ? HAG_TRY(evaluate_as(*step.options, "`using`", {Value::Type::object})) : Value();
   const auto start = now();
   Watch watch;
-  const auto look = [&]() -> Result<Value> {
-    Findings findings;
-    if (HAG_TRY(holds(condition, subject, &findings))) return true;
-    Error error{.message = fmt::format("expected {}", excerpt(condition.span))};
-    for (const auto& [part, value] : findings) {
-      const std::string written = excerpt(part);
-      const std::string found = value.is_secret() ? host_.redactor.shown(value) : describe(value);
-      const bool is_whole = part.begin == condition.span.begin && part.end == condition.span.end;
-      if (!is_whole && written != host_.redactor.secrets().mask(found))
-        error.hints.push_back(fmt::format("{} was {}", written, found));
-    }
-    return fault(condition.span, std::move(error));
-  };
+  const Value* message = options.find("message");
+  if (message != nullptr && !message->is(Value::Type::text))
+    return fault(step.options->span, wrong_type("`message`", "text", *message).value());
+  auto wordings = wordings_in(condition);
+  const Override noted(wordings_, &wordings);
+  const auto look = [&] { return look_at(condition, subject); };
   const auto decide = [&] {
     return options["once"].is_true() ? run_once(look) : keep_trying(watch, span, look);
   };
   Result<Value> outcome = decide();
   while (!outcome && frame_.sandbox != nullptr && frame_.sandbox->show_other_look()) outcome = decide();
-  if (!standard_call_ && (watch_ == nullptr || outcome || !watch_->looks_again())) {
-    host_.emit(StepFinished{fmt::format("{} {}", step.step->verb, excerpt(condition.span)), place_of(span),
+  const bool is_final = watch_ == nullptr || outcome || !watch_->looks_again();
+  if (!outcome && is_failure(outcome.error())) {
+    Error& error = outcome.error();
+    if (is_final && watch.missed && page_ && sandbox() == nullptr)
+      browser::explain_miss(*page_, *watch.missed, error);
+    if (message != nullptr) error.message = host_.redactor.shown(*message) + ": " + error.message;
+  }
+  if (!standard_call_ && is_final) {
+    host_.emit(StepFinished{fmt::format("{} {}", step.step->verb, worded(condition.span)), place_of(span),
                             std::chrono::round<Duration>(now() - start),
                             outcome ? std::nullopt : std::optional(host_.masked(outcome.error()))});
   }
@@ -51,6 +72,36 @@ Result<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
   HAG_TRY(outcome);
   if (done_steps_ != nullptr && !standard_call_) done_steps_->note_check();
   return frame_.sandbox != nullptr ? frame_.sandbox->on_check(condition) : Result<void>();
+}
+
+Result<Value> Evaluator::look_at(const Expression& condition, std::string_view subject) {
+  Findings findings;
+  if (HAG_TRY(holds(condition, subject, &findings))) return true;
+  // A model that is to mend a body is told of its code.
+  const auto source_of = [&](Span part) { return frame_.sandbox != nullptr ? excerpt(part) : worded(part); };
+  Error error{.message = fmt::format("expected {}", source_of(condition.span))};
+  for (const auto& [part, value] : findings) {
+    const std::string written = source_of(part);
+    const std::string found = value.is_secret() ? host_.redactor.shown(value) : describe(value);
+    const bool is_whole = part.begin == condition.span.begin && part.end == condition.span.end;
+    if (!is_whole && written != host_.redactor.secrets().mask(found) && written != quote(found))
+      error.hints.push_back(fmt::format("{} was {}", written, found));
+  }
+  return fault(condition.span, std::move(error));
+}
+
+void Evaluator::note_wording(const Expression& part, const Value& value) {
+  for (auto& [wanted, seen] : *wordings_) {
+    if (wanted == &part) seen = value;
+  }
+}
+
+std::string Evaluator::worded(Span span) const {
+  Findings values;
+  for (const auto& [part, value] : *wordings_) {
+    if (!value.is_null()) values.emplace_back(part->span, value);
+  }
+  return excerpt(span, values);
 }
 
 Result<Value> Evaluator::keep_trying(Watch& watch, Span span, const Work& attempt) {

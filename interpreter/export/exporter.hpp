@@ -40,12 +40,14 @@ class Exporter {
   void add_hooks(bool is_after, Flow& flow);
   void add_test(const grammar::Statement& statement, Flow& flow);
   void add_functions(Flow& flow);
+  Flow flow_with_defaults(const Declared<grammar::Function>& function, size_t given);
   Flow flow_of(const grammar::Block& block);
   void add(const grammar::Statement& statement, Flow& flow);
   void add_form(const grammar::Statement& statement, Flow& flow);
   void add_loop(const grammar::For& loop, Flow& flow);
   void add_step(const grammar::StepStatement& step, Flow& flow);
   void add_value(const std::string& name, bool declares, const Expression& value, Flow& flow);
+  void add_change(const grammar::Assignment& change, Flow& flow);
   void add_clues(const Expression& locator, size_t operand, ir::Act& act, Flow& flow);
   void add_comments(std::uint32_t before, Flow& flow);
   template <class Form>
@@ -113,8 +115,10 @@ class Exporter {
   const Module* paging_ = nullptr;
   bool is_for_recording_ = false;  // Which has none of the calls in forms.hpp.
   codegen::Imported imported_;
-  std::vector<Declared<grammar::Function>> called_;
-  std::map<const grammar::Function*, std::string> names_;  // Two files may each have one of a name.
+  // Each with a number of arguments. With fewer than all, it stands for one that works out the defaults.
+  std::vector<std::pair<Declared<grammar::Function>, size_t>> called_;
+  // Two files may each have one of a name.
+  std::map<std::pair<const grammar::Function*, size_t>, std::string> names_;
   std::set<std::string> taken_names_;
   std::vector<const grammar::Statement*> hooks_;
   // For each function, the script's own line that first leads to it. That is the place of a standard one's

@@ -8,6 +8,8 @@
 #include "codegen/emit/hag/terms.hpp"
 #include "interpreter/check/scopes.hpp"
 #include "interpreter/export/exporter.hpp"
+#include "runtime/core/locators.hpp"
+#include "stdlib/values/states.hpp"
 
 namespace hag::interpreter {
 
@@ -15,6 +17,16 @@ using ir::LocatorTerm;
 using ir::Operation;
 using ir::Read;
 using ir::Term;
+
+namespace {
+
+bool is_plain_literal(const grammar::Expression& value) {
+  return value.as<grammar::NullLiteral>() || value.as<grammar::BooleanLiteral>() ||
+         value.as<grammar::NumberLiteral>() || value.as<grammar::DurationLiteral>() ||
+         value.as<grammar::TextLiteral>();
+}
+
+}  // namespace
 
 Term Exporter::term_after(Flow& flow, const Expression& expression) {
   const Override before(before_, &flow);
@@ -108,7 +120,7 @@ Term Exporter::scoped(Term target) const {
     const std::string source = codegen::hag_expression({*part});
     if (source == written || (part->kind == Locator::Kind::element && items_.contains(source))) return target;
     if (part->parts.empty()) break;
-    part = part->kind == Locator::Kind::having ? part->parts.data() : &part->parts.back();
+    part = is_filter(part->kind) ? part->parts.data() : &part->parts.back();
   }
   return {LocatorTerm{.kind = Locator::Kind::inside, .parts = {whole, std::get<LocatorTerm>(scope_->form)}}};
 }
@@ -173,18 +185,24 @@ Term Exporter::term_of(const grammar::FieldAccess& access) {
 
 Term Exporter::call_to(const Declared<grammar::Function>& function, std::vector<Term> arguments) {
   const std::string& written = function.declaration->name.text;
-  if (!names_.contains(function.declaration)) {
+  // A default that is no plain literal is worked out among the function's own names.
+  const std::vector<grammar::TypeField>& parameters = function.declaration->parameters;
+  for (const grammar::TypeField& parameter : std::span(parameters).subspan(arguments.size())) {
+    if (parameter.fallback && !is_plain_literal(*parameter.fallback)) break;
+    arguments.push_back(parameter.fallback ? term(*parameter.fallback) : Term());
+  }
+  const std::pair key(function.declaration, arguments.size());
+  if (!names_.contains(key)) {
     std::string name = written;
     for (int rank = 2; library_.find(name) != nullptr || !taken_names_.insert(name).second; ++rank)
       name = fmt::format("{}_{}", written, rank);
-    names_[function.declaration] = name;
-    called_.push_back(function);
+    names_[key] = name;
+    called_.emplace_back(function, arguments.size());
     const std::string& shown = written.starts_with('_') ? std::string("every page") : written;
     standard_calls_[function.declaration] =
         is_in_standard_module() ? origin_ : origin_ + ", in `" + shown + "`";
   }
-  arguments.resize(function.declaration->parameters.size());
-  return {ir::CallTerm{names_.at(function.declaration), std::move(arguments)}};
+  return {ir::CallTerm{names_.at(key), std::move(arguments)}};
 }
 
 Term Exporter::term_of(const grammar::Call& call) {
@@ -225,10 +243,7 @@ Term Exporter::term_of(const grammar::Read& read) {
 
 Term Exporter::term_of(const grammar::StateTest& test) {
   using enum grammar::StateTest::State;
-  const Query::Kind kind = test.state == visible || test.state == hidden     ? Query::Kind::visible
-                           : test.state == enabled || test.state == disabled ? Query::Kind::enabled
-                           : test.state == checked                           ? Query::Kind::checked
-                                                                             : Query::Kind::focused;
+  const Query::Kind kind = stdlib::read_for(test.state);
   const Term target = scoped(term(*test.locator));
   Term state = test.state == present ? Term{Operation{"present", {target}}} : Term{Read{kind, {target}}};
   const bool is_opposite = (test.state == hidden || test.state == disabled) != test.negated;
@@ -237,7 +252,7 @@ Term Exporter::term_of(const grammar::StateTest& test) {
 
 Term Exporter::term_of(const grammar::Selector& selector) {
   using enum Locator::Kind;
-  constexpr std::array kinds = {css, xpath, text, label, placeholder, alt, testid, column, role};
+  constexpr std::array kinds = {css, xpath, text, label, placeholder, alt, testid, column, title, role};
   LocatorTerm made{kinds.at(static_cast<size_t>(selector.by)), selector.role.text};
   if (selector.operand) made.text.push_back(term(*selector.operand));
   return {std::move(made)};
@@ -245,20 +260,22 @@ Term Exporter::term_of(const grammar::Selector& selector) {
 
 Term Exporter::term_of(const grammar::Binary& binary) {
   using enum grammar::Operator;
-  if (binary.op == either || binary.op == inside || binary.op == having) {
-    return {LocatorTerm{.kind = binary.op == either   ? Locator::Kind::either
-                                : binary.op == inside ? Locator::Kind::inside
-                                                      : Locator::Kind::having,
-                        .parts = {locator(*binary.left), locator(*binary.right)}}};
-  }
-  if (binary.op == containing || binary.op == nth) {
-    LocatorTerm made{.kind = binary.op == nth ? Locator::Kind::nth : Locator::Kind::containing,
+  if (binary.op >= either) {
+    using Kind = Locator::Kind;
+    constexpr std::array kinds = {Kind::either,     Kind::inside, Kind::containing,
+                                  Kind::nth,        Kind::having, Kind::not_containing,
+                                  Kind::not_having, Kind::being,  Kind::not_being};
+    LocatorTerm made{.kind = kinds.at(static_cast<size_t>(binary.op) - static_cast<size_t>(either)),
                      .parts = {locator(*binary.left)}};
     const auto* rank = binary.op == nth ? binary.right->as<grammar::NumberLiteral>() : nullptr;
     if (rank != nullptr && rank->value >= 1 && rank->value < 1e9 && rank->value == std::trunc(rank->value)) {
       made.index = static_cast<int>(rank->value);
-    } else {
+    } else if (binary.op == being || binary.op == not_being) {
+      made.role = binary.right->as<grammar::TextLiteral>()->value;
+    } else if (binary.op == nth || goes_by_text(binary.op)) {
       made.text.push_back(term(*binary.right));
+    } else {
+      made.parts.push_back(locator(*binary.right));
     }
     return {std::move(made)};
   }

@@ -159,17 +159,20 @@ void Exporter::add_test(const grammar::Statement& statement, Flow& flow) {
 void Exporter::add_functions(Flow& flow) {
   // The list grows as the functions in it call others.
   for (size_t done = 0; done < called_.size();) {
-    const auto [declared, module] = called_[done++];
+    const auto [called, given] = called_[done++];
+    const auto [declared, module] = called;
     move_to(*module, declared->name.span.begin);
     if (is_in_standard_module()) origin_ = standard_calls_.at(declared);
-    ir::Function function{names_.at(declared)};
-    for (const grammar::TypeField& parameter : declared->parameters)
+    ir::Function function{names_.at({declared, given})};
+    for (const grammar::TypeField& parameter : std::span(declared->parameters).first(given))
       function.parameters.push_back(parameter.name.text);
     const Override own_names(hides_page_, (hides_page_ && module == &program_.main()) ||
                                               std::ranges::count(function.parameters, "page") > 0);
     if (declared->is_action && !is_for_recording_)
       append(function.flow, ir::Let{"", check_of({declared, module})});
-    std::ranges::move(flow_of(declared->block), std::back_inserter(function.flow));
+    std::ranges::move(
+        given < declared->parameters.size() ? flow_with_defaults(called, given) : flow_of(declared->block),
+        std::back_inserter(function.flow));
     if (module != &program_.main()) {
       std::set<std::string> known(function.parameters.begin(), function.parameters.end());
       for (const ir::Input& input : imported_.recording.inputs) known.insert(input.name);
@@ -179,6 +182,17 @@ void Exporter::add_functions(Flow& flow) {
     append(flow, std::move(function));
   }
   std::ranges::move(std::exchange(bodies_, {}), std::back_inserter(flow));
+}
+
+ir::Flow Exporter::flow_with_defaults(const Declared<grammar::Function>& function, size_t given) {
+  Flow flow;
+  std::vector<Term> arguments;
+  for (const grammar::TypeField& parameter : function.declaration->parameters) {
+    if (arguments.size() >= given) add_value(parameter.name.text, true, *parameter.fallback, flow);
+    arguments.push_back({ir::Variable{parameter.name.text}});
+  }
+  append(flow, ir::Jump{"return", call_to(function, std::move(arguments))});
+  return flow;
 }
 
 ir::Flow Exporter::flow_of(const grammar::Block& block) {
@@ -228,7 +242,7 @@ void Exporter::add_form(const grammar::Statement& statement, Flow& flow) {
   } else if (const auto* let = statement.as<grammar::Let>()) {
     add_value(let->name.text, true, *let->value, flow);
   } else if (const auto* assignment = statement.as<grammar::Assignment>()) {
-    add_value(assignment->name.text, false, *assignment->value, flow);
+    add_change(*assignment, flow);
   } else if (const auto* choice = statement.as<grammar::If>()) {
     ir::If branches;
     for (const auto& [condition, block] : choice->branches) {
@@ -285,6 +299,21 @@ void Exporter::add_value(const std::string& name, bool declares, const Expressio
   const bool is_ai = value.as<grammar::AiStep>() != nullptr;
   append(flow, ir::Let{name, is_ai ? std::move(result) : limited(std::move(result)), declares,
                        is_for_recording_ && !is_ai ? written_limit(within_) : std::nullopt});
+}
+
+void Exporter::add_change(const grammar::Assignment& change, Flow& flow) {
+  if (!change.part) return add_value(change.name.text, false, *change.value, flow);
+  if (is_for_recording_) return append(flow, CallTerm{change.name.text + "… = …"});
+  ir::ListTerm parts;
+  const Term place = term(*change.part);
+  for (const auto* item = place.as<ir::Operation>(); item != nullptr;
+       item = item->operands[0].as<ir::Operation>())
+    parts.items.insert(parts.items.begin(), item->operands[1]);
+  parts.items.push_back(term_after(flow, *change.value));
+  const Term variable{ir::Variable{change.name.text}};
+  append(flow, ir::Let{change.name.text,
+                       {CallTerm{codegen::form::assign, {limited({std::move(parts)}), variable}}},
+                       false});
 }
 
 void Exporter::add_step(const grammar::StepStatement& step, Flow& flow) {

@@ -14,11 +14,9 @@
 namespace hag::interpreter {
 namespace {
 
-// An item of `all` or `for` is one element of this very page. `having` and `column` pick by a rule, which a
-// look-alike would break.
+// An item of `all` or `for` is one element of this very page.
 bool can_heal(const Locator& locator) {
-  using enum Locator::Kind;
-  return !has_part(locator, element) && !has_part(locator, having) && !has_part(locator, column);
+  return !has_part(locator, Locator::Kind::element) && !picks_by_rule(locator);
 }
 
 bool is_same_control(const Value& one, const Value& other) {

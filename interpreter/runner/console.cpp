@@ -26,7 +26,11 @@ Diagnostics tests_entered(const Module& entry) {
 void pass_on_functions(const Module& entry, Module& earlier) {
   for (auto& [name, old] : earlier.functions) {
     const Declared<grammar::Function>& current = entry.functions.at(name);
-    if (current.declaration->parameters.size() == old.declaration->parameters.size()) old = current;
+    const auto stands_in = [](const grammar::TypeField& now, const grammar::TypeField& before) {
+      return now.optional || !before.optional;
+    };
+    if (std::ranges::equal(current.declaration->parameters, old.declaration->parameters, stands_in))
+      old = current;
   }
 }
 

@@ -29,6 +29,12 @@ Result<Value> observe(Page& page, const std::optional<Locator>& target, std::str
 Result<Value> observe_frame(Page& page, const Locator& frame, std::string_view observer,
                             const Value& argument, const Deadline& deadline);
 
+// The query's target, if the answer may be what it is because nothing matched.
+std::optional<Locator> missed_by(const Query& query, const Result<Value>& answer);
+// Adds to the failure of a check what a step would say of a target that it cannot find, such as the nearest
+// match.
+void explain_miss(Page& page, const Locator& target, Error& error);
+
 // The viewport as a PNG file's bytes.
 Result<std::string> capture_viewport(Page& page, const Deadline& deadline);
 

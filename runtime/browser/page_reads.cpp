@@ -14,6 +14,7 @@ namespace hag {
 struct browser::Watch {
   Deadline deadline;
   std::vector<std::string> findings;  // What the last look read, for the error.
+  std::optional<Locator> missed;      // What the latest read did not find.
 };
 
 namespace {
@@ -48,7 +49,9 @@ Result<void> look_until_true(Page& page, browser::Watch& watch, const std::strin
     Result<void> waited = browser::wait_for_change(page, watch.deadline);
     if (!waited && waited.error().kind != ErrorKind::failure) return waited;
     if (watch.deadline.is_cancelled()) return interrupted();
-    if (watch.deadline.is_over()) return tl::unexpected(std::move(*last));
+    if (!watch.deadline.is_over()) continue;
+    if (watch.missed) browser::explain_miss(page, *watch.missed, *last);
+    return tl::unexpected(std::move(*last));
   }
 }
 
@@ -69,6 +72,7 @@ Result<Value> Page::read(const Query& query) {
   if (value && context_->observer && asked.kind == Query::Kind::script &&
       asked.if_missing == Query::IfMissing::wait)
     context_->observer->after_script(asked);
+  if (watch != nullptr) watch->missed = browser::missed_by(query, value);
   if (watch != nullptr && value) {
     const std::string subject = query.target ? to_string(*query.target) : "the page";
     watch->findings.push_back(fmt::format("{} gave {}", subject, to_string(*value)));
@@ -92,6 +96,18 @@ Result<std::optional<std::string>> Page::attribute_of(std::string name, Locator 
   return read({Query::Kind::attribute, std::move(target), std::move(name)}).map(text_if_any);
 }
 
+Result<Value> Page::box_of(Locator target) {
+  return read({Query::Kind::box, std::move(target)});
+}
+
+Result<std::optional<std::string>> Page::style_of(Locator target, std::string name) {
+  return read({Query::Kind::style, std::move(target), std::move(name)}).map(text_if_any);
+}
+
+Result<Value> Page::property_of(Locator target, std::string name) {
+  return read({Query::Kind::property, std::move(target), std::move(name)});
+}
+
 Result<bool> Page::is_enabled(Locator target) {
   return HAG_TRY(read({Query::Kind::enabled, std::move(target)})).is_true();
 }
@@ -102,6 +118,22 @@ Result<bool> Page::is_checked(Locator target) {
 
 Result<bool> Page::is_focused(Locator target) {
   return HAG_TRY(read({Query::Kind::focused, std::move(target)})).is_true();
+}
+
+Result<bool> Page::is_selected(Locator target) {
+  return HAG_TRY(read({Query::Kind::selected, std::move(target)})).is_true();
+}
+
+Result<bool> Page::is_expanded(Locator target) {
+  return HAG_TRY(read({Query::Kind::expanded, std::move(target)})).is_true();
+}
+
+Result<bool> Page::is_pressed(Locator target) {
+  return HAG_TRY(read({Query::Kind::pressed, std::move(target)})).is_true();
+}
+
+Result<bool> Page::is_in_viewport(Locator target) {
+  return HAG_TRY(read({Query::Kind::in_viewport, std::move(target)})).is_true();
 }
 
 Result<bool> Page::is_visible(Locator target) {

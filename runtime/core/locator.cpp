@@ -22,7 +22,8 @@ std::string text_source(const Text& text) {
 int looseness(const Locator& locator) {
   const Locator::Node& node = locator.node();
   if (node.kind == Kind::element && !node.parts.empty()) return looseness(node.parts[0]);
-  return node.kind == Kind::either ? 3 : node.kind == Kind::inside ? 2 : node.kind == Kind::having ? 1 : 0;
+  if (node.kind == Kind::having || node.kind == Kind::not_having) return 1;
+  return node.kind == Kind::either ? 3 : node.kind == Kind::inside ? 2 : 0;
 }
 
 std::string operand_source(const Locator& locator, int loosest) {
@@ -39,6 +40,22 @@ Locator Locator::containing(Text text) const {
 
 Locator Locator::having(Locator part) const {
   return Locator({.kind = Kind::having, .parts = {*this, std::move(part)}});
+}
+
+Locator Locator::being(std::string state) const {
+  return Locator({.kind = Kind::being, .name = std::move(state), .parts = {*this}});
+}
+
+Locator Locator::not_containing(Text text) const {
+  return Locator({.kind = Kind::not_containing, .text = std::move(text), .parts = {*this}});
+}
+
+Locator Locator::not_having(Locator part) const {
+  return Locator({.kind = Kind::not_having, .parts = {*this, std::move(part)}});
+}
+
+Locator Locator::not_being(std::string state) const {
+  return Locator({.kind = Kind::not_being, .name = std::move(state), .parts = {*this}});
 }
 
 Locator Locator::nth(int index) const {
@@ -81,6 +98,10 @@ Locator alt(Text text) {
   return leaf(Kind::alt, std::move(text));
 }
 
+Locator title(Text text) {
+  return leaf(Kind::title, std::move(text));
+}
+
 Locator testid(Text id) {
   return leaf(Kind::testid, std::move(id));
 }
@@ -104,7 +125,11 @@ std::string to_string(const Locator& locator) {
     case Kind::role:
       return node.text ? fmt::format("{} {}", node.name, text_source(*node.text)) : "role " + node.name;
     case Kind::containing:
-      return fmt::format("{} containing {}", operand_source(node.parts[0], 0), text_source(*node.text));
+    case Kind::not_containing:
+    case Kind::being:
+    case Kind::not_being:
+      return fmt::format("{} {} {}", operand_source(node.parts[0], 0), name_of(node.kind),
+                         node.text ? text_source(*node.text) : node.name);
     case Kind::nth:
       return operand_source(node.parts[0], 0) + (node.index == 1    ? " first"
                                                  : node.index == -1 ? " last"
@@ -112,7 +137,9 @@ std::string to_string(const Locator& locator) {
     case Kind::inside:
       return operand_source(node.parts[0], 1) + " in " + operand_source(node.parts[1], 2);
     case Kind::having:
-      return operand_source(node.parts[0], 1) + " having " + operand_source(node.parts[1], 0);
+    case Kind::not_having:
+      return fmt::format("{} {} {}", operand_source(node.parts[0], 1), name_of(node.kind),
+                         operand_source(node.parts[1], 0));
     case Kind::column:
       return std::holds_alternative<Pattern>(*node.text) ? "column (" + text_source(*node.text) + ")"
                                                          : "column " + text_source(*node.text);

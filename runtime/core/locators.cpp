@@ -8,9 +8,10 @@
 namespace hag {
 namespace {
 
-constexpr std::array<std::string_view, 16> kind_names = {
-    "css",        "xpath", "text",   "label",  "placeholder", "alt",    "testid", "role",
-    "containing", "nth",   "inside", "either", "element",     "having", "column", "playwright",
+constexpr std::array<std::string_view, 21> kind_names = {
+    "css",    "xpath",      "text",  "label",          "placeholder", "alt",     "testid",
+    "role",   "containing", "nth",   "inside",         "either",      "element", "having",
+    "column", "playwright", "title", "not containing", "not having",  "being",   "not being",
 };
 
 Value pattern_to_wire(const Pattern& pattern) {
@@ -29,6 +30,21 @@ std::string_view name_of(Locator::Kind kind) {
 bool has_part(const Locator& locator, Locator::Kind kind) {
   return locator.node().kind == kind ||
          std::ranges::any_of(locator.node().parts, [&](const Locator& part) { return has_part(part, kind); });
+}
+
+bool is_filter(Locator::Kind kind) {
+  return kind == Locator::Kind::containing || kind == Locator::Kind::having ||
+         kind >= Locator::Kind::not_containing;
+}
+
+bool goes_by_lack_or_state(const Locator& locator) {
+  return locator.node().kind >= Locator::Kind::not_containing ||
+         std::ranges::any_of(locator.node().parts, goes_by_lack_or_state);
+}
+
+bool picks_by_rule(const Locator& locator) {
+  return has_part(locator, Locator::Kind::having) || has_part(locator, Locator::Kind::column) ||
+         goes_by_lack_or_state(locator);
 }
 
 Locator referenced(std::string reference) {

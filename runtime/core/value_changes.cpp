@@ -26,7 +26,7 @@ template <class Content>
 size_t size_of_part(const Shared<Content>& part) {
   if (base_of(part) == nullptr) return part.content.size();
   const std::lock_guard lock(ValueStore::mutex());
-  return part.kept + part.content.size();
+  return part.kept + (part.replaces ? 0 : part.content.size());
 }
 
 template <class Content>
@@ -55,6 +55,14 @@ void add_to_part(Shared<Content>& part, Content added) {
   }
 }
 
+template <class Content>
+void replace_in_part(Shared<Content>& part, Content change) {
+  if constexpr (std::is_same_v<Content, Value::List>) {
+    part.content[static_cast<size_t>(change[0].as_number())] = std::move(change[1]);
+    drop_index(part);
+  }
+}
+
 // Makes the change that the part has noted. This and tidy_part() need the mutex.
 template <class Content>
 void settle_part(Shared<Content>& part) {
@@ -71,8 +79,9 @@ void settle_part(Shared<Content>& part) {
     part.content.resize(part.kept);
     drop_index(part);
   }
-  add_to_part(part, std::move(added));
+  (part.replaces ? replace_in_part<Content> : add_to_part<Content>)(part, std::move(added));
   part.kept = 0;
+  part.replaces = false;
   part.base.store(nullptr, std::memory_order_release);
   ValueStore::release<Content>(base);
 }
@@ -89,7 +98,7 @@ int tidy_part(Shared<Content>& part) {
     settle_part(part);
     return 0;
   }
-  if (!is_sole || part.kept < size_of_part(*base)) return below + 1;
+  if (!is_sole || part.replaces || base->replaces || part.kept < size_of_part(*base)) return below + 1;
   move_to_end(base->content, part.content);
   part.content.swap(base->content);
   part.kept = base->kept;
@@ -99,9 +108,10 @@ int tidy_part(Shared<Content>& part) {
 }
 
 template <class Content>
-Value deferred(Value whole, size_t kept, Content added) {
+Value deferred(Value whole, size_t kept, Content added, bool replaces = false) {
   auto* part = new Shared<Content>(std::move(added));
   part->kept = kept;
+  part->replaces = replaces;
   part->base.store(ValueStore::exchange_part(whole, part), std::memory_order_relaxed);
   const std::lock_guard lock(ValueStore::mutex());
   tidy_part(*part);
@@ -144,6 +154,15 @@ Value with_items(Value list, Value::List added) {
 
 Value with_fields(Value object, Value::Object added) {
   return extended(std::move(object), std::move(added));
+}
+
+Value with_item_at(Value list, size_t place, Value item) {
+  const auto& part = ValueStore::part_of<Value::List>(list);
+  const size_t size = size_of_part(part);
+  if (base_of(part) != nullptr || (!has_one_owner(part) && size >= least_to_defer<Value::List>))
+    return deferred(std::move(list), size, Value::List{Value(place), std::move(item)}, true);
+  list.edit_list()[place] = std::move(item);
+  return list;
 }
 
 Value first_items(Value list, size_t count) {

@@ -6,9 +6,10 @@ import { hooks } from "./hooks";
 import { noteFocusMoved, noteOtherInput, requireFillsKept } from "./input/filled";
 import { isRearranging } from "./input/motion";
 import { ASK, ASK_ACTED, ASK_ANY, ASK_TYPED, COLLECT, horizons, HURRY, INPUT, PROLONG } from "./jobs";
-import { controlOf, matchesOf } from "./locate/target";
+import { matchesOf } from "./locate/target";
 import { Obstacle } from "./outcome";
 import type { Request } from "./request";
+import { controlOf } from "./input/controls";
 
 interface Unanswered {
   name: string;

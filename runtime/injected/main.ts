@@ -19,7 +19,7 @@ import { reveal, scrollPanel } from "./input/scroll";
 import { awaitTaken, editorHolds, focusedField, pasteIntoEditor, prepareKeys, targetField } from "./input/typing";
 import { makeGesture, planGesture } from "./input/unplaced";
 import { readSessionStorage, readStorage, writeStorage } from "./storage";
-import { findOne, theOne } from "./locate/target";
+import { explainMiss, findOne, theOne } from "./locate/target";
 
 const operations: Operations = {
   aim,
@@ -30,6 +30,7 @@ const operations: Operations = {
   changeSinceRead,
   disarm,
   editorHolds,
+  explainMiss,
   focusedField,
   heldButton,
   makeFileHolder,

@@ -31,7 +31,7 @@ function answerTo(read: ReadRequest | undefined): unknown {
 }
 
 /** For each read, the answers of as many items as there is time for. */
-export function readItems({ items, reads, forMs, ...request }: ItemsRequest): unknown[][] {
+export function readItems({ items, reads, forMs, ...request }: ItemsRequest): Promise<unknown[][]> {
   const start = performance.now();
   let end: number | undefined;
   const item: BoundLocator = { kind: "element", name: "" };
@@ -57,5 +57,6 @@ export function readItems({ items, reads, forMs, ...request }: ItemsRequest): un
       if (characters > MOST_CHARACTERS || now > end) break;
     }
   });
-  return columns.map(({ answers }) => answers);
+  // The browser tells of all the items that are in the viewport at once, in its next frame.
+  return Promise.all(columns.map(async ({ read, answers }) => (read?.kind === "inViewport" ? Promise.all(answers) : answers)));
 }

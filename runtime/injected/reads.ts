@@ -1,9 +1,11 @@
 // What a script can read from the page.
 import { nextChange, quietFor, runsCallbacks, version } from "./activity";
-import { checkedState } from "./aria/states";
+import { isDisabled } from "./aria/states";
+import { stateOf } from "./locate/being";
 import { bind, isUntouched } from "./locate/bound";
 import { textOf } from "./locate/columns";
-import { attribute, contains, isRendered, isVisible, matches, renderedLines, renderedText } from "./dom";
+import { attribute, isRendered, isVisible, matches, parentOf, renderedLines, renderedText } from "./dom";
+import { computedStyle, isInView, plainBox } from "./layout-reads";
 import { unlessNoColumn, Unsettled } from "./locate/locate";
 import { isVisibleToPlaywright, textForPlaywright } from "./locate/playwright-rules";
 import { Obstacle, Refusal } from "./outcome";
@@ -12,10 +14,11 @@ import { byCss } from "./locate/search";
 import { passwordRead, withoutPasswords } from "./secrets/fields";
 import { remembered, whileStill } from "./still";
 import { describe } from "./locate/source";
-import { checkableOf } from "./input/pointer";
-import { fieldOf, focusedElement } from "./input/typing";
-import { controlOf, isEnabled, matchesOf, requireNoRival, theOne, visibleAmong } from "./locate/target";
+import { refOf } from "./locate/refs";
+import { fieldOf } from "./input/typing";
+import { matchesOf, requireNoRival, theOne, visibleAmong } from "./locate/target";
 import { amongAllRows, requireWholeList, withoutFilter } from "./locate/undrawn";
+import { controlOf, focusedElement, isEnabled } from "./input/controls";
 
 type OfOne = keyof typeof readsOfOne;
 
@@ -38,22 +41,42 @@ function valueOf(element: Element, request: Request): string {
   throw new Refusal("failure", `${request.subject} is ${describe(element)}, which has no value`, ["try: text of …"]);
 }
 
+function stateRead(element: Element, { kind, subject }: { kind: string; subject: string }): boolean {
+  const state = stateOf(element, kind);
+  if (state === null) throw new Refusal("failure", `${subject} is ${describe(element)}, which cannot be ${kind}`);
+  return state;
+}
+
+function boxRead(element: Element, request: Request & { ifMissing: string }): object | null {
+  const box = request.frame?.isHidden ? null : plainBox(element);
+  if (box || request.ifMissing === "give_null") return box;
+  throw new Obstacle(`${request.subject} is on the page, but has no box`);
+}
+
+/** What the page's scripts have set cannot be seen from here, so the runtime reads the element in the page's own world. */
+function propertyRead(element: Element, { argument: name }: { argument: string }): object | string {
+  if (name === "innerHTML" || name === "outerHTML") return withoutPasswords(parentOf(element) ?? element, Reflect.get(Element.prototype, name, element));
+  const password = /value$/i.test(name) ? passwordRead(element, name) : null;
+  return { ref: refOf(element), ...(password && typeof password === "object" && { isPassword: true, isEntered: password.isEntered }) };
+}
+
 const readsOfOne = {
   text: (element: Element, request: ReadRequest) =>
     (request.keepsLines ? renderedLines : request.locator.kind === "playwright" ? textForPlaywright : textOf)(element),
   value: valueOf,
   html: (element: Element) => Reflect.get(Element.prototype, "innerHTML", element),
   attribute: (element: Element, request: ReadRequest) => attribute(element, request.argument),
-  enabled: (element: Element, request: Request) => isEnabled(request, element),
-  focused: (element: Element) => {
-    const holder = focusedElement();
-    return [element, controlOf(element)].some((one) => one === holder || (one.shadowRoot !== null && contains(one, holder)));
-  },
-  checked: (element: Element, request: Request) => {
-    const box = checkableOf(element);
-    if (!box) throw new Refusal("failure", `${request.subject} is ${describe(element)}, which cannot be checked`);
-    return checkedState(box) === true;
-  },
+  enabled: (element: Element, request: Request) =>
+    request.locator.kind === "playwright" ? !isDisabled(controlOf(element)) : !request.frame?.isDisabled && isEnabled(element),
+  focused: stateRead,
+  checked: stateRead,
+  selected: stateRead,
+  expanded: stateRead,
+  pressed: stateRead,
+  inViewport: (element: Element, request: Request) => !request.frame?.isHidden && isInView(element),
+  box: boxRead,
+  style: (element: Element, request: ReadRequest) => computedStyle(element, request.argument),
+  property: propertyRead,
 };
 
 /** The page hides it, unlike an element that is only empty, or of a kind that is never drawn. */
@@ -91,14 +114,14 @@ export function readNow(request: ReadRequest): unknown {
   if (request.ifMissing === "give_null" && all.every((one) => kind === "text" && isConcealed(one))) return null;
   const element = (all.length === 1 ? all[0] : undefined) ?? theOne(request, () => true, all);
   const answer = readsOfOne[kind](element, request);
-  if (typeof answer !== "string") return answer;
+  if (typeof answer !== "string" || kind === "style" || kind === "property") return answer;
   if (kind === "html") return withoutPasswords(element, answer);
   if (kind === "attribute" && request.argument.toLowerCase() !== "value") return answer;
   return passwordRead(kind === "value" ? fieldOf(element) : element, answer);
 }
 
 export async function read(request: ReadRequest): Promise<unknown> {
-  const waits = request.ifMissing === "wait" && !/^(enabled|focused|checked)$/.test(request.kind);
+  const waits = request.ifMissing === "wait" && !/^(enabled|focused|checked|selected|expanded|pressed|inViewport)$/.test(request.kind);
   let verdict: Obstacle | undefined;
   const value = await keepTrying(request, () => {
     try {

@@ -8,7 +8,8 @@
 
 namespace hag::ir {
 
-// Version 2 adds `where`, `map`, `every page`, `having`, `column`, `session` and optional steps.
+// Version 2 adds `where`, `map`, `every page`, `session`, optional steps, the locators from `having` on and
+// the states after `focused`.
 inline constexpr int newest_file_version = 2;
 
 // A statement on each line, in the oldest version that can hold them all. Texts are written as they are, so

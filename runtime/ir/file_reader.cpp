@@ -76,16 +76,21 @@ Result<ObjectTerm> decode_fields(const Value& object) {
 Result<LocatorTerm> decode_locator(const Value& value) {
   using enum Locator::Kind;
   static const RE2 role_name("[a-z]+(-[a-z]+)*");
+  static const RE2 state_name("checked|selected|expanded|pressed|enabled|disabled|focused|level [1-9][0-9]*");
   LocatorTerm locator;
-  locator.kind = HAG_TRY(decode_kind(value["locator"], playwright, "a kind of locator"));
+  locator.kind = HAG_TRY(decode_kind(value["locator"], not_being, "a kind of locator"));
   if (locator.kind == role) locator.role = HAG_TRY(word_in(value["role"], role_name, "a role"));
+  const bool has_state = locator.kind == being || locator.kind == not_being;
+  if (has_state) locator.role = HAG_TRY(word_in(value["role"], state_name, "a state"));
   locator.index = static_cast<int>(std::clamp(value["index"].number_or(0), -1.0, 1e9));
   locator.text = HAG_TRY(one_or_none(value, "text"));
   locator.parts = HAG_TRY(decode_all(value["parts"], decode_locator));
-  const size_t parts = locator.kind == inside || locator.kind == either || locator.kind == having        ? 2
-                       : locator.kind == containing || locator.kind == nth || locator.kind == playwright ? 1
-                                                                                                         : 0;
-  const bool needs_text = parts < 2 && locator.kind != role && locator.kind != playwright &&
+  const bool has_two = locator.kind == inside || locator.kind == either || locator.kind == having ||
+                       locator.kind == not_having;
+  const size_t parts = has_two                                                                        ? 2
+                       : is_filter(locator.kind) || locator.kind == nth || locator.kind == playwright ? 1
+                                                                                                      : 0;
+  const bool needs_text = !has_two && !has_state && locator.kind != role && locator.kind != playwright &&
                           (locator.kind != nth || locator.index == 0);
   if (locator.parts.size() != parts || (needs_text && locator.text.empty()))
     return usage_error(fmt::format("the `{}` locator lacks its text or its parts", name_of(locator.kind)));
@@ -96,6 +101,8 @@ Result<Term> decode_read(const Value& node) {
   using enum Query::Kind;
   Read read;
   read.kind = HAG_TRY(decode_kind(node["read"], script, "a read"));
+  if (read.kind >= box && read.kind <= property)
+    return usage_error(fmt::format("{} is not a read", to_string(node["read"])));
   read.target = HAG_TRY(one_or_none(node, "of"));
   read.argument = HAG_TRY(one_or_none(node, "argument"));
   read.bindings = HAG_TRY(decode_fields(node["using"]));

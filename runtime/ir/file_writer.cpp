@@ -153,12 +153,12 @@ struct Encoder {
 };
 
 bool has_newer_kind(const LocatorTerm& locator) {
-  return locator.kind == Locator::Kind::having || locator.kind == Locator::Kind::column ||
-         locator.kind == Locator::Kind::playwright || std::ranges::any_of(locator.parts, has_newer_kind);
+  return locator.kind >= Locator::Kind::having || std::ranges::any_of(locator.parts, has_newer_kind);
 }
 
 bool needs_version_2(const Term& term) {
   if (const auto* locator = term.as<LocatorTerm>()) return has_newer_kind(*locator);
+  if (const auto* read = term.as<Read>()) return is_state(read->kind) && read->kind > Query::Kind::focused;
   const auto* operation = term.as<Operation>();
   return operation != nullptr &&
          (operation->op == "where" || operation->op == "map" || operation->op == "every page");

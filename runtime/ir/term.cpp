@@ -182,10 +182,15 @@ const Operation* operation_in(const Term& term, std::string_view op) {
   return operation != nullptr && operation->op == op ? operation : nullptr;
 }
 
+bool is_state(Query::Kind kind) {
+  return kind >= Query::Kind::visible && kind <= Query::Kind::in_viewport;
+}
+
 std::string_view name_of(Query::Kind kind) {
-  static constexpr auto names =
-      std::to_array<std::string_view>({"text", "value", "html", "attribute", "count", "all", "visible",
-                                       "enabled", "checked", "focused", "url", "title", "dialog", "script"});
+  static constexpr auto names = std::to_array<std::string_view>(
+      {"text",    "value",   "html",     "attribute", "count",    "all",     "visible",
+       "enabled", "checked", "focused",  "selected",  "expanded", "pressed", "in viewport",
+       "box",     "style",   "property", "url",       "title",    "dialog",  "script"});
   return names.at(static_cast<size_t>(kind));
 }
 

@@ -27,7 +27,7 @@ struct Interpolation {
 // for the locator that its text gives, such as a loop's variable.
 struct LocatorTerm {
   Locator::Kind kind = Locator::Kind::css;
-  std::string role;
+  std::string role;  // Or the state, for `being`.
   int index = 0;
   std::vector<Term> text;  // One or none.
   std::vector<LocatorTerm> parts;
@@ -41,7 +41,8 @@ struct ObjectTerm {
   std::vector<Field> fields;
 };
 
-// A Query whose parts may vary. `L is hidden` and `L is disabled` are `not` of a read.
+// A Query whose parts may vary. `L is hidden` and `L is disabled` are `not` of a read. A box, a style and a
+// property are read by calls.
 struct Read {
   Query::Kind kind = Query::Kind::text;
   std::vector<Term> target;    // One or none.
@@ -108,6 +109,9 @@ bool has_part(const Term& term, const std::function<bool(const Term&)>& holds);
 
 // Null unless the term is an operation with that operator.
 const Operation* operation_in(const Term& term, std::string_view op);
+
+// Whether a script writes it after `is`.
+bool is_state(Query::Kind kind);
 
 // As a script spells it, and "attribute" and "script".
 std::string_view name_of(Query::Kind kind);

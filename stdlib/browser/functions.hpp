@@ -27,6 +27,9 @@ Result<Value> http_auth(const Call& call);
 // reads.cpp
 Result<Value> appears(const Call& call);
 Result<Value> lines_of(const Call& call);
+Result<Value> box_of(const Call& call);
+Result<Value> style_of(const Call& call);
+Result<Value> property_of(const Call& call);
 
 // surroundings.cpp
 Result<Value> emulate(const Call& call);

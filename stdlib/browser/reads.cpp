@@ -30,4 +30,16 @@ Result<Value> lines_of(const Call& call) {
   return lines;
 }
 
+Result<Value> box_of(const Call& call) {
+  return read_target(call, {.kind = Query::Kind::box});
+}
+
+Result<Value> style_of(const Call& call) {
+  return read_target(call, {.kind = Query::Kind::style, .argument = call.arguments[1].as_text()});
+}
+
+Result<Value> property_of(const Call& call) {
+  return read_target(call, {.kind = Query::Kind::property, .argument = call.arguments[1].as_text()});
+}
+
 }  // namespace hag::stdlib::browsing

@@ -145,10 +145,13 @@ Result<Value> refined(Operator op, const Value& left, const Value& right) {
     return usage_error("`in` is for locators", {"to look for a value, write `LIST contains VALUE`"});
   }
   if (!left.is(Value::Type::locator)) return wrong_type(subject, "a locator", left);
-  if (op == Operator::containing) {
+  if (op == Operator::being) return left.as_locator().being(right.as_text());
+  if (op == Operator::not_being) return left.as_locator().not_being(right.as_text());
+  if (goes_by_text(op)) {
     if (!right.is(Value::Type::text) && !right.is(Value::Type::pattern))
       return wrong_type(subject, "text or a pattern", right);
-    return left.as_locator().containing(as_text_or_pattern(right));
+    return op == Operator::containing ? left.as_locator().containing(as_text_or_pattern(right))
+                                      : left.as_locator().not_containing(as_text_or_pattern(right));
   }
   if (op == Operator::nth) {
     const double rank = right.number_or(0);
@@ -158,6 +161,7 @@ Result<Value> refined(Operator op, const Value& left, const Value& right) {
   }
   if (!right.is(Value::Type::locator)) return wrong_type(subject, "a locator", right);
   if (op == Operator::having) return left.as_locator().having(right.as_locator());
+  if (op == Operator::not_having) return left.as_locator().not_having(right.as_locator());
   return op == Operator::inside ? left.as_locator().in(right.as_locator())
                                 : left.as_locator() | right.as_locator();
 }
@@ -199,14 +203,8 @@ Result<Value> apply_operator(Operator op, Value left, const Value& right) {
     case Operator::contains:
     case Operator::matches:
       return containment(op, left, right);
-    case Operator::either:
-    case Operator::inside:
-    case Operator::containing:
-    case Operator::nth:
-    case Operator::having:
-      return refined(op, left, right);
     default:
-      return arithmetic(op, std::move(left), right);
+      return op >= Operator::either ? refined(op, left, right) : arithmetic(op, std::move(left), right);
   }
 }
 

@@ -21,6 +21,8 @@ TEST_CASE("recording file: only a form that version 1 lacks makes it version 2")
       const std::string step : {
           R"({"verb": "click", "operands": [{"locator": "css", "text": "a"}], "optional": true})",
           R"({"verb": "click", "operands": [{"locator": "nth", "index": 1, "parts": [{"locator": "column", "text": "a"}]}]})",
+          R"({"verb": "click", "operands": [{"locator": "not being", "role": "level 2", "parts": [{"locator": "title", "text": "a"}]}]})",
+          R"({"verb": "expect", "operands": [{"read": "in viewport", "of": {"locator": "css", "text": "a"}}]})",
           R"({"try": [{"let": "a", "value": [{"operator": "map", "operands": [[], 1]}]}]})",
       }) {
     const Value saved = saved_again(step);

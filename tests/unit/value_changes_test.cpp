@@ -64,6 +64,10 @@ struct ListModel {
       list.edit_list().front() = item_for(items.front() = dice.below(300));
       return list;
     }
+    if (!items.empty() && dice.below(3) == 0) {
+      const size_t place = dice.below(items.size());
+      return with_item_at(std::move(list), place, item_for(items[place] = dice.below(300)));
+    }
     if (dice.below(6) == 0) {
       items.resize(items.size() - std::min(items.size(), dice.few_or_many()));
       return first_items(std::move(list), items.size());

@@ -78,6 +78,8 @@ std::string CppPrinter::form_call(const CallTerm& call) {
     return called("with_limit", {"page", code_as(given.at(0), Shape::duration).text, giving("[&]()", 1)});
   if (call.name == form::fit)
     return called("fit_answer", {code(0), schema(1), code_as(given.at(2), Shape::boolean).text});
+  if (call.name == form::assign)
+    return called("hag::builtins::assign", {name_of(given.at(1).as<Variable>()->name), code(0)});
   if (call.name == form::check_arguments) return called("check_arguments", {code(0), schema(1)});
   if (call.name == form::connect) return called(helpers_.use("connect_once"), {"agent", code(0), code(1)});
   if (call.name == form::call_tool)

@@ -43,6 +43,8 @@ class CppPrinter : public Printer {
   Holder holder_named(const std::string& name) const override;
   void print_alone(const Term& term) override;
   void print_check(const ir::Act& act);
+  std::string check_call(const Term& condition, const std::string& limit);
+  std::string wording_of(const Term& condition);
   void print_loop(const ir::Block& loop);
   void print_task(const ir::Block& task);
   void print_pages(const ir::Block& loop, const ir::Operation& pages);

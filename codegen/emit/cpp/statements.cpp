@@ -167,38 +167,68 @@ std::string CppPrinter::step_call(const Act& act) {
   return fmt::format("page.{}({})", name, listed(arguments));
 }
 
-void CppPrinter::print_check(const Act& act) {
-  const Term& condition = act.operands.at(0);
-  const Term* soft = option_of(act.with, "soft");
-  const bool is_soft = soft != nullptr && constant_of(*soft) != Value(false);
-  const std::string limit = limit_code(act);
+// The condition's source, with the value of each variable that a text has in it. A rule has many values, and
+// an object may hold a token that no one has called a secret.
+std::string CppPrinter::wording_of(const Term& condition) {
+  const std::string source = hag_expression(condition);
+  const auto keeps_source = [](const Term& part) {
+    const auto* read = part.as<Read>();
+    return has_rule(part) || part.as<ObjectTerm>() != nullptr ||
+           (read != nullptr && read->kind == Query::Kind::script);
+  };
+  if (has_part(condition, keeps_source)) return cpp_literal(source);
+  static const RE2 insertion(R"(((?:[^\\]|\\.)*?)\$\{([A-Za-z_]\w*)\})");
+  const std::set<std::string> variables = variables_in({{Let{.value = condition}}});
+  std::vector<Term> pieces;
+  re2::StringPiece rest(source);
+  for (std::string before, name; RE2::Consume(&rest, insertion, &before, &name);) {
+    pieces.push_back({Value(before)});
+    pieces.push_back(variables.contains(name) ? Term{Variable{name}} : Term{Value("${" + name + "}")});
+  }
+  pieces.push_back({Value(std::string(rest))});
+  return message_of(joined_text(std::move(pieces)));
+}
+
+std::string CppPrinter::check_call(const Term& condition, const std::string& limit) {
   const std::string within = limit.empty() ? "" : fmt::format(",{}{}", gap, limit);
   const auto* read = condition.as<Read>();
   const auto* operation = condition.as<Operation>();
   const bool searches = operation != nullptr && (operation->op == "contains" || operation->op == "matches");
   const Read* searched = searches ? operation->operands.at(0).as<Read>() : nullptr;
-
-  std::string call;
-  const Term* once = option_of(act.with, "once");
-  if (!outline_.looks_again(condition) || (once != nullptr && constant_of(*once) != Value(false))) {
-    const std::string failure = "hag::failure(" + cpp_literal("expected " + hag_expression(condition)) + ")";
-    return out_.add(fmt::format(
-        "if (!{}){}{};", code_as(condition, Shape::boolean).receiver(), gap,
-        is_soft ? "HAG_TRY(" + helpers_.use("softly") + "(" + failure + "))" : "return " + failure));
-  }
-  if (read != nullptr && read->kind == Query::Kind::visible) {
-    call = fmt::format("page.expect_visible({}{})", target_of(read->target.at(0)), within);
-  } else if (searched != nullptr && searched->kind == Query::Kind::text &&
-             !has_part(operation->operands[1], [](const Term& part) { return part.as<Read>() != nullptr; })) {
-    call = fmt::format(
+  if (read != nullptr && read->kind == Query::Kind::visible)
+    return fmt::format("page.expect_visible({}{})", target_of(read->target.at(0)), within);
+  if (searched != nullptr && searched->kind == Query::Kind::text &&
+      !has_part(operation->operands[1], [](const Term& part) { return part.as<Read>() != nullptr; })) {
+    return fmt::format(
         "page.expect_text({}{})",
         listed({target_of(searched->target.at(0)), as_text_or_pattern(operation->operands[1])}), within);
-  } else {
-    call = fmt::format("page.expect({},{}[&]() -> hag::Result<bool> {{\n  return {};\n}}{})",
-                       cpp_literal(hag_expression(condition)), gap,
-                       nested(code_as(condition, Shape::boolean).text), within);
   }
-  out_.add(fmt::format("HAG_TRY({});", is_soft ? helpers_.use("softly") + "(" + call + ")" : call));
+  return fmt::format("page.expect({},{}[&]() -> hag::Result<bool> {{\n  return {};\n}}{})",
+                     wording_of(condition), gap, nested(code_as(condition, Shape::boolean).text), within);
+}
+
+void CppPrinter::print_check(const Act& act) {
+  const Term& condition = act.operands.at(0);
+  const auto is_set = [&](std::string_view name) {
+    const Term* option = option_of(act.with, name);
+    return option != nullptr && constant_of(*option) != Value(false);
+  };
+  std::string message;
+  if (const Term* given = option_of(act.with, "message")) {
+    message = temporary("message");
+    out_.add(fmt::format("const std::string {} = {};", message, message_of(*given)));
+  }
+  const auto with_options = [&](std::string check) {
+    if (!message.empty()) check = fmt::format("{}({}, {})", helpers_.use("with_message"), message, check);
+    return is_set("soft") ? helpers_.use("softly") + "(" + check + ")" : check;
+  };
+  const std::string limit = limit_code(act);
+  if (outline_.looks_again(condition) && !is_set("once"))
+    return out_.add(fmt::format("HAG_TRY({});", with_options(check_call(condition, limit))));
+  const std::string failure = "hag::failure(" + cpp_literal("expected " + hag_expression(condition)) + ")";
+  const std::string ending = with_options(failure);
+  out_.add(fmt::format("if (!{}){}{};", code_as(condition, Shape::boolean).receiver(), gap,
+                       ending == failure ? "return " + failure : "HAG_TRY(" + ending + ")"));
 }
 
 std::string CppPrinter::message_of(const Term& term) {

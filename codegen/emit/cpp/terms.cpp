@@ -44,8 +44,9 @@ bool CppPrinter::needs_order(const Term& term) const {
   const auto* call = term.as<CallTerm>();
   const bool is_lazy =
       has_rule(term) || operation_in(term, "and") != nullptr || operation_in(term, "or") != nullptr;
-  if (is_lazy || (call != nullptr && (call->name.starts_with(model_call_mark) || call->name == form::within ||
-                                      call->name == form::offer || call->name == form::parallel)))
+  if (is_lazy || (call != nullptr &&
+                  (call->name.starts_with(model_call_mark) || call->name == form::within ||
+                   call->name == form::offer || call->name == form::assign || call->name == form::parallel)))
     return false;
   const auto may_change = [&](const Term& part) {
     const auto* variable = part.as<Variable>();
@@ -163,6 +164,11 @@ Code CppPrinter::code_for(const LocatorTerm& locator) {
   using enum Locator::Kind;
   const auto part = [&](size_t at) { return code_for(locator.parts.at(at)); };
   const auto wording = [&] { return as_text_or_pattern(locator.text.at(0)); };
+  const auto filter = [&](const std::string& argument) {
+    std::string method(hag::name_of(locator.kind));
+    std::ranges::replace(method, ' ', '_');
+    return Code{fmt::format("{}.{}({})", part(0).receiver(), method, argument)};
+  };
   switch (locator.kind) {
     case element:
       return code_as(locator.text.at(0), Shape::locator);
@@ -174,7 +180,11 @@ Code CppPrinter::code_for(const LocatorTerm& locator) {
       return {fmt::format("hag::role({}{})", cpp_literal(locator.role),
                           locator.text.empty() ? "" : ", " + wording())};
     case containing:
-      return {fmt::format("{}.containing({})", part(0).receiver(), wording())};
+    case not_containing:
+      return filter(wording());
+    case being:
+    case not_being:
+      return filter(cpp_literal(locator.role));
     case nth:
       if (!locator.text.empty()) {
         return tried("calculate<hag::Locator>(" +
@@ -186,7 +196,8 @@ Code CppPrinter::code_for(const LocatorTerm& locator) {
     case playwright:
       return {fmt::format("hag::playwright({})", part(0).text)};
     case having:
-      return {fmt::format("{}.having({})", part(0).receiver(), part(1).text)};
+    case not_having:
+      return filter(part(1).text);
     case inside:
       return {fmt::format("{}.in({})", part(0).receiver(), part(1).text)};
     case either:
@@ -242,6 +253,10 @@ Code CppPrinter::code_for(const Read& read) {
                                                                   {enabled, "is_enabled"},
                                                                   {checked, "is_checked"},
                                                                   {focused, "is_focused"},
+                                                                  {selected, "is_selected"},
+                                                                  {expanded, "is_expanded"},
+                                                                  {pressed, "is_pressed"},
+                                                                  {in_viewport, "is_in_viewport"},
                                                                   {url, "url"},
                                                                   {title, "title"},
                                                                   {dialog, "last_dialog"}};

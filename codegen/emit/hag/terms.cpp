@@ -107,13 +107,20 @@ class ExpressionPrinter {
       case role:
         return {role_source(locator, operand), Hold::primary};
       case containing:
-        return {part(0, Hold::refined) + " containing " + operand, Hold::refined};
+      case not_containing:
+      case being:
+      case not_being:
+        return {
+            fmt::format("{} {} {}{}", part(0, Hold::refined), name_of(locator.kind), operand, locator.role),
+            Hold::refined};
       case nth:
         return {part(0, Hold::refined) + rank_source(locator.index, operand), Hold::refined};
       case inside:
         return {part(0, Hold::having) + " in " + part(1, Hold::inside), Hold::inside};
       case having:
-        return {part(0, Hold::having) + " having " + part(1, Hold::refined), Hold::having};
+      case not_having:
+        return {fmt::format("{} {} {}", part(0, Hold::having), name_of(locator.kind), part(1, Hold::refined)),
+                Hold::having};
       case column:
         return {operand.starts_with('/') ? "column (" + operand + ")" : "column " + operand, Hold::primary};
       case either:
@@ -133,16 +140,12 @@ class ExpressionPrinter {
   HeldSource operator()(const Read& read) const {
     using enum Query::Kind;
     const std::string target = read.target.empty() ? "" : at(Hold::either, read.target[0]);
+    if (is_state(read.kind)) return {fmt::format("{} is {}", target, name_of(read.kind)), Hold::comparison};
     switch (read.kind) {
       case url:
       case title:
       case dialog:
         return {fmt::format("page.{}", name_of(read.kind))};
-      case visible:
-      case enabled:
-      case checked:
-      case focused:
-        return {fmt::format("{} is {}", target, name_of(read.kind)), Hold::comparison};
       case all:
         return {"all " + target, Hold::read};
       case attribute:
@@ -198,17 +201,15 @@ class ExpressionPrinter {
   }
 
   HeldSource negation(const Term& term) const {
-    static const std::map<Query::Kind, std::string_view> opposites = {{Query::Kind::visible, "hidden"},
-                                                                      {Query::Kind::enabled, "disabled"},
-                                                                      {Query::Kind::checked, "not checked"},
-                                                                      {Query::Kind::focused, "not focused"}};
     if (const auto* test = term.as<Operation>(); test != nullptr && test->op == "present")
       return {at(Hold::either, test->operands[0]) + " is not present", Hold::comparison};
     const auto* read = term.as<Read>();
-    if (read == nullptr || !opposites.contains(read->kind))
-      return {"not " + at(Hold::sum, term), Hold::negation};
-    return {fmt::format("{} is {}", at(Hold::either, read->target[0]), opposites.at(read->kind)),
-            Hold::comparison};
+    if (read == nullptr || !is_state(read->kind)) return {"not " + at(Hold::sum, term), Hold::negation};
+    const std::string opposite = read->kind == Query::Kind::visible ? "hidden"
+                                 : read->kind == Query::Kind::enabled
+                                     ? "disabled"
+                                     : fmt::format("not {}", name_of(read->kind));
+    return {fmt::format("{} is {}", at(Hold::either, read->target[0]), opposite), Hold::comparison};
   }
 
   // Selectors and JavaScript are full of quotes and backslashes, which raw text spares.

@@ -79,8 +79,12 @@ void PlaywrightPrinter::print_check(const Act& act, const Term& condition) {
   }
   std::string limit = limit_code(act);
   const Term* soft = option_of(act.with, "soft");
-  const std::string_view expect =
-      soft != nullptr && constant_of(*soft) != Value(false) ? "expect.soft" : "expect";
+  const bool is_soft = soft != nullptr && constant_of(*soft) != Value(false);
+  const Term* message = option_of(act.with, "message");
+  const std::string expect =
+      message == nullptr ? (is_soft ? "expect.soft" : "expect")
+                         : fmt::format("expect.configure({{ message: {}{} }})",
+                                       masked(as_printed(*message).text), is_soft ? ", soft: true" : "");
   const Term* once = option_of(act.with, "once");
   const bool is_once = once != nullptr && constant_of(*once) != Value(false);
   if (std::optional<Assertion> assertion = is_once ? std::nullopt : assertion_of(condition)) {
@@ -95,11 +99,13 @@ void PlaywrightPrinter::print_check(const Act& act, const Term& condition) {
     return;
   }
   const bool looks_again = !is_once && outline_.looks_again(condition) && !outline_.does_steps(condition);
-  const std::string_view inner = looks_again ? "expect" : expect;
+  const std::string inner = looks_again ? "expect" : expect;
   const std::string line =
       operation != nullptr && operation->op == "=="
           ? fmt::format("{}({}).toEqual({});", inner, code_of(operation->operands.at(0)).text,
                         code_of(operation->operands.at(1)).text)
+      : message != nullptr && !looks_again
+          ? fmt::format("{}({}).toBe(true);", inner, code_of(condition).text)
           : fmt::format("{}({}).toBe(true);", inner,
                         listed({code_of(condition).text, typescript_literal(hag_expression(condition))}));
   if (!looks_again) return out_.add(line);

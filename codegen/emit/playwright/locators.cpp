@@ -28,11 +28,16 @@ std::optional<bool> names_frame(const LocatorTerm& locator) {
   return RE2::FullMatch(tag, "(?i)i?frame");
 }
 
+// Whether it judges its candidates together, so that hag's own code must find those too.
+bool needs_engine(LocatorKind kind) {
+  return kind == LocatorKind::having || kind == LocatorKind::not_having || kind == LocatorKind::not_being;
+}
+
 // Playwright's roles pass over what is hidden, as all of hag's locators do.
 bool skips_hidden(const LocatorTerm& locator) {
   if (locator.kind == LocatorKind::either) return std::ranges::all_of(locator.parts, skips_hidden);
   return locator.kind == LocatorKind::role || locator.kind == LocatorKind::playwright ||
-         (locator.kind != LocatorKind::having && !locator.parts.empty() && skips_hidden(locator.parts[0]));
+         (!needs_engine(locator.kind) && !locator.parts.empty() && skips_hidden(locator.parts[0]));
 }
 
 std::string only_visible(const std::string& matches) {
@@ -68,7 +73,8 @@ std::string PlaywrightPrinter::visible_matches_of(const Term& locator) {
 
 // As hag's own code for pages takes it.
 std::string PlaywrightPrinter::node_of(const LocatorTerm& locator) {
-  if (locator.kind == LocatorKind::element) return refuse("a variable's locator inside `having`").text;
+  if (locator.kind == LocatorKind::element)
+    return refuse("a variable's locator with `having`, `not having` or `not being`").text;
   std::vector<std::string> fields = {"kind: " + typescript_literal(hag::name_of(locator.kind))};
   if (!locator.role.empty()) fields.push_back("name: " + typescript_literal(locator.role));
   if (locator.index != 0) fields.push_back(fmt::format("index: {}", locator.index));
@@ -152,6 +158,14 @@ std::string PlaywrightPrinter::locator_in(const std::string& root, const Locator
       return by("byPlaceholder");
     case LocatorKind::alt:
       return by("byAlt");
+    case LocatorKind::title:
+      return by("byTitle");
+    case LocatorKind::not_containing:
+    case LocatorKind::being: {
+      LocatorTerm test = locator;
+      test.parts = {{.kind = LocatorKind::xpath, .text = {{Value(".")}}}};
+      return helpers_.use("thoseThatPass") + "(" + listed({part(0), node_of(test)}) + ")";
+    }
     case LocatorKind::testid:
       return fmt::format("{}.getByTestId({})", root, code_of(locator.text.at(0)).text);
     case LocatorKind::role:
@@ -182,6 +196,8 @@ std::string PlaywrightPrinter::locator_in(const std::string& root, const Locator
     case LocatorKind::either:
       return helpers_.use("either") + "(" + listed({part(0), part(1)}) + ")";
     case LocatorKind::having:
+    case LocatorKind::not_having:
+    case LocatorKind::not_being:
     case LocatorKind::column:
       return table_part_in(root, locator);
     case LocatorKind::playwright:

@@ -195,6 +195,18 @@ Code PlaywrightPrinter::code_for(const Read& read) {
       return of("isChecked()");
     case focused:
       return of("evaluate((element) => element.matches(\":focus\"))");
+    case selected:
+    case expanded:
+    case pressed:
+      return awaited(helpers_.use("hasState") + "(" +
+                     listed({target_of(read.target.at(0)), typescript_literal(ir::name_of(read.kind))}) +
+                     ")");
+    case in_viewport:
+      return by("isInViewport");
+    case box:
+    case style:
+    case property:
+      return refuse("this read");
     case url:
       return {settled_page() + ".url()"};
     case title:
@@ -369,6 +381,10 @@ Code PlaywrightPrinter::parallel_call(const CallTerm& call) {
 Code PlaywrightPrinter::form_call(const CallTerm& call) {
   if (call.name == form::parallel) return parallel_call(call);
   const std::vector<Term>& given = call.arguments;
+  if (call.name == form::assign) {
+    const Code changed = helper_call("withPart", given);
+    return {name_of(given.at(1).as<Variable>()->name) + " = " + changed.text, Binding::loose};
+  }
   if (call.name == form::within) {
     const std::string limit = milliseconds(given.at(0));
     return awaited(helpers_.use("withLimit") + "(" +

@@ -15,6 +15,9 @@ inline constexpr const char* connect = ":connect";
 inline constexpr const char* call_tool = ":call_tool";
 // (name, description, schema, call): offers an action to the model. The call reads the variable `given`.
 inline constexpr const char* offer = ":offer";
+// (change, variable): gives a part of the variable a value. The change is a list of the keys, and then that
+// value. It stands only as the value of a Let for that variable.
+inline constexpr const char* assign = ":assign";
 // (items, options, call, code?, variables?): a `parallel for`. The call reads the item as `given`, and gives
 // a list with its result or with nothing. The last two, for a checkpoint, are a digest and an object.
 inline constexpr const char* parallel = ":parallel";

@@ -18,8 +18,7 @@ Shape shape_of_read(Query::Kind kind) {
   if (kind == attribute || kind == dialog || kind == script) return Shape::any;
   if (kind == count) return Shape::number;
   if (kind == all) return Shape::list;
-  return kind == visible || kind == enabled || kind == checked || kind == focused ? Shape::boolean
-                                                                                  : Shape::text;
+  return is_state(kind) ? Shape::boolean : Shape::text;
 }
 
 // The names that it reads or assigns.

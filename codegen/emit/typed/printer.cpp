@@ -107,7 +107,8 @@ int Printer::retries_of(const Case& one) {
 void Printer::print(const Let& let) {
   const Term limited =
       let.within ? Term{CallTerm{form::within, {{Value(*let.within)}, let.value}}} : let.value;
-  if (let.name.empty()) return print_alone(limited);
+  const auto* call = let.value.as<CallTerm>();
+  if (let.name.empty() || (call != nullptr && call->name == form::assign)) return print_alone(limited);
   const Code value = code_as(limited, outline_.shape_of_variable(let.name));
   const std::string start = let.declares ? introduce(let.name) : name_of(let.name) + " = ";
   out_.add(start + value.text + ";");
@@ -207,6 +208,12 @@ std::vector<const Term*> Printer::needed_by(const Field& field, const Operation&
     if (read != nullptr && !read->target.empty() && read->target[0].as<Variable>() == nullptr &&
         read->kind != count && read->kind != all && read->kind != visible) {
       targets.push_back(read->target.data());
+    }
+    const auto* call = term.as<CallTerm>();
+    if (call != nullptr && call->name.ends_with("_of") && outline_.builtin_named(call->name) != nullptr &&
+        call->arguments.at(0).as<LocatorTerm>() != nullptr &&
+        outline_.builtin_named(call->name)->needs_page()) {
+      targets.push_back(call->arguments.data());
     }
     if (!has_rule(term)) for_each_child(term, look);
   };

@@ -50,6 +50,8 @@ class SecretFlow {
       if (statement.as<Jump>() != nullptr) raise(results_[function], most);
       if (const auto* act = statement.as<Act>(); act != nullptr && showing.contains(act->verb))
         note_shown(most);
+      if (const auto* act = statement.as<Act>(); act != nullptr && option_of(act->with, "message") != nullptr)
+        note_shown(share_of(*option_of(act->with, "message")));
       const auto* defined = statement.as<Function>();
       for_each_flow(statement,
                     [&](const Flow& inner) { follow(inner, defined != nullptr ? defined->name : function); });

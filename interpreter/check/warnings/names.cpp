@@ -218,6 +218,7 @@ class UsageRules {
     if (function == nullptr) return true;
     for (const grammar::TypeField& parameter : function->parameters) {
       note_type(parameter.type.get());
+      follow(parameter.fallback);
       declare({&parameter.name, Shape::of(parameter.type.get(), module_), function->is_action});
     }
     return visit(function->block);

@@ -69,7 +69,8 @@ class PasswordRule {
   bool visit(const grammar::Statement& statement) {
     if (const auto* step = statement.as<grammar::StepStatement>()) check_step(*step);
     if (const auto* let = statement.as<grammar::Let>()) note_value(let->name, let->value);
-    if (const auto* change = statement.as<grammar::Assignment>()) note_value(change->name, change->value);
+    if (const auto* change = statement.as<grammar::Assignment>(); change != nullptr && !change->part)
+      note_value(change->name, change->value);
     if (const auto* param = statement.as<grammar::Param>()) note_value(param->name, param->fallback);
     if (const auto* function = statement.as<grammar::Function>()) {
       for (const grammar::TypeField& parameter : function->parameters)

@@ -23,5 +23,6 @@ struct Findings {
 void warn_of_passwords(Findings& findings);  // literal-password
 void warn_of_flakiness(Findings& findings);  // fixed-wait, absolute-xpath, unlocked-ai-step
 void warn_of_names(Findings& findings);      // unused-name, unknown-field
+void warn_of_changes(Findings& findings);    // lost-change
 
 }  // namespace hag::interpreter

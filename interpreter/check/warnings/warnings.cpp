@@ -13,6 +13,7 @@ std::vector<Warning> find_warnings(const Module& module, bool is_imported) {
   const bool has_password = !findings.warnings.empty();
   warn_of_flakiness(findings);
   warn_of_names(findings);
+  warn_of_changes(findings);
 
   std::vector<Warning> warnings = std::move(findings.warnings);
   const Allowances allowances(module.script);

@@ -122,4 +122,25 @@ Result<Value> evaluate(Context& context, const Query& query, const Deadline& dea
   return result.value;
 }
 
+Result<std::optional<Value>> property_of(Context& context, const FrameRef& frame,
+                                         const std::string& reference, const std::string& name,
+                                         const Deadline& deadline) {
+  const protocol::Node node = HAG_TRY(node_of(context, frame, reference, deadline));
+  const Bindings bindings{frame, fmt::format("let name = {};", dump_value(name)), {{"element", node}}};
+  const Result<Evaluation> reply =
+      run_block(context, bindings,
+                "(name in element ? [element[name]] : []).map((one) => typeof one === 'function' ? "
+                "{isMethod: true} : {value: one})",
+                false, deadline);
+  if (!reply && reply.error().code == ErrorCode::refused)
+    return failure(fmt::format("the property {} is not plain data", quote(name)), {reply.error().message});
+  const Evaluation result = HAG_TRY(reply);
+  if (result.thrown) return failure(fmt::format("the property {} threw {}", quote(name), *result.thrown));
+  if (result.value.list_or_empty().empty()) return std::nullopt;
+  const Value& found = result.value.as_list().front();
+  if (found["isMethod"].is_true())
+    return failure(fmt::format("the property {} is a function", quote(name)), {"call it with `js`"});
+  return found["value"];
+}
+
 }  // namespace hag::browser

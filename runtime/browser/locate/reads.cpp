@@ -1,7 +1,12 @@
 #include "runtime/browser/locate/reads.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/core/locators.hpp"
+#include "runtime/core/text.hpp"
 
 namespace hag::browser {
 namespace {
@@ -9,7 +14,7 @@ namespace {
 using QueryKind = Query::Kind;
 
 // What the page script calls each kind that has a target, and what a message does.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 10> read_names = {{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 17> read_names = {{
     {"text", "`text of`"},
     {"value", "`value of`"},
     {"html", "`html of`"},
@@ -20,6 +25,13 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 10> read_nam
     {"enabled", "`is enabled`"},
     {"checked", "`is checked`"},
     {"focused", "`is focused`"},
+    {"selected", "`is selected`"},
+    {"expanded", "`is expanded`"},
+    {"pressed", "`is pressed`"},
+    {"inViewport", "`is in viewport`"},
+    {"box", "`box_of`"},
+    {"style", "`style_of`"},
+    {"property", "`property_of`"},
 }};
 
 // Adds one frame's answer to those of the frames before it.
@@ -65,6 +77,42 @@ Params request_for(const Query& query) {
           {"ifMissing", if_missing_names.at(static_cast<size_t>(query.if_missing))}};
 }
 
+// The smallest box in the tab around one in a frame, which may be drawn turned or scaled.
+Result<Value> box_in_tab(Search& search, const FrameRef& frame, const Value& box) {
+  const Point start = point_from(box);
+  std::vector<double> xs;
+  std::vector<double> ys;
+  for (const double x : {start.x, start.x + box["width"].as_number()}) {
+    for (const double y : {start.y, start.y + box["height"].as_number()}) {
+      const Point corner = HAG_TRY(search.to_top(frame, {x, y}, {{"purpose", "picture"}}));
+      xs.push_back(corner.x);
+      ys.push_back(corner.y);
+    }
+  }
+  const auto [left, right] = std::ranges::minmax(xs);
+  const auto [top, bottom] = std::ranges::minmax(ys);
+  return Params{{"x", left}, {"y", top}, {"width", right - left}, {"height", bottom - top}};
+}
+
+// The page script has said which element it is, and whether that is a password field.
+Result<Value> property_in_page(Context& context, const Query& query, const FrameRef& frame,
+                               const Value& element, const Deadline& deadline) {
+  const std::optional<Value> found =
+      HAG_TRY(property_of(context, frame, element["ref"].as_text(), query.argument, deadline));
+  if (!found) {
+    // A custom element has its properties only once it is defined.
+    return failure(query.if_missing == Query::IfMissing::wait ? ErrorCode::not_ready : ErrorCode::other,
+                   fmt::format("{} has no property {}", to_string(*query.target), quote(query.argument)));
+  }
+  if (!element["isPassword"].is_true() || found->text_or_empty().empty()) return *found;
+  return with_password_marked(context, Params{{"password", *found}, {"isEntered", element["isEntered"]}});
+}
+
+// Whether the page script's answer in that frame is only half of it.
+bool needs_runtime(const Query& query, const FrameRef& frame) {
+  return query.kind == QueryKind::property || (query.kind == QueryKind::box && !frame.is_top());
+}
+
 Result<Value> read_elements(Context& context, const Query& query, const Deadline& deadline) {
   if (!query.target) return usage_error("this read needs a locator");
   constexpr Duration last_looks(300);
@@ -88,11 +136,17 @@ Result<Value> read_elements(Context& context, const Query& query, const Deadline
         takes_many ? HAG_TRY(search.locals()) : std::vector{HAG_TRY(search.local())};
     for (const Local& local : locals) {
       context.last_read = local.frame;
-      accumulate(query, HAG_TRY(search.call(local, "read", request)), total);
+      Value reply = HAG_TRY(search.call(local, "read", request));
+      if (needs_runtime(query, local.frame) && reply.is(Value::Type::object)) {
+        reply = HAG_TRY(query.kind == QueryKind::box
+                            ? box_in_tab(search, local.frame, reply)
+                            : property_in_page(context, query, local.frame, reply, deadline));
+      }
+      accumulate(query, reply, total);
     }
     return {};
   }));
-  return with_password_marked(context, std::move(total));
+  return query.kind == QueryKind::property ? total : with_password_marked(context, std::move(total));
 }
 
 Result<Value> appears(Context& context, const Locator& target, const Deadline& deadline) {
@@ -123,7 +177,8 @@ Result<Found> read_items(Context& context, const Locator& first, Value::List ite
     for (const Query* read : reads) {
       Params request = request_for(*read);
       // In a frame it is Search, and not the page, that chooses between fallbacks.
-      if (home.frame.is_top() || !has_part(*read->target, Locator::Kind::either))
+      if ((home.frame.is_top() || !has_part(*read->target, Locator::Kind::either)) &&
+          !needs_runtime(*read, home.frame))
         request.emplace_back("locator", to_wire(*read->target));
       requests.emplace_back(std::move(request));
     }

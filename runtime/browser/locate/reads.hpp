@@ -19,5 +19,9 @@ Value value_of_answer(const Context& context, const Query& query, const Value& a
 
 // Runs the query's JavaScript as the page's own.
 Result<Value> evaluate(Context& context, const Query& query, const Deadline& deadline);
+// A property of the element with that reference, as the page's own scripts see it. Nothing if it has none.
+Result<std::optional<Value>> property_of(Context& context, const FrameRef& frame,
+                                         const std::string& reference, const std::string& name,
+                                         const Deadline& deadline);
 
 }  // namespace hag::browser

@@ -65,11 +65,12 @@ Result<std::vector<Local>> Search::resolve(const Locator& locator, const Local& 
   }
   if (node.kind == Kind::either) return resolve_either(locator, base);
   if (node.kind == Kind::nth) return resolve_nth(HAG_TRY(resolve(node.parts[0], base)), node.index);
-  if (node.kind == Kind::containing || node.kind == Kind::having) {
+  if (is_filter(node.kind)) {
     std::vector<Local> all = HAG_TRY(resolve(node.parts[0], base));
     for (Local& one : all) {
-      one.locator = node.kind == Kind::having ? one.locator->having(node.parts[1])
-                                              : one.locator->containing(*node.text);
+      Locator::Node filter = node;
+      filter.parts[0] = *one.locator;
+      one.locator = Locator(std::move(filter));
     }
     return all;
   }

@@ -54,8 +54,8 @@ std::string password_in_address(const Step& step) {
 const Locator& lasting_locator(const Locator& given, const Locator& described) {
   using enum Locator::Kind;
   if (has_part(given, element) || has_part(given, either)) return described;
-  // Not every generator can write these two.
-  if (has_part(given, having) || has_part(given, column)) return described;
+  // Not every generator can write these.
+  if (picks_by_rule(given)) return described;
   const auto frailty = [](const Locator& locator) {
     return std::tuple(has_part(locator, xpath), goes_by_position(locator), has_part(locator, css));
   };

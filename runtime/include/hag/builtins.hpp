@@ -100,6 +100,10 @@ Result<bool> compare(Value left, std::string_view op, const Value& right);
 // `whole[key]`: an object's field, a list's item or a text's character.
 Result<Value> item(const Value& whole, const Value& key);
 
+// `whole[key]… = value`, where `change` is a list of the keys and then the value. Copies of `whole` stay as
+// they are, and so does `whole` after an error.
+Result<void> assign(Value& whole, const Value& change);
+
 // `target is present`: whether it has a match now, visible or hidden.
 Result<bool> is_present(Page& page, const Locator& target);
 

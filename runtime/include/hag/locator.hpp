@@ -45,11 +45,16 @@ class Locator {
     having,      // parts[0] having parts[1]
     column,
     playwright,  // playwright(parts[0])
+    title,
+    not_containing,
+    not_having,
+    being,  // parts[0] being name
+    not_being,
   };
 
   struct Node {
     Kind kind = Kind::css;
-    std::string name;          // The role, or the element's reference.
+    std::string name;          // The role, the state, or the element's reference.
     std::optional<Text> text;  // The selector, text or accessible name, or the element's signature.
     int index = 0;             // From 1, or -1 for the last.
     std::vector<Locator> parts;
@@ -63,6 +68,13 @@ class Locator {
   Locator containing(Text text) const;
   // The innermost matches that have a match of `part` inside.
   Locator having(Locator part) const;
+  // `state` is "checked", "selected", "expanded", "pressed", "enabled", "disabled", "focused" or, for a
+  // heading or a tree's item, such as "level 2".
+  Locator being(std::string state) const;
+  // The matches that have the text nowhere in any letter case, no visible `part` inside, or not that state.
+  Locator not_containing(Text text) const;
+  Locator not_having(Locator part) const;
+  Locator not_being(std::string state) const;
   Locator nth(int index) const;
   Locator first() const { return nth(1); }
   Locator last() const { return nth(-1); }
@@ -83,6 +95,7 @@ Locator text(Text text);
 Locator label(Text text);
 Locator placeholder(Text text);
 Locator alt(Text text);
+Locator title(Text text);
 Locator testid(Text id);
 // The body cells under that heading of a table.
 Locator column(Text heading);

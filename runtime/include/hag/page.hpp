@@ -138,9 +138,16 @@ class Page {
   Result<std::string> value_of(Locator target);
   Result<std::string> html_of(Locator target);
   Result<std::optional<std::string>> attribute_of(std::string name, Locator target);
+  Result<Value> box_of(Locator target);  // {x, y, width, height}
+  Result<std::optional<std::string>> style_of(Locator target, std::string name);
+  Result<Value> property_of(Locator target, std::string name);
   Result<bool> is_enabled(Locator target);
   Result<bool> is_checked(Locator target);
   Result<bool> is_focused(Locator target);
+  Result<bool> is_selected(Locator target);
+  Result<bool> is_expanded(Locator target);
+  Result<bool> is_pressed(Locator target);
+  Result<bool> is_in_viewport(Locator target);
   Result<bool> is_visible(Locator target);
   Result<int> count_of(Locator target);
   Result<std::vector<Locator>> all(Locator target);  // Each is bound to one visible match.

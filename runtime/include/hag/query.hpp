@@ -19,6 +19,13 @@ struct Query {
     enabled,
     checked,
     focused,
+    selected,
+    expanded,
+    pressed,
+    in_viewport,
+    box,       // {x, y, width, height} in the tab's viewport.
+    style,     // The computed value of the CSS property in `argument`.
+    property,  // Named by `argument`, as the page's own scripts see it.
     url,
     title,
     dialog,  // The last dialog's message, or null.

@@ -30,7 +30,9 @@ struct SharedPart {
   std::atomic<ValueIndex*> index = nullptr;
   // While it is set, the content is only what is to be added to the first `kept` parts of this.
   std::atomic<SharedPart*> base = nullptr;
-  size_t kept = 0;
+  size_t kept : 63 = 0;
+  // Or else, of a list that long, it is a place and the item that is to be there.
+  bool replaces : 1 = false;
 };
 
 template <class Content>

@@ -35,6 +35,45 @@ export function checkedState(element: Element): boolean | "mixed" | null {
   return state === "mixed" && isOneOf(role, "checkbox menuitemcheckbox") ? "mixed" : state === "true";
 }
 
+/** `null` for what cannot be selected. */
+export function selectedState(element: Element): boolean | null {
+  if (element instanceof HTMLOptionElement) return element.selected;
+  const state = flag(element, "aria-selected");
+  return state === undefined && !isOneOf(roleOf(element), "option tab treeitem row gridcell") ? null : state === "true";
+}
+
+/** `null` for what opens nothing. A control with a pop-up often has `aria-expanded` only while that is open. */
+export function expandedState(element: Element): boolean | null {
+  if (matches(element, "details, details > summary")) return matches(element, "details[open], details[open] > summary");
+  const state = flag(element, "aria-expanded");
+  if (isOneOf(state ?? null, "true false")) return state === "true";
+  if (element instanceof HTMLSelectElement) return CSS.supports("selector(:open)") ? matches(element, ":open") : null;
+  const popover = element instanceof HTMLButtonElement ? element.popoverTargetElement : null;
+  if (popover) return matches(popover, ":popover-open");
+  return roleOf(element) === "combobox" || (flag(element, "aria-haspopup") ?? "false") !== "false" ? false : null;
+}
+
+/** `null` for what is no toggle button. */
+export function pressedState(element: Element): boolean | null {
+  const state = flag(element, "aria-pressed") ?? null;
+  return isOneOf(state, "true false mixed") ? state === "true" : null;
+}
+
+/** Of a heading, or of an item in a tree. */
+export function levelOf(element: Element): number | null {
+  const role = roleOf(element);
+  const stated = Number(flag(element, "aria-level"));
+  if (stated >= 1) return stated;
+  if (role === "heading") return Number(/^h([1-6])$/.exec(tagOf(element))?.[1] ?? 2);
+  if (role !== "treeitem") return null;
+  let level = 1;
+  closest(element, (one) => {
+    if (roleOf(one) === "group") level++;
+    return roleOf(one) === "tree";
+  });
+  return level;
+}
+
 /** It or an ancestor has `aria-hidden="true"`, which Chromium ignores on the root and the body. */
 export function isAriaHidden(element: Element): boolean {
   return closest(element, (one) => flag(one, "aria-hidden") === "true" && !isOneOf(tagOf(one), "html body")) !== null;

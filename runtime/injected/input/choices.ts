@@ -5,11 +5,12 @@ import { refOf } from "../locate/refs";
 import { keepTrying, type Request } from "../request";
 import { byCss } from "../locate/search";
 import { describe } from "../locate/source";
-import { controlOf, requireEnabled, theOne } from "../locate/target";
+import { requireEnabled, theOne } from "../locate/target";
 import { plan } from "./direct";
 import { beginChoosing, DROPDOWN, isBackingSelect } from "./dropdown";
 import { planChoices } from "./options";
 import { approach, type FieldRequest, type Ready } from "./typing";
+import { controlOf } from "./controls";
 
 /** `element` if it fits `selector`, else its control or its only descendant that does. */
 function ownOrOnly(element: Element, selector: string): Element | undefined {

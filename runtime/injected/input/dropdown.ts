@@ -15,7 +15,7 @@ import { apply } from "./direct";
 import { elementAt, reaches } from "./geometry";
 import { isRearranging, moving } from "./motion";
 import { scrollIntoView } from "./reach";
-import { focusedElement } from "./typing";
+import { focusedElement } from "./controls";
 
 export const DROPDOWN = "[role=combobox], [role=listbox], [aria-haspopup=listbox], input[aria-autocomplete]:not([aria-autocomplete=none])";
 const LIST = "[role=listbox], [role=menu], [role=tree]";

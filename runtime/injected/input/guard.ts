@@ -7,8 +7,7 @@ import { elementAt, reaches } from "./geometry";
 import { hooks } from "../hooks";
 import { placeOf } from "./motion";
 import { describe } from "../locate/source";
-import { focusedElement } from "./typing";
-import { controlOf, whyDisabled } from "../locate/target";
+import { controlOf, focusedElement, whyDisabled } from "./controls";
 
 /** "slipped": the press arrived, but the target was no longer there for the click or the character. */
 type Fate = "unseen" | "delivered" | "stopped" | "slipped";

@@ -12,8 +12,8 @@ import { type Approach, coveredBy, reachablePoint, scrollForParent } from "./rea
 import { keepTrying, type Request } from "../request";
 import { byCss } from "../locate/search";
 import { describe } from "../locate/source";
-import { controlOf, requireEnabled, theOne } from "../locate/target";
-import { focusedElement } from "./typing";
+import { requireEnabled, theOne } from "../locate/target";
+import { checkableOf, focusedElement } from "./controls";
 
 export interface AimRequest extends Request {
   /** "hover" and "drop" only move the pointer there. */
@@ -28,16 +28,6 @@ export interface AimRequest extends Request {
   checked?: boolean;
   /** In a frame: how often a parent has found the way in blocked. */
   blockedTimes?: number;
-}
-
-const checkables = "input:is([type=checkbox i], [type=radio i]), [role=checkbox], [role=radio], [role=switch]";
-
-/** The box that `element` is, labels, or is wrapped around. */
-export function checkableOf(element: Element): Element | null {
-  const control = controlOf(element);
-  if (checkedState(control) !== null) return control;
-  const [only, ...others] = byCss([element], checkables);
-  return only && others.length === 0 ? only : null;
 }
 
 function findCheckable(request: Request): { found: Element; box: Element } {

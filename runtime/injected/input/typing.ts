@@ -1,7 +1,7 @@
 // Gets an element ready for keys.
 import { nextChange, nextFrame, runsCallbacks } from "../activity";
 import { isReadOnly } from "../aria/states";
-import { boxOf, closest, contains, isFrame, isVisible, matches, parentOf, renderedText, shadowOf } from "../dom";
+import { boxOf, closest, contains, isFrame, isVisible, matches, parentOf, renderedText } from "../dom";
 import { editorAround, isEditorInput, paste, selectedText } from "./editors";
 import { forgetFilling, hasPassedOn, noteFilling } from "./filled";
 import type { Point } from "./geometry";
@@ -12,12 +12,13 @@ import { reachablePoint, scrollForParent } from "./reach";
 import { keepTrying, type Request } from "../request";
 import { byCss } from "../locate/search";
 import { describe } from "../locate/source";
-import { controlOf, requireEnabled, theOne } from "../locate/target";
+import { requireEnabled, theOne } from "../locate/target";
 import { planValue } from "./direct";
 import { planChoices } from "./options";
 import { hasTaken } from "./taken";
 import { refOf } from "../locate/refs";
 import { type PasswordField, passwordFieldOf } from "../secrets/fields";
+import { controlOf, focusedElement } from "./controls";
 
 export interface FieldRequest extends Request {
   blockedTimes?: number;
@@ -44,12 +45,6 @@ export interface Ready {
 
 const untypable = /^(button|checkbox|file|image|radio|reset|submit)$/;
 const setDirectly = /^(color|date|datetime-local|month|range|time|week)$/;
-
-export function focusedElement(): Element | null {
-  let element = document.activeElement;
-  for (let inner; (inner = element && shadowOf(element)?.activeElement); ) element = inner;
-  return element;
-}
 
 function isTextField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
   return element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !untypable.test(element.type));

@@ -69,13 +69,23 @@ export function byText(scopes: Scope[], wanted: Wanted, inputs: (selector: strin
   return bestFits(elements, (element) => fits.get(element) ?? Fit.none);
 }
 
-export function containing(candidates: Element[], wanted: Wanted): Element[] {
+function partFinder(wanted: Wanted): (element: Element) => Fit {
   const matcher = matcherFor(wanted, false);
   const inMarkup = markupCaseMatcher(wanted, false);
   const mayHave = sieveFor(wanted);
-  return bestFits(candidates, (element) => {
+  return (element) => {
     if (!(element instanceof HTMLInputElement) && !mayHave(rawTextReader(element)(element))) return Fit.none;
     const text = shownText(element);
     return Math.max(matcher(text), inMarkup(element, text)) as Fit;
-  });
+  };
+}
+
+export function containing(candidates: Element[], wanted: Wanted): Element[] {
+  return bestFits(candidates, partFinder(wanted));
+}
+
+/** A text in another letter case counts too, whatever the other candidates have. */
+export function notContaining(candidates: Element[], wanted: Wanted): Element[] {
+  const fitOf = partFinder(wanted);
+  return candidates.filter((one) => fitOf(one) === Fit.none);
 }

@@ -6,10 +6,10 @@ import { isInteractive } from "../aria/states";
 import { attribute, childrenOf, isFrame, isVisible, renderedText } from "../dom";
 import { ownLocator } from "./generate";
 import { attributeFor, labelled, locate } from "./locate";
-import type { Locator } from "./locator";
+import { isFilter, type Locator } from "./locator";
 import { Obstacle } from "../outcome";
 import { byCss } from "./search";
-import { quote, shorten, toSource } from "./source";
+import { conditionOf, shorten, toSource } from "./source";
 
 const mostListed = 5;
 const mostCompared = 5000;
@@ -73,6 +73,10 @@ function matchCount(locator: Locator): string {
 function explainPart(locator: Locator, place: string): string[] {
   const isMissing = (part: Locator): boolean => locate(part).length === 0;
   const blame = (part: Locator): string[] => [`nothing matches ${toSource(part)}`, ...explainPart(part, place)];
+  if (isFilter(locator)) {
+    const [among] = locator.parts;
+    return isMissing(among) ? blame(among) : [`${matchCount(among)}, ${`none ${conditionOf(locator)}`.replace(/^none not/, "all")}`];
+  }
   switch (locator.kind) {
     case "css":
     case "xpath":
@@ -90,16 +94,8 @@ function explainPart(locator: Locator, place: string): string[] {
       }
       return isMissing(scope) ? blame(scope) : isMissing(inner) ? explainPart(inner, place) : [`${matchCount(inner)} elsewhere`];
     }
-    case "having": {
-      const [among, part] = locator.parts;
-      return isMissing(among) ? blame(among) : [`${matchCount(among)}, none having ${toSource(part)}`];
-    }
     case "nth":
-    case "containing": {
-      const [base] = locator.parts;
-      const lacking = locator.kind === "containing" ? `, none containing ${quote(locator.text)}` : "";
-      return isMissing(base) ? blame(base) : [matchCount(base) + lacking];
-    }
+      return isMissing(locator.parts[0]) ? blame(locator.parts[0]) : [matchCount(locator.parts[0])];
     default:
       return nearest(locator, place);
   }

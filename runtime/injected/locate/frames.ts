@@ -5,7 +5,8 @@ import { preferVisible } from "./locate";
 import type { Locator } from "./locator";
 import { refOf } from "./refs";
 import { type FrameState, isSettled, type Request } from "../request";
-import { matchesOf, requireNoRival, visibleAmong, whyDisabled } from "./target";
+import { matchesOf, requireNoRival, visibleAmong } from "./target";
+import { whyDisabled } from "../input/controls";
 
 export interface Survey {
   /** The frame elements among the matches, each with a locator that is its own. */

@@ -4,11 +4,12 @@ import { whileStill } from "../still";
 import { roleOf, selectorForRole } from "../aria/roles";
 import { isAriaHidden } from "../aria/states";
 import { findBound } from "./bound";
-import { byText, containing } from "./by-text";
+import { being } from "./being";
+import { byText, containing, notContaining } from "./by-text";
 import { byColumn, NoSuchColumn } from "./columns";
 import { attribute, isFrame, isVisible } from "../dom";
 import { dataCells, holdersOf } from "./having";
-import type { Locator, Wanted } from "./locator";
+import { type Filter, isFilter, type Locator, type Wanted } from "./locator";
 import { bestFits, Fit, type Matcher, matcherFor, normalise, orLoosely, withoutIcons } from "./match";
 import { EntersFrame, Obstacle, Refusal } from "../outcome";
 import { findAsPlaywright } from "./playwright-rules";
@@ -18,7 +19,7 @@ import { CELL } from "./tables";
 import { amongAllRows, requireWholeList, startAtTop, withoutFilter } from "./undrawn";
 
 export const labelled = "input, textarea, select, button, output, meter, progress, [aria-label], [aria-labelledby]";
-export const attributeFor = { placeholder: "placeholder", alt: "alt", testid: "data-testid" };
+export const attributeFor = { placeholder: "placeholder", alt: "alt", title: "title", testid: "data-testid" };
 
 /** Without the signs that mark a field as required, and the colon. */
 function bareLabel(text: string): string {
@@ -92,7 +93,7 @@ function isColumn(locator: Locator): boolean {
 /** What follows `having`. There `cell` is any cell of data, since markup decides whether one is a row header or a gridcell. */
 function findPart(locator: Locator, scopes: Scope[], isSettled: boolean): Element[] {
   if (isCell(locator)) return dataCells(byCss(scopes, CELL), locator.text);
-  if (locator.kind === "containing") return containing(findPart(locator.parts[0], scopes, isSettled), locator.text);
+  if (isFilter(locator) && locator.parts.length === 1) return filtered(findPart(locator.parts[0], scopes, isSettled), locator, isSettled);
   if (locator.kind === "either") {
     const preferred = unlessNoColumn(() => findPart(locator.parts[0], scopes, isSettled));
     if (preferred.some(isVisible)) return preferred;
@@ -103,6 +104,26 @@ function findPart(locator: Locator, scopes: Scope[], isSettled: boolean): Elemen
     return find(locator, scopes, isSettled);
   } catch (error) {
     throw error instanceof EntersFrame ? new Refusal("usage", "what follows `having` cannot look into a frame") : error;
+  }
+}
+
+function filtered(candidates: Element[], filter: Filter, isSettled: boolean): Element[] {
+  const holders = (among: Element[], part: Locator): Element[] => holdersOf(findPart(part, among, isSettled), among, part.kind === "text");
+  switch (filter.kind) {
+    case "containing":
+      return containing(candidates, filter.text);
+    case "not containing":
+      return notContaining(candidates, filter.text);
+    case "being":
+    case "not being":
+      return being(candidates, filter.name, filter.kind === "being");
+    case "having":
+      return holders(candidates, filter.parts[1]);
+    case "not having": {
+      // `having` passes over a holder further out, and a text in another letter case. Asked by itself, each is found.
+      const nearest = new Set(holders(candidates, filter.parts[1]));
+      return candidates.filter((one) => !nearest.has(one) && holders([one], filter.parts[1]).length === 0);
+    }
   }
 }
 
@@ -117,6 +138,7 @@ export function unlessNoColumn(search: () => Element[]): Element[] {
 }
 
 function find(locator: Locator, scopes: Scope[], isSettled: boolean): Element[] {
+  if (isFilter(locator)) return filtered(find(locator.parts[0], scopes, isSettled), locator, isSettled);
   switch (locator.kind) {
     case "css":
       return byCss(scopes, locator.text);
@@ -128,19 +150,13 @@ function find(locator: Locator, scopes: Scope[], isSettled: boolean): Element[] 
       return byLabel(scopes, locator.text);
     case "placeholder":
     case "alt":
+    case "title":
     case "testid":
       return byAttribute(scopes, attributeFor[locator.kind], locator.text);
     case "role":
       return byRole(scopes, locator.name, locator.text);
     case "column":
       return byColumn(scopes, locator.text);
-    case "having": {
-      const [among, part] = locator.parts;
-      const candidates = find(among, scopes, isSettled);
-      return holdersOf(findPart(part, candidates, isSettled), candidates, part.kind === "text");
-    }
-    case "containing":
-      return containing(find(locator.parts[0], scopes, isSettled), locator.text);
     case "nth": {
       const pick = (scope: Scope): Element | undefined => {
         const among = preferVisible(amongAllRows(() => find(locator.parts[0], [scope], isSettled), (found) => locator.index < 0 || !startAtTop(found)));

@@ -2,7 +2,7 @@
 import { nameOf } from "../aria/names";
 import { roleOf } from "../aria/roles";
 import { attribute, renderedText, tagOf } from "../dom";
-import type { Locator, Wanted } from "./locator";
+import type { Filter, Locator, Wanted } from "./locator";
 
 const escapes: Record<string, string> = { "\n": "\\n", "\t": "\\t" };
 
@@ -15,21 +15,34 @@ function operand(locator: Locator, ...loose: Locator["kind"][]): string {
   return loose.includes(locator.kind) ? `(${toSource(locator)})` : toSource(locator);
 }
 
+function refinable(locator: Locator): string {
+  return operand(locator, "having", "not having", "inside", "either");
+}
+
+/** What follows the filter's first part. */
+export function conditionOf(filter: Filter): string {
+  return `${filter.kind} ${"text" in filter ? quote(filter.text) : "name" in filter ? filter.name : refinable(filter.parts[1])}`;
+}
+
 export function toSource(locator: Locator): string {
   switch (locator.kind) {
     case "role":
       return locator.text === undefined ? `role ${locator.name}` : `${locator.name} ${quote(locator.text)}`;
     case "containing":
-      return `${operand(locator.parts[0], "having", "inside", "either")} containing ${quote(locator.text)}`;
+    case "not containing":
+    case "being":
+    case "not being":
+      return `${refinable(locator.parts[0])} ${conditionOf(locator)}`;
     case "nth": {
       const { index } = locator;
       const position = index === 1 ? "first" : index === -1 ? "last" : `nth ${String(index)}`;
-      return `${operand(locator.parts[0], "having", "inside", "either")} ${position}`;
+      return `${refinable(locator.parts[0])} ${position}`;
     }
     case "inside":
       return `${operand(locator.parts[0], "inside", "either")} in ${operand(locator.parts[1], "either")}`;
     case "having":
-      return `${operand(locator.parts[0], "inside", "either")} having ${operand(locator.parts[1], "having", "inside", "either")}`;
+    case "not having":
+      return `${operand(locator.parts[0], "inside", "either")} ${conditionOf(locator)}`;
     case "column":
       return typeof locator.text === "string" ? `column ${quote(locator.text)}` : `column (${quote(locator.text)})`;
     case "either":

@@ -1,16 +1,13 @@
 // The one element that a step or a read is about.
 import { roleOf } from "../aria/roles";
-import { isDisabled } from "../aria/states";
-import { boxOf, closest, contains, isVisible, matches, parentOf, select } from "../dom";
+import { boxOf, isVisible, parentOf } from "../dom";
 import { explainAbsence, listRivals } from "./explain";
-import { elementAt } from "../input/geometry";
 import { locate } from "./locate";
 import { Absence, Obstacle, Refusal } from "../outcome";
 import { extension } from "../parts";
 import { whyUnsuited } from "./playwright-rules";
 import { isSettled, keepTrying, type Request } from "../request";
-import { remembered } from "../still";
-import { describe } from "./source";
+import { controlOf, whyDisabled, whyInert } from "../input/controls";
 
 function plural(elements: Element[]): string {
   const [role, ...others] = new Set(elements.slice(0, 100).map(roleOf));
@@ -70,40 +67,15 @@ export function theOne(request: Request, mayBeHidden: (element: Element) => bool
   throw new Absence(`nothing matches ${request.subject}`, () => explainAbsence(request.locator, request.place));
 }
 
+/** For a check that has failed. A target that has a visible match was not at fault. */
+export function explainMiss(request: Request): string[] {
+  const all = matchesOf(request);
+  if (all.length === 0) return explainAbsence(request.locator, request.place);
+  return all.some(isVisible) ? [] : [`${request.subject} is on the page, but not visible`];
+}
+
 export function findOne(request: Request): Promise<Element> {
   return keepTrying(request, () => theOne(request, () => true));
-}
-
-/** The control that a label stands for, or else the element itself. */
-export function controlOf(element: Element): Element {
-  if (matches(element, "input, textarea, select, button, a[href], [contenteditable]")) return element;
-  const label = closest(element, (one) => one instanceof HTMLLabelElement) as HTMLLabelElement | null;
-  return label?.control ?? element;
-}
-
-/** Why `element` is not enabled, or null if it is. */
-export function whyDisabled(element: Element): string | null {
-  const control = closest(element, (one) => matches(one, "button, input, select, textarea, option")) ?? controlOf(element);
-  return isDisabled(element) || isDisabled(control) ? "is disabled" : whyInert(element);
-}
-
-const lastModalIn = remembered((root: Document) => [...select(root, "dialog:modal")].at(-1) ?? null);
-const modalAtCorner = remembered(() => closest(elementAt({ x: 0, y: 0 }), (one) => matches(one, "dialog:modal")));
-
-function whyInert(element: Element): string | null {
-  // A modal escapes the inertness of what holds it.
-  const barrier = closest(element, (one) => matches(one, "[inert], dialog:modal"));
-  if (barrier && matches(barrier, "[inert]")) return "is inert";
-  const front = lastModalIn(document);
-  // A modal in a shadow root is not in the list, but an element inside one is in front all the same.
-  return front && !barrier ? `is behind the modal ${describe(front)}` : null;
-}
-
-/** A step finds a modal's backdrop over its target. A read has to look for the one in front. */
-export function isEnabled(request: Request, element: Element): boolean {
-  if (request.locator.kind === "playwright") return !isDisabled(controlOf(element));
-  const front = modalAtCorner(document);
-  return !request.frame?.isDisabled && whyDisabled(element) === null && (!front || contains(front, element));
 }
 
 export function visibleAmong(request: Request, elements: Element[]): Element[] {

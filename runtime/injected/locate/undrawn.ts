@@ -1,7 +1,7 @@
 // Grids and lists that draw only the rows in view, of which a count or a list would be too short.
 import { attribute, boxOf, closest, contains, isVisible, matches, parentOf, renderedText, select } from "../dom";
 import { Refusal } from "../outcome";
-import type { Locator } from "./locator";
+import { isFilter, type Locator } from "./locator";
 import { remembered } from "../still";
 import type { Line, Table } from "./tables";
 
@@ -131,7 +131,7 @@ export function requireWholeList(found: Element[]): void {
 
 /** What the locator picks from, since an item that is not drawn may pass its filter too. */
 export function withoutFilter(locator: Locator): Locator {
-  if (locator.kind === "containing" || locator.kind === "having") return withoutFilter(locator.parts[0]);
+  if (isFilter(locator)) return withoutFilter(locator.parts[0]);
   if (locator.kind !== "inside") return locator;
   const inner = withoutFilter(locator.parts[0]);
   return inner === locator.parts[0] ? locator : { ...locator, parts: [inner, locator.parts[1]] };

@@ -22,7 +22,8 @@ class Trust(LockTest):
                      'let x = read_text("script.hag")', 'write_text("x", "y")', 'upload "script.hag" into css "input"',
                      'screenshot "x.png"', 'save session "x"', 'let x = download { reload }', 'let x = ask "y"',
                      "retry 2 { reload }", "try { reload } catch {}", 'expect true using {soft: true}', 'let x = http_get("/")',
-                     'click css "#${password}"', 'click role link pattern(password)', 'import "std/forms"']:
+                     'click css "#${password}"', 'click role link pattern(password)', 'import "std/forms"',
+                     'expect label "Key" is in viewport', 'let x = property_of(label "Key", "value")', "it.x = 1"]:
             with self.subTest(line):
                 self.assertIn("only what a model may", self.replay(line, status=2))
                 self.assertEqual(self.site.requests, [])

@@ -22,6 +22,8 @@ class Completion(ServerTest):
         self.check('if true { drag css "a" ‸', "to", "with")
         self.check("click role ‸", "button,row", "css")
         self.check("click role row ‸", "containing,first")
+        self.check("click role tab not being ‸", "selected,level", "visible,css")
+        self.check('expect css "a" is ‸', "expanded,in viewport", "level")
         self.check("expect text ‸", "of", "click")
         self.check("let a = extract [‸", "string,number", "css")
         self.check("schema A {}\nschema B {\n  a: ‸\n}", "A,string", "len")
@@ -35,7 +37,7 @@ class Completion(ServerTest):
         self.assertEqual(self.offered("scroll ‸"), {"to", "down", "up", "top", "bottom"})
         self.assertEqual(self.offered("print page.‸"), {"url", "title", "dialog"})
         self.assertEqual(self.offered('expect css "a" is not ‸') - {"not"},
-                         {"visible", "hidden", "present", "enabled", "disabled", "checked", "focused"})
+                         {"visible", "hidden", "present", "enabled", "disabled", "checked", "focused", "selected", "expanded", "pressed", "in viewport"})
 
     def test_nothing_is_offered_in_text_comments_or_new_names(self):
         for marked in ['print "a ‸', 'print "a ‸b"', "print 'a ‸", 'print "a"‸', "# cl‸", "fn f() {\n  # cl‸", "let ‸",

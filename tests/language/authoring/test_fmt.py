@@ -32,6 +32,14 @@ class Layout(HagTest):
             viewport 1, 2
             """)
 
+    def test_filters_defaults_and_changes(self):
+        self.assert_becomes("""
+            fn f(a,b=-1,c={x:[ ]}){a.x[b][ 0 ]=c}
+            expect role heading  not   being  level  2 not  having title  "x"is  not in   viewport""", """
+            fn f(a, b = -1, c = {x: []}) { a.x[b][0] = c }
+            expect role heading not being level 2 not having title "x" is not in viewport
+            """)
+
     def test_lines_and_comments(self):
         self.assert_becomes("""
             # First.\t
