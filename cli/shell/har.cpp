@@ -8,9 +8,9 @@
 
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/net/credentials.hpp"
 #include "runtime/net/http.hpp"
 #include "runtime/net/url.hpp"
-#include "runtime/secrets/names.hpp"
 
 namespace hag::cli::shell {
 namespace {
@@ -18,40 +18,7 @@ namespace {
 using browser::NetworkEntry;
 using Fields = Value::Object;
 
-constexpr const char* stars = "***";
 constexpr int unknown = -1;
-
-bool names_credential(std::string_view name) {
-  return looks_secret(name, Suspicion::wire);
-}
-
-// name=value pairs, as in a query, a fragment or a form.
-std::string mask_pairs(const std::string& text) {
-  static const RE2 pair(R"(([^?#&;=]*)=([^#&]*))", RE2::Latin1);
-  std::string masked;
-  const char* done = text.data();
-  re2::StringPiece rest = text;
-  for (re2::StringPiece name, value; RE2::FindAndConsume(&rest, pair, &name, &value);) {
-    // A value may be an address with pairs of its own.
-    const std::string inner = net::percent_decode({value.data(), value.size()});
-    static const RE2 inner_name(R"([?&#]([^?#&=]*)=)");
-    bool is_hidden = names_credential(net::percent_decode({name.data(), name.size()}));
-    re2::StringPiece inside = inner;
-    for (std::string one; !is_hidden && RE2::FindAndConsume(&inside, inner_name, &one);)
-      is_hidden = names_credential(one);
-    if (!is_hidden || value.empty()) continue;
-    masked.append(done, value.data()).append(stars);
-    done = value.data() + value.size();
-  }
-  return masked.append(done, text.data() + text.size());
-}
-
-std::string mask_address(std::string url) {
-  static const RE2 user(R"(^(\w+://)[^/?#]*@)");
-  RE2::Replace(&url, user, R"(\1)");
-  const size_t pairs = std::min(url.find_first_of("?#;"), url.size());
-  return url.substr(0, pairs) + mask_pairs(url.substr(pairs));
-}
 
 // Browsers leave characters in an address that the schema's `uri` does not allow.
 std::string as_uri(const std::string& url) {
@@ -62,48 +29,10 @@ std::string as_uri(const std::string& url) {
   return url.substr(0, path) + rest;
 }
 
-Value mask_fields(Value value) {
-  if (value.is(Value::Type::list)) {
-    for (Value& item : value.edit_list()) item = mask_fields(std::move(item));
-  } else if (value.is(Value::Type::object)) {
-    for (auto& [name, field] : value.edit_object())
-      field = names_credential(name) && !field.is_null() ? stars : mask_fields(std::move(field));
-  }
-  return value;
-}
-
-std::string mask_parts(const std::string& body) {
-  static const RE2 head(
-      R"re((?i)content-disposition: form-data; name="([^"]*)"[^\r]*(?:\r\n[^\r]+)*\r\n\r\n)re", RE2::Latin1);
-  const std::string boundary = "\r\n" + body.substr(0, body.find('\r'));
-  std::string masked;
-  size_t done = 0;
-  re2::StringPiece rest = body;
-  for (std::string name; RE2::FindAndConsume(&rest, head, &name);) {
-    const size_t start = body.size() - rest.size();
-    if (!names_credential(name) || start < done) continue;
-    masked.append(body, done, start - done).append(stars);
-    done = std::min(body.find(boundary, start), body.size());
-  }
-  return masked.append(body, done);
-}
-
-std::string mask_body(const std::string& body, const std::string& type) {
-  if (type.starts_with("application/x-www-form-urlencoded") && !body.starts_with('{'))
-    return mask_pairs(body);
-  if (type.starts_with("multipart/form-data")) return mask_parts(body);
-  // Pages often send JSON under another type.
-  const Result<Value> json = parse_value(body);
-  if (!json) return type.starts_with("text/plain") ? mask_pairs(body) : body;
-  const Value masked = mask_fields(*json);
-  return masked == *json ? body : dump_value(masked);
-}
-
 Value::List header_list(const NetworkEntry::Headers& headers) {
   Value::List list;
   for (const auto& [name, value] : headers) {
-    list.emplace_back(
-        Fields{{"name", name}, {"value", names_credential(name) ? stars : mask_address(value)}});
+    list.emplace_back(Fields{{"name", name}, {"value", net::mask_header(name, value)}});
   }
   return list;
 }
@@ -129,7 +58,7 @@ std::string version_of(const NetworkEntry& entry) {
 }
 
 Value request_part(const NetworkEntry& entry) {
-  const std::string url = as_uri(mask_address(entry.url));
+  const std::string url = as_uri(net::mask_address(entry.url));
   Fields request = {{"method", entry.method},
                     {"url", url},
                     {"httpVersion", version_of(entry)},
@@ -140,7 +69,8 @@ Value request_part(const NetworkEntry& entry) {
                     {"bodySize", entry.request_body.size()}};
   if (entry.request_body.empty()) return request;
   const std::string type = net::header_value(entry.request_headers, "content-type");
-  request.emplace_back("postData", Fields{{"mimeType", type}, {"text", mask_body(entry.request_body, type)}});
+  request.emplace_back("postData",
+                       Fields{{"mimeType", type}, {"text", net::mask_body(entry.request_body, type)}});
   return request;
 }
 
@@ -149,22 +79,24 @@ Value content_part(const NetworkEntry& entry) {
   Fields content = {{"size", entry.body_bytes}, {"mimeType", entry.mime_type}};
   if (!entry.body) return content;
   const bool is_text = RE2::FullMatch(*entry.body, utf8);
-  content.emplace_back("text", is_text ? mask_body(*entry.body, entry.mime_type) : to_base64(*entry.body));
+  content.emplace_back("text",
+                       is_text ? net::mask_body(*entry.body, entry.mime_type) : to_base64(*entry.body));
   if (!is_text) content.emplace_back("encoding", "base64");
   return content;
 }
 
 Value response_part(const NetworkEntry& entry) {
-  Fields response = {{"status", entry.status},
-                     {"statusText", entry.status_text},
-                     {"httpVersion", version_of(entry)},
-                     {"cookies", Value::List()},
-                     {"headers", header_list(entry.response_headers)},
-                     {"content", content_part(entry)},
-                     {"redirectURL", mask_address(net::header_value(entry.response_headers, "location"))},
-                     {"headersSize", unknown},
-                     {"bodySize", unknown},
-                     {"_transferSize", entry.transferred_bytes}};
+  Fields response = {
+      {"status", entry.status},
+      {"statusText", entry.status_text},
+      {"httpVersion", version_of(entry)},
+      {"cookies", Value::List()},
+      {"headers", header_list(entry.response_headers)},
+      {"content", content_part(entry)},
+      {"redirectURL", net::mask_address(net::header_value(entry.response_headers, "location"))},
+      {"headersSize", unknown},
+      {"bodySize", unknown},
+      {"_transferSize", entry.transferred_bytes}};
   if (!entry.error.empty()) response.emplace_back("_error", entry.error);
   return response;
 }
