@@ -25,6 +25,7 @@ hag_bundle(page_plain plain.ts)
 hag_bundle(page_preload preload.ts)
 hag_bundle(page_tracker tracker.ts)
 hag_bundle(page_recorder record/main.ts)
+hag_bundle(page_travel travel/main.ts)
 
 # The page script and its extension share modules that have state. esbuild splits those off, but only as an ES module,
 # which cannot be evaluated in a page. So the script takes them in, and gives them to the extension through `require`.

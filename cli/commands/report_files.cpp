@@ -26,7 +26,20 @@ constexpr std::array<Format, 3> formats = {{
     {"--html", "Write a report that is one web page", report::write_html},
 }};
 
+std::optional<report::TravelFor> travel_in(const Arguments& arguments) {
+  using enum report::TravelFor;
+  const std::string word = arguments.last("--time-travel").value_or("failures");
+  if (word == "failures") return failures;
+  if (word == "always") return always;
+  return word == "never" ? std::optional(never) : std::nullopt;
+}
+
 }  // namespace
+
+Flag time_travel_flag() {
+  return {"--time-travel", "WHEN",
+          "Record each step's page for the report: failures (the default), always or never"};
+}
 
 std::vector<Flag> report_flags() {
   std::vector<Flag> flags;
@@ -34,6 +47,12 @@ std::vector<Flag> report_flags() {
   for (const Format& format : formats) flags.push_back({format.flag, "FILE", format.help});
   flags.push_back({"--github", "", "Print annotations for GitHub Actions, as `hag run` does there unasked"});
   return flags;
+}
+
+Result<void> check_time_travel(const Arguments& arguments) {
+  if (travel_in(arguments)) return {};
+  return usage_error("--time-travel needs failures, always or never, not " +
+                     quote(arguments.last("--time-travel").value_or("")));
 }
 
 Result<void> check_report_paths(const Arguments& arguments) {
@@ -82,11 +101,19 @@ int write_reports(const report::Report& whole, const Arguments& arguments, bool 
 
 RunReports::RunReports(const Arguments& arguments, const interpreter::Shard& shard, int jobs)
     : arguments_(arguments),
-      collector_(has_evidence() ? report::Collector::Detail::evidence : report::Collector::Detail::output,
-                 [this](const report::Test& test) { add(test); }) {
+      collector_(
+          has_evidence() ? report::Collector::Detail::evidence : report::Collector::Detail::output,
+          [this](const report::Test& test) { add(test); },
+          has_evidence() ? travel_in(arguments).value_or(report::TravelFor::never)
+                         : report::TravelFor::never) {
   const auto now = std::chrono::floor<Duration>(std::chrono::system_clock::now().time_since_epoch());
   report_.runs.push_back(
       {.shard = shard.index, .shards = shard.count, .jobs = jobs, .started_ms = now.count()});
+}
+
+bool RunReports::has_evidence() const {
+  return arguments_.has("--html") || arguments_.has("--json") ||
+         arguments_.last("--time-travel").value_or("never") != "never";
 }
 
 bool RunReports::annotates() const {
@@ -101,10 +128,11 @@ void RunReports::follow(interpreter::Reporters& reporters, const std::vector<Bat
   }
   projects.erase("");
   report_.runs.front().projects.assign(projects.begin(), projects.end());
-  if (is_wanted()) reporters.add(collector_);
+  reporters.add(collector_);
 }
 
 void RunReports::add(const report::Test& test) {
+  if (!is_wanted()) return;
   report_.add(test);
   if (!test.attempts.empty()) files_begun_.insert(test.file);
   has_failure_ = has_failure_ || test.exit_status != 0;

@@ -9,6 +9,8 @@
 namespace hag::cli {
 
 std::vector<Flag> report_flags();
+Flag time_travel_flag();
+Result<void> check_time_travel(const Arguments& arguments);
 
 // Refuses a path that would lose a script or another report, before any time is spent.
 Result<void> check_report_paths(const Arguments& arguments);
@@ -16,7 +18,7 @@ Result<void> check_report_paths(const Arguments& arguments);
 // Writes each that it can, and gives the exit status.
 int write_reports(const report::Report& whole, const Arguments& arguments, bool annotates);
 
-// Keeps of a run what its reports need, and nothing if there are none.
+// Keeps of a run what its reports need, and writes the text file of each failure.
 class RunReports {
  public:
   RunReports(const Arguments& arguments, const interpreter::Shard& shard, int jobs);
@@ -30,7 +32,7 @@ class RunReports {
   int finish(int status);
 
  private:
-  bool has_evidence() const { return arguments_.has("--html") || arguments_.has("--json"); }
+  bool has_evidence() const;
   bool annotates() const;
   bool is_wanted() const { return has_evidence() || arguments_.has("--junit") || annotates(); }
   void add(const report::Test& test);

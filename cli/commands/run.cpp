@@ -193,6 +193,7 @@ int run_once(const Arguments& arguments, TestLines lines) {
     return lines.admits(test) && (!arguments.has("--last-failed") || failed_last_time(test));
   };
   if (const Result<void> paths = check_report_paths(arguments); !paths) return report(paths.error());
+  if (const Result<void> known = check_time_travel(arguments); !known) return report(known.error());
   RunReports reports(arguments, policy->selection.shard, settings->run.jobs);
   interpreter::Diagnostics mistakes;
   const std::vector<Batch>* batches = load_scripts(arguments, &mistakes);
@@ -251,6 +252,7 @@ Command run_command() {
       {"--pause-on-failure", "", "When a test fails, open a prompt on its page and with its names"},
       {"--watch", "", "Run each script again when it, an import or its settings file is saved"},
       record_flag(),
+      time_travel_flag(),
   };
   std::ranges::move(suite_flags(), std::back_inserter(flags));
   std::ranges::move(report_flags(), std::back_inserter(flags));

@@ -17,7 +17,7 @@ bool is_beside_the_point(const std::string& flag) {
   static const std::set<std::string> flags = {
       "--json",      "--junit",       "--html",        "--github", "--map",         "--record", "--quiet",
       "--debug",     "--jobs",        "--shard",       "--grep",   "--grep-invert", "--tag",    "--skip-tag",
-      "--fail-fast", "--run-timeout", "--last-failed", "--watch",  "--project"};
+      "--fail-fast", "--run-timeout", "--last-failed", "--watch",  "--time-travel", "--project"};
   return flags.contains(flag);
 }
 

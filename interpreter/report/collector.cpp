@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "runtime/browser/logs.hpp"
+#include "interpreter/report/failure_text.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
 
@@ -12,6 +12,7 @@ namespace hag::report {
 namespace {
 
 constexpr size_t moments_at_each_end = 500;
+constexpr size_t most_last_steps = 15;
 constexpr size_t most_heals = 1000;
 constexpr size_t longest_moment = 4000;
 constexpr size_t longest_exchange = 200'000;
@@ -46,6 +47,18 @@ bool is_inner(const GroupStarted& group) {
   return group.kind == GroupStarted::Kind::task || group.kind == GroupStarted::Kind::ai;
 }
 
+Moment moment_of(const StepFinished& step) {
+  return {.kind = "step",
+          .text = step.description,
+          .file = step.place.file,
+          .line = step.place.line,
+          .error = message_of(step.error)};
+}
+
+bool is_check(const StepFinished& step) {
+  return step.description.starts_with("expect ") || step.description.starts_with("wait until ");
+}
+
 auto find_heal(std::vector<Heal>& heals, const Healed& event) {
   return std::ranges::find_if(heals, [&](const Heal& heal) {
     return heal.line == event.place.line && heal.file == event.place.file &&
@@ -55,13 +68,18 @@ auto find_heal(std::vector<Heal>& heals, const Healed& event) {
 
 }  // namespace
 
-void Collector::Draft::add(Moment moment, Duration elapsed) {
+Moment Collector::Draft::placed(Moment moment, Duration elapsed) const {
   moment.text = shortened(std::move(moment.text), longest_moment);
   moment.depth = std::ssize(open_groups);
   moment.duration_ms = elapsed.count();
   moment.start_ms = std::max<Count>(0, (elapsed_since(start) - elapsed).count());
-  timeline.emplace(moments++, std::move(moment));
-  if (timeline.size() > 2 * moments_at_each_end) timeline.erase(timeline.lower_bound(moments_at_each_end));
+  return moment;
+}
+
+void Collector::Draft::add(Moment moment, Duration elapsed) {
+  timeline.emplace(moments++, placed(std::move(moment), elapsed));
+  if (timeline.size() > 2 * moments_at_each_end)
+    watch.forget(timeline.extract(timeline.lower_bound(moments_at_each_end)).key());
 }
 
 void Collector::Draft::end_attempt() {
@@ -82,7 +100,8 @@ void Collector::on_attempt_started(int lane, const interpreter::TestCase& /*test
                                    const interpreter::Attempt& attempt) {
   Draft& draft = draft_of(lane);
   if (attempt.number == 1) draft.ended.clear();
-  draft.start = Clock::now();
+  // The browser's logs go by the wall clock, and must agree with the timeline.
+  draft.start = Clock::now() - (std::chrono::system_clock::now() - attempt.started);
   draft.attempt.started_ms = std::chrono::floor<Duration>(attempt.started.time_since_epoch()).count();
 }
 
@@ -98,17 +117,17 @@ void Collector::on_event(int lane, const Event& event) {
   }
   if (const auto* step = std::get_if<AiStepDone>(&event); step != nullptr && step->by != AiStepDone::By::lock)
     draft.attempt.paid_steps.push_back(*step);
+  if (const auto* step = std::get_if<StepFinished>(&event);
+      step != nullptr && detail_ != Detail::outcomes && !draft.attempt.failed_ms) {
+    draft.last_steps.push_back(draft.placed(moment_of(*step), step->elapsed));
+    if (draft.last_steps.size() > most_last_steps) draft.last_steps.pop_front();
+  }
   if (detail_ == Detail::evidence) add_to_timeline(draft, event);
 }
 
 void Collector::add_to_timeline(Draft& draft, const Event& event) {
   if (const auto* step = std::get_if<StepFinished>(&event)) {
-    draft.add({.kind = "step",
-               .text = step->description,
-               .file = step->place.file,
-               .line = step->place.line,
-               .error = message_of(step->error)},
-              step->elapsed);
+    draft.add(moment_of(*step), step->elapsed);
   } else if (const auto* note = std::get_if<Note>(&event)) {
     draft.add({.kind = "note", .text = note->text});
   } else if (const auto* ended = std::get_if<AiStepDone>(&event)) {
@@ -150,6 +169,10 @@ void Collector::on_output(int lane, std::string_view line) {
   if (detail_ != Detail::outcomes) draft_of(lane).add({.kind = "output", .text = std::string(line)});
 }
 
+void Collector::on_loop_progress(int lane, const interpreter::LoopProgress& progress) {
+  draft_of(lane).is_in_parallel_loop = progress.total > 0;
+}
+
 void Collector::on_attempt_ended(int lane, const interpreter::TestCase& test,
                                  const interpreter::Attempt& attempt) {
   Draft& draft = draft_of(lane);
@@ -159,6 +182,14 @@ void Collector::on_attempt_ended(int lane, const interpreter::TestCase& test,
   kept.screenshot = attempt.screenshot;
   if (detail_ == Detail::evidence && !attempt.screenshot.empty())
     kept.image = of_failures_.admit_image(read_file(attempt.screenshot).value_or(""), kept);
+  take_logs(draft, !kept.problems.empty());
+  if (draft.secrets && kept.failed_ms) {
+    // The clean-up may have met a secret that was not known at the failure.
+    kept.snapshot = masked_outline(kept.snapshot, *draft.secrets);
+    std::ignore = write_file(attempt.results_folder / "failure.txt",
+                             draft.secrets->mask(failure_text(test_from(test), kept, draft.last_steps)));
+  }
+  if (detail_ != Detail::evidence) kept.snapshot.clear();
   draft.end_attempt();
   // No verdict follows, and what it spent and healed still counts.
   if (test.is_set_up && attempt.exit_status == 0) {
@@ -183,14 +214,24 @@ void Collector::on_verdict(int lane, const interpreter::Verdict& verdict) {
   if (test.counts()) take_(test);
 }
 
-void Collector::on_page_opened(int /*lane*/, Page& page) {
-  if (detail_ == Detail::evidence) browser::keep_logs(page, {.console = true, .network = true});
+void Collector::on_page_opened(int lane, Page& page) {
+  if (detail_ == Detail::outcomes) return;
+  Draft& draft = draft_of(lane);
+  draft.secrets = page.options().secrets;
+  if (detail_ == Detail::evidence) draft.watch.add(page, travel_ != TravelFor::never);
 }
 
 void Collector::on_page_event(int lane, Page& page, const Event& event) {
   if (detail_ != Detail::evidence) return;
   Draft& draft = draft_of(lane);
-  if (const auto* saved = std::get_if<ScreenshotSaved>(&event)) {
+  if (const auto* step = std::get_if<StepFinished>(&event)) {
+    // A worker's step ran on a page of its own, and earlier.
+    if (!draft.is_in_parallel_loop) draft.watch.end_step(page, draft.moments - 1, is_check(*step));
+  } else if (const auto* done = std::get_if<GroupFinished>(&event);
+             done != nullptr && !is_inner(done->group)) {
+    // Here, rather than when the attempt has ended, so that other lanes do not wait for it.
+    take_logs(draft, done->error.has_value());
+  } else if (const auto* saved = std::get_if<ScreenshotSaved>(&event)) {
     std::string image = of_steps_.saved_picture(page, saved->path, draft.attempt);
     draft.add(
         {.kind = "screenshot", .text = page.options().secrets.mask(saved->path), .image = std::move(image)});
@@ -202,10 +243,37 @@ void Collector::on_page_event(int lane, Page& page, const Event& event) {
 }
 
 void Collector::on_page_done(int lane, Page& page, bool failed) {
-  if (detail_ != Detail::evidence) return;
-  Attempt& attempt = draft_of(lane).attempt;
-  if (failed) of_failures_.take_snapshot(page, attempt);
-  (failed ? of_failures_ : of_steps_).take_logs(page, attempt);
+  if (detail_ == Detail::outcomes) return;
+  Draft& draft = draft_of(lane);
+  if (failed) draft.attempt.failed_ms = elapsed_since(draft.start).count();
+  if (keeps_travel(failed)) draft.watch.complete(page);
+  if (!failed) return;
+  if (detail_ == Detail::evidence) {
+    of_failures_.take_snapshot(page, draft.attempt);
+  } else if (!page.context().is_hung) {
+    Evidence(SIZE_MAX).take_snapshot(page, draft.attempt);
+  }
+}
+
+bool Collector::keeps_travel(bool failed) const {
+  return travel_ == TravelFor::always || (failed && travel_ == TravelFor::failures);
+}
+
+void Collector::take_logs(Draft& draft, bool failed) {
+  if (!draft.secrets) return;
+  const Secrets& secrets = *draft.secrets;
+  Attempt& attempt = draft.attempt;
+  PageWatch::Yield yield = draft.watch.finish(keeps_travel(failed), secrets, draft.start);
+  std::ranges::move(yield.left_out, std::back_inserter(attempt.left_out));
+  if (yield.travel)
+    (failed ? travel_of_failures_ : travel_of_passes_).take_travel(std::move(*yield.travel), attempt);
+  for (auto& [serial, stop] : yield.stops) {
+    const auto moment = draft.timeline.find(serial);
+    if (attempt.travel && moment != draft.timeline.end()) moment->second.stop = std::move(stop);
+  }
+  Evidence& evidence = failed ? of_failures_ : of_steps_;
+  evidence.take_console(std::move(yield.console), secrets, attempt);
+  evidence.take_network(std::move(yield.network), secrets, attempt);
 }
 
 }  // namespace hag::report

@@ -60,7 +60,10 @@ Result<void> stream_json(const Report& report, const std::function<void(std::str
     write("\n],\n");
     is_first = true;
   }
-  write("\"sources\": [");
+  write("\"files\": [");
+  for (const auto& [name, content] : report.files) write_item(Pair{name, content});
+  is_first = true;
+  write("\n],\n\"sources\": [");
   for (const auto& [file, text] : report.sources) write_item(Source{file, text});
   write("\n]\n}\n");
   return {};

@@ -5,6 +5,7 @@
 
 #include "interpreter/report/codec.hpp"
 #include "interpreter/report/report.hpp"
+#include "interpreter/report/travel.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
 
@@ -17,6 +18,7 @@ struct Part {
   std::vector<Test> tests;
   std::vector<Test> set_ups;
   std::vector<Source> sources;
+  std::vector<Pair> files;
 
   static void fields(auto& self, auto&& visit) {
     visit("runs", self.runs);
@@ -24,6 +26,7 @@ struct Part {
     visit("tests", self.tests);
     visit("set_ups", self.set_ups);
     visit("sources", self.sources);
+    visit("files", self.files);
   }
 };
 
@@ -79,13 +82,17 @@ class Merger {
         }
         note_if_hidden(known->second, seen);
         known->second = seen;
-        into_.add(test);
+        into_.add(within_room(test));
       }
     }
     for (const auto& [other, count] : shared)
       warnings.push_back(fmt::format("{} and {} share {} of their tests; the later result of each counts",
                                      other, file, count));
     for (const Source& source : part.sources) into_.sources.emplace(source.file, source.text);
+    for (const Pair& one : part.files) {
+      if (!into_.files.contains(one.name) && has_room(one.value.size()))
+        into_.files.emplace(one.name, one.value);
+    }
     for (const std::string& error : part.errors) add_error(error);
   }
 
@@ -136,6 +143,21 @@ class Merger {
                           dropped.origin.file, kept.origin.file));
   }
 
+  bool has_room(size_t bytes) {
+    const bool fits = bytes <= room_for_travel_;
+    if (fits) room_for_travel_ -= bytes;
+    return fits;
+  }
+
+  Test within_room(Test test) {
+    for (Attempt& attempt : test.attempts) {
+      if (!attempt.travel || has_room(size_of(*attempt.travel))) continue;
+      attempt.travel.reset();
+      attempt.left_out.emplace_back("time travel, since the merged report is full");
+    }
+    return test;
+  }
+
   void add_error(const std::string& error) {
     if (std::ranges::find(into_.errors, error) == into_.errors.end()) into_.errors.push_back(error);
   }
@@ -150,6 +172,7 @@ class Merger {
   }
 
   Report& into_;
+  size_t room_for_travel_ = size_t{192} << 20;  // A browser cannot read a report of 512 MiB.
   std::map<std::pair<Count, Run::Suite>, Origin> shards_;
   std::map<Test::Key, Sighting> tests_;
 };

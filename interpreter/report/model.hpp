@@ -11,11 +11,11 @@
 
 #include <hag/events.hpp>
 #include "interpreter/report/reporter.hpp"
+#include "interpreter/report/travel_model.hpp"
 
 namespace hag::report {
 
 using Status = interpreter::Verdict::Status;
-using Count = std::int64_t;
 
 struct Usage {
   Count calls = 0;
@@ -104,6 +104,7 @@ struct Moment {
   std::optional<std::string> error;
   std::optional<std::string> image;  // A data: URL.
   std::optional<Exchange> exchange;
+  std::optional<Stop> stop;
 
   static void fields(auto& self, auto&& visit) {
     visit("kind", self.kind);
@@ -116,6 +117,7 @@ struct Moment {
     visit("error", self.error);
     visit("image", self.image);
     visit("exchange", self.exchange);
+    visit("stop", self.stop);
   }
 };
 
@@ -144,6 +146,9 @@ struct Request {
   Count status = 0;
   std::string error;
   Count bytes = 0;
+  // These come with time travel.
+  std::optional<Payload> sent;
+  std::optional<Payload> received;
 
   static void fields(auto& self, auto&& visit) {
     visit("start_ms", self.start_ms);
@@ -154,6 +159,8 @@ struct Request {
     visit("status", self.status);
     visit("error", self.error);
     visit("bytes", self.bytes);
+    visit("sent", self.sent);
+    visit("received", self.received);
   }
 };
 
@@ -173,6 +180,8 @@ struct Attempt {
   std::vector<Message> console;
   std::vector<Request> network;
   std::vector<std::string> left_out;  // What a limit kept from the report, in words.
+  std::optional<Count> failed_ms;     // What comes after it is clean-up.
+  std::optional<Travel> travel;
 
   static void fields(auto& self, auto&& visit) {
     visit("started_ms", self.started_ms);
@@ -187,6 +196,8 @@ struct Attempt {
     visit("console", self.console);
     visit("network", self.network);
     visit("left_out", self.left_out);
+    visit("failed_ms", self.failed_ms);
+    visit("travel", self.travel);
   }
 };
 

@@ -17,6 +17,9 @@ void Report::add(const Test& test) {
     spool_ = {std::tmpfile(), [](std::FILE* file) { return std::fclose(file); }};
     if (spool_) ::fcntl(::fileno(spool_.get()), F_SETFD, FD_CLOEXEC);
   }
+  for (const Attempt& attempt : test.attempts) {
+    if (attempt.travel) files.insert(attempt.travel->files.begin(), attempt.travel->files.end());
+  }
   const std::string json = dump_value(encode(test));
   if (!spool_ || std::fwrite(json.data(), 1, json.size(), spool_.get()) != json.size() ||
       std::fflush(spool_.get()) != 0) {

@@ -27,6 +27,7 @@ class Report {
 
   std::vector<Run> runs;
   std::map<std::string, std::string> sources;  // By file.
+  std::map<std::string, std::string> files;    // Those of time travel, by name.
   std::vector<std::string> errors;             // What went wrong outside any test.
   bool is_merged = false;
 

@@ -10,6 +10,7 @@ import { matchesOf } from "./locate/target";
 import { Obstacle } from "./outcome";
 import type { Request } from "./request";
 import { controlOf } from "./input/controls";
+import { noteSettled } from "./travel/hook";
 
 interface Unanswered {
   name: string;
@@ -213,6 +214,7 @@ export async function requireEffectsDone(call: Call, caution: Caution): Promise<
     if (caution.isPatient) await sitOutTimers(caution);
     throw obstacle;
   }
+  noteSettled();
   if (!call.locator && !call.isInput && caution.purpose !== "read") return;
   if (call.items) {
     requireFillsKept(leaveToSingleRead, false);

@@ -19,6 +19,7 @@ import { fieldOf } from "./input/typing";
 import { matchesOf, requireNoRival, theOne, visibleAmong } from "./locate/target";
 import { amongAllRows, requireWholeList, withoutFilter } from "./locate/undrawn";
 import { controlOf, focusedElement, isEnabled } from "./input/controls";
+import { noteTargets } from "./travel/hook";
 
 type OfOne = keyof typeof readsOfOne;
 
@@ -98,6 +99,7 @@ export function readNow(request: ReadRequest): unknown {
     () => (isAboutColumn ? unlessNoColumn(() => matchesOf(request)) : matchesOf(request)),
     (found) => kind === "count" || kind === "all" || (kind === "visible" && !found.some(isVisible)),
   );
+  noteTargets(request, all);
   if (request.locator.kind === "playwright") {
     if (kind === "count" || kind === "all") return kind === "count" ? all.length : bind(all);
     requireNoRival(request, all);

@@ -3,6 +3,7 @@ import { hasEverScheduled, nextChange, nextFrame, quietFor, runsCallbacks } from
 import type { Locator } from "./locate/locator";
 import { Obstacle } from "./outcome";
 import type { HealRequest } from "./heal/request";
+import { noteSteady } from "./travel/hook";
 
 /** What a document cannot see of the frame elements around it. */
 export interface FrameState {
@@ -52,7 +53,9 @@ export async function keepTrying<Value>(request: Request, attempt: (afterFrame: 
   for (;;) {
     const start = performance.now();
     try {
-      return attempt(afterFrame);
+      const value = attempt(afterFrame);
+      noteSteady(request);
+      return value;
     } catch (error) {
       if (!(error instanceof Obstacle) || start >= (error.isMotion ? limit : end) || !runsCallbacks()) throw error;
       afterFrame = error.isMotion;

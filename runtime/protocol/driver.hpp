@@ -9,6 +9,8 @@
 
 namespace hag::protocol {
 
+class DomRecorder;
+
 // Code asks for these, and never which browser it has. The defaults are Chromium's.
 struct Capabilities {
   std::string name = "Chromium";  // For messages.
@@ -134,6 +136,8 @@ class Driver : public Monitor {
   virtual Result<void> delete_cookie(const Tab& tab, const Value& cookie, const Deadline& deadline) = 0;
   // A person answers the context's dialogs from now on. The result lasts as long as the driver.
   virtual Attendance& attend(BrowserContext& context, PersonListener listener) = 0;
+  // For time travel. Null from a driver that cannot do it.
+  virtual std::shared_ptr<DomRecorder> record_dom(BrowserContext& /*context*/) { return nullptr; }
 
   // Tabs.
 

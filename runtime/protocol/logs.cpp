@@ -36,6 +36,7 @@ void Logs::add(ConsoleEntry entry) {
 }
 
 void Logs::add(const std::string& id, NetworkEntry request) {
+  request.id = id;
   network_bytes += weight_of(request);
   network.push_back(std::make_shared<Request>(Request{std::move(request), ++requests_seen}));
   in_flight[id] = network.back();

@@ -43,6 +43,7 @@ struct NetworkEntry {
   using Headers = std::vector<std::pair<std::string, std::string>>;
 
   WallTime time;
+  std::string id;    // The hops of a redirect share it.
   std::string tab;   // Its id.
   std::string type;  // "Document", "Fetch", "Image"…
   std::string method;

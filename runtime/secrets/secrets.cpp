@@ -158,6 +158,14 @@ std::string mask_declared(const Secrets& secrets, std::string_view text) {
   return cover_secrets(secrets.state(), text, Cover::stars, Typed::left);
 }
 
+std::vector<std::pair<size_t, size_t>> places_of_secrets(const Secrets& secrets, std::string_view text) {
+  const std::shared_lock lock(secrets.state().mutex);
+  std::vector<std::pair<size_t, size_t>> places;
+  for (const Echo& echo : echoes_to_cover(secrets.state(), text, Typed::covered))
+    places.emplace_back(echo.begin, echo.end);
+  return places;
+}
+
 bool holds_secret(const Secrets& secrets, std::string_view text) {
   const std::shared_lock lock(secrets.state().mutex);
   return !find_echoes(text, secrets.state().values).empty();

@@ -36,6 +36,9 @@ std::string mask_distinctive(const Secrets& secrets, std::string_view text);
 // Like Secrets::mask, but leaves all typed passwords.
 std::string mask_declared(const Secrets& secrets, std::string_view text);
 
+// Where Secrets::mask would cover `text`: each stretch's first byte and the one past its last.
+std::vector<std::pair<size_t, size_t>> places_of_secrets(const Secrets& secrets, std::string_view text);
+
 // Whether `mask_declared` would find anything in `text`.
 bool holds_secret(const Secrets& secrets, std::string_view text);
 

@@ -23,9 +23,10 @@ function problemView(problem: Problem, sources: Sources): HTMLElement {
 /** The last things that went wrong in the page, which are often the cause. */
 function cluesView(attempt: Attempt): HTMLElement | false {
   const clue = (kind: string, text: string): HTMLElement => h("li", { title: text }, h("span.quiet", {}, kind), text);
+  const isEarlier = ({ start_ms }: { start_ms: number }): boolean => start_ms <= (attempt.failed_ms ?? Infinity);
   const clues = [
-    ...attempt.network.filter(isBad).slice(-2).map((one) => clue("network", `${one.error || one.status} ${one.method} ${one.url}`)),
-    ...attempt.console.filter(({ level }) => level === "error").slice(-2).map(({ text }) => clue("console", text)),
+    ...attempt.network.filter(isEarlier).filter(isBad).slice(-2).map((one) => clue("network", `${one.error || one.status} ${one.method} ${one.url}`)),
+    ...attempt.console.filter(isEarlier).filter(({ level }) => level === "error").slice(-2).map(({ text }) => clue("console", text)),
   ];
   return clues.length > 0 && add(h("ul.clues", { "aria-label": "Errors in the page" }), clues);
 }

@@ -2,7 +2,7 @@
 import { add, type Child, h, picture, tabs } from "./dom";
 import { type Attempt, type Heal, isBad, type Message, type Moment, type Request } from "./model";
 import { coloured } from "./source";
-import { sizeText, spanOf, timeText, tokensText } from "./words";
+import { outcomeOf, sizeText, spanOf, timeText, tokensText } from "./words";
 
 // The traits of a fingerprint that mean something to a person.
 const TRAITS = { role: "Role", names: "Name", marks: "Attributes", row: "Row", section: "Section", topic: "Topic", beside: "Beside", place: "Inside" };
@@ -20,7 +20,7 @@ function row(level: string, ...cells: Child[]): HTMLElement {
   return h("tr", { "data-level": level }, ...cells.map((cell) => h("td", {}, cell)));
 }
 
-function consoleTable(messages: Message[]): HTMLElement {
+export function consoleTable(messages: Message[]): HTMLElement {
   const origin = ({ url, line }: Message): Child =>
     url && h("span", { title: url }, `${url.replace(/[?#].*/s, "").split("/").at(-1) ?? ""}:${line}`);
   return table("console", ["At", "Level", "Message", "From"], messages.map((one) => row(one.level, timeText(one.start_ms), one.level, one.text, origin(one))));
@@ -30,7 +30,7 @@ function networkTable(requests: Request[], whole: number): HTMLElement {
   const rows = requests.map((one) =>
     row(
       isBad(one) ? "error" : "log",
-      one.error.replace("net::ERR_", "") || (one.status > 0 ? String(one.status) : "pending"),
+      outcomeOf(one),
       one.method,
       one.url,
       one.type,

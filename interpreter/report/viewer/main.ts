@@ -1,12 +1,14 @@
 // The HTML report: reads the JSON in its own file, and lays out the summary, the list and the chosen test.
 import { testView } from "./detail";
 import { button, h } from "./dom";
+import { files } from "./history";
 import { listView, type View } from "./list";
 import { type Report, STATUSES } from "./model";
 import { counted, timeText, tokensText, wordFor } from "./words";
 
 const report = JSON.parse(document.getElementById("report")?.textContent ?? "") as Report;
 const sources = new Map(report.sources.map(({ file, text }) => [file, text]));
+for (const { name, value } of report.files) files.set(name, value);
 const { summary, runs, gaps } = report;
 const present = STATUSES.filter((status) => summary[status] > 0);
 const headline = present.map((status) => `${summary[status]} ${wordFor(status)}`).join(", ") || "No tests";

@@ -30,6 +30,38 @@ export interface Heal extends Place {
   image: string;
 }
 
+export interface Pair {
+  name: string;
+  value: string;
+}
+
+export interface Stop {
+  tab: string;
+  before: number;
+  after: number;
+  target: number;
+}
+
+export interface Notice {
+  text: string;
+  start_ms: number;
+  end_ms?: number;
+  snapshot: number;
+}
+
+export interface Travel {
+  snapshots: { start_ms: number; frame: string; json: string }[];
+  links: Pair[];
+  resources: Pair[];
+  notices: Notice[];
+  end?: Stop;
+}
+
+export interface Payload {
+  headers: Pair[];
+  body: string;
+}
+
 export interface Moment extends Place {
   kind: string;
   text: string;
@@ -39,6 +71,7 @@ export interface Moment extends Place {
   error?: string;
   image?: string;
   exchange?: { usage: Usage; prompt: string; reply: string };
+  stop?: Stop;
 }
 
 export interface Message {
@@ -58,6 +91,8 @@ export interface Request {
   status: number;
   error: string;
   bytes: number;
+  sent?: Payload;
+  received?: Payload;
 }
 
 export interface Attempt {
@@ -71,6 +106,8 @@ export interface Attempt {
   console: Message[];
   network: Request[];
   left_out: string[];
+  failed_ms?: number;
+  travel?: Travel;
 }
 
 export interface Test extends Place {
@@ -93,6 +130,7 @@ export interface Report {
   gaps: string[];
   tests: Test[];
   set_ups: Test[];
+  files: Pair[];
   sources: { file: string; text: string }[];
 }
 

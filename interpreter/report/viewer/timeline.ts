@@ -2,6 +2,7 @@
 import { add, chooser, h, reveal } from "./dom";
 import type { Attempt, Moment, Test } from "./model";
 import { coloured, type Sources, sourceView } from "./source";
+import { TravelView } from "./travel";
 import { spanOf, timeText, tokensText } from "./words";
 
 const SIGNS: Record<string, string> = { step: "✓", group: "▾", model: "◆", heal: "↝", screenshot: "▣", output: "›" };
@@ -29,6 +30,7 @@ function rowOf(moment: Moment, whole: number): HTMLElement {
 export function timelineView(test: Test, attempt: Attempt, sources: Sources, open: (moment: Moment) => void): HTMLElement {
   const { timeline, problems } = attempt;
   const source = sourceView(sources, problems);
+  const travel = attempt.travel && new TravelView(attempt, attempt.travel);
   const rows = timeline.map((moment) => {
     const row = rowOf(moment, attempt.duration_ms);
     row.addEventListener("click", () => open(moment));
@@ -42,6 +44,7 @@ export function timelineView(test: Test, attempt: Attempt, sources: Sources, ope
   const choice = chooser(rows, "y", (index, row) => {
     // A line with no place of its own belongs to the one before it.
     source.show(timeline.slice(0, index + 1).findLast(({ file }) => file) ?? test);
+    travel?.choose(index);
     queueMicrotask(() => reveal(row, box));
   });
   const [problem] = problems;
@@ -49,5 +52,7 @@ export function timelineView(test: Test, attempt: Attempt, sources: Sources, ope
   choice.choose(failing >= 0 ? failing : problem ? rows.length : 0);
   if (problem?.file) source.show(problem);
   else if (rows.length === 0) source.show(test);
-  return h("div.beside", {}, h("section.card.timeline", {}, h("h3", {}, "Steps"), box), source.element);
+  if (problem && !timeline[failing]?.stop) travel?.showEnd();
+  const steps = h("section.card.timeline", {}, h("h3", {}, "Steps"), box);
+  return travel?.arrange(steps, source.element, (index) => choice.choose(index)) ?? h("div.beside", {}, steps, source.element);
 }

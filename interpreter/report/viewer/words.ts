@@ -1,6 +1,6 @@
 // Numbers and statuses as people read them.
 import { h } from "./dom";
-import type { Status, Usage } from "./model";
+import type { Request, Status, Usage } from "./model";
 
 const SIGNS: Record<Status, string> = { passed: "✓", failed: "✕", interrupted: "!", flaky: "↻", skipped: "–", not_run: "·" };
 
@@ -9,6 +9,10 @@ export const capital = (text: string): string => text.charAt(0).toUpperCase() + 
 
 export function signOf(status: Status): HTMLElement {
   return h("span.sign", { "data-status": status, role: "img", "aria-label": wordFor(status) }, SIGNS[status]);
+}
+
+export function outcomeOf({ error, status }: Request): string {
+  return error.replace("net::ERR_", "") || (status > 0 ? String(status) : "pending");
 }
 
 export function timeText(ms: number): string {

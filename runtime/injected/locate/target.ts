@@ -8,6 +8,7 @@ import { extension } from "../parts";
 import { whyUnsuited } from "./playwright-rules";
 import { isSettled, keepTrying, type Request } from "../request";
 import { controlOf, whyDisabled, whyInert } from "../input/controls";
+import { noteTargets } from "../travel/hook";
 
 function plural(elements: Element[]): string {
   const [role, ...others] = new Set(elements.slice(0, 100).map(roleOf));
@@ -54,6 +55,7 @@ export function theOne(request: Request, mayBeHidden: (element: Element) => bool
   if (flaw !== null) throw new Obstacle(`${request.subject} ${flaw}`);
   const visible = all.filter(isVisible);
   const rivals = visible.length > 0 ? withinReach(visible) : all.filter(mayBeHidden);
+  noteTargets(request, rivals);
   const healer = request.heal && extension.healer;
   const fingerprint = request.heal?.fingerprint;
   if (healer && fingerprint) return healer.recognise(request, fingerprint, rivals);

@@ -23,6 +23,9 @@ void adopt_frame_tree(const TabEvent& event, const Value& tree);
 // The Network and Fetch domains.
 void on_network_event(const TabEvent& event);
 
+// The bytes in a reply to Network.getResponseBody.
+std::string body_in(const Value& reply);
+
 // Asks for the body of the event's request. `on_body` gets nothing if the browser no longer has it.
 void fetch_body(const TabEvent& event, const std::function<void(std::optional<std::string>)>& on_body);
 

@@ -115,11 +115,14 @@ void on_request_end(const TabEvent& event) {
 
 }  // namespace
 
+std::string body_in(const Value& reply) {
+  const std::string& body = reply["body"].text_or_empty();
+  return reply["base64Encoded"].is_true() ? from_base64(body) : body;
+}
+
 void fetch_body(const TabEvent& event, const std::function<void(std::optional<std::string>)>& on_body) {
   const auto decode = [on_body](const Result<Value>& reply) {
-    if (!reply) return on_body(std::nullopt);
-    const std::string& body = (*reply)["body"].text_or_empty();
-    on_body((*reply)["base64Encoded"].is_true() ? from_base64(body) : body);
+    on_body(reply ? std::optional(body_in(*reply)) : std::nullopt);
   };
   event.connection.send(event.message.session, "Network.getResponseBody",
                         {{"requestId", event.message.params["requestId"]}}, decode);
