@@ -40,7 +40,7 @@ class HyperAgent(HagTest):
         steps = START, act("click", instruction='Click "Save" ${now}')
         self.assertIn(r'click xpath "//a" using {said: "Click \"Save\" \${now}"}', self.gen(*steps).stdout)
         self.assertIn('{"said", ', self.gen(*steps, arguments=("--to", "cpp")).stdout)
-        self.assertIn("asRecorded({ sentence: ", self.gen(*steps, arguments=("--to", "playwright")).stdout)
+        self.assertIn("{ sentence: ", self.gen(*steps, arguments=("--to", "playwright")).stdout)
         self.gen(*steps, arguments=("-o", "out.txt"))
         self.assertIn("using {said: ", (self.folder / "out.txt").read_text())
 

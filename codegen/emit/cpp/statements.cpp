@@ -5,6 +5,7 @@
 #include "codegen/emit/comments.hpp"
 #include "codegen/emit/cpp/printer.hpp"
 #include "codegen/emit/hag/terms.hpp"
+#include "codegen/emit/typed/recorded_checks.hpp"
 #include "codegen/lock/lock.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 
@@ -39,17 +40,6 @@ std::optional<Method> method_for(std::string_view verb) {
 std::string limit_literal(Duration limit) {
   return limit.count() % 1000 == 0 ? fmt::format("{}s", limit.count() / 1000)
                                    : fmt::format("{}ms", limit.count());
-}
-
-// With the best of its fallbacks, unless a fingerprint can do better.
-Term with_fallback(const Act& act, size_t at) {
-  const Term& operand = act.operands[at];
-  if (at >= act.clues.size() || act.clues[at].fallbacks.empty() || !act.clues[at].fingerprint.is_null())
-    return operand;
-  const auto* first = operand.as<LocatorTerm>();
-  const auto* second = act.clues[at].fallbacks[0].as<LocatorTerm>();
-  if (first == nullptr || second == nullptr) return operand;
-  return {LocatorTerm{.kind = Locator::Kind::either, .parts = {*first, *second}}};
 }
 
 }  // namespace

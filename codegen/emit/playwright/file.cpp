@@ -8,15 +8,23 @@
 #include "codegen/emit/playwright/patterns.hpp"
 #include "codegen/emit/playwright/printer.hpp"
 #include "codegen/emit/playwright/writer.hpp"
-#include "embedded/playwright_checks.hpp"
-#include "embedded/playwright_engine.hpp"
+#include "embedded/page_extension.hpp"
+#include "embedded/page_hooks.hpp"
+#include "embedded/page_plain.hpp"
+#include "embedded/page_script.hpp"
+#include "embedded/page_tracker.hpp"
+#include "embedded/playwright_driver.hpp"
 #include "embedded/playwright_files.hpp"
+#include "embedded/playwright_locators.hpp"
 #include "embedded/playwright_network.hpp"
 #include "embedded/playwright_numbers.hpp"
 #include "embedded/playwright_page.hpp"
 #include "embedded/playwright_pager.hpp"
 #include "embedded/playwright_parallel.hpp"
-#include "embedded/playwright_recorded.hpp"
+#include "embedded/playwright_reads.hpp"
+#include "embedded/playwright_sessions.hpp"
+#include "embedded/playwright_steps.hpp"
+#include "embedded/playwright_tabs.hpp"
 #include "embedded/playwright_times.hpp"
 #include "embedded/playwright_values.hpp"
 #include "runtime/browser/steps/verbs.hpp"
@@ -31,7 +39,8 @@ constexpr std::string_view taken_in_typescript =
     " AbortSignal BigInt CDPSession Extras Function Headers Intl Stub Symbol URLSearchParams WeakMap WeakSet"
     " consoleOf devtoolsOf extrasOf fetch parseInt requestsGiven requestsOf setTimeout stubsOf"
     " Array Boolean Browser BrowserContext Buffer Date JSON Map Set TextDecoder TypeError URL baseExpect "
-    "browser kept_ Error FrameLocator Infinity Locator Math NaN Number Object Page Promise Proxy Record "
+    "browser kept_ fingerprints_ ElementHandle Error Frame Infinity Locator Math NaN Number Object Page "
+    "Promise Proxy Record "
     "RegExp "
     "String"
     " arguments async await break case catch class console const continue debugger default delete do document"
@@ -51,15 +60,21 @@ bool types_computed_text(const Flow& flow) {
   });
 }
 
+bool gives_input(const std::string& verb) {
+  return operand_index(verb, OperandRole::target) || has_trait(verb, Trait::by_coordinates);
+}
+
 // The helpers have marks that stand for parts of hag's own code.
 std::string with_own_code(std::string helpers) {
   const std::string_view pager = embedded::playwright_pager;
-  const std::array<std::pair<std::string_view, std::string>, 5> parts = {{
+  const std::array<std::pair<std::string_view, std::string>, 7> parts = {{
       {"NUMBER_PATTERNS", number_patterns_literal()},
       {"PAGER_SOURCE\n", std::string(pager.substr(pager.find("function signsOfMore")))},
-      {"ENGINE_SOURCE", typescript_literal(embedded::playwright_engine)},
-      {"RECORDED_SOURCE", typescript_literal(embedded::playwright_recorded)},
-      {"CHECKS_SOURCE", typescript_literal(embedded::playwright_checks)},
+      {"HOOKS_SOURCE", typescript_literal(embedded::page_hooks)},
+      {"TRACKER_SOURCE", typescript_literal(embedded::page_tracker)},
+      {"PLAIN_SOURCE", typescript_literal(embedded::page_plain)},
+      {"SCRIPT_SOURCE", typescript_literal(embedded::page_script)},
+      {"EXTENSION_SOURCE", typescript_literal(embedded::page_extension)},
   }};
   for (const auto& [mark, code] : parts) {
     if (const size_t at = helpers.find(mark); at != std::string::npos) helpers.replace(at, mark.size(), code);
@@ -72,7 +87,9 @@ std::string with_own_code(std::string helpers) {
 PlaywrightPrinter::PlaywrightPrinter(const Recording& recording)
     : Printer(recording,
               {"Playwright",
-               {embedded::playwright_page, embedded::playwright_values, embedded::playwright_numbers,
+               {embedded::playwright_page, embedded::playwright_driver, embedded::playwright_locators,
+                embedded::playwright_reads, embedded::playwright_steps, embedded::playwright_tabs,
+                embedded::playwright_sessions, embedded::playwright_values, embedded::playwright_numbers,
                 embedded::playwright_files, embedded::playwright_times, embedded::playwright_network,
                 embedded::playwright_parallel},
                taken_in_typescript,
@@ -85,8 +102,8 @@ PlaywrightPrinter::PlaywrightPrinter(const Recording& recording)
       masks_(has_secrets() || types_computed_text(recording.flow)) {}
 
 std::string_view PlaywrightPrinter::type_of(Shape shape) {
-  constexpr std::array types = {"void",   "string",  "number", "boolean", "any",
-                                "RegExp", "Locator", "any[]",  "any",     "any"};
+  constexpr std::array types = {"void",   "string", "number", "boolean", "any",
+                                "RegExp", "Target", "any[]",  "any",     "any"};
   return types.at(static_cast<size_t>(shape));
 }
 
@@ -143,10 +160,7 @@ void PlaywrightPrinter::print(const Block& block) {
     case Block::Kind::download:
       return print_action(awaits("download"), block.flow);
     case Block::Kind::response:
-      return print_action(
-          awaits("response") + ", " +
-              glob_literal(constant_of(block.head).value_or(Value()).text_or_empty(), "").value_or(head),
-          block.flow);
+      return print_action(awaits("response") + ", " + head, block.flow);
     case Block::Kind::session:
       if (is_page_shared_) return print_shared_session(block, head);
       return print_callback(
@@ -164,16 +178,15 @@ void PlaywrightPrinter::print(const Block& block) {
   if (block.kind == Block::Kind::for_loop) {
     const Shape shape = outline_.shape_of(block.head);
     const std::string items =
-        shape == Shape::locator ? fmt::format("await {}({})", helpers_.use("matchesOf"), head)
+        shape == Shape::locator ? fmt::format("await {}(page, {})", helpers_.use("matchesOf"), head)
         : shape == Shape::list  ? head
-                                : fmt::format("await {}({})", helpers_.use("itemsOf"), head);
+                                : fmt::format("await {}(page, {})", helpers_.use("itemsOf"), head);
     out_.open(fmt::format(
         "for {}({} {} of {}) {{", operation_in(block.head, "every page") != nullptr ? "await " : "",
         outline_.reassigned.contains(block.name) ? "let" : "const", declare(block.name), items));
   } else {
     out_.open("while (" + head + ") {");
   }
-  is_stirred_ = true;
   print_loop_body(block.flow);
   out_.close();
   leave_scope();
@@ -234,7 +247,6 @@ void PlaywrightPrinter::print_inputs(const Case& one) {
 void PlaywrightPrinter::print_case(const Case& one, const std::string& title) {
   const std::string row = one.setting("rows") != nullptr ? name_of(one.test->name) : "";
   enter_scope();
-  is_stirred_ = false;
   const std::string fixture = is_page_shared_ ? temporary("firstTab") : "";
   out_.open(fmt::format("test({}, async ({{ page{} }}) => {{", title, is_page_shared_ ? ": " + fixture : ""));
   if (is_page_shared_) out_.add("page = " + fixture + ";");
@@ -250,7 +262,7 @@ void PlaywrightPrinter::print_case(const Case& one, const std::string& title) {
     out_.close();
   }
   // Playwright would close a page that the last step has only begun to load.
-  if (is_stirred_) call(helpers_.use("settled"), {"page"});
+  if (std::ranges::any_of(outline_.verbs, gives_input)) call_helper("windDown", {});
   out_.close("});");
   leave_scope();
 }
@@ -301,10 +313,13 @@ void PlaywrightPrinter::print_set_up() {
   out_.add("// Each test starts with the variables as this leaves them.\nlet kept_: any;");
   out_.open("test.beforeAll(async ({ browser }) => {");
   out_.add("test.setTimeout(0);");
+  out_.open(fmt::format("kept_ = await {}(async () => {{", helpers_.use("setUpOnce")));
   out_.add(
       fmt::format("{}page = await {}(browser);", is_page_shared_ ? "" : "let ", helpers_.use("pageApart")));
   print_inputs(*outline_.set_up);
-  out_.add(fmt::format("kept_ = [{}];\nawait page.context().close();", listed(names)));
+  if (std::ranges::any_of(outline_.verbs, gives_input)) call_helper("windDown", {});
+  out_.add(fmt::format("await page.context().close();\nreturn [{}];", listed(names)));
+  out_.close("});");
   out_.close("});");
   out_.add(fmt::format("test.beforeEach(() => {{\n  [{}] = kept_;\n}});", listed(names)));
   leave_scope();
@@ -323,11 +338,15 @@ Result<std::string> PlaywrightPrinter::file(std::string_view name) {
 
   helpers_.use("limits");
   if (masks_) helpers_.use("maskErrors");
-  const std::string body = with_own_code(helpers_.used_source()) + out_.text();
+  if (RE2::PartialMatch(out_.text(), R"([:<] ?Target\b)")) helpers_.use("Target");
+  std::string seen;
+  for (const std::string& json : fingerprints_) seen += "  " + typescript_literal(json) + ",\n";
+  const std::string body = with_own_code(helpers_.used_source()) +
+                           (seen.empty() ? "" : "\nconst fingerprints_ = [\n" + seen + "];\n") + out_.text();
   std::vector<std::string> imports = {"expect as baseExpect", "test"};
   for (const std::string type :
-       {"Browser", "BrowserContext", "CDPSession", "FrameLocator", "Locator", "Page"}) {
-    if (RE2::PartialMatch(body, "[:|<] ?" + type + R"(\b)")) imports.push_back("type " + type);
+       {"Browser", "BrowserContext", "CDPSession", "ElementHandle", "Frame", "Locator", "Page"}) {
+    if (RE2::PartialMatch(body, "[:|<[] ?" + type + R"(\b)")) imports.push_back("type " + type);
   }
   const std::string description = comment_text(recording_.description);
   return unless_refused(fmt::format("{}import {{ {} }} from \"@playwright/test\";\n{}",

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "codegen/emit/playwright/printer.hpp"
-#include "runtime/core/globs.hpp"
 #include "runtime/core/number_patterns.hpp"
 #include "runtime/core/pattern_syntax.hpp"
 #include "runtime/core/text.hpp"
@@ -61,15 +60,6 @@ std::string regexp_literal(const Pattern& pattern) {
   if (source.empty() || std::ranges::any_of(code_points(source), is_invisible))
     return fmt::format("new RegExp({}, {})", typescript_literal(source), typescript_literal(flags));
   return fmt::format("/{}/{}", source, flags);
-}
-
-std::optional<std::string> glob_literal(const std::string& text, const std::string& flags) {
-  const std::optional<Pattern> glob = glob_pattern(text);
-  if (!glob) return std::nullopt;
-  static const RE2 mark(R"([\\^$.|?*+()\[\]{}])");
-  std::string as_written = text;
-  RE2::GlobalReplace(&as_written, mark, R"(\\\0)");
-  return regexp_literal({glob->source + "|" + as_written, flags});
 }
 
 std::string number_patterns_literal() {

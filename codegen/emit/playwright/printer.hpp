@@ -1,8 +1,6 @@
 // Prints a Recording as TypeScript for Playwright Test.
 #pragma once
 
-#include <optional>
-
 #include "codegen/emit/typed/printer.hpp"
 #include "runtime/core/verb_traits.hpp"
 
@@ -11,6 +9,8 @@ namespace hag::codegen {
 std::string typescript_literal(std::string_view text);
 // What stands between `mark`s in a literal.
 std::string typescript_escaped(std::string_view text, char mark);
+// The name of the helper or the option for one of hag's.
+std::string camel_case(std::string_view name);
 
 class PlaywrightPrinter : public Printer {
  public:
@@ -48,20 +48,18 @@ class PlaywrightPrinter : public Printer {
   static const std::map<std::string_view, Translation>& translations();
   void print(const ir::Act& act) override;
   void call(const std::string& function, std::vector<std::string> arguments = {});
-  void call_on_target(const ir::Act& act, std::string_view method, const std::string& argument = "");
+  // With the page before the arguments.
+  void call_helper(const std::string& helper, std::vector<std::string> arguments);
+  void call_on_target(const ir::Act& act, const std::string& helper, const std::string& argument = "");
+  // The current tab, once the last step has had its effects.
+  std::string settled_page(std::string_view purpose);
   void print_open(const ir::Act& act);
-  void print_choice(const ir::Act& act);
-  void print_mouse_button(const ir::Act& act, const std::string& method);
-  void print_fill(const ir::Act& act);
-  void print_type(const ir::Act& act);
-  void print_press(const ir::Act& act);
+  void print_entry(const ir::Act& act, const std::string& helper);
+  void print_key_move(const ir::Act& act, std::string_view method);
   void print_scroll(const ir::Act& act, const std::string& way);
   void print_screenshot(const ir::Act& act);
-  void print_switch_tab(const ir::Act& act);
   void print_dialog_answer(const ir::Act& act, bool accepts);
   std::string operand_code(const ir::Act& act, size_t at);
-  std::string recorded_check(const ir::Act& act, size_t at);
-  std::string step_target(const ir::Act& act, OperandRole role = OperandRole::target);
   std::string options_of(const ir::Act& act, std::vector<std::string> options = {});
   std::string options_without_limit(const ir::Act& act, std::vector<std::string> options = {});
   // Empty for the usual one.
@@ -70,30 +68,16 @@ class PlaywrightPrinter : public Printer {
   std::string address_of(const Term& address);
 
   // checks.cpp
-  struct Assertion {
-    std::string subject;
-    std::string matcher;
-    std::vector<std::string> arguments;
-    std::vector<std::string> options;
-    bool is_negated = false;
-    std::string counted;  // The locator of a list, all of which has to be drawn.
-  };
   void print_check(const ir::Act& act, const Term& condition);
-  std::optional<Assertion> assertion_of(const Term& condition);
-  std::optional<Assertion> comparison_of(const ir::Read& read, const std::string& op, const Term& wanted);
+  void print_assertions(const Term& condition);
 
   // locators.cpp
-  // Whether it is `playwright(L)`, which needs no helper.
-  static bool is_playwrights(const Term& locator);
   std::string target_of(const Term& locator);
-  // The visible matches, or the hidden ones if there are no others.
-  std::string best_matches_of(const Term& locator);
-  std::string visible_matches_of(const Term& locator);
-  std::string locator_in(const std::string& root, const ir::LocatorTerm& locator);
-  std::string own_locator_in(const std::string& root, const ir::LocatorTerm& locator);
-  std::string scope_in(const std::string& root, const ir::LocatorTerm& scope);
-  std::string table_part_in(const std::string& root, const ir::LocatorTerm& locator);
-  std::string node_of(const ir::LocatorTerm& locator);
+  std::string in_item(const std::string& target);
+  std::string locator_code(const ir::LocatorTerm& locator);
+  // With what the step's recording knows of the element.
+  std::string step_target(const ir::Act& act, OperandRole role = OperandRole::target);
+  std::vector<std::string> fingerprint_fields(const Value& fingerprint);
 
   // terms.cpp
   Code code_of(const Term& term) override;
@@ -102,7 +86,7 @@ class PlaywrightPrinter : public Printer {
   Code code_for(const Value& value);
   Code code_for(const ir::Variable& variable) { return {reading_of(variable, "onceSet")}; }
   Code code_for(const ir::Interpolation& text);
-  Code code_for(const ir::LocatorTerm& locator);
+  Code code_for(const ir::LocatorTerm& locator) { return {in_item(locator_code(locator))}; }
   Code code_for(const ir::ListTerm& list);
   Code code_for(const ir::ObjectTerm& object);
   Code code_for(const ir::Read& read);
@@ -121,12 +105,11 @@ class PlaywrightPrinter : public Printer {
   Code helper_call(const std::string& name, const std::vector<Term>& arguments);
 
   std::map<std::string, int> title_ranks_;
-  bool is_page_shared_;            // Functions and tests change tabs, so they have one variable for the page.
-  bool masks_;                     // Whether what it prints may hold a secret or a typed password.
-  std::string root_ = "page";      // Where locators look.
-  std::optional<bool> is_framed_;  // What the step's fingerprint says of its element.
-  bool may_be_limited_ = false;    // By a `within` on a call of the function that is being printed.
-  bool is_stirred_ = false;        // Whether the last step may have set off something that is still going on.
+  bool is_page_shared_;    // Functions and tests change tabs, so they have one variable for the page.
+  bool masks_;             // Whether what it prints may hold a secret or a typed password.
+  std::string each_item_;  // In a field of `each`, what locators look inside.
+  std::vector<std::string> fingerprints_;  // As JSON.
+  bool may_be_limited_ = false;            // By a `within` on a call of the function that is being printed.
 };
 
 }  // namespace hag::codegen

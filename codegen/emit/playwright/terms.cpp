@@ -30,10 +30,23 @@ std::string key_of(const std::string& name) {
 
 // TypeScript cannot link the built-in functions, so each has a helper.
 std::string helper_for(std::string_view builtin) {
-  std::string name;
-  for (size_t at = 0; at < builtin.size(); ++at)
-    name += builtin[at] == '_' ? static_cast<char>(builtin[++at] - 'a' + 'A') : builtin[at];
-  return builtin == "string" ? "toText" : name;
+  return builtin == "string" ? "toText" : camel_case(builtin);
+}
+
+// In `each`, an element that is hidden has no text either.
+bool reads_text_of(const Term& field, const Term* target) {
+  return has_part(field, [&](const Term& part) {
+    const auto* read = part.as<Read>();
+    return read != nullptr && read->kind == Query::Kind::text && read->target.data() == target;
+  });
+}
+
+bool changes_emulation(const Statement* function) {
+  return any_statement(function->as<Function>()->flow, [](const Statement& statement) {
+    const auto* let = statement.as<Let>();
+    const auto* call = let != nullptr ? let->value.as<CallTerm>() : statement.as<CallTerm>();
+    return call != nullptr && (call->name == "emulate" || call->name == "throttle");
+  });
 }
 
 // A keyword that the helper `fitted` would not check, or "".
@@ -57,6 +70,13 @@ std::string unknown_keyword(const Value& schema) {
 }
 
 }  // namespace
+
+std::string camel_case(std::string_view name) {
+  std::string joined;
+  for (size_t at = 0; at < name.size(); ++at)
+    joined += name[at] == '_' || name[at] == ' ' ? static_cast<char>(name[++at] - 'a' + 'A') : name[at];
+  return joined;
+}
 
 std::string typescript_escaped(std::string_view text, char mark) {
   std::string escaped;
@@ -159,69 +179,22 @@ Code PlaywrightPrinter::code_for(const ObjectTerm& object) {
 
 Code PlaywrightPrinter::code_for(const Read& read) {
   using enum Query::Kind;
-  const auto by = [&](const std::string& helper) {
-    return awaited(helpers_.use(helper) + "(" + target_of(read.target.at(0)) + ")");
-  };
-  const bool is_own = !read.target.empty() && is_playwrights(read.target[0]);
-  const auto of = [&](const std::string& method) {
-    return awaited(by(is_own ? "onceSettled" : "theOne").receiver() + "." + method);
-  };
-  const auto settled_page = [&] { return "(await " + helpers_.use("settled") + "(page))"; };
-  static const std::map<Query::Kind, std::string> own_reads = {
-      {text, R"(evaluate((one) => one.textContent!.replace(/\s+/g, " ").trim()))"},
-      {value, "inputValue()"},
-      {count, "count()"},
-      {all, "all()"},
-      {visible, "isVisible()"}};
-  if (is_own && own_reads.contains(read.kind)) return of(own_reads.at(read.kind));
-  switch (read.kind) {
-    case text:
-      return by("textOf");
-    case value:
-      return by("valueIn");
-    case html:
-      return of("innerHTML()");
-    case attribute:
-      return of("getAttribute(" + code_of(read.argument.at(0)).text + ")");
-    case count:
-      return by("countOf");
-    case all:
-      return by("matchesOf");
-    case visible:
-      return by("isVisible");
-    case enabled:
-      return of("isEnabled()");
-    case checked:
-      return of("isChecked()");
-    case focused:
-      return of("evaluate((element) => element.matches(\":focus\"))");
-    case selected:
-    case expanded:
-    case pressed:
-      return awaited(helpers_.use("hasState") + "(" +
-                     listed({target_of(read.target.at(0)), typescript_literal(ir::name_of(read.kind))}) +
-                     ")");
-    case in_viewport:
-      return by("isInViewport");
-    case box:
-    case style:
-    case property:
-      return refuse("this read");
-    case url:
-      return {settled_page() + ".url()"};
-    case title:
-      return awaited(settled_page() + ".title()");
-    case dialog:
-      return awaited(helpers_.use("lastDialog") + "(page)");
-    case script:
-      break;
-  }
-  std::vector<std::string> arguments = {"page", code_of(read.argument.at(0)).text};
-  std::vector<std::string> bindings;
-  for (const auto& [name, bound] : read.bindings.fields)
-    bindings.push_back(name + ": " + (is_playwrights(bound) ? target_of(bound) : code_of(bound).text));
-  if (!bindings.empty()) arguments.push_back("{ " + listed(bindings) + " }");
-  return awaited(helpers_.use("js") + "(" + listed(arguments) + ")");
+  static const std::map<Query::Kind, std::string> readers = {
+      {text, "textOf"},         {value, "valueIn"},
+      {html, "htmlOf"},         {attribute, "attributeOf"},
+      {count, "countOf"},       {all, "matchesOf"},
+      {visible, "isVisible"},   {enabled, "isEnabled"},
+      {checked, "isChecked"},   {focused, "isFocused"},
+      {url, "urlOf"},           {title, "titleOf"},
+      {selected, "isSelected"}, {expanded, "isExpanded"},
+      {pressed, "isPressed"},   {in_viewport, "isInViewport"},
+      {dialog, "lastDialog"},   {script, "js"}};
+  if (!readers.contains(read.kind)) return refuse(fmt::format("`{}`", ir::name_of(read.kind)));
+  std::vector<std::string> arguments = {"page"};
+  for (const Term& target : read.target) arguments.push_back(target_of(target));
+  for (const Term& argument : read.argument) arguments.push_back(code_of(argument).text);
+  if (!read.bindings.fields.empty()) arguments.push_back(code_for(read.bindings).text);
+  return awaited(helpers_.use(readers.at(read.kind)) + "(" + listed(arguments) + ")");
 }
 
 Code PlaywrightPrinter::each(const Operation& operation) {
@@ -229,17 +202,20 @@ Code PlaywrightPrinter::each(const Operation& operation) {
   const Outline::InRule in_rule(outline_, operation);
   enter_scope();
   const std::string item = declare("it");
-  const std::string outer_root = std::exchange(root_, item);
+  const std::string outer_item = std::exchange(each_item_, item);
   std::string fields;
   for (const Field& field : std::get<ObjectTerm>(operation.operands.at(1).form).fields) {
     fields += "\n  " + key_of(field.name) + ": ";
-    for (const Term* target : needed_by(field, operation))
-      fields += fmt::format("!(await {}.count()) ? null :{}", target_of(*target), gap);
+    for (const Term* target : needed_by(field, operation)) {
+      fields += fmt::format("(await {}(page, {}{})) ? null :{}", helpers_.use("lacks"), target_of(*target),
+                            reads_text_of(field.value, target) ? ", \"text\"" : "", gap);
+    }
     fields += nested(code_of(field.value).text) + ",";
   }
-  root_ = outer_root;
+  each_item_ = outer_item;
   leave_scope();
-  return awaited(fmt::format("{}({}, async ({}) => ({{{}\n}}))", helpers_.use("each"), rows, item, fields));
+  return awaited(fmt::format("{}(page, {}, async ({}) => ({{{}\n}}){})", helpers_.use("each"), rows, item,
+                             fields, outline_.has_effect(operation.operands[1]) ? ", { acts: true }" : ""));
 }
 
 Code PlaywrightPrinter::list_operation(const Operation& operation) {
@@ -269,7 +245,7 @@ Code PlaywrightPrinter::code_for(const Operation& operation) {
   if (op == "where" || op == "map") return list_operation(operation);
   if (op == "every page") return every_page(operation);
   if (op == "present")
-    return awaited(helpers_.use("isPresent") + "(" + target_of(operation.operands.at(0)) + ")");
+    return awaited(helpers_.use("isPresent") + "(page, " + target_of(operation.operands.at(0)) + ")");
   if (op == "[]") return helper_call("item", operation.operands);
   if (operation.operands.size() > 1) return binary_operation(operation);
   const Term& negated = operation.operands[0];
@@ -320,7 +296,6 @@ Code PlaywrightPrinter::binary_operation(const Operation& operation) {
 Code PlaywrightPrinter::function_call(const CallTerm& call) {
   std::vector<std::string> arguments(is_page_shared_ ? 0 : 1, "page");
   for (const Term& argument : call.arguments) arguments.push_back(code_of(argument).text);
-  is_stirred_ = true;
   return awaited(function_names_.at(call.name) + "(" + listed(arguments) + ")");
 }
 
@@ -341,13 +316,7 @@ Code PlaywrightPrinter::builtin_call(const stdlib::Builtin& builtin, const CallT
   if (!helpers_.has(helper)) return refuse("`" + call.name + "`");
   if (!builtin.needs_page()) return helper_call(helper, call.arguments);
   std::vector<std::string> arguments = {"page"};
-  for (const Term& argument : call.arguments) {
-    const bool may_be_glob = arguments.size() == 1 && builtin.parameters[0].types.size() > 1;
-    const std::optional<std::string> glob =
-        may_be_glob ? glob_literal(constant_of(argument).value_or(Value()).text_or_empty(), "")
-                    : std::nullopt;
-    arguments.push_back(glob ? *glob : code_of(argument).text);
-  }
+  for (const Term& argument : call.arguments) arguments.push_back(code_of(argument).text);
   return awaited(helpers_.use(helper) + "(" + listed(arguments) + ")");
 }
 
@@ -362,8 +331,10 @@ Code PlaywrightPrinter::parallel_call(const CallTerm& call) {
   const std::vector<Term>& given = call.arguments;
   // Node.js cannot lock a file, so two runs at once would write rows twice.
   if (given.size() > 3) return refuse("a `parallel for` that may have a `checkpoint`");
-  if (outline_.builtins.contains("emulate") || outline_.builtins.contains("throttle"))
-    return refuse("`parallel for` in a script that calls `emulate` or `throttle`");
+  // The items share one context, so what one emulated would hold for the others too.
+  if (std::ranges::any_of(outline_.functions, changes_emulation))
+    return refuse(
+        "`parallel for` in a script that calls `emulate` or `throttle` in a loop's block or a function");
   std::vector<std::string> arguments = {"page", code_of(given.at(0)).text, code_of(given.at(1)).text};
   enter_scope();
   const std::string item = temporary("item");

@@ -71,4 +71,14 @@ Recording with_checks_in_steps(Recording recording) {
   return recording;
 }
 
+Term with_fallback(const Act& act, size_t at) {
+  const Term& operand = act.operands[at];
+  if (at >= act.clues.size() || act.clues[at].fallbacks.empty() || !act.clues[at].fingerprint.is_null())
+    return operand;
+  const auto* first = operand.as<LocatorTerm>();
+  const auto* second = act.clues[at].fallbacks[0].as<LocatorTerm>();
+  if (first == nullptr || second == nullptr) return operand;
+  return {LocatorTerm{.kind = Locator::Kind::either, .parts = {*first, *second}}};
+}
+
 }  // namespace hag::codegen

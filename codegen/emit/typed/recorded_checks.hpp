@@ -14,4 +14,7 @@ void hold_to_recorded_name(ir::Act& act);
 // The same for each step, and `said` with its sentence if a path or a selector could lead it astray.
 ir::Recording with_checks_in_steps(ir::Recording recording);
 
+// The operand with the best of its fallbacks, unless a fingerprint can do better.
+ir::Term with_fallback(const ir::Act& act, size_t at);
+
 }  // namespace hag::codegen

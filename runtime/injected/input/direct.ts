@@ -29,7 +29,8 @@ export function planValue(request: Request, input: HTMLInputElement, text: strin
     throw new Refusal("failure", `${request.subject} cannot hold that value`, [`it takes ${forms[input.type] ?? range}`]);
   }
   plan(input, () => {
-    input.value = value;
+    // In the page's own world, where a Playwright test runs this, React hides from itself what goes through the element's setter.
+    Reflect.set(HTMLInputElement.prototype, "value", value, input);
   });
 }
 

@@ -41,15 +41,13 @@ class Values(HagTest):
         self.assertEqual(len(ours), 2 * len(texts) * len(sources))
         self.assertEqual(intl.in_browser(self, self.generated(script) + "new Promise((done) => setTimeout(done, 0, printed))", []), ours)
 
-    def test_a_glob_is_a_pattern_or_is_refused(self):
-        self.write("script.hag", 'response "**/api/*.{js,css}" { reload }\nswitch tab "*.example.com"')
-        source = self.hag("gen", "script.hag", "--to", "playwright").stdout
-        patterns = re.findall(r"await (?:response|switchTab)\(page, (/.*/[iu]*)[,)]", source)
+    def test_a_glob_matches_what_it_does_in_a_script(self):
+        self.write("script.hag", 'switch tab "*"')
+        source = re.search(r"(?s)function globPattern.*?\n}", self.hag("gen", "script.hag", "--to", "playwright").stdout)[0]
+        code = subprocess.run(["esbuild", "--loader=ts"], input=source, capture_output=True, encoding="utf-8", check=True).stdout + """
+            ["**/api/*.{js,css}", "*.example.com", "/api"].map((glob) => cases.map((url) => globPattern(glob, "i")?.test(url) ?? null))"""
         cases = ["http://a.test/v1/api/app.js?v=2", "http://a.test/api/x/app.js", "https://WWW.example.com/"]
-        code = re.search(r"(?s)function noGlob.*?\n}", source)[0].replace(": unknown", "") + f"""
-            const isRefused = (text) => {{ try {{ noGlob(text); return false }} catch {{ return true }} }};
-            [...[{", ".join(patterns)}].map((glob) => cases.map((url) => glob.test(url))), ["/api/*", "/api"].map(isRefused)]"""
-        self.assertEqual(intl.in_browser(self, code, cases), [[True, False, False], [False, False, True], [True, False]])
+        self.assertEqual(intl.in_browser(self, code, cases), [[True, False, False], [False, False, True], [None] * 3])
 
     def test_number_gives_and_refuses_the_same(self):
         source = self.generated('output number("1")')

@@ -15,10 +15,7 @@ DO_NOT_APPLY = {
     **dict.fromkeys(["browser/secrets", "meaning/secrets", "meaning/lists"], "it prints parts of a secret, which `hag gen` refuses"),
     **dict.fromkeys(["functions/long-integers", "functions/number-locales"], "JavaScript's numbers cannot hold a long integer"),
     "meaning/no-silent-conversion": "TypeScript's compiler refuses its wrong types",
-    **dict.fromkeys(["meaning/words-are-names", "text/precedence", "text/words-as-names"], "it prints locators"),
 }
-# After a test has failed, Playwright runs the code outside the tests again.
-REPEATING = {"functions/files", "functions/lists", "meaning/tests"}
 # These print the messages of errors, whose wording is not hag's.
 WORDING = {"functions/times": (r"(?m)-> (?!\d{4}-).*", "-> refused"),
            "meaning/large-values": (r"(?m)^(the object|there is no item) .*", "no such field")}
@@ -32,9 +29,7 @@ class Language(PlaywrightTest):
             specs = {f"{rank}_{case.parent.name}_{case.stem}.spec.ts": case for case in group}
             for spec, case in specs.items():
                 shutil.copytree(case.parent, self.folder, dirs_exist_ok=True)
-                # Playwright repeats a check whatever its error is, so a limit that hag never reaches is cut short.
-                copy = self.write(case.name, case.read_text(encoding="utf-8").replace("== 1 within 10m", "== 1 within 1s"))
-                self.hag("gen", copy, "-o", spec)
+                self.hag("gen", case.name, "-o", spec)
             results, _ = self.play(status=None, only=f"{rank}_*")
             for spec, case in specs.items():
                 with self.subTest(spec):
@@ -43,8 +38,6 @@ class Language(PlaywrightTest):
                     shown = "".join(part["text"] for result in own for part in result["stdout"])
                     if rule := WORDING.get(f"{case.parent.name}/{case.stem}"):
                         shown, printed = re.sub(*rule, shown), re.sub(*rule, printed)
-                    if f"{case.parent.name}/{case.stem}" in REPEATING:
-                        shown, printed = (list(dict.fromkeys(text.splitlines())) for text in (shown, printed))
                     self.assertEqual(shown, printed)
                     self.assertEqual(all(result["status"] in ("passed", "skipped") for result in own), status == 0)
 
@@ -149,7 +142,7 @@ class Language(PlaywrightTest):
         self.assertEqual([result["status"] for result in results], ["failed"] * 5)
         errors = [json.dumps([result["error"], result["errors"]]) for result in results]
         saved = [path.read_text(encoding="utf-8") for path in self.folder.glob("test-results/*/*")]
-        self.assertIn("***", errors[0])
+        self.assertIn("***", errors[2])
         self.assertEqual(len(saved), 5)
         for text in errors + saved:
             self.assertNotRegex(text, "zq81|vx47")

@@ -1,0 +1,109 @@
+"""Where Playwright's own rules differ from hag's, a generated test keeps to hag's."""
+
+import json
+import shutil
+
+from codegen.targets.common import HERE
+from external.peers.test_playwright import PlaywrightTest
+
+SAID = '\nprint text of css "#said"'
+FAILS = None
+
+# Steps, and what they print unless they fail.
+CASES = [
+    ('fill label "Timer" with "a"\nclick button "Send"', FAILS),
+    ('fill label "Answer" with "a"' + SAID, FAILS),
+    ('fill label "Blur" with "a"\ntry { click button "Send" } catch { print "stopped" }' + SAID, "stopped\nnothing\n"),
+    ('fill label "Timer" with "a"\nprint len(value of label "Timer")\nclick button "Send"' + SAID, "0\nsent\n"),
+    ('fill label "Day" with "2031-02-03"' + SAID, "2031-02-03\n"),
+    ('fill label "Search" with "a"' + SAID, "found a\n"),
+    ('click button "Chain"' + SAID, "chained\n"),
+    ('click button "Chain"\nexpect text of css "#said" == "nothing" within 1s', FAILS),
+    ('click button "Save"\nexpect text "Saving…" is visible' + SAID, "Saved\n"),
+    ('click button "Hang"\nprint text of css "#said" within 1s', FAILS),
+    ('click button "Redirect"\nprint page.title', "Verdicts\n"),
+    ('click button "Toast"' + SAID, "toast\n"),
+    ('click link "Dead"', FAILS),
+    ("forward", FAILS),
+    ('print [js "const a = await 1; a + 1", js "return 3", js "{a: 1}", js "() => 4", js "new DOMRect(1, 2).y", js "/a/"]',
+     '[2, 3, {a: 1}, 4, 2, "/a/"]\n'),
+    ('js "new Promise(() => {})" within 1s', FAILS),
+    ('print [count of text "Total 5", count of text /^LOUD$/, count of css ".total" containing "was"]', "[1, 1, 0]\n"),
+    ('print all (role cell first in role row) map text of it', '["a", "c"]\n'),
+    ('let people = all css "li"\nclick button "Sort"\nprint people map text of it', '["Ada", "Bo"]\n'),
+    ('click button "Pay" in css "iframe"' + SAID + '\nclick (button "PAY" | button "Pay") in css "iframe"' + SAID, "Pay\nPAY\n"),
+    ('fill (label "Absent" | label "Card" in css "iframe") with "42"\nprint value of label "Card" in css "iframe"', "42\n"),
+    ('select "Pear" from combobox "Fruit"' + SAID, "Pear\n"),
+    ('let heading_ = css "h1"\nnew tab "/verdicts.html"\nprint text of heading_', "ERROR\n"),
+    ('click link "Popup"\nswitch tab "**/*" + "?popup"\nclick button "Close"\nclick button "Send"\nprint page.url contains "popup"', "false\n"),
+    ('let kind = "html"\nprint (response "**/ali*.{css,${kind}}" { reload }).status', "200\n"),
+    ('print [(cell "a" | text /b/) first in role row containing "a", all css "li"]',
+     '[(cell "a" | text /b/) first in role row containing "a", [css "li" first, css "li" nth 2]]\n'),
+]
+
+
+class Alike(PlaywrightTest):
+    def both(self, source):
+        """What each test printed, or None if it failed, which must be the same in hag and in Playwright."""
+        self.write("alike.hag", source)
+        self.settings["HAG_BASE_URL"] = self.site.url
+        ran = self.hag("run", "alike.hag", "--json", "alike.json", "--jobs", "1", status=1, env=self.settings)
+        self.ours = list(self.site.requests)
+        self.site.requests.clear()
+        self.hag("gen", "alike.hag", "-o", "alike.spec.ts")
+        results, printed = self.play(status=1)
+        verdicts = [test["status"] == "passed" for test in json.loads((self.folder / "alike.json").read_text())["tests"]]
+        errors = [result.get("error", {}).get("message") for result in results]
+        self.assertEqual(([result["status"] == "passed" for result in results], printed), (verdicts, ran.stdout), errors)
+        return ["".join(part["text"] for part in result["stdout"]) if result["status"] == "passed" else None for result in results]
+
+    def test_steps_and_reads(self):
+        self.serve(HERE / "tour")
+        found = self.both("".join(f'test "{at}" {{\nopen "/alike.html"\n{steps}\n}}\n' for at, (steps, _) in enumerate(CASES)))
+        self.assertEqual(list(zip([steps for steps, _ in CASES], found)), CASES)
+
+    def test_set_up_and_signing_in_happen_once_whatever_fails(self):
+        shutil.copy(HERE / "tour/alike.html", self.folder)
+        self.serve(self.folder)
+        found = self.both("""
+            secret password
+            let made = {status: http_get("/_/echo?set-up").status, "2": /a+/i, wait: 2s, send: button "Send"}
+            let word = password + "!"
+            before each {
+              session "ada" {
+                open "/alike.html?sign-in"
+                js "sessionStorage.token = 'in the tab'; localStorage.name = 'Ada'"
+              }
+              open "/alike.html"
+            }
+            test "fails" { fail "on purpose" }
+            test "after it" {
+              click made.send
+              print [made, word == "${password}!", js "[sessionStorage.token, localStorage.name]"]
+              js "sessionStorage.clear()"
+              reload
+              print js "sessionStorage.length"
+            }""")
+        self.assertEqual(found, [None, '[{status: 200, "2": /a+/i, wait: 2s, send: button "Send"}, true, ["in the tab", "Ada"]]\n0\n'])
+        for requests in self.ours, self.site.requests:
+            self.assertEqual([line.partition("?")[2] for line in requests if "?" in line], ["set-up", "sign-in"])
+        for kept in self.folder.glob("test-results/.once-*"):
+            self.assertNotIn(self.settings["HAG_SECRET_PASSWORD"].encode(), kept.read_bytes())
+
+    def test_a_parallel_loop_keeps_what_was_emulated(self):
+        self.serve(HERE / "tour")
+        found = self.both("""
+            test "emulated" {
+              emulate({device: "Pixel 7", time_zone: "Asia/Tokyo"})
+              print parallel for n in [1, 2] {
+                open "/alike.html"
+                js "addEventListener('touchend', () => (document.title = 'tapped'))"
+                click button "Send"
+                return [page.title, text of css "#said", js "[screen.width, Intl.DateTimeFormat().resolvedOptions().timeZone]"]
+              }
+            }
+            test "offline" {
+              throttle({offline: true})
+              parallel for n in [1] { open "/alike.html" }
+            }""")
+        self.assertEqual(found, ['[["tapped", "sent", [412, "Asia/Tokyo"]], ["tapped", "sent", [412, "Asia/Tokyo"]]]\n', None])
