@@ -67,4 +67,4 @@ class Refusals(TargetTest):
         for target in "cpp", "catch2", "playwright":
             first, second = (self.hag("gen", HERE / "tour/tour.hag", "--to", target).stdout for _ in range(2))
             self.assertEqual(first, second)
-            self.assertNotRegex(first, r"(?m)[ \t]$|\n\n\n|^(?!.*use strict)[^`\n]{141}")
+            self.assertNotRegex(first, r"(?m)[ \t]$|\n\n\n|^(?!.*\(\(\)=>)[^`\n]{141}")
