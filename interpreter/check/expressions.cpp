@@ -9,6 +9,7 @@
 #include "interpreter/check/script_checker.hpp"
 #include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
+#include "stdlib/values/arguments.hpp"
 
 namespace hag::interpreter::checking {
 namespace {
@@ -205,9 +206,20 @@ void Checker::check_form(const Call& call) {
       problems_.back().hints = {"it hides the built-in function, so rename the variable"};
   } else if (const stdlib::Builtin* builtin = library_.find(name)) {
     check_arity(call, builtin->parameters, [&] { return signature(*builtin); });
+    check_option_names(call, *builtin);
     if (builtin->prepare != nullptr) module_.preparations.insert(builtin->prepare);
   } else {
     report(call.function.span, fmt::format("there is no function `{}`", name), function_hints(name));
+  }
+}
+
+void Checker::check_option_names(const Call& call, const stdlib::Builtin& builtin) {
+  for (size_t at = 0; at < std::min(call.arguments.size(), builtin.parameters.size()); ++at) {
+    const auto* object = call.arguments[at]->as<ObjectLiteral>();
+    const std::vector<std::string> known = stdlib::names_of(builtin.parameters[at].fields);
+    if (object == nullptr || known.empty()) continue;
+    for (const auto& field : object->fields)
+      report_if_error(field.name.span, check_option(builtin.name, field.name.text, known));
   }
 }
 

@@ -111,6 +111,7 @@ class Checker {
   void check_form(const AiStep& step);
   void check_form(const Call& call);
   void check_tool_call(const Call& call);
+  void check_option_names(const Call& call, const stdlib::Builtin& builtin);
   void check_arity(const Call& call, const auto& parameters, const auto& written);
   std::vector<std::string> function_hints(const std::string& name) const;
   void check_variable(const std::string& name, Span span, const std::string& last_resort = "");

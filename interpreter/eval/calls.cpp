@@ -210,14 +210,14 @@ Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& ar
     call.may_request = [this](const std::string& url, bool has_secret) {
       return may_request(url, has_secret);
     };
+    call.open_page = [&] { return page(whole.span).map([&](Page* opened) { return call.page = opened; }); };
   }
   if (builtin.reach != Reach::nothing) {
     const Duration usual = builtin.reach == Reach::network ? options.load_timeout : options.timeout;
     call.time_allowed = time_allowed(usual).value_or(usual);
   }
   // A function may take its arguments apart.
-  const bool is_noted =
-      call.page != nullptr && builtin.effect == Effect::acts && call.page->context().observer;
+  const bool is_noted = builtin.needs_page() && builtin.effect == Effect::acts;
   const Values given =
       is_noted ? Values(arguments.begin(), arguments.begin() + std::ssize(written)) : Values();
   const auto start = builtin.reach == Reach::network ? Clock::now() : Clock::time_point();
@@ -234,7 +234,8 @@ Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& ar
                             outcome ? std::nullopt : std::optional(host_.masked(outcome.error()))});
   }
   Value result = HAG_TRY(at(whole.span, std::move(outcome)));
-  if (is_noted) call.page->context().observer->after_call(std::string(builtin.name), given);
+  if (is_noted && call.page != nullptr && call.page->context().observer)
+    call.page->context().observer->after_call(std::string(builtin.name), given);
   // What comes from outside is not made from the secrets that were sent there.
   if (builtin.needs_page()) return redactor.noticed_on_page(std::move(result));
   if (is_secret) return redactor.computed(std::move(result));

@@ -42,11 +42,13 @@ Result<void> run_step(Page& page, const Step& step, browser::HealRequests& heals
   HAG_TRY(context.require(can.has_tabs || !overlap(verb->traits, Trait::opens_tab | Trait::closes_tab),
                           step.verb, "more than one tab"));
   if (!overlap(verb->traits, Trait::passive | Trait::pauses)) ++context.steps_begun;
+  if (!overlap(verb->traits, Trait::answers_dialog)) context.is_queueing_answers = false;
   if (context.observer) context.observer->before_step(page, step, heals);
   browser::StepRun run(context, step, heals, overlap(verb->traits, Trait::loads_page));
   HAG_TRY(await_last_step(run, verb->traits));
   Result<void> done = verb->perform(run);
   marked = browser::watch_for_password(run, done);
+  if (done || done.error().kind == ErrorKind::failure) HAG_TRY(context.check_patches());
   const auto refused =
       context.driver().locked([&] { return std::exchange(context.state().refused_url, {}); });
   if (refused && (done || done.error().kind == ErrorKind::failure))

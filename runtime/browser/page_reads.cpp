@@ -67,6 +67,9 @@ Result<Value> Page::read(const Query& query) {
   }
   const std::shared_ptr<browser::ReadAhead> ahead = context_->read_ahead.lock();
   Result<Value> value = ahead ? ahead->answer(*context_, asked) : browser::answer(*context_, asked);
+  // A check looks again after a failure, and must not get past this one.
+  if (const Result<void> patched = context_->check_patches(asked.moment == Query::Moment::in_check); !patched)
+    value = tl::unexpected(patched.error());
   if (!value) value = tl::unexpected(context_->masked(blame_connection(*context_, std::move(value.error()))));
   context_->emit();
   if (value && context_->observer && asked.kind == Query::Kind::script &&

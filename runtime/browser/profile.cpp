@@ -1,5 +1,6 @@
 #include "runtime/browser/profile.hpp"
 
+#include "runtime/browser/setup/preludes.hpp"
 #include "runtime/browser/setup/requests.hpp"
 #include "runtime/browser/steps/navigate.hpp"
 #include "runtime/browser/steps/storage_state.hpp"
@@ -41,8 +42,11 @@ Result<Profile> profile_of(Page& page) {
     profile.origins = context.state().origins;
     profile.emulation = context.state().emulation;
     profile.traffic = context.state().traffic;
+    profile.permissions = context.state().permissions;
   });
   profile.traffic.challenges_answered.clear();
+  profile.traffic.patches_due.clear();
+  profile.prelude = context.prelude;
   profile.bypasses_caches = context.bypasses_caches;
   profile.guard = context.guard;
   profile.named_hosts = context.named_hosts;
@@ -67,6 +71,10 @@ Result<Page> open_page(const Profile& profile, PageOptions options) {
     context.state().traffic = profile.traffic;
   });
   for (const Setting setting : settings_in(profile)) HAG_TRY(context.apply(setting));
+  for (const protocol::Permission& permission : profile.permissions)
+    HAG_TRY(context.driver().set_permission(context.state(), permission, time_to_load(context)));
+  context.prelude = profile.prelude;
+  if (context.prelude.clock || !context.prelude.scripts.empty()) HAG_TRY(start_prelude(context));
   for (const Text& url : profile.traffic.ignored) ignore_requests(context, url);
   if (profile.guard.may_load || profile.guard.may_enter) HAG_TRY(set_guard(page, profile.guard));
   context.bypasses_caches = profile.bypasses_caches;
@@ -78,6 +86,7 @@ Result<Page> open_page(const Profile& profile, PageOptions options) {
 
 Result<void> blank(Page& page) {
   Context& context = page.context();
+  context.driver().locked([&] { context.state().answers.clear(); });
   return navigate(context, HAG_TRY(context.tab()), "about:blank", time_to_load(context));
 }
 

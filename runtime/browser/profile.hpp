@@ -12,6 +12,8 @@ struct Profile {
   std::set<std::string> origins;  // Those whose storage is in the session.
   protocol::EmulationState emulation;
   protocol::Traffic traffic;
+  std::vector<protocol::Permission> permissions;
+  Prelude prelude;
   bool bypasses_caches = false;
   Guard guard;
   std::set<std::string> named_hosts;
@@ -25,7 +27,7 @@ Result<void> refresh(Profile& profile, Page& page);
 
 Result<Page> open_page(const Profile& profile, PageOptions options);
 
-// Leaves the current tab on about:blank, as a new page is.
+// Leaves the current tab on about:blank, with no answer to a dialog set, as a new page is.
 Result<void> blank(Page& page);
 
 }  // namespace hag::browser

@@ -1,5 +1,6 @@
 // The entry point. The runtime calls `hag.call` in the isolated world of a frame; see runtime/browser/context/script.hpp.
 import { delay, nextFrame, runsCallbacks, watch } from "./activity";
+import { orderClock } from "./clock/operation";
 import { awaitAnswer, type Call, type Caution, hasTimersPending, noteInput, requireEffectsDone } from "./effects";
 import { makeFileHolder, readHeldFile, receiveFiles } from "./input/files";
 import { survey } from "./locate/frames";
@@ -36,6 +37,7 @@ const operations: Operations = {
   makeFileHolder,
   makeGesture,
   nextChoosingMove,
+  orderClock,
   passThrough,
   pasteIntoEditor,
   planGesture,

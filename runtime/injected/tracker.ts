@@ -1,10 +1,9 @@
-// Keeps track of the work that a page has put off: timers, frames, messages and replies. It alone runs in the page's
+// Keeps track of the work that a page has put off: timers, frames, messages and replies. It runs in the page's
 // own world, since no other can see a timer. So it takes what it needs at the start, before a page can replace it.
 import { ASK, ASK_ACTED, ASK_ANY, ASK_TYPED, COLLECT, horizons, HURRY, INPUT, PROLONG } from "./jobs";
+import { type Relayed, wrap } from "./natives";
 
 declare const scheduler: { postTask(task: () => void, options: { priority: string }): Promise<void> } | undefined;
-
-type Native = (...args: unknown[]) => unknown;
 
 interface Job {
   /** The same for each use of one callback. */
@@ -115,12 +114,6 @@ function run(job: Job, callback: () => unknown): unknown {
   }
 }
 
-/** A proxy has the name and the length of what it stands for, and no source to show. */
-function wrap(owner: object | undefined, name: string, call: (native: Native, self: unknown, args: unknown[]) => unknown): void {
-  const methods = owner as Record<string, Native | undefined> | undefined;
-  if (methods?.[name]) methods[name] = new Proxy(methods[name], { apply: call });
-}
-
 /** For lodash's debounce, which begins by asking whether its time is up. That one reading of the clock says so. */
 function fireAsIfDue(job: Job, fire: () => void): void {
   const clock = Date.now;
@@ -152,9 +145,11 @@ function trackCallbacks(name: string, kind: "timer" | "frame", isInterval = fals
     const callback = args[0];
     if (typeof callback !== "function") return apply(native, self, args);
     const given = kind === "timer" && (typeof args[1] === "number" || typeof args[1] === "string") ? +args[1] : 0;
-    const source = apply(sourceOf, callback, []);
+    const { hagCallback = callback, hagIsResumed } = callback as Relayed;
+    const source = apply(sourceOf, hagCallback, []);
     const job = plan(`${kind}${String(source.length)}`, given > 0 ? given : 0);
     job.isInterval = isInterval;
+    if (hagIsResumed) job.depth = deepest;
     if (kind === "frame") job.expires = job.due + 250;
     let id = "";
     const tracked = function (this: unknown, ...passed: unknown[]): unknown {

@@ -134,6 +134,9 @@ class Driver : public Monitor {
                                    const Deadline& deadline) = 0;
   virtual Result<void> clear_cookies(const BrowserContext& context, const Deadline& deadline) = 0;
   virtual Result<void> delete_cookie(const Tab& tab, const Value& cookie, const Deadline& deadline) = 0;
+  // One that the browser does not know is `refused`. It lasts until the context closes.
+  virtual Result<void> set_permission(BrowserContext& context, const Permission& permission,
+                                      const Deadline& deadline) = 0;
   // A person answers the context's dialogs from now on. The result lasts as long as the driver.
   virtual Attendance& attend(BrowserContext& context, PersonListener listener) = 0;
   // For time travel. Null from a driver that cannot do it.

@@ -39,6 +39,12 @@ struct MouseEvent {
   int clicks = 0;
 };
 
+struct WheelEvent {
+  Point point;
+  Point by;  // In pixels, to the right and down.
+  int modifiers = 0;
+};
+
 // One finger.
 struct TouchEvent {
   Point point;
@@ -57,6 +63,6 @@ struct TextEvent {
   std::string text;
 };
 
-using InputEvent = std::variant<MouseEvent, TouchEvent, KeyEvent, TextEvent>;
+using InputEvent = std::variant<MouseEvent, WheelEvent, TouchEvent, KeyEvent, TextEvent>;
 
 }  // namespace hag::protocol

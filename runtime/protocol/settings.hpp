@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hag/page.hpp>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -47,6 +48,23 @@ struct EmulationState {
   NetworkConditions network;
 };
 
+struct Permission {
+  std::string name;                // As the Permissions API has it, such as "notifications".
+  std::optional<bool> is_granted;  // With neither, the browser would ask.
+  std::string origin;              // Empty for all.
+};
+
+// What is changed in a server's response.
+struct Patch {
+  std::optional<int> status;
+  std::vector<std::pair<std::string, std::string>>
+      headers;                // Names are in lower case. An empty value removes.
+  std::optional<Value> json;  // An object, which is merged into the body's at every depth.
+  std::vector<std::pair<std::string, std::string>> replacements;
+
+  bool changes_body() const { return json || !replacements.empty(); }
+};
+
 struct Stub {
   Text url;
   std::string method;  // In capitals; empty for any.
@@ -55,6 +73,7 @@ struct Stub {
   int status = 200;
   std::vector<std::pair<std::string, std::string>> headers;  // Names are in lower case.
   std::string body;
+  std::optional<Patch> patch;  // The server answers after all, and this is done to its answer.
 };
 
 struct Traffic {
@@ -66,6 +85,7 @@ struct Traffic {
   std::optional<HttpCredentials> for_proxy;
   std::string home;  // What an empty origin stands for, once that is known.
   std::set<std::string> challenges_answered;
+  std::map<std::string, Patch> patches_due;  // By the request that is with its server.
 
   const std::string& origin_meant(const std::string& origin) const { return origin.empty() ? home : origin; }
 };
@@ -81,10 +101,12 @@ enum class Setting {
   position,
   network,
   any_certificate,
-  no_caches,       // Neither the cache nor a service worker answers a request.
-  lasting_bodies,  // That of a response can be had after its page has left.
-  console,         // Its messages go to the context's logs.
-  interception,    // The traffic, and the check of documents.
+  no_caches,        // Neither the cache nor a service worker answers a request.
+  lasting_bodies,   // That of a response can be had after its page has left.
+  console,          // Its messages go to the context's logs.
+  prelude,          // Runs in each new document, before the page's own scripts.
+  empty_clipboard,  // Once, in a context that has opened nothing yet.
+  interception,     // The traffic, and the check of documents.
 };
 
 }  // namespace hag::protocol

@@ -14,6 +14,7 @@
 #include "runtime/protocol/logs.hpp"
 #include "runtime/protocol/open_requests.hpp"
 #include "runtime/protocol/settings.hpp"
+#include "runtime/protocol/socket_log.hpp"
 
 namespace hag::protocol {
 
@@ -90,6 +91,7 @@ struct ResponseWatch {
 struct DialogAnswer {
   bool accept = false;
   std::optional<std::string> text;
+  bool is_queued = false;  // It did not say which dialog it is for.
 };
 
 struct BrowserContext {
@@ -116,8 +118,14 @@ struct BrowserContext {
   bool intercepts_documents = false;
   std::optional<std::string> refused_url;
 
+  std::string prelude;                  // JavaScript for the pages' own world.
+  std::vector<Permission> permissions;  // In the order in which they were set.
+
   Traffic traffic;
-  std::shared_ptr<Logs> logs;                        // Null until some are asked for.
+  std::optional<std::string>
+      failed_patch;                  // Why a response could not be changed, until a step or a read says so.
+  std::optional<SocketLog> sockets;  // Nothing until it is asked for.
+  std::shared_ptr<Logs> logs;        // Null until some are asked for.
   std::function<void(std::string jpeg)> on_picture;  // Gets those of a tab that is being filmed.
 };
 using ContextPtr = std::shared_ptr<BrowserContext>;

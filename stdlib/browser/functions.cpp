@@ -7,7 +7,9 @@
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/browser/logs.hpp"
 #include "runtime/browser/observe.hpp"
+#include "runtime/browser/setup/clock.hpp"
 #include "runtime/browser/setup/requests.hpp"
+#include "runtime/browser/sockets.hpp"
 #include "stdlib/values/values.hpp"
 
 namespace hag::stdlib {
@@ -24,19 +26,40 @@ std::vector<Builtin> browser_functions() {
   const auto log_console = [](Page& page) { browser::keep_logs(page, {.console = true, .insists = true}); };
   const auto log_network = [](Page& page) { browser::keep_logs(page, {.network = true}); };
   const auto intercept = [](Page& page) { std::ignore = browser::expect_stubs(page.context()); };
+  const auto log_sockets = [](Page& page) { browser::keep_socket_log(page.context()); };
+  const auto add_clock = [](Page& page) { std::ignore = browser::install_clock(page.context()); };
+  const auto options = [](std::vector<Builtin::Parameter> fields = {}) {
+    return Builtin::Parameter{"options", {Type::object}, true, std::move(fields)};
+  };
+  const Builtin::Parameter changes{"changes",
+                                   {Type::object},
+                                   false,
+                                   {{"status", {Type::number}},
+                                    {"headers", {Type::object}},
+                                    {"json", {Type::object}},
+                                    {"replace", {Type::object}},
+                                    {"method", {Type::text}},
+                                    {"times", {Type::number}}}};
   // clang-format off
   return {
       {"stub", {url, {"response", {Type::object}}}, gives::nothing,
        "Answers the requests whose URL has that text or pattern, in place of their server.", stub, acts, reach,
        intercept},
+      {"patch_response", {url, changes}, gives::nothing,
+       "Lets the server answer those requests, and changes its answer.", patch_response, acts, reach, intercept},
       {"block", {url}, gives::nothing, "Makes those requests fail.", block, acts, reach, intercept},
       {"unstub", {any_url}, gives::nothing,
-       "Takes back the stubs and blocks that were made with that `url`, or all.", unstub, acts, reach},
+       "Takes back the stubs, patches and blocks that were made with that `url`, or all.", unstub, acts, reach},
       {"requests", {any_url}, gives::list, "The test's requests so far, or those whose URL has that text or pattern.",
        requests, reads, reach, log_network},
       {"wait_for_request", {url, {"method", {Type::text}, true}}, gives::object,
        "The first such request that no earlier call has given; waits for it to be sent.",
        wait_for_request, acts, reach, log_network},
+      {"socket_messages", {any_url}, gives::list,
+       "The test's WebSocket messages so far, as `{url, direction, text, json, base64}`.", socket_messages, reads, reach, log_sockets},
+      {"wait_for_socket_message", {{"text", url.types}, options({url, {"direction", {Type::text}}})}, gives::object,
+       "The first message with that text or pattern that no earlier call has given; waits for it.",
+       wait_for_socket_message, acts, reach, log_sockets},
       {"ignore_requests", {url}, gives::nothing,
        "Keeps steps and reads from waiting for those requests, such as a long poll.", ignore_requests, acts, reach},
       {"throttle", {{"conditions", {Type::object}}}, gives::nothing,
@@ -47,12 +70,24 @@ std::vector<Builtin> browser_functions() {
       {"http_auth", {{"user", {Type::text}}, {"password", {Type::text}}, origin}, gives::nothing,
        "Gives the password when that origin asks for one.", http_auth, acts, reach},
       {"cookies", {}, gives::list, "The test's cookies, by name.", cookies, reads, reach},
-      {"set_cookie", {{"name", {Type::text}}, {"value", {Type::text, Type::number}}, {"options", {Type::object}, true}}, gives::nothing,
+      {"set_cookie", {{"name", {Type::text}}, {"value", {Type::text, Type::number}}, options()}, gives::nothing,
        "Sets a cookie, by default for the current page's site.", set_cookie, acts, reach},
       {"clear_cookies", {{"name", {Type::text}, true}}, gives::nothing,
        "Removes the cookies of that name, or all.", clear_cookies, acts, reach},
       {"emulate", {{"settings", {Type::object}}}, gives::nothing,
        "Changes the device, viewport, user agent, locale, time zone, colour scheme or position.", emulate, acts, reach},
+      {"set_clock", {{"time", {Type::text}}, options({{"fixed", {Type::boolean}}})}, gives::nothing,
+       "Tells the test's pages that it is that time. No timer fires.", set_clock, acts, reach, add_clock},
+      {"advance_clock", {{"duration", {Type::duration}}, options({{"jump", {Type::boolean}}})}, gives::nothing,
+       "Moves their clock on, and fires the timers that come due.", advance_clock, acts, reach, add_clock},
+      {"pause_clock", {}, gives::nothing, "Stops their time, timers and animation frames.", pause_clock, acts, reach, add_clock},
+      {"resume_clock", {}, gives::nothing, "Lets them go on from where they stopped.", resume_clock, acts, reach, add_clock},
+      {"clipboard", {}, gives::text, "The text on the clipboard.", clipboard, reads, reach},
+      {"set_clipboard", {{"text", {Type::text}}}, gives::nothing, "Puts the text on the clipboard.", set_clipboard, acts, reach},
+      {"set_permissions", {{"permissions", {Type::object}}, origin}, gives::nothing,
+       "Grants or denies permissions, as in `{notifications: true}`.", set_permissions, acts, reach},
+      {"init_script", {{"code", {Type::text}}, {"values", {Type::object}, true}, origin}, gives::nothing,
+       "Runs JavaScript in each new document, before the page's own.", init_script, acts, reach},
       {"has_more_pages", {{"known_controls", {Type::list}, true}}, {Type::boolean},
        "Whether the page shows a pager, or grows when scrolled. With names, any other button or notice beside a list counts too.",
        has_more_pages, describes, reach},
@@ -74,23 +109,6 @@ std::vector<Builtin> browser_functions() {
        console_messages, reads, reach, log_console},
   };
   // clang-format on
-}
-
-Result<void> browsing::check_fields(std::string_view function, const Value& options,
-                                    const std::vector<Builtin::Parameter>& known) {
-  if (options.is_null()) return {};
-  std::vector<std::string> names;
-  names.reserve(known.size());
-  for (const auto& one : known) names.emplace_back(one.name);
-  HAG_TRY(check_options(options, names));
-  for (const auto& [name, value] : options.as_object()) {
-    const auto field = std::ranges::find(known, name, &Builtin::Parameter::name);
-    if (!field->types.empty() && std::ranges::find(field->types, value.type()) == field->types.end()) {
-      return usage_error(fmt::format("the `{}` of `{}` must be {}, not {}", name, function,
-                                     type_names(field->types), type_name(value.type())));
-    }
-  }
-  return {};
 }
 
 Result<Value> browsing::has_more_pages(const Call& call) {

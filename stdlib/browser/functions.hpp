@@ -15,6 +15,7 @@ using Call = BuiltinCall;
 
 // requests.cpp
 Result<Value> stub(const Call& call);
+Result<Value> patch_response(const Call& call);
 Result<Value> block(const Call& call);
 Result<Value> unstub(const Call& call);
 Result<Value> requests(const Call& call);
@@ -23,6 +24,22 @@ Result<Value> ignore_requests(const Call& call);
 Result<Value> throttle(const Call& call);
 Result<Value> set_headers(const Call& call);
 Result<Value> http_auth(const Call& call);
+
+// clock.cpp
+Result<Value> set_clock(const Call& call);
+Result<Value> advance_clock(const Call& call);
+Result<Value> pause_clock(const Call& call);
+Result<Value> resume_clock(const Call& call);
+
+// sockets.cpp
+Result<Value> socket_messages(const Call& call);
+Result<Value> wait_for_socket_message(const Call& call);
+
+// access.cpp
+Result<Value> clipboard(const Call& call);
+Result<Value> set_clipboard(const Call& call);
+Result<Value> set_permissions(const Call& call);
+Result<Value> init_script(const Call& call);
 
 // reads.cpp
 Result<Value> appears(const Call& call);
@@ -44,10 +61,6 @@ Result<Value> console_messages(const Call& call);
 Result<Value> console_errors(const Call& call);
 
 Result<Value> has_more_pages(const Call& call);
-
-// A usage error unless each field of `options`, which may be null, is among `known` and has one of its types.
-Result<void> check_fields(std::string_view function, const Value& options,
-                          const std::vector<Builtin::Parameter>& known);
 
 // Lets the page finish what it is doing, so that the logs hold all that came before.
 Result<void> catch_up(const Call& call);

@@ -53,6 +53,41 @@ Result<std::string> read_stub_body(const Call& call, protocol::Stub& stub) {
                                                              : "text/plain; charset=utf-8";
 }
 
+// Names are in lower case.
+Result<net::Headers> headers_in(const Value& response) {
+  net::Headers checked;
+  const Value* headers = response.find("headers");
+  if (headers == nullptr) return checked;
+  for (const auto& [name, value] : headers->as_object()) {
+    const std::string text = HAG_TRY(header_text(name, value));
+    HAG_TRY(browser::check_header(name, text));
+    checked.emplace_back(lower_ascii(name), text);
+  }
+  return checked;
+}
+
+// All that a stub and a patch have in common.
+Result<protocol::Stub> stub_in(const Call& call, const std::string& noun) {
+  const Value& response = call.arguments[1];
+  protocol::Stub made{as_text_or_pattern(call.arguments[0]), method_in(response["method"])};
+  if (const Value* status = response.find("status"))
+    made.status = HAG_TRY(whole_number(*status, "the `status` of " + noun, 200, 599));
+  if (const Value* times = response.find("times"))
+    made.times_left = HAG_TRY(whole_number(*times, "the `times` of " + noun, 1, 1'000'000));
+  made.headers = HAG_TRY(headers_in(response));
+  return made;
+}
+
+Result<void> read_replacements(const Value& given, protocol::Patch& patch) {
+  for (const auto& [old, fresh] : given.as_object()) {
+    if (old.empty() || !fresh.is(Type::text))
+      return usage_error("the `replace` of `patch_response` has a text for each text to be replaced",
+                         {R"(as in: {replace: {"Free plan": "Pro plan"}})"});
+    patch.replacements.emplace_back(old, fresh.as_text());
+  }
+  return {};
+}
+
 Value described(const browser::NetworkEntry& entry) {
   Value::Object headers;
   for (const auto& [name, value] : entry.request_headers) headers.emplace_back(lower_ascii(name), value);
@@ -77,23 +112,26 @@ Result<Value> stub(const Call& call) {
                         {"file", {Type::text}},
                         {"method", {Type::text}},
                         {"times", {Type::number}}}));
-  protocol::Stub made{as_text_or_pattern(call.arguments[0]), method_in(response["method"])};
-  if (const Value* status = response.find("status"))
-    made.status = HAG_TRY(whole_number(*status, "the `status` of a stub", 200, 599));
-  if (const Value* times = response.find("times"))
-    made.times_left = HAG_TRY(whole_number(*times, "the `times` of a stub", 1, 1'000'000));
+  protocol::Stub made = HAG_TRY(stub_in(call, "a stub"));
   const std::string type = HAG_TRY(read_stub_body(call, made));
   if (made.body.size() > max_stub_bytes)
     return usage_error(fmt::format("a stub's body may have {} MiB at most", max_stub_bytes >> 20));
-  if (const Value* headers = response.find("headers")) {
-    for (const auto& [name, value] : headers->as_object()) {
-      const std::string text = HAG_TRY(header_text(name, value));
-      HAG_TRY(browser::check_header(name, text));
-      made.headers.emplace_back(lower_ascii(name), text);
-    }
-  }
   if (net::header_value(made.headers, "content-type").empty())
     made.headers.emplace_back("content-type", type);
+  HAG_TRY(browser::add_stub(call.page->context(), std::move(made)));
+  return Value();
+}
+
+Result<Value> patch_response(const Call& call) {
+  const Value& changes = call.arguments[1];
+  HAG_TRY(check_depth(changes));
+  protocol::Stub made = HAG_TRY(stub_in(call, "a patch"));
+  protocol::Patch& patch = made.patch.emplace();
+  patch.headers = made.headers;
+  if (changes.find("status") != nullptr) patch.status = made.status;
+  // A copy that shares nothing, since the driver's thread reads it.
+  if (const Value* json = changes.find("json")) patch.json = HAG_TRY(parse_value(dump_value(*json)));
+  if (const Value* texts = changes.find("replace")) HAG_TRY(read_replacements(*texts, patch));
   HAG_TRY(browser::add_stub(call.page->context(), std::move(made)));
   return Value();
 }

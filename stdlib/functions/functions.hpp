@@ -61,7 +61,7 @@ Result<Value> parse_time(const Call& call);
 Result<Value> format_time(const Call& call);
 Result<Value> add_time(const Call& call);
 Result<Value> time_between(const Call& call);
-Result<Duration> since_epoch(const Value& text);
+Result<Duration> since_epoch(const Value& text, const Value& zone = {});
 
 // urls.cpp
 Result<Value> url_decode(const Call& call);

@@ -1,4 +1,4 @@
-// Built-in functions that make HTTP requests, apart from any browser.
+// Built-in functions that make HTTP requests. They come from hag, and can share a page's cookies.
 #include "runtime/net/http.hpp"
 
 #include <fmt/format.h>
@@ -7,10 +7,13 @@
 #include <algorithm>
 #include <cctype>
 
+#include "runtime/browser/context/effects.hpp"
+#include "runtime/browser/setup/cookies.hpp"
 #include "runtime/core/encoding.hpp"
 #include "runtime/core/json.hpp"
 #include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/net/cookies.hpp"
 #include "runtime/net/pacer.hpp"
 #include "runtime/secrets/secrets.hpp"
 #include "stdlib/functions/functions.hpp"
@@ -112,13 +115,47 @@ void follow_redirect(net::HttpRequest& request, int status, bool leaves_origin) 
   });
 }
 
+// The context whose cookies the request shares, or null.
+Result<browser::Context*> cookie_keeper(const Call& call, const Value& wanted,
+                                        const net::HttpRequest& request) {
+  if (!wanted.is_null() && !wanted.is(Value::Type::boolean))
+    return wrong_type("`cookies`", "a boolean", wanted);
+  if (!wanted.is_true()) return nullptr;
+  if (!net::header_value(request.headers, "Cookie").empty())
+    return usage_error("give only one of `cookies` and the header Cookie");
+  Page* page = call.page != nullptr ? call.page : HAG_TRY(call.open_page());
+  // The answer to the last step may yet set one.
+  HAG_TRY(browser::await_effects(
+      page->context(), {}, page->context().deadline(std::min(call.time_allowed, call.options.timeout))));
+  return &page->context();
+}
+
+Result<net::HttpResponse> send_hop(const Call& call, net::HttpRequest request, const net::Url& url,
+                                   bool has_secret, browser::Context* keeper, const Deadline& deadline) {
+  request.url = url.text();
+  const std::string cookies =
+      keeper != nullptr ? net::cookie_header(HAG_TRY(browser::read_cookies(*keeper, deadline)), url) : "";
+  if (!cookies.empty()) request.headers.emplace_back("Cookie", cookies);
+  const Secrets& secrets = call.options.secrets;
+  HAG_TRY(call.may_request(
+      request.url, has_secret || holds_secret(secrets, request.url) || holds_secret(secrets, cookies)));
+  Result<net::HttpResponse> response = net::fetch(request, deadline);
+  // A server that is down is like a page that will not load.
+  if (!response && response.error().kind == ErrorKind::unavailable)
+    return failure(response.error().message, response.error().hints);
+  if (response && keeper != nullptr)
+    HAG_TRY(browser::accept_cookies(*keeper, url, response->headers, deadline));
+  return response;
+}
+
 Result<Value> send_request(const Call& call, std::string method, const Value& address, const Value& options) {
-  HAG_TRY(check_options(options, {"headers", "query", "json", "form", "body"}));
+  HAG_TRY(check_options(options, {"headers", "query", "json", "form", "body", "cookies"}));
   net::Url url = HAG_TRY(target_of(call, address));
   const Value::Object* query = HAG_TRY(object_option(options, "query"));
   if (!query->empty()) HAG_TRY(set_query(url, *query));
   net::HttpRequest request = HAG_TRY(request_from(std::move(method), options));
   request.is_for_script = true;
+  browser::Context* keeper = HAG_TRY(cookie_keeper(call, options["cookies"], request));
 
   const Secrets& secrets = call.options.secrets;
   const bool has_secret_body = options.is_secret() || holds_secret(options["json"]) ||
@@ -128,21 +165,14 @@ Result<Value> send_request(const Call& call, std::string method, const Value& ad
     HAG_TRY(pacer->wait_for_turn(url.text(), call.options.cancellation));
   const Deadline deadline(call.time_allowed, call.options.cancellation);
   for (int redirects = 0; redirects <= max_redirects; ++redirects) {
-    request.url = url.text();
-    HAG_TRY(call.may_request(request.url, has_secret || holds_secret(secrets, request.url)));
-    Result<net::HttpResponse> response = net::fetch(request, deadline);
-    // A server that is down is like a page that will not load.
-    if (!response && response.error().kind == ErrorKind::unavailable)
-      return failure(response.error().message, response.error().hints);
-    if (!response) return tl::unexpected(response.error());
-
-    const int status = response->status;
-    const std::string location = net::header_value(response->headers, "Location");
+    net::HttpResponse response = HAG_TRY(send_hop(call, request, url, has_secret, keeper, deadline));
+    const int status = response.status;
+    const std::string location = net::header_value(response.headers, "Location");
     const bool is_redirect =
         ((status >= 301 && status <= 303) || status == 307 || status == 308) && !location.empty();
     const auto next = is_redirect ? net::resolve_url(url, location) : std::nullopt;
     if (!next || (next->scheme != "http" && next->scheme != "https"))
-      return answer_from(url, std::move(*response));
+      return answer_from(url, std::move(response));
     const bool leaves_origin = next->origin() != url.origin();
     follow_redirect(request, status, leaves_origin);
     if (leaves_origin) has_secret = has_secret_body && !request.body.empty();

@@ -119,8 +119,9 @@ Result<Time> shifted(Time time, const Value& amounts, const cctz::time_zone& zon
 
 }  // namespace
 
-Result<Duration> since_epoch(const Value& text) {
-  return HAG_TRY(time_in(text, std::nullopt)).moment.time_since_epoch();
+Result<Duration> since_epoch(const Value& text, const Value& zone) {
+  const Zone named = HAG_TRY(zone_if_named(zone));
+  return HAG_TRY(time_in(text, named)).moment.time_since_epoch();
 }
 
 Result<Value> now(const Call& /*call*/) {

@@ -36,4 +36,25 @@ Result<void> check_options(const Value& options, const std::vector<std::string>&
   return {};
 }
 
+Result<void> check_fields(std::string_view function, const Value& options,
+                          const std::vector<Builtin::Parameter>& known) {
+  if (options.is_null()) return {};
+  HAG_TRY(check_options(options, names_of(known)));
+  for (const auto& [name, value] : options.as_object()) {
+    const auto field = std::ranges::find(known, name, &Builtin::Parameter::name);
+    if (!field->types.empty() && std::ranges::find(field->types, value.type()) == field->types.end()) {
+      return usage_error(fmt::format("the `{}` of `{}` must be {}, not {}", name, function,
+                                     type_names(field->types), type_name(value.type())));
+    }
+  }
+  return {};
+}
+
+std::vector<std::string> names_of(const std::vector<Builtin::Parameter>& fields) {
+  std::vector<std::string> names;
+  names.reserve(fields.size());
+  for (const auto& one : fields) names.emplace_back(one.name);
+  return names;
+}
+
 }  // namespace hag::stdlib

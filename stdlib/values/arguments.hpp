@@ -9,9 +9,16 @@ namespace hag::stdlib {
 
 tl::unexpected<Error> wrong_argument(const Builtin& builtin, size_t at, const Value& given);
 
-// Whether the parameter at that index takes this type.
+// A usage error unless each field of `options`, which may be null, is among `known` and has one of its types.
+Result<void> check_fields(std::string_view function, const Value& options,
+                          const std::vector<Builtin::Parameter>& known);
+
+std::vector<std::string> names_of(const std::vector<Builtin::Parameter>& fields);
+
+// Whether the parameter at that index takes this type, and these fields.
 inline Result<void> check_argument(const Builtin& builtin, size_t at, const Value& given) {
-  const std::vector<Value::Type>& types = builtin.parameters.at(at).types;
+  const auto& [name, types, optional, fields] = builtin.parameters.at(at);
+  if (!fields.empty() && given.is(Value::Type::object)) return check_fields(builtin.name, given, fields);
   if (types.empty() || std::ranges::find(types, given.type()) != types.end()) return {};
   return wrong_argument(builtin, at, given);
 }

@@ -26,6 +26,9 @@ struct BuiltinCall {
   // For one that reaches the network: whether it may ask for this URL, perhaps with a secret.
   std::function<Result<void>(const std::string& url, bool has_secret)> may_request;
 
+  // For the same, if `page` is null: gives that of the script, which may only now be opened.
+  std::function<Result<Page*>()> open_page;
+
   // Whether a figure such as "1.299" was read from a page that writes a decimal comma. Empty with no page.
   std::function<bool(const std::string& figure)> is_from_comma_page;
 };
@@ -35,6 +38,7 @@ struct Builtin {
     std::string_view name;
     std::vector<Value::Type> types;  // Empty for any.
     bool optional = false;
+    std::vector<Parameter> fields;  // For an object of options: the only ones that it may have.
   };
 
   // What it gives when it succeeds, for the generators of typed languages. Empty where that varies.

@@ -67,6 +67,7 @@ class PageScript {
     if (const auto on_click = site_.at(*target_).on_click) on_click();
   }
 
+  void take(const WheelEvent& /*event*/) {}
   void take(const TouchEvent& event) {
     take(MouseEvent{event.is_down ? MouseEvent::Kind::press : MouseEvent::Kind::release});
   }
@@ -234,6 +235,10 @@ class FakeDriver final : public Driver {
   Result<void> delete_cookie(const Tab& /*tab*/, const Value& /*cookie*/,
                              const Deadline& /*deadline*/) override {
     return unfaked("delete_cookie");
+  }
+  Result<void> set_permission(BrowserContext& /*context*/, const Permission& /*permission*/,
+                              const Deadline& /*deadline*/) override {
+    return unfaked("set_permission");
   }
   Result<TabPtr> open_tab(const ContextPtr& /*context*/, bool /*is_hidden*/,
                           const Deadline& /*deadline*/) override {

@@ -8,6 +8,7 @@
 #include "codegen/emit/playwright/patterns.hpp"
 #include "codegen/emit/playwright/printer.hpp"
 #include "codegen/emit/playwright/writer.hpp"
+#include "embedded/page_clock.hpp"
 #include "embedded/page_extension.hpp"
 #include "embedded/page_hooks.hpp"
 #include "embedded/page_plain.hpp"
@@ -24,6 +25,7 @@
 #include "embedded/playwright_reads.hpp"
 #include "embedded/playwright_sessions.hpp"
 #include "embedded/playwright_steps.hpp"
+#include "embedded/playwright_surroundings.hpp"
 #include "embedded/playwright_tabs.hpp"
 #include "embedded/playwright_times.hpp"
 #include "embedded/playwright_values.hpp"
@@ -38,6 +40,7 @@ using namespace ir;
 constexpr std::string_view taken_in_typescript =
     " AbortSignal BigInt CDPSession Extras Function Headers Intl Stub Symbol URLSearchParams WeakMap WeakSet"
     " consoleOf devtoolsOf extrasOf fetch parseInt requestsGiven requestsOf setTimeout stubsOf"
+    " browserDevtools messagesGiven messagesOf preludesOf zonesOf"
     " Array Boolean Browser BrowserContext Buffer Date JSON Map Set TextDecoder TypeError URL baseExpect "
     "browser kept_ fingerprints_ ElementHandle Error Frame Infinity Locator Math NaN Number Object Page "
     "Promise Proxy Record "
@@ -67,11 +70,12 @@ bool gives_input(const std::string& verb) {
 // The helpers have marks that stand for parts of hag's own code.
 std::string with_own_code(std::string helpers) {
   const std::string_view pager = embedded::playwright_pager;
-  const std::array<std::pair<std::string_view, std::string>, 7> parts = {{
+  const std::array<std::pair<std::string_view, std::string>, 8> parts = {{
       {"NUMBER_PATTERNS", number_patterns_literal()},
       {"PAGER_SOURCE\n", std::string(pager.substr(pager.find("function signsOfMore")))},
       {"HOOKS_SOURCE", typescript_literal(embedded::page_hooks)},
       {"TRACKER_SOURCE", typescript_literal(embedded::page_tracker)},
+      {"CLOCK_SOURCE", typescript_literal(embedded::page_clock)},
       {"PLAIN_SOURCE", typescript_literal(embedded::page_plain)},
       {"SCRIPT_SOURCE", typescript_literal(embedded::page_script)},
       {"EXTENSION_SOURCE", typescript_literal(embedded::page_extension)},
@@ -91,7 +95,7 @@ PlaywrightPrinter::PlaywrightPrinter(const Recording& recording)
                 embedded::playwright_reads, embedded::playwright_steps, embedded::playwright_tabs,
                 embedded::playwright_sessions, embedded::playwright_values, embedded::playwright_numbers,
                 embedded::playwright_files, embedded::playwright_times, embedded::playwright_network,
-                embedded::playwright_parallel},
+                embedded::playwright_surroundings, embedded::playwright_parallel},
                taken_in_typescript,
                "let",
                "return;"}),

@@ -39,8 +39,9 @@ std::string awaited_call(const std::string& function, std::vector<std::string> a
 
 // `options`, then those of the step under Playwright's names. Empty if there are none.
 std::string PlaywrightPrinter::options_of(const Act& act, std::vector<std::string> options) {
-  static const std::set<std::string_view> passed_on = {
-      "button", "by", "full_page", "keys", "landscape", "position", "pixels", "percent", "to_position"};
+  static const std::set<std::string_view> passed_on = {"button",      "by",       "full_page", "keys",
+                                                       "landscape",   "position", "pixels",    "percent",
+                                                       "to_position", "wheel"};
   for (const auto& [name, value] : act.with.fields) {
     const auto* items = value.as<ListTerm>();
     if (name == "modifiers") {
@@ -166,11 +167,15 @@ void PlaywrightPrinter::print_dialog_answer(const Act& act, bool accepts) {
   const Term& answer = operand_for(act, OperandRole::answer);
   const Term* after = option_of(act.with, "after");
   const Term* always = option_of(act.with, "always");
-  const std::string place = always != nullptr && constant_of(*always) != Value(false)
-                                ? "always"
-                                : "next[" + (after != nullptr ? code_of(*after).text : "0") + "]";
-  out_.add(fmt::format("{}.{} = {{ accept: {}{} }};", helpers_.use("dialogs"), place, accepts,
-                       answer.is_null() ? "" : ", text: " + as_printed(answer).text));
+  const std::string given = fmt::format("{{ accept: {}{} }}", accepts,
+                                        answer.is_null() ? "" : ", text: " + as_printed(answer).text);
+  if (always != nullptr && constant_of(*always) != Value(false)) {
+    out_.add(fmt::format("{}.always = {};", helpers_.use("dialogs"), given));
+  } else if (after != nullptr) {
+    out_.add(fmt::format("{}.next[{}] = {};", helpers_.use("dialogs"), code_of(*after).text, given));
+  } else {
+    out_.add(fmt::format("{}({});", helpers_.use("queueAnswer"), given));
+  }
 }
 
 // The one place in this target that spells verbs.
@@ -197,7 +202,7 @@ const std::map<std::string_view, PlaywrightPrinter::Translation>& PlaywrightPrin
       {"drag", [](Self& p, const Act& act) { p.call_on_target(act, "drag", p.step_target(act, OperandRole::destination)); }},
       {"mouse down", [](Self& p, const Act& act) { p.call_on_target(act, "mouseDown"); }},
       {"mouse up", [](Self& p, const Act& act) { p.call_on_target(act, "mouseUp"); }},
-      {"mouse move", [](Self& p, const Act& act) { p.call_on_target(act, "hover"); }},
+      {"mouse move", [](Self& p, const Act& act) { p.call_on_target(act, "mouseMove"); }},
 
       {"fill", [](Self& p, const Act& act) { p.print_entry(act, "fill"); }},
       {"type", [](Self& p, const Act& act) { p.print_entry(act, "typeInto"); }},

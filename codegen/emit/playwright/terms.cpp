@@ -335,6 +335,11 @@ Code PlaywrightPrinter::parallel_call(const CallTerm& call) {
   if (std::ranges::any_of(outline_.functions, changes_emulation))
     return refuse(
         "`parallel for` in a script that calls `emulate` or `throttle` in a loop's block or a function");
+  // They would share one clock too, and one clipboard that hag would not let them use.
+  for (const auto& called : outline_.builtins) {
+    if (called.first.ends_with("_clock") || called.first.ends_with("clipboard"))
+      return refuse(fmt::format("`parallel for` in a script that calls `{}`", called.first));
+  }
   std::vector<std::string> arguments = {"page", code_of(given.at(0)).text, code_of(given.at(1)).text};
   enter_scope();
   const std::string item = temporary("item");

@@ -5,7 +5,10 @@
 namespace hag::browser {
 
 Context::Context(std::shared_ptr<Instance> instance, protocol::ContextPtr state, PageOptions options)
-    : instance_(std::move(instance)), state_(std::move(state)), options_(std::move(options)) {}
+    : clipboard(*instance),
+      instance_(std::move(instance)),
+      state_(std::move(state)),
+      options_(std::move(options)) {}
 
 Context::~Context() {
   driver().close_context(*state_);
@@ -72,6 +75,13 @@ Result<void> Context::apply(Setting setting) {
 Result<void> Context::change(Setting setting, const std::function<void(protocol::BrowserContext&)>& edit) {
   driver().locked([&] { edit(*state_); });
   return apply(setting);
+}
+
+Result<void> Context::check_patches(bool keeps) {
+  const auto reason =
+      driver().locked([&] { return keeps ? state_->failed_patch : std::exchange(state_->failed_patch, {}); });
+  if (reason) return failure(*reason);
+  return {};
 }
 
 Deadline Context::deadline(std::optional<Duration> within) const {

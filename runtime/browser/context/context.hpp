@@ -8,8 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "runtime/browser/context/clipboard_share.hpp"
 #include "runtime/browser/context/guard.hpp"
 #include "runtime/browser/context/instance.hpp"
+#include "runtime/browser/context/prelude.hpp"
 #include "runtime/secrets/password_watcher.hpp"
 
 namespace hag::browser {
@@ -89,6 +91,9 @@ class Context {
   // The same, after a change to state() under the lock.
   Result<void> change(Setting setting, const std::function<void(protocol::BrowserContext&)>& edit);
 
+  // A failure if a response could not be patched. Unless `keeps`, that is told only once.
+  Result<void> check_patches(bool keeps = false);
+
   Deadline deadline(std::optional<Duration> within) const;
   // Masks the event's secrets, and passes on any notes before it.
   void emit(std::optional<StepFinished> event = {});
@@ -96,6 +101,8 @@ class Context {
 
   Input input;
   Guard guard;
+  Prelude prelude;
+  ClipboardShare clipboard;
   PasswordWatcher passwords;
   std::shared_ptr<StepObserver> observer;  // May be null.
   std::map<std::string, World> worlds;     // By frame.
@@ -110,6 +117,8 @@ class Context {
   bool is_hung = false;             // The last call to the page got no answer.
   bool has_timers_pending = false;  // As the page said in its last answer.
   bool has_run_script = false;      // Since the page was last told of that.
+  bool is_queueing_answers =
+      false;  // Nothing was done to the page since the last answer to a dialog was set.
   bool bypasses_caches = false;
   bool keeps_bodies = false;
   std::set<std::string> named_hosts;  // Those that a program, and not a model, has opened.

@@ -52,6 +52,7 @@ void add_caution(Context& context, const protocol::Tab& tab, Caution caution, co
 }
 
 void note_input(Context& context, protocol::Tab& tab) {
+  context.is_queueing_answers = false;
   context.driver().locked([&] { tab.requests.note_input(Clock::now()); });
 }
 

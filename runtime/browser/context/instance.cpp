@@ -71,7 +71,7 @@ std::filesystem::path Instance::download_folder() const {
 }
 
 bool Instance::admit_page() {
-  return !has_had_page_.exchange(true) || !host_->serves_one_page();
+  return pages_admitted_++ == 0 || !host_->serves_one_page();
 }
 
 void Instance::prepare_context() {

@@ -25,6 +25,7 @@ class Instance : public std::enable_shared_from_this<Instance> {
 
   // Whether this browser can have one more page, which it then counts.
   bool admit_page();
+  size_t pages_admitted() const { return pages_admitted_; }
   void prepare_context();
   // A context that has its first tab.
   Result<protocol::ContextPtr> take_context();
@@ -42,7 +43,7 @@ class Instance : public std::enable_shared_from_this<Instance> {
   std::shared_ptr<Host> host_;
   protocol::Capabilities capabilities_;
   std::atomic<bool> is_ending_ = false;
-  std::atomic<bool> has_had_page_ = false;
+  std::atomic<size_t> pages_admitted_ = 0;
   std::unique_ptr<protocol::Driver> driver_;
   std::mutex prepared_mutex_;
   protocol::ContextPtr prepared_;

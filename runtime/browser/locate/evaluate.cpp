@@ -1,12 +1,11 @@
 // Runs a script's `js` in the page's own world.
 #include <fmt/format.h>
 
+#include "runtime/browser/context/bindings.hpp"
 #include "runtime/browser/context/loading.hpp"
 #include "runtime/browser/context/script.hpp"
 #include "runtime/browser/locate/reads.hpp"
 #include "runtime/browser/locate/search.hpp"
-#include "runtime/core/json.hpp"
-#include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::browser {
@@ -20,18 +19,6 @@ struct Bindings {
   std::string declarations;
   std::vector<std::pair<std::string, protocol::Node>> elements;
 };
-
-// As JSON, but a long integer is a BigInt, since a number would round it.
-std::string as_javascript(const Value& value) {
-  if (value.is_long_integer()) return digits_of(value) + "n";
-  std::string items;
-  for (const Value& item : value.list_or_empty()) items += as_javascript(item) + ",";
-  if (!value.is(Value::Type::object))
-    return value.is(Value::Type::list) ? "[" + items + "]" : dump_value(value);
-  for (const auto& [name, field] : value.as_object())
-    items += fmt::format("[{}]:{},", dump_value(name), as_javascript(field));
-  return "{" + items + "}";
-}
 
 Result<void> bind_element(Context& context, const std::string& name, const Locator& locator,
                           Query::Moment moment, Bindings& bindings, const Deadline& deadline) {
@@ -53,13 +40,11 @@ Result<void> bind_element(Context& context, const std::string& name, const Locat
 Result<Bindings> bind_all(Context& context, const Query& query, const Deadline& deadline) {
   Bindings bindings{top_of(HAG_TRY(context.tab()))};
   for (const auto& [name, value] : query.bindings) {
-    if (!HAG_TRY(has_match(name, Pattern{R"(^[\p{L}_$][\p{L}\p{N}_$]*$)", ""}))) {
-      return usage_error(quote(name) + " cannot be the name of a JavaScript variable");
-    }
+    HAG_TRY(check_variable_name(name));
     if (value.is(Value::Type::locator)) {
       HAG_TRY(bind_element(context, name, value.as_locator(), query.moment, bindings, deadline));
     } else {
-      bindings.declarations += fmt::format("let {} = {};", name, as_javascript(value));
+      bindings.declarations += declaration_of(name, value);
     }
   }
   return bindings;

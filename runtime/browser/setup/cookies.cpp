@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "runtime/core/text.hpp"
+#include "runtime/net/cookies.hpp"
+
 namespace hag::browser {
 
 Result<Value::List> read_cookies(Context& context, const Deadline& deadline) {
@@ -12,6 +15,18 @@ Result<Value::List> read_cookies(Context& context, const Deadline& deadline) {
   };
   std::ranges::sort(cookies, {}, order);
   return cookies;
+}
+
+Result<void> accept_cookies(Context& context, const net::Url& url, const net::Headers& headers,
+                            const Deadline& deadline) {
+  for (const auto& [name, value] : headers) {
+    const std::optional<Value> cookie =
+        lower_ascii(name) == "set-cookie" ? net::cookie_set_by(value, url) : std::nullopt;
+    if (!cookie) continue;
+    const Result<void> set = context.driver().set_cookies(context.state(), {*cookie}, deadline);
+    if (!set && set.error().code != ErrorCode::refused) return tl::unexpected(set.error());
+  }
+  return {};
 }
 
 Result<void> clear_cookies(Context& context, const std::optional<std::string>& name,

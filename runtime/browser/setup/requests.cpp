@@ -15,14 +15,6 @@ std::string web_origin(const std::string& address) {
   return url && (url->scheme == "http" || url->scheme == "https") ? url->origin() : "";
 }
 
-// Empty stays empty.
-Result<std::string> origin_given(const std::string& given) {
-  const std::string origin = web_origin(given);
-  if (given.empty() || includes(origin, Pattern{R"(^https?://[\w.:\[\]-]+$)", ""})) return origin;
-  return usage_error(fmt::format("{} is not an origin", quote(given)),
-                     {R"(write it as "https://example.com", in ASCII and with no wildcard)"});
-}
-
 Result<void> change_traffic(Context& context, const std::function<void(protocol::Traffic&)>& change) {
   return context.change(Setting::interception, [&](protocol::BrowserContext& state) {
     if (state.traffic.home.empty()) state.traffic.home = web_origin(context.options().base_url);
@@ -31,6 +23,13 @@ Result<void> change_traffic(Context& context, const std::function<void(protocol:
 }
 
 }  // namespace
+
+Result<std::string> origin_given(const std::string& given) {
+  const std::string origin = web_origin(given);
+  if (given.empty() || includes(origin, Pattern{R"(^https?://[\w.:\[\]-]+$)", ""})) return origin;
+  return usage_error(fmt::format("{} is not an origin", quote(given)),
+                     {R"(write it as "https://example.com", in ASCII and with no wildcard)"});
+}
 
 Result<void> expect_stubs(Context& context) {
   return change_traffic(context, [](protocol::Traffic& traffic) { traffic.expects_stubs = true; });

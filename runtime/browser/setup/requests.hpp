@@ -5,6 +5,9 @@
 
 namespace hag::browser {
 
+// The origin of an address that a script gives as one. Empty stays empty.
+Result<std::string> origin_given(const std::string& given);
+
 // Before a page opens, so that a later stub holds for the workers that have started by then.
 Result<void> expect_stubs(Context& context);
 Result<void> add_stub(Context& context, protocol::Stub stub);

@@ -8,6 +8,7 @@ namespace hag::browser {
 Result<void> set_up(Context& context) {
   const BrowserOptions& browser = context.instance().options();
   const PageOptions& page = context.options();
+  if (context.clipboard.is_stale()) context.driver().apply(context.state(), Setting::empty_clipboard);
   if (browser.stealth) HAG_TRY(hide_automation(context));
   HAG_TRY(emulate(context, page.emulation));
   if (page.ignore_https_errors) HAG_TRY(context.apply(Setting::any_certificate));

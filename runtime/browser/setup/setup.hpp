@@ -5,7 +5,7 @@
 
 namespace hag::browser {
 
-// Applies the options of the browser and of the page to a new context. With none, it sends nothing.
+// Applies the options of the browser and of the page to a new context.
 Result<void> set_up(Context& context);
 
 }  // namespace hag::browser

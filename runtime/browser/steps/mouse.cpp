@@ -110,6 +110,24 @@ Result<void> hover(StepRun& run) {
       [&](const auto& tab, Point point, Calls& calls) { travel(run, tab, point, calls); });
 }
 
+Result<void> turn_wheel(StepRun& run, Point by) {
+  const auto send = HAG_TRY(with_modifiers(run, [&](const auto& tab, Point point, Calls& calls) {
+    calls.push_back(
+        run.context.driver().send_input(tab, protocol::WheelEvent{point, by, run.context.input.modifiers}));
+  }));
+  HAG_TRY(
+      deliver_unaimed(run, [&](const protocol::Tab& tab) { return send(tab, run.context.input.pointer); }));
+  // The page hears of the scrolling with the next frame, and of what it brought into view after that.
+  for (int frame = 0; frame < 2; ++frame) HAG_TRY(call_top(run.context, "nextFrame", {}, run.deadline));
+  return {};
+}
+
+Result<void> mouse_move(StepRun& run) {
+  HAG_TRY(hover(run));
+  const Value::List& by = run.option("wheel").list_or_empty();
+  return by.empty() ? Result<void>() : turn_wheel(run, {by[0].as_number(), by[1].as_number()});
+}
+
 // A press that the guard stopped has to be let go before the next try.
 void press_at(StepRun& run, const protocol::Tab& tab, Point point, const std::string& button, Calls& calls) {
   if (run.context.input.buttons != 0) send_button(run.context, tab, button, false, 0, calls);
@@ -222,7 +240,11 @@ std::vector<Verb> mouse_verbs() {
        needs_layout | lockable},
       {"mouse down", {target_operand}, {position, button}, mouse_down, holds | needs_layout},
       {"mouse up", {target_operand}, {position, button}, mouse_up, needs_layout},
-      {"mouse move", {target_operand}, {position}, hover, needs_layout},
+      {"mouse move",
+       {target_operand},
+       {position, modifiers, {"wheel", Accepts::point}},
+       mouse_move,
+       needs_layout},
   };
 }
 

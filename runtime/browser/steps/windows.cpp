@@ -74,6 +74,20 @@ Result<void> close_current_tab(StepRun& run) {
   return {};
 }
 
+// Answers that are set one straight after another queue. What is left of an earlier queue was meant for a
+// dialog that never came.
+void queue_answer(Context& context, protocol::DialogAnswer answer) {
+  const bool joins_queue = std::exchange(context.is_queueing_answers, true);
+  answer.is_queued = true;
+  context.driver().locked([&] {
+    std::map<int, protocol::DialogAnswer>& answers = context.state().answers;
+    if (!joins_queue) std::erase_if(answers, [](const auto& one) { return one.second.is_queued; });
+    const auto last =
+        std::find_if(answers.rbegin(), answers.rend(), [](const auto& one) { return one.second.is_queued; });
+    answers[last != answers.rend() ? last->first + 1 : context.state().dialogs] = answer;
+  });
+}
+
 template <bool Accept>
 Result<void> answer_next_dialog(StepRun& run) {
   protocol::DialogAnswer answer{.accept = Accept};
@@ -84,6 +98,10 @@ Result<void> answer_next_dialog(StepRun& run) {
   if (after < 0 || after > farthest || after != static_cast<int>(after))
     return usage_error("`after` must be a whole number from 0 to 100");
   if (is_standing && after > 0) return usage_error("an answer cannot have both `after` and `always`");
+  if (!is_standing && run.option("after").is_null()) {
+    queue_answer(run.context, answer);
+    return {};
+  }
   run.context.driver().locked([&] {
     protocol::BrowserContext& state = run.context.state();
     if (is_standing) state.standing_answer = answer;

@@ -5,6 +5,7 @@
 
 #include "runtime/protocol/cdp/attendant.hpp"
 #include "runtime/protocol/cdp/cdp.hpp"
+#include "runtime/protocol/cdp/settings.hpp"
 
 namespace hag::cdp {
 namespace {
@@ -113,6 +114,13 @@ Result<void> CdpDriver::clear_cookies(const BrowserContext& context, const Deadl
 Result<void> CdpDriver::delete_cookie(const Tab& tab, const Value& cookie, const Deadline& deadline) {
   return connection_.command(tab.session, "Network.deleteCookies", protocol_cookie(cookie).as_object(),
                              deadline);
+}
+
+Result<void> CdpDriver::set_permission(BrowserContext& context, const Permission& permission,
+                                       const Deadline& deadline) {
+  HAG_TRY(await(send_permission(connection_, context, permission), deadline));
+  locked([&] { context.permissions.push_back(permission); });
+  return {};
 }
 
 Attendance& CdpDriver::attend(BrowserContext& context, PersonListener listener) {

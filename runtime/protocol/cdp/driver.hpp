@@ -24,6 +24,8 @@ class CdpDriver final : public Driver {
                            const Deadline& deadline) override;
   Result<void> clear_cookies(const BrowserContext& context, const Deadline& deadline) override;
   Result<void> delete_cookie(const Tab& tab, const Value& cookie, const Deadline& deadline) override;
+  Result<void> set_permission(BrowserContext& context, const Permission& permission,
+                              const Deadline& deadline) override;
   Attendance& attend(BrowserContext& context, PersonListener listener) override;
   std::shared_ptr<DomRecorder> record_dom(BrowserContext& context) override;
   Result<TabPtr> open_tab(const ContextPtr& context, bool is_hidden, const Deadline& deadline) override;

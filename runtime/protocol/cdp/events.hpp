@@ -12,6 +12,8 @@ struct TabEvent {
   Tab& tab;
   const Message& message;
   bool is_from_service_worker = false;
+  ContextPtr
+      shared_context;  // For a reply that may come after the context has closed. Only real events have it.
 };
 
 // The Page domain: frames, navigations, dialogs and file choosers.

@@ -1,9 +1,12 @@
 #include "runtime/protocol/cdp/interception.hpp"
 
+#include <fmt/format.h>
+
 #include "runtime/core/globs.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/net/http.hpp"
 #include "runtime/net/url.hpp"
+#include "runtime/protocol/patches.hpp"
 
 namespace hag::cdp {
 namespace {
@@ -50,6 +53,14 @@ void fulfil(const TabEvent& event, Stub answer, const net::Headers& asked) {
               {"body", to_base64(answer.body)}});
 }
 
+void show_body_to_watches(BrowserContext& context, const Value& paused, const std::string& body) {
+  for (const auto& watch : context.watches) {
+    if (watch->request.empty() && url_matches(paused["request"]["url"].text_or_empty(), watch->url))
+      watch->stubbed_bodies[paused["networkId"].text_or_empty()] = body;
+  }
+}
+
+// A patch leaves the request to its server, and is due once that has answered.
 bool answer_from_stub(const TabEvent& event, Traffic& traffic) {
   const Value& request = event.message.params["request"];
   const net::Headers asked = headers_of(request);
@@ -60,7 +71,7 @@ bool answer_from_stub(const TabEvent& event, Traffic& traffic) {
     return one.times_left != 0 && (one.method.empty() || one.method == method) &&
            url_matches(request["url"].text_or_empty(), one.url);
   });
-  if (stub == traffic.stubs.rend()) return false;
+  if (stub == traffic.stubs.rend() || (stub->patch && is_preflight)) return false;
 
   if (is_preflight) {
     const net::Headers allowed = {
@@ -71,13 +82,14 @@ bool answer_from_stub(const TabEvent& event, Traffic& traffic) {
     return true;
   }
   if (stub->times_left) --*stub->times_left;
+  if (stub->patch) {
+    traffic.patches_due[event.message.params["requestId"].text_or_empty()] = *stub->patch;
+    return false;
+  }
   if (stub->blocks) {
     reply_with(event, "Fetch.failRequest", {{"errorReason", "BlockedByClient"}});
   } else {
-    for (const auto& watch : event.context.watches) {
-      if (watch->request.empty() && url_matches(request["url"].text_or_empty(), watch->url))
-        watch->stubbed_bodies[event.message.params["networkId"].text_or_empty()] = stub->body;
-    }
+    show_body_to_watches(event.context, event.message.params, stub->body);
     fulfil(event, *stub, asked);
   }
   return true;
@@ -98,6 +110,86 @@ Params extra_headers_for(const Value& request, const Traffic& traffic) {
   return has_changed ? Params{{"headers", header_entries(headers)}} : Params();
 }
 
+void pass_on(const TabEvent& event) {
+  const Value& params = event.message.params;
+  Traffic& traffic = event.context.traffic;
+  const std::string& id = params["requestId"].text_or_empty();
+  if (auto earlier = traffic.patches_due.extract(params["redirectedRequestId"].text_or_empty()))
+    traffic.patches_due.emplace(id, std::move(earlier.mapped()));
+  Params changes = extra_headers_for(params["request"], traffic);
+  if (traffic.patches_due.contains(id)) changes.emplace_back("interceptResponse", true);
+  reply_with(event, "Fetch.continueRequest", std::move(changes));
+}
+
+net::Headers response_headers(const Value& paused) {
+  net::Headers headers;
+  for (const Value& header : paused["responseHeaders"].list_or_empty())
+    headers.emplace_back(lower_ascii(header["name"].text_or_empty()), header["value"].text_or_empty());
+  return headers;
+}
+
+Params patched_head(const Value& paused, const Patch& patch) {
+  net::Headers headers = response_headers(paused);
+  const auto remove = [&](const std::string& name) {
+    std::erase_if(headers, [&](const auto& one) { return one.first == name; });
+  };
+  if (patch.changes_body()) std::ranges::for_each(std::array{"content-length", "content-encoding"}, remove);
+  for (const auto& header : patch.headers) {
+    remove(header.first);
+    if (!header.second.empty()) headers.push_back(header);
+  }
+  const std::string& phrase = paused["responseStatusText"].text_or_empty();
+  return {{"requestId", paused["requestId"]},
+          {"responseCode", patch.status ? Value(*patch.status) : paused["responseStatusCode"]},
+          {"responsePhrase", patch.status || phrase.empty() ? "Patched" : phrase},
+          {"responseHeaders", header_entries(headers)}};
+}
+
+// A page that got the response unchanged might pass a test that is about the change, so it gets none.
+void patch_body(const TabEvent& event, Patch patch) {
+  const auto answer = [&connection = event.connection, context = event.shared_context,
+                       message = event.message, patch = std::move(patch)](const Result<Value>& reply) {
+    const Value& paused = message.params;
+    const std::string& sent = reply ? (*reply)["body"].text_or_empty() : "";
+    const Result<std::string> body =
+        patched_body(patch, reply && (*reply)["base64Encoded"].is_true() ? from_base64(sent) : sent);
+    if (!body) {
+      const net::Url url = net::parse_url(paused["request"]["url"].text_or_empty()).value_or(net::Url());
+      if (reply)
+        context->failed_patch =
+            fmt::format("the response from {} (status {}) could not be patched: its body {}", url.shown(),
+                        to_string(paused["responseStatusCode"]), body.error().message);
+      connection.send(message.session, "Fetch.failRequest",
+                      {{"requestId", paused["requestId"]}, {"errorReason", "Failed"}});
+      return;
+    }
+    show_body_to_watches(*context, paused, *body);
+    Params whole = patched_head(paused, patch);
+    whole.emplace_back("body", to_base64(*body));
+    connection.send(message.session, "Fetch.fulfillRequest", std::move(whole));
+  };
+  event.connection.send(event.message.session, "Fetch.getResponseBody",
+                        {{"requestId", event.message.params["requestId"]}}, answer);
+}
+
+// A redirect is followed first, and its patch goes with it.
+void decide_on_response(const TabEvent& event) {
+  const Value& paused = event.message.params;
+  const double status = paused["responseStatusCode"].number_or(0);
+  const bool is_redirect =
+      status >= 300 && status < 400 && !net::header_value(response_headers(paused), "location").empty();
+  auto due =
+      event.context.traffic.patches_due.extract(is_redirect ? "" : paused["requestId"].text_or_empty());
+  if (!due || status == 0) {
+    reply_with(event, "Fetch.continueRequest");
+  } else if (due.mapped().changes_body()) {
+    patch_body(event, std::move(due.mapped()));
+  } else {
+    event.connection.send(event.message.session, "Fetch.continueResponse",
+                          patched_head(paused, due.mapped()));
+  }
+}
+
 void decide_on_request(const TabEvent& event) {
   const Value& params = event.message.params;
   const std::string& url = params["request"]["url"].text_or_empty();
@@ -110,7 +202,7 @@ void decide_on_request(const TabEvent& event) {
     reply_with(event, "Fetch.failRequest", {{"errorReason", "Aborted"}});
     if (params["frameId"] == event.tab.id) context.refused_url = url;
   } else if (!answer_from_stub(event, context.traffic)) {
-    reply_with(event, "Fetch.continueRequest", extra_headers_for(params["request"], context.traffic));
+    pass_on(event);
   }
 }
 
@@ -158,7 +250,11 @@ Value::List patterns_to_intercept(const BrowserContext& context, bool is_hidden_
 }
 
 void on_intercepted(const TabEvent& event) {
-  (event.message.method == "Fetch.authRequired" ? answer_challenge : decide_on_request)(event);
+  const Value& params = event.message.params;
+  if (event.message.method == "Fetch.authRequired") return answer_challenge(event);
+  const bool is_answered =
+      params.find("responseStatusCode") != nullptr || params.find("responseErrorReason") != nullptr;
+  (is_answered ? decide_on_response : decide_on_request)(event);
 }
 
 }  // namespace hag::cdp

@@ -113,6 +113,24 @@ void on_request_end(const TabEvent& event) {
   }
 }
 
+void on_socket_event(const TabEvent& event) {
+  const std::string& method = event.message.method;
+  const Value& params = event.message.params;
+  const std::string& id = params["requestId"].text_or_empty();
+  std::optional<SocketLog>& log = event.context.sockets;
+  const bool is_sent = method == "Network.webSocketFrameSent";
+  if (method == "Network.webSocketCreated") {
+    event.tab.requests.begin_other(id);
+    if (log) log->urls[id] = params["url"].text_or_empty();
+  } else if (method == "Network.webSocketClosed") {
+    close_request(event);
+    if (log) log->urls.erase(id);
+  } else if (log && (is_sent || method == "Network.webSocketFrameReceived")) {
+    const Value& frame = params["response"];
+    log->add({log->urls[id], is_sent, frame["opcode"] == 2, frame["payloadData"].text_or_empty()});
+  }
+}
+
 }  // namespace
 
 std::string body_in(const Value& reply) {
@@ -140,10 +158,8 @@ void on_network_event(const TabEvent& event) {
     event.tab.requests.note_data(params["requestId"].text_or_empty(), Clock::now());
   } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
     on_request_end(event);
-  } else if (method == "Network.webSocketCreated") {
-    event.tab.requests.begin_other(params["requestId"].text_or_empty());
-  } else if (method == "Network.webSocketClosed") {
-    close_request(event);
+  } else if (method.starts_with("Network.webSocket")) {
+    on_socket_event(event);
   } else if (method.starts_with("Fetch.")) {
     on_intercepted(event);
   }

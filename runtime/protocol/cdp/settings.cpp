@@ -5,6 +5,12 @@
 namespace hag::cdp {
 namespace {
 
+// A blank page has no `navigator.clipboard`.
+constexpr std::string_view copy_nothing =
+    "addEventListener('copy', event => (event.clipboardData.setData('text/plain', ''), "
+    "event.preventDefault()), {once: true});"
+    "document.execCommand('copy')";
+
 Params screen_params(const Screen& screen) {
   const Size size = screen.size.value_or(screen.viewport);
   return {{"width", screen.viewport.width},
@@ -60,6 +66,14 @@ std::vector<Command> network_commands(const NetworkConditions& network) {
 
 }  // namespace
 
+Call send_permission(Connection& connection, const BrowserContext& context, const Permission& permission) {
+  const char* answer = permission.is_granted.value_or(false) ? "granted" : "denied";
+  Params params = {{"permission", Params{{"name", permission.name}}},
+                   {"setting", permission.is_granted ? answer : "prompt"}};
+  if (!permission.origin.empty()) params.emplace_back("origin", permission.origin);
+  return connection.send("", "Browser.setPermission", within(context, std::move(params)));
+}
+
 std::vector<Command> commands_for(Setting setting, const EmulationState& emulation) {
   const Geolocation& position = emulation.position;
   switch (setting) {
@@ -94,6 +108,9 @@ std::vector<Command> commands_for(Setting setting, const EmulationState& emulati
       return {{"Network.configureDurableMessages", {{"maxTotalBufferSize", max_log_bytes}}}};
     case Setting::console:
       return {Command{"Runtime.enable"}};
+    case Setting::empty_clipboard:
+      return {{"Runtime.evaluate", {{"expression", copy_nothing}, {"userGesture", true}}}};
+    case Setting::prelude:
     case Setting::interception:
       break;
   }

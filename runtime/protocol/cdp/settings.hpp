@@ -10,7 +10,9 @@ struct Command {
   Params params;
 };
 
-// None for Setting::interception, which Targets sees to.
+Call send_permission(Connection& connection, const BrowserContext& context, const Permission& permission);
+
+// None for Setting::interception and Setting::prelude, which Targets sees to.
 std::vector<Command> commands_for(Setting setting, const EmulationState& emulation);
 
 }  // namespace hag::cdp

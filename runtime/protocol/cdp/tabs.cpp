@@ -22,6 +22,16 @@ Command input_command(const MouseEvent& event) {
   return {"Input.dispatchMouseEvent", std::move(params)};
 }
 
+Command input_command(const WheelEvent& event) {
+  return {"Input.dispatchMouseEvent",
+          {{"type", "mouseWheel"},
+           {"x", event.point.x},
+           {"y", event.point.y},
+           {"deltaX", event.by.x},
+           {"deltaY", event.by.y},
+           {"modifiers", event.modifiers}}};
+}
+
 Command input_command(const TouchEvent& event) {
   Value::List fingers;
   if (event.is_down) fingers.emplace_back(Params{{"x", event.point.x}, {"y", event.point.y}});

@@ -32,10 +32,9 @@ bool holds_for_workers(Setting setting) {
   return setting == network || setting == no_caches || setting == lasting_bodies || setting == identity;
 }
 
-Call permit(Connection& connection, const BrowserContext& context, std::string_view permission) {
-  return connection.send(
-      "", "Browser.setPermission",
-      within(context, {{"permission", Params{{"name", permission}}}, {"setting", "granted"}}));
+// Whether a new session gets it from the context's list. It always gets its screen and any prelude.
+bool is_standing(Setting setting) {
+  return setting != Setting::screen && setting != Setting::prelude && setting != Setting::empty_clipboard;
 }
 
 Params creation_params(const DriverOptions& options) {
@@ -70,7 +69,7 @@ ContextPtr Targets::open_context() {
                           {"downloadPath", options_.download_folder},
                           {"eventsEnabled", true}}));
     // A browser with a window gives this to any page that has the focus.
-    if (!options_.shares_context) permit(connection_, *context, "clipboard-write");
+    if (!options_.shares_context) send_permission(connection_, *context, {"clipboard-write", true});
   };
   const auto on_made = [context, note_error, furnish](const Result<Value>& reply) {
     note_error(reply);
@@ -97,6 +96,7 @@ Call Targets::open_tab(const ContextPtr& context, Params params, Connection::OnR
 void Targets::close_context(const BrowserContext& context) {
   if (options_.shares_context) {
     for (const auto& tab : context.tabs) connection_.send("", "Target.closeTarget", {{"targetId", tab->id}});
+    if (!context.permissions.empty()) connection_.send("", "Browser.resetPermissions");
   } else {
     connection_.send("", "Target.disposeBrowserContext", within(context));
   }
@@ -118,11 +118,27 @@ ContextPtr Targets::context_of(const Value& target) {
   return first;
 }
 
+// The new one is added before the old one goes, so that no document comes between them.
+Call Targets::send_prelude(const std::string& session, const BrowserContext& context, bool is_new_session) {
+  // Chromium would put it off until some script runs in the page.
+  if (!options_.is_stealthy) connection_.send(session, "Runtime.enable");
+  const auto withdraw_last = [this, session](const Result<Value>& reply) {
+    const auto owner = sessions_.find(session);
+    if (!reply || owner == sessions_.end()) return;
+    const Value last = std::exchange(owner->second.prelude, *reply);
+    if (!last.is_null())
+      connection_.send(session, "Page.removeScriptToEvaluateOnNewDocument", last.as_object());
+  };
+  return connection_.send(session, "Page.addScriptToEvaluateOnNewDocument",
+                          {{"source", context.prelude}, {"runImmediately", is_new_session}}, withdraw_last);
+}
+
 Calls Targets::send_setting(const std::string& session, const Owner& owner, Setting setting) {
   const bool is_tab = session == owner.tab->session && !owner.is_worker;
   Calls calls;
   if ((setting == Setting::screen && !is_tab) || (owner.is_worker && !holds_for_workers(setting)))
     return calls;
+  if (setting == Setting::prelude) return {send_prelude(session, *owner.context, false)};
   if (setting == Setting::lasting_bodies && !owner.is_worker &&
       standing_[owner.context.get()].has_service_worker)
     return calls;
@@ -135,9 +151,10 @@ Calls Targets::send_setting(const std::string& session, const Owner& owner, Sett
 Applying Targets::apply(BrowserContext& context, Setting setting) {
   if (setting == Setting::interception) return apply_interception(context);
   if (setting == Setting::console && options_.is_stealthy && !context.logs->choice.insists) return {};
-  if (setting != Setting::screen) standing_[&context].settings.insert(setting);
+  if (is_standing(setting)) standing_[&context].settings.insert(setting);
   Applying sent;
-  if (setting == Setting::position) sent.of_pages.push_back(permit(connection_, context, "geolocation"));
+  if (setting == Setting::position)
+    sent.of_pages.push_back(send_permission(connection_, context, {"geolocation", true}));
   for (const auto& [session, owner] : sessions_) {
     if (owner.context.get() != &context || owner.is_hidden()) continue;
     std::ranges::move(send_setting(session, owner, setting),
@@ -193,8 +210,8 @@ void Targets::on_event(const Message& message) {
     // The browser stops an idle service worker, and starts it again when it is needed.
     if (owner->second.is_worker) set_up_worker(message.session, owner->second);
   } else {
-    const TabEvent event{connection_, *owner->second.context, *owner->second.tab, message,
-                         owner->second.is_service_worker};
+    const TabEvent event{connection_, *owner->second.context,          *owner->second.tab,
+                         message,     owner->second.is_service_worker, owner->second.context};
     (method.starts_with("Page.") ? on_page_event : on_network_event)(event);
     if (owner->second.is_hidden()) return;
     log_event(event);
@@ -261,7 +278,7 @@ void Targets::on_attached(const Message& message) {
 
   Owner owner;
   if (target["type"] == "iframe" && parent != sessions_.end()) {
-    owner = parent->second;
+    owner = {parent->second.context, parent->second.tab};
   } else if (context) {
     owner = {context, std::make_shared<Tab>(Tab{.id = id, .session = session})};
     if (std::exchange(owner.context->hides_new_tabs, false)) {
@@ -308,6 +325,7 @@ void Targets::set_up(const std::string& session, const Owner& owner) {
   if (session == owner.tab->session)
     connection_.send(session, "Emulation.setFocusEmulationEnabled", {{"enabled", true}});
   send_setting(session, owner, Setting::screen);
+  if (!owner.is_hidden() && !owner.context->prelude.empty()) send_prelude(session, *owner.context, true);
   if (owner.is_hidden()) {
     connection_.send(session, "Network.setBypassServiceWorker", {{"bypass", true}});
   } else if (const auto standing = standing_.find(owner.context.get()); standing != standing_.end()) {

@@ -31,6 +31,7 @@ class Targets {
     TabPtr tab;  // A shared worker or a service worker has one of its own, with no frames.
     bool is_worker = false;
     bool is_service_worker = false;
+    Value prelude;  // The browser's handle on it, if the session has one.
 
     bool is_shared_worker(const std::string& session) const {
       return is_worker && !is_service_worker && session == tab->session;
@@ -53,6 +54,7 @@ class Targets {
   void set_up_worker(const std::string& session, const Owner& owner);
   void note_service_worker(BrowserContext& context);
   Owner owner_of_worker(const Message& attached);
+  Call send_prelude(const std::string& session, const BrowserContext& context, bool is_new_session);
   Calls send_setting(const std::string& session, const Owner& owner, Setting setting);
   Applying apply_interception(const BrowserContext& context);
   void tell_observers(const TabEvent& event, std::function<void(const TabEvent&)> Observer::*handler);
