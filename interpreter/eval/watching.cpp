@@ -47,7 +47,12 @@ Result<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
     return fault(step.options->span, wrong_type("`message`", "text", *message).value());
   auto wordings = wordings_in(condition);
   const Override noted(wordings_, &wordings);
-  const auto look = [&] { return look_at(condition, subject); };
+  const auto look = [&] {
+    Result<Value> held = look_at(condition, subject);
+    // A check that looks once has a watch of its own.
+    if (watch_ != &watch) watch.missed = watch_->missed;
+    return held;
+  };
   const auto decide = [&] {
     return options["once"].is_true() ? run_once(look) : keep_trying(watch, span, look);
   };

@@ -75,6 +75,10 @@ class Healing(BrowserTest):
         page("Returns", "Save (Ctrl+S)")
         self.assertEqual(self.run_script(source, "--heal", "--frozen").stdout, "Returns!\n")
 
+    def test_a_recorded_run_keeps_the_element_that_a_rule_picked(self):
+        self.run_on_site('open "/states.html"\nclick role tab not being selected first', "--record", "run.json")
+        self.assertIn('\nclick tab "Mine"', self.hag("gen", "run.json").stdout)
+
 
 class Checks(BrowserTest):
     def failure_of(self, check):
@@ -85,6 +89,7 @@ class Checks(BrowserTest):
             ('expect button "Undu" is visible', 'the nearest on the page is button "Undo"'),
             ('expect text of title "Make it bald" == "B"', 'the nearest on the page is title "Make it bold"'),
             ('wait until count of button "Of" in css "#far" == 1', 'the nearest on the page is button "Off" in css "#far"'),
+            ('expect button "Undu" is visible using {once: true}', 'the nearest on the page is button "Undo"'),
             ('expect css "#gone" is visible', 'css "#gone" is on the page, but not visible'),
             ('expect role tab not containing /./ is visible', "role tab has 3 visible matches, all containing /./"),
         ]:
