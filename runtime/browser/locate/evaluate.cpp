@@ -6,6 +6,7 @@
 #include "runtime/browser/context/script.hpp"
 #include "runtime/browser/locate/reads.hpp"
 #include "runtime/browser/locate/search.hpp"
+#include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::browser {
