@@ -25,7 +25,7 @@ class Builtins(TargetTest):
         documented = set(re.findall(r"(?m)^\| `(\w+)\(", table))
         source = self.hag("gen", HERE / "builtins.hag", "--to", "cpp").stdout
         self.assertIn("len", documented)
-        self.assertEqual(set(re.findall(r"\bfn::(\w+)\(", source)), documented)
+        self.assertEqual(set(re.findall(r"\b(?:fn::|hag::(?=playwright))(\w+)\(", source)), documented)
 
     def test_a_secret_and_what_is_made_from_it_reach_no_output_or_file(self):
         settings = {"HAG_SECRET_PASSWORD": "hunter2"}
