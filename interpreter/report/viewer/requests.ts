@@ -17,10 +17,18 @@ function indented(body: string): string {
   });
 }
 
+/** A form in parts reads better as a field a line. */
+function readable(body: string): string {
+  const boundary = /^--.+(?=\r\nContent-Disposition: form-data; )/.exec(body)?.[0];
+  if (!boundary) return indented(body);
+  const lineOf = (part: string): string => part.replace(/^\r\nContent-Disposition: form-data; name="([^"]*)"\r\n\r\n/, "$1: ").replace(/^\r\n|(^--)?\r\n$/g, "");
+  return body.split(boundary).map(lineOf).filter((line) => line !== "").join("\n");
+}
+
 function payloadView(title: string, payload: Payload | undefined): Child {
   if (!payload) return undefined;
   const headers = payload.headers.map(({ name, value }) => `${name}: ${value}`).join("\n");
-  const body = payload.body ? h("pre.scroller", { tabindex: "0", role: "region", "aria-label": `${title} body` }, indented(payload.body)) : h("p.quiet", {}, "No body was kept.");
+  const body = payload.body ? h("pre.scroller", { tabindex: "0", role: "region", "aria-label": `${title} body` }, readable(payload.body)) : h("p.quiet", {}, "No body was kept.");
   return h("div", {}, h("h4", {}, title), body, headers && h("details", {}, h("summary.quiet", {}, "Headers"), h("pre", {}, headers)));
 }
 

@@ -14,14 +14,13 @@ type Step = Moment & { stop: Stop };
 const PANES = ["Requests", "Console", "DOM"] as const;
 type Pane = (typeof PANES)[number];
 
-/** The time in which what happened is a step's doing. It ends once the next step has waited for its effects. */
-function spanOfStep(history: History, steps: Step[], at: number): [number, number] {
-  const endOf = (index: number): number => {
-    if (index < 0) return 0;
-    const after = history.snapshots[steps[index]?.stop.after ?? -1];
-    return Math.max(steps[index + 1]?.start_ms ?? Infinity, after?.mark === "settled" ? after.start_ms + 1 : 0);
-  };
-  return [endOf(at - 1), endOf(at)];
+/** When what happens stops being a step's doing: at its last snapshot, which comes after the next step has begun. */
+function endOfStep(history: History, steps: Step[], at: number, isLoad: boolean): number {
+  if (at < 0) return 0;
+  const after = history.snapshots[steps[at]?.stop.after ?? -1];
+  // An `open` that had no effects to wait for loads its page at once.
+  const isLate = after !== undefined && (!isLoad || after.mark === "settled");
+  return Math.max(steps[at + 1]?.start_ms ?? Infinity, isLate ? after.start_ms + 1 : 0);
 }
 
 export class TravelView {
@@ -117,8 +116,11 @@ export class TravelView {
   }
 
   private showPane(): void {
-    const [from, until] = this.step ? spanOfStep(this.history, this.steps, this.steps.indexOf(this.step)) : [0, 0];
-    const isOfStep = ({ start_ms }: { start_ms: number }): boolean => start_ms >= from && start_ms < until;
+    const at = this.step ? this.steps.indexOf(this.step) : -1;
+    const isOfStep = ({ start_ms, type }: { start_ms: number; type?: string }): boolean => {
+      const endOf = (index: number): number => endOfStep(this.history, this.steps, index, type === "Document");
+      return start_ms >= endOf(at - 1) && start_ms < endOf(at);
+    };
     const [requests, messages] = [this.attempt.network.filter(isOfStep), this.attempt.console.filter(isOfStep)];
     const counts = { Requests: requests.length, Console: messages.length, DOM: undefined };
     const isAlarming = { Requests: requests.some(isBad), Console: messages.some(({ level }) => level === "error"), DOM: false };

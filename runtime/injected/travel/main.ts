@@ -23,7 +23,7 @@ const frameNames = new WeakMap<Window, string>();
 const changes = new Changes(schedule, nameFrame);
 const isDeaf = !runsCallbacks();
 
-const step = { targets: [] as Element[], marked: undefined as Element | undefined, isSettled: false, hasSent: false, isTyping: false };
+const step = { targets: [] as Element[], marked: undefined as Element | undefined, isSettled: false, isTyping: false };
 let hovered: Element | undefined;
 let untilWhole = 0;
 let lastView = "";
@@ -97,7 +97,6 @@ function record(said: Pick<Snapshot, "mark" | "step" | "targets">, always: boole
     const isNew = isWhole && !isSame;
     send(`${isNew ? "W" : "C"}${JSON.stringify({ ...said, isWhole: isNew }).slice(0, -1)},${view.slice(1, -1)},"nodes":${isSame ? "[]" : nodes}}`);
     untilWhole = isWhole ? Math.max(WHOLE_AFTER_CHARACTERS, nodes.length) : untilWhole - nodes.length - view.length;
-    step.hasSent = true;
   }
   lastView = view;
   if (isDeaf) lastNodes = nodes;
@@ -122,7 +121,8 @@ function schedule(): void {
     // Half of a secret cannot be masked, so nothing is recorded between the keys of one step.
     if (!step.isTyping && document.readyState !== "loading") tryToRecord({}, false);
   };
-  void scheduler.postTask(look, { delay: pauseMs });
+  // A frame that has been removed refuses, and that must not show among the page's errors.
+  scheduler.postTask(look, { delay: pauseMs }).catch(() => undefined);
 }
 
 function marked(mark: Mark): { mark: Mark; targets: number[] } {
@@ -165,7 +165,7 @@ const travel = {
     if (step.marked) tryToRecord(marked("input"), false);
   },
   settle(): void {
-    if (!step.isSettled && !step.isTyping) tryToRecord({ mark: "settled" }, step.hasSent);
+    if (!step.isSettled && !step.isTyping) tryToRecord({ mark: "settled" }, true);
     step.isSettled = true;
   },
   /** The last snapshot is whole, in case something has changed unseen. */
@@ -174,7 +174,7 @@ const travel = {
     // document.open() removes listeners.
     listen();
     tryToRecord({ ...marked("end"), step: serial }, window === top || step.targets.length > 0);
-    Object.assign(step, { targets: [], marked: undefined, isSettled: false, hasSent: false, isTyping: false });
+    Object.assign(step, { targets: [], marked: undefined, isSettled: false, isTyping: false });
   },
   frameNamed: (known: string): Element | undefined => frames.get(known)?.deref(),
 };
