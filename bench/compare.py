@@ -139,6 +139,7 @@ EXTRAS: dict[str, Callable[[Setup], Iterator[str]]] = {
     "runner": races.time_runner,
     "app": races.time_app,
     "app-parallel": races.time_parallel_app,
+    "travel": races.time_travel,
     "rows": races.time_rows,
     "scrape": races.time_scrape,
     "calls": races.time_calls,

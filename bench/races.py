@@ -1,11 +1,13 @@
 """Workloads that time hag beside one peer. Each prints its figures, and gives the targets that were missed."""
 
 import sys
+import tempfile
 from collections.abc import Iterator
 
 from timing import HERE, MOST_GROWTH, Command, Setup
 
 SCRAPE_WORKERS = 4
+MOST_TRAVEL_COST = 1.25
 VALUES = ["lists", "objects", "texts"]
 
 
@@ -39,6 +41,21 @@ def time_app(setup: Setup) -> Iterator[str]:
 
 def time_parallel_app(setup: Setup) -> Iterator[str]:
     return race_tests(setup, "app", "app", 2, 1.5)
+
+
+def time_travel(setup: Setup) -> Iterator[str]:
+    """Both record every test, and keep only those that fail. hag's cost takes in that of the report itself."""
+    with tempfile.TemporaryDirectory() as folder:
+        for suite, script in ("app", "app"), ("orders", "runner"):
+            rival, own = setup.playwright_test_command(suite, 1), setup.hag_command(script)
+            plain, traced, bare, recorded = setup.medians(
+                [rival, [*rival, "--trace=retain-on-failure"], own, [*own, f"--html={folder}/report.html"]])
+            print(f"{script}: Playwright Test {plain:.2f} s, with tracing {traced:.2f} s, {traced / plain - 1:+.0%}; "
+                  f"hag {bare:.2f} s, with time travel {recorded:.2f} s, {recorded / bare - 1:+.0%}")
+            if recorded / bare > MOST_TRAVEL_COST:
+                yield f"travel: {script} takes over {MOST_TRAVEL_COST} times as long"
+            if recorded / bare >= traced / plain:
+                yield f"travel: {script} is slowed as much as by Playwright's tracing"
 
 
 def time_rows(setup: Setup) -> Iterator[str]:
