@@ -39,11 +39,11 @@ void RunMapper::on_event(int lane, const Event& event) {
   const auto* finished = std::get_if<GroupFinished>(&event);
   if (started != nullptr && started->kind == GroupStarted::Kind::task) {
     own.open_tasks.push_back(started->name);
-    if (!own.walks.empty()) own.walks.back()->begin_task(started->name);
+    if (own.current != nullptr) own.current->begin_task(started->name);
   } else if (finished != nullptr && finished->group.kind == GroupStarted::Kind::task &&
              !own.open_tasks.empty()) {
     own.open_tasks.pop_back();
-    if (!own.walks.empty()) own.walks.back()->end_task(finished->group.name);
+    if (own.current != nullptr) own.current->end_task(finished->group.name);
   }
 }
 
@@ -52,26 +52,33 @@ void RunMapper::on_attempt_ended(int lane, const interpreter::TestCase& /*test*/
   if (!attempt.will_retry) std::ranges::move(lane_at(lane).walks, std::back_inserter(walks_));
 }
 
+Walk* RunMapper::turn_to(int lane, Page& page) {
+  Lane& own = lane_at(lane);
+  Walk* walk = own.of_pages[&page.context()];
+  if (walk == nullptr || walk == own.current) return own.current;
+  if (own.current != nullptr) own.current->drop_open_tasks();
+  for (const std::string& name : own.open_tasks) walk->begin_task(name);
+  return own.current = walk;
+}
+
 void RunMapper::on_page_opened(int lane, Page& page) {
   Lane& own = lane_at(lane);
-  // The page before this one only signed in.
-  if (!own.walks.empty()) own.walks.back()->drop_open_tasks();
   const auto& walk = own.walks.emplace_back(std::make_shared<Walk>(atlas_, page.options().secrets));
   walk->is_fresh = own.walks.size() == 1;
   walk->follow(page);
-  for (const std::string& name : own.open_tasks) walk->begin_task(name);
+  own.of_pages[&page.context()] = walk.get();
+  turn_to(lane, page);
 }
 
 void RunMapper::on_page_event(int lane, Page& page, const Event& event) {
   const auto* finished = std::get_if<GroupFinished>(&event);
-  const Lane& own = lane_at(lane);
-  if (finished != nullptr && !finished->error && !own.walks.empty()) own.walks.back()->note_state(page);
+  Walk* walk = turn_to(lane, page);
+  if (finished != nullptr && !finished->error && walk != nullptr) walk->note_state(page);
 }
 
 void RunMapper::on_page_done(int lane, Page& page, bool failed) {
-  const Lane& own = lane_at(lane);
   // A tab that has failed may be hung, and has had its time to settle.
-  if (!own.walks.empty()) own.walks.back()->note_state(page, std::chrono::seconds(failed ? 1 : 3));
+  if (Walk* walk = turn_to(lane, page)) walk->note_state(page, std::chrono::seconds(failed ? 1 : 3));
 }
 
 }  // namespace hag::cli::map

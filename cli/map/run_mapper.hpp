@@ -27,10 +27,14 @@ class RunMapper : public interpreter::Reporter {
  private:
   struct Lane {
     std::vector<std::shared_ptr<Walk>> walks;
+    std::map<const browser::Context*, Walk*> of_pages;
+    Walk* current = nullptr;
     std::vector<std::string> open_tasks;  // A task may begin before there is a page.
   };
 
   Lane& lane_at(int lane);
+  // The walk of that page, to which the open tasks move.
+  Walk* turn_to(int lane, Page& page);
 
   std::filesystem::path file_;
   std::shared_ptr<Atlas> atlas_;

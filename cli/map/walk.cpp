@@ -141,6 +141,10 @@ void Walk::on_session(browser::SessionStage stage, const std::string& name) {
   if (other_) other_->on_session(stage, name);
 }
 
+void Walk::on_context(const std::string& name) {
+  if (other_) other_->on_context(name);
+}
+
 void Walk::after_call(const std::string& name, const Value::List& arguments) {
   if (other_) other_->after_call(name, arguments);
   track_.after_call(name, arguments);

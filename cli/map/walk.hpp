@@ -76,6 +76,7 @@ class Walk : public browser::StepObserver, public std::enable_shared_from_this<W
   void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override;
   void after_script(const Query& query) override;
   void on_session(browser::SessionStage stage, const std::string& name) override;
+  void on_context(const std::string& name) override;
   void after_call(const std::string& name, const Value::List& arguments) override;
   void before_ai_step() override;
   void after_ai_step(const ir::Recording* step) override;

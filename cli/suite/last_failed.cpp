@@ -28,7 +28,7 @@ void FailureMemory::on_verdict(int /*lane*/, const interpreter::Verdict& verdict
     remove(mark_of(test, test.name), ignored);
   } else {
     std::filesystem::create_directories(marks_folder, ignored);
-    const std::ofstream mark(mark_of(test, test.name));
+    const std::ofstream mark(mark_of(test, test.is_set_up ? "" : test.name));
   }
 }
 

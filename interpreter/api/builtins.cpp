@@ -1,16 +1,14 @@
 // The parts of <hag/builtins.hpp> that are forms of the language. They run the evaluator's code for each.
 #include <fmt/format.h>
 
-#include <hag/browser.hpp>
 #include <hag/builtins.hpp>
 
 #include "interpreter/api/replay.hpp"
-#include "interpreter/eval/sessions.hpp"
+#include "interpreter/check/scopes.hpp"
+#include "interpreter/eval/time_limit.hpp"
 #include "interpreter/lock/answers.hpp"
 #include "interpreter/runner/inputs.hpp"
-#include "interpreter/runner/time_limit.hpp"
 #include "runtime/browser/context/context.hpp"
-#include "runtime/browser/steps/storage_state.hpp"
 #include "runtime/schema/schema.hpp"
 
 namespace hag::builtins {
@@ -55,13 +53,6 @@ class HostedStatement {
   ReplayOptions options_;
 };
 
-Result<Value> signed_in(const PageOptions& options, const std::function<Result<void>(Page&)>& sign_in) {
-  const Browser apart = HAG_TRY(Browser::start());
-  Page page = HAG_TRY(apart.new_page(options));
-  HAG_TRY(sign_in(page));
-  return browser::capture_session(page.context(), {options.load_timeout, options.cancellation});
-}
-
 // After `grace` more, since a step whose own limit ends then says better what is wrong.
 Result<Value> stopped_after(Page& page, Duration limit, Duration grace,
                             const std::function<Result<Value>()>& work) {
@@ -104,25 +95,6 @@ Result<void> check_arguments(const Value& arguments, const Value& schema) {
   const Result<Value> fitted = schema::conform(arguments, schema);
   if (fitted) return {};
   return usage_error("wrong arguments: " + fitted.error().message);
-}
-
-Result<void> session(Page& page, const std::string& name, const std::function<Result<void>(Page&)>& sign_in) {
-  static interpreter::Sessions sessions;
-  thread_local bool is_signing_in = false;
-  if (is_signing_in) return usage_error("a `session` cannot run inside another");
-  const PageOptions& options = page.options();
-  std::optional<Value> state = HAG_TRY(sessions.await(name, options.cancellation));
-  if (!state) {
-    const interpreter::Override inside(is_signing_in, true);
-    Result<Value> made = signed_in(options, sign_in);
-    sessions.settle(name, made.value_or(Value()));
-    state = HAG_TRY(std::move(made));
-  }
-  if (browser::loss_in(*state)) {
-    const interpreter::Override inside(is_signing_in, true);
-    return sign_in(page);
-  }
-  return browser::restore_session(page.context(), *state, {options.load_timeout, options.cancellation});
 }
 
 Result<void> perform_optional(Page& page, const Step& step) {

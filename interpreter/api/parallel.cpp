@@ -1,4 +1,5 @@
 // <hag/parallel.hpp>, on the code that runs a script's `parallel for`.
+#include <hag/fixtures.hpp>
 #include <hag/json.hpp>
 #include <hag/parallel.hpp>
 
@@ -26,7 +27,13 @@ Result<Value> parallel_for(Page& page, const Value& items, const Value& options,
     return [&](const Value& item) -> Result<interpreter::ItemResult> {
       // Nothing tells what a program will do first, and clearing the page would cost a load for each item.
       worker.expect_load();
-      return body(*HAG_TRY(worker.page()), item);
+      Page& own = *HAG_TRY(worker.page());
+      interpreter::ItemResult result;
+      HAG_TRY(with_fixtures(own, [&]() -> Result<void> {
+        result = HAG_TRY(body(own, item));
+        return {};
+      }));
+      return result;
     };
   };
   loop.holds_secret = [&](const Value& value) {

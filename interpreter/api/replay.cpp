@@ -173,7 +173,7 @@ Result<void> replay(Page& page, ir::Recording recording, const ReplayOptions& op
   interpreter::Evaluator evaluator(program, host, {});
   evaluator.borrow_page(page);
   return bind_given(evaluator, program.main(), given)
-      .and_then([&] { return evaluator.run_top_level(); })
+      .and_then([&] { return evaluator.clean_up_all(evaluator.run_top_level()); })
       .map_error([&](Error error) { return host.masked(std::move(error)); });
 }
 

@@ -264,6 +264,7 @@ std::vector<std::string> Checker::function_hints(const std::string& name) const 
 void Checker::check_variable(const std::string& name, Span span, const std::string& last_resort) {
   if (const size_t* rank = names_.find(name)) {
     if (setting_.in_function && *rank < top_level_names_) module_.names_used_by_functions.insert(name);
+    note_use(name, *rank, span);
     return;
   }
   if (module_.functions.contains(name) || library_.find(name) != nullptr) {

@@ -95,9 +95,14 @@ class ReachFinder {
     }
     if (const auto* attempt = statement.as<grammar::Try>()) {
       visit_with({}, attempt->block);
+      if (attempt->finally) visit_with({}, *attempt->finally);
       return visit_with({attempt->error.text}, attempt->handler);
     }
     if (const auto* change = statement.as<grammar::Assignment>()) note_change(change->name);
+    if (const auto* context = statement.as<grammar::Context>()) {
+      forbid({statement.span.begin, context->name->span.end}, "have a `context`",
+             "put the loop inside the `context`; each worker is then that user");
+    }
     if (const auto* session = statement.as<grammar::Session>()) {
       forbid({statement.span.begin, session->name->span.end}, "have a `session`",
              "sign in before the loop; each worker is then signed in too");

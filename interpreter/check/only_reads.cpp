@@ -24,7 +24,8 @@ class EffectFinder {
     if (const auto* change = statement.as<grammar::Assignment>()) return !own_.contains(change->name.text);
     if (const auto* step = statement.as<grammar::StepStatement>())
       return !has_trait(step->step->verb, Trait::fails);
-    return statement.as<grammar::Session>() != nullptr;
+    return statement.as<grammar::Session>() || statement.as<grammar::Context>() ||
+           statement.as<grammar::CleanUp>();
   }
 
   bool is_effect(const grammar::Expression& part) {

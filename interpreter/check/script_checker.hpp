@@ -29,6 +29,12 @@ class Checker {
     bool in_item = false;       // The nearest loop is a `parallel for`.
     bool ends_item = false;     // A `return` would end an item of one.
     bool drops_result = false;  // And nothing takes that loop's value.
+    bool in_finally = false;
+  };
+
+  struct Uses {
+    bool is_changed = false;
+    std::optional<Span> in_clean_up;  // The first.
   };
 
   void report(Span span, std::string message, std::vector<std::string> hints = {}) {
@@ -40,7 +46,11 @@ class Checker {
     if (!result) report(span, result.error().message, result.error().hints);
   }
 
-  void declare(std::string_view name) { names_.declare(name, names_.size()); }
+  void declare(std::string_view name) {
+    uses_.resize(names_.size());
+    uses_.emplace_back();
+    names_.declare(name, names_.size());
+  }
 
   // statements.cpp
   void check_hooks_have_tests();
@@ -58,11 +68,8 @@ class Checker {
   void check_form(const While& loop);
   void check_form(const Return& statement);
   void check_form(const Retry& retry);
-  void check_form(const Try& attempt);
   void check_form(const Task& task);
   void check_form(const Session& session);
-  void check_form(const Context& context);
-  void check_form(const CleanUp& clean_up);
   void check_form(const Hook& hook);
   void check_form(const Test& test);
   void check_form(const Param& param);
@@ -77,6 +84,14 @@ class Checker {
       std::is_same_v<Form, NumberLiteral> || std::is_same_v<Form, DurationLiteral> ||
       std::is_same_v<Form, TextLiteral>
   void check_form(const Form& /*form*/) {}
+
+  // clean_up.cpp
+  void check_form(const Try& attempt);
+  void check_form(const Context& context);
+  void check_form(const CleanUp& clean_up);
+  void note_use(std::string_view name, size_t rank, Span span);
+  void note_change(const Name& name);
+  void report_change(std::string_view name, Span use);
 
   // expressions.cpp
   void check(const Child& expression);
@@ -122,7 +137,10 @@ class Checker {
   TypeTranslator types_;
   Scopes<size_t> names_;  // Each with how many came before it.
   size_t top_level_names_ = 0;
-  size_t session_floor_ = 0;  // How many names came before the `session` that is being checked.
+  size_t session_floor_ = 0;   // How many names came before the `session` that is being checked.
+  size_t clean_up_floor_ = 0;  // Likewise.
+  bool in_session_ = false;
+  std::vector<Uses> uses_;  // In the order of the names.
   Setting setting_;
   bool shows_value_ = false;                // The statement stands alone at a prompt.
   const ParallelFor* lone_loop_ = nullptr;  // The last that stood as a statement.

@@ -38,10 +38,14 @@ void Checker::check_hooks_have_tests() {
   if (std::ranges::any_of(statements, &Statement::as<Test>)) return;
   for (const Statement& statement : statements) {
     if (const auto* hook = statement.as<Hook>()) {
-      report({statement.span.begin, hook->block.span.begin + 1}, "this file has no tests",
-             {"`before each` and `after each` serve the tests of their own file; to share one, import a "
-              "`fn`"});
+      report(
+          {statement.span.begin, hook->block.span.begin + 1}, "this file has no tests",
+          {hook->when == Hook::When::after_all
+               ? "in a script, write `clean up`"
+               : "`before each` and `after each` serve the tests of their own file; to share one, import a "
+                 "`fn`"});
     }
+    if (statement.as<TestsInOrder>()) report(statement.span, "this file has no tests");
   }
 }
 
@@ -52,9 +56,12 @@ void Checker::check_statement(const Statement& statement, bool is_top_level) {
   const std::string_view keyword = leading_word(module_.source().slice(statement.span));
   const Span keyword_span{statement.span.begin,
                           statement.span.begin + static_cast<std::uint32_t>(keyword.size())};
+  const bool is_jump = statement.as<Break>() || statement.as<Continue>();
   if (is_declaration && !is_top_level) {
     report(keyword_span, fmt::format("`{}` can stand only at the top level of a file", keyword));
-  } else if ((statement.as<Break>() || statement.as<Continue>()) && !setting_.in_loop) {
+  } else if (setting_.in_finally && (statement.as<Return>() || (is_jump && !setting_.in_loop))) {
+    report(keyword_span, fmt::format("`{}` cannot leave a `finally`", keyword));
+  } else if (is_jump && !setting_.in_loop) {
     report(keyword_span, fmt::format("`{}` is not inside a loop", keyword));
   } else if (statement.as<Break>() && setting_.in_item) {
     report(keyword_span, "`break` cannot end a `parallel for`, whose later items may be under way",
@@ -62,7 +69,8 @@ void Checker::check_statement(const Statement& statement, bool is_top_level) {
   } else if (statement.as<Return>() && !setting_.can_return) {
     report(keyword_span, "`return` can end only a function, a test or the body of an AI step");
   }
-  if (statement.as<TestsInOrder>()) report(statement.span, "`tests in order` cannot run yet");
+  // At the top level, a second `let` gives the same variable a new value.
+  if (const auto* let = statement.as<Let>(); let != nullptr && is_top_level) note_change(let->name);
   check(statement.within);
   const Override here(span_, statement.span);
   shows_value_ = is_top_level && module_.home != nullptr;
@@ -150,6 +158,7 @@ void Checker::check_form(const Let& let) {
 
 void Checker::check_form(const Assignment& assignment) {
   check(assignment.value);
+  note_change(assignment.name);
   if (const size_t* rank = names_.find(assignment.name.text); rank != nullptr && *rank < session_floor_) {
     report(assignment.name.span, fmt::format("a `session` cannot change `{}`", assignment.name.text),
            {"it runs for one test only, and the others get just its cookies and storage"});
@@ -192,14 +201,6 @@ void Checker::check_form(const Retry& retry) {
   check_block(retry.block);
 }
 
-void Checker::check_form(const Try& attempt) {
-  if (attempt.finally) report(attempt.finally->span, "`finally` cannot run yet");
-  check_block(attempt.block);
-  const Scopes<size_t>::Block scope(names_);
-  if (!attempt.error.text.empty()) declare(attempt.error.text);
-  check_block(attempt.handler);
-}
-
 void Checker::check_form(const Task& task) {
   check(task.name);
   check_block(task.block);
@@ -209,19 +210,11 @@ void Checker::check_form(const Session& session) {
   check(session.name);
   const Override setting(setting_, {.in_function = setting_.in_function});
   const Override floor(session_floor_, names_.size());
+  const Override inside(in_session_, true);
   check_block(session.block);
 }
 
-void Checker::check_form(const Context& context) {
-  report(context.name->span, "`context` cannot run yet");
-}
-
-void Checker::check_form(const CleanUp& clean_up) {
-  report(clean_up.block.span, "`clean up` cannot run yet");
-}
-
 void Checker::check_form(const Hook& hook) {
-  if (hook.when == Hook::When::after_all) report(span_, "`after all` cannot run yet");
   const Override setting(setting_, {.can_return = true});
   check_block(hook.block);
 }

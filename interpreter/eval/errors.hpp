@@ -25,7 +25,9 @@ struct ErrorOrigin {
   grammar::Span span;
   int callers_named = 0;                            // In the error's hints.
   std::shared_ptr<const interpreter::Scene> scene;  // Of the statement, if the host keeps scenes.
-  std::shared_ptr<Page> page;                       // That of a `session` which failed.
+  std::shared_ptr<Page> page;                       // That of a `context`, a `session` or a worker.
+  std::string context;                              // Empty for the test's own.
+  bool is_unset = false;                            // A variable was used before its `let` had run.
 };
 
 namespace interpreter {

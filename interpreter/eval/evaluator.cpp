@@ -23,6 +23,8 @@ Evaluator::Evaluator(const Program& program, const Host& host, Globals globals)
 Evaluator::~Evaluator() = default;
 
 Result<void> Evaluator::run_top_level() {
+  // One thread may serve many runs, each of which begins outside a test.
+  stdlib::RunOutput::of_thread() = {};
   const Override top_level(is_top_level_, true);
   return as_part_of(nullptr, [&]() -> Result<void> {
     for (const grammar::Statement& statement : program_.main().script.statements) HAG_TRY(execute(statement));
@@ -43,10 +45,6 @@ Result<void> Evaluator::run_test(const grammar::Test& test, const Value& row) {
   });
 }
 
-Result<void> Evaluator::clean_up_after(const grammar::Test& test, const grammar::Hook& hook) {
-  return as_part_of(&test, [&] { return execute(hook.block).map([](Flow /*flow*/) {}); });
-}
-
 Result<Value> Evaluator::evaluate_for_row(const grammar::Test& test, const Value& row,
                                           const Expression& part) {
   const Locals::Block scope(locals_);
@@ -57,6 +55,8 @@ Result<Value> Evaluator::evaluate_for_row(const grammar::Test& test, const Value
 Result<std::optional<Value>> Evaluator::run_entry(const Module& entry) {
   const Override frame(frame_, {&entry, locals_.size()});
   const Override top_level(is_top_level_, true);
+  const Override prompt(is_at_prompt_, true);
+  stdlib::RunOutput::of_thread() = {};
   std::optional<Value> last;
   HAG_TRY(as_part_of(nullptr, [&]() -> Result<void> {
     for (const grammar::Statement& statement : entry.script.statements) {
@@ -78,12 +78,8 @@ Result<std::optional<Value>> Evaluator::run_entry(const Module& entry) {
 Result<void> Evaluator::as_part_of(const grammar::Test* test, const std::function<Result<void>()>& work) {
   test_ = test;
   finished_checkpoints_.clear();
-  // One thread may serve many runs, each of which begins outside a test.
-  if (test == nullptr) stdlib::RunOutput::of_thread() = {};
   lock_policy_->begin(test);
   Result<void> done = work();
-  // Nothing caught the failure of a `session` or a worker, so its page is the one to take a screenshot of.
-  if (!done && origin_of(done.error()).page) page_ = std::exchange(edit_origin(done.error()).page, nullptr);
   const std::vector<Error> failures = std::exchange(soft_failures_, {});
   if (!failures.empty() && (done || is_skip(done.error()))) {
     done = tl::unexpected(failures.front());
@@ -120,6 +116,7 @@ tl::unexpected<Error> Evaluator::fault(Span span, Error error) const {
 
 // The innermost statement that the user wrote counts, and not one of a lock or a standard module.
 void Evaluator::keep_scene(Error& error) const {
+  name_context(error);
   if (!host_.keeps_scenes || origin_of(error).scene || standard_call_ || frame_.sandbox != nullptr) return;
   edit_origin(error).scene =
       std::make_shared<const Scene>(Scene{frame_.module, locals_.visible(frame_.floor)});
@@ -160,6 +157,7 @@ Result<void> Evaluator::in_group(GroupStarted::Kind kind, const std::string& nam
   const GroupStarted group{kind, name, place_of(span)};
   const auto start = now();
   host_.emit(group);
+  const Override catching(may_be_caught_, may_be_caught_ || kind == GroupStarted::Kind::ai);
   Result<void> done = work();
   host_.emit(GroupFinished{
       group, std::chrono::round<Duration>(now() - start),
@@ -227,7 +225,9 @@ tl::unexpected<Error> Evaluator::unset_variable(std::string_view name, Span span
   const char* hint = frame_.module == &program_.main()
                          ? "this function was called before the `let` ran"
                          : "an import runs no statements; use a param, or a function that returns the value";
-  return fault(span, {ErrorKind::usage, fmt::format("`{}` has no value yet", name), {hint}});
+  auto error = fault(span, {ErrorKind::usage, fmt::format("`{}` has no value yet", name), {hint}});
+  edit_origin(error.value()).is_unset = true;
+  return error;
 }
 
 Result<Page*> Evaluator::page(Span span) {
@@ -235,7 +235,7 @@ Result<Page*> Evaluator::page(Span span) {
   if (!page_ && worker_ != nullptr) borrow_page(*HAG_TRY(at(span, worker_->page())));
   if (!page_) {
     const auto start = Clock::now();
-    use_page(std::make_shared<Page>(HAG_TRY(at(span, host_.new_page()))));
+    HAG_TRY(open_page(span));
     launch_time_ += Clock::now() - start;
   }
   return page_.get();

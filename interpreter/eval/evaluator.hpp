@@ -42,7 +42,14 @@ class Evaluator {
   Result<void> run_top_level();
   // With the file's `before each` blocks first. `row` matters only to a test that has rows.
   Result<void> run_test(const grammar::Test& test, const Value& row);
-  Result<void> clean_up_after(const grammar::Test& test, const grammar::Hook& hook);
+  // These follow either of the two. A hook is an `after each` or an `after all`.
+  Result<void> run_hook(const grammar::Statement& statement);
+  bool has_clean_up() const { return !clean_ups_.empty(); }
+  Result<void> clean_up_one();
+  Result<void> clean_up_all(Result<void> outcome);
+  // For a top level whose clean-up another evaluator does later.
+  Result<Leftovers> leave_over();
+  void take_over(const Leftovers& left);
   // Evaluates a part of the test's first line.
   Result<Value> evaluate_for_row(const grammar::Test& test, const Value& row,
                                  const grammar::Expression& part);
@@ -54,6 +61,12 @@ class Evaluator {
   Globals& globals() { return globals_; }
   // Null unless the code has used the browser.
   Page* page_in_use() { return page_.get(); }
+  // That, or else the page of another context.
+  Page* any_page();
+  // Runs `work` with the page on which the error arose as the one in use.
+  void at_page_of(const Error& error, const std::function<void()>& work);
+  // Call it when the host's has changed.
+  void pass_on_cancellation();
   // Steps go to this page, which must outlive the evaluator, and not to a new one.
   void borrow_page(Page& page);
   // The next step gets a new one.
@@ -164,6 +177,11 @@ class Evaluator {
     bool looks_again() const { return is_body ? !has_acted : !has_stepped; }
   };
 
+  struct OtherContext {
+    std::shared_ptr<Page> page;  // Null until it is used.
+    PageFigures figures;
+  };
+
   // evaluator.cpp: errors, time, variables and the page
   [[gnu::cold]] void keep_scene(Error& error) const;
   Result<void> as_part_of(const grammar::Test* test, const std::function<Result<void>()>& work);
@@ -210,9 +228,24 @@ class Evaluator {
   Result<Flow> execute_form(const grammar::While& loop, Span span);
   Result<Flow> execute_form(const grammar::Return& statement, Span span);
   Result<Flow> execute_form(const grammar::Retry& retry, Span span);
-  Result<Flow> execute_form(const grammar::Try& attempt, Span span);
   Result<Flow> execute_form(const grammar::Task& task, Span span);
   Result<void> write_result(const grammar::StepStatement& step, Span span);
+
+  // clean_up.cpp
+  Result<Flow> execute_form(const grammar::Try& attempt, Span span);
+  Result<Flow> execute_catching(const grammar::Try& attempt);
+  Result<Flow> execute_form(const grammar::CleanUp& clean_up, Span span);
+  Result<void> run_block(const grammar::Block& block);
+  Result<void> run_last_clean_up();
+  Result<void> with_own_time(const std::function<Result<void>()>& work);
+
+  // contexts.cpp
+  Result<Flow> execute_form(const grammar::Context& context, Span span);
+  Result<void> in_context(const std::string& name, Span span, const std::function<Result<void>()>& work);
+  void switch_context(const std::string& name);
+  void enter_page();
+  Result<void> open_page(Span span);
+  [[gnu::cold]] void name_context(Error& error) const;
 
   // sessions.cpp
   Result<Flow> execute_form(const grammar::Session& session, Span span);
@@ -319,6 +352,13 @@ class Evaluator {
   std::vector<std::string> finished_checkpoints_;
   std::shared_ptr<Page> page_;
   PageFigures figures_;
+  std::string context_;  // The name of the one that these two belong to. Empty for the test's own.
+  std::map<std::string, OtherContext> other_contexts_;
+  int next_ref_ = 0;  // Of the context that was left last.
+  std::map<std::string, Value> left_sessions_;
+  std::vector<DueCleanUp> clean_ups_;
+  bool may_be_caught_ = false;  // A failure, by `catch`, `retry` or an AI step.
+  bool is_at_prompt_ = false;
   std::vector<std::string> named_hosts_;
   Clock::duration launch_time_{};  // Spent waiting for the browser or a server, which no time limit counts.
   std::optional<Limit> limit_;

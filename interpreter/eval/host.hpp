@@ -5,6 +5,7 @@
 #include <hag/page.hpp>
 #include <memory>
 
+#include "interpreter/eval/clean_up.hpp"
 #include "interpreter/eval/file_uses.hpp"
 #include "interpreter/eval/lock_policy.hpp"
 #include "interpreter/eval/redactor.hpp"
@@ -48,6 +49,7 @@ struct Host {
   // If set, takes the value of each `print` and `output`, masked, in place of write_line.
   std::function<void(std::string_view verb, const Value& value)> keep_result;
   std::function<void(const LoopProgress&)> show_progress;  // May be empty.
+  std::optional<CleanUpTerms> clean_up;
   Sessions* sessions = nullptr;
   FileUses* files = nullptr;
   bool keeps_scenes = false;

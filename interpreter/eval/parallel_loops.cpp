@@ -44,6 +44,10 @@ class Evaluator::ItemRunner {
         host_(host_of_worker(parent.host_, worker)),
         own_(parent.program_, host_, parent.globals_) {
     own_.worker_ = &worker;
+    if (host_.clean_up) {
+      host_.clean_up->use = [this](const Cancellation& own) { host_.page_options.cancellation = own; };
+      host_.clean_up->on_failure = nullptr;
+    }
     own_.frame_.module = parent.frame_.module;
     for (auto& [name, value] : parent.locals_.visible(parent.frame_.floor))
       own_.locals_.declare(grammar::number_of_name(name), std::move(value));
@@ -61,14 +65,17 @@ class Evaluator::ItemRunner {
     own_.locals_.declare(loop_.name, item);
     const Result<Flow> flow =
         own_.check_time(loop_.items->span).and_then([&] { return own_.execute(loop_.block); });
+    Result<ItemResult> result = flow.map(
+        [&](Flow how) { return how == Flow::leave ? ItemResult(own_.take_returned()) : std::nullopt; });
+    const Result<void> cleaned = own_.clean_up_all(flow.map([](Flow /*how*/) {}));
     for (Error& failure : std::exchange(own_.soft_failures_, {})) {
       own_.worker_->hold([&parent = parent_, failure = std::move(failure)] {
         parent.soft_failures_.push_back(failure);
         return Result<void>();
       });
     }
-    return flow.map(
-        [&](Flow how) { return how == Flow::leave ? ItemResult(own_.take_returned()) : std::nullopt; });
+    HAG_TRY(cleaned);
+    return result;
   }
 
  private:

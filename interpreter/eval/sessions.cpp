@@ -2,6 +2,7 @@
 #include "interpreter/eval/sessions.hpp"
 
 #include "runtime/browser/context/step_observer.hpp"
+#include "runtime/browser/context/users.hpp"
 #include "runtime/browser/steps/storage_state.hpp"
 #include "runtime/core/text.hpp"
 
@@ -49,12 +50,13 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Session& session,
     host_.sessions->settle(name.as_text(), made.value_or(Value()));
     state = HAG_TRY(std::move(made));
   }
+  Page* current = HAG_TRY(page(head));
+  HAG_TRY(at(head, browser::make_way_for_session(current->context(), name.as_text(), *state)));
   if (const auto loss = browser::loss_in(*state)) {
     host_.emit(Note{"signing in again, as " + *loss});
     const Override inside(in_session_, true);
     return execute(session.block).map([](Flow) { return Flow::next; });
   }
-  Page* current = HAG_TRY(page(head));
   note_action();
   note_step();
   const auto start = Clock::now();

@@ -199,6 +199,7 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Retry& retry, Spa
   }
   for (std::int64_t attempt = 1;; ++attempt) {
     const stdlib::AttemptRows rows;
+    const Override catching(may_be_caught_, may_be_caught_ || static_cast<double>(attempt) < attempts);
     Result<Flow> flow = execute(retry.block);
     if (!flow) rows.drop();
     if (flow || !is_failure(flow.error()) || static_cast<double>(attempt) >= attempts) return flow;
@@ -207,14 +208,6 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Retry& retry, Spa
     host_.emit(Note{fmt::format("attempt {} of {} failed: {}", attempt, describe(count),
                                 host_.masked(flow.error()).message)});
   }
-}
-
-Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Try& attempt, Span /*span*/) {
-  Result<Flow> flow = execute(attempt.block);
-  if (flow || !is_failure(flow.error())) return flow;
-  const Locals::Block scope(locals_);
-  locals_.declare(attempt.error, Value::Object{{"message", host_.masked(flow.error()).message}});
-  return execute(attempt.handler);
 }
 
 Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Task& task, Span span) {

@@ -37,13 +37,14 @@ class Exporter {
 
   // statements.cpp
   void add_inputs(const Module& module, Flow& flow);
-  void add_hooks(bool is_after, Flow& flow);
+  void add_hooks(grammar::Hook::When when, Flow& flow);
   void add_test(const grammar::Statement& statement, Flow& flow);
   void add_functions(Flow& flow);
   Flow flow_with_defaults(const Declared<grammar::Function>& function, size_t given);
   Flow flow_of(const grammar::Block& block);
   void add(const grammar::Statement& statement, Flow& flow);
   void add_form(const grammar::Statement& statement, Flow& flow);
+  void add_try(const grammar::Try& attempt, Flow& flow);
   void add_loop(const grammar::For& loop, Flow& flow);
   void add_step(const grammar::StepStatement& step, Flow& flow);
   void add_value(const std::string& name, bool declares, const Expression& value, Flow& flow);

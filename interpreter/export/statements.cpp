@@ -76,12 +76,15 @@ codegen::Imported Exporter::run() && {
   for (const grammar::Statement& statement : main.script.statements) {
     if (statement.as<grammar::Test>() != nullptr) {
       add_test(statement, flow);
+    } else if (statement.as<grammar::TestsInOrder>() != nullptr) {
+      imported_.recording.has_tests_in_order = true;
     } else if (statement.as<grammar::Function>() != nullptr || statement.as<grammar::Hook>() != nullptr) {
       move_to(main, statement.span.end);
     } else {
       add(statement, flow);
     }
   }
+  add_hooks(grammar::Hook::When::after_all, flow);
   add_functions(flow);
   imported_.recording.flow = std::move(flow);
   return std::move(imported_);
@@ -117,14 +120,19 @@ void Exporter::add_inputs(const Module& module, Flow& flow) {
   }
 }
 
-void Exporter::add_hooks(bool is_after, Flow& flow) {
+void Exporter::add_hooks(grammar::Hook::When when, Flow& flow) {
+  using enum grammar::Hook::When;
   const Module& main = program_.main();
   for (const grammar::Statement* statement : hooks_) {
     const auto* hook = statement->as<grammar::Hook>();
-    if ((hook->when == grammar::Hook::When::after_each) != is_after) continue;
+    if (hook->when != when) continue;
     move_to(main, statement->span.begin);
-    append(flow, is_after ? Block{Block::Kind::after_each, "", {}, flow_of(hook->block)}
-                          : Block{Block::Kind::task, "", {Value("before each")}, flow_of(hook->block)});
+    append(flow, when != before_each
+                     ? Block{when == after_all ? Block::Kind::after_all : Block::Kind::after_each,
+                             "",
+                             {},
+                             flow_of(hook->block)}
+                     : Block{Block::Kind::task, "", {Value("before each")}, flow_of(hook->block)});
   }
 }
 
@@ -148,9 +156,9 @@ void Exporter::add_test(const grammar::Statement& statement, Flow& flow) {
   const Act* first = body.empty() ? nullptr : body[0].as<Act>();
   const bool is_skipped =
       first != nullptr && has_trait(first->verb, Trait::skips) && first->operands[0].as<Value>() != nullptr;
-  if (!is_skipped) add_hooks(false, block.flow);
+  if (!is_skipped) add_hooks(grammar::Hook::When::before_each, block.flow);
   std::ranges::move(body, std::back_inserter(block.flow));
-  if (!is_skipped) add_hooks(true, block.flow);
+  if (!is_skipped) add_hooks(grammar::Hook::When::after_each, block.flow);
   move_to(main, statement.span.end);
   flow.push_back({std::move(block), "", origin});
 }
@@ -261,8 +269,12 @@ void Exporter::add_form(const grammar::Statement& statement, Flow& flow) {
     add_block(Block::Kind::task, "", term(*task->name), task->block);
   } else if (const auto* session = statement.as<grammar::Session>()) {
     add_block(Block::Kind::session, "", term(*session->name), session->block);
+  } else if (const auto* context = statement.as<grammar::Context>()) {
+    add_block(Block::Kind::context, "", term(*context->name), context->block);
+  } else if (const auto* clean_up = statement.as<grammar::CleanUp>()) {
+    add_block(Block::Kind::clean_up, "", {}, clean_up->block);
   } else if (const auto* attempt = statement.as<grammar::Try>()) {
-    append(flow, ir::Try{flow_of(attempt->block), attempt->error.text, flow_of(attempt->handler)});
+    add_try(*attempt, flow);
   } else if (const auto* given = statement.as<grammar::Return>()) {
     append(flow, ir::Jump{"return", given->value ? limited(term_after(flow, *given->value)) : Term()});
   } else if (statement.as<grammar::Break>() != nullptr || statement.as<grammar::Continue>() != nullptr) {
@@ -271,6 +283,20 @@ void Exporter::add_form(const grammar::Statement& statement, Flow& flow) {
              !statement.as<grammar::Import>() && !statement.as<grammar::Schema>() &&
              !statement.as<grammar::McpServer>()) {
     append(flow, CallTerm{std::string(grammar::leading_word(module_->source().slice(statement.span)))});
+  }
+}
+
+void Exporter::add_try(const grammar::Try& attempt, Flow& flow) {
+  Flow tried = flow_of(attempt.block);
+  if (attempt.catches) {
+    Flow caught;
+    append(caught, ir::Try{std::move(tried), attempt.error.text, flow_of(attempt.handler)});
+    tried = std::move(caught);
+  }
+  if (attempt.finally) {
+    append(flow, ir::Try{.flow = std::move(tried), .finally = flow_of(*attempt.finally)});
+  } else {
+    flow.push_back(std::move(tried.front()));
   }
 }
 

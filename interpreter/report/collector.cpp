@@ -44,7 +44,7 @@ Usage usage_of(const ModelCalled& call) {
 
 // A test's or script's own group is the attempt itself.
 bool is_inner(const GroupStarted& group) {
-  return group.kind == GroupStarted::Kind::task || group.kind == GroupStarted::Kind::ai;
+  return group.kind != GroupStarted::Kind::script && group.kind != GroupStarted::Kind::test;
 }
 
 Moment moment_of(const StepFinished& step) {

@@ -25,7 +25,7 @@ std::optional<Status> status_named(std::string_view name) {
 }
 
 std::string title_of(const Test& test) {
-  const std::string name = test.is_set_up      ? test.file + " (top level)"
+  const std::string name = test.is_set_up ? test.file + " " + (test.name.empty() ? "(top level)" : test.name)
                            : test.name.empty() ? test.file
                                                : test.name;
   return interpreter::with_project(test.repeat > 0 ? fmt::format("{} (repeat {})", name, test.repeat) : name,

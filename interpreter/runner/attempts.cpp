@@ -4,7 +4,6 @@
 
 #include "interpreter/report/evidence.hpp"
 #include "interpreter/runner/console.hpp"
-#include "runtime/browser/context/context.hpp"
 #include "runtime/core/files.hpp"
 
 namespace hag::interpreter {
@@ -26,7 +25,11 @@ class Trial {
         evaluator_(*job.program, host_, *job.globals) {
     host_.new_page = [this] { return open_page(); };
     host_.page_options.listener = [this](const Event& event) { relay(event); };
+    host_.write_line = [this](std::string_view line) { return write_line(line); };
     host_.keeps_scenes = static_cast<bool>(environment.options().pause_on_failure);
+    host_.clean_up = {run_.overtime.cancellation(), job.time_limit,
+                      [this](const Cancellation& own) { host_.page_options.cancellation = own; },
+                      [this](const Error& error) { keep_evidence(explained(error)); }};
     if (environment.options().adjust_host) environment.options().adjust_host(host_, job.about);
   }
 
@@ -39,10 +42,7 @@ class Trial {
     const auto start = Clock::now();
     run_.tell(&Reporter::on_attempt_started, lane_.number, about, attempt_);
     host_.page_options.listener(group);
-    run_part([&] {
-      return job_.test != nullptr ? evaluator_.run_test(*job_.test, job_.row) : run_top_level(result);
-    });
-    clean_up();
+    run_parts(result);
     const Duration elapsed = elapsed_since(start) - time_at_prompt_;
     show_page(false);
     host_.page_options.listener(GroupFinished{group, elapsed, first_error_});
@@ -70,28 +70,49 @@ class Trial {
            run_.reason_to_stop().empty();
   }
 
+  void run_parts(JobResult& result) {
+    const Cancellation& stop = run_.time_limit.cancellation();
+    if (job_.test != nullptr) {
+      run_part(stop, [&] { return evaluator_.run_test(*job_.test, job_.row); });
+      clean_up(grammar::Hook::When::after_each);
+      if (!first_error_) result.globals = std::make_shared<const Globals>(std::move(evaluator_.globals()));
+      return;
+    }
+    if (job_.leftovers) {
+      evaluator_.take_over(*job_.leftovers);
+    } else {
+      run_part(stop, [&] { return run_top_level(result); });
+    }
+    if (!result.globals) clean_up(grammar::Hook::When::after_all);
+  }
+
+  void clean_up(grammar::Hook::When when) {
+    const Cancellation& stop = run_.overtime.cancellation();
+    const bool is_half_set_up = job_.test == nullptr && status_ != Status::passed;
+    for (const grammar::Statement* hook : hooks_of(*job_.program, when)) {
+      run_part(stop, [&] {
+        Result<void> done = evaluator_.run_hook(*hook);
+        // What the top level did not come to make needs no clean-up.
+        return !done && is_half_set_up && origin_of(done.error()).is_unset ? Result<void>() : done;
+      });
+    }
+    while (evaluator_.has_clean_up()) run_part(stop, [&] { return evaluator_.clean_up_one(); });
+  }
+
   Result<void> run_top_level(JobResult& result) {
     HAG_TRY(evaluator_.run_top_level());
     if (!job_.about.is_set_up) return {};
     if (kind_of(*job_.program) == FileKind::computed_tests)
       result.computed_tests = HAG_TRY(tests_of(job_, evaluator_, environment_.redactor()));
+    if (evaluator_.has_clean_up() || !hooks_of(*job_.program, grammar::Hook::When::after_all).empty())
+      result.leftovers = std::make_shared<const Leftovers>(HAG_TRY(evaluator_.leave_over()));
     result.globals = std::make_shared<const Globals>(std::move(evaluator_.globals()));
     return {};
   }
 
-  void clean_up() {
-    if (job_.test == nullptr) return;
-    for (const grammar::Statement& statement : job_.program->main().script.statements) {
-      const auto* hook = statement.as<grammar::Hook>();
-      if (hook == nullptr || hook->when != grammar::Hook::When::after_each || status_ == Status::interrupted)
-        continue;
-      run_part([&] { return evaluator_.clean_up_after(*job_.test, *hook); });
-    }
-  }
-
   // Each part has the whole time limit, so that a test which used it up is still cleaned up after.
-  void run_part(const std::function<Result<void>()>& part) {
-    limit_.emplace(job_.time_limit, run_.time_limit.cancellation());
+  void run_part(const Cancellation& stop, const std::function<Result<void>()>& part) {
+    limit_.emplace(job_.time_limit, stop);
     use(limit_->cancellation());
     Result<void> outcome = part();
     if (!outcome) outcome.error() = explained(std::move(outcome.error()));
@@ -102,12 +123,18 @@ class Trial {
 
   void use(const Cancellation& cancellation) {
     host_.page_options.cancellation = cancellation;
-    if (Page* page = evaluator_.page_in_use()) page->context().options().cancellation = cancellation;
+    evaluator_.pass_on_cancellation();
   }
 
   // To the code that it stops, a time limit looks like any interruption.
   Error explained(Error error) const {
     if (error.kind != ErrorKind::interrupted) return error;
+    if (run_.overtime.cancellation().is_cancelled())
+      return {error.kind,
+              fmt::format("the clean-up was stopped {} s after the run was", Overtime::length.count()),
+              {},
+              error.code,
+              error.origin};
     if (run_.time_limit.is_up())
       return {.message = run_.time_limit.complaint("run"), .code = error.code, .origin = error.origin};
     if (limit_ && limit_->is_up())
@@ -133,12 +160,26 @@ class Trial {
       reason_ = is_cut_short ? run_.reason_to_stop() : "";
       attempt_.exit_status = error.exit_status();
       may_pass_again_ = error.kind != ErrorKind::usage;
-      if (is_failure(error) && !is_cut_short) save_screenshot(problem.hints);
-      show_page(true);
-      if (!is_cut_short && !ends_run && !lacked_page_ && !deserves_retry()) pause(error, problem);
+      keep_evidence(error);
+      if (!screenshot_hint_.empty()) problem.hints.push_back(screenshot_hint_);
+      if (!is_cut_short && !ends_run && !lacked_page_ && !deserves_retry())
+        evaluator_.at_page_of(error, [&] { pause(error, problem); });
     }
     if (ends_run) run_.stop(problem.message);
     attempt_.problems.push_back(std::move(problem));
+  }
+
+  // Of the first error, before any clean-up has changed the page.
+  void keep_evidence(const Error& error) {
+    if (is_skip(error) || run_.time_limit.cancellation().is_cancelled() || std::exchange(has_evidence_, true))
+      return;
+    const Cancellation before = host_.page_options.cancellation;
+    use(run_.time_limit.cancellation());
+    evaluator_.at_page_of(error, [&] {
+      if (is_failure(error)) save_screenshot();
+      show_page(true);
+    });
+    use(before);
   }
 
   // The clean-up gets the variables as they were, and the page as the user leaves it.
@@ -156,18 +197,18 @@ class Trial {
     time_at_prompt_ = elapsed_since(start);
   }
 
-  void save_screenshot(std::vector<std::string>& hints) {
-    Page* page = evaluator_.page_in_use();
+  void save_screenshot() {
+    Page* page = evaluator_.any_page();
     if (page == nullptr) return;
     const std::filesystem::path path = attempt_.results_folder / "failure.png";
     const Result<std::string> picture = report::picture_of(*page);
     const Result<void> saved = picture ? write_file(path, *picture) : tl::unexpected(picture.error());
     if (saved) attempt_.screenshot = path;
-    hints.push_back(saved ? "screenshot: " + path.string() : "no screenshot: " + saved.error().message);
+    screenshot_hint_ = saved ? "screenshot: " + path.string() : "no screenshot: " + saved.error().message;
   }
 
   void show_page(bool failed) {
-    Page* page = evaluator_.page_in_use();
+    Page* page = evaluator_.any_page();
     if (page == nullptr || status_ == Status::interrupted || std::exchange(has_shown_page_, true)) return;
     run_.reporter.on_page_done(lane_.number, *page, failed);
   }
@@ -181,6 +222,13 @@ class Trial {
     environment_.has_had_page = true;
     run_.reporter.on_page_opened(lane_.number, *page);
     return page;
+  }
+
+  // Code that goes on in a run that has been stopped is clean-up.
+  Result<void> write_line(std::string_view line) {
+    const Cancellation& stop = run_.time_limit.cancellation();
+    const bool is_in_overtime = stop.is_cancelled() && !host_.page_options.cancellation.is_cancelled();
+    return environment_.write_line(lane_.number, line, is_in_overtime ? run_.overtime.cancellation() : stop);
   }
 
   void relay(Event event) {
@@ -206,8 +254,10 @@ class Trial {
   Status status_ = Status::passed;
   std::string reason_;
   std::optional<Error> first_error_;
+  std::string screenshot_hint_;
   Duration time_at_prompt_{};
   bool may_pass_again_ = false;
+  bool has_evidence_ = false;
   bool has_shown_page_ = false;
   bool lacked_page_ = false;
 };

@@ -16,8 +16,10 @@ struct Lane {
 
 struct JobResult {
   Verdict verdict;
-  // These are left by a top level that has tests and passed.
+  // Left by a top level that has tests and passed, and by a test that did not fail.
   std::shared_ptr<const Globals> globals;
+  // These are left by such a top level alone.
+  std::shared_ptr<const Leftovers> leftovers;  // Null if there is nothing to clean up.
   std::vector<Job> computed_tests;
 };
 

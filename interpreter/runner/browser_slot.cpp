@@ -34,6 +34,8 @@ Result<Page> BrowserSlot::new_page(const PageOptions& options, bool prepare_anot
 }
 
 Result<Page> BrowserSlot::take_page(const PageOptions& options) {
+  // Clean-up may need a browser after the run has been interrupted.
+  if (options_.cancellation.is_cancelled()) options_.cancellation = options.cancellation;
   if (!browser_) browser_ = HAG_TRY(Browser::start(options_));
   Result<Page> page = browser_->new_page(options);
   if (page && has_served_) {

@@ -75,7 +75,7 @@ void Console::follow(Listener listener, std::shared_ptr<browser::StepObserver> o
 
 void Console::use(const Cancellation& cancellation) {
   host_.page_options.cancellation = cancellation;
-  if (Page* open = page()) open->context().options().cancellation = cancellation;
+  evaluator_.pass_on_cancellation();
 }
 
 Result<Page> Console::open_page() {

@@ -97,25 +97,27 @@ Host RunEnvironment::host_for(int lane, const std::filesystem::path& results_fol
   PageOptions page = options_.page;
   page.results_folder = results_folder;
   page.listener = [this, lane](const Event& event) { run_.tell(&Reporter::on_event, lane, event); };
-  return {.library = library_,
-          .redactor = redactor_,
-          .agent = agent_,
-          .servers = &servers_,
-          .new_lock_policy = new_lock_runner,
-          .locks = {.frozen = options_.frozen, .updates = options_.update, .heals = options_.heal},
-          .allowed_hosts = options_.agent.allowed_hosts,
-          .page_options = std::move(page),
-          .check_model = [this] { return model().map([](const auto& /*model*/) {}); },
-          .write_line = [this, lane](std::string_view line) { return write_line(lane, line); },
-          .escape_json = inert_json,
-          .writes_to_terminal = !options_.write_line && ::isatty(STDOUT_FILENO) != 0,
-          .show_progress =
-              [this, lane](const LoopProgress& progress) {
-                run_.tell(&Reporter::on_loop_progress, lane, progress);
-              },
-          .sessions = &sessions_,
-          .files = &files_,
-          .project = options_.project.name};
+  return {
+      .library = library_,
+      .redactor = redactor_,
+      .agent = agent_,
+      .servers = &servers_,
+      .new_lock_policy = new_lock_runner,
+      .locks = {.frozen = options_.frozen, .updates = options_.update, .heals = options_.heal},
+      .allowed_hosts = options_.agent.allowed_hosts,
+      .page_options = std::move(page),
+      .check_model = [this] { return model().map([](const auto& /*model*/) {}); },
+      .write_line =
+          [this, lane](std::string_view line) { return write_line(lane, line, options_.page.cancellation); },
+      .escape_json = inert_json,
+      .writes_to_terminal = !options_.write_line && ::isatty(STDOUT_FILENO) != 0,
+      .show_progress =
+          [this, lane](const LoopProgress& progress) {
+            run_.tell(&Reporter::on_loop_progress, lane, progress);
+          },
+      .sessions = &sessions_,
+      .files = &files_,
+      .project = options_.project.name};
 }
 
 Diagnostic RunEnvironment::masked(Diagnostic problem) const {
@@ -150,11 +152,10 @@ Result<std::shared_ptr<llm::Model>> RunEnvironment::model() {
   return model_;
 }
 
-Result<void> RunEnvironment::write_line(int lane, std::string_view line) {
+Result<void> RunEnvironment::write_line(int lane, std::string_view line, const Cancellation& cancellation) {
   if (run_.policy.only_plans) return {};
   const std::lock_guard lock(output_mutex_);
-  HAG_TRY(options_.write_line ? options_.write_line(line)
-                              : write_output_line(line, options_.page.cancellation));
+  HAG_TRY(options_.write_line ? options_.write_line(line) : write_output_line(line, cancellation));
   run_.tell(&Reporter::on_output, lane, line);
   return {};
 }

@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "interpreter/eval/sessions.hpp"
+#include "interpreter/eval/time_limit.hpp"
 #include "interpreter/runner/runner.hpp"
-#include "interpreter/runner/time_limit.hpp"
 
 namespace hag::interpreter {
 
@@ -15,7 +15,8 @@ struct RunState {
       : policy(std::move(given)),
         reporter(follower),
         interruption(std::move(signal)),
-        time_limit(policy.time_limit, interruption) {}
+        time_limit(policy.time_limit, interruption),
+        overtime(time_limit.cancellation()) {}
 
   // For those of the reporter's calls that come one at a time.
   void tell(auto call, const auto&... arguments) {
@@ -37,6 +38,7 @@ struct RunState {
   Reporter& reporter;
   const Cancellation interruption;
   const TimeLimit time_limit;
+  const Overtime overtime;
   size_t next_turn = 0;  // Tests are dealt to the shards in turn.
   std::atomic<bool> has_found_tests = false;
 
@@ -63,6 +65,8 @@ class RunEnvironment {
   // The caller supplies the way to a page.
   Host host_for(int lane, const std::filesystem::path& results_folder);
 
+  Result<void> write_line(int lane, std::string_view line, const Cancellation& cancellation);
+
   Diagnostic masked(Diagnostic problem) const;
   Diagnostic problem_from(const Error& error) const;
 
@@ -71,7 +75,6 @@ class RunEnvironment {
  private:
   agent::Settings agent_settings();
   Result<std::shared_ptr<llm::Model>> model();
-  Result<void> write_line(int lane, std::string_view line);
 
   RunState& run_;
   const stdlib::Library& library_;

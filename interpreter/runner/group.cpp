@@ -22,6 +22,9 @@ struct File {
   std::vector<Job> tests;  // Those selected, with their repeats. A script is its own.
   bool is_set_up = false;  // Its top level has passed, and `top.globals` are what that left.
   bool is_refused = false;
+  bool is_in_order = false;
+  Job tear_down;        // Due once it has leftovers.
+  size_t finished = 0;  // Of its tests.
 
   bool needs_running() const {
     if (kind == FileKind::computed_tests && !is_set_up) return true;
@@ -29,10 +32,27 @@ struct File {
   }
 };
 
+// For tests in order, the first of them stands for all.
 struct Turn {
   File* file;
   const Job* job;
 };
+
+Job tear_down_of(Job top, std::shared_ptr<const Leftovers> leftovers) {
+  top.about.name = "(after all)";
+  top.retries = 0;
+  top.results_folder /= "after-all";
+  top.leftovers = std::move(leftovers);
+  return top;
+}
+
+std::vector<Turn> turns_of(File& file) {
+  std::vector<Turn> turns;
+  for (const Job& job : file.tests) {
+    if (turns.empty() || !file.is_in_order) turns.push_back({&file, &job});
+  }
+  return turns;
+}
 
 class Group {
  public:
@@ -58,14 +78,20 @@ class Group {
       for (const Job& job : file.tests) plan.tests.push_back(job.about);
     }
     run_.tell(&Reporter::on_plan, plan);
-    if (policy_.only_plans) return;
+    for (File& file : files_) {
+      // A top level that ran only to tell its tests may have made something all the same.
+      const bool is_done = policy_.only_plans || file.tests.empty();
+      if (is_done && file.tear_down.leftovers && has_top_level_code(*file.top.program))
+        waiting_.push_back({&file, &file.tear_down});
+    }
+    if (policy_.only_plans) return work_through_queue();
 
     has_planned_ = true;
     for (File& file : files_) {
       if (file.kind == FileKind::plain_tests && file.needs_running() && !file.is_refused) {
         waiting_.push_back({&file, &file.top});
       } else if (file.kind != FileKind::script || !file.is_refused) {
-        for (const Job& job : file.tests) waiting_.push_back({&file, &job});
+        std::ranges::copy(turns_of(file), std::back_inserter(waiting_));
       } else {
         for (const Job& job : file.tests) conclude_refused(job, ErrorKind::usage, file.missing_values);
       }
@@ -84,7 +110,8 @@ class Group {
     if (kind == FileKind::library) return;
     const RunOptions& options = environment_.options();
     const std::string& name = program.main().source().name();
-    File& file = files_.emplace_back(File{.kind = kind, .first_turn = run_.next_turn});
+    File& file = files_.emplace_back(
+        File{.kind = kind, .first_turn = run_.next_turn, .is_in_order = has_tests_in_order(program)});
     file.top = {.program = &program,
                 .about = about_file(name, kind != FileKind::script),
                 .time_limit = options.test_timeout,
@@ -113,23 +140,25 @@ class Group {
     }
   }
 
-  // Gives how many are selected in all shards together.
+  // Gives how many turns they take, in all shards together.
   size_t select(File& file, std::vector<Job> tests) {
     const Shard& shard = policy_.selection.shard;
     const Project& project = environment_.options().project;
     const Selection of_project{.tags = project.tags, .unwanted_tags = project.unwanted_tags};
-    size_t turn = file.first_turn;
-    std::vector<Job> ours;
     for (Job& job : tests) {
       if (job.test != nullptr) {
         job.results_folder = run_.new_results_folder(
             job.results_folder.parent_path(), job.results_folder.filename().string() + "-" + job.about.name);
       }
-      if (!is_selected(job.about, policy_.selection) || !is_selected(job.about, of_project)) continue;
-      run_.has_found_tests = true;
-      if (static_cast<int>(turn++ % shard.count) == shard.index - 1) ours.push_back(std::move(job));
     }
-    selected_ += (turn - file.first_turn) * static_cast<size_t>(policy_.repeat);
+    tests = selected_of(selected_of(std::move(tests), of_project), policy_.selection);
+    if (!tests.empty()) run_.has_found_tests = true;
+    std::vector<Job> ours;
+    for (size_t at = 0; at < tests.size(); ++at) {
+      const size_t turn = file.first_turn + (file.is_in_order ? 0 : at);
+      if (static_cast<int>(turn % shard.count) == shard.index - 1) ours.push_back(std::move(tests[at]));
+    }
+    selected_ += tests.size() * static_cast<size_t>(policy_.repeat);
     planned_ += ours.size() * static_cast<size_t>(policy_.repeat);
     if (!ours.empty() && planned_ > max_planned_tests) {
       run_.stop(fmt::format("a run can have {} tests at most", max_planned_tests));
@@ -143,7 +172,9 @@ class Group {
         if (repeat > 1) copy.results_folder /= fmt::format("repeat-{}", repeat);
       }
     }
-    return turn - file.first_turn;
+    if (!file.is_in_order) return tests.size();
+    std::ranges::stable_sort(file.tests, {}, [](const Job& job) { return job.about.repeat; });
+    return tests.empty() ? 0 : 1;
   }
 
   // A script's verdict waits for the plan that has it.
@@ -191,10 +222,12 @@ class Group {
   void work(Lane& lane) {
     while (const std::optional<Turn> turn = take_turn(lane)) {
       if (!turn->job->about.is_set_up) {
-        run_test(*turn, lane);
+        run_tests(*turn, lane);
         continue;
       }
-      const std::vector<Turn> tests = set_up(*turn->file, lane);
+      const bool is_over = turn->job == &turn->file->tear_down;
+      if (is_over) tear_down(*turn->file, lane);
+      const std::vector<Turn> tests = is_over ? std::vector<Turn>() : set_up(*turn->file, lane);
       const std::lock_guard lock(mutex_);
       waiting_.insert(waiting_.begin(), tests.begin(), tests.end());
       --setting_up_;
@@ -216,18 +249,58 @@ class Group {
     return turn;
   }
 
-  void run_test(const Turn& turn, Lane& lane) {
-    Job job = *turn.job;
-    Verdict verdict{.test = job.about, .status = Verdict::Status::not_run, .reason = reason_not_to_run()};
-    if (const std::string* why = standing_skip(job)) {
-      verdict.status = Verdict::Status::skipped;
-      verdict.reason = environment_.redactor().secrets().mask(*why);
-    } else if (verdict.reason.empty()) {
-      if (job.test == nullptr && plainly_uses_browser(*job.program)) lane.browser.start_early();
-      job.globals = turn.file->top.globals;
-      verdict = run_job(job, environment_, lane).verdict;
+  // The lane that ends a file's last test cleans up after them all.
+  void run_tests(const Turn& turn, Lane& lane) {
+    File& file = *turn.file;
+    if (file.is_in_order) {
+      run_in_order(file, lane);
+    } else {
+      run_test(*turn.job, file.top.globals, reason_not_to_run(), lane);
+      const std::lock_guard lock(mutex_);
+      if (++file.finished < file.tests.size()) return;
     }
-    run_.conclude(lane.number, verdict);
+    tear_down(file, lane);
+  }
+
+  void run_in_order(File& file, Lane& lane) {
+    std::shared_ptr<const Globals>& variables = file.tear_down.globals;
+    std::string failure;
+    for (const Job& job : file.tests) {
+      // Each repeat starts afresh.
+      if (job.about.rank == file.tests.front().about.rank) {
+        variables = file.top.globals;
+        failure.clear();
+      }
+      const std::string stop = reason_not_to_run();
+      const JobResult result = run_test(job, variables, stop.empty() ? failure : stop, lane);
+      if (result.verdict.status == Verdict::Status::failed) {
+        failure = "an earlier test of its file failed";
+      } else if (result.globals) {
+        variables = result.globals;
+      }
+    }
+  }
+
+  JobResult run_test(Job job, std::shared_ptr<const Globals> variables, const std::string& obstacle,
+                     Lane& lane) {
+    JobResult result{{.test = job.about, .status = Verdict::Status::not_run, .reason = obstacle}};
+    if (const std::string* why = standing_skip(job)) {
+      result.verdict.status = Verdict::Status::skipped;
+      result.verdict.reason = environment_.redactor().secrets().mask(*why);
+    } else if (obstacle.empty()) {
+      if (job.test == nullptr && plainly_uses_browser(*job.program)) lane.browser.start_early();
+      job.globals = std::move(variables);
+      result = run_job(job, environment_, lane);
+    }
+    run_.conclude(lane.number, result.verdict);
+    return result;
+  }
+
+  // Even in a run that has been stopped.
+  void tear_down(const File& file, Lane& lane) {
+    if (!file.tear_down.leftovers) return;
+    const Verdict verdict = run_job(file.tear_down, environment_, lane).verdict;
+    if (verdict.exit_status != 0) run_.conclude(lane.number, verdict);
   }
 
   // Runs a file's top level, and gives the tests that can then run.
@@ -244,14 +317,11 @@ class Group {
     }
     file.top.globals = result.globals;
     file.is_set_up = true;
-    std::vector<Turn> turns;
-    if (has_planned_) {
-      for (const Job& job : file.tests) turns.push_back({&file, &job});
-    } else {
-      const std::lock_guard lock(mutex_);
-      select(file, std::move(result.computed_tests));
-    }
-    return turns;
+    file.tear_down = tear_down_of(file.top, std::move(result.leftovers));
+    if (has_planned_) return turns_of(file);
+    const std::lock_guard lock(mutex_);
+    select(file, std::move(result.computed_tests));
+    return {};
   }
 
   // What becomes of a file's tests when its top level has not passed.

@@ -159,6 +159,20 @@ void number_namesakes(std::vector<Job>& jobs) {
   }
 }
 
+bool matches_any(const TestCase& test, const std::vector<Pattern>& patterns) {
+  return std::ranges::any_of(patterns, [&](const Pattern& pattern) {
+    const auto is_in = [&](const std::string& text) { return has_match(text, pattern).value_or(false); };
+    return is_in(test.name.empty() ? test.file : test.name) ||
+           std::ranges::any_of(test.tags, [&](const std::string& tag) { return is_in("@" + tag); });
+  });
+}
+
+bool carries_any(const TestCase& test, const std::vector<std::string>& tags) {
+  return std::ranges::any_of(tags, [&](const std::string& tag) {
+    return std::ranges::find(test.tags, lower_ascii(tag), lower_ascii) != test.tags.end();
+  });
+}
+
 }  // namespace
 
 FileKind kind_of(const Program& program) {
@@ -177,9 +191,22 @@ size_t count_test_declarations(const Program& program) {
 
 bool has_top_level_code(const Program& program) {
   return !std::ranges::all_of(program.main().script.statements, [](const Statement& statement) {
-    return is_one_of<grammar::Test, grammar::Hook, grammar::Param, grammar::Secret, grammar::Import,
-                     grammar::Schema, grammar::Function, grammar::McpServer>(statement);
+    return is_one_of<grammar::Test, grammar::Hook, grammar::TestsInOrder, grammar::Param, grammar::Secret,
+                     grammar::Import, grammar::Schema, grammar::Function, grammar::McpServer>(statement);
   });
+}
+
+bool has_tests_in_order(const Program& program) {
+  return std::ranges::any_of(program.main().script.statements, &Statement::as<grammar::TestsInOrder>);
+}
+
+std::vector<const Statement*> hooks_of(const Program& program, grammar::Hook::When when) {
+  std::vector<const Statement*> hooks;
+  for (const Statement& statement : program.main().script.statements) {
+    const auto* hook = statement.as<grammar::Hook>();
+    if (hook != nullptr && hook->when == when) hooks.push_back(&statement);
+  }
+  return hooks;
 }
 
 bool plainly_uses_browser(const Program& program) {
@@ -207,20 +234,23 @@ const std::string* standing_skip(const Job& job) {
   return reason != nullptr ? &reason->value : nullptr;
 }
 
-bool is_selected(const TestCase& test, const Selection& selection) {
-  const auto matches = [&](const Pattern& pattern) {
-    const auto is_in = [&](const std::string& text) { return has_match(text, pattern).value_or(false); };
-    return is_in(test.name.empty() ? test.file : test.name) ||
-           std::ranges::any_of(test.tags, [&](const std::string& tag) { return is_in("@" + tag); });
+std::vector<Job> selected_of(std::vector<Job> tests, const Selection& selection) {
+  const auto is_wanted = [&](const Job& job) {
+    const TestCase& test = job.about;
+    return (!selection.admits || selection.admits(test)) &&
+           (selection.patterns.empty() || matches_any(test, selection.patterns)) &&
+           (selection.tags.empty() || carries_any(test, selection.tags));
   };
-  const auto is_carried = [&](const std::string& tag) {
-    return std::ranges::find(test.tags, lower_ascii(tag), lower_ascii) != test.tags.end();
-  };
-  return (!selection.admits || selection.admits(test)) &&
-         (selection.patterns.empty() || std::ranges::any_of(selection.patterns, matches)) &&
-         (selection.tags.empty() || std::ranges::any_of(selection.tags, is_carried)) &&
-         std::ranges::none_of(selection.unwanted_patterns, matches) &&
-         std::ranges::none_of(selection.unwanted_tags, is_carried);
+  std::erase_if(tests, [&](const Job& job) {
+    return matches_any(job.about, selection.unwanted_patterns) ||
+           carries_any(job.about, selection.unwanted_tags);
+  });
+  if (!tests.empty() && has_tests_in_order(*tests.front().program)) {
+    while (!tests.empty() && !is_wanted(tests.back())) tests.pop_back();
+  } else {
+    std::erase_if(tests, std::not_fn(is_wanted));
+  }
+  return tests;
 }
 
 }  // namespace hag::interpreter

@@ -5,7 +5,7 @@
 
 namespace hag::interpreter {
 
-// A file's top level, or one of its tests.
+// A file's top level, one of its tests, or the clean-up after them.
 struct Job {
   const Program* program = nullptr;
   const grammar::Test* test = nullptr;
@@ -14,7 +14,8 @@ struct Job {
   std::optional<Duration> time_limit;
   int retries = 0;
   std::filesystem::path results_folder;
-  std::shared_ptr<const Globals> globals;  // What it starts with.
+  std::shared_ptr<const Globals> globals;      // What it starts with.
+  std::shared_ptr<const Leftovers> leftovers;  // Only for the clean-up.
 };
 
 enum class FileKind {
@@ -27,6 +28,8 @@ enum class FileKind {
 FileKind kind_of(const Program& program);
 size_t count_test_declarations(const Program& program);
 bool has_top_level_code(const Program& program);
+bool has_tests_in_order(const Program& program);
+std::vector<const grammar::Statement*> hooks_of(const Program& program, grammar::Hook::When when);
 
 // Whether the file surely begins with work in the browser, judging by the first few calls.
 bool plainly_uses_browser(const Program& program);
@@ -37,7 +40,7 @@ Result<std::vector<Job>> tests_of(const Job& top, Evaluator& evaluator, const Re
 // The reason, if the test begins with a `skip` that gives one in plain text. It then needs no set-up.
 const std::string* standing_skip(const Job& job);
 
-// Leaves the shard aside.
-bool is_selected(const TestCase& test, const Selection& selection);
+// Leaves the shard aside. Tests in order need those before them, unless a filter rules those out.
+std::vector<Job> selected_of(std::vector<Job> tests, const Selection& selection);
 
 }  // namespace hag::interpreter

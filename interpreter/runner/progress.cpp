@@ -32,6 +32,7 @@ std::string Progress::outcome_line(const std::string& what, Duration elapsed, bo
 
 std::string Progress::name_of(const TestCase& test) const {
   const std::string name = test.name.empty()      ? test.file
+                           : test.is_set_up       ? test.file + " " + test.name
                            : options_.names_files ? fmt::format("{}: test {}", test.file, quote(test.name))
                                                   : "test " + quote(test.name);
   return with_project(test.repeat > 0 ? fmt::format("{} (repeat {})", name, test.repeat) : name,
@@ -123,7 +124,8 @@ std::string Progress::errors_of(const Diagnostics& problems, const TestCase& tes
   std::string text;
   for (grammar::Diagnostic problem : problems) {
     if (exit_status == static_cast<int>(ErrorKind::interrupted)) problem.hints.clear();
-    if (options_.quiet && !test.name.empty()) problem.hints.push_back("in test " + quote(test.name));
+    if (options_.quiet && !test.name.empty() && !test.is_set_up)
+      problem.hints.push_back("in test " + quote(test.name));
     if (!test.project.empty() && (options_.quiet || test.name.empty()))
       problem.hints.push_back("in the project " + test.project);
     text += (options_.quiet || !has_started_ ? "" : "\n") + grammar::render(problem, colour_) + "\n";

@@ -5,6 +5,7 @@
 #include "runtime/browser/context/remote.hpp"
 #include "runtime/browser/context/step_observer.hpp"
 #include "runtime/browser/context/step_run.hpp"
+#include "runtime/browser/context/users.hpp"
 #include "runtime/browser/error_pages.hpp"
 #include "runtime/browser/input/passwords.hpp"
 #include "runtime/browser/pacing.hpp"
@@ -87,6 +88,7 @@ Page::~Page() = default;
 Result<void> browser::perform(Page& page, const Step& step, HealRequests& heals) {
   Context& context = page.context();
   HAG_TRY(context.options().cancellation.wait_while_paused());
+  HAG_TRY(check_user(context, step));
   const auto start = Clock::now();
   std::optional<Step> marked;
   const auto run = [&] { return run_step(page, step, heals, marked); };

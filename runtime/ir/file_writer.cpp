@@ -169,14 +169,15 @@ int version_for(const Recording& recording) {
     const auto* act = statement.as<Act>();
     return act != nullptr && (act->is_optional || has_trait(act->verb, Trait::skips));
   };
-  const auto is_session = [](const Statement& statement) {
-    return statement.as<Block>() != nullptr && statement.as<Block>()->kind == Block::Kind::session;
+  const auto is_new_block = [](const Statement& statement) {
+    const auto* block = statement.as<Block>();
+    return block != nullptr && block->kind >= Block::Kind::session && block->kind < Block::Kind::download;
   };
   const auto has_new_default = [](const Input& input) {
     return input.fallback && has_part(*input.fallback, needs_version_2);
   };
   const bool is_new =
-      any_statement(recording.flow, is_optional) || any_statement(recording.flow, is_session) ||
+      any_statement(recording.flow, is_optional) || any_statement(recording.flow, is_new_block) ||
       any_term(recording.flow, needs_version_2) || std::ranges::any_of(recording.inputs, has_new_default);
   return is_new ? 2 : 1;
 }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "codegen/emit/comments.hpp"
 #include "codegen/emit/cpp/printer.hpp"
@@ -26,6 +27,7 @@ constexpr std::string_view taken_in_cpp =
     " static_assert static_cast std stderr stdin stdout struct switch template this thread_local throw tl"
     " to_text true try typedef typeid typename typeof union unix unsigned using virtual void volatile wchar_t"
     " while xor xor_eq every_page map_pages perform_optional session set_up start_test"
+    " PageAction clean_up in_context keep_variables kept_ made_ outcome_ tests_ with_finally with_fixtures"
     " check_arguments fit_answer param_like fmod trust_host_of with_limit within ";
 
 constexpr std::string_view catch2_include = R"(
@@ -208,13 +210,7 @@ void CppPrinter::print_parts(const Case& one) {
   print_test(one);
   out_.add("return {};");
   out_.close(within != nullptr ? "});" : "}();");
-  for (const Flow* flow : clean_ups_of(one)) {
-    out_.add("// after each");
-    out_.open(fmt::format("{0} = {1}({0}, [&]() -> hag::Result<void> {{", outcome, helpers_.use("worse")));
-    print(*flow);
-    out_.add("return {};");
-    out_.close("}());");
-  }
+  print_hooks("after each", clean_ups_of(one), outcome);
   out_.add(has_soft_checks_ ? fmt::format("return {}({}, soft_checks);", helpers_.use("worse"), outcome)
                             : "return " + outcome + ";");
 }
@@ -229,27 +225,13 @@ void CppPrinter::print_case(const Case& one, const std::string& name) {
   print_new_page();
   if (has_soft_checks_) out_.add(helpers_.use("soft_checks") + " = {};");
   out_.space();
-  print_top_level(one);
-  if (has_rows) alias(one.test->name, row);
-  print_parts(one);
+  print_with_fixtures([&] {
+    print_top_level(one);
+    if (has_rows) alias(one.test->name, row);
+    print_parts(one);
+  });
   out_.close();
   leave_scope();
-}
-
-void CppPrinter::print_set_up() {
-  print_case(*outline_.set_up, "set_up");
-  std::vector<std::string> names;
-  names.reserve(outline_.shared.size());
-  for (const std::string& shared : outline_.shared) names.push_back(name_of(shared));
-  out_.space();
-  out_.add("// Each test starts with the variables as set_up() left them.");
-  out_.open("hag::Result<void> start_test() {");
-  out_.add("static const hag::Result<void> outcome_ = set_up();");
-  if (!names.empty())
-    out_.add(fmt::format("static const auto kept_ = std::make_tuple({0});\nstd::tie({0}) = kept_;",
-                         listed(names)));
-  out_.add("return outcome_;");
-  out_.close();
 }
 
 std::string CppPrinter::print_run(const Case& one, std::string_view name) {
@@ -260,6 +242,8 @@ std::string CppPrinter::print_run(const Case& one, std::string_view name) {
   std::string call = function + (rows != nullptr ? "(row)" : "()");
   if (const int retries = retries_of(one); retries > 0)
     call = fmt::format("{}({}, [&] {{ return {}; }})", helpers_.use("retry"), retries + 1, call);
+  if (recording_.has_tests_in_order)
+    call = fmt::format("{}([&] {{ return {}; }}, keep_variables)", helpers_.use("in_order"), call);
   if (rows == nullptr) return call;
 
   const std::string source = temporary("rows_of_" + function);
@@ -290,13 +274,31 @@ std::string CppPrinter::entry_points(std::string_view name, const std::vector<st
                                  title.empty() ? "" : fmt::format(",{}{}", gap, cpp_literal(title))));
     }
     source.open("\nint main() {");
-    source.add(runs.size() == 1 ? "return " + runs[0] + ";" : "return std::max({" + listed(runs) + "});");
+    const std::string worst = runs.size() == 1 ? runs[0] : "std::max({" + listed(runs) + "})";
+    if (outline_.surrounds_tests) {
+      source.add(fmt::format("int status = 0;\nconst auto tests = [&] {{ status = {}; }};", worst));
+      source.add(fmt::format("const int own = report({});\nreturn std::max(status, own);",
+                             outcome("set_up(tests)")));
+    } else {
+      source.add("return " + worst + ";");
+    }
     source.close();
     return source.text();
   }
-  for (size_t at = 0; at < cases.size(); ++at) {
-    source.open("\nTEST_CASE(" + cpp_literal(title_of(outline_.cases[at], name)) + ") {");
-    source.add(fmt::format("{}({});", helpers_.use("require"), outcome(cases[at])));
+  // Catch2 may run any case alone and in any order, so each has all that it needs around it.
+  const size_t together = recording_.has_tests_in_order ? cases.size() : 1;
+  for (size_t at = 0; at < cases.size(); at += together) {
+    source.open("\nTEST_CASE(" +
+                cpp_literal(together > 1 ? std::string(name) : title_of(outline_.cases[at], name)) + ") {");
+    if (outline_.surrounds_tests) {
+      source.add("hag::Result<void> outcome;");
+      source.open("const hag::Result<void> own = set_up([&] {");
+      for (const std::string& one : std::span(cases).subspan(at, together))
+        source.add(fmt::format("outcome = {}(outcome, {});", helpers_.use("worse"), one));
+      source.close("});");
+    }
+    source.add(fmt::format("{}({});", helpers_.use("require"),
+                           outcome(outline_.surrounds_tests ? "worse(outcome, own)" : cases[at])));
     source.close();
   }
   return source.text();

@@ -27,12 +27,21 @@ class CppPrinter : public Printer {
   void open_case(const Case& one, const std::string& signature);
   void print_case(const Case& one, const std::string& name);
   void print_parts(const Case& one);
-  void print_set_up();
   // Prints its functions, and gives the call that runs it.
   std::string print_run(const Case& one, std::string_view name);
   void print_inputs(const Case& one);
   void print_new_page();
   std::string entry_points(std::string_view name, const std::vector<std::string>& cases);
+
+  // fixtures.cpp
+  void print_context(const ir::Block& block);
+  void print_clean_up(const ir::Block& block);
+  void print_finally(const ir::Try& attempt);
+  void print_with_fixtures(const std::function<void()>& print_body);
+  void print_set_up();
+  void print_surroundings(const std::string& variables);
+  void print_hooks(const std::string& title, const std::vector<const Flow*>& hooks,
+                   const std::string& outcome);
 
   // statements.cpp
   std::string declaration(const std::string& name, const std::string& spelling) const override;

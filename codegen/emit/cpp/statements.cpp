@@ -344,6 +344,10 @@ void CppPrinter::print(const Block& block) {
           fmt::format("HAG_TRY(session(page, {},{}[&](hag::Page& page) -> hag::Result<void> {{",
                       code_as(block.head, Shape::text).text, gap),
           block.flow, "}));");
+    case Block::Kind::context:
+      return print_context(block);
+    case Block::Kind::clean_up:
+      return print_clean_up(block);
     case Block::Kind::task:
       return print_task(block);
     case Block::Kind::retry:
@@ -363,6 +367,7 @@ void CppPrinter::print(const Block& block) {
 }
 
 void CppPrinter::print(const Try& attempt) {
+  if (attempt.finally) return print_finally(attempt);
   const std::string caught = temporary(attempt.error.empty() ? "caught" : attempt.error);
   print_callback(
       fmt::format("hag::Value {} = HAG_TRY({}({}", caught, helpers_.use("failure_of"), action_head),

@@ -152,6 +152,8 @@ class StatementPrinter {
         return "while " + closed_expression(block.head);
       case Block::Kind::for_loop:
         return fmt::format("for {} in {}", block.name, closed_expression(block.head));
+      case Block::Kind::clean_up:
+        return "clean up";
       case Block::Kind::download:
         return let + "download";
       case Block::Kind::response:

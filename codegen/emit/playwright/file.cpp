@@ -16,6 +16,7 @@
 #include "embedded/page_tracker.hpp"
 #include "embedded/playwright_driver.hpp"
 #include "embedded/playwright_files.hpp"
+#include "embedded/playwright_fixtures.hpp"
 #include "embedded/playwright_locators.hpp"
 #include "embedded/playwright_network.hpp"
 #include "embedded/playwright_numbers.hpp"
@@ -50,7 +51,8 @@ constexpr std::string_view taken_in_typescript =
     " else encodeURIComponent enum eval expect export exports extends false finally for function "
     "getSelection if"
     " implements import in instanceof interface let module new null package page private process protected"
-    " parent_ tab_ public require return row_ static super switch test this throw true try typeof undefined "
+    " outside_ parent_ tab_ public require return row_ static super switch test this throw true try typeof "
+    "undefined "
     "var void while"
     " with yield ";
 
@@ -63,8 +65,13 @@ bool types_computed_text(const Flow& flow) {
   });
 }
 
-bool gives_input(const std::string& verb) {
-  return operand_index(verb, OperandRole::target) || has_trait(verb, Trait::by_coordinates);
+bool cleans_up(const Flow& flow) {
+  return any_statement(flow, [](const Statement& statement) {
+    if (const auto* attempt = statement.as<Try>()) return attempt->finally.has_value();
+    const auto* block = statement.as<Block>();
+    return block != nullptr &&
+           (block->kind == Block::Kind::after_each || block->kind == Block::Kind::after_all);
+  });
 }
 
 // The helpers have marks that stand for parts of hag's own code.
@@ -89,20 +96,23 @@ std::string with_own_code(std::string helpers) {
 }  // namespace
 
 PlaywrightPrinter::PlaywrightPrinter(const Recording& recording)
-    : Printer(recording,
-              {"Playwright",
-               {embedded::playwright_page, embedded::playwright_driver, embedded::playwright_locators,
-                embedded::playwright_reads, embedded::playwright_steps, embedded::playwright_tabs,
-                embedded::playwright_sessions, embedded::playwright_values, embedded::playwright_numbers,
-                embedded::playwright_files, embedded::playwright_times, embedded::playwright_network,
-                embedded::playwright_surroundings, embedded::playwright_parallel},
-               taken_in_typescript,
-               "let",
-               "return;"}),
-      is_page_shared_(
-          !outline_.functions.empty() &&
-          std::ranges::any_of(outline_.verbs,
-                              [](const std::string& verb) { return has_trait(verb, Trait::changes_tab); })),
+    : Printer(
+          recording,
+          {"Playwright",
+           {embedded::playwright_fixtures, embedded::playwright_page, embedded::playwright_driver,
+            embedded::playwright_locators, embedded::playwright_reads, embedded::playwright_steps,
+            embedded::playwright_tabs, embedded::playwright_sessions, embedded::playwright_values,
+            embedded::playwright_numbers, embedded::playwright_files, embedded::playwright_times,
+            embedded::playwright_network, embedded::playwright_surroundings, embedded::playwright_parallel},
+           taken_in_typescript,
+           "let",
+           "return;"}),
+      has_fixtures_(outline_.has_fixtures || outline_.surrounds_tests || cleans_up(recording.flow)),
+      is_page_shared_(has_fixtures_ || (!outline_.functions.empty() &&
+                                        std::ranges::any_of(outline_.verbs,
+                                                            [](const std::string& verb) {
+                                                              return has_trait(verb, Trait::changes_tab);
+                                                            }))),
       masks_(has_secrets() || types_computed_text(recording.flow)) {}
 
 std::string_view PlaywrightPrinter::type_of(Shape shape) {
@@ -151,6 +161,9 @@ void PlaywrightPrinter::print_shared_session(const Block& block, const std::stri
 }
 
 void PlaywrightPrinter::print(const Block& block) {
+  if (block.kind == Block::Kind::context) return print_context(block);
+  if (block.kind == Block::Kind::clean_up)
+    return print_later(helpers_.use("cleanUp") + "(", block.flow, "});");
   const std::string head = block.kind == Block::Kind::task         ? as_printed(block.head).text
                            : block.kind == Block::Kind::while_loop ? code_as(block.head, Shape::boolean).text
                                                                    : code_of(block.head).text;
@@ -197,6 +210,7 @@ void PlaywrightPrinter::print(const Block& block) {
 }
 
 void PlaywrightPrinter::print(const Try& attempt) {
+  if (attempt.finally) return print_finally(attempt);
   out_.open("try {");
   print(attempt.flow);
   enter_scope();
@@ -257,16 +271,9 @@ void PlaywrightPrinter::print_case(const Case& one, const std::string& title) {
   print_inputs(one);
   if (!row.empty()) alias(one.test->name, row);
   if (const Term* within = one.setting("within")) out_.add("test.setTimeout(" + milliseconds(*within) + ");");
-  const std::vector<const Flow*> clean_ups = clean_ups_of(one);
-  for (size_t at = 0; at < clean_ups.size(); ++at) out_.open("try {");
+  print_hooks(clean_ups_of(one));
   print_test(one);
-  for (const Flow* flow : clean_ups) {
-    out_.reopen("} finally {");
-    print(*flow);
-    out_.close();
-  }
-  // Playwright would close a page that the last step has only begun to load.
-  if (std::ranges::any_of(outline_.verbs, gives_input)) call_helper("windDown", {});
+  wind_down();
   out_.close("});");
   leave_scope();
 }
@@ -293,6 +300,8 @@ void PlaywrightPrinter::print_rows(const Case& one, const Term& rows) {
 void PlaywrightPrinter::print_test_of(const Case& one, std::string_view name) {
   out_.space();
   const int retries = retries_of(one);
+  // Playwright would run the tests before it again.
+  if (retries > 0 && recording_.has_tests_in_order) refuse("`retries` among `tests in order`");
   if (retries > 0) {
     out_.open("test.describe(() => {");
     out_.add(fmt::format("test.describe.configure({{ retries: {} }});", retries));
@@ -308,27 +317,6 @@ void PlaywrightPrinter::print_test_of(const Case& one, std::string_view name) {
   if (retries > 0) out_.close("});");
 }
 
-void PlaywrightPrinter::print_set_up() {
-  std::vector<std::string> names;
-  names.reserve(outline_.shared.size());
-  for (const std::string& shared : outline_.shared) names.push_back(name_of(shared));
-  enter_scope();
-  out_.space();
-  out_.add("// Each test starts with the variables as this leaves them.\nlet kept_: any;");
-  out_.open("test.beforeAll(async ({ browser }) => {");
-  out_.add("test.setTimeout(0);");
-  out_.open(fmt::format("kept_ = await {}(async () => {{", helpers_.use("setUpOnce")));
-  out_.add(
-      fmt::format("{}page = await {}(browser);", is_page_shared_ ? "" : "let ", helpers_.use("pageApart")));
-  print_inputs(*outline_.set_up);
-  if (std::ranges::any_of(outline_.verbs, gives_input)) call_helper("windDown", {});
-  out_.add(fmt::format("await page.context().close();\nreturn [{}];", listed(names)));
-  out_.close("});");
-  out_.close("});");
-  out_.add(fmt::format("test.beforeEach(() => {{\n  [{}] = kept_;\n}});", listed(names)));
-  leave_scope();
-}
-
 Result<std::string> PlaywrightPrinter::file(std::string_view name) {
   if (is_page_shared_ || !outline_.shared.empty()) out_.space();
   if (is_page_shared_) out_.add("let page: Page;");
@@ -338,8 +326,14 @@ Result<std::string> PlaywrightPrinter::file(std::string_view name) {
   for (const Statement* function : outline_.functions) print_function(*function->as<Function>());
   may_be_limited_ = false;
   if (outline_.set_up) print_set_up();
+  if (recording_.has_tests_in_order) out_.open(R"(test.describe.serial("in order", () => {)");
   for (const Case& one : outline_.cases) print_test_of(one, name);
+  if (recording_.has_tests_in_order) out_.close("});");
 
+  // The helpers keep the dialogs of all contexts together.
+  origin_.clear();
+  if (helpers_.is_used("inContext") && helpers_.is_used("dialogs"))
+    refuse("`context` in a script that uses dialogs");
   helpers_.use("limits");
   if (masks_) helpers_.use("maskErrors");
   if (RE2::PartialMatch(out_.text(), R"([:<] ?Target\b)")) helpers_.use("Target");

@@ -38,10 +38,19 @@ class PlaywrightPrinter : public Printer {
   }
   void print_case(const Case& one, const std::string& title);
   void print_rows(const Case& one, const Term& rows);
-  void print_set_up();
   void print_test_of(const Case& one, std::string_view name);
   std::string input_value(const ir::Input& input);
   static std::string_view type_of(Shape shape);
+
+  // fixtures.cpp
+  void print_context(const ir::Block& block);
+  void print_later(const std::string& function, const Flow& flow, const std::string& tail);
+  void print_finally(const ir::Try& attempt);
+  void print_hooks(const std::vector<const Flow*>& hooks);
+  void wind_down();
+  void print_top_level_code(const std::string& variables);
+  void print_set_up();
+  void print_tear_down(const std::string& variables);
 
   // steps.cpp
   using Translation = void (*)(PlaywrightPrinter& printer, const ir::Act& act);
@@ -105,6 +114,7 @@ class PlaywrightPrinter : public Printer {
   Code helper_call(const std::string& name, const std::vector<Term>& arguments);
 
   std::map<std::string, int> title_ranks_;
+  bool has_fixtures_;      // Any context or clean-up.
   bool is_page_shared_;    // Functions and tests change tabs, so they have one variable for the page.
   bool masks_;             // Whether what it prints may hold a secret or a typed password.
   std::string each_item_;  // In a field of `each`, what locators look inside.

@@ -344,7 +344,9 @@ Code PlaywrightPrinter::parallel_call(const CallTerm& call) {
   enter_scope();
   const std::string item = temporary("item");
   alias(form::given, item);
-  const std::string body = code_of(given.at(2)).text;
+  std::string body = code_of(given.at(2)).text;
+  if (outline_.has_fixtures)
+    body = fmt::format("await {}(async () => {})", helpers_.use("withCleanUps"), body);
   arguments.push_back(is_page_shared_
                           ? fmt::format("async (tab_, {}) => {{\n  const parent_ = page;\n  page = tab_;\n"
                                         "  try {{ return {}; }} finally {{ page = parent_; }}\n}}",

@@ -55,6 +55,10 @@ bool is_repeatable(const stdlib::Builtin& builtin) {
   return builtin.reach == Reach::files || builtin.reach == Reach::environment;
 }
 
+bool is_block(const Statement& statement, Block::Kind kind) {
+  return statement.as<Block>() != nullptr && statement.as<Block>()->kind == kind;
+}
+
 Shape shape_of_schema(const Value& schema) {
   using enum Shape;
   static const std::map<std::string, Shape> shapes = {{"string", text},     {"number", number},
@@ -138,6 +142,9 @@ Outline::InRule::InRule(const Outline& outline, const Operation& operation) : ou
 }
 
 Outline::Outline(const Recording& recording, bool keeps_marks) : has_marks(keeps_marks) {
+  has_fixtures = any_statement(recording.flow, [](const Statement& statement) {
+    return is_block(statement, Block::Kind::context) || is_block(statement, Block::Kind::clean_up);
+  });
   find_cases(recording);
   // A shape only ever widens, and at most twice.
   do {
@@ -211,13 +218,17 @@ void Outline::find_cases(const Recording& recording) {
       used_by_functions.merge(free_names_in(*function));
     } else if (block != nullptr && block->kind == Block::Kind::test) {
       cases.push_back({.test = block, .origin = statement.origin});
+    } else if (is_block(statement, Block::Kind::after_all)) {
+      after_all.push_back(&block->flow);
     } else {
       top_level.push_back(&statement);
     }
   }
-  const bool has_set_up = !cases.empty() && std::ranges::any_of(top_level, [&](const Statement* statement) {
+  const auto is_code = [&](const Statement* statement) {
     return statement->as<std::monostate>() == nullptr && !is_plain_variable(*statement);
-  });
+  };
+  surrounds_tests = recording.has_tests_in_order || !after_all.empty();
+  const bool has_set_up = !cases.empty() && (surrounds_tests || std::ranges::any_of(top_level, is_code));
   const auto share = [&](const std::string& name) {
     const bool is_needed = (has_set_up && !name.empty()) || used_by_functions.contains(name);
     if (is_needed && std::ranges::count(shared, name) == 0) shared.push_back(name);
@@ -253,9 +264,18 @@ void Outline::find_early(const std::vector<const Statement*>& top_level) {
     return false;
   };
   follow = [&](const Flow& flow) {
+    const auto cleans_up = [](const Statement& statement) {
+      return is_block(statement, Block::Kind::clean_up);
+    };
+    surrounds_tests = surrounds_tests || (!cases.empty() && any_statement(flow, cleans_up));
     any_term(flow, [&](const Term& term) { return enter(term.as<CallTerm>()); });
     any_statement(flow, [&](const Statement& statement) { return enter(statement.as<CallTerm>()); });
   };
+  // These run even if the top level stops half way.
+  for (const Flow* flow : after_all) {
+    used.merge(names_in(*flow));
+    follow(*flow);
+  }
   for (const Statement* statement : top_level) {
     follow({*statement});
     if (const auto* let = statement->as<Let>(); let != nullptr && let->declares && used.contains(let->name))

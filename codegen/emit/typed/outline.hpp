@@ -82,6 +82,9 @@ class Outline {
   std::vector<Case> cases;
   // The code beside tests, if it is more than variables that each test can compute for itself. It runs once.
   std::optional<Case> set_up;
+  std::vector<const ir::Flow*> after_all;
+  bool surrounds_tests = false;     // The set-up is cleaned up after, or the tests hand on its variables.
+  bool has_fixtures = false;        // Any `context` or `clean up`.
   std::vector<std::string> shared;  // Top-level names that functions use, or all if there is a set-up.
   std::set<std::string> early;      // Those of them that a function may read before their `let` has run.
   std::set<std::string> reassigned;

@@ -60,6 +60,7 @@ class Helpers {
   bool has(std::string_view name) const;
   // Gives the name.
   std::string use(const std::string& name);
+  bool is_used(const std::string& name) const { return used_.contains(name); }
   // In the order of the file, each after an empty line.
   std::string used_source() const;
 

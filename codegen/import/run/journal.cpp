@@ -64,7 +64,7 @@ class Transcriber {
       if (auto* block = std::get_if<Block>(&flow.back().form); block != nullptr && sign_in != nullptr)
         block->flow = flow_of(secrets, *sign_in);
     }
-    return flow;
+    return in_contexts(std::move(flow));
   }
 
   std::vector<Input> inputs_of(const Flow& flow) const {
@@ -79,6 +79,27 @@ class Transcriber {
   std::string masked(const std::string& text) const { return all_.mask(named_.mask(text)); }
 
  private:
+  // Moves the statements after each empty `context` into it.
+  static Flow in_contexts(Flow flat) {
+    Flow flow;
+    std::optional<Term> context;
+    bool is_open = false;
+    for (Statement& statement : flat) {
+      const auto* mark = statement.as<Block>();
+      if (mark != nullptr && mark->kind == Block::Kind::context && mark->flow.empty()) {
+        context = constant_of(mark->head) == Value("") ? std::nullopt : std::optional(mark->head);
+        is_open = false;
+      } else if (!context || statement.as<Function>() != nullptr) {
+        flow.push_back(std::move(statement));
+        is_open = false;
+      } else {
+        if (!std::exchange(is_open, true)) flow.push_back({Block{Block::Kind::context, "", *context}});
+        std::get<Block>(flow.back().form).flow.push_back(std::move(statement));
+      }
+    }
+    return flow;
+  }
+
   // Any test that uses a session may be the first to run, so each gets the steps that make it.
   const std::vector<Action>* sign_in_for(const Statement& statement) {
     const auto* block = statement.as<Block>();

@@ -205,6 +205,7 @@ class UsageRules {
     }
     if (const auto* attempt = statement.as<grammar::Try>()) {
       visit(attempt->block);
+      if (attempt->finally) visit(*attempt->finally);
       declare({&attempt->error, {}, true});
       return visit(attempt->handler);
     }

@@ -138,7 +138,7 @@ export interface Report {
 export const STATUSES: Status[] = ["failed", "interrupted", "flaky", "passed", "skipped", "not_run"];
 
 export function titleOf(test: Test): string {
-  const name = test.set_up ? "Top-level code" : test.name || test.file;
+  const name = test.set_up ? (test.name ? "After all tests" : "Top-level code") : test.name || test.file;
   return name + (test.repeat > 0 ? ` (repeat ${test.repeat})` : "") + (test.project && ` [${test.project}]`);
 }
 

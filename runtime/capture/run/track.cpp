@@ -131,6 +131,12 @@ void Track::on_session(browser::SessionStage stage, const std::string& name) {
   actions_.erase(start, actions_.end());
 }
 
+void Track::on_context(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(context_, name) == name) return;
+  actions_.emplace_back(ir::Statement{ir::Block{ir::Block::Kind::context, "", {Value(name)}}});
+}
+
 void Track::after_call(const std::string& name, const Value::List& arguments) {
   add(CallDone{name, arguments});
 }
@@ -186,6 +192,7 @@ size_t Track::size() const {
 void Track::clear() {
   const std::lock_guard lock(mutex_);
   actions_.clear();
+  context_.clear();
 }
 
 }  // namespace hag::recorder

@@ -38,6 +38,7 @@ class Track : public browser::StepObserver {
   void after_step(Page& page, const Step& step, const browser::HealRequests& heals) override;
   void after_script(const Query& query) override;
   void on_session(browser::SessionStage stage, const std::string& name) override;
+  void on_context(const std::string& name) override;
   void after_call(const std::string& name, const Value::List& arguments) override;
   void on_unseen_steps(const std::string& whose) override;
 
@@ -47,6 +48,7 @@ class Track : public browser::StepObserver {
   // The steps whose place an AI step's body has taken. They tell which texts are passwords.
   std::vector<Action> set_aside() const;
   const Secrets& secrets() const { return secrets_; }
+  // An empty `context` block among them says where those after it were done. "" is the test's own.
   std::vector<Action> actions() const;
   // What each `session` block did. Among the actions, it is an empty block at each place where it is used.
   std::map<std::string, std::vector<Action>> sign_ins() const;
@@ -65,6 +67,7 @@ class Track : public browser::StepObserver {
   size_t password_start_ = 0;  // How much of the password that is being typed is in steps before the last.
   size_t sign_in_start_ = 0;   // Among the actions.
   std::map<std::string, std::vector<Action>> sign_ins_;
+  std::string context_;
   std::vector<Action> set_aside_;
   std::vector<size_t> ai_starts_;  // Where in `actions_` each AI step that is under way began.
 };

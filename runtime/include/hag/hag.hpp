@@ -11,6 +11,7 @@
 #include <hag/error.hpp>
 #include <hag/events.hpp>
 #include <hag/fields.hpp>
+#include <hag/fixtures.hpp>
 #include <hag/json.hpp>
 #include <hag/locator.hpp>
 #include <hag/log.hpp>

@@ -24,6 +24,7 @@ NOT_CONVERTED = {
 }
 # With no model, as in `hag run` without --frozen.
 STATUS_WITH_NO_FLAG = {"meaning/bodies": 3}
+USERS_MISTAKES = [("", 0), ("test", 1), ("clean-up", 1), ("session", 2)]  # For tour/users.hag, with its status.
 LANGUAGE_CASES = [case for area in ("browser", "functions", "meaning", "text") for case in sorted((CASES / area).glob("*.hag"))
                   if case.stem not in NOT_CONVERTED]
 

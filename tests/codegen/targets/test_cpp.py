@@ -9,7 +9,7 @@ from ai.lock.common import DONE, does, found, on, says
 from support.snapshot import read_page
 from support.standin import StandIn
 from codegen.targets import hostile
-from codegen.targets.common import BUILD, CHECKOUT, HERE, LANGUAGE_CASES, TargetTest, outcome_of, program, settings_of, values_in
+from codegen.targets.common import BUILD, CHECKOUT, HERE, LANGUAGE_CASES, USERS_MISTAKES, TargetTest, outcome_of, program, settings_of, values_in
 
 
 class Cpp(TargetTest):
@@ -26,6 +26,14 @@ class Cpp(TargetTest):
         printed = self.open_tour("suite.hag")
         self.assertIn('signed in as ada\n["user=ada",true]\n[1,2,2,"3-4"]\ncleaned up after 4\n1\n', printed)
         self.assertEqual(self.execute(*program("tour/suite"), env=self.settings).stdout, printed)
+
+    def test_users_fixtures_and_tests_in_order(self):
+        self.assertTrue(self.open_tour("users.hag").endswith("after all: shelf of all, order A1\nuser=admin removes shelf of all\n"))
+        for mistake, status in USERS_MISTAKES:
+            with self.subTest(mistake):
+                settings = self.settings | {"HAG_PARAM_MISTAKE": mistake}
+                self.assertEqual(self.execute(*program("tour/users"), env=settings, status=status).stdout,
+                                 self.hag("run", "users.hag", env=settings, status=status).stdout)
 
     def test_a_test_for_each_row(self):
         printed = self.open_tour("rows.hag")

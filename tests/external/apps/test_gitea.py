@@ -1,4 +1,4 @@
-"""Runs gitea.hag against Gitea. With HAG_REPEAT=N, each of its tests runs N times."""
+"""Runs gitea.hag and gitea-users.hag against Gitea. With HAG_REPEAT=N, each test of the first runs N times."""
 
 import os
 from pathlib import Path
@@ -12,3 +12,10 @@ class Gitea(HagTest):
         with apps.gitea() as base:
             self.hag("run", Path(__file__).with_name("gitea.hag"), "--base-url", base, "--quiet", "--repeat", repeats,
                      env={"HAG_SECRET_PASSWORD": apps.GITEA_PASSWORD}, timeout=600 * repeats)
+
+    def test_two_users_and_their_fixtures(self):
+        with apps.gitea() as base:
+            self.hag("run", Path(__file__).with_name("gitea-users.hag"), "--base-url", base, "--quiet",
+                     env={"HAG_SECRET_PASSWORD": apps.GITEA_PASSWORD}, timeout=600)
+            self.assertEqual([user["login"] for user in apps.gitea_api(base, "GET", "/admin/users")], ["ada"])
+            self.assertEqual(apps.gitea_api(base, "GET", "/user/repos"), [])

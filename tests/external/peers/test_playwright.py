@@ -7,7 +7,7 @@ from pathlib import Path
 
 from codegen.test_replay import RECEIPT, RECORDINGS
 from codegen.targets import hostile
-from codegen.targets.common import CASES, CHECKOUT, HERE, TargetTest, values_in
+from codegen.targets.common import CASES, CHECKOUT, HERE, USERS_MISTAKES, TargetTest, values_in
 
 MODULES = Path(__file__).parent / "node_modules"
 
@@ -87,6 +87,26 @@ class Playwright(PlaywrightTest):
         printed = self.open_tour()
         self.hag("gen", "tour.hag", "-o", "tour.spec.ts")
         self.assertEqual(self.play()[1], printed)
+
+    def test_users_fixtures_and_tests_in_order(self):
+        self.open_tour("users.hag")
+        self.hag("gen", "users.hag", "-o", "users.spec.ts")
+        for mistake, status in USERS_MISTAKES:
+            with self.subTest(mistake):
+                self.settings["HAG_PARAM_MISTAKE"] = mistake
+                self.assertEqual(self.play(status=min(status, 1))[1],
+                                 self.hag("run", "users.hag", env=self.settings, status=status).stdout)
+
+    def test_what_is_refused_of_users_and_order(self):
+        self.write("a.hag", 'tests in order\ntest "a" using {retries: 1} { context "bob" { dialog accept } }')
+        refusal = self.hag("gen", "a.hag", "-o", "a.spec.ts", status=2).stderr
+        self.assertIn("`context` in a script that uses dialogs", refusal)
+        self.assertIn("`retries` among `tests in order`", refusal)
+
+    def test_clean_up_follows_a_time_limit(self):
+        self.write("slow.hag", 'after each { print 2 }\ntest "slow" within 3s {\nclean up { print 3 }\ntry { wait 1m } finally { print 1 }\n}')
+        self.hag("gen", "slow.hag", "-o", "slow.spec.ts")
+        self.assertEqual(self.play(status=1)[1], "1\n2\n3\n")
 
     def test_tables_optional_steps_and_a_whole_suite(self):
         printed = self.open_tour("lists.hag")

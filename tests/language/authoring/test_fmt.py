@@ -40,6 +40,31 @@ class Layout(HagTest):
             expect role heading not being level 2 not having title "x" is not in viewport
             """)
 
+    def test_contexts_and_clean_up(self):
+        self.assert_becomes("""
+            tests  in   order
+            after   all{back}
+            test "a" {
+            context  "bob"{clean   up{back}}
+            try {
+            back
+            }
+            finally{back}
+            let finally=1
+            finally=2
+            }""", """
+            tests in order
+            after all { back }
+            test "a" {
+              context "bob" { clean up { back } }
+              try {
+                back
+              } finally { back }
+              let finally = 1
+              finally = 2
+            }
+            """)
+
     def test_lines_and_comments(self):
         self.assert_becomes("""
             # First.\t

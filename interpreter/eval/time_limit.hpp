@@ -38,4 +38,19 @@ class TimeLimit {
   std::jthread watcher_;
 };
 
+// Follows a cancellation a while later, which is the time that clean-up gets.
+class Overtime {
+ public:
+  // Less than what the program allows itself after a signal.
+  static constexpr std::chrono::seconds length{7};
+
+  explicit Overtime(const Cancellation& stop);
+
+  const Cancellation& cancellation() const { return cancellation_; }
+
+ private:
+  Cancellation cancellation_;
+  std::jthread watcher_;
+};
+
 }  // namespace hag::interpreter

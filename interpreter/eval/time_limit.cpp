@@ -1,4 +1,4 @@
-#include "interpreter/runner/time_limit.hpp"
+#include "interpreter/eval/time_limit.hpp"
 
 #include <fmt/format.h>
 
@@ -38,5 +38,16 @@ void TimeLimit::watch(const std::stop_token& stop) {
     changed_.wait_until(lock, stop, end(), [] { return false; });
   }
 }
+
+Overtime::Overtime(const Cancellation& stop)
+    : watcher_([stop, late = cancellation_](const std::stop_token& ended) {
+        std::mutex mutex;
+        std::condition_variable_any sleeper;
+        std::unique_lock lock(mutex);
+        const auto sleep = [&](Duration time) { sleeper.wait_for(lock, ended, time, [] { return false; }); };
+        while (!stop.is_cancelled() && !ended.stop_requested()) sleep(Duration(100));
+        sleep(length);
+        late.cancel();
+      }) {}
 
 }  // namespace hag::interpreter
