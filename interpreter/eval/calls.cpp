@@ -217,7 +217,8 @@ Result<Value> Evaluator::call_builtin(const stdlib::Builtin& builtin, Values& ar
     call.time_allowed = time_allowed(usual).value_or(usual);
   }
   // A function may take its arguments apart.
-  const bool is_noted = builtin.needs_page() && builtin.effect == Effect::acts;
+  const bool may_set_cookies = builtin.reach == Reach::network && watch_ == nullptr;
+  const bool is_noted = may_set_cookies || (builtin.needs_page() && builtin.effect == Effect::acts);
   const Values given =
       is_noted ? Values(arguments.begin(), arguments.begin() + std::ssize(written)) : Values();
   const auto start = builtin.reach == Reach::network ? Clock::now() : Clock::time_point();

@@ -129,12 +129,15 @@ class Surroundings(SiteTest):
 
     def test_a_recording_keeps_the_calls(self):
         self.run_on_site('''
-            http_post("${site}/cookies?set=in=1", {cookies: true})
+            secret token
+            http_get("${site}/cookies?set=in=1", {cookies: true, headers: {"X-Token": token}})
+            init_script("window.token = token", {token: token}, site)
             pause_clock()
             open site
             advance_clock(2s)
             mouse move css "h1" using {wheel: [0, 10]}
-        ''', "--record", "run.json")
+        ''', "--record", "run.json", env=SECRET)
+        self.assertNotIn(SECRET["HAG_SECRET_TOKEN"], (self.folder / "run.json").read_text())
         script = self.hag("gen", "run.json", "--to", "hag").stdout
         for kept in "cookies: true", "pause_clock()", "advance_clock(2s)", "wheel: [0, 10]":
             self.assertIn(kept, script)
