@@ -2,10 +2,27 @@
 #include <fmt/format.h>
 
 #include "codegen/emit/cpp/printer.hpp"
+#include "runtime/core/verb_traits.hpp"
 
 namespace hag::codegen {
 
 using namespace ir;
+
+namespace {
+
+// Whether the first thing that it does with its page is to load another.
+bool starts_with_load(const Function& function) {
+  const auto first = std::ranges::find_if(
+      function.flow, [](const Statement& statement) { return statement.as<std::monostate>() == nullptr; });
+  const Act* act = first != function.flow.end() ? first->as<Act>() : nullptr;
+  if (act == nullptr || has_trait(act->verb, Trait::opens_tab)) return false;
+  const Term* address = operand_of(*act, OperandRole::address);
+  return address != nullptr && !has_part(*address, [](const Term& part) {
+           return part.as<Read>() != nullptr || part.as<CallTerm>() != nullptr;
+         });
+}
+
+}  // namespace
 
 std::string CppPrinter::builtin_call(const stdlib::Builtin& builtin, const CallTerm& call) {
   if (builtin.needs_page() && !has_page_) refuse(fmt::format("`{}` in a param's default", call.name));
@@ -50,10 +67,14 @@ std::string CppPrinter::parallel_call(const CallTerm& call) {
   std::vector<std::string> arguments = {"page", items, code_of(given.at(1)).text};
   const std::string item = temporary("item");
   alias(form::given, item);
+  std::string body = "return " + code_of(given.at(2)).text + ";";
+  // A worker's page shows what its last item left.
+  if (!starts_with_load(*outline_.function_named(given[2].as<CallTerm>()->name)))
+    body.insert(0, "if (HAG_TRY(page.url()) != \"about:blank\") HAG_TRY(page.open(\"about:blank\"));\n");
   arguments.push_back(
       fmt::format("[&](hag::Page& page, const hag::Value& {}) {{\n  return {}([&]() -> "
-                  "hag::Result<hag::Value> {{ return {}; }});\n}}",
-                  item, helpers_.use("result_in"), nested(code_of(given.at(2)).text)));
+                  "hag::Result<hag::Value> {{\n    {}\n  }});\n}}",
+                  item, helpers_.use("result_in"), nested(nested(body))));
   if (given.size() > 3) {
     arguments.push_back(fmt::format("{}({})", helpers_.use("basis_of"),
                                     listed({code_of(given[3]).text, code_of(given[4]).text})));
