@@ -43,11 +43,11 @@ CASES = [
 
 
 class Alike(PlaywrightTest):
-    def both(self, source):
+    def both(self, source, *flags):
         """What each test printed, or None if it failed, which must be the same in hag and in Playwright."""
         self.write("alike.hag", source)
         self.settings["HAG_BASE_URL"] = self.site.url
-        ran = self.hag("run", "alike.hag", "--json", "alike.json", "--jobs", "1", status=1, env=self.settings)
+        ran = self.hag("run", "alike.hag", "--json", "alike.json", "--jobs", "1", *flags, status=1, env=self.settings)
         self.ours = list(self.site.requests)
         self.site.requests.clear()
         self.hag("gen", "alike.hag", "-o", "alike.spec.ts")
@@ -107,3 +107,14 @@ class Alike(PlaywrightTest):
               parallel for n in [1] { open "/alike.html" }
             }""")
         self.assertEqual(found, ['[["tapped", "sent", [412, "Asia/Tokyo"]], ["tapped", "sent", [412, "Asia/Tokyo"]]]\n', None])
+
+    def test_a_step_keeps_to_its_fingerprint(self):
+        form = "<h1>Cart</h1><p id=said></p>" + "".join(f'<button id={id} onclick="said.textContent = textContent">{{}}</button>' for id in "ab")
+        self.write("moved.html", form.format("Place order", "Delete account"))
+        self.write("gone.html", form.format("Place order", "Delete account"))
+        self.serve(self.folder)
+        source = "".join(f'test "{name}" {{\nopen "/{name}.html"\nclick css "#a" within 2s{SAID}\n}}\n' for name in ("moved", "gone"))
+        self.hag("run", self.write("alike.hag", source), "--heal", env={"HAG_BASE_URL": self.site.url})
+        self.write("moved.html", form.format("Delete account", "Place order"))
+        self.write("gone.html", form.format("Delete account", "Help"))
+        self.assertEqual(self.both(source, "--heal", "--frozen"), ["Place order\n", None])
