@@ -141,7 +141,9 @@ void PlaywrightPrinter::print_open(const Act& act) {
 }
 
 void PlaywrightPrinter::print_entry(const Act& act, const std::string& helper) {
-  call_on_target(act, helper, as_printed(operand_for(act, OperandRole::text)).text);
+  const Term& text = operand_for(act, OperandRole::text);
+  const bool is_text = outline_.shape_of(text) == Shape::text;
+  call_on_target(act, helper, (is_text ? code_of(text) : helper_call("typedText", {text})).text);
 }
 
 void PlaywrightPrinter::print_key_move(const Act& act, std::string_view method) {

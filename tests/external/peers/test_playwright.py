@@ -39,6 +39,7 @@ VERDICTS = [
     ('expect parse_json("1") != "1"', False),
     ('try { print 1 + parse_json(\'"1"\') } catch {}', False),
     ('print 1 / len([])', False),
+    ('fill css ".shown" with parse_json("null")', False),
     ('expect pressed() == "SAVE" within 2s', False),
     ('expect number("SKU-5") == 5 and url_encode("a(1)") == "a%281%29"', True),
 ]
