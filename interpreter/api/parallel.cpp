@@ -1,10 +1,12 @@
 // <hag/parallel.hpp>, on the code that runs a script's `parallel for`.
+#include <hag/builtins.hpp>
 #include <hag/fixtures.hpp>
 #include <hag/json.hpp>
 #include <hag/parallel.hpp>
 
 #include "interpreter/eval/stack.hpp"
 #include "interpreter/parallel/loop.hpp"
+#include "runtime/browser/context/context.hpp"
 #include "runtime/secrets/secrets.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
@@ -18,6 +20,8 @@ Result<Value> parallel_for(Page& page, const Value& items, const Value& options,
   interpreter::ParallelLoop loop;
   loop.items = detail::items_in(items);
   loop.options = HAG_TRY(interpreter::loop_options_from(options));
+  std::vector<std::string>& finished = page.context().finished_checkpoints;
+  HAG_TRY(interpreter::check_unfinished(loop.options.checkpoint, finished));
   loop.page_options = page.options();
   loop.basis = {basis.code, secrets.mask(page.options().base_url)};
   for (const auto& [name, value] : basis.variables)
@@ -41,7 +45,9 @@ Result<Value> parallel_for(Page& page, const Value& items, const Value& options,
   };
   loop.parent_page = [&] { return Result<Page*>(&page); };
   std::shared_ptr<Page> failed_page;
-  return HAG_TRY(interpreter::run_loop(loop, failed_page));
+  Value::List results = HAG_TRY(interpreter::run_loop(loop, failed_page));
+  if (!loop.options.checkpoint.empty()) finished.push_back(loop.options.checkpoint);
+  return results;
 }
 
 Result<void> as_attempt(const Page::Action& action) {

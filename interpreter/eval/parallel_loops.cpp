@@ -125,13 +125,7 @@ Result<Value> Evaluator::evaluate_form(const grammar::ParallelFor& loop, const E
   if (!reach.problems.empty())
     return fault(head, {ErrorKind::usage, reach.problems[0].message, reach.problems[0].hints});
   const std::string& checkpoint = run.options.checkpoint;
-  // Equal items may mean other work by now, as they would in another account.
-  if (std::ranges::count(finished_checkpoints_, checkpoint) > 0) {
-    return fault(head,
-                 {ErrorKind::usage,
-                  "this run has already finished a loop with the checkpoint " + checkpoint,
-                  {"collect all of the items for one loop, or give each round a checkpoint of its own"}});
-  }
+  HAG_TRY(at(head, check_unfinished(checkpoint, finished_checkpoints_)));
   if (!checkpoint.empty()) run.basis = basis_of(reach);
   run.page_options = host_.page_options;
   run.runs_first_alone = reach.has_ai_step && !host_.locks.frozen;

@@ -303,6 +303,12 @@ Result<Value::List> run_loop(const ParallelLoop& loop, std::shared_ptr<Page>& fa
   return LoopRun(loop).run(failed_page);
 }
 
+Result<void> check_unfinished(const std::string& checkpoint, const std::vector<std::string>& finished) {
+  if (std::ranges::count(finished, checkpoint) == 0) return {};
+  return usage_error("this run has already finished a loop with the checkpoint " + checkpoint,
+                     {"collect all of the items for one loop, or give each round a checkpoint of its own"});
+}
+
 bool holds_element(const Value& value) {
   if (value.is(Value::Type::locator)) return has_part(value.as_locator(), Locator::Kind::element);
   if (value.is(Value::Type::object))

@@ -30,6 +30,9 @@ struct ParallelLoop {
 // What the items return, in their order. After an error, `failed_page` is that of the item, if it had one.
 Result<Value::List> run_loop(const ParallelLoop& loop, std::shared_ptr<Page>& failed_page);
 
+// Fails for one of `finished`. Equal items may mean other work by now, as they would in another account.
+Result<void> check_unfinished(const std::string& checkpoint, const std::vector<std::string>& finished);
+
 // Whether it has a locator that is tied to an element, and so to one page.
 bool holds_element(const Value& value);
 

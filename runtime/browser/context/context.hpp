@@ -119,6 +119,7 @@ class Context {
   bool has_run_script = false;      // Since the page was last told of that.
   bool is_queueing_answers =
       false;  // Nothing was done to the page since the last answer to a dialog was set.
+  std::vector<std::string> finished_checkpoints;  // Of a program's parallel loops.
   bool bypasses_caches = false;
   bool keeps_bodies = false;
   std::set<std::string> named_hosts;  // Those that a program, and not a model, has opened.

@@ -10,7 +10,7 @@ from external.peers.test_playwright import PlaywrightTest
 from language.parallel.common import ERROR_PAGES, Shop
 
 DO_NOT_APPLY = {
-    "meaning/checkpoint": "Node.js cannot lock a checkpoint",
+    **dict.fromkeys(["meaning/checkpoint", "meaning/checkpoint-twice"], "Node.js cannot lock a checkpoint"),
     **dict.fromkeys(["meaning/no-model", "meaning/bodies"], "it needs a model"),
     **dict.fromkeys(["browser/secrets", "meaning/secrets", "meaning/lists"], "it prints parts of a secret, which `hag gen` refuses"),
     **dict.fromkeys(["functions/long-integers", "functions/number-locales"], "JavaScript's numbers cannot hold a long integer"),
