@@ -34,8 +34,11 @@ Result<Page> BrowserSlot::new_page(const PageOptions& options, bool prepare_anot
 }
 
 Result<Page> BrowserSlot::take_page(const PageOptions& options) {
-  // Clean-up may need a browser after the run has been interrupted.
-  if (options_.cancellation.is_cancelled()) options_.cancellation = options.cancellation;
+  // Clean-up may need a page after an interruption, when the run's browser no longer waits for a new one.
+  if (options_.cancellation.is_cancelled() && !options.cancellation.is_cancelled()) {
+    options_.cancellation = options.cancellation;
+    close();
+  }
   if (!browser_) browser_ = HAG_TRY(Browser::start(options_));
   Result<Page> page = browser_->new_page(options);
   if (page && has_served_) {
