@@ -34,6 +34,8 @@ export interface ReadRequest extends Request {
 
 function valueOf(element: Element, request: Request): string {
   const control = element instanceof HTMLSelectElement ? element : fieldOf(element);
+  if (request.locator.kind === "playwright" && !matches(controlOf(element), "input, textarea, select"))
+    throw new Refusal("failure", `${request.subject} is ${describe(element)}, which is not a field`);
   if (control instanceof HTMLSelectElement) return Array.from(control.selectedOptions, (option) => option.value).join(", ");
   if (control instanceof HTMLElement && control.isContentEditable) return renderedText(control);
   if (!(control instanceof HTMLFormElement) && "value" in control && !(control instanceof HTMLLIElement)) return String(control.value);

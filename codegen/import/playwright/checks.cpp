@@ -12,6 +12,10 @@ namespace {
 
 using namespace ir;
 
+constexpr const char* is_writable =
+    "element.matches('input, textarea, select') ? !element.hasAttribute('readonly') : "
+    "(element.isContentEditable || element.matches('[role$=box]')) && element.ariaReadOnly !== 'true'";
+
 enum class Extent { whole, part };
 
 // Playwright collapses the white space of a text that it expects, but not of a value.
@@ -130,8 +134,7 @@ Result<Term> locator_condition(const Thing& locator, const std::string& matcher,
   }
   if (matcher == "tobeattached") return is_present(target);
   if (matcher == "tobeeditable")
-    return operation(read_of(enabled, target), "and",
-                     operation(attribute_of(literal("readonly"), target), "==", literal(nullptr)));
+    return operation(read_of(enabled, target), "and", javascript(is_writable, {{"element", target}}));
   if (std::optional<Term> scripted = HAG_TRY(scripted_condition(target, matcher, arguments)))
     return *scripted;
   if (matcher == "tohavecount") return operation(read_of(count, target), "==", HAG_TRY(arguments.data(0)));

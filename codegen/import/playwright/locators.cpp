@@ -2,7 +2,6 @@
 
 #include <re2/re2.h>
 
-#include <array>
 #include <cmath>
 
 #include "codegen/import/fields.hpp"
@@ -44,11 +43,6 @@ Thing refined(Thing owner, LocatorTerm refinement) {
   owner.term = {std::move(refinement)};
   ++owner.size;
   return owner;
-}
-
-// Those of its matches that fit a selector.
-Thing narrowed(const Thing& owner, const std::string& selector) {
-  return inside_of(owner, located(css(":scope:is(" + selector + ")")));
 }
 
 // One part of a selector, between its `>>`s.
@@ -109,14 +103,17 @@ Result<Thing> by_selector(Thing owner, const Thing& selector) {
 }
 
 Result<Thing> filtered(Thing owner, Arguments& arguments, Importer& importer) {
-  if (arguments.has_option("hastext")) {
-    const Term text = HAG_TRY(wording(arguments.option("hastext"), By::text, false, importer));
-    owner = refined(owner, located(By::containing, text));
+  for (const auto& [name, kind] :
+       {std::pair("hastext", By::containing), {"hasnottext", By::not_containing}}) {
+    if (arguments.has_option(name))
+      owner =
+          refined(owner, located(kind, HAG_TRY(wording(arguments.option(name), By::text, false, importer))));
   }
-  if (arguments.has_option("has")) {
-    const Thing part = arguments.option("has");
-    if (part.kind != Thing::Kind::locator) return failure("its option `has` has no equivalent");
-    owner = refined(owner, {.kind = By::having, .parts = {locator_in(part)}});
+  for (const auto& [name, kind] : {std::pair("has", By::having), {"hasnot", By::not_having}}) {
+    if (!arguments.has_option(name)) continue;
+    const Thing part = arguments.option(name);
+    if (part.kind != Thing::Kind::locator) return failure("what it should have is not a locator");
+    owner = refined(owner, {.kind = kind, .parts = {locator_in(part)}});
     owner.size += part.size;
   }
   if (arguments.has_option("visible")) {
@@ -127,28 +124,19 @@ Result<Thing> filtered(Thing owner, Arguments& arguments, Importer& importer) {
   return owner;
 }
 
-// The selectors for an element that is in each state, and for one that is not.
-Result<Thing> in_states(Thing found, Arguments& arguments) {
-  static const std::map<std::string, std::array<std::string, 2>> states = {
-      {"checked",
-       {"input:checked:not([type=checkbox]:indeterminate), [aria-checked=true]:not([type=checkbox], "
-        "[type=radio])",
-        ":not(input:checked, [type=checkbox]:indeterminate, [aria-checked=true], [aria-checked=mixed])"}},
-      {"disabled",
-       {":disabled, [aria-disabled=true], [aria-disabled=true] :not([aria-disabled=false])",
-        ":not(:disabled, [aria-disabled=true], [aria-disabled=true] :not([aria-disabled=false]))"}},
-      {"expanded", {"[aria-expanded=true], details[open]", "[aria-expanded=false], details:not([open])"}},
-      {"pressed", {"[aria-pressed=true]", ":not([aria-pressed=true], [aria-pressed=mixed])"}},
-      {"selected",
-       {"option:checked, [aria-selected=true]:not(option)",
-        ":not(option:checked, [aria-selected=true]:not(option))"}}};
-  for (const auto& [name, selectors] : states) {
-    if (!arguments.has_option(name)) continue;
-    const Value wanted = arguments.option(name).value();
-    if (!wanted.is(Value::Type::boolean)) return failure("its option `" + name + "` is not true or false");
-    found = narrowed(found, selectors.at(wanted.is_true() ? 0 : 1));
+Result<LocatorTerm> in_states(LocatorTerm locator, Arguments& arguments) {
+  if (arguments.has_option("level")) {
+    const std::string level = scalar_text(arguments.option("level").value()).value_or("");
+    if (!includes(level, Pattern{"^[1-9]$"})) return failure("its level is not a number from 1 to 9");
+    locator = {.kind = By::being, .role = "level " + level, .parts = {locator}};
   }
-  return found;
+  for (const std::string state : {"checked", "disabled", "expanded", "pressed", "selected"}) {
+    if (!arguments.has_option(state)) continue;
+    const Value wanted = arguments.option(state).value();
+    if (!wanted.is(Value::Type::boolean)) return failure("its option `" + state + "` is not true or false");
+    locator = {.kind = wanted.is_true() ? By::being : By::not_being, .role = state, .parts = {locator}};
+  }
+  return locator;
 }
 
 Result<Thing> by_role(const Thing& owner, Arguments& arguments, Importer& importer) {
@@ -158,12 +146,7 @@ Result<Thing> by_role(const Thing& owner, Arguments& arguments, Importer& import
   LocatorTerm locator{.kind = By::role, .role = name};
   if (arguments.has_option("name"))
     locator.text.push_back(HAG_TRY(wording(arguments.option("name"), By::role, is_exact, importer)));
-  Thing found = inside_of(owner, std::move(locator));
-  if (name == "heading" && arguments.has_option("level")) {
-    const std::string level = scalar_text(arguments.option("level").value()).value_or("");
-    found = narrowed(found, "h" + level + ", [aria-level='" + level + "']:not(h1, h2, h3, h4, h5, h6)");
-  }
-  return in_states(std::move(found), arguments);
+  return inside_of(owner, HAG_TRY(in_states(std::move(locator), arguments)));
 }
 
 }  // namespace
@@ -183,7 +166,8 @@ Result<std::optional<Thing>> located_by(const Thing& owner, const std::string& m
   static const std::map<std::string, By> by_text = {{"getbytext", By::text},
                                                     {"getbylabel", By::label},
                                                     {"getbyplaceholder", By::placeholder},
-                                                    {"getbyalttext", By::alt}};
+                                                    {"getbyalttext", By::alt},
+                                                    {"getbytitle", By::title}};
   if (method == "getbyrole") return HAG_TRY(by_role(owner, arguments, importer));
   if (method == "getbytestid") return inside_of(owner, located(By::testid, HAG_TRY(arguments.data(0))));
   if (method == "locator" || method == "framelocator")
@@ -192,13 +176,6 @@ Result<std::optional<Thing>> located_by(const Thing& owner, const std::string& m
     const bool is_exact = arguments.option("exact").value().is_true();
     return inside_of(owner,
                      located(kind->second, HAG_TRY(wording(arguments[0], kind->second, is_exact, importer))));
-  }
-  if (const std::string& title = arguments[0].value().text_or_empty();
-      method == "getbytitle" && !title.empty()) {
-    std::string selector = text_in(attribute_selector("title", title).locator.text[0]);
-    if (!arguments.option("exact").value().is_true())
-      selector = "[title*" + selector.substr(6, selector.size() - 7) + " i]";
-    return inside_of(owner, located(css(selector)));
   }
   if (owner.kind != Thing::Kind::locator) return std::nullopt;
   if (method == "contentframe") return owner;

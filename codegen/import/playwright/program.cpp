@@ -67,9 +67,9 @@ Result<Imported> Converter::convert(const std::vector<Node>& statements) && {
   if (std::ranges::all_of(flow, [](const Statement& one) { return one.as<std::monostate>() != nullptr; }))
     return usage_error("the file has no tests or steps");
   if (has_usual_limit_)
-    importer_.note(
-        "",
-        "a check with no `timeout` has hag's time limit, so give --timeout 5s for Playwright's usual one");
+    importer_.note("",
+                   "a check first waits for what the step before set off, and has hag's time limit, so give "
+                   "--timeout 5s for Playwright's usual one");
   const bool has_title = is_whole_script && tests_[0].title != "test" && tests_[0].title != "example";
   return std::move(importer_).finish(std::move(flow),
                                      has_title ? tests_[0].title : "Converted from a Playwright file.");

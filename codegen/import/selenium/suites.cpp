@@ -8,6 +8,8 @@
 #include "codegen/import/selenium/converter.hpp"
 #include "codegen/import/selenium/scopes.hpp"
 #include "codegen/import/shorthand.hpp"
+#include "codegen/import/tidy.hpp"
+#include "runtime/core/verb_traits.hpp"
 
 namespace hag::codegen {
 namespace selenium {
@@ -64,6 +66,7 @@ class ProjectConverter {
     }
     std::ranges::move(functions_, std::back_inserter(flow));
     declare_variables(flow, importer_);
+    note_leniency(flow);
     const std::string title = entries.size() == 1 && project_.tests.size() == 1 && !project_.name.empty()
                                   ? entries[0].name
                                   : project_.name;
@@ -72,6 +75,31 @@ class ProjectConverter {
   }
 
  private:
+  // Where a script may pass though the IDE would not.
+  void note_leniency(const Flow& flow) {
+    std::vector<std::string> by_first_match;
+    bool has_checks = false;
+    any_statement(flow, [&](const Statement& statement) {
+      const auto* act = statement.as<Act>();
+      if (act == nullptr) return false;
+      has_checks = has_checks || std::ranges::count(act->with.fields, "once", &Field::name) > 0;
+      const Term* target = operand_of(*act, OperandRole::target);
+      const auto* locator = target != nullptr ? target->as<LocatorTerm>() : nullptr;
+      if (locator != nullptr && locator->kind == Locator::Kind::inside) locator = locator->parts.data();
+      if (locator != nullptr && locator->kind == Locator::Kind::nth && locator->parts[0].parts.empty() &&
+          locator->parts[0].role.empty())
+        by_first_match.push_back(statement.origin);
+      return false;
+    });
+    if (!by_first_match.empty())
+      importer_.note("", listed("takes the first visible match here, where the IDE fails on a hidden one",
+                                by_first_match));
+    if (has_checks)
+      importer_.note("",
+                     "unlike in the IDE, a check first waits for what the step before set off, and takes a "
+                     "line break for a space");
+  }
+
   const Test* test_named(const std::string& name) const {
     const auto found = project_.by_name.find(name);
     return found != project_.by_name.end() ? found->second : nullptr;

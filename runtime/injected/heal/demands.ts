@@ -15,6 +15,8 @@ interface Demand {
 
 function demandsOf(locator: Locator, of: Demand["of"] = "name"): Demand[] {
   if (locator.kind === "inside") return [...demandsOf(locator.parts[0], of), ...demandsOf(locator.parts[1], "scope")];
+  // There a text is only a part of a name.
+  if (locator.kind === "playwright") return demandsOf(locator.parts[0], "selector");
   // A fallback is another way to say the same.
   const inner = "parts" in locator && locator.parts ? demandsOf(locator.parts[0], of) : [];
   const text = "text" in locator ? locator.text : undefined;

@@ -2,12 +2,12 @@
 import { labelElementsOf, referencedBy } from "../aria/labels";
 import { nameOf } from "../aria/names";
 import { roleOf, selectorForRole } from "../aria/roles";
-import { isAriaHidden } from "../aria/states";
+import { checkedState, isAriaHidden, isDisabled, levelOf, selectedState } from "../aria/states";
 import { attribute, boxOf, firstChildOf, hasArea, isFrame, isRendered, isVisible, matches, nextSiblingOf, shadowOf, tagOf } from "../dom";
 import type { Locator, Wanted } from "./locator";
 import { compile } from "./match";
 import { EntersFrame, Refusal } from "../outcome";
-import { byCss, byXpath, type Scope } from "./search";
+import { byCss, byXpath, chainsOf, type Scope } from "./search";
 import { remembered } from "../still";
 
 function ownChildren(node: Node): Node[] {
@@ -55,6 +55,18 @@ function isExposed(element: Element): boolean {
   return isLaidOut && !isAriaHidden(element);
 }
 
+/** `null` where Playwright takes it for neither in that state nor out of it. */
+function declaredState(element: Element, state: string): boolean | null {
+  const flag = attribute(element, `aria-${state}`);
+  if (state === "enabled" || state === "disabled") return isDisabled(element) === (state === "disabled");
+  if (state === "selected") return selectedState(element) === true;
+  if (state === "checked") return checkedState(element) === "mixed" ? null : checkedState(element) === true;
+  if (state === "pressed") return flag === "mixed" ? null : flag === "true";
+  if (state === "expanded") return element instanceof HTMLDetailsElement ? element.open : flag === null ? null : flag === "true";
+  if (state.startsWith("level ")) return matches(element, "h1, h2, h3, h4, h5, h6, [aria-level]") && state === `level ${String(levelOf(element))}`;
+  throw new Refusal("usage", `Playwright has nothing like \`being ${state}\``);
+}
+
 function labelTexts(element: Element): string[] {
   const named = referencedBy(element, "aria-labelledby");
   const stated = attribute(element, "aria-label") ?? "";
@@ -66,10 +78,15 @@ function elementsOf(scopes: Scope[]): Element[] {
   return scopes.filter((scope) => scope instanceof Element);
 }
 
+/** In plain CSS, the start of `main b` may match around the scope. */
+function whollyInside(selector: string): string {
+  return chainsOf(selector).map((chain) => (chain.length > 1 && !chain[0]?.includes(":scope") ? ":scope " : "") + chain.join("")).join(", ");
+}
+
 /** With the endings `:visible` and `:text-is("…")`, and a `:scope` that stands for the scope itself. */
 function bySelector(scopes: Scope[], selector: string): Element[] {
   const [, start, text] = /^([^,]*):(?:visible|text-is\("([^"\\]*)"\))$/.exec(selector) ?? [];
-  if (start === undefined) return /^:scope(:is\(.*\))?$/.test(selector) ? elementsOf(scopes).filter((one) => matches(one, selector)) : byCss(scopes, selector);
+  if (start === undefined) return selector === ":scope" ? elementsOf(scopes) : byCss(scopes, scopes[0] instanceof Element ? whollyInside(selector) : selector);
   const hasText = (element: Element): boolean =>
     !isTextless(element) && (element instanceof HTMLInputElement ? [element] : ownChildren(element).filter((one) => one instanceof Text)).some((one) => spaced(markupText(one)) === text);
   return bySelector(scopes, /(^|[\s>+~])$/.test(start) ? `${start}*` : start).filter(text === undefined ? isVisibleToPlaywright : hasText);
@@ -105,6 +122,7 @@ export function findAsPlaywright(locator: Locator, scopes: Scope[], findBound: (
     }
     case "placeholder":
     case "alt":
+    case "title":
       return byAttributeText(scopes, locator.kind, testFor(locator.text, String));
     case "testid":
       return byAttributeText(scopes, "data-testid", typeof locator.text === "string" ? (id) => id === locator.text : testFor(locator.text));
@@ -114,12 +132,17 @@ export function findAsPlaywright(locator: Locator, scopes: Scope[], findBound: (
         (one) => roleOf(one) === locator.name && isExposed(one) && (!test || test(spaced(nameOf(one)))),
       );
     }
-    case "containing": {
+    case "containing":
+    case "not containing": {
       const test = testFor(locator.text);
-      return find(locator.parts[0]).filter((one) => test(markupText(one)));
+      return find(locator.parts[0]).filter((one) => test(markupText(one)) === (locator.kind === "containing"));
     }
+    case "being":
+    case "not being":
+      return find(locator.parts[0]).filter((one) => declaredState(one, locator.name) === (locator.kind === "being"));
     case "having":
-      return find(locator.parts[0]).filter((one) => find(locator.parts[1], [one]).length > 0);
+    case "not having":
+      return find(locator.parts[0]).filter((one) => find(locator.parts[1], [one]).length > 0 === (locator.kind === "having"));
     case "nth":
       return scopes.flatMap((scope) => find(locator.parts[0], [scope]).at(locator.index > 0 ? locator.index - 1 : -1) ?? []);
     case "inside": {

@@ -62,7 +62,7 @@ function matchesChain(element: Element | null, chain: string[], at: number, scop
   return false;
 }
 
-const chainsOf = remembered((selector: string) =>
+export const chainsOf = remembered((selector: string) =>
   splitSelector(selector.trim(), /^\s*,\s*$/)
     .filter((piece) => piece !== ",")
     .map((piece) => splitSelector(piece, /^\s*[>+~\s]\s*$/)),

@@ -104,8 +104,11 @@ class Scripts(ReaderTest):
             run | inner
             while | false
             end
+            click | name=a
+            assertText | id=b | c
         """))
         self.assertRegex(done.stderr, "step 3 .*ends in another frame.*\n.*step 6 .*in another frame than before.*\n.*step 7 .*has no limit")
+        self.assertRegex(done.stderr, "first visible match.*step 9.*\n.*a check first waits")
 
     def test_a_plugins_command_fails_when_it_is_reached(self):
         done = self.gen(on_form("eyesCheckWindow\nrun | missing"))

@@ -49,7 +49,13 @@ EDGES = [
     ("await expect(page.getByText('Asleep')).toBeDisabled({ timeout: 300 })", False),
     ("await page.locator('#go').click(); expect(await page.locator('#go').textContent()).toBe('Gone')", False),
     ("page.on('dialog', d => d.accept()); await page.getByText('Twice').click()", True),
-    # States, styles and properties.
+    ("await expect(page.locator('#sum')).toBeEditable({ timeout: 300 })", False),
+    ("await expect(page.locator('ul').locator('body b')).toBeVisible({ timeout: 300 })", False),
+    ("await expect(page.locator('ul').locator('li b, li[hidden]')).toHaveCount(2); await expect(page.getByLabel('Town')).toBeEditable()", True),
+    # Filters, states, styles and properties.
+    ("await expect(page.locator('#sum').filter({ hasNotText: '59' })).toBeVisible({ timeout: 300 })", False),
+    ("await expect(page.locator('li').filter({ hasNot: page.locator('b') }).filter({ hasNotText: 'one' })).toHaveText('Two')", True),
+    ("await expect(page.locator('ul').filter({ hasNot: page.getByText('Two') })).toBeVisible({ timeout: 300 })", False),
     ("await page.getByRole('tab', { selected: false }).click(); await page.getByRole('checkbox', { checked: true }).uncheck()", True),
     ("await expect(page.getByRole('button', { pressed: true, expanded: false, disabled: true })).toHaveText('Bold')", True),
     ("await expect(page.getByRole('button', { name: 'Ask', expanded: false })).toBeVisible({ timeout: 300 })", False),
