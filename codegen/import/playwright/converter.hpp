@@ -69,6 +69,8 @@ class Converter {
   Result<Thing> call_on_browser(const std::string& path, Arguments& arguments);
   Result<void> configure(Arguments& arguments);
   Result<Thing> call_on_page(const Thing& page, const std::string& method, Arguments& arguments);
+  Result<void> call_on_clock(const std::string& method, Arguments& arguments);
+  Result<void> turn_wheel(const Arguments& arguments);
   Result<void> call_on_device(const std::string& method, Arguments& arguments);
   Result<Thing> call_on_locator(const Thing& locator, const std::string& method, Arguments& arguments);
   Result<ir::Act> step_on(const Thing& locator, const std::string& method, Arguments& arguments);

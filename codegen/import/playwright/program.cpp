@@ -323,7 +323,8 @@ Result<Thing> Converter::member(const Thing& owner, const std::string& name) {
       return word == "not" ? Result<Thing>(extended) : no_equivalent();
     case Thing::Kind::page:
       if (word == "url") return go_to(owner.page).map([] { return data_of({Read{Query::Kind::url}}); });
-      return word == "keyboard" || word == "mouse" ? Result<Thing>(extended) : no_equivalent();
+      return word == "keyboard" || word == "mouse" || word == "clock" ? Result<Thing>(extended)
+                                                                      : no_equivalent();
     case Thing::Kind::locator: {
       // In Python, these are properties.
       Arguments none({});
@@ -473,6 +474,8 @@ Result<Thing> Converter::call_global(const std::string& path, Arguments& argumen
     add(Act{"wait", {literal(Duration(std::llround(arguments[0].value().as_number() * 1000)))}});
     return Thing();
   }
+  if (path == "date" && arguments.count() == 1)
+    return Thing{.kind = Thing::Kind::global, .term = arguments[0].term, .path = "date"};
   if (path == "syncplaywright" || path == "asyncplaywright") return global_named("playwright");
   if (path == "asyncio.run") return Thing();
   return call_on_browser(path, arguments);

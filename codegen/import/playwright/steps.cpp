@@ -73,6 +73,26 @@ Result<Act> pointing(const std::string& method, const Term& target, Arguments& a
   return act;
 }
 
+// A text, or a Date of one. JavaScript takes a date alone to be in UTC.
+Result<Term> clock_time(const Thing& given) {
+  const std::string& text = text_in(given.term);
+  if (includes(text, Pattern{R"(^\d{4}-\d\d-\d\d$)"})) return literal(text + "T00:00:00Z");
+  if (includes(text, Pattern{R"(^\d{4}-\d\d-\d\dT\d\d:\d\d)"})) return literal(text);
+  return failure("its time is not written as 2026-03-01T09:00");
+}
+
+// Milliseconds, or "ss", "mm:ss" or "hh:mm:ss".
+Result<Term> clock_ticks(const Thing& given) {
+  static const RE2 sixties(R"((?:(?:(\d\d?):)?(\d\d?):)?(\d\d?))");
+  std::string hours;
+  std::string minutes;
+  std::string seconds;
+  if (!RE2::FullMatch(given.value().text_or_empty(), sixties, &hours, &minutes, &seconds))
+    return milliseconds(given);
+  return literal(
+      Duration(1000 * ((std::stoi("0" + hours) * 60 + std::stoi("0" + minutes)) * 60 + std::stoi(seconds))));
+}
+
 Result<Act> choosing(const Term& target, Arguments& arguments) {
   for (const std::string by : {"label", "value"}) {
     if (arguments.has_option(by))
@@ -211,12 +231,46 @@ Result<Thing> Converter::await(const Thing& thing) {
   return global_named(thing.path);
 }
 
+Result<void> Converter::call_on_clock(const std::string& method, Arguments& arguments) {
+  const auto flag = [](const char* name) { return Term{ObjectTerm{{{name, literal(true)}}}}; };
+  if (method == "install") {
+    if (!arguments.has_option("time")) return {};
+    const Term time = HAG_TRY(clock_time(arguments.option("time")));
+    add(CallTerm{"set_clock", {time}});
+  } else if (method == "setsystemtime" || method == "setfixedtime") {
+    CallTerm call{"set_clock"};
+    call.arguments.push_back(HAG_TRY(clock_time(arguments[0])));
+    if (method == "setfixedtime") call.arguments.push_back(flag("fixed"));
+    add(std::move(call));
+  } else if (method == "runfor" || method == "fastforward") {
+    CallTerm call{"advance_clock"};
+    call.arguments.push_back(HAG_TRY(clock_ticks(arguments[0])));
+    if (method == "fastforward") call.arguments.push_back(flag("jump"));
+    add(std::move(call));
+  } else {
+    return no_equivalent();
+  }
+  return {};
+}
+
+// hag turns the wheel over an element.
+Result<void> Converter::turn_wheel(const Arguments& arguments) {
+  const Term by{ListTerm{{HAG_TRY(arguments.data(0)), HAG_TRY(arguments.data(1))}}};
+  Act* last = flow_->empty() ? nullptr : std::get_if<Act>(&flow_->back().form);
+  if (last == nullptr || last->verb != "hover") return failure("the step before it is no `hover`");
+  last->verb = "mouse move";
+  last->with.fields.push_back({"wheel", by});
+  return {};
+}
+
 Result<void> Converter::call_on_device(const std::string& method, Arguments& arguments) {
   static const std::map<std::string, std::string> verbs = {{"keyboard.press", "press"},
                                                            {"keyboard.down", "key down"},
                                                            {"keyboard.up", "key up"},
                                                            {"keyboard.type", "type"},
                                                            {"mouse.click", "click at"}};
+  if (method.starts_with("clock.")) return call_on_clock(method.substr(method.find('.') + 1), arguments);
+  if (method == "mouse.wheel") return turn_wheel(arguments);
   if (method == "keyboard.inserttext") {
     add(Let{"", javascript("document.execCommand('insertText', false, text)",
                            {{"text", HAG_TRY(arguments.data(0))}})});

@@ -18,7 +18,7 @@ struct Thing {
     global,   // Known by its folded `path`, such as "test.describe" or "context".
     list,     // `items`
     object,   // `items` and `keys`
-    page,     // Or, with a `path`, its "keyboard" or "mouse".
+    page,     // Or, with a `path`, its "keyboard", "mouse" or "clock".
     locator,  // `term`. It may stand for the frame that it matches.
     subject,  // Of an assertion: items[0]. Its `path` has the words so far, such as "soft.not".
     event,    // That is waited for from the statement at `start`. Its `path` says which.

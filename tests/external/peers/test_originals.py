@@ -44,6 +44,11 @@ EDGES = [
     ("await expect(page.locator('#spaced').getByText(await page.locator('#word').innerText())).toBeHidden({ timeout: 300 })", False),
     ("await expect(page.getByText(await page.locator('#whole').innerText(), { exact: true })).toHaveCount(2)", True),
     ("await expect(page.getByText(await page.locator('#word').innerText(), { exact: true })).toHaveCount(1)", True),
+    # The clock and the wheel.
+    ("await page.clock.install({ time: new Date('2020-02-02T10:00:00Z') }); await page.reload(); await page.locator('#go').click();"
+     "await page.clock.fastForward('01:00:00'); await expect(page.locator('#go')).toHaveText('Gone', { timeout: 1000 });"
+     "await expect(page.locator('#go')).toHaveAttribute('title', /^2020-02-02T11:0/)", True),
+    ("await page.locator('#sum').hover(); await page.mouse.wheel(0, 5000); await expect(page.locator('#far')).toBeInViewport()", True),
     # What hag would find a way to do.
     ("await page.locator('#styled').check({ timeout: 300 })", False),
     ("await expect(page.getByText('Asleep')).toBeDisabled({ timeout: 300 })", False),
