@@ -158,6 +158,8 @@ class StatementPrinter {
         return let + "download";
       case Block::Kind::response:
         return let + "response " + hag_term(block.head);
+      case Block::Kind::after_all:
+        return "after all";
       default:
         return fmt::format("{} {}", name_of(block.kind), hag_term(block.head));
     }
@@ -179,6 +181,7 @@ Result<std::string> write_hag(const Recording& recording) {
     source += fmt::format("{} {}{}\n", input.is_secret ? "secret" : "param", input.name,
                           input.fallback ? " = " + hag_expression(*input.fallback) : "");
   }
+  if (recording.has_tests_in_order) source += "\ntests in order\n";
   source += "\n" + StatementPrinter().print(recording.flow);
   // A recording can hold what a script cannot, such as deeper nesting or a reserved word for a name.
   const auto script = grammar::parse(std::make_shared<const grammar::Source>("", std::move(source)));

@@ -60,6 +60,7 @@ class Converter {
   Result<Thing> call_with_fixtures(const Thing& function);
   Result<Thing> call_global(const std::string& path, Arguments& arguments);
   Result<Thing> declare(const std::string& path, Arguments& arguments);
+  Result<ir::Statement> after_all(const Thing& hook);
   Result<ir::Flow> flow_of(const Test& test);
   Thing* find(const std::string& name);
   void read_now(Thing& thing, const std::string& name);
@@ -97,6 +98,8 @@ class Converter {
   std::deque<Suite> suites_ = std::deque<Suite>(1);
   Suite* suite_ = &suites_.front();
   std::vector<Test> tests_;
+  std::vector<Thing> after_all_;
+  bool is_serial_ = false;
   std::map<std::string, ir::Term> settings_;  // By environment variable.
   ir::Flow* flow_ = nullptr;
   std::string origin_;

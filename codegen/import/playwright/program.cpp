@@ -57,13 +57,14 @@ Result<Imported> Converter::convert(const std::vector<Node>& statements) && {
                        ? Statement{Block{Block::Kind::test, "", literal(statement.origin), {statement}}}
                        : std::move(statement));
   }
-  const bool is_whole_script = tests_.size() == 1 && lost == 0;
+  const bool is_whole_script = tests_.size() == 1 && lost == 0 && after_all_.empty();
   for (const Test& test : tests_) {
     Flow body = HAG_TRY(flow_of(test));
     if (is_whole_script) std::ranges::move(body, std::back_inserter(flow));
     if (!is_whole_script)
       flow.push_back({Block{Block::Kind::test, "", literal(test.title), std::move(body)}});
   }
+  for (const Thing& hook : after_all_) flow.push_back(HAG_TRY(after_all(hook)));
   if (std::ranges::all_of(flow, [](const Statement& one) { return one.as<std::monostate>() != nullptr; }))
     return usage_error("the file has no tests or steps");
   if (has_usual_limit_)
@@ -71,8 +72,18 @@ Result<Imported> Converter::convert(const std::vector<Node>& statements) && {
                    "a check first waits for what the step before set off, and has hag's time limit, so give "
                    "--timeout 5s for Playwright's usual one");
   const bool has_title = is_whole_script && tests_[0].title != "test" && tests_[0].title != "example";
-  return std::move(importer_).finish(std::move(flow),
-                                     has_title ? tests_[0].title : "Converted from a Playwright file.");
+  Imported imported = HAG_TRY(std::move(importer_).finish(
+      std::move(flow), has_title ? tests_[0].title : "Converted from a Playwright file."));
+  imported.recording.has_tests_in_order = is_serial_ && tests_.size() > 1;
+  return imported;
+}
+
+Result<Statement> Converter::after_all(const Thing& hook) {
+  Block block{Block::Kind::after_all};
+  flow_ = &block.flow;
+  tabs_ = {};
+  HAG_TRY(call_with_fixtures(hook));
+  return Statement{std::move(block)};
 }
 
 Result<Flow> Converter::flow_of(const Test& test) {
@@ -409,6 +420,10 @@ Result<Thing> Converter::declare(const std::string& path, Arguments& arguments) 
   const bool has_function = function.kind == Thing::Kind::function;
   const bool declares = has_function && !is_in_test_;
   const bool is_skipped = path.ends_with(".skip") || path.ends_with(".fixme");
+  const bool is_serial =
+      path.starts_with("test.describe.serial") ||
+      (path == "test.describe.configure" && arguments.option("mode").value() == Value("serial"));
+  is_serial_ = is_serial_ || is_serial;
   if (path == "test.use") {
     Flow* outer = std::exchange(flow_, &suite_->opening);
     const Result<void> done =
@@ -418,7 +433,7 @@ Result<Thing> Converter::declare(const std::string& path, Arguments& arguments) 
     flow_ = outer;
     arguments = Arguments({});
   } else if (path == "test.describe.configure" || path == "test.settimeout" || path == "test.slow") {
-    importer_.note(origin_, "dropped, since it only says how Playwright runs its tests");
+    if (!is_serial) importer_.note(origin_, "dropped, since it only says how Playwright runs its tests");
     arguments = Arguments({});
   } else if (declares && path.starts_with("test.describe")) {
     const size_t first = tests_.size();
@@ -433,8 +448,12 @@ Result<Thing> Converter::declare(const std::string& path, Arguments& arguments) 
     (path == "test.beforeeach" ? suite_->before : suite_->after).push_back(function);
     if (path == "test.aftereach")
       importer_.note(origin_, "its steps end each test, and so do not follow a failure");
-  } else if (declares && (path == "test.beforeall" || path == "test.afterall")) {
-    suite_->opening.push_back(importer_.cannot_convert(origin_, "a hook for all tests has no equivalent"));
+  } else if (declares && path == "test.afterall") {
+    after_all_.push_back(function);
+    if (suite_->outer != nullptr)
+      importer_.note(origin_, "its steps follow the last test of the file, and not of its group");
+  } else if (declares && path == "test.beforeall") {
+    suite_->opening.push_back(importer_.cannot_convert(origin_, "a hook before all tests has no equivalent"));
   } else if (declares && (path == "test" || path == "test.only" || is_skipped) && arguments.count() > 1) {
     tests_.push_back({suite_->title + (title.empty() ? origin_ : title), function, suite_, is_skipped,
                       path == "test.only"});

@@ -47,6 +47,12 @@ class Lines(ReaderTest):
         self.assertEqual(lines[:len(cases)], [f"expect {line} using {{once: true}}" for line in cases.values()])
         self.assertEqual([line[:5] for line in lines[len(cases):]], ["fail "] * len(refused))
 
+    def test_a_serial_group_and_what_follows_all(self):
+        tests = "".join(f"test('{name}', async ({{ page }}) => {{ await page.reload() }});\n" for name in "ab")
+        last = "test.afterAll(async ({ browser }) => { const page = await browser.newPage(); await page.goto('about:blank') });"
+        for source in f"test.describe.serial('', () => {{ {tests} }});", "test.describe.configure({ mode: 'serial' });" + tests:
+            self.assertRegex(self.convert(HEAD + source + last).stdout, r'(?s)\ntests in order\n.*test "b".*after all {\n  open "about:blank"\n}')
+
     def test_only_skips_the_others(self):
         script = self.convert(HEAD + "test('a', async ({ page }) => { await page.reload() });\n"
                               "test.only('b', async ({ page }) => { await page.reload() })").stdout
