@@ -3,6 +3,7 @@
 
 #include "embedded/page_travel.hpp"
 #include "runtime/protocol/cdp/driver.hpp"
+#include "runtime/protocol/cdp/settings.hpp"
 #include "runtime/protocol/dom_log.hpp"
 
 namespace hag::cdp {
@@ -18,9 +19,8 @@ class CdpDomRecorder final : public DomRecorder, public std::enable_shared_from_
 
   void on_session(const TabEvent& event) {
     const std::string& session = event.message.session;
-    connection_.send(session, "Runtime.enable");
-    // That would have the page note 200 calls for each error that it makes, and the log needs one.
-    connection_.send(session, "Runtime.setMaxCallStackSizeToCapture", {{"size", 1}});
+    for (Command& command : commands_for(Setting::console, {}))
+      connection_.send(session, command.method, std::move(command.params));
     connection_.send(session, "Runtime.addBinding",
                      {{"name", snapshot_binding}, {"executionContextName", world_name}});
     connection_.send(

@@ -107,7 +107,8 @@ std::vector<Command> commands_for(Setting setting, const EmulationState& emulati
     case Setting::lasting_bodies:
       return {{"Network.configureDurableMessages", {{"maxTotalBufferSize", max_log_bytes}}}};
     case Setting::console:
-      return {Command{"Runtime.enable"}};
+      // By itself, the first would have the page note 200 calls for each error, where the log needs one.
+      return {Command{"Runtime.enable"}, {"Runtime.setMaxCallStackSizeToCapture", {{"size", 1}}}};
     case Setting::empty_clipboard:
       return {{"Runtime.evaluate", {{"expression", copy_nothing}, {"userGesture", true}}}};
     case Setting::prelude:
