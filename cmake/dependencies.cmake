@@ -16,6 +16,7 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_library(CCTZ_LIBRARY cctz REQUIRED)
 find_library(EDIT_LIBRARY edit REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(PNG 1.6 REQUIRED)
 
 find_program(ESBUILD esbuild REQUIRED)
 

@@ -6,7 +6,8 @@ target_include_directories(hag_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_
 target_compile_features(hag_runtime PUBLIC cxx_std_20)
 target_link_libraries(hag_runtime
   PUBLIC tl::expected
-  PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt Threads::Threads OpenSSL::SSL PkgConfig::re2 PkgConfig::utf8proc)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt Threads::Threads OpenSSL::SSL PNG::PNG
+          PkgConfig::re2 PkgConfig::utf8proc)
 
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS injected/*.ts)
 set(bundling --bundle --minify --target=chrome110 --log-level=warning)

@@ -17,6 +17,7 @@
 #include "cli/suite/listing.hpp"
 #include "interpreter/lock/edits.hpp"
 #include "interpreter/runner/progress.hpp"
+#include "runtime/browser/baselines.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::cli {
@@ -123,6 +124,12 @@ Result<std::string> switch_application(std::optional<Application>& application,
   return application->base_url();
 }
 
+// A test's baselines lie beside its file, wherever the code that names them is.
+void place_baselines(interpreter::Host& host, const interpreter::TestCase& test) {
+  std::filesystem::path& folder = host.page_options.baselines.folder;
+  folder = std::filesystem::path(test.file).parent_path() / folder;
+}
+
 std::string why_no_tests(const Arguments& arguments) {
   if (arguments.has("--last-failed")) return "none of these failed when it last ran from this folder";
   const bool is_filtered =
@@ -137,6 +144,7 @@ int run_batches(const std::vector<Batch>& batches, const interpreter::RunPolicy&
                 const Arguments& arguments, interpreter::Reporter& reporter, RunReports* reports = nullptr) {
   interpreter::Runner runner(policy, reporter, arguments.interruption);
   std::optional<Application> application;
+  const auto claims = std::make_shared<browser::BaselineClaims>();
   int status = 0;
   const auto run_project = [&](const Batch& batch, const Settings& settings) {
     Result<interpreter::RunOptions> options = start_run(settings);
@@ -145,6 +153,8 @@ int run_batches(const std::vector<Batch>& batches, const interpreter::RunPolicy&
       return;
     }
     const SuiteSettings& suite = settings.suite;
+    options->page.baselines.claims = claims;
+    options->adjust_host = place_baselines;
     options->retries = suite.retries;
     options->test_timeout = suite.test_timeout;
     if (arguments.has("--pause-on-failure") && !policy.only_plans) options->pause_on_failure = repl::pause_at;
@@ -161,6 +171,10 @@ int run_batches(const std::vector<Batch>& batches, const interpreter::RunPolicy&
   };
   for (const Batch& batch : batches) {
     for (const Settings& settings : batch.projects) run_project(batch, settings);
+  }
+  if (!arguments.has("--quiet")) {
+    for (const std::string& file : claims->written())
+      interpreter::write_error_output(grammar::printable("written: " + file) + "\n");
   }
   status = std::max(status, runner.exit_status());
   if (status != 0 || runner.has_found_tests()) return status;

@@ -164,7 +164,11 @@ Result<Settings> settings_of(const Arguments& arguments, const SettingsFile& wri
   run.inputs.inventory = HAG_TRY(inventory_from(choices, written));
   run.inputs.params_in_settings = params_from(choices);
   run.project = HAG_TRY(project_named(project, written));
-  if (!project.empty()) run.page.results_folder /= project;
+  if (!project.empty()) {
+    run.page.results_folder /= project;
+    run.page.baselines.folder /= project;
+  }
+  run.page.baselines.updates = arguments.has("--update-screenshots");
   settings.overridden = override_of(choices, run.inputs);
   run.frozen = HAG_TRY(is_frozen(arguments));
   run.update = arguments.has("--update");

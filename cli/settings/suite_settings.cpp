@@ -87,6 +87,7 @@ std::vector<Flag> suite_flags() {
       {"--last-failed", "", "Run only the tests that did not pass the last time"},
       {"--shard", "I/N", "Run the Ith of N equal shares of the tests"},
       {"--list", "", "Name the tests and run none"},
+      {"--update-screenshots", "", "Write the baselines of `looks_like` that are missing or differ"},
       {"--repeat", "N", "Run each test this many times"},
       {"--fail-fast,-x", "", "Start no more tests once one has failed"},
       {"--run-timeout", "DURATION", "The time limit of the whole run"},

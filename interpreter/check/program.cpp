@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "grammar/parse.hpp"
+#include "interpreter/check/assertions.hpp"
 #include "interpreter/check/checker.hpp"
 #include "interpreter/check/lock.hpp"
 #include "runtime/core/confinement.hpp"
@@ -79,7 +80,10 @@ class Loader {
     const bool is_whole = take_imports(*module, found);
     if (previous_ != nullptr && importers_.size() == 1) inherit(*module);
     // Without its imports, a file would seem full of unknown names.
-    if (is_whole) check_module(*module, library_, found);
+    if (is_whole) {
+      check_module(*module, library_, found);
+      check_assertions(*module, library_, found);
+    }
     if (module->turns_pages) module->paging = resolve(*module, "std/paging").value_or(nullptr);
     importers_.pop_back();
     std::ranges::stable_sort(found, {}, [](const Diagnostic& problem) { return problem.span.begin; });

@@ -130,6 +130,9 @@ void Collector::add_to_timeline(Draft& draft, const Event& event) {
     draft.add(moment_of(*step), step->elapsed);
   } else if (const auto* note = std::get_if<Note>(&event)) {
     draft.add({.kind = "note", .text = note->text});
+  } else if (const auto* compared = std::get_if<ScreenshotCompared>(&event)) {
+    draft.mismatches.erase(compared->baseline);
+    if (!compared->actual.empty()) draft.mismatches.emplace(compared->baseline, *compared);
   } else if (const auto* ended = std::get_if<AiStepDone>(&event)) {
     const char* lead = ended->by == AiStepDone::By::lock ? "its locked body:\n" : "locked:\n";
     draft.add({.kind = "note",
@@ -180,6 +183,12 @@ void Collector::on_attempt_ended(int lane, const interpreter::TestCase& test,
   kept.duration_ms = attempt.elapsed.count();
   kept.problems = problems_from(attempt.problems);
   kept.screenshot = attempt.screenshot;
+  if (kept.problems.empty()) draft.mismatches.clear();
+  for (const auto& [baseline, pictures] : draft.mismatches) {
+    const auto image = [&](const std::string& png) { return of_failures_.admit_image(png, kept); };
+    kept.comparisons.push_back(
+        {baseline, image(pictures.expected), image(pictures.actual), image(pictures.difference)});
+  }
   if (detail_ == Detail::evidence && !attempt.screenshot.empty())
     kept.image = of_failures_.admit_image(read_file(attempt.screenshot).value_or(""), kept);
   take_logs(draft, !kept.problems.empty());

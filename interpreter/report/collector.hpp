@@ -46,8 +46,9 @@ class Collector : public interpreter::Reporter {
     std::map<size_t, Moment> timeline;  // By serial number; a long one loses its middle.
     size_t moments = 0;
     std::vector<size_t> open_groups;
-    std::deque<Moment> last_steps;   // Up to the failure.
-    std::optional<Secrets> secrets;  // Once there is a page.
+    std::map<std::string, ScreenshotCompared> mismatches;  // By baseline, unless it matched later.
+    std::deque<Moment> last_steps;                         // Up to the failure.
+    std::optional<Secrets> secrets;                        // Once there is a page.
     PageWatch watch;
     bool is_in_parallel_loop = false;
 

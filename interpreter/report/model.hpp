@@ -80,6 +80,21 @@ struct Heal {
   }
 };
 
+// A screenshot that was not as its baseline. The pictures are data: URLs.
+struct Comparison {
+  std::string baseline;
+  std::string expected;  // Empty if there is no baseline, as is the difference.
+  std::string actual;
+  std::string difference;
+
+  static void fields(auto& self, auto&& visit) {
+    visit("baseline", self.baseline);
+    visit("expected", self.expected);
+    visit("actual", self.actual);
+    visit("difference", self.difference);
+  }
+};
+
 struct Exchange {
   Usage usage;
   std::string prompt;
@@ -177,6 +192,7 @@ struct Attempt {
   // The evidence.
   std::string image;
   std::string snapshot;
+  std::vector<Comparison> comparisons;
   std::vector<Message> console;
   std::vector<Request> network;
   std::vector<std::string> left_out;  // What a limit kept from the report, in words.
@@ -193,6 +209,7 @@ struct Attempt {
     visit("timeline", self.timeline);
     visit("image", self.image);
     visit("snapshot", self.snapshot);
+    visit("comparisons", self.comparisons);
     visit("console", self.console);
     visit("network", self.network);
     visit("left_out", self.left_out);

@@ -13,6 +13,9 @@ namespace hag::browser {
 // Running out of time is not an error.
 Result<void> wait_for_change(Page& page, const Deadline& deadline);
 
+// Of the Page::expect that is under way, if one is.
+std::optional<Duration> time_left_in_check(Page& page);
+
 // Returns once the current tab has loaded, and its frames have been quiet for a moment, or at the deadline.
 // Running out of time is not an error.
 Result<void> wait_until_settled(Page& page, const Deadline& deadline);

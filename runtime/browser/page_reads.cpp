@@ -57,6 +57,11 @@ Result<void> look_until_true(Page& page, browser::Watch& watch, const std::strin
 
 }  // namespace
 
+std::optional<Duration> browser::time_left_in_check(Page& page) {
+  const Watch* watch = page.context().watch;
+  return watch != nullptr ? std::optional(watch->deadline.remaining()) : std::nullopt;
+}
+
 Result<Value> Page::read(const Query& query) {
   browser::Watch* watch = context_->watch;
   Query asked = query;

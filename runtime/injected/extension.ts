@@ -6,6 +6,7 @@ import { findOne } from "./locate/target";
 import { observers } from "./observers";
 import { Refusal } from "./outcome";
 import { extension } from "./parts";
+import { endPose, pose } from "./pose";
 import type { Request } from "./request";
 
 async function observe(request: Partial<Request> & { observer: string; argument: never }): Promise<unknown> {
@@ -15,4 +16,4 @@ async function observe(request: Partial<Request> & { observer: string; argument:
 }
 
 extension.healer = { newsOf, noteFound, recognise };
-extension.operations = { observe, readDatabases, writeDatabases };
+extension.operations = { endPose, observe, pose, readDatabases, writeDatabases };

@@ -48,6 +48,10 @@ Result<Value> box_of(const Call& call);
 Result<Value> style_of(const Call& call);
 Result<Value> property_of(const Call& call);
 
+// looks.cpp
+Result<Value> looks_like(const Call& call);
+Result<void> check_looks_like(const Value::List& literals);
+
 // surroundings.cpp
 Result<Value> emulate(const Call& call);
 Result<Value> cookies(const Call& call);

@@ -68,6 +68,9 @@ struct Builtin {
   Reach reach = Reach::nothing;
   // Done to each new page of a script that has a call of it anywhere.
   void (*prepare)(Page& page) = nullptr;
+  // Set for one that gives true or fails, and so can only be the condition of a check. The checker calls it
+  // with what the arguments spell out, and null for the rest.
+  Result<void> (*check_assertion)(const Value::List& literals) = nullptr;
 
   // It works on a page, or by a page's options.
   bool needs_page() const { return reach == Reach::network || reach == Reach::browser; }

@@ -174,6 +174,10 @@ void CppPrinter::print_new_page() {
   out_.add("hag::PageOptions options;");
   if (needs_base_url)
     out_.add(fmt::format("options.base_url = HAG_TRY({}(\"HAG_BASE_URL\", \"\"));", helpers_.use("setting")));
+  if (outline_.builtins.contains("looks_like")) {
+    out_.add(fmt::format(R"(options.baselines.updates = {}("HAG_UPDATE_SCREENSHOTS") == "1";)",
+                         helpers_.use("setting")));
+  }
   if (has_secrets()) out_.add("options.secrets = " + helpers_.use("secrets") + ";");
   if (heals_) out_.add("options.listener = " + helpers_.use("report_heal") + ";");
   out_.add("const hag::Browser browser = HAG_TRY(hag::Browser::start());");

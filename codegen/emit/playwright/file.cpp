@@ -24,6 +24,7 @@
 #include "embedded/playwright_pager.hpp"
 #include "embedded/playwright_parallel.hpp"
 #include "embedded/playwright_reads.hpp"
+#include "embedded/playwright_screenshots.hpp"
 #include "embedded/playwright_sessions.hpp"
 #include "embedded/playwright_steps.hpp"
 #include "embedded/playwright_surroundings.hpp"
@@ -96,17 +97,17 @@ std::string with_own_code(std::string helpers) {
 }  // namespace
 
 PlaywrightPrinter::PlaywrightPrinter(const Recording& recording)
-    : Printer(
-          recording,
-          {"Playwright",
-           {embedded::playwright_fixtures, embedded::playwright_page, embedded::playwright_driver,
-            embedded::playwright_locators, embedded::playwright_reads, embedded::playwright_steps,
-            embedded::playwright_tabs, embedded::playwright_sessions, embedded::playwright_values,
-            embedded::playwright_numbers, embedded::playwright_files, embedded::playwright_times,
-            embedded::playwright_network, embedded::playwright_surroundings, embedded::playwright_parallel},
-           taken_in_typescript,
-           "let",
-           "return;"}),
+    : Printer(recording,
+              {"Playwright",
+               {embedded::playwright_fixtures, embedded::playwright_page, embedded::playwright_driver,
+                embedded::playwright_locators, embedded::playwright_reads, embedded::playwright_steps,
+                embedded::playwright_tabs, embedded::playwright_sessions, embedded::playwright_values,
+                embedded::playwright_numbers, embedded::playwright_files, embedded::playwright_times,
+                embedded::playwright_network, embedded::playwright_surroundings,
+                embedded::playwright_parallel, embedded::playwright_screenshots},
+               taken_in_typescript,
+               "let",
+               "return;"}),
       has_fixtures_(outline_.has_fixtures || outline_.surrounds_tests || cleans_up(recording.flow)),
       is_page_shared_(has_fixtures_ || (!outline_.functions.empty() &&
                                         std::ranges::any_of(outline_.verbs,

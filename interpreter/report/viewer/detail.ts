@@ -1,4 +1,5 @@
 // One test: why it failed, then each attempt's timeline and evidence.
+import { comparisonView } from "./comparison";
 import { add, h, picture, tabs } from "./dom";
 import { evidenceView } from "./evidence";
 import { type Attempt, isBad, type Problem, type Test, titleOf } from "./model";
@@ -8,8 +9,8 @@ import { capital, signOf, timeText, wordFor } from "./words";
 
 function problemView(problem: Problem, sources: Sources): HTMLElement {
   const line = linesOf(sources, problem.file)?.[problem.line - 1];
-  // The picture stands beside it.
-  const hints = problem.hints.filter((hint) => !hint.startsWith("screenshot: "));
+  // The pictures stand beside it.
+  const hints = problem.hints.filter((hint) => !/^(screenshot|actual|difference): /.test(hint));
   return h(
     "div.problem",
     {},
@@ -42,6 +43,7 @@ function attemptView(test: Test, attempt: Attempt, sources: Sources): HTMLElemen
     "div.stack",
     {},
     failureView(attempt.problems, sources, attempt),
+    ...attempt.comparisons.map(comparisonView),
     timelineView(test, attempt, sources, (moment) => evidence?.open(moment)),
     evidence?.element,
     attempt.left_out.length > 0 && h("p.quiet", {}, `Left out: ${attempt.left_out.join("; ")}.`),

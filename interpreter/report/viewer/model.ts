@@ -95,6 +95,13 @@ export interface Request {
   received?: Payload;
 }
 
+export interface Comparison {
+  baseline: string;
+  expected: string;
+  actual: string;
+  difference: string;
+}
+
 export interface Attempt {
   duration_ms: number;
   problems: Problem[];
@@ -103,6 +110,7 @@ export interface Attempt {
   timeline: Moment[];
   image: string;
   snapshot: string;
+  comparisons: Comparison[];
   console: Message[];
   network: Request[];
   left_out: string[];

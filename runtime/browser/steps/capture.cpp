@@ -1,4 +1,6 @@
 // Steps that keep a picture of the page.
+#include "runtime/browser/steps/capture.hpp"
+
 #include <cmath>
 
 #include "runtime/browser/context/loading.hpp"
@@ -35,23 +37,6 @@ Result<std::array<Point, 2>> corners_of_target(StepRun& run) {
   return corners;
 }
 
-// The options that widen or narrow a screenshot from the viewport.
-Result<protocol::ScreenshotOptions> region_to_capture(StepRun& run) {
-  const bool has_target = !run.operand(1).is_null();
-  if (!has_target && !run.option("full_page").is_true()) return protocol::ScreenshotOptions();
-  std::array<Point, 2> corners;
-  if (has_target) corners = HAG_TRY(corners_of_target(run));
-  const TabPtr tab = HAG_TRY(loaded_tab(run));
-  const auto [view, content] = HAG_TRY(run.context.driver().layout(*tab, run.deadline));
-  if (!has_target) corners = {{{-view.x, -view.y}, {content.width - view.x, content.height - view.y}}};
-  const auto [left, right] = std::minmax(corners[0].x, corners[1].x);
-  const auto [top, bottom] = std::minmax(corners[0].y, corners[1].y);
-  const protocol::Rectangle clip{left + view.x, top + view.y, std::ceil(right - left),
-                                 std::ceil(bottom - top)};
-  return protocol::ScreenshotOptions{
-      .clip = clip, .exceeds_viewport = left < 0 || top < 0 || right > view.width || bottom > view.height};
-}
-
 Result<void> screenshot(StepRun& run) {
   const std::filesystem::path path = run.text(0);
   const std::string ending = lower_ascii(path.extension().string());
@@ -73,6 +58,26 @@ Result<void> pdf(StepRun& run) {
 }
 
 }  // namespace
+
+Result<protocol::ScreenshotOptions> region_to_capture(StepRun& run) {
+  const bool has_target = !run.operand(1).is_null();
+  if (!has_target && !run.option("full_page").is_true()) return protocol::ScreenshotOptions();
+  std::array<Point, 2> corners;
+  if (has_target) corners = HAG_TRY(corners_of_target(run));
+  const TabPtr tab = HAG_TRY(loaded_tab(run));
+  const auto [view, content] = HAG_TRY(run.context.driver().layout(*tab, with_grace(run.deadline)));
+  if (!has_target) corners = {{{-view.x, -view.y}, {content.width - view.x, content.height - view.y}}};
+  const auto [left, right] = std::minmax(corners[0].x, corners[1].x);
+  const auto [top, bottom] = std::minmax(corners[0].y, corners[1].y);
+  // Whole pixels, so that no edge is cut off. Layout has no parts as small as `slack`.
+  constexpr double slack = 1e-3;
+  const double x = std::floor(left + view.x + slack);
+  const double y = std::floor(top + view.y + slack);
+  const protocol::Rectangle clip{x, y, std::ceil(right + view.x - slack) - x,
+                                 std::ceil(bottom + view.y - slack) - y};
+  return protocol::ScreenshotOptions{
+      .clip = clip, .exceeds_viewport = left < 0 || top < 0 || right > view.width || bottom > view.height};
+}
 
 std::vector<Verb> capture_verbs() {
   using enum Trait;

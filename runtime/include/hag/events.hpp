@@ -69,6 +69,14 @@ struct ScreenshotSaved {
   std::string path;
 };
 
+// A page has been held to a baseline. The rest are PNG files' bytes, and empty if it matched.
+struct ScreenshotCompared {
+  std::string baseline;  // Its path.
+  std::string expected;  // Empty too if there is no baseline, as is the difference.
+  std::string actual;
+  std::string difference;
+};
+
 // An AI step that has no body in the script is done.
 struct AiStepDone {
   enum class By {
@@ -86,7 +94,7 @@ struct AiStepDone {
 
 // Secrets are masked in all of these. Later releases may add kinds.
 using Event = std::variant<GroupStarted, GroupFinished, StepFinished, Note, ModelCalled, Healed,
-                           ScreenshotSaved, AiStepDone>;
+                           ScreenshotSaved, AiStepDone, ScreenshotCompared>;
 
 // Called on the thread that runs the step.
 using Listener = std::function<void(const Event&)>;

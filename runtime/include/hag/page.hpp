@@ -8,6 +8,7 @@
 #include <hag/error.hpp>
 #include <hag/events.hpp>
 #include <hag/query.hpp>
+#include <hag/screenshots.hpp>
 #include <hag/secrets.hpp>
 #include <hag/step.hpp>
 #include <memory>
@@ -48,6 +49,7 @@ struct PageOptions {
   std::vector<ExtraHeader> headers;
   std::vector<HttpCredentials> credentials;
   bool ignore_https_errors = false;  // Accepts any certificate, such as a self-signed one.
+  Baselines baselines;
 };
 
 struct Tab {
@@ -165,6 +167,8 @@ class Page {
   Result<void> expect_visible(const Locator& target, std::optional<Duration> within = {});
   // That the element's text includes `text`.
   Result<void> expect_text(const Locator& target, const Text& text, std::optional<Duration> within = {});
+  // That the page, or an element, holds still and looks like the baseline of that name.
+  Result<void> expect_looks_like(const std::string& name, const LookOptions& options = {});
 
   const PageOptions& options() const;
 

@@ -6,6 +6,8 @@ const SHEET_STYLE =
   "all:initial;position:fixed;inset:0;pointer-events:none;z-index:2147483647;font:bold 11px/13px sans-serif;color:#fff";
 const COLOURS = ["#c00", "#05c", "#070", "#80b", "#a40"];
 
+export const BLANK = { opacity: 0, clipPath: "inset(50%)" };
+
 let undo: (() => void)[] = [];
 
 function markOf(element: Element, ref: string, colour: string): HTMLElement | null {
@@ -48,7 +50,7 @@ interface Outfit {
 
 function hide(element: Element, isForPrint: boolean): void {
   // A PDF keeps the text and the links of what is only transparent.
-  const hidden = { opacity: 0, clipPath: "inset(50%)", ...(isForPrint ? { visibility: "hidden" } : {}) };
+  const hidden = { ...BLANK, ...(isForPrint ? { visibility: "hidden" } : {}) };
   const focused = document.activeElement;
   // An animation changes no attribute, and moves with its element.
   const animation = Element.prototype.animate.call(element, [hidden, hidden], { fill: "both" });
