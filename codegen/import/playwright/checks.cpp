@@ -170,19 +170,24 @@ std::optional<Term> Converter::read(const Thing& locator, const std::string& met
   return std::nullopt;
 }
 
-Result<Term> Converter::address_condition(const Thing& wanted, bool is_glob) {
+// Playwright holds a glob to the whole address. A pattern stays as it is.
+Result<Term> Converter::address_pattern(const Term& glob) {
   static const RE2 any_path(R"(\\\*\\\*)");
   static const RE2 any_name(R"(\\\*)");
+  if (const auto* known = glob.as<Value>(); known != nullptr && known->is(Value::Type::pattern)) return glob;
+  const std::string& text = text_in(glob);
+  if (text.empty() || text.find('{') != std::string::npos) return no_equivalent();
+  std::string source = pattern_for(text).source;
+  RE2::GlobalReplace(&source, any_path, ".*");
+  RE2::GlobalReplace(&source, any_name, R"([^\\/]*)");
+  return literal(Pattern{(text.starts_with('/') ? R"(^\w+:\/\/[^\/]+)" : "^") + source + "$"});
+}
+
+Result<Term> Converter::address_condition(const Thing& wanted, bool is_glob) {
   const Term url{Read{Query::Kind::url}};
   const std::string& text = wanted.value().text_or_empty();
-  if (is_glob && text.find('{') != std::string::npos) return no_equivalent();
-  if (is_glob && text.find('*') != std::string::npos) {
-    std::string source = pattern_for(text).source;
-    RE2::GlobalReplace(&source, any_path, ".*");
-    RE2::GlobalReplace(&source, any_name, R"([^\\/]*)");
-    return operation(url, "matches",
-                     literal(Pattern{(text.starts_with('/') ? R"(^\w+:\/\/[^\/]+)" : "^") + source + "$"}));
-  }
+  if (is_glob && text.find_first_of("{*") != std::string::npos)
+    return operation(url, "matches", HAG_TRY(address_pattern(wanted.term)));
   if (text.empty()) return compared(url, wanted, Extent::whole, false);
   const Term whole = address(wanted.term);
   // Playwright takes "https://example.com" for "https://example.com/".

@@ -43,6 +43,7 @@ class Converter {
     int current = 0;
     int last = 0;
     bool is_first_taken = false;
+    std::map<int, ir::Act> listeners;  // The answer that each gives to every dialog.
   };
 
   // program.cpp
@@ -84,6 +85,7 @@ class Converter {
 
   // checks.cpp
   Result<Thing> check(const Thing& subject, std::string matcher, Arguments& arguments);
+  static Result<ir::Term> address_pattern(const ir::Term& glob);
   Result<ir::Term> address_condition(const Thing& wanted, bool is_glob);
   static std::optional<ir::Term> read(const Thing& locator, const std::string& method,
                                       const Arguments& arguments);

@@ -111,8 +111,14 @@ Result<Act> choosing(const Term& target, Arguments& arguments) {
 Result<void> Converter::go_to(int page) {
   const auto place = std::ranges::find(tabs_.open, page);
   if (place == tabs_.open.end()) return failure("its page has been closed");
-  if (std::exchange(tabs_.current, page) != page)
-    add(Act{"switch tab", {literal(place - tabs_.open.begin() + 1)}});
+  if (std::exchange(tabs_.current, page) == page) return {};
+  add(Act{"switch tab", {literal(place - tabs_.open.begin() + 1)}});
+  // A listener is its page's, whereas hag's answers hold in all tabs.
+  if (const auto own = tabs_.listeners.find(page); own != tabs_.listeners.end()) {
+    add(own->second);
+  } else if (!tabs_.listeners.empty()) {
+    add(with_option(Act{"dialog dismiss"}, "always", true));
+  }
   return {};
 }
 
@@ -199,7 +205,7 @@ Result<void> Converter::listen(const std::string& method, Arguments& arguments) 
   const Act* answer = steps.size() == 1 ? steps[0].as<Act>() : nullptr;
   if (answer == nullptr || !has_trait(answer->verb, Trait::answers_dialog))
     return failure("its listener does more than answer");
-  add(method == "on" ? with_option(*answer, "always", true) : *answer);
+  add(method == "on" ? (tabs_.listeners[tabs_.current] = with_option(*answer, "always", true)) : *answer);
   return {};
 }
 
@@ -301,9 +307,8 @@ Result<Thing> Converter::call_on_page(const Thing& page, const std::string& meth
   HAG_TRY(go_to(page.page));
   if (std::string kind; RE2::FullMatch(method, event, &kind)) {
     if (kind == "event") kind = arguments[0].value().text_or_empty();
-    const Term url = kind == "response" ? HAG_TRY(arguments.data(0)) : Term();
-    if ((kind != "popup" && kind != "download" && kind != "navigation" && kind != "response") ||
-        text_in(url).find('*') != std::string::npos)
+    const Term url = kind == "response" ? HAG_TRY(address_pattern(HAG_TRY(arguments.data(0)))) : Term();
+    if (kind != "popup" && kind != "download" && kind != "navigation" && kind != "response")
       return no_equivalent();
     return Thing{.kind = Thing::Kind::event, .term = url, .path = kind, .start = flow_->size()};
   }

@@ -51,6 +51,16 @@ bool has_own_targets(const Command& command) {
   return is_listed;
 }
 
+// A selector's first match is the one that the IDE waits for, where hag's `first` would pass over a hidden
+// one.
+void count_hidden_matches(Term& target) {
+  using enum Locator::Kind;
+  const LocatorTerm whole = *target.as<LocatorTerm>();
+  const LocatorTerm& own = whole.kind == inside ? whole.parts[0] : whole;
+  if (own.kind == nth && (own.parts[0].kind == css || own.parts[0].kind == xpath))
+    target = {LocatorTerm{.kind = playwright, .parts = {whole}}};
+}
+
 }  // namespace
 
 LocatorTerm Locators::link_with(const std::string& text, Importer::Extent extent) {
@@ -162,7 +172,10 @@ Result<Target> Locators::target(const Command& command) {
     if (other->grade == Grade::plain) other->grade = Grade::guarded;
     alternatives.push_back(std::move(*other));
   }
-  return choose_target(std::move(alternatives), scope_);
+  Target chosen = choose_target(std::move(alternatives), scope_);
+  count_hidden_matches(chosen.locator);
+  std::ranges::for_each(chosen.clues.fallbacks, count_hidden_matches);
+  return chosen;
 }
 
 Result<Term> Locators::count(const std::string& written) {

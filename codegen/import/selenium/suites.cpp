@@ -77,23 +77,10 @@ class ProjectConverter {
  private:
   // Where a script may pass though the IDE would not.
   void note_leniency(const Flow& flow) {
-    std::vector<std::string> by_first_match;
-    bool has_checks = false;
-    any_statement(flow, [&](const Statement& statement) {
+    const bool has_checks = any_statement(flow, [](const Statement& statement) {
       const auto* act = statement.as<Act>();
-      if (act == nullptr) return false;
-      has_checks = has_checks || std::ranges::count(act->with.fields, "once", &Field::name) > 0;
-      const Term* target = operand_of(*act, OperandRole::target);
-      const auto* locator = target != nullptr ? target->as<LocatorTerm>() : nullptr;
-      if (locator != nullptr && locator->kind == Locator::Kind::inside) locator = locator->parts.data();
-      if (locator != nullptr && locator->kind == Locator::Kind::nth && locator->parts[0].parts.empty() &&
-          locator->parts[0].role.empty())
-        by_first_match.push_back(statement.origin);
-      return false;
+      return act != nullptr && std::ranges::count(act->with.fields, "once", &Field::name) > 0;
     });
-    if (!by_first_match.empty())
-      importer_.note("", listed("takes the first visible match here, where the IDE fails on a hidden one",
-                                by_first_match));
     if (has_checks)
       importer_.note("",
                      "unlike in the IDE, a check first waits for what the step before set off, and takes a "

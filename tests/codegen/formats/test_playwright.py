@@ -35,6 +35,16 @@ class Lines(ReaderTest):
         script = self.convert(in_test(*(f"await {line};" for line in cases))).stdout
         self.assertEqual(script.splitlines()[-len(cases):], list(cases.values()))
 
+    def test_a_response_is_known_by_its_whole_address(self):
+        for wanted, pattern in ("'/api/cart'", r"/^\w+:\/\/[^\/]+\/api\/cart$/"), ("'**/cart'", r"/^.*\/cart$/"), ("/cart/", "/cart/"):
+            script = self.convert(in_test(f"const reply = page.waitForResponse({wanted});", "await page.reload();", "await reply;")).stdout
+            self.assertIn(f"response {pattern} {{", script)
+
+    def test_a_listener_answers_only_in_its_own_tab(self):
+        script = self.convert(in_test("page.on('dialog', (dialog) => dialog.accept());", "const opened = page.waitForEvent('popup');",
+                                      "await page.click('a');", "const popup = await opened;", "await popup.click('b');", "await page.click('i');")).stdout
+        self.assertRegex(script, r"switch tab 2\ndialog dismiss using {always: true}\nclick .*\nswitch tab 1\ndialog accept using {always: true}\n")
+
     def test_pythons_assert_looks_once(self):
         cases = {'page.title() == "Shop", "why"': 'page.title == "Shop"',
                  '"/cart" not in page.url': 'not (page.url contains "/cart")',

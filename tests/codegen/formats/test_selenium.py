@@ -108,7 +108,8 @@ class Scripts(ReaderTest):
             assertText | id=b | c
         """))
         self.assertRegex(done.stderr, "step 3 .*ends in another frame.*\n.*step 6 .*in another frame than before.*\n.*step 7 .*has no limit")
-        self.assertRegex(done.stderr, "first visible match.*step 9.*\n.*a check first waits")
+        self.assertIn("a check first waits", done.stderr)
+        self.assertIn("""click playwright(css '[name="a"]' first)""", done.stdout)
 
     def test_a_plugins_command_fails_when_it_is_reached(self):
         done = self.gen(on_form("eyesCheckWindow\nrun | missing"))
@@ -287,6 +288,7 @@ class Runs(ReaderTest):
         failing = {"once": "click | id=slow\nassertText | id=said | late",
                    "short wait": "click | id=slow\nwaitForElementPresent | id=late | 200",
                    "first": "assertText | css=.twin | Shown",
+                   "first of a step": "click | css=.twin",
                    "case": "click | linkText=ITEM",
                    "case of a part": "store | TE | part\nassertElementPresent | partialLinkText=${part}",
                    "hidden link": "assertElementPresent | linkText=Unseen"}
