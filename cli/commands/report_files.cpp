@@ -113,7 +113,8 @@ RunReports::RunReports(const Arguments& arguments, const interpreter::Shard& sha
 
 bool RunReports::has_evidence() const {
   return arguments_.has("--html") || arguments_.has("--json") ||
-         arguments_.last("--time-travel").value_or("never") != "never";
+         arguments_.last("--time-travel").value_or(arguments_.has("--junit") ? "failures" : "never") !=
+             "never";
 }
 
 bool RunReports::annotates() const {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "interpreter/parallel/worker.hpp"
 #include "runtime/net/url.hpp"
@@ -85,6 +86,10 @@ Result<void> Evaluator::as_part_of(const grammar::Test* test, const std::functio
     done = tl::unexpected(failures.front());
     if (failures.size() > 1)
       done.error().hints.push_back(fmt::format("{} soft checks failed in all", failures.size()));
+  } else if (!done) {
+    constexpr size_t most_named = 10;
+    for (const Error& failure : std::span(failures).first(std::min(failures.size(), most_named)))
+      done.error().hints.push_back("a soft check failed before that: " + failure.message);
   }
   const Result<void> ended = lock_policy_->end();
   return done ? ended : done;

@@ -49,6 +49,11 @@ TEST_CASE_METHOD(ScriptFixture, "a soft check lets the script go on, and fails i
         Transcript{"went on", "1: expected false", "= 2 soft checks failed in all"});
 }
 
+TEST_CASE_METHOD(ScriptFixture, "a later failure names the soft ones") {
+  CHECK(run("expect false using {soft: true}\nfail \"no\"") ==
+        Transcript{"2: no", "= a soft check failed before that: expected false"});
+}
+
 TEST_CASE_METHOD(ScriptFixture, "`retry` stops at the first success, or at its last failure") {
   int clicks = 0;
   site.elements = {{.locator = role("button", "Load"), .on_click = [&] {

@@ -92,6 +92,10 @@ class TimeTravel(ReportTest):
         self.go('open "/pay.html"\nfail "on purpose"')
         self.assertRegex((self.folder / "hag-results/script/failure.txt").read_text(), r'(?s)on purpose.*ok +script.hag:1 +open.*"Card holder"')
 
+    def test_a_junit_report_alone_gives_the_file_its_evidence(self):
+        self.go(SHOPPING, "--junit", "report.xml")
+        self.assertIn('"Out of stock" (gone at', (self.folder / "hag-results/script/failure.txt").read_text())
+
     def test_a_long_test_loses_its_start_and_a_huge_page_its_end(self):
         self.go("""
             open "/pay.html"
