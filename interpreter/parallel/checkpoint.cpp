@@ -183,6 +183,10 @@ class Checkpoint::Reader {
     if (version > checkpoint_version)
       return usage_error(fmt::format("{} was written by a newer hag", name_),
                          {"upgrade hag to go on with it"});
+    if (entry.find("hag_playwright_checkpoint") != nullptr)
+      return usage_error(
+          fmt::format("{} is a checkpoint of a Playwright test, which hag cannot go on with", name_),
+          {"finish the job with that test, or give hag a checkpoint and outputs of its own"});
     return usage_error(fmt::format("{} is not a checkpoint", name_),
                        {"give the checkpoint a file of its own"});
   }

@@ -69,6 +69,7 @@ class PlaywrightPrinter : public Printer {
   void print_screenshot(const ir::Act& act);
   void print_dialog_answer(const ir::Act& act, bool accepts);
   std::string operand_code(const ir::Act& act, size_t at);
+  std::string output_path(const ir::Act& act);
   std::string options_of(const ir::Act& act, std::vector<std::string> options = {});
   std::string options_without_limit(const ir::Act& act, std::vector<std::string> options = {});
   // Empty for the usual one.

@@ -111,6 +111,11 @@ std::string PlaywrightPrinter::operand_code(const Act& act, size_t at) {
   return code_of(operand_at(act, at)).text;
 }
 
+std::string PlaywrightPrinter::output_path(const Act& act) {
+  return outline_.has_parallel_loop ? helper_call("claimFile", {operand_at(act, 0)}).text
+                                    : operand_code(act, 0);
+}
+
 void PlaywrightPrinter::call(const std::string& function, std::vector<std::string> arguments) {
   out_.add(awaited_call(function, std::move(arguments)));
 }
@@ -162,7 +167,7 @@ void PlaywrightPrinter::print_screenshot(const Act& act) {
       operand_for(act, OperandRole::target).is_null()
           ? settled_page("look")
           : fmt::format("(await {}({}))", helpers_.use("elementOf"), listed({"page", step_target(act)}));
-  call(subject + ".screenshot", {options_of(act, {"path: " + operand_code(act, 0)})});
+  call(subject + ".screenshot", {options_of(act, {"path: " + output_path(act)})});
 }
 
 void PlaywrightPrinter::print_dialog_answer(const Act& act, bool accepts) {
@@ -233,14 +238,14 @@ const std::map<std::string_view, PlaywrightPrinter::Translation>& PlaywrightPrin
 
       {"screenshot", [](Self& p, const Act& act) { p.print_screenshot(act); }},
       {"pdf", [](Self& p, const Act& act) {
-         p.call(p.settled_page("look") + ".pdf", {p.options_without_limit(act, {"path: " + p.operand_code(act, 0)})}); }},
-      {"save session", [](Self& p, const Act& act) { p.call_helper("saveSession", {p.operand_code(act, 0)}); }},
+         p.call(p.settled_page("look") + ".pdf", {p.options_without_limit(act, {"path: " + p.output_path(act)})}); }},
+      {"save session", [](Self& p, const Act& act) { p.call_helper("saveSession", {p.output_path(act)}); }},
       {"load session", [](Self& p, const Act& act) { p.call_helper("loadSession", {p.operand_code(act, 0)}); }},
 
       {"expect", [](Self& p, const Act& act) { p.print_check(act, operand_at(act, 0)); }},
       {"wait until", [](Self& p, const Act& act) { p.print_check(act, operand_at(act, 0)); }},
       {"print", [](Self& p, const Act& act) { p.out_.add("console.log(" + p.masked(p.as_printed(operand_at(act, 0)).text) + ");"); }},
-      {"output", [](Self& p, const Act& act) { p.out_.add("console.log(" + p.masked("JSON.stringify(" + p.operand_code(act, 0) + ")") + ");"); }},
+      {"output", [](Self& p, const Act& act) { p.out_.add("console.log(" + p.masked(p.helper_call("toJson", {operand_at(act, 0)}).text) + ");"); }},
       {"skip", [](Self& p, const Act& act) { p.out_.add("return test.skip(true, " + p.masked(p.as_printed(operand_at(act, 0)).text) + ") as never;"); }},
       {"fail", [](Self& p, const Act& act) { p.out_.add("throw new Error(" + p.masked(p.as_printed(operand_at(act, 0)).text) + ");"); }},
   };

@@ -115,7 +115,7 @@ Code PlaywrightPrinter::code_as(const Term& term, Shape wanted) {
 Code PlaywrightPrinter::as_printed(const Term& term) {
   const Shape shape = outline_.shape_of(term);
   if (shape == Shape::text) return code_of(term);
-  if (shape == Shape::number || shape == Shape::boolean) return {"String(" + code_of(term).text + ")"};
+  if (shape == Shape::boolean) return {"String(" + code_of(term).text + ")"};
   return helper_call("toText", {term});
 }
 
@@ -134,7 +134,7 @@ Code PlaywrightPrinter::code_for(const Value& value) {
   }
   if (value.is(Value::Type::duration))
     return {fmt::format("{}({})", helpers_.use("duration"), value.as_duration().count())};
-  if (value.is_long_integer()) return refuse("the long integer " + to_string(value));
+  if (value.is_long_integer()) return helper_call("fromDigits", {{Value(to_string(value))}});
   const std::string text = to_string(value);
   return {text, text.starts_with('-') ? Binding::prefix : Binding::primary};
 }
@@ -146,8 +146,7 @@ Code PlaywrightPrinter::code_for(const Interpolation& text) {
       literal += typescript_escaped(constant->as_text(), '`');
       continue;
     }
-    literal +=
-        "${" + (outline_.shape_of(term) == Shape::number ? code_of(term) : as_printed(term)).text + "}";
+    literal += "${" + as_printed(term).text + "}";
   }
   return {literal + "`"};
 }
@@ -329,8 +328,6 @@ Code PlaywrightPrinter::schema_literal(const Term& json) {
 
 Code PlaywrightPrinter::parallel_call(const CallTerm& call) {
   const std::vector<Term>& given = call.arguments;
-  // Node.js cannot lock a file, so two runs at once would write rows twice.
-  if (given.size() > 3) return refuse("a `parallel for` that may have a `checkpoint`");
   // The items share one context, so what one emulated would hold for the others too.
   if (std::ranges::any_of(outline_.functions, changes_emulation))
     return refuse(
@@ -353,6 +350,7 @@ Code PlaywrightPrinter::parallel_call(const CallTerm& call) {
                                         item, body)
                           : fmt::format("async (page, {}) => {}", item, body));
   leave_scope();
+  if (given.size() > 3) arguments.push_back("new " + helper_call("Checkpoint", {given[3], given.at(4)}).text);
   return awaited(helpers_.use("parallelFor") + "(" + listed(arguments) + ")");
 }
 

@@ -141,7 +141,8 @@ Outline::InRule::InRule(const Outline& outline, const Operation& operation) : ou
                                                   : outline.shape_of_item(operation.operands[0]));
 }
 
-Outline::Outline(const Recording& recording, bool keeps_marks) : has_marks(keeps_marks) {
+Outline::Outline(const Recording& recording, bool keeps_marks, bool only_doubles)
+    : has_marks(keeps_marks), has_only_doubles(only_doubles) {
   has_fixtures = any_statement(recording.flow, [](const Statement& statement) {
     return is_block(statement, Block::Kind::context) || is_block(statement, Block::Kind::clean_up);
   });
@@ -152,7 +153,7 @@ Outline::Outline(const Recording& recording, bool keeps_marks) : has_marks(keeps
     for (const Input& input : recording.inputs) {
       const bool is_typed = input.fallback && !input.fallback->is_null();
       widen(variables_, input.name,
-            is_typed         ? guess(*input.fallback)
+            is_typed         ? as_maybe_long(guess(*input.fallback))
             : input.fallback ? Shape::any
                              : as_computed(Shape::text));
       if (input.fallback) learn(*input.fallback);
@@ -420,7 +421,8 @@ Shape Outline::shape_of_result(const std::string& function) const {
 }
 
 Shape Outline::shape_of_result(const stdlib::Builtin& builtin) const {
-  return as_computed(shape_of_type(builtin.returns.type));
+  const Shape shape = as_computed(shape_of_type(builtin.returns.type));
+  return builtin.name == "len" ? shape : as_maybe_long(shape);
 }
 
 Shape Outline::as_computed(Shape shape) const {
@@ -475,7 +477,8 @@ Shape Outline::shape_of_call(const CallTerm& call) const {
   if (const stdlib::Builtin* builtin = builtin_named(call.name)) return shape_of_result(*builtin);
   if (call.name == form::parallel) return Shape::list;
   if (call.name == form::within) return guess(call.arguments.at(1));
-  if (call.name == form::fit) return as_computed(shape_of_schema(schema_in(call.arguments.at(1))));
+  if (call.name == form::fit)
+    return as_maybe_long(as_computed(shape_of_schema(schema_in(call.arguments.at(1)))));
   return call.name == "@ask" ? Shape::boolean : Shape::any;
 }
 

@@ -42,8 +42,8 @@ struct Case {
 class Outline {
  public:
   // With `keeps_marks`, a text or a number that is computed has Shape::any, since only a Value can carry the
-  // mark of a secret.
-  explicit Outline(const ir::Recording& recording, bool keeps_marks = false);
+  // mark of a secret. With `only_doubles`, so has a number that may be a long integer.
+  explicit Outline(const ir::Recording& recording, bool keeps_marks = false, bool only_doubles = false);
 
   // While it lives, `it` is an item of the first operand of this `each`, `where` or `map`.
   class InRule {
@@ -94,6 +94,7 @@ class Outline {
   bool has_limited_values = false;  // Whether any has a `within`.
   bool has_parallel_loop = false;
   const bool has_marks;
+  const bool has_only_doubles;
 
  private:
   bool is_plain_variable(const ir::Statement& statement) const;
@@ -108,6 +109,9 @@ class Outline {
   Shape shape_of_call(const ir::CallTerm& call) const;
   Shape guess(const ir::Term& term) const;
   Shape as_computed(Shape shape) const;
+  Shape as_maybe_long(Shape shape) const {
+    return has_only_doubles && shape == Shape::number ? Shape::any : shape;
+  }
 
   std::map<std::string, const ir::Function*> by_name_;
   std::map<std::string, Shape> variables_;

@@ -37,7 +37,8 @@ void add_cells_of_item(const Term& term, std::vector<LocatorTerm>& cells) {
 Printer::Printer(const Recording& recording, const Dialect& dialect)
     : recording_(recording),
       leaks_(leaks_in(recording)),
-      outline_(recording, dialect.can_keep_marks && has_secrets() && !leaks_.all.empty()),
+      outline_(recording, dialect.has_own_values && has_secrets() && !leaks_.all.empty(),
+               !dialect.has_own_values),
       helpers_(dialect.helpers),
       dialect_(dialect),
       callbacks_(1),

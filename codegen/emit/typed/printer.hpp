@@ -42,7 +42,7 @@ class Printer {
     std::string_view taken;        // With a space before and after each name that a variable may not have.
     std::string_view flag_type;    // What starts the declaration of a boolean that changes.
     std::string_view bare_return;  // With no value.
-    bool can_keep_marks = false;   // On the values that are made from a secret.
+    bool has_own_values = false;   // hag's, which keep the marks of secrets and the digits of long integers.
   };
 
   // A variable that holds the function's result, once a callback has given it one.

@@ -14,12 +14,12 @@ class Refusals(TargetTest):
         return done.stderr
 
     def test_each_is_named_once_with_its_own_line_and_none_is_hidden(self):
-        self.write("lib.hag", "fn id() { return 9007199254740993 }")
-        lines = ['import "lib.hag"', 'import "std/forms"', "before each { print 9007199254740995 }",
-                 *(f'test "{n}" {{ print 9007199254740997 + id() }}' for n in range(12))]
+        self.write("lib.hag", 'fn fine() { return ask "3" }')
+        lines = ['import "lib.hag"', 'import "std/forms"', 'before each { print ask "5" }',
+                 *(f'test "{n}" {{ print [ask "7", fine()] }}' for n in range(12))]
         said = self.refusal("\n".join(lines), "playwright")
-        self.assertEqual(re.findall(r"(\w+\.hag:\d+): the long integer \d+(\d) has no equivalent in Playwright\n", said),
-                         [("lib.hag:1", "3"), ("script.hag:3", "5"), *((f"script.hag:{n}", "7") for n in range(4, 16))])
+        self.assertEqual(re.findall(r"(\w+\.hag:\d+): `ask`, which needs a model, has no equivalent in Playwright\n", said),
+                         ["lib.hag:1", *(f"script.hag:{n}" for n in range(3, 16))])
 
     def test_a_variable_of_an_import_is_not_taken_for_the_scripts_own(self):
         self.write("lib.hag", "let limit = 3\nfn most() { return limit }")
@@ -34,9 +34,12 @@ class Refusals(TargetTest):
             said = self.refusal("\n".join([*safe, *leaking, "print [css (pin[0])]"]), target)
             self.assertEqual(re.findall(r"script.hag:(\d+): hiding a part of a secret", said), [str(line) for line in lines])
 
-    def test_playwright_keeps_no_checkpoint(self):
-        self.assertIn("script.hag:2: a `parallel for` that may have a `checkpoint` has no equivalent in Playwright",
-                      self.refusal('print 1\nparallel for n in [1] using {checkpoint: "job"} {\n  print n\n}', "playwright"))
+    def test_playwright_keeps_no_part_of_a_secret_in_a_checkpoint(self):
+        loops = ['parallel for n in split(pin, "") using {checkpoint: "a"} { press n }', 'let first = pin[0]',
+                 'let all_ = parallel for n in [1] using {checkpoint: "b"} { return pin[n] }',
+                 'parallel for n in [1] using {checkpoint: "c"} { press first }']
+        said = self.refusal("\n".join(["secret pin", *loops]), "playwright")
+        self.assertEqual(re.findall(r"script.hag:(\d+): hiding a part of a secret", said), ["2", "4", "5"])
 
     def test_playwright_has_no_model(self):
         self.assertIn("script.hag:2: `ask`, which needs a model, has no equivalent in Playwright",

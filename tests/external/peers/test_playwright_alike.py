@@ -43,11 +43,11 @@ CASES = [
 
 
 class Alike(PlaywrightTest):
-    def both(self, source, *flags):
+    def both(self, source, *flags, status=1):
         """What each test printed, or None if it failed, which must be the same in hag and in Playwright."""
         self.write("alike.hag", source)
         self.settings["HAG_BASE_URL"] = self.site.url
-        ran = self.hag("run", "alike.hag", "--json", "alike.json", "--jobs", "1", *flags, status=1, env=self.settings)
+        ran = self.hag("run", "alike.hag", "--json", "alike.json", "--jobs", "1", *flags, status=status, env=self.settings)
         self.ours = list(self.site.requests)
         self.site.requests.clear()
         self.hag("gen", "alike.hag", "-o", "alike.spec.ts")
@@ -107,6 +107,26 @@ class Alike(PlaywrightTest):
               parallel for n in [1] { open "/alike.html" }
             }""")
         self.assertEqual(found, ['[["tapped", "sent", [412, "Asia/Tokyo"]], ["tapped", "sent", [412, "Asia/Tokyo"]]]\n', None])
+
+    def test_long_integers(self):
+        self.write("page.html", "<input><p>9,007,199,254,740,993</p>")
+        self.write("order.json", '{"id": 9007199254740993, "state": "open"}')
+        self.serve(self.folder)
+        self.settings["HAG_PARAM_GIVEN"] = "9007199254740995"
+        passing = [
+            'let n = number(text of css "p")\nfill css "input" with n + 2\nprint [value of css "input", -n, n / 3, n / 2, n - n, n * 0.5, n % 10]',
+            'print [given + 1, abs(-id) - 1, sum([id, id]) / 2, round(id, -2), ceil(id) == id, [1e20] == [100000000000000000000], id / 1e15 * 1s]',
+            'print [js "typeof n + (n + 1n)" using {n: id}, (js "[2 ** 62]")[0] + 1, (js "1e20") + 1, 3 * 3002399751580331 * 512, 1 / 1e5]',
+            'output [parse_json(\'{"digits": "1", "a": "9007199254740993", "b": [9007199254740991, -9007199254740992]}\'), 1e20, 1 / 1e5, /a/i, 1s]',
+            'write_json("a.json", [id])\nwrite_csv("a.csv", [[-id]])\nprint [read_json("a.json"), read_text("a.csv")]',
+            'patch_response("**/order.json", {json: {next: id + 1}})\nprint js "fetch(\'/order.json\').then((one) => one.text())"',
+            'init_script("window.kept = typeof n + n", {n: id})\nreload\nprint js "kept"',
+            'try { range(id, id + 2) } catch { print "too long" }\ntry { print id * 1e308 } catch { print "too large" }',
+        ]
+        failing = ["expect id == id - 1", "print id % 0", "print [1][id]", 'print id + parse_json(\'"1"\')', "print random_integer(1, id)"]
+        found = self.both('param given = 1\nlet id = http_get("/order.json").json.id\n' +
+                          "".join(f'test "{at}" {{\nopen "/page.html"\n{steps}\n}}\n' for at, steps in enumerate(failing + passing)), status=2)
+        self.assertEqual([printed is None for printed in found], [True] * len(failing) + [False] * len(passing))
 
     def test_a_step_keeps_to_its_fingerprint(self):
         form = "<h1>Cart</h1><p id=said></p>" + "".join(f'<button id={id} onclick="said.textContent = textContent">{{}}</button>' for id in "ab")

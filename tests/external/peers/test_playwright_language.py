@@ -10,10 +10,8 @@ from external.peers.test_playwright import PlaywrightTest
 from language.parallel.common import ERROR_PAGES, Shop
 
 DO_NOT_APPLY = {
-    **dict.fromkeys(["meaning/checkpoint", "meaning/checkpoint-twice"], "Node.js cannot lock a checkpoint"),
     **dict.fromkeys(["meaning/no-model", "meaning/bodies"], "it needs a model"),
     **dict.fromkeys(["browser/secrets", "meaning/secrets", "meaning/lists"], "it prints parts of a secret, which `hag gen` refuses"),
-    **dict.fromkeys(["functions/long-integers", "functions/number-locales"], "JavaScript's numbers cannot hold a long integer"),
     "meaning/no-silent-conversion": "TypeScript's compiler refuses its wrong types",
 }
 # These print the messages of errors, whose wording is not hag's.
