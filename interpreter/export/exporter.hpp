@@ -71,6 +71,7 @@ class Exporter {
   Term term_of(const grammar::FieldAccess& access);
   Term term_of(const grammar::Call& call);
   Term term_of(const grammar::Awaited& awaited);
+  bool can_stand_apart(const Flow& flow) const;
   Term term_of(const grammar::Read& read);
   Term term_of(const grammar::ObjectLiteral& object);
   Term term_of(const grammar::Interpolation& text);

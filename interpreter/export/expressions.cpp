@@ -66,10 +66,16 @@ Term Exporter::term(const Expression& expression) {
           const auto* asked = form.operand->template as<grammar::AiStep>();
           return asked != nullptr ? term_of(*asked, true) : Term{Operation{"not", {term(*form.operand)}}};
         } else if constexpr (std::is_same_v<Form, grammar::JavaScript>) {
+          Read script{Query::Kind::script, {}, {term(*form.code)}};
           const Term bindings = form.bindings ? term(*form.bindings) : Term{ir::ObjectTerm()};
-          const auto* object = bindings.as<ir::ObjectTerm>();
-          if (object == nullptr) return unsupported("js … using (…)");
-          return {Read{Query::Kind::script, {}, {term(*form.code)}, *object}};
+          if (const auto* object = bindings.as<ir::ObjectTerm>()) {
+            script.bindings = *object;
+          } else if (is_for_recording_ || scope_ || is_in_each_) {
+            return unsupported("js … using (…)");
+          } else {
+            script.argument.push_back({ir::CallTerm{"merge", {bindings, {ir::ObjectTerm()}}}});
+          }
+          return {std::move(script)};
         } else {
           static_assert(std::is_same_v<Form, grammar::Each>);
           Term rows = scoped(term(*form.locator));
@@ -93,13 +99,44 @@ Term Exporter::term(const Expression& expression) {
   return made;
 }
 
-// Its block goes before the statement, unless that would change what happens first.
+// Its block goes before the statement, or into a function if that would change what happens first.
 Term Exporter::term_of(const grammar::Awaited& awaited) {
-  if (before_ == nullptr || has_read_)
-    return unsupported(awaited.url ? "response (in this place)" : "download (in this place)");
   const std::string name = fmt::format("{}_{}", awaited.url ? "reply" : "file", ++answers_);
-  add_awaited(name, awaited, *before_);
-  return {ir::Variable{name}};
+  if (before_ != nullptr && !has_read_) {
+    add_awaited(name, awaited, *before_);
+    return {ir::Variable{name}};
+  }
+  const Override before(before_, nullptr);
+  ir::Function function{"await_" + name};
+  add_awaited(name, awaited, function.flow);
+  append(function.flow, ir::Jump{"return", {ir::Variable{name}}});
+  if (is_for_recording_ || is_in_check_ || is_in_each_ || !can_stand_apart(function.flow))
+    return unsupported(awaited.url ? "response (in this place)" : "download (in this place)");
+  ir::CallTerm call{function.name};
+  for (const std::string& variable : free_names_of(function.flow, {}).read) {
+    function.parameters.push_back(variable);
+    call.arguments.push_back({ir::Variable{variable}});
+  }
+  append(bodies_, std::move(function));
+  return {std::move(call)};
+}
+
+// Whether copies of the variables that it reads will do.
+bool Exporter::can_stand_apart(const Flow& flow) const {
+  const FreeNames free = free_names_of(flow, {});
+  if (!free.assigned.empty() || ir::variables_in(flow).contains("it")) return false;
+  const auto is_own_call = [&](const Term& part) {
+    return part.as<ir::CallTerm>() != nullptr && library_.find(part.as<ir::CallTerm>()->name) == nullptr;
+  };
+  const auto calls_function = [&](const ir::Statement& statement) {
+    bool calls = statement.as<ir::CallTerm>() != nullptr;
+    ir::for_each_term(statement, [&](const Term& term) { calls = calls || ir::has_part(term, is_own_call); });
+    return calls;
+  };
+  const auto is_shared = [&](const std::string& name) {
+    return module_->names_used_by_functions.contains(name);
+  };
+  return std::ranges::none_of(free.read, is_shared) || !ir::any_statement(flow, calls_function);
 }
 
 LocatorTerm Exporter::locator(const Expression& expression) {

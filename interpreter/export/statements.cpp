@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "codegen/emit/typed/outline.hpp"
 #include "grammar/characters.hpp"
 #include "interpreter/check/scopes.hpp"
 #include "interpreter/export/exporter.hpp"
@@ -146,11 +147,14 @@ void Exporter::add_test(const grammar::Statement& statement, Flow& flow) {
   if (test.rows) settings.push_back({"rows", term(*test.rows)});
   if (test.within) settings.push_back({"within", term(*test.within)});
   const Term options = test.options ? term(*test.options) : Term{ir::ObjectTerm()};
-  if (const auto* object = options.as<ir::ObjectTerm>()) {
-    std::ranges::copy_if(object->fields, std::back_inserter(settings),
-                         [](const ir::Field& field) { return field.name == "retries"; });
-  } else {
-    append(block.flow, CallTerm{"using (…)"});
+  const auto* object = options.as<ir::ObjectTerm>();
+  const Term* retries = object != nullptr ? codegen::option_of(*object, "retries") : nullptr;
+  if (object == nullptr) {
+    settings.push_back({"options", options});
+  } else if (retries != nullptr && constant_of(*retries).value_or(Value()).number_or(-1) >= 0) {
+    settings.push_back({"retries", *retries});
+  } else if (retries != nullptr) {
+    settings.push_back({"options", {ir::ObjectTerm{{{"retries", *retries}}}}});
   }
   Flow body = flow_of(test.block);
   const Act* first = body.empty() ? nullptr : body[0].as<Act>();

@@ -246,21 +246,29 @@ std::string CppPrinter::print_run(const Case& one, std::string_view name) {
   std::string call = function + (rows != nullptr ? "(row)" : "()");
   if (const int retries = retries_of(one); retries > 0)
     call = fmt::format("{}({}, [&] {{ return {}; }})", helpers_.use("retry"), retries + 1, call);
+  if (const Term* options = computed_options_of(one)) {
+    call = fmt::format("{}({}(), [&] {{ return {}; }})", helpers_.use("with_options"),
+                       print_source(one, "options_of_" + function, *options), call);
+  }
   if (recording_.has_tests_in_order)
     call = fmt::format("{}([&] {{ return {}; }}, keep_variables)", helpers_.use("in_order"), call);
   if (rows == nullptr) return call;
+  return fmt::format("{}({}(),{}[](const hag::Value& row) {{ return {}; }})", helpers_.use("each_row"),
+                     print_source(one, "rows_of_" + function, *rows), gap, call);
+}
 
-  const std::string source = temporary("rows_of_" + function);
+// Prints a function that computes a part of the test's first line, and gives its name.
+std::string CppPrinter::print_source(const Case& one, const std::string& name, const Term& value) {
+  std::string source = temporary(name);
   enter_scope();
   read_names_.clear();
   open_case(one, fmt::format("hag::Result<hag::Value> {}()", source));
-  if (!outline_.is_plain(*rows)) print_new_page();
+  if (!outline_.is_plain(value)) print_new_page();
   print_top_level(one);
-  out_.add("return " + code_of(*rows).text + ";");
+  out_.add("return " + code_of(value).text + ";");
   out_.close();
   leave_scope();
-  return fmt::format("{}({}(),{}[](const hag::Value& row) {{ return {}; }})", helpers_.use("each_row"),
-                     source, gap, call);
+  return source;
 }
 
 std::string CppPrinter::entry_points(std::string_view name, const std::vector<std::string>& cases) {

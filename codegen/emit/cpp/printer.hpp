@@ -28,6 +28,7 @@ class CppPrinter : public Printer {
   void print_case(const Case& one, const std::string& name);
   void print_parts(const Case& one);
   // Prints its functions, and gives the call that runs it.
+  std::string print_source(const Case& one, const std::string& name, const Term& value);
   std::string print_run(const Case& one, std::string_view name);
   void print_inputs(const Case& one);
   void print_new_page();

@@ -236,6 +236,10 @@ std::string CppPrinter::script_call(const Read& read) {
   const Shape shape = outline_.has_marks ? Shape::any : Shape::text;
   std::vector<std::string> arguments = {code_as(read.argument.at(0), shape).text};
   if (!read.bindings.fields.empty()) arguments.push_back(fields_of(read.bindings));
+  // The mark of a secret may be on the object alone.
+  if (read.argument.size() > 1 && outline_.has_marks)
+    refuse("a computed `using` where a part of a secret is shown");
+  if (read.argument.size() > 1) arguments.push_back(code_of(read.argument[1]).receiver() + ".as_object()");
   return outline_.has_marks ? on_marks("js", {"page", listed(arguments)})
                             : "page.js(" + listed(arguments) + ")";
 }

@@ -14,6 +14,7 @@
 #include "embedded/page_plain.hpp"
 #include "embedded/page_script.hpp"
 #include "embedded/page_tracker.hpp"
+#include "embedded/playwright_checkpoints.hpp"
 #include "embedded/playwright_driver.hpp"
 #include "embedded/playwright_files.hpp"
 #include "embedded/playwright_fixtures.hpp"
@@ -42,7 +43,7 @@ using namespace ir;
 constexpr std::string_view taken_in_typescript =
     " AbortSignal BigInt CDPSession Extras Function Headers Intl Stub Symbol URLSearchParams WeakMap WeakSet"
     " consoleOf devtoolsOf extrasOf fetch parseInt requestsGiven requestsOf setTimeout stubsOf"
-    " browserDevtools messagesGiven messagesOf preludesOf zonesOf"
+    " browserDevtools setStubs messagesGiven messagesOf preludesOf zonesOf"
     " Array Boolean Browser BrowserContext Buffer Date JSON Map Set TextDecoder TypeError URL baseExpect "
     "browser kept_ fingerprints_ ElementHandle Error Frame Infinity Locator Math NaN Number Object Page "
     "Promise Proxy Record "
@@ -97,17 +98,18 @@ std::string with_own_code(std::string helpers) {
 }  // namespace
 
 PlaywrightPrinter::PlaywrightPrinter(const Recording& recording)
-    : Printer(recording,
-              {"Playwright",
-               {embedded::playwright_fixtures, embedded::playwright_page, embedded::playwright_driver,
-                embedded::playwright_locators, embedded::playwright_reads, embedded::playwright_steps,
-                embedded::playwright_tabs, embedded::playwright_sessions, embedded::playwright_values,
-                embedded::playwright_numbers, embedded::playwright_files, embedded::playwright_times,
-                embedded::playwright_network, embedded::playwright_surroundings,
-                embedded::playwright_parallel, embedded::playwright_screenshots},
-               taken_in_typescript,
-               "let",
-               "return;"}),
+    : Printer(
+          recording,
+          {"Playwright",
+           {embedded::playwright_fixtures, embedded::playwright_page, embedded::playwright_driver,
+            embedded::playwright_locators, embedded::playwright_reads, embedded::playwright_steps,
+            embedded::playwright_tabs, embedded::playwright_sessions, embedded::playwright_values,
+            embedded::playwright_numbers, embedded::playwright_files, embedded::playwright_times,
+            embedded::playwright_network, embedded::playwright_surroundings, embedded::playwright_parallel,
+            embedded::playwright_checkpoints, embedded::playwright_screenshots},
+           taken_in_typescript,
+           "let",
+           "return;"}),
       has_fixtures_(outline_.has_fixtures || outline_.surrounds_tests || cleans_up(recording.flow)),
       is_page_shared_(has_fixtures_ || (!outline_.functions.empty() &&
                                         std::ranges::any_of(outline_.verbs,
@@ -301,11 +303,19 @@ void PlaywrightPrinter::print_rows(const Case& one, const Term& rows) {
 void PlaywrightPrinter::print_test_of(const Case& one, std::string_view name) {
   out_.space();
   const int retries = retries_of(one);
+  const Term* options = computed_options_of(one);
+  const bool is_described = retries > 0 || options != nullptr;
   // Playwright would run the tests before it again.
-  if (retries > 0 && recording_.has_tests_in_order) refuse("`retries` among `tests in order`");
-  if (retries > 0) {
-    out_.open("test.describe(() => {");
-    out_.add(fmt::format("test.describe.configure({{ retries: {} }});", retries));
+  if (is_described && recording_.has_tests_in_order) refuse("`retries` among `tests in order`");
+  if (is_described) out_.open("test.describe(() => {");
+  if (retries > 0) out_.add(fmt::format("test.describe.configure({{ retries: {} }});", retries));
+  if (options != nullptr) {
+    enter_scope();
+    out_.open("{");
+    print_inputs(one);
+    out_.add("test.describe.configure({ retries: " + helper_call("retriesIn", {*options}).text + " });");
+    out_.close();
+    leave_scope();
   }
   if (const Term* rows = one.setting("rows")) {
     print_rows(one, *rows);
@@ -315,7 +325,7 @@ void PlaywrightPrinter::print_test_of(const Case& one, std::string_view name) {
     const int rank = ++title_ranks_[title];
     print_case(one, typescript_literal(rank == 1 ? title : fmt::format("{} ({})", title, rank)));
   }
-  if (retries > 0) out_.close("});");
+  if (is_described) out_.close("});");
 }
 
 Result<std::string> PlaywrightPrinter::file(std::string_view name) {

@@ -41,14 +41,6 @@ bool reads_text_of(const Term& field, const Term* target) {
   });
 }
 
-bool changes_emulation(const Statement* function) {
-  return any_statement(function->as<Function>()->flow, [](const Statement& statement) {
-    const auto* let = statement.as<Let>();
-    const auto* call = let != nullptr ? let->value.as<CallTerm>() : statement.as<CallTerm>();
-    return call != nullptr && (call->name == "emulate" || call->name == "throttle");
-  });
-}
-
 // A keyword that the helper `fitted` would not check, or "".
 std::string unknown_keyword(const Value& schema) {
   static const std::set<std::string_view> known = {"$schema", "$id",      "title", "description",
@@ -328,15 +320,6 @@ Code PlaywrightPrinter::schema_literal(const Term& json) {
 
 Code PlaywrightPrinter::parallel_call(const CallTerm& call) {
   const std::vector<Term>& given = call.arguments;
-  // The items share one context, so what one emulated would hold for the others too.
-  if (std::ranges::any_of(outline_.functions, changes_emulation))
-    return refuse(
-        "`parallel for` in a script that calls `emulate` or `throttle` in a loop's block or a function");
-  // They would share one clock too, and one clipboard that hag would not let them use.
-  for (const auto& called : outline_.builtins) {
-    if (called.first.ends_with("_clock") || called.first.ends_with("clipboard"))
-      return refuse(fmt::format("`parallel for` in a script that calls `{}`", called.first));
-  }
   std::vector<std::string> arguments = {"page", code_of(given.at(0)).text, code_of(given.at(1)).text};
   enter_scope();
   const std::string item = temporary("item");

@@ -17,6 +17,7 @@ namespace hag::codegen {
 //    instruction and an object that may have `type` (JSON text), `scope`, `max_steps`, `visual` and `within`.
 //  - A third operand of "each": a list of the fields that may not be null.
 //  - A time limit that is computed, as a step's option `within`.
+//  - Bindings of `js` that are computed, as a second argument, and likewise a test's setting `options`.
 //  - For a target that cannot link hag, two last operands of "every page": the calls into std/paging
 //    that give the first page and the next.
 inline constexpr char model_call_mark = '@';

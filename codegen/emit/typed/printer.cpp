@@ -105,6 +105,15 @@ int Printer::retries_of(const Case& one) {
   return static_cast<int>(std::clamp(retries, 0.0, 1000.0));
 }
 
+const Term* Printer::computed_options_of(const Case& one) {
+  const Term* options = one.setting("options");
+  origin_ = one.origin;
+  if (options != nullptr && (outline_.set_up || !outline_.is_plain(*options) ||
+                             variables_in({{Let{.value = *options}}}).contains(one.test->name)))
+    refuse("a test whose options need its row, the page, a function or code outside the tests");
+  return options;
+}
+
 void Printer::print(const Let& let) {
   const Term limited =
       let.within ? Term{CallTerm{form::within, {{Value(*let.within)}, let.value}}} : let.value;

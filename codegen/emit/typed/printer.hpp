@@ -90,6 +90,8 @@ class Printer {
   static std::vector<const Flow*> clean_ups_of(const Case& one);
   // How many more times a test that fails is run.
   int retries_of(const Case& one);
+  // What that is computed from instead, if anything.
+  const Term* computed_options_of(const Case& one);
 
   Code binary(const Code& left, std::string_view op, const Code& right, Binding binding) const;
   // Nothing for an operator that is not `and`, `or` or `not`.

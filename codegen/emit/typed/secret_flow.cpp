@@ -100,7 +100,12 @@ class SecretFlow {
         "to_json", "to_object",     "trim", "upper", "url_encode", "values", "with_query"};
     if (call.name == form::parallel) {
       variables_[form::given] = share_of(call.arguments[0]);
-      return share_of(call.arguments[2]);
+      const Share items = variables_[form::given];
+      const Share results = share_of(call.arguments[2]);
+      // A checkpoint has the results, and digests of the items and variables, which are easy to guess.
+      if (call.arguments.size() > 4)
+        note_shown(std::max({items, results, share_of(call.arguments[1]), share_of(call.arguments[4])}));
+      return results;
     }
     const Function* function = outline_.function_named(call.name);
     Share most = Share::none;

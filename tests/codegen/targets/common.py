@@ -82,7 +82,7 @@ class TargetTest(HagTest):
         self.serve(self.folder)
         self.settings |= {"HAG_PARAM_PATIENCE": "4s", "HAG_SECRET_TOKEN": "t0ken-of-mine"}
         printed = self.hag("run", "forms.hag", env=self.settings).stdout
-        self.assertEqual(printed, '["my own", 15, 0, 8s, 2s, -1s, "duration"]\n201\nnot yet\n{name: "Ada", note: null, age: null}\n200\n')
+        self.assertEqual(printed, '["my own", 15, 0, 8s, 2s, -1s, "duration"]\n201\n[0, 202, 1]\nnot yet\n{name: "Ada", note: null, age: null}\n200\n')
         return printed
 
     def serve(self, pages):

@@ -37,7 +37,7 @@ class Refusals(TargetTest):
     def test_playwright_keeps_no_part_of_a_secret_in_a_checkpoint(self):
         loops = ['parallel for n in split(pin, "") using {checkpoint: "a"} { press n }', 'let first = pin[0]',
                  'let all_ = parallel for n in [1] using {checkpoint: "b"} { return pin[n] }',
-                 'parallel for n in [1] using {checkpoint: "c"} { press first }']
+                 'parallel for n in [1] using {checkpoint: "c"} { press (first) }']
         said = self.refusal("\n".join(["secret pin", *loops]), "playwright")
         self.assertEqual(re.findall(r"script.hag:(\d+): hiding a part of a secret", said), ["2", "4", "5"])
 

@@ -5,6 +5,7 @@ import shutil
 
 from codegen.targets.common import HERE
 from external.peers.test_playwright import PlaywrightTest
+from language.parallel.common import Shop
 
 SAID = '\nprint text of css "#said"'
 FAILS = None
@@ -108,6 +109,38 @@ class Alike(PlaywrightTest):
             }""")
         self.assertEqual(found, ['[["tapped", "sent", [412, "Asia/Tokyo"]], ["tapped", "sent", [412, "Asia/Tokyo"]]]\n', None])
 
+    def test_a_parallel_loop_takes_over_its_surroundings_and_gives_none_back(self):
+        self.write("page.html", "<p>real</p>")
+        self.site = self.enterContext(Shop(self.folder))
+        self.settings = {}
+        seen = 'js "[new Date().getFullYear(), document.body.innerText, navigator.language, window.mark ?? 0]"'
+        loop = 'parallel for n in [1] {{\n{}\nopen "/page.html"\nreturn ' + seen + "\n}}"
+        changes = 'set_clock("2031-06-01T00:00:00Z")\nstub("**/page.html", {body: "stubbed"})\nemulate({locale: "fr"})\ninit_script("window.mark = 1")'
+        tests = [f"{changes}\nprint {loop.format('')}",
+                 f'set_clock("2020-06-01T00:00:00Z")\nprint {loop.format(changes)}\nreload\nprint {seen}',
+                 'set_headers({"X-Team": "red"})\nprint parallel for n in [1] {\nopen "/item/1"\nreturn text of css "p" contains "red"\n}',
+                 'parallel for n in [1] {\nopen "/page.html?item"\nthrottle({offline: true})\n}\nreload\nprint len(requests("?item"))',
+                 'dialog accept\nprint parallel for n in [1] {\nopen "/page.html"\nreturn js "confirm()"\n}\nprint js "confirm()"',
+                 'parallel for n in [1] { open "/page.html" }\nset_clipboard("mine")\nprint clipboard()',
+                 'parallel for n in [1] { open "/page.html" }\nprint clipboard()',
+                 'parallel for n in [1] {\nopen "/page.html"\nset_clipboard("theirs")\n}',
+                 'parallel for n in [1, 2] {\nopen "/page.html"\nscreenshot "one.png"\n}']
+        found = self.both("".join(f'test "{at}" {{\nopen "/page.html"\n{steps}\n}}\n' for at, steps in enumerate(tests)), status=2)
+        self.assertEqual(found[0], '[[2031, "stubbed", "fr", 1]]\n')
+        self.assertRegex(found[1], r'\n\[2020, "real", "[^f].*", 0\]\n')
+        self.assertEqual(found[2:], ["[true]\n", "0\n", "[false]\ntrue\n", "mine\n", None, None, None])
+
+    def test_retries_that_are_computed(self):
+        self.serve(self.folder)
+        self.settings["HAG_PARAM_TRIES"] = "2"
+        self.both("""
+            param tries = 0
+            let usual = {retries: tries - 1, tags: "slow"}
+            test "a" using {retries: tries} { expect http_post("/_/echo?a").status == 0 }
+            test "b" using usual { expect http_post("/_/echo?b").status == 0 }""")
+        for requests in self.ours, self.site.requests:
+            self.assertEqual("".join(sorted(line.partition("?")[2][:1] for line in requests)), "aaabb")
+
     def test_long_integers(self):
         self.write("page.html", "<input><p>9,007,199,254,740,993</p>")
         self.write("order.json", '{"id": 9007199254740993, "state": "open"}')
@@ -123,7 +156,8 @@ class Alike(PlaywrightTest):
             'init_script("window.kept = typeof n + n", {n: id})\nreload\nprint js "kept"',
             'try { range(id, id + 2) } catch { print "too long" }\ntry { print id * 1e308 } catch { print "too large" }',
         ]
-        failing = ["expect id == id - 1", "print id % 0", "print [1][id]", 'print id + parse_json(\'"1"\')', "print random_integer(1, id)"]
+        failing = ["expect id == id - 1", "print id % 0", "print count of text (id)",
+                   "print [1][id]", 'print id + parse_json(\'"1"\')', "print random_integer(1, id)"]
         found = self.both('param given = 1\nlet id = http_get("/order.json").json.id\n' +
                           "".join(f'test "{at}" {{\nopen "/page.html"\n{steps}\n}}\n' for at, steps in enumerate(failing + passing)), status=2)
         self.assertEqual([printed is None for printed in found], [True] * len(failing) + [False] * len(passing))

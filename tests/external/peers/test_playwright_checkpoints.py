@@ -35,11 +35,11 @@ JOB = """
     test "changed" { job("changed", false, label) }
     test "afterwards" {
       try { job("afterwards") } catch {}
-      append_jsonl("summary.jsonl", 1)
+      append_jsonl("summary.jsonl", {n: 1})
     }
-    test "secret" { print len(parallel for n in [1] using {checkpoint: "secret.job"} { return token }) }
+    test "secret" { print parallel for n in [1] using {checkpoint: "secret.job"} { return token } }
     test "duration" { print parallel for n in [1] using {checkpoint: "duration.job"} { return 1s } }
-    test "own" { parallel for n in [1] using {checkpoint: "own.job"} { append_jsonl("./own.job", n) } }
+    test "own" { parallel for n in [1] using {checkpoint: "own.job"} { append_jsonl("./own.job", {n: n}) } }
 """
 
 
