@@ -59,6 +59,11 @@ class Cpp(TargetTest):
         printed = self.open_forms()
         self.assertEqual(self.execute(*program("targets/forms"), env=self.settings).stdout, printed)
 
+    def test_retries_that_are_computed(self):
+        settings = {"HAG_PARAM_TRIES": "2"}
+        self.assertEqual(self.execute(*program("targets/retries"), status=1, env=settings).stdout, "a\na\na\nb\nb\n")
+        self.assertEqual(self.execute(*program("targets/retries"), status=2).stdout, "a\n")
+
     def test_any_text_survives(self):
         self.assertEqual(values_in(self.execute(*program("targets/hostile")).stdout), hostile.output())
 
