@@ -7,20 +7,22 @@
 #include <set>
 
 #include "runtime/core/text.hpp"
+#include "runtime/core/value_index.hpp"
 
 namespace hag::cli {
 namespace {
 
 // A name becomes a folder's, also where letter case does not count.
 Result<std::vector<std::string>> project_names(const SettingsFile& file) {
-  static const RE2 form(R"([\pL\pN][\pL\pN_-]{0,49})");
+  static const RE2 form(R"([\pL\pN][\pL\pN_-]*)");
+  constexpr size_t longest = 50;
   std::vector<std::string> names;
   std::set<std::string> seen;
   if (!file.content["projects"].is(Value::Type::object)) return names;
   for (const auto& [name, settings] : file.content["projects"].as_object()) {
     if (name == "//") continue;
     const std::string place = file.place_of("/projects/" + name);
-    if (!RE2::FullMatch(name, form)) {
+    if (!RE2::FullMatch(name, form) || count_characters(name) > longest) {
       return usage_error(fmt::format("{}: a project cannot be named {}", place, quote(name)),
                          {"a name has up to 50 letters, digits, `-` and `_`, as in `small-phone`"});
     }

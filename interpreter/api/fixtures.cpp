@@ -77,7 +77,10 @@ Result<void> in_context(Page& page, const std::string& name, const PageAction& b
 Result<void> clean_up(Page& page, PageAction block) {
   if (fixtures == nullptr) return usage_error("clean_up() works only inside with_fixtures()");
   if (is_signing_in) return tl::unexpected(interpreter::clean_up_in_session());
-  fixtures->clean_ups.emplace_back(&page, std::move(block));
+  fixtures->clean_ups.emplace_back(
+      &page, [block = std::move(block), sessions = page.context().sessions](Page& there) {
+        return interpreter::return_to_sessions(there, sessions).and_then([&] { return block(there); });
+      });
   return {};
 }
 

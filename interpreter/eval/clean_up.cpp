@@ -3,9 +3,11 @@
 
 #include <fmt/format.h>
 
+#include "interpreter/eval/contexts.hpp"
 #include "interpreter/eval/evaluator.hpp"
 #include "interpreter/eval/time_limit.hpp"
 #include "runtime/browser/context/context.hpp"
+#include "runtime/browser/context/users.hpp"
 #include "runtime/browser/steps/storage_state.hpp"
 
 namespace hag::interpreter {
@@ -85,7 +87,11 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::CleanUp& clean_up
   }
   note_action();
   note_step();
-  clean_ups_.push_back({&clean_up.block, head, {frame_.module, locals_.visible(frame_.floor)}, context_});
+  clean_ups_.push_back({&clean_up.block,
+                        head,
+                        {frame_.module, locals_.visible(frame_.floor)},
+                        context_,
+                        page_ ? page_->context().sessions : browser::SignedIn()});
   return Flow::next;
 }
 
@@ -96,7 +102,11 @@ Result<void> Evaluator::run_last_clean_up() {
   const Locals::Block scope(locals_);
   for (const auto& [name, value] : due.scene.locals) locals_.declare(grammar::number_of_name(name), value);
   return in_group(GroupStarted::Kind::block, "clean up", due.head, [&] {
-    const auto work = [&] { return run_block(*due.block); };
+    const auto work = [&]() -> Result<void> {
+      if (!due.sessions.empty())
+        HAG_TRY(at(due.head, return_to_sessions(*HAG_TRY(page(due.head)), due.sessions)));
+      return run_block(*due.block);
+    };
     return due.context.empty() ? work() : in_context(due.context, due.head, work);
   });
 }
@@ -125,6 +135,10 @@ Result<Leftovers> Evaluator::leave_over() {
   const auto keep = [&](const std::string& name, Page* open) -> Result<void> {
     if (open == nullptr) return {};
     browser::Context& context = open->context();
+    // The next page begins with the sessions that are in force now.
+    for (DueCleanUp& due : clean_ups_) {
+      if (due.context == name) due.sessions = browser::replaced_among(context, std::move(due.sessions));
+    }
     left.sessions[name] =
         HAG_TRY(browser::capture_session(context, context.deadline(context.options().load_timeout)));
     return {};

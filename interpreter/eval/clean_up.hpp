@@ -13,7 +13,8 @@ struct DueCleanUp {
   const grammar::Block* block;
   grammar::Span head;
   Scene scene;
-  std::string context;  // Empty for the test's own.
+  std::string context;                    // Empty for the test's own.
+  std::map<std::string, Value> sessions;  // That context's, when it was reached.
 };
 
 // What a file's top level leaves for the time after its last test. Holds live credentials.

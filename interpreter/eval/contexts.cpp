@@ -9,6 +9,7 @@
 #include "interpreter/eval/evaluator.hpp"
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/context/step_observer.hpp"
+#include "runtime/browser/context/users.hpp"
 #include "runtime/browser/steps/storage_state.hpp"
 #include "runtime/core/text.hpp"
 
@@ -24,9 +25,20 @@ Result<void> check_context(const std::string& name, size_t others, bool is_in_se
 }
 
 void pass_between_contexts(int next_ref, Page& to) {
-  to.context().next_ref = std::max(to.context().next_ref, next_ref);
+  browser::Context& context = to.context();
+  if (next_ref > context.next_ref)
+    context.ref_owners[std::exchange(context.next_ref, next_ref)] = browser::another_context;
   // What another user did may have changed what a loop has read ahead.
   ReadingLoop::read_afresh(to);
+}
+
+Result<void> return_to_sessions(Page& page, const browser::SignedIn& earlier) {
+  browser::Context& context = page.context();
+  for (const auto& [name, session] : browser::replaced_among(context, earlier)) {
+    HAG_TRY(browser::make_way_for_session(context, name, session));
+    HAG_TRY(browser::restore_session(context, session, context.deadline(context.options().load_timeout)));
+  }
+  return {};
 }
 
 void add_context_hint(Error& error, const std::string& name) {

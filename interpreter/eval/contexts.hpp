@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hag/page.hpp>
+#include <map>
 #include <string>
 
 namespace hag::interpreter {
@@ -13,6 +14,9 @@ Result<void> check_context(const std::string& name, size_t others, bool is_in_se
 
 // Call it when steps move from one context to another, so that no two elements get the same reference.
 void pass_between_contexts(int next_ref, Page& to);
+
+// For a clean-up, which runs as the user that it was reached as. `earlier` are the page's sessions from then.
+Result<void> return_to_sessions(Page& page, const std::map<std::string, Value>& earlier);
 
 // `name` is masked.
 void add_context_hint(Error& error, const std::string& name);

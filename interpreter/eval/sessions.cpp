@@ -72,6 +72,7 @@ Result<Evaluator::Flow> Evaluator::execute_form(const grammar::Session& session,
 // failure, that context lasts as long as the error does, for the screenshot.
 Result<Value> Evaluator::sign_in(const grammar::Session& session, const std::string& name, Span span) {
   const Override inside(in_session_, true);
+  if (page_) next_ref_ = page_->context().next_ref;
   const Override apart(page_, nullptr);
   using enum browser::SessionStage;
   Page* used = HAG_TRY(page(span));

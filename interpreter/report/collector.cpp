@@ -82,6 +82,23 @@ void Collector::Draft::add(Moment moment, Duration elapsed) {
     watch.forget(timeline.extract(timeline.lower_bound(moments_at_each_end)).key());
 }
 
+void Collector::Draft::note_last_step(const Event& event) {
+  const auto is_context = [](const GroupStarted& group) {
+    return group.kind == GroupStarted::Kind::block && group.name.starts_with("context ");
+  };
+  if (const auto* group = std::get_if<GroupStarted>(&event); group != nullptr && is_context(*group))
+    open_contexts.push_back(group->name);
+  if (const auto* done = std::get_if<GroupFinished>(&event);
+      done != nullptr && is_context(done->group) && !open_contexts.empty())
+    open_contexts.pop_back();
+  const auto* step = std::get_if<StepFinished>(&event);
+  if (step == nullptr) return;
+  Moment moment = moment_of(*step);
+  if (!open_contexts.empty()) moment.text = open_contexts.back() + ": " + moment.text;
+  last_steps.push_back(placed(std::move(moment), step->elapsed));
+  if (last_steps.size() > most_last_steps) last_steps.pop_front();
+}
+
 void Collector::Draft::end_attempt() {
   if (moments > timeline.size())
     attempt.left_out.push_back(
@@ -117,11 +134,7 @@ void Collector::on_event(int lane, const Event& event) {
   }
   if (const auto* step = std::get_if<AiStepDone>(&event); step != nullptr && step->by != AiStepDone::By::lock)
     draft.attempt.paid_steps.push_back(*step);
-  if (const auto* step = std::get_if<StepFinished>(&event);
-      step != nullptr && detail_ != Detail::outcomes && !draft.attempt.failed_ms) {
-    draft.last_steps.push_back(draft.placed(moment_of(*step), step->elapsed));
-    if (draft.last_steps.size() > most_last_steps) draft.last_steps.pop_front();
-  }
+  if (detail_ != Detail::outcomes && !draft.attempt.failed_ms) draft.note_last_step(event);
   if (detail_ == Detail::evidence) add_to_timeline(draft, event);
 }
 

@@ -48,12 +48,14 @@ class Collector : public interpreter::Reporter {
     std::vector<size_t> open_groups;
     std::map<std::string, ScreenshotCompared> mismatches;  // By baseline, unless it matched later.
     std::deque<Moment> last_steps;                         // Up to the failure.
+    std::vector<std::string> open_contexts;                // Their opening words.
     std::optional<Secrets> secrets;                        // Once there is a page.
     PageWatch watch;
     bool is_in_parallel_loop = false;
 
     Moment placed(Moment moment, Duration elapsed) const;
     void add(Moment moment, Duration elapsed = {});
+    void note_last_step(const Event& event);
     void end_attempt();
   };
 

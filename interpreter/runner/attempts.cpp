@@ -75,7 +75,7 @@ class Trial {
     if (job_.test != nullptr) {
       run_part(stop, [&] { return evaluator_.run_test(*job_.test, job_.row); });
       clean_up(grammar::Hook::When::after_each);
-      if (!first_error_) result.globals = std::make_shared<const Globals>(std::move(evaluator_.globals()));
+      result.globals = std::make_shared<const Globals>(std::move(evaluator_.globals()));
       return;
     }
     if (job_.leftovers) {

@@ -273,11 +273,8 @@ class Group {
       }
       const std::string stop = reason_not_to_run();
       const JobResult result = run_test(job, variables, stop.empty() ? failure : stop, lane);
-      if (result.verdict.status == Verdict::Status::failed) {
-        failure = "an earlier test of its file failed";
-      } else if (result.globals) {
-        variables = result.globals;
-      }
+      if (result.verdict.status == Verdict::Status::failed) failure = "an earlier test of its file failed";
+      if (result.globals) variables = result.globals;
     }
   }
 

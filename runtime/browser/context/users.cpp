@@ -61,6 +61,14 @@ Result<void> make_way_for_session(Context& context, const std::string& name, con
   return {};
 }
 
+SignedIn replaced_among(const Context& context, SignedIn earlier) {
+  std::erase_if(earlier, [&](const auto& one) {
+    const auto now = context.sessions.find(one.first);
+    return one.second.is_null() || (now != context.sessions.end() && !now->second.is_null());
+  });
+  return earlier;
+}
+
 Result<void> check_user(Context& context, const Step& step) {
   const auto is_replaced = [](const auto& one) { return one.second.is_null(); };
   const auto former = std::ranges::find_if(context.sessions, is_replaced);

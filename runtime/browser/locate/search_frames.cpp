@@ -3,6 +3,7 @@
 
 #include "runtime/browser/context/loading.hpp"
 #include "runtime/browser/context/script.hpp"
+#include "runtime/browser/context/users.hpp"
 #include "runtime/browser/locate/search.hpp"
 #include "runtime/core/locators.hpp"
 
@@ -88,6 +89,10 @@ Result<std::vector<Local>> Search::resolve(const Locator& locator, const Local& 
 
 Result<std::vector<Local>> Search::resolve_bound(const Locator& locator, const TabPtr& tab) {
   const FrameRef home{tab, frame_of(context_, locator.node().name)};
+  if (frame_of(context_, locator.node().name) == another_context) {
+    return usage_error("this element was found in another context, and belongs to that one's page",
+                       {"use it inside the `context` that found it, or find it again here"});
+  }
   if (locator.node().parts.empty()) {
     return std::vector<Local>{{context_.state_of(home) ? home : top_of(tab), locator}};
   }

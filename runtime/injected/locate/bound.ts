@@ -1,12 +1,13 @@
 // The items of `all`: elements that stay themselves when the page rebuilds or recycles them.
 import { version } from "../activity";
 import { attribute, closest, matches, parentOf, renderedText, tagOf } from "../dom";
-import { isSameRecord, watchInputs, type Listing } from "./identity";
+import { fullTextOf, isSameRecord, showsTyping, watchInputs, type Listing } from "./identity";
 import type { BoundLocator } from "./locator";
 import { elementOf, refOf } from "./refs";
 import { remembered } from "../still";
 
 // A signature is "LEVELS:HASH", a hash of what the element and its ancestor that many levels up show.
+// With "+" for ":", it also covers their fields, pictures and links, since the text alone did not tell them from the others.
 // One that ends in "~" was shared with another item, so it cannot tell them apart.
 const deepestRow = 8;
 const rowSelector = "li, tr, article, [role=row], [role=listitem], [role=article]";
@@ -37,10 +38,18 @@ function hash(text: string): string {
 
 const shownBy = remembered(renderedText);
 
-const hashOf = remembered((element: Element): string => {
-  const marks = ["aria-label", "alt", "title", "href"].map((name) => attribute(element, name));
-  return hash([tagOf(element), ...marks, shownBy(element)].join("\n"));
-});
+const heldBy = remembered(fullTextOf);
+
+const markedText = (element: Element): string =>
+  [tagOf(element), ...["aria-label", "alt", "title", "href"].map((name) => attribute(element, name)), shownBy(element)].join("\n");
+
+const hashes = {
+  ":": remembered((element: Element) => hash(markedText(element))),
+  "+": remembered((element: Element) => hash(`${markedText(element)}\n${heldBy(element)}`)),
+  // Without the small numbers, which may be ranks. No signature is of this kind.
+  "-": remembered((element: Element) => hash(markedText(element).replace(/\b\d{1,3}\b/g, ""))),
+};
+type Kind = keyof typeof hashes;
 
 function above(element: Element, levels: number): Element {
   let row = element;
@@ -48,8 +57,14 @@ function above(element: Element, levels: number): Element {
   return row;
 }
 
-function sign(element: Element, levels: number): string {
-  return `${String(levels)}:${levels === 0 ? hashOf(element) : hash(hashOf(element) + hashOf(above(element, levels)))}`;
+function sign(element: Element, levels: number, kind: Kind): string {
+  const hashOf = hashes[kind];
+  return String(levels) + kind + (levels === 0 ? hashOf(element) : hash(hashOf(element) + hashOf(above(element, levels))));
+}
+
+/** Its signature now, made in the way that `signature` was. */
+function signLike(signature: string, element: Element): string {
+  return sign(element, parseInt(signature), signature.includes("+") ? "+" : ":");
 }
 
 function levelsToRow(element: Element): number {
@@ -65,26 +80,32 @@ function listingOf(elements: Element[], signatures: string[]): Listing {
   if (new Set(rows).size < rows.length) rows = elements.map((one, at) => above(one, levels[at] ?? 0));
   const [alone] = rows.length === 1 ? rows : [];
   const beside = [alone?.previousElementSibling, alone?.nextElementSibling].flatMap((one) => (one && matches(one, rowSelector) ? [one] : []));
-  return { rows, texts: [...rows, ...beside].map((one) => shownBy(one)) };
+  const textOf = signatures.some((signature) => signature.includes("+")) ? heldBy : shownBy;
+  return { rows, texts: [...rows, ...beside].map((one) => textOf(one)) };
 }
 
 /** A reference and a signature for each element. */
 export function bind(elements: Element[]): [reference: string, signature: string][] {
-  const byLevels: (string | undefined)[][] = [];
+  const known = new Map<string, (string | undefined)[]>();
   /** The signature of each element that shares it with no other. */
-  const uniqueAt = (levels: number): (string | undefined)[] => {
-    const signatures = elements.map((one) => sign(one, levels));
+  const unique = (levels: number, kind: Kind): (string | undefined)[] => {
+    let found = known.get(String(levels) + kind);
+    if (found) return found;
+    const all = elements.map((one) => sign(one, levels, kind));
     const tally = new Map<string, number>();
-    for (const one of signatures) tally.set(one, (tally.get(one) ?? 0) + 1);
-    return signatures.map((one) => (tally.get(one) === 1 ? one : undefined));
+    for (const one of all) tally.set(one, (tally.get(one) ?? 0) + 1);
+    found = all.map((one) => (tally.get(one) === 1 ? one : undefined));
+    known.set(String(levels) + kind, found);
+    return found;
   };
 
   const signatures = elements.map((element, at) => {
     // Something that is alone in its list is known by its row; one that differs from its peers, by itself.
-    let levels = elements.length === 1 ? levelsToRow(element) : 0;
-    let signature: string | undefined;
-    for (; !signature && levels <= deepestRow; levels++) signature = (byLevels[levels] ??= uniqueAt(levels))[at];
-    return signature ?? `${sign(element, 0)}~`;
+    for (let levels = elements.length === 1 ? levelsToRow(element) : 0; levels <= deepestRow; levels++) {
+      const signature = unique(levels, "-")[at] ? sign(element, levels, ":") : unique(levels, "+")[at];
+      if (signature) return signature;
+    }
+    return `${sign(element, 0, ":")}~`;
   });
   const binding = { ...listingOf(elements, signatures), version: version(), signatures: new Map<string, Element>() };
   const now = watchInputs(binding.rows);
@@ -102,7 +123,9 @@ export function bind(elements: Element[]): [reference: string, signature: string
 export function isStillItself(reference: string, signature: string): boolean {
   const element = elementOf(reference);
   if (!element || !signature) return element !== null;
-  return isUntouched(reference, signature) || sign(element, parseInt(signature)) === signature.replace("~", "");
+  // A script can set a field's value with no sign of a change.
+  if (!signature.includes("+") && isUntouched(reference, signature)) return true;
+  return signLike(signature, element) === signature.replace("~", "");
 }
 
 /** Whether nothing at all has changed in its document since it got this signature. */
@@ -119,13 +142,17 @@ export function findBound(locator: BoundLocator, peers: () => Element[]): Elemen
   const signature = locator.text;
   if (signature === undefined || isStillItself(locator.name, signature)) return same;
 
-  const levels = parseInt(signature);
-  const isShared = signature.endsWith("~");
-  const successors = isShared ? [] : peers().filter((peer) => sign(peer, levels) === signature);
-  if (successors.length === 1) return successors;
   const entry = entryOf(element, signature);
+  const isSame = (): boolean => entry !== undefined && isSameRecord(entry.binding, entry.at, entry.since);
+  // Another row may have the value that was typed over, and is no successor for that.
+  const row = entry?.binding.rows[entry.at];
+  if (entry && row && signature.includes("+") && showsTyping(row, entry.since) && isSame()) return same;
+
+  const isShared = signature.endsWith("~");
+  const successors = isShared ? [] : peers().filter((peer) => signLike(signature, peer) === signature);
+  if (successors.length === 1) return successors;
   if (!element || !entry) return [];
   // A list may give an element to another record: one of the other items, or a new one.
-  const showsAnotherItem = !isShared && entry.binding.signatures.has(sign(element, levels));
-  return !showsAnotherItem && isSameRecord(entry.binding, entry.at, entry.since) ? same : [];
+  const showsAnotherItem = !isShared && entry.binding.signatures.has(signLike(signature, element));
+  return !showsAnotherItem && isSame() ? same : [];
 }

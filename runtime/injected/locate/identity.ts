@@ -1,5 +1,5 @@
 // Whether an item that has changed in place still shows the same record, or has been given another one.
-import { matches, renderedText } from "../dom";
+import { attribute, matches, renderedText } from "../dom";
 
 /** The rows of a list, and what they showed when it was read. `texts` may go on with those of other rows nearby. */
 export interface Listing {
@@ -13,14 +13,23 @@ const controls = "a, button, summary, label, [role=button], [role=link], [role=s
 
 // These count inputs, so that each says which was the last of its kind.
 let inputs = 0;
-let lastTyping = 0;
 const lastInside = new WeakMap<EventTarget, number>();
 const lastOn = new WeakMap<EventTarget, number>();
+
+const listed = new WeakSet<EventTarget>();
+/** Those that a step last acted in. What is typed next is for them, even if it goes into a dialog. */
+let rowsInHand: EventTarget[] = [];
+const lastTyped = new WeakMap<EventTarget, { at: number; text: string }>();
 
 function noteInput(event: Event): void {
   const path = event.composedPath();
   inputs++;
-  if (event instanceof InputEvent) lastTyping = inputs;
+  if (path.some((node) => listed.has(node))) rowsInHand = path.filter((node) => listed.has(node));
+  const [field] = path;
+  if (event instanceof InputEvent && field instanceof Element) {
+    const text = "value" in field ? String(field.value) : renderedText(field);
+    for (const row of rowsInHand) lastTyped.set(row, { at: inputs, text });
+  }
   for (const node of path) lastInside.set(node, inputs);
   const pressed = path.find((node) => node instanceof Element && matches(node, controls)) ?? path[0];
   if (pressed) lastOn.set(pressed, inputs);
@@ -28,6 +37,7 @@ function noteInput(event: Event): void {
 
 /** Gives a mark, for `isSameRecord` to tell the inputs that come after it. */
 export function watchInputs(rows: Element[]): number {
+  for (const row of rows) listed.add(row);
   for (const root of new Set(rows.map((row) => row.getRootNode()))) {
     for (const type of ["pointerdown", "click", "keydown", "input"]) root.addEventListener(type, noteInput, true);
   }
@@ -39,10 +49,22 @@ function wordsOf(text: string): Set<string> {
   return new Set(withoutAges.match(/[\p{L}\p{M}\p{N}]+(?:[-.,:/@_][\p{L}\p{M}\p{N}]+)*/gu));
 }
 
-/** A row that is being edited has its words in fields. */
-function wordsNowIn(row: Element): Set<string> {
-  const fields = [...row.querySelectorAll<HTMLInputElement>("input, textarea")];
-  return wordsOf([renderedText(row), ...fields.map(({ value }) => value)].join(" "));
+/** Its text, and what it holds in fields, pictures and links. Long parameters are left out, since they may be tokens that change. */
+export function fullTextOf(row: Element): string {
+  const parts = [row, ...Element.prototype.querySelectorAll.call(row, "input, textarea, img, a, [aria-label], [title]")].flatMap((one) => [
+    matches(one, "input:not([type=password], [type=hidden]), textarea") ? (one as HTMLInputElement).value : null,
+    ...["alt", "aria-label", "title"].map((name) => attribute(one, name)),
+    ...["href", "src"].map((name) => attribute(one, name)?.slice(0, 500).replace(/=[^&]{13,}/g, "")),
+  ]);
+  return [renderedText(row), ...parts.filter(Boolean)].join(" ");
+}
+
+/** Whether it shows what was last typed for it, after the mark `since`. */
+export function showsTyping(row: Element, since: number): boolean {
+  const typed = lastTyped.get(row);
+  if (!typed || typed.at <= since) return false;
+  const now = wordsOf(fullTextOf(row));
+  return [...wordsOf(typed.text)].every((word) => now.has(word));
 }
 
 /** It may be the row's place in the list, which stays when the record goes. */
@@ -72,7 +94,7 @@ function marksOf(listing: Listing, at: number): { marks: string[]; key: string[]
 export function isSameRecord(listing: Listing, at: number, since: number): boolean {
   const row = listing.rows[at];
   if (!row) return false;
-  const now = wordsNowIn(row);
+  const now = wordsOf(fullTextOf(row));
   const { marks, key } = marksOf(listing, at);
   if (key.every((word) => now.has(word))) return true;
   if ((lastInside.get(row) ?? 0) <= since) return false;
@@ -81,7 +103,7 @@ export function isSameRecord(listing: Listing, at: number, since: number): boole
   const kept = marks.filter((word) => now.has(word));
   if (listing.texts.length > 1 && !kept.every(isRank)) return true;
   const isOfAnother = (word: string): boolean => !isRank(word) && listing.tally?.get(word) === 1 && !marks.includes(word);
-  if (lastTyping > since) return ![...now].some(isOfAnother) || kept.length > 0;
+  if (showsTyping(row, since)) return true;
   if ([...now].some(isOfAnother)) return false;
   return (lastOn.get(row) ?? 0) > since || (kept.length > 0 && marks.length - kept.length === 1 && listing.texts.length > 1);
 }

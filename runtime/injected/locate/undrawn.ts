@@ -121,7 +121,8 @@ export function requireWholeList(found: Element[]): void {
   // The ends may be headings and footers.
   const [early, late] = [found[Math.floor((found.length - 1) / 3)], found[Math.ceil(((found.length - 1) * 2) / 3)]];
   const list = early && late && early !== late ? closest(parentOf(early), (one) => contains(one, late)) : null;
-  if (!list || list.childElementCount > MOST_DRAWN) return;
+  // A page's own parts are no items, whatever room it leaves between them.
+  if (!list || list === document.body || list.childElementCount > MOST_DRAWN) return;
   if (!isVirtual(list, DOWN) && !isVirtual(list, ACROSS)) return;
   throw new Refusal("failure", "this list draws only the items in view, so there are more than can be found now", [
     'read_table(…), from "std/tables", goes through most grids, if it is given the element that scrolls',

@@ -74,6 +74,41 @@ class ReusedRows(LockTest):
             """)
         self.assertEqual(self.go().stdout.split(), ['"Zed"', '"Zed"', '"Added"', '"Added"'])
 
+    def test_a_record_may_be_named_only_in_a_field_a_picture_or_a_link(self):
+        self.write("list.html", """<ul id=list></ul><script>
+            const names = ["Lamp", "Desk", "Vase"];
+            list.innerHTML = "<li><span></span> <button>Delete</button>".repeat(3);
+            const draw = () => names.forEach((name, at) => (list.children[at].firstChild.innerHTML = cell.replace("NAME", name).replace("RANK", at + 1)));
+            list.onclick = (event) => { names.splice([...list.children].indexOf(event.target.parentNode), 1); list.lastChild.remove(); draw() };
+            </script>""")
+        cells = ["<input value=NAME>", "RANK <input value=NAME>", "<img alt=NAME>", '<a href="/item?id=NAME">View</a>']
+        self.script(f"""
+            for cell in {json.dumps(cells)} {{
+              open "list.html"
+              js "window.cell = cell; draw()" using {{cell: cell}}
+              try {{ for row in slice(all role listitem, 0, 2) {{ click button "Delete" in row }} }} catch {{}}
+              output js "names.join()"
+            }}
+            """)
+        # With ranks, no row is as it was, so the loop stops.
+        self.assertEqual(self.go().stdout.split(), ['"Vase"', '"Desk,Vase"', '"Vase"', '"Vase"'])
+
+    def test_fields_keep_their_places_as_their_values_are_swapped(self):
+        self.write("list.html", "<input value=tea><input value=jam>")
+        self.script("""
+            open "list.html"
+            let fields = all css "input"
+            fill fields[0] with "jam"
+            fill fields[1] with "tea"
+            output fields map value of it
+            """)
+        self.assertEqual(json.loads(self.go().stdout), ["jam", "tea"])
+
+    def test_a_page_with_a_tall_gap_is_no_virtual_list(self):
+        self.write("list.html", "<h1>Shop</h1><button>a</button><button>b</button><button>c</button><div style='height: 2000px'></div><p>foot")
+        self.script('open "list.html"\noutput count of role button\n')
+        self.assertEqual(self.go().stdout, "3\n")
+
     def test_no_loop_mixes_two_records(self):
         self.write("list.html", LIST)
         turn = "js \"draw([['Cy', 'Lima'], ['Di', 'Kiev']])\""

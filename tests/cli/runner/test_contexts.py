@@ -56,19 +56,23 @@ class Contexts(RunnerTest):
         [picture] = self.folder.glob("hag-results/*/failure.png")
         self.assertEqual(int.from_bytes(picture.read_bytes()[16:20], "big"), 300)
 
-    def test_an_element_of_one_is_not_taken_for_another(self):
-        self.assertEqual(self.lines("""
-            open "/list.html"
-            let mine = all role button
-            context "bob" {
-              open "/list.html"
-              js "document.querySelector('button').textContent = 'Delete all'"
-              let his = all role button
-              try { click mine[0] within 300ms } catch { print "refused" }
-              print count of role button
-            }
-            click mine[0]
-        """), ["refused", "2"])
+    def test_an_element_of_one_is_not_taken_for_its_like_in_another(self):
+        start = 'open "/list.html"\nlet mine = all role button\nlet his = []\ncontext "bob" {\n  open "/list.html"\n  his = all role button\n}\n'
+        for use in 'context "bob" { click mine[0] }', "click his[0]", "expect his[0] is not present", "print his map text of it":
+            with self.subTest(use):
+                self.assertIn("was found in another context", self.run_script(start + use, status=2).stderr)
+        self.assertEqual(self.lines(start + 'click mine[0]\ncontext "bob" { print text of his[0] }'), ["One"])
+
+    def test_a_clean_up_runs_as_the_user_who_reached_it(self):
+        both = 'sign_in("ada")\nclean up { show() }\nsign_in("bob")\nclean up { show() }\n'
+        for rest in f'test "a" {{\n{both}}}', both + 'test "a" {}':
+            with self.subTest(rest):
+                self.assertEqual(self.lines('import "lib.hag"\n' + rest), ["user=bob bob!", "user=ada ada!"])
+
+    def test_the_text_of_a_failure_says_who_did_each_step(self):
+        self.run_script('open "/home.html"\ncontext "bob" { open "/list.html" }\nreload\nfail "no"', status=1)
+        [text] = self.folder.glob("hag-results/*/failure.txt")
+        self.assertRegex(text.read_text(), r':1  open.*\n.*:2  context "bob": open.*\n.*:3  reload')
 
     def test_a_second_session_does_not_take_over_the_first_users_page(self):
         start = 'import "lib.hag"\nsign_in("ada")\nshow()\n'

@@ -210,6 +210,7 @@ class InOrder(FixtureTest):
     def test_a_failure_is_retried_alone_and_stops_the_rest(self):
         done = self.hag("run", "a.hag", "--param", "breaks=true", "--retries", "1", *REPORT, status=1)
         self.assertEqual(done.stderr.count("error: at abc\n"), 2)
+        self.assertEqual(done.stdout, "abc\n")
         self.assertEqual(self.statuses(), {"a": "passed", "b": "passed", "c": "failed", "d": "not_run"})
         self.assertEqual(self.trails("a.hag", "--last-failed"), ["abcd"])
 
