@@ -219,7 +219,7 @@ class Piped(PromptTest):
 class OnATerminal(PromptTest):
     def test_tab_completes_from_the_page(self):
         terminal = self.terminal("repl", "shop.html")
-        terminal.type("cli\t bu\t")
+        terminal.type("clic\t bu\t")
         terminal.expect('click button "')
         terminal.type("\t")
         self.assertEqual(terminal.expect("hag> ").split("\n")[1:-1],

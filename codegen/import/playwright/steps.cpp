@@ -263,7 +263,8 @@ Result<void> Converter::call_on_clock(const std::string& method, Arguments& argu
 Result<void> Converter::turn_wheel(const Arguments& arguments) {
   const Term by{ListTerm{{HAG_TRY(arguments.data(0)), HAG_TRY(arguments.data(1))}}};
   Act* last = flow_->empty() ? nullptr : std::get_if<Act>(&flow_->back().form);
-  if (last == nullptr || last->verb != "hover") return failure("the step before it is no `hover`");
+  if (last == nullptr || !has_trait(last->verb, Trait::points) || has_trait(last->verb, Trait::scrolls))
+    return failure("the step before it is no `hover`");
   last->verb = "mouse move";
   last->with.fields.push_back({"wheel", by});
   return {};

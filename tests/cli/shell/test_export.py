@@ -103,7 +103,7 @@ class Export(ShellTest):
                         "body": 'expect role link is visible\nreturn {links: count of role link}'}
             return {"reason": "it is there", "answer": True}
 
-        self.open()
+        self.open("index.html?still")
         self.assertIn("OPENAI_API_KEY", self.hag("ask", "it is a workbench", status=3).stderr)
         self.write("links.json", json.dumps({"type": "object", "properties": {"links": {"type": "integer"}}}))
         with StandIn("compatible", answer) as model:

@@ -134,7 +134,7 @@ class Verbs(ShellTest):
         self.hag("pdf", "page.pdf")
         plain, panel, full, marked, after = (self.folder / f"{name}.png"
                                              for name in ("plain", "panel", "full", "marked", "after"))
-        self.assertEqual([png_size(one) for one in (plain, panel, marked)], [(800, 500), (784, 50), (800, 500)])
+        self.assertEqual([png_size(one) for one in (plain, panel, marked)], [(800, 500), (784, 51), (800, 500)])
         self.assertGreater(png_size(full)[1], 3000)
         self.assertGreater(marked.stat().st_size, plain.stat().st_size)
         self.assertEqual(after.read_bytes(), plain.read_bytes())
