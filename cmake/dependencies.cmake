@@ -17,6 +17,7 @@ find_library(CCTZ_LIBRARY cctz REQUIRED)
 find_library(EDIT_LIBRARY edit REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(PNG 1.6 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 find_program(ESBUILD esbuild REQUIRED)
 

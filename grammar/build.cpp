@@ -35,11 +35,13 @@ class Builder {
   Statement statement(const Match& match) {
     if (match.tag == Tag::optional_step) return optional_step(match);
     last_with_options_ = nullptr;
+    last_script_ = nullptr;
     Statement built{match.span, statement_form(match)};
     if (match.tag == Tag::test) return built;
     for (const Match& part : match.parts) {
       if (part.tag == Tag::options) attach_options(built, part);
     }
+    if (auto* step = std::get_if<StepStatement>(&built.form)) claim_options(*step);
     built.within = wrapped(match, Tag::within);
     return built;
   }
@@ -182,6 +184,26 @@ class Builder {
       throw SyntaxError{"there is no step here for `using` to belong to", options.span};
     }
     *owner = expression(options.parts[0]);
+  }
+
+  // In `expect js "ready" using {once: true}`, the JavaScript has no use for the name, and the check has.
+  void claim_options(StepStatement& step) const {
+    // The grammar knows nothing of a verb's traits. These are the checks' options in check/options.cpp.
+    using Option = std::pair<std::string_view, std::string_view>;
+    static constexpr std::array<Option, 4> options = {
+        {{"expect", "soft"}, {"expect", "once"}, {"expect", "message"}, {"wait until", "message"}}};
+    if (std::ranges::count(options, step.step->verb, &Option::first) == 0) return;
+    if (step.options || last_script_ == nullptr || !last_script_->bindings) return;
+    const auto* code = last_script_->code->as<TextLiteral>();
+    const auto* given = last_script_->bindings->as<ObjectLiteral>();
+    if (code == nullptr || given == nullptr || last_script_->bindings->span.end < step.operands[0]->span.end)
+      return;
+    const auto is_for_check = [&](const ObjectLiteral::Field& field) {
+      const std::string& name = field.name.text;
+      const bool is_option = std::ranges::count(options, Option(step.step->verb, name)) > 0;
+      return is_option && code->value.find(name) == std::string::npos;
+    };
+    if (std::ranges::all_of(given->fields, is_for_check)) step.options = std::move(last_script_->bindings);
   }
 
   Try attempt(const Match& match) {
@@ -429,7 +451,8 @@ class Builder {
 
   Child javascript(const Match& match) {
     Child built = make(match.span, JavaScript{expression(match.parts[0]), wrapped(match, Tag::options)});
-    last_with_options_ = &std::get<JavaScript>(built->form).bindings;
+    last_script_ = &std::get<JavaScript>(built->form);
+    last_with_options_ = &last_script_->bindings;
     return built;
   }
 
@@ -468,6 +491,7 @@ class Builder {
   const Source& source_;
   std::ptrdiff_t depth_ = 0;
   Child* last_with_options_ = nullptr;  // The options of this statement's last `js` or AI step.
+  JavaScript* last_script_ = nullptr;   // This statement's last `js`.
 };
 
 }  // namespace

@@ -6,7 +6,7 @@ target_include_directories(hag_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_
 target_compile_features(hag_runtime PUBLIC cxx_std_20)
 target_link_libraries(hag_runtime
   PUBLIC tl::expected
-  PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt Threads::Threads OpenSSL::SSL PNG::PNG
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt Threads::Threads OpenSSL::SSL PNG::PNG ZLIB::ZLIB
           PkgConfig::re2 PkgConfig::utf8proc)
 
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS injected/*.ts)

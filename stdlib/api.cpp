@@ -8,6 +8,7 @@
 #include <mutex>
 #include <set>
 
+#include "runtime/browser/context/context.hpp"
 #include "runtime/net/url.hpp"
 #include "runtime/secrets/field_names.hpp"
 #include "stdlib/builtins.hpp"
@@ -93,6 +94,8 @@ Result<Value> run_builtin(const Builtin& builtin, Value::List& arguments, Page* 
   const std::filesystem::path working_folder;
   arguments.resize(builtin.parameters.size());
   if (builtin.may_change_page()) ReadingLoop::read_afresh(*page);
+  if (page != nullptr && stdlib::is_step(builtin, arguments.empty() ? Value() : arguments[0]))
+    ++page->context().steps_begun;
   return builtin.call(
       {arguments,
        working_folder,
@@ -142,6 +145,10 @@ void detail::prepare_builtin(std::string_view name, Page& page) {
 }
 
 Result<Value> detail::call_operator(Value left, std::string_view op, const Value& right) {
+  if (op == "not contains") {
+    HAG_TRY(stdlib::check_denial(left, right));
+    return !HAG_TRY(call_operator(std::move(left), "contains", right)).is_true();
+  }
   const std::optional<grammar::Operator> known = operator_spelt(op);
   if (!known) return usage_error(fmt::format("there is no operator `{}`", op));
   const bool has_null = left.is_null() || right.is_null();

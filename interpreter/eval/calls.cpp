@@ -166,10 +166,7 @@ Result<Value> Evaluator::call_function(const Declared<grammar::Function>& functi
   if (builtin.effect == Effect::reads) ++contacts_;
   if (builtin.may_change_page()) read_afresh();
   if (builtin.effect == Effect::writes || builtin.effect == Effect::acts) note_action();
-  if (builtin.effect == Effect::acts && builtin.reach == Reach::network) {
-    // Where a request has a method, that comes first. These two only read.
-    if (!includes(arguments[0].text_or_empty(), Pattern{"^(GET|HEAD)$", "i"})) note_step();
-  }
+  if (watch_ != nullptr && stdlib::is_step(builtin, arguments.empty() ? Value() : arguments[0])) note_step();
   if (builtin.reach != Reach::files) return {};
   return builtin.effect == Effect::writes
              ? note_file({}, arguments[0], FileUses::Use::write, span)

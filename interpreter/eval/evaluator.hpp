@@ -325,6 +325,9 @@ class Evaluator {
 
   // watching.cpp
   Result<void> expect(const grammar::StepStatement& step, Span span);
+  // Without a `message` that they spell out, which is evaluated only if the check fails.
+  Result<Value> options_of_check(const grammar::StepStatement& step);
+  void tell_message(const grammar::StepStatement& step, const Value& options, Error& error);
   Result<Value> look_at(const Expression& condition, std::string_view subject);
   // Keeps the value if the check that is running shows that part by its value.
   void note_wording(const Expression& part, const Value& value);

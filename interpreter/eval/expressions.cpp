@@ -6,6 +6,7 @@
 #include "interpreter/eval/evaluator.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/core/value_changes.hpp"
+#include "stdlib/values/arguments.hpp"
 #include "stdlib/values/operators.hpp"
 #include "stdlib/values/values.hpp"
 
@@ -23,6 +24,12 @@ bool is_ordering(grammar::Operator op) {
 
 bool is_logical(grammar::Operator op) {
   return op == grammar::Operator::logical_and || op == grammar::Operator::logical_or;
+}
+
+bool is_containment(const grammar::Expression& expression) {
+  if (const auto* group = expression.as<grammar::Parenthesized>()) return is_containment(*group->inner);
+  const auto* binary = expression.as<grammar::Binary>();
+  return binary != nullptr && binary->op == grammar::Operator::contains;
 }
 
 Value value_of_literal(const grammar::NullLiteral& /*null*/) {
@@ -103,7 +110,12 @@ Result<bool> Evaluator::holds_by_form(const Expression& condition, std::string_v
     return holds(*group->inner, subject, findings);
   const auto* unary = condition.as<grammar::Unary>();
   if (unary != nullptr && unary->op == grammar::Unary::Operator::logical_not) {
-    return !HAG_TRY(holds(*unary->operand, "`not`", findings));
+    const bool is_so = HAG_TRY(holds(*unary->operand, "`not`", findings));
+    // Only a check has findings, and the last two are the operands.
+    if (findings != nullptr && is_containment(*unary->operand))
+      HAG_TRY(
+          at(condition.span, stdlib::check_denial(findings->rbegin()[1].second, findings->back().second)));
+    return !is_so;
   }
   const auto* binary = condition.as<grammar::Binary>();
   if (binary != nullptr && is_logical(binary->op)) {

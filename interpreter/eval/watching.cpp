@@ -1,6 +1,8 @@
 // The evaluator's checks, which look again until they hold or their time is up.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "grammar/walk.hpp"
 #include "interpreter/eval/evaluator.hpp"
 #include "runtime/agent/done_steps.hpp"
@@ -32,19 +34,54 @@ std::vector<std::pair<const grammar::Expression*, Value>> wordings_in(const gram
   return parts;
 }
 
+// The `message` that a check's options spell out, if any.
+const grammar::Expression* message_in(const grammar::ObjectLiteral* options) {
+  if (options == nullptr) return nullptr;
+  const auto found =
+      std::ranges::find_if(options->fields, [](const auto& field) { return field.name.text == "message"; });
+  return found != options->fields.end() ? found->value.get() : nullptr;
+}
+
+// Puts the message before the error, which stands even if there is no message to be had.
+void add_message(Error& error, const Result<Value>& message, const Redactor& redactor) {
+  if (message && message->is(Value::Type::text)) {
+    error.message = redactor.shown(*message) + ": " + error.message;
+    return;
+  }
+  const Error problem = message ? wrong_type("`message`", "text", *message).value() : message.error();
+  error.hints.push_back("its message could not be made: " + problem.message);
+}
+
 }  // namespace
+
+Result<Value> Evaluator::options_of_check(const grammar::StepStatement& step) {
+  if (!step.options) return Value();
+  const auto* written = step.options->as<grammar::ObjectLiteral>();
+  if (written == nullptr) return evaluate_as(*step.options, "`using`", {Value::Type::object});
+  Value::Object options;
+  for (const auto& field : written->fields) {
+    if (field.value.get() != message_in(written))
+      options.emplace_back(field.name.text, HAG_TRY(evaluate(*field.value)));
+  }
+  return options;
+}
+
+void Evaluator::tell_message(const grammar::StepStatement& step, const Value& options, Error& error) {
+  if (const Value* given = options.find("message")) return add_message(error, *given, host_.redactor);
+  const Expression* message = step.options ? message_in(step.options->as<grammar::ObjectLiteral>()) : nullptr;
+  if (message == nullptr) return;
+  // The check has used up its time.
+  const Override unlimited(limit_, std::nullopt);
+  add_message(error, look_once([&] { return evaluate(*message); }), host_.redactor);
+}
 
 Result<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
   const Expression& condition = *step.operands[0];
   const std::string subject = fmt::format("`{}`", step.step->verb);
   const Override outside_each(in_each_, false);
-  const Value options =
-      step.options ? HAG_TRY(evaluate_as(*step.options, "`using`", {Value::Type::object})) : Value();
+  const Value options = HAG_TRY(options_of_check(step));
   const auto start = now();
   Watch watch;
-  const Value* message = options.find("message");
-  if (message != nullptr && !message->is(Value::Type::text))
-    return fault(step.options->span, wrong_type("`message`", "text", *message).value());
   auto wordings = wordings_in(condition);
   const Override noted(wordings_, &wordings);
   const auto look = [&] {
@@ -63,7 +100,7 @@ Result<void> Evaluator::expect(const grammar::StepStatement& step, Span span) {
     Error& error = outcome.error();
     if (is_final && watch.missed && page_ && sandbox() == nullptr)
       browser::explain_miss(*page_, *watch.missed, error);
-    if (message != nullptr) error.message = host_.redactor.shown(*message) + ": " + error.message;
+    tell_message(step, options, error);
   }
   if (!standard_call_ && is_final) {
     host_.emit(StepFinished{fmt::format("{} {}", step.step->verb, worded(condition.span)), place_of(span),

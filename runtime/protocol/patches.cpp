@@ -22,22 +22,40 @@ Value merged_deeply(const Value& whole, const Value& changes) {
   return fields;
 }
 
-Result<std::string> with_replaced(const std::string& body, const std::string& old, const std::string& fresh) {
+// In one pass, so that no replacement is replaced. Of texts that start at one place, the longest is taken.
+Result<std::string> with_replaced(const std::string& body, const Patch& patch) {
+  struct Match {
+    size_t at;
+    std::string_view old;
+    std::string_view fresh;
+  };
+  std::vector<Match> next;
+  for (const auto& [old, fresh] : patch.replacements) {
+    next.push_back({body.find(old), old, fresh});
+    if (next.back().at == std::string::npos) return failure("does not have the text " + quote(old));
+  }
+  const auto precedes = [](const Match& one, const Match& other) {
+    return one.at != other.at ? one.at < other.at : one.old.size() > other.old.size();
+  };
   std::string changed;
   size_t from = 0;
-  for (size_t at = body.find(old); at != std::string::npos; at = body.find(old, from)) {
-    changed.append(body, from, at - from).append(fresh);
+  while (!next.empty()) {
+    const Match first = std::ranges::min(next, precedes);
+    changed.append(body, from, first.at - from).append(first.fresh);
     HAG_TRY(check_text_size(changed.size()));
-    from = at + old.size();
+    from = first.at + first.old.size();
+    for (Match& match : next) {
+      if (match.at < from) match.at = body.find(match.old, from);
+    }
+    std::erase_if(next, [](const Match& match) { return match.at == std::string::npos; });
   }
-  if (from == 0) return failure("does not have the text " + quote(old));
   return changed.append(body, from);
 }
 
 }  // namespace
 
 Result<std::string> patched_body(const Patch& patch, std::string body) {
-  for (const auto& [old, fresh] : patch.replacements) body = HAG_TRY(with_replaced(body, old, fresh));
+  body = HAG_TRY(with_replaced(body, patch));
   if (!patch.json) return body;
   const Result<Value> whole = parse_value(body);
   if (!whole || !whole->is(Value::Type::object)) return failure("is not a JSON object");

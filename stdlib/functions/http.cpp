@@ -13,6 +13,7 @@
 #include "runtime/core/json.hpp"
 #include "runtime/core/spellings.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/net/content_coding.hpp"
 #include "runtime/net/cookies.hpp"
 #include "runtime/net/pacer.hpp"
 #include "runtime/secrets/secrets.hpp"
@@ -76,9 +77,9 @@ Result<net::HttpRequest> request_from(std::string method, const Value& options) 
   return request;
 }
 
-Value answer_from(const net::Url& url, net::HttpResponse response) {
+Value joined_headers(const net::Headers& given) {
   Value::Object headers;
-  for (const auto& [written, value] : response.headers) {
+  for (const auto& [written, value] : given) {
     const std::string name = lower_ascii(written);
     const auto earlier = std::ranges::find(headers, name, &Value::Object::value_type::first);
     if (earlier == headers.end()) {
@@ -87,6 +88,13 @@ Value answer_from(const net::Url& url, net::HttpResponse response) {
       earlier->second.edit_text() += (name == "set-cookie" ? "\n" : ", ") + value;
     }
   }
+  return headers;
+}
+
+Result<Value> answer_from(const net::Url& url, net::HttpResponse response) {
+  Value headers = joined_headers(response.headers);
+  response.body =
+      HAG_TRY(net::decoded_body(std::move(response.body), headers["content-encoding"].text_or_empty()));
   const std::string type = lower_ascii(net::header_value(response.headers, "Content-Type"));
   static const RE2 charset(R"(charset="?([\w-]+))");
   // As for a browser, Latin-1 means Windows-1252.

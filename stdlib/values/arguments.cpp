@@ -57,4 +57,23 @@ std::vector<std::string> names_of(const std::vector<Builtin::Parameter>& fields)
   return names;
 }
 
+bool is_step(const Builtin& builtin, const Value& first_argument) {
+  if (builtin.effect != Builtin::Effect::acts) return builtin.effect == Builtin::Effect::writes;
+  if (builtin.reach != Builtin::Reach::network) return true;
+  // Where a request has a method, that comes first. These two only read.
+  const std::string method = lower_ascii(first_argument.text_or_empty());
+  return method != "get" && method != "head";
+}
+
+Result<void> check_denial(const Value& whole, const Value& part) {
+  const Value::List& items = whole.list_or_empty();
+  const auto known = std::ranges::find_if_not(items, &Value::is_null);
+  const auto is_alike = [&](const Value& item) { return item.type() == part.type(); };
+  if (part.is_null() || known == items.end() || std::ranges::any_of(items, is_alike)) return {};
+  return usage_error(
+      fmt::format("this check cannot fail: it looks for {}, and no item of the list has that type",
+                  type_name(part.type())),
+      {fmt::format("the list has {}; to convert, use number(…) or string(…)", type_name(known->type()))});
+}
+
 }  // namespace hag::stdlib

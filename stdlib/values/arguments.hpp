@@ -27,4 +27,10 @@ inline Result<void> check_argument(const Builtin& builtin, size_t at, const Valu
 Result<int> whole_number(const Value& given, std::string_view subject, int least, int most);
 Result<void> check_options(const Value& options, const std::vector<std::string>& known);
 
+// Whether the call changes or uses up something, so that a check must not repeat it.
+bool is_step(const Builtin& builtin, const Value& first_argument);
+
+// The error for a check that `whole` does not contain `part`, if their types keep that from ever failing.
+Result<void> check_denial(const Value& whole, const Value& part);
+
 }  // namespace hag::stdlib

@@ -119,7 +119,7 @@ class Checks(BrowserTest):
         self.assertNotIn("not-called", done.stderr)
 
     def test_a_message_is_text(self):
-        self.assertIn("`message` needs text", self.run_script("expect true using {message: 1}", status=2).stderr)
+        self.assertIn("`message` needs text", self.run_script("expect false using {message: 1}", status=1).stderr)
 
 
 class Assignments(BrowserTest):

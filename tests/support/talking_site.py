@@ -18,6 +18,11 @@ class TalkingHandler(Handler):
         elif url.path == "/user.json":
             user = b'{"name": "Ada", "plan": {"name": "Free", "seats": 1}, "tags": ["a"]}'
             self.reply(200, gzip.compress(user), Content_Type="application/json", Content_Encoding="gzip", X_Real="yes")
+        elif url.path == "/coded":
+            whole = gzip.compress(b"one ") + gzip.compress(b"two")
+            self.reply(200, whole[:-9] if url.query == "x-gzip" else whole, Content_Encoding=url.query)
+        elif url.path == "/nothing":
+            self.reply(204, b"")
         elif url.path.endswith("/cookies"):
             self.set_cookies(parse_qsl(url.query))
         else:

@@ -118,6 +118,7 @@ Code CppPrinter::list_operation(const Operation& operation) {
 
 Code CppPrinter::code_for(const Operation& operation) {
   if (std::optional<Code> code = logic(operation)) return *code;
+  if (operation.op == "not contains") return operator_call("compare", operation);
   if (operation.op == "each") return each(operation);
   if (operation.op == "where" || operation.op == "map") return list_operation(operation);
   if (operation.op == "every page") return refuse("`every page` outside `for` and `map`");

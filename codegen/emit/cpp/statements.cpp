@@ -194,7 +194,8 @@ std::string CppPrinter::check_call(const Term& condition, const std::string& lim
         listed({target_of(searched->target.at(0)), as_text_or_pattern(operation->operands[1])}), within);
   }
   return fmt::format("page.expect({},{}[&]() -> hag::Result<bool> {{\n  return {};\n}}{})",
-                     wording_of(condition), gap, nested(code_as(condition, Shape::boolean).text), within);
+                     wording_of(condition), gap, nested(code_as(as_checked(condition), Shape::boolean).text),
+                     within);
 }
 
 void CppPrinter::print_check(const Act& act) {
@@ -206,7 +207,9 @@ void CppPrinter::print_check(const Act& act) {
   std::string message;
   if (const Term* given = option_of(act.with, "message")) {
     message = temporary("message");
-    out_.add(fmt::format("const std::string {} = {};", message, message_of(*given)));
+    out_.add(
+        fmt::format("const auto {} = [&]() -> hag::Result<std::string> {{\n  return std::string({});\n}};",
+                    message, nested(message_of(*given))));
   }
   const auto with_options = [&](std::string check) {
     if (!message.empty()) check = fmt::format("{}({}, {})", helpers_.use("with_message"), message, check);
@@ -217,7 +220,7 @@ void CppPrinter::print_check(const Act& act) {
     return out_.add(fmt::format("HAG_TRY({});", with_options(check_call(condition, limit))));
   const std::string failure = "hag::failure(" + cpp_literal("expected " + hag_expression(condition)) + ")";
   const std::string ending = with_options(failure);
-  out_.add(fmt::format("if (!{}){}{};", code_as(condition, Shape::boolean).receiver(), gap,
+  out_.add(fmt::format("if (!{}){}{};", code_as(as_checked(condition), Shape::boolean).receiver(), gap,
                        ending == failure ? "return " + failure : "HAG_TRY(" + ending + ")"));
 }
 

@@ -24,7 +24,7 @@ void PlaywrightPrinter::print_assertions(const Term& condition) {
     return out_.add(fmt::format("expect({}){}.{}({});", side(0), seam,
                                 shape(1) == Shape::pattern ? "toMatch" : "toContain", side(1)));
   }
-  out_.add(fmt::format("expect({}).toBe(true);", listed({code_as(condition, Shape::boolean).text,
+  out_.add(fmt::format("expect({}).toBe(true);", listed({code_as(as_checked(condition), Shape::boolean).text,
                                                          typescript_literal(hag_expression(condition))})));
 }
 
@@ -34,7 +34,7 @@ void PlaywrightPrinter::print_check(const Act& act, const Term& condition) {
   std::vector<std::string> options;
   if (const Term* soft = option_of(act.with, "soft")) options.push_back("soft: " + code_of(*soft).text);
   if (const Term* message = option_of(act.with, "message"))
-    options.push_back("message: " + masked(as_printed(*message).text));
+    options.push_back("message: async () => " + masked(as_printed(*message).text));
   if (!looks_again && options.empty()) return print_assertions(condition);
   const Term* once = option_of(act.with, "once");
   if (!looks_again || once != nullptr)

@@ -238,6 +238,7 @@ Code PlaywrightPrinter::code_for(const Operation& operation) {
   if (op == "present")
     return awaited(helpers_.use("isPresent") + "(page, " + target_of(operation.operands.at(0)) + ")");
   if (op == "[]") return helper_call("item", operation.operands);
+  if (op == "not contains") return helper_call("notContains", operation.operands);
   if (operation.operands.size() > 1) return binary_operation(operation);
   const Term& negated = operation.operands[0];
   if (outline_.shape_of(negated) == Shape::number)

@@ -7,6 +7,7 @@
 #include "codegen/emit/typed/forms.hpp"
 #include "runtime/browser/steps/verbs.hpp"
 #include "stdlib/builtins.hpp"
+#include "stdlib/values/arguments.hpp"
 
 namespace hag::codegen {
 namespace {
@@ -45,6 +46,14 @@ bool looks_at_page(const Term& term) {
 
 bool changes_something(const stdlib::Builtin& builtin) {
   return builtin.effect == stdlib::Builtin::Effect::writes || builtin.effect == stdlib::Builtin::Effect::acts;
+}
+
+// Of a tool, or of a built-in function that a check must not repeat.
+bool is_step_call(const Outline& outline, const CallTerm& call) {
+  const stdlib::Builtin* builtin = outline.builtin_named(call.name);
+  if (builtin == nullptr) return call.name == form::call_tool;
+  return stdlib::is_step(*builtin,
+                         call.arguments.empty() ? Value() : constant_of(call.arguments[0]).value_or(Value()));
 }
 
 // Whether calling it again for each test is as good as calling it once.
@@ -187,20 +196,28 @@ bool Outline::has_effect(const Term& term) const {
 }
 
 bool Outline::does_steps(const Term& term) const {
-  std::set<const Function*> seen;
-  std::function<bool(const CallTerm*)> acts;
-  const auto calls_one = [&](const Term& part) { return acts(part.as<CallTerm>()); };
-  acts = [&](const CallTerm* call) {
-    const Function* function = call != nullptr ? function_named(call->name) : nullptr;
-    if (function == nullptr || !seen.insert(function).second) return false;
-    return any_term(function->flow, calls_one) ||
-           any_statement(function->flow, [&](const Statement& statement) {
-             const auto* act = statement.as<Act>();
-             return act != nullptr ? !has_trait(act->verb, Trait::checks | Trait::fails | Trait::pauses)
-                                   : acts(statement.as<CallTerm>());
-           });
+  const auto is_step = [](const Statement& statement) {
+    const auto* act = statement.as<Act>();
+    return act != nullptr && !has_trait(act->verb, Trait::checks | Trait::fails | Trait::pauses);
   };
-  return has_part(term, calls_one);
+  return makes_call(term, [&](const CallTerm& call) {
+    const Function* function = function_named(call.name);
+    return function != nullptr ? any_statement(function->flow, is_step) : is_step_call(*this, call);
+  });
+}
+
+bool Outline::makes_call(const Term& term, const std::function<bool(const CallTerm&)>& fits) const {
+  std::set<const Function*> seen;
+  std::function<bool(const CallTerm*)> leads_to_one;
+  const auto is_one = [&](const auto& part) { return leads_to_one(part.template as<CallTerm>()); };
+  leads_to_one = [&](const CallTerm* call) {
+    if (call == nullptr) return false;
+    const Function* function = function_named(call->name);
+    if (function == nullptr) return fits(*call);
+    return seen.insert(function).second &&
+           (fits(*call) || any_term(function->flow, is_one) || any_statement(function->flow, is_one));
+  };
+  return has_part(term, is_one);
 }
 
 bool Outline::is_plain_variable(const Statement& statement) const {
@@ -373,13 +390,8 @@ const stdlib::Builtin* Outline::builtin_named(const std::string& name) const {
 }
 
 bool Outline::looks_again(const Term& condition) const {
-  const auto acts = [&](const Term& part) {
-    const stdlib::Builtin* builtin =
-        part.as<CallTerm>() != nullptr ? builtin_named(part.as<CallTerm>()->name) : nullptr;
-    if (builtin != nullptr) return changes_something(*builtin);
-    return part.as<CallTerm>() != nullptr && part.as<CallTerm>()->name == form::call_tool;
-  };
-  return !has_part(condition, acts) && has_part(condition, [&](const Term& part) {
+  const auto acts = [&](const CallTerm& call) { return is_step_call(*this, call); };
+  return !makes_call(condition, acts) && has_part(condition, [&](const Term& part) {
     const auto* call = part.as<CallTerm>();
     if (call == nullptr) return looks_at_page(part);
     const stdlib::Builtin* builtin = builtin_named(call->name);

@@ -98,6 +98,8 @@ class Outline {
   const bool has_only_doubles;
 
  private:
+  // Whether it makes such a call, itself or by way of the script's functions.
+  bool makes_call(const ir::Term& term, const std::function<bool(const ir::CallTerm&)>& fits) const;
   bool is_plain_variable(const ir::Statement& statement) const;
   void find_cases(const ir::Recording& recording);
   void find_early(const std::vector<const ir::Statement*>& top_level);

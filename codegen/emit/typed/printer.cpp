@@ -197,6 +197,18 @@ Code Printer::binary(const Code& left, std::string_view op, const Code& right, B
   return {fmt::format("{} {}{}{}", left.as(chains ? binding : tighter), op, gap, right.as(tighter)), binding};
 }
 
+Term Printer::as_checked(Term condition) const {
+  auto* operation = std::get_if<Operation>(&condition.form);
+  if (operation == nullptr || (operation->op != "not" && operation->op != "and" && operation->op != "or"))
+    return condition;
+  const auto* inner = operation->operands.at(0).as<Operation>();
+  if (operation->op == "not" && inner != nullptr && inner->op == "contains" &&
+      outline_.shape_of(inner->operands.at(0)) != Shape::text)
+    return {Operation{"not contains", inner->operands}};
+  for (Term& operand : operation->operands) operand = as_checked(std::move(operand));
+  return condition;
+}
+
 std::optional<Code> Printer::logic(const Operation& operation) {
   const auto operand = [&](size_t at) { return code_as(operation.operands.at(at), Shape::boolean); };
   if (operation.op == "not") return Code{"!" + operand(0).receiver(), Binding::comparison};

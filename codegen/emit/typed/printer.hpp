@@ -96,6 +96,8 @@ class Printer {
   Code binary(const Code& left, std::string_view op, const Code& right, Binding binding) const;
   // Nothing for an operator that is not `and`, `or` or `not`.
   std::optional<Code> logic(const ir::Operation& operation);
+  // A check's condition, with the operator "not contains", which refuses a list that cannot have the value.
+  Term as_checked(Term condition) const;
   // The locators that a field of `each` is null without.
   std::vector<const Term*> needed_by(const ir::Field& field, const ir::Operation& each) const;
   static bool mentions_item(const Term& term);

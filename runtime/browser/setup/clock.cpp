@@ -28,13 +28,26 @@ std::vector<FrameRef> all_frames(Context& context) {
   });
 }
 
-// `order` is made anew for each frame. A document that goes meanwhile is followed by one that has the
-// prelude.
-Result<ClockReplies> tell_clocks(Context& context, const std::function<Params()>& order,
-                                 const Deadline& deadline) {
+using ClockOrder = std::function<Params(const Deadline&)>;
+
+// A timer that leaves the page stops the rest. They go on if no page comes of it, as with a download.
+// The time that a page takes to load is not the timers', so the deadline then starts again.
+Result<Value> tell_clock(Context& context, const FrameRef& frame, const ClockOrder& order,
+                         Deadline& deadline) {
+  while (true) {
+    const int moves = HAG_TRY(context.state_of(top_of(frame.tab))).moves;
+    Value said = HAG_TRY(call_script(context, frame, "orderClock", order(deadline), deadline));
+    if (!said["isLeaving"].is_true()) return said;
+    HAG_TRY(finish_navigation(context, frame, moves, context.deadline(context.options().load_timeout)));
+    deadline = context.deadline(deadline.limit());
+  }
+}
+
+// A document that goes meanwhile is followed by one that has the prelude.
+Result<ClockReplies> tell_clocks(Context& context, const ClockOrder& order, Deadline deadline) {
   ClockReplies replies;
   for (const FrameRef& frame : all_frames(context)) {
-    const Result<Value> reply = call_script(context, frame, "orderClock", order(), deadline);
+    const Result<Value> reply = tell_clock(context, frame, order, deadline);
     if (!reply && (reply.error().code == ErrorCode::gone || reply.error().code == ErrorCode::refused))
       continue;
     const Value said = HAG_TRY(reply);
@@ -46,21 +59,22 @@ Result<ClockReplies> tell_clocks(Context& context, const std::function<Params()>
 }
 
 ClockSetting changed_setting(const ClockSetting& old, const ClockChange& change, Duration now) {
-  return {old.serial + 1, change.time.value_or(old.time_at(now)) + change.advance.value_or(Duration()), now,
-          change.is_paused.value_or(old.is_paused), change.is_fixed.value_or(old.is_fixed)};
+  const bool is_fixed = change.is_fixed.value_or(old.is_fixed);
+  const Duration advance = is_fixed ? Duration() : change.advance.value_or(Duration());
+  return {old.serial + 1, change.time.value_or(old.time_at(now)) + advance, now,
+          change.is_paused.value_or(old.is_paused), is_fixed};
 }
 
 Result<void> move_clocks(Context& context, const ClockChange& change, const Deadline& deadline) {
-  const auto hold = [] { return Params{{"order", "hold"}, {"isInput", true}}; };
+  const auto hold = [](const Deadline& /*end*/) { return Params{{"order", "hold"}, {"isInput", true}}; };
   const ClockReplies held = HAG_TRY(tell_clocks(context, hold, deadline));
   const Duration own_time = std::chrono::floor<Duration>(std::chrono::system_clock::now().time_since_epoch());
   const ClockSetting setting =
       changed_setting(context.prelude.clock.value_or(ClockSetting()), change, held.now.value_or(own_time));
   context.prelude.clock = setting;
   HAG_TRY(apply_prelude(context));
-  const auto move = [&] {
-    Params order = {
-        {"setting", setting.for_page()}, {"jumps", change.jumps}, {"withinMs", deadline.remaining()}};
+  const auto move = [&](const Deadline& end) {
+    Params order = {{"setting", setting.for_page()}, {"jumps", change.jumps}, {"withinMs", end.remaining()}};
     if (change.advance) order.emplace_back("by", *change.advance);
     return Params{{"order", std::move(order)}};
   };

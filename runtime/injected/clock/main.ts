@@ -1,5 +1,5 @@
 // A clock that a test can set, pause and advance. It runs in the page's own world, after tracker.ts and before the page.
-import { type Change, DONE, type Order, ORDER } from "./orders";
+import { type Change, DONE, type Order, ORDER, type Outcome } from "./orders";
 import { takeOverReadings } from "./readings";
 import { adopt, approach, hold, isHeld, isNews, moveTo, trueTicks } from "./time";
 import { armAll, disarmAll, dueBy, fireNow, takeOverTimers } from "./timers";
@@ -10,22 +10,31 @@ const later = setTimeout.bind(window);
 const postTask = typeof scheduler === "undefined" ? undefined : scheduler.postTask.bind(scheduler);
 const { parse } = JSON;
 
+/** How many navigations to another document have begun. */
+let departures = 0;
+/** Where the change that a navigation has interrupted was going. */
+let interrupted: { serial: number; goal: number } | undefined;
+
+function noteDeparture(event: Event): void {
+  if (!(event as Event & { destination: { sameDocument: boolean } }).destination.sameDocument) departures++;
+}
+
 /** Lets promises settle and React render, which may set the next timer. */
 function otherTasks(): Promise<void> {
   return postTask?.(() => undefined, { priority: "background" }) ?? new Promise((resolve) => later(resolve));
 }
 
-/** False if the time ran out. */
-async function fireUntil(goal: number, { jumps, withinMs = 0 }: Change): Promise<boolean> {
-  const end = trueTicks() + withinMs;
+async function fireUntil(goal: number, { jumps, withinMs = 0 }: Change): Promise<Outcome> {
+  const [end, departuresBefore] = [trueTicks() + withinMs, departures];
   const overdue = jumps ? dueBy(goal) : undefined;
   if (jumps) moveTo(goal);
   for (;;) {
     const id = (overdue ?? dueBy(goal)).shift();
-    if (id === undefined) return true;
-    if (trueTicks() > end) return false;
+    if (id === undefined) return "done";
+    if (trueTicks() > end) return "late";
     fireNow(id);
     await otherTasks();
+    if (departures > departuresBefore) return "leaving";
   }
 }
 
@@ -34,20 +43,25 @@ function stop(): void {
   hold();
 }
 
-async function obey(order: Order): Promise<boolean> {
+async function obey(order: Order): Promise<Outcome> {
   if (order === "hold") {
     stop();
   } else if (isNews(order.setting)) {
     stop();
-    const goal = approach(order.setting, order.by ?? 0);
+    const { serial } = order.setting;
+    const goal = interrupted?.serial === serial ? interrupted.goal : approach(order.setting, order.by ?? 0);
     // With no timers to fire this does not wait, so a new document has its time before its first script.
-    const isDone = order.by === undefined || (await fireUntil(goal, order));
+    const outcome = order.by === undefined ? "done" : await fireUntil(goal, order);
+    if (outcome === "leaving") {
+      interrupted = { serial, goal };
+      return outcome;
+    }
     moveTo(goal);
     adopt(order.setting);
     if (!isHeld()) armAll();
-    return isDone;
+    return outcome;
   }
-  return true;
+  return "done";
 }
 
 function hear(event: Event): void {
@@ -64,4 +78,5 @@ if (!(handle in performance)) {
   takeOverReadings();
   takeOverTimers();
   performance.addEventListener(ORDER, hear);
+  (globalThis as { navigation?: EventTarget }).navigation?.addEventListener("navigate", noteDeparture);
 }

@@ -2,7 +2,7 @@
 
 /** Its `detail` is an Order as JSON. A clock cancels it, and then sends DONE. */
 export const ORDER = "hag:clock";
-/** Its `detail` is false if the time ran out with timers still due. */
+/** Its `detail` is an Outcome. */
 export const DONE = "hag:clock-done";
 
 /** The same for all documents of a context. See runtime/browser/context/prelude.hpp. */
@@ -26,15 +26,21 @@ export interface Change {
 /** A change begins by holding every document's clock, so that they all start from one moment. */
 export type Order = Change | "hold";
 
+/**
+ * "late": the time ran out with timers still due.
+ * "leaving": a timer has begun a navigation. The order is given again after that, and goes on if the document has stayed.
+ */
+export type Outcome = "done" | "late" | "leaving";
+
 /** Null if the document has no clock. */
-export function giveOrder(order: Order): Promise<boolean | null> {
+export function giveOrder(order: Order): Promise<Outcome | null> {
   return new Promise((resolve) => {
-    const end = (outcome: boolean | null): void => {
+    const end = (outcome: Outcome | null): void => {
       performance.removeEventListener(DONE, hear);
       resolve(outcome);
     };
     const hear = (event: Event): void => {
-      end((event as CustomEvent<boolean>).detail);
+      end((event as CustomEvent<Outcome>).detail);
     };
     performance.addEventListener(DONE, hear);
     if (performance.dispatchEvent(new CustomEvent(ORDER, { detail: JSON.stringify(order), cancelable: true }))) end(null);

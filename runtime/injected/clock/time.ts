@@ -31,8 +31,8 @@ export function ticks(): number {
 }
 
 export function date(): number {
-  if (held !== undefined) return floor(origin + held);
-  return setting.time + (setting.isFixed ? 0 : trueDate() - setting.at);
+  if (setting.isFixed) return setting.time;
+  return held === undefined ? setting.time + trueDate() - setting.at : floor(origin + held);
 }
 
 export function hold(): void {

@@ -38,11 +38,24 @@ class Surroundings(SiteTest):
             'init_script("go(it)", {it: [css "p"]})': "cannot be given a locator",
             'http_get(site, {cookies: true, headers: {Cookie: "a=b"}})': "only one of `cookies` and the header",
             'patch_response("/", {replace: {"": "a"}})': "a text for each text",
+            'expect ["1"] not contains 1': "this check cannot fail",
+            'expect true and not ([1, null] contains "1")': "this check cannot fail",
             "parallel for n in [1, 2] { print clipboard() }": "shared with pages that run in parallel",
         }
         for source, message in mistakes.items():
             with self.subTest(source):
                 self.assertIn(message, self.run_on_site(source, status=2).stderr)
+
+    def test_a_compressed_answer_that_is_cut_short_fails(self):
+        self.assertIn("answer is damaged", self.run_on_site('print http_get("${site}/coded?x-gzip").body', status=1).stderr)
+
+    def test_a_check_repeats_no_function_that_changes_something(self):
+        calls = ['set_clipboard("a")', "set_permissions({camera: true})", 'init_script("0")', 'patch_response("/x", {status: 500})',
+                 'set_cookie("a", "b", {url: site})', "forget_dialog()", 'append_jsonl("log.jsonl", {n: 1})']
+        tests = "".join(f'fn f{at}() {{\n{call}\nreturn page.title\n}}\ntest "{at}" {{ expect f{at}() == "x" }}\n' for at, call in enumerate(calls))
+        said = self.run_on_site(tests, "--jobs", "1", status=1).stderr
+        self.assertGreaterEqual(said.count("it was not tried again"), len(calls))
+        self.assertEqual(len((self.folder / "log.jsonl").read_text().splitlines()), 1)
 
     def test_a_misspelt_option_is_found_before_the_run(self):
         self.write("script.hag", 'advance_clock(1s, {jumps: true})\npatch_response("/", {jsn: {}})')
