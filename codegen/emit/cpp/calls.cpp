@@ -1,6 +1,8 @@
 // C++ for calls: of the script's functions, built-in ones, a model, and the forms in forms.hpp.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "codegen/emit/cpp/printer.hpp"
 #include "runtime/core/verb_traits.hpp"
 

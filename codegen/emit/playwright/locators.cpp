@@ -56,7 +56,7 @@ std::vector<std::string> PlaywrightPrinter::fingerprint_fields(const Value& fing
 std::string PlaywrightPrinter::step_target(const Act& act, OperandRole role) {
   const size_t at = operand_index(act.verb, role).value();
   if (at >= act.operands.size() || act.operands[at].is_null()) return "undefined";
-  const std::string target = target_of(with_fallback(act, at));
+  std::string target = target_of(with_fallback(act, at));
   std::vector<std::string> fields;
   if (at < act.clues.size() && !act.clues[at].fingerprint.is_null())
     fields = fingerprint_fields(act.clues[at].fingerprint);

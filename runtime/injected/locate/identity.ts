@@ -1,5 +1,5 @@
 // Whether an item that has changed in place still shows the same record, or has been given another one.
-import { attribute, matches, renderedText } from "../dom";
+import { attribute, matches, renderedText, select } from "../dom";
 
 /** The rows of a list, and what they showed when it was read. `texts` may go on with those of other rows nearby. */
 export interface Listing {
@@ -51,7 +51,7 @@ function wordsOf(text: string): Set<string> {
 
 /** Its text, and what it holds in fields, pictures and links. Long parameters are left out, since they may be tokens that change. */
 export function fullTextOf(row: Element): string {
-  const parts = [row, ...Element.prototype.querySelectorAll.call(row, "input, textarea, img, a, [aria-label], [title]")].flatMap((one) => [
+  const parts = [row, ...select(row, "input, textarea, img, a, [aria-label], [title]")].flatMap((one) => [
     matches(one, "input:not([type=password], [type=hidden]), textarea") ? (one as HTMLInputElement).value : null,
     ...["alt", "aria-label", "title"].map((name) => attribute(one, name)),
     ...["href", "src"].map((name) => attribute(one, name)?.slice(0, 500).replace(/=[^&]{13,}/g, "")),

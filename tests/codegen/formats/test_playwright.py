@@ -43,7 +43,7 @@ class Lines(ReaderTest):
     def test_a_listener_answers_only_in_its_own_tab(self):
         script = self.convert(in_test("page.on('dialog', (dialog) => dialog.accept());", "const opened = page.waitForEvent('popup');",
                                       "await page.click('a');", "const popup = await opened;", "await popup.click('b');", "await page.click('i');")).stdout
-        self.assertRegex(script, r"switch tab 2\ndialog dismiss using {always: true}\nclick .*\nswitch tab 1\ndialog accept using {always: true}\n")
+        self.assertRegex(script, r"switch tab 2\ndialog dismiss using {always: true}\nclick .*\nswitch tab 1\ndialog accept \"\" using {always: true}\n")
 
     def test_pythons_assert_looks_once(self):
         cases = {'page.title() == "Shop", "why"': 'page.title == "Shop"',

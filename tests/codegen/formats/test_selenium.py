@@ -109,7 +109,7 @@ class Scripts(ReaderTest):
         """))
         self.assertRegex(done.stderr, "step 3 .*ends in another frame.*\n.*step 6 .*in another frame than before.*\n.*step 7 .*has no limit")
         self.assertIn("a check first waits", done.stderr)
-        self.assertIn("""click playwright(css '[name="a"]' first)""", done.stdout)
+        self.assertIn("""click playwright(css '[name="a"]' first in """, done.stdout)
 
     def test_a_plugins_command_fails_when_it_is_reached(self):
         done = self.gen(on_form("eyesCheckWindow\nrun | missing"))
