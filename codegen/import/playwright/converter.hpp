@@ -52,11 +52,6 @@ class Converter {
   Result<void> bind(const Node& statement);
   Result<void> enter(const Node& with);
   Result<void> in_suite(const std::string& title, const std::function<Result<Thing>()>& declare_inside);
-  Result<Thing> evaluate(const Node& node);
-  Result<Thing> collect(const Node& node);
-  Result<Thing> combine(const Node& node);
-  Result<Thing> member(const Thing& owner, const std::string& name);
-  Result<Thing> call(const Node& node);
   Result<Thing> call_function(const Thing& function, const std::vector<Thing>& arguments);
   Result<Thing> call_with_fixtures(const Thing& function);
   Result<Thing> call_global(const std::string& path, Arguments& arguments);
@@ -65,6 +60,13 @@ class Converter {
   Result<ir::Flow> flow_of(const Test& test);
   Thing* find(const std::string& name);
   void read_now(Thing& thing, const std::string& name);
+
+  // expressions.cpp
+  Result<Thing> evaluate(const Node& node);
+  Result<Thing> collect(const Node& node);
+  Result<Thing> combine(const Node& node);
+  Result<Thing> member(const Thing& owner, const std::string& name);
+  Result<Thing> call(const Node& node);
   Thing setting(const std::string& variable);
 
   // steps.cpp
