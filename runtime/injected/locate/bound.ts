@@ -80,8 +80,7 @@ function listingOf(elements: Element[], signatures: string[]): Listing {
   if (new Set(rows).size < rows.length) rows = elements.map((one, at) => above(one, levels[at] ?? 0));
   const [alone] = rows.length === 1 ? rows : [];
   const beside = [alone?.previousElementSibling, alone?.nextElementSibling].flatMap((one) => (one && matches(one, rowSelector) ? [one] : []));
-  const textOf = signatures.some((signature) => signature.includes("+")) ? heldBy : shownBy;
-  return { rows, texts: [...rows, ...beside].map((one) => textOf(one)) };
+  return { rows, texts: [...rows, ...beside].map((one, at) => (signatures[at]?.includes("+") ? heldBy(one) : shownBy(one))) };
 }
 
 /** A reference and a signature for each element. */
@@ -91,7 +90,9 @@ export function bind(elements: Element[]): [reference: string, signature: string
   const unique = (levels: number, kind: Kind): (string | undefined)[] => {
     let found = known.get(String(levels) + kind);
     if (found) return found;
-    const all = elements.map((one) => sign(one, levels, kind));
+    // The longer look is only for those that the shorter one has left alike.
+    const settled = kind === "+" ? unique(levels, "-") : [];
+    const all = elements.map((one, at) => (settled[at] ? "" : sign(one, levels, kind)));
     const tally = new Map<string, number>();
     for (const one of all) tally.set(one, (tally.get(one) ?? 0) + 1);
     found = all.map((one) => (tally.get(one) === 1 ? one : undefined));
