@@ -22,6 +22,7 @@ CASES = [
     ('click button "Chain"\nexpect text of css "#said" == "nothing" within 1s', FAILS),
     ('click button "Save"\nexpect text "Saving…" is visible' + SAID, "Saved\n"),
     ('click button "Hang"\nprint text of css "#said" within 1s', FAILS),
+    ('ignore_requests("/_/hang")\ncontext "bob" { open "/alike.html" }\nclick button "Hang"' + SAID + " within 1s", "nothing\n"),
     ('click button "Redirect"\nprint page.title', "Verdicts\n"),
     ('click button "Toast"' + SAID, "toast\n"),
     ('click link "Dead"', FAILS),
