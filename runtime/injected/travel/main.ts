@@ -26,6 +26,7 @@ const isDeaf = !runsCallbacks();
 const step = { targets: [] as Element[], marked: undefined as Element | undefined, isSettled: false, isTyping: false };
 let hovered: Element | undefined;
 let untilWhole = 0;
+let lastMark: Mark | undefined;
 let lastView = "";
 let lastNodes = "";
 let isScheduled = false;
@@ -95,6 +96,7 @@ function record(said: Pick<Snapshot, "mark" | "step" | "targets">, always: boole
   const isSame = nodes === "[]" || (isDeaf && nodes === lastNodes);
   if (always || !isSame || view !== lastView) {
     const isNew = isWhole && !isSame;
+    lastMark = said.mark;
     send(`${isNew ? "W" : "C"}${JSON.stringify({ ...said, isWhole: isNew }).slice(0, -1)},${view.slice(1, -1)},"nodes":${isSame ? "[]" : nodes}}`);
     untilWhole = isWhole ? Math.max(WHOLE_AFTER_CHARACTERS, nodes.length) : untilWhole - nodes.length - view.length;
   }
@@ -161,8 +163,9 @@ const travel = {
     step.marked = elements[0];
     tryToRecord(marked("input"), true);
   },
+  /** A snapshot with no mark may have had the scrolling, and left no change to send. */
   steady(): void {
-    if (step.marked) tryToRecord(marked("input"), false);
+    if (step.marked) tryToRecord(marked("input"), lastMark !== "input");
   },
   settle(): void {
     if (!step.isSettled && !step.isTyping) tryToRecord({ mark: "settled" }, true);
