@@ -65,13 +65,7 @@ std::string CppPrinter::fingerprint_of(const Value& fingerprint) {
       name = fmt::format("{}_{}_", stem, fingerprint_names_.size());
     fingerprints_ += fmt::format("const hag::Fingerprint {}{{\n    {}}};\n", name, cpp_literal(json));
   }
-  static const RE2 blank(R"(\$\{([^}]+)\})");
-  ObjectTerm variables;
-  re2::StringPiece rest(json);
-  for (std::string found; RE2::FindAndConsume(&rest, blank, &found);) {
-    if (is_declared(found) && option_of(variables, found) == nullptr)
-      variables.fields.push_back({found, {Variable{found}}});
-  }
+  const ObjectTerm variables = variables_for_blanks(json);
   return variables.fields.empty() ? "seen::" + name
                                   : fmt::format("{{seen::{}.json, {}}}", name, fields_of(variables));
 }

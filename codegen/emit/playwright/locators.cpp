@@ -1,6 +1,5 @@
 // Locators, as calls of the helpers that build them.
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include "codegen/emit/playwright/printer.hpp"
 #include "codegen/emit/typed/recorded_checks.hpp"
@@ -41,13 +40,7 @@ std::vector<std::string> PlaywrightPrinter::fingerprint_fields(const Value& fing
   const std::string json = dump_value(fingerprint);
   const auto at = std::ranges::find(fingerprints_, json) - fingerprints_.begin();
   if (at == std::ssize(fingerprints_)) fingerprints_.push_back(json);
-  static const RE2 blank(R"(\$\{([^}]+)\})");
-  ObjectTerm variables;
-  re2::StringPiece rest(json);
-  for (std::string found; RE2::FindAndConsume(&rest, blank, &found);) {
-    if (is_declared(found) && option_of(variables, found) == nullptr)
-      variables.fields.push_back({found, {Variable{found}}});
-  }
+  const ObjectTerm variables = variables_for_blanks(json);
   std::vector<std::string> fields = {fmt::format("fingerprint: fingerprints_[{}]", at)};
   if (!variables.fields.empty()) fields.push_back("variables: " + code_for(variables).text);
   return fields;

@@ -298,6 +298,17 @@ std::string Printer::name_of(const std::string& name) const {
   return name;
 }
 
+ObjectTerm Printer::variables_for_blanks(const std::string& json) const {
+  static const RE2 blank(R"(\$\{([^}]+)\})");
+  ObjectTerm variables;
+  re2::StringPiece rest(json);
+  for (std::string found; RE2::FindAndConsume(&rest, blank, &found);) {
+    if (is_declared(found) && option_of(variables, found) == nullptr)
+      variables.fields.push_back({found, {Variable{found}}});
+  }
+  return variables;
+}
+
 bool Printer::is_declared(const std::string& name) const {
   return std::ranges::any_of(scopes_, [&](const Scope& scope) { return scope.names.contains(name); });
 }

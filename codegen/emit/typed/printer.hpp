@@ -110,6 +110,8 @@ class Printer {
   std::string declare(const std::string& name);
   std::string name_of(const std::string& name) const;
   bool is_declared(const std::string& name) const;
+  // Those of the variables in scope for which a fingerprint has a `${name}`.
+  ir::ObjectTerm variables_for_blanks(const std::string& json) const;
   bool is_shared(const std::string& name) const;
   // Its spelling, or if it may have no value yet, a call of the helper `check` on that and its name.
   std::string reading_of(const ir::Variable& variable, const std::string& check);
