@@ -96,7 +96,9 @@ export function isSameRecord(listing: Listing, at: number, since: number): boole
   if (!row) return false;
   const now = wordsOf(fullTextOf(row));
   const { marks, key } = marksOf(listing, at);
-  if (key.every((word) => now.has(word))) return true;
+  // Two records may share a first name. Numbers are left out, since an update may change all of them.
+  const names = marks.filter((word) => key.includes(word) || !/\d/.test(word));
+  if (key.every((word) => now.has(word)) && 2 * names.filter((word) => now.has(word)).length >= names.length) return true;
   if ((lastInside.get(row) ?? 0) <= since) return false;
 
   // A step has acted on it, and may have changed any one part. But it may also have deleted the record.

@@ -21,6 +21,7 @@ UNPROMPTED = {
     "new records": ([["Ada", "Oslo"], ["Bo", "Rome"]], [["Cy", "Lima"], ["Di", "Kiev"]], False),
     "new records under the same ranks": ([["11", "Ada"], ["12", "Bo"]], [["11", "Cy"], ["12", "Di"]], False),
     "a new record in the same town": ([["Ada", "Oslo"], ["Bo", "Rome"]], [["Cy", "Lima"], ["Di", "Rome"]], False),
+    "a namesake": ([["Ada Roy", "Oslo"], ["Bo Lee", "Rome"]], [["Ada Roy", "Oslo"], ["Bo Kim", "Lima"]], False),
     "only numbers": ([["Order 1", "$5"], ["Order 2", "$7"]], [["Order 3", "$5"], ["Order 4", "$7"]], False),
     "a lone row": ([["Order 1042", "Open"]], [["Order 1043", "Open"]], False),
     "twins": ([["Ada", "Oslo"], ["Bo", "Rome"], ["Bo", "Rome"]], [["Cy", "Lima"], ["Di", "Kiev"], ["Ed", "Bonn"]], False),
