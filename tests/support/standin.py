@@ -69,15 +69,18 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class StandIn(ThreadingHTTPServer):
-    """`context_tokens` is the size of the model's context, at four bytes a token. `tls` is a server's SSLContext."""
+    """`context_tokens` is the size of the model's context, at four bytes a token. `tls` is a server's SSLContext.
+
+    `wire` is a gateway's variant of the provider's format.
+    """
 
     request_queue_size = 128
 
-    def __init__(self, provider, answer, *, context_tokens=200_000, may_reject=False, tls=None):
+    def __init__(self, provider, answer, *, context_tokens=200_000, may_reject=False, tls=None, wire=None):
         super().__init__(("127.0.0.1", 0), Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
-        self.wire = PROVIDERS[provider]()
+        self.wire = (wire or PROVIDERS[provider])()
         self.answer, self.context_tokens, self.may_reject = answer, context_tokens, may_reject
         self.model = f"{provider}/stand-in"
         self.key = f"sk-{provider}-0123456789abcdef"

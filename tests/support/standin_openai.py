@@ -41,8 +41,10 @@ class OpenAI:
 
 
 class Responses(OpenAI):
+    path = "/v1/responses"
+
     def read(self, path, _headers, body):
-        require(path == "/v1/responses", f"Invalid URL (POST {path})", 404)
+        require(path == self.path, f"Invalid URL (POST {path})", 404)
         only(body, "instructions store max_output_tokens reasoning tools text prompt_cache_key", "body", "model input")
         require(body.get("max_output_tokens", 16) >= 16, "Invalid 'max_output_tokens': the minimum is 16")
         request = Request(body["model"], body.get("instructions", ""), max_output_tokens=body.get("max_output_tokens"))
