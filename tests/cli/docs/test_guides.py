@@ -59,6 +59,8 @@ class Guides(HagTest):
                 if text.endswith("&\n"):  # It starts a server, which is up before a reader gets to the next block.
                     commands.append(f"until (: </dev/tcp/127.0.0.1/{port}) 2>/dev/null; do sleep 0.05; done")
                 shown.append(output)
+            else:
+                self.assertNotEqual(language, "text", f"no command comes straight before this output:\n{text}")
 
         variables["PATH"] = f"{checkout / 'build'}{os.pathsep}{os.environ['PATH']}"
         printed = self.run_shell("\n".join(commands), checkout, variables).split(END_OF_BLOCK)
