@@ -5,6 +5,7 @@
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <map>
 
@@ -22,6 +23,21 @@ std::string openssl_reason() {
   return reason != nullptr ? reason : "the connection was closed";
 }
 
+// A packaged hag brings Debian's OpenSSL, which looks for the authorities where only Debian keeps them.
+void trust_system_authorities(SSL_CTX* context) {
+  SSL_CTX_set_default_verify_paths(context);
+  const bool is_found = !environment_variable(X509_get_default_cert_file_env()).empty() ||
+                        ::access(X509_get_default_cert_file(), F_OK) == 0 ||
+                        ::access(X509_get_default_cert_dir(), F_OK) == 0;
+  if (is_found) return;
+  for (const char* bundle : {"/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora, Red Hat
+                             "/etc/ssl/certs/ca-certificates.crt",                 // Arch, Gentoo, NixOS
+                             "/etc/ssl/ca-bundle.pem",                             // SUSE
+                             "/etc/ssl/cert.pem"}) {
+    if (SSL_CTX_load_verify_file(context, bundle) == 1) return;
+  }
+}
+
 Result<SSL_CTX*> make_context(const std::string& file) {
   std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> context(SSL_CTX_new(TLS_client_method()), SSL_CTX_free);
   if (!context) return unavailable("cannot set TLS up: " + openssl_reason());
@@ -30,7 +46,7 @@ Result<SSL_CTX*> make_context(const std::string& file) {
   // Servers often hang up without a TLS goodbye. HTTP's own framing shows whether anything was lost.
   SSL_CTX_set_options(context.get(), SSL_OP_IGNORE_UNEXPECTED_EOF | SSL_OP_NO_RENEGOTIATION);
   SSL_CTX_set_mode(context.get(), SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
-  SSL_CTX_set_default_verify_paths(context.get());
+  trust_system_authorities(context.get());
 
   ERR_clear_error();
   if (!file.empty() && SSL_CTX_load_verify_file(context.get(), file.c_str()) != 1) {
