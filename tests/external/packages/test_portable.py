@@ -72,7 +72,7 @@ class Installing(PortableTest):
         self.check_examples(self.elsewhere, [link], prefix)
         licenses = prefix / "share/doc/hag/licenses"
         for name in "libssl-dev", "libcctz2", "nlohmann-json3-dev", "libcsv-source/libcsv.c", "common-licenses/Apache-2.0":
-            self.assertGreater((licenses / name).stat().st_size, 500, name)
+            self.assertIn("Copyright", (licenses / name).read_text(encoding="utf-8"), name)
 
     def test_there_are_four_packages(self):
         self.assertEqual({file.name for file in DIST.iterdir()}, {TARBALL, WHEEL, NPM_PACKAGE, DEB})
