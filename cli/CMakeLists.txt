@@ -8,6 +8,7 @@ set_target_properties(hag_main PROPERTIES OUTPUT_NAME hag-main RUNTIME_OUTPUT_DI
 hag_embed(hag_main first_test ${CMAKE_CURRENT_SOURCE_DIR}/commands/init/example.hag)
 hag_embed(hag_main first_page ${CMAKE_CURRENT_SOURCE_DIR}/commands/init/example.html)
 hag_embed(hag_main first_settings ${CMAKE_CURRENT_SOURCE_DIR}/commands/init/settings.json)
+hag_embed(hag_main skill ${CMAKE_CURRENT_SOURCE_DIR}/commands/init/SKILL.md)
 foreach(form IN ITEMS man bash zsh fish)
   hag_embed(hag_main ${form}_template ${CMAKE_CURRENT_SOURCE_DIR}/manual/hag.${form})
 endforeach()

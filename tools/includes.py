@@ -67,7 +67,7 @@ ROOMS: dict[str, str] = {
         settings
         scripts
         session lsp playback repl serve
-        front manual map shell
+        front manual map mcp shell
         commands
         .""",
 }

@@ -15,14 +15,15 @@ Command map_command();
 Command serve_command();
 Command repl_command();
 Command lsp_command();
+Command mcp_command();
 Command init_command();
 Command doctor_command();
 
 std::vector<Command> commands() {
   return {
-      run_command(), report_command(), do_command(),  repl_command(),   check_command(),
-      fmt_command(), lock_command(),   gen_command(), record_command(), replay_command(),
-      map_command(), serve_command(),  lsp_command(), init_command(),   doctor_command(),
+      run_command(),  report_command(), do_command(),     repl_command(),   check_command(), fmt_command(),
+      lock_command(), gen_command(),    record_command(), replay_command(), map_command(),   serve_command(),
+      lsp_command(),  mcp_command(),    init_command(),   doctor_command(),
   };
 }
 

@@ -8,6 +8,7 @@
 #include "cli/map/run_mapper.hpp"
 #include "cli/playback/run_recording.hpp"
 #include "cli/repl/prompt.hpp"
+#include "cli/scripts/batch_run.hpp"
 #include "cli/scripts/scripts.hpp"
 #include "cli/scripts/test_lines.hpp"
 #include "cli/scripts/watch.hpp"
@@ -17,7 +18,6 @@
 #include "cli/suite/listing.hpp"
 #include "interpreter/lock/edits.hpp"
 #include "interpreter/runner/progress.hpp"
-#include "runtime/browser/baselines.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::cli {
@@ -113,23 +113,6 @@ int write_repairs(const std::vector<Batch>& batches) {
   return status;
 }
 
-// Scripts under different settings files may share an application, or have two that want the same port.
-Result<std::string> switch_application(std::optional<Application>& application,
-                                       const ApplicationSettings& wanted, const Cancellation& cancellation) {
-  if (!application || application->settings() != wanted) {
-    const Result<void> started = application.emplace(wanted).start(cancellation);
-    if (!started) application.reset();
-    HAG_TRY(started);
-  }
-  return application->base_url();
-}
-
-// A test's baselines lie beside its file, wherever the code that names them is.
-void place_baselines(interpreter::Host& host, const interpreter::TestCase& test) {
-  std::filesystem::path& folder = host.page_options.baselines.folder;
-  folder = std::filesystem::path(test.file).parent_path() / folder;
-}
-
 std::string why_no_tests(const Arguments& arguments) {
   if (arguments.has("--last-failed")) return "none of these failed when it last ran from this folder";
   const bool is_filtered =
@@ -144,39 +127,18 @@ int run_batches(const std::vector<Batch>& batches, const interpreter::RunPolicy&
                 const Arguments& arguments, interpreter::Reporter& reporter, RunReports* reports = nullptr) {
   interpreter::Runner runner(policy, reporter, arguments.interruption);
   std::optional<Application> application;
-  const auto claims = std::make_shared<browser::BaselineClaims>();
-  int status = 0;
-  const auto run_project = [&](const Batch& batch, const Settings& settings) {
-    Result<interpreter::RunOptions> options = start_run(settings);
-    if (!options) {
-      status = std::max(status, report(options.error()));
-      return;
-    }
-    const SuiteSettings& suite = settings.suite;
-    options->page.baselines.claims = claims;
-    options->adjust_host = place_baselines;
-    options->retries = suite.retries;
-    options->test_timeout = suite.test_timeout;
-    if (arguments.has("--pause-on-failure") && !policy.only_plans) options->pause_on_failure = repl::pause_at;
-    options->start_application = [&](const Cancellation& cancellation) {
-      return switch_application(application, suite.application, cancellation);
+  BatchRun run{runner, application};
+  if (arguments.has("--pause-on-failure") && !policy.only_plans)
+    run.adjust = [](interpreter::RunOptions& options) { options.pause_on_failure = repl::pause_at; };
+  if (reports != nullptr)
+    run.after_project = [&](const Batch& batch, const Secrets& secrets) {
+      reports->add_sources(batch, secrets);
     };
-    runner.run(batch.programs, batch.library, *options);
-    if (reports != nullptr) reports->add_sources(batch, options->page.secrets);
-    if (std::optional<Error> end = application ? application->early_end() : std::nullopt) {
-      for (std::string& hint : end->hints) hint = options->page.secrets.mask(hint);
-      if (runner.exit_status() != 0) report(*end);
-      application.reset();
-    }
-  };
-  for (const Batch& batch : batches) {
-    for (const Settings& settings : batch.projects) run_project(batch, settings);
-  }
+  const int status = run.run(batches);
   if (!arguments.has("--quiet")) {
-    for (const std::string& file : claims->written())
+    for (const std::string& file : run.claims->written())
       interpreter::write_error_output(grammar::printable("written: " + file) + "\n");
   }
-  status = std::max(status, runner.exit_status());
   if (status != 0 || runner.has_found_tests()) return status;
   return report({ErrorKind::usage, "found no tests", {why_no_tests(arguments)}});
 }

@@ -79,6 +79,7 @@ Transcript::Script Transcript::script(const Secrets& secrets, const std::set<std
     const std::string& name = secret.second;
     if (variables.contains(name)) continue;
     made.text += fmt::format("secret {}\n", name);
+    made.secrets[name] = secret.first;
     std::string variable = "HAG_SECRET_" + name;
     std::ranges::transform(variable, variable.begin(),
                            [](unsigned char c) { return static_cast<char>(std::toupper(c)); });

@@ -13,7 +13,8 @@ class Transcript {
  public:
   struct Script {
     std::string text;
-    std::vector<std::string> remarks;  // What the user must do before it runs.
+    std::vector<std::string> remarks;            // What the user must do before it runs.
+    std::map<std::string, std::string> secrets;  // The values of those that it newly declares, by name.
   };
 
   // It must outlive this. A declaration replaces an earlier one of the same name.

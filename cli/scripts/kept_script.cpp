@@ -19,16 +19,6 @@ std::string literal_of(const std::string& text, const Secrets& secrets) {
   return literal;
 }
 
-// A file's path as seen from the script. Anything else stays as it is.
-std::string seen_from(const std::filesystem::path& script, const std::string& address) {
-  std::error_code ignored;
-  const size_t suffix = std::min(address.find_first_of("?#"), address.size());
-  const std::filesystem::path file = address.substr(0, suffix);
-  if (!is_regular_file(file, ignored)) return address;
-  return proximate(absolute(file, ignored), absolute(script, ignored).parent_path(), ignored).string() +
-         address.substr(suffix);
-}
-
 std::string comment_of(const std::string& text) {
   static const RE2 line_break(R"([\r\n]+)");
   std::string comment = "# " + text;
@@ -60,6 +50,15 @@ KeptScript statements_for(const TaskRequest& task_request, const interpreter::Lo
 }
 
 }  // namespace
+
+std::string seen_from(const std::filesystem::path& script, const std::string& address) {
+  std::error_code ignored;
+  const size_t suffix = std::min(address.find_first_of("?#"), address.size());
+  const std::filesystem::path file = address.substr(0, suffix);
+  if (!is_regular_file(file, ignored)) return address;
+  return proximate(absolute(file, ignored), absolute(script, ignored).parent_path(), ignored).string() +
+         address.substr(suffix);
+}
 
 Result<KeptScript> write_script(const TaskRequest& task_request, const interpreter::LoneResult& outcome,
                                 const interpreter::RunOptions& run) {

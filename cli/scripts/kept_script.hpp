@@ -10,6 +10,9 @@ struct KeptScript {
   std::string shortfall;  // If not empty, what it cannot do without a model, and why.
 };
 
+// A file's path as seen from the script. Anything else stays as it is.
+std::string seen_from(const std::filesystem::path& script, const std::string& address);
+
 // `task_request.task` is the task as it was run, with `compile` set.
 Result<KeptScript> write_script(const TaskRequest& task_request, const interpreter::LoneResult& outcome,
                                 const interpreter::RunOptions& run);

@@ -35,13 +35,6 @@ bool needs_opened_page(const Verb& verb) {
   return verb.needs == Needs::same_page || verb.needs == Needs::page;
 }
 
-tl::unexpected<Error> no_page_in(const std::string& session) {
-  return unavailable(
-      fmt::format("the session {} has no page open", quote(session)),
-      {"open one with: hag open URL",
-       "a session ends after an hour with no verb (--idle-timeout), or if its daemon is killed"});
-}
-
 Value masked_value(const Secrets& secrets, const Value& value) {
   if (value.is(Value::Type::text)) return secrets.mask(value.as_text());
   Value masked = value;
@@ -131,7 +124,8 @@ Result<Answer> LiveSession::attempt(const Verb& verb, const Arguments& arguments
                        {"start it with: hag open URL"});
   if (verb.needs != Needs::nothing) {
     HAG_TRY(is_running() ? check_same_start(starting_part(arguments)) : configure(starting_part(arguments)));
-    if (needs_opened_page(verb) && !has_opened_page_) return no_page_in(name_);
+    if (needs_opened_page(verb) && !has_opened_page_)
+      return unavailable(fmt::format("the session {} has no page open", quote(name_)), advice_.with_no_page);
     if (!is_running()) HAG_TRY(launch());
     if (verb.needs == Needs::same_page || verb.needs == Needs::any_page) {
       // Once it has begun to act, a dead browser would leave it unknown whether it had.
@@ -220,7 +214,7 @@ Result<void> LiveSession::recover(const Verb& verb) {
   if (verb.needs == Needs::browser) return {};
   return unavailable(
       fmt::format("`{}` was not done, since the page is not the one that it was meant for", verb.name),
-      {"look at it with `hag snapshot`, then try again"});
+      {advice_.with_new_browser});
 }
 
 void LiveSession::close() {
@@ -251,7 +245,7 @@ Result<Settings> LiveSession::settings_for(const Arguments& arguments) const {
 Result<Locator> LiveSession::locate(const std::string& selector, bool may_be_gone) {
   Locator locator = HAG_TRY(read_selector(selector));
   if (locator.node().kind != Locator::Kind::element) return locator;
-  const std::string hint = "take a new one with: hag snapshot -i";
+  const std::string& hint = advice_.with_old_reference;
   const auto shown = references_.find(locator.node().name);
   if (shown == references_.end())
     return failure(fmt::format("no snapshot of this session has shown {}", to_string(locator)), {hint});

@@ -21,12 +21,22 @@ class SessionObserver : public browser::StepObserver {
   virtual void after_verb(Page& /*page*/) {}
 };
 
+// What the session's errors tell its caller to do next.
+struct Advice {
+  std::vector<std::string> with_no_page = {
+      "open one with: hag open URL",
+      "a session ends after an hour with no verb (--idle-timeout), or if its daemon is killed"};
+  std::string with_old_reference = "take a new one with: hag snapshot -i";
+  std::string with_new_browser = "look at it with `hag snapshot`, then try again";
+};
+
 class LiveSession {
  public:
   // Gets a line for the caller's standard error.
   using Say = std::function<void(const std::string&)>;
 
-  LiveSession(std::string name, Cancellation stop) : name_(std::move(name)), stop_(std::move(stop)) {}
+  LiveSession(std::string name, Cancellation stop, Advice advice = {})
+      : name_(std::move(name)), stop_(std::move(stop)), advice_(std::move(advice)) {}
 
   // Starts the browser if the verb needs one. Secrets are masked in all that comes out.
   Result<Answer> run(const Verb& verb, const Arguments& arguments, Say say);
@@ -81,6 +91,7 @@ class LiveSession {
 
   std::string name_;
   Cancellation stop_;
+  Advice advice_;
   Arguments start_;  // The flags that it began with.
   interpreter::RunOptions options_;
   Duration idle_limit_ = std::chrono::hours(1);

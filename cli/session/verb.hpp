@@ -1,6 +1,7 @@
 // A shell verb, described as data: what it takes, and the function that does it inside the daemon.
 #pragma once
 
+#include <functional>
 #include <hag/error.hpp>
 #include <hag/value.hpp>
 #include <span>
@@ -43,7 +44,7 @@ struct Verb {
   std::string name;      // One word or two.
   std::string operands;  // As help shows them: "SELECTOR [TEXT]" or "FILE...". Their number is checked.
   std::string summary;
-  Result<Answer> (*run)(const Invocation& call) = nullptr;
+  std::function<Result<Answer>(const Invocation& call)> run;
   Needs needs = Needs::same_page;
   std::vector<Flag> flags;
   std::string step;  // The verb of its Step, if it is one step and no more.

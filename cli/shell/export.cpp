@@ -1,8 +1,8 @@
 #include "cli/shell/export.hpp"
 
 #include "cli/scripts/task_request.hpp"
+#include "cli/session/references.hpp"
 #include "codegen/writers.hpp"
-#include "grammar/vocabulary.hpp"
 #include "interpreter/lock/recorded_script.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/core/working_folder.hpp"
@@ -26,25 +26,6 @@ Result<Answer> export_script(const Invocation& call) {
   HAG_TRY(interpreter::save_script(recording, in_working_folder(file)));
   call.session.tell("wrote " + file.string());
   return Answer{.data = {{"path", file.string()}}};
-}
-
-Result<Locator> locator_to_read(LiveSession& session, const Locator& element, const std::string& found) {
-  Page& page = session.page();
-  const browser::ElementDescriptor descriptor =
-      HAG_TRY(browser::describe_element(page, element, {}, session.deadline()));
-  const Locator::Node& node = descriptor.locator.node();
-  if (found.empty() || node.text != Text(found)) return descriptor.locator;
-  std::vector<Locator> others;
-  if (const std::string& id = descriptor.fingerprint["marks"]["id"].text_or_empty();
-      includes(id, Pattern{R"(^[A-Za-z][\w-]*$)"}))
-    others.push_back(css("#" + id));
-  if (const std::string& kind = descriptor.fingerprint["role"].text_or_empty(); grammar::is_aria_role(kind))
-    others.push_back(role(kind));
-  for (const Locator& other : others) {
-    if (HAG_TRY(page.read({Query::Kind::count, other})) == 1 && HAG_TRY(page.text_of(other)) == found)
-      return other;
-  }
-  return descriptor.locator;
 }
 
 }  // namespace

@@ -7,8 +7,7 @@ namespace hag::cli::shell {
 
 Flag keep_flag();
 
-// The read, with a locator in place of a reference. Where the element has an id or a role of its
-// own, that does not go by `found`, which may be other text in another run.
+// The read, with a locator in place of a reference. `found` is as for locator_to_read().
 Result<ir::Term> lasting_read(LiveSession& session, const Query& query, const std::string& found = {});
 
 }  // namespace hag::cli::shell

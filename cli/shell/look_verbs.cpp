@@ -2,13 +2,13 @@
 #include <fmt/format.h>
 
 #include "cli/session/live_session.hpp"
+#include "cli/session/references.hpp"
 #include "cli/shell/export.hpp"
 #include "runtime/agent/snapshot.hpp"
 #include "runtime/browser/context/context.hpp"
 #include "runtime/browser/observe.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/json.hpp"
-#include "runtime/core/locators.hpp"
 #include "runtime/core/text.hpp"
 
 namespace hag::cli::shell {
@@ -22,32 +22,6 @@ Result<std::optional<Locator>> chosen_element(const Invocation& call) {
   return HAG_TRY(call.session.locate(*selector));
 }
 
-// A control's reference carries a signature, so that it fails once a list has given its element to another
-// row.
-Result<void> keep_references(LiveSession& session, const agent::Snapshot& snapshot,
-                             const Deadline& deadline) {
-  Value::List controls;
-  for (const agent::Line& line : snapshot.lines) {
-    if (line.ref.empty()) continue;
-    session.add_reference(referenced(line.ref));
-    if (line.is_control) controls.emplace_back(line.ref);
-  }
-  const auto keep = [&](const Value& signatures) {
-    for (const Value& pair : signatures.list_or_empty()) {
-      session.add_reference(Locator({.kind = Locator::Kind::element,
-                                     .name = pair.as_list()[0].as_text(),
-                                     .text = pair.as_list()[1].as_text()}));
-    }
-  };
-  keep(HAG_TRY(browser::observe(session.page(), std::nullopt, "signReferences", controls, deadline)));
-  for (const std::string& frame : snapshot.frames) {
-    keep(browser::observe_frame(session.page(), referenced(frame), "signReferences", controls,
-                                deadline.at_most(std::chrono::seconds(2)))
-             .value_or(Value()));
-  }
-  return {};
-}
-
 // A line's label is a role, then perhaps a name as a JSON string.
 Value described(const agent::Line& line) {
   const size_t name = std::min(line.label.find('"'), line.label.size());
@@ -57,11 +31,7 @@ Value described(const agent::Line& line) {
 
 Result<Answer> list_elements(LiveSession& session, const std::optional<Locator>& scope, bool only_controls) {
   constexpr int deepest_indent = 24;
-  // A huge page takes as long to read as to load.
-  const Deadline deadline = session.page().context().deadline(session.page().options().load_timeout);
-  const agent::Snapshot snapshot =
-      HAG_TRY(agent::take_snapshot(session.page(), {.scope = scope}, scope ? session.deadline() : deadline));
-  HAG_TRY(keep_references(session, snapshot, deadline));
+  const agent::Snapshot snapshot = HAG_TRY(snapshot_with_references(session, scope));
   std::vector<std::string> lines;
   Value::Object references;
   for (const agent::Line& line : snapshot.lines) {

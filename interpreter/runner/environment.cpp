@@ -148,7 +148,9 @@ agent::Settings RunEnvironment::agent_settings() {
 }
 
 Result<std::shared_ptr<llm::Model>> RunEnvironment::model() {
-  std::call_once(model_opened_, [&] { model_ = llm::open_model(options_.model); });
+  std::call_once(model_opened_, [&] {
+    model_ = options_.agent.open_model ? options_.agent.open_model() : llm::open_model(options_.model);
+  });
   return model_;
 }
 

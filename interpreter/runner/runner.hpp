@@ -28,7 +28,7 @@ struct RunOptions {
   BrowserOptions browser;
   PageOptions page;  // The runner supplies the listener, and a results folder under this one.
   llm::ModelSettings model;
-  agent::Settings agent;  // The runner supplies the way to open the model.
+  agent::Settings agent;  // Unless it has a way to open a model, the runner opens `model`.
   std::vector<Server> servers;
   Inputs inputs;
   bool frozen = false;

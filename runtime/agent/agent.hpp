@@ -76,6 +76,7 @@ struct Settings {
 
   // A step is one call of the model. Tokens are those in and out. Zero means no limit.
   int max_task_steps = 30;  // For `ai`, unless the task has its own.
+  int max_body_calls = 2;   // Further calls that a body may cost, to mend it or to confirm it.
   int max_run_steps = 0;
   std::int64_t max_task_tokens = 0;
   std::int64_t max_run_tokens = 0;

@@ -50,7 +50,4 @@ class Author {
   virtual Result<void> consider(const Value& reply, const Value& answer) = 0;
 };
 
-// Further calls of the model that a body may cost, to mend it or to confirm it.
-inline constexpr int max_body_calls = 2;
-
 }  // namespace hag::agent

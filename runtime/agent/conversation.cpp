@@ -92,12 +92,7 @@ Result<void> Conversation::look(const Value::List& tags) {
   // Some pages never go quiet, and the model still needs its time.
   const Duration patience = std::min(settling_time, deadline.remaining() / 8);
   HAG_TRY(browser::wait_until_settled(page, deadline.at_most(patience)));
-  const std::vector<browser::TabSummary> tabs = HAG_TRY(browser::list_tabs(page, step_deadline()));
-  tabs_.clear();
-  for (size_t at = 0; at < tabs.size() && tabs.size() > 1; ++at) {
-    tabs_ += fmt::format("Tab {}{}: {} {}\n", at + 1, tabs[at].is_current ? " (current)" : "",
-                         as_data(secrets(), tabs[at].title), as_data(secrets(), tabs[at].url));
-  }
+  tabs_ = HAG_TRY(tab_lines(page, step_deadline()));
   std::string version = HAG_TRY(browser::page_version(page, step_deadline()));
   if (version == version_ && tags.empty()) return {};
   // A huge page takes as long to read as to load. A scope that is missing should fail sooner.
@@ -332,7 +327,7 @@ Result<void> Conversation::offer(const Value& reply, const Value& answer) {
 }
 
 bool Conversation::spend_body_call() {
-  return body_calls_++ < max_body_calls;
+  return body_calls_++ < settings().max_body_calls;
 }
 
 Result<bool> Conversation::ask_apart(const std::string& question) {

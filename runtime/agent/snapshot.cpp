@@ -200,6 +200,17 @@ Result<Snapshot> take_snapshot(Page& page, const SnapshotOptions& options, const
   return Splicer(page, options, deadline).read();
 }
 
+Result<std::string> tab_lines(Page& page, const Deadline& deadline) {
+  const Secrets& secrets = page.options().secrets;
+  const std::vector<browser::TabSummary> tabs = HAG_TRY(browser::list_tabs(page, deadline));
+  std::string lines;
+  for (size_t at = 0; at < tabs.size() && tabs.size() > 1; ++at) {
+    lines += fmt::format("Tab {}{}: {} {}\n", at + 1, tabs[at].is_current ? " (current)" : "",
+                         as_data(secrets, tabs[at].title), as_data(secrets, tabs[at].url));
+  }
+  return lines;
+}
+
 Result<std::string> take_screenshot(Page& page, Marks marks, const std::set<std::string>& also_blank,
                                     const Deadline& deadline) {
   return browser::capture_blanked(page.context(), {also_blank, marks == Marks::on_controls}, deadline,

@@ -52,6 +52,9 @@ std::string as_data(const Secrets& secrets, std::string_view text);
 // Reads the current tab, through all of its frames.
 Result<Snapshot> take_snapshot(Page& page, const SnapshotOptions& options, const Deadline& deadline);
 
+// A line for each tab, or none if there is only one.
+Result<std::string> tab_lines(Page& page, const Deadline& deadline);
+
 enum class Marks { none, on_controls };
 
 // The viewport as a PNG file's bytes, blank wherever the page shows a secret, and at `also_blank`.

@@ -7,14 +7,10 @@
 
 #include "runtime/core/json.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/mcp/versions.hpp"
 
 namespace hag::mcp {
 namespace {
-
-constexpr auto handshake_versions =
-    std::to_array<std::string_view>({"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05", "2024-10-07"});
-constexpr std::string_view stateless_version = "2026-07-28";
-constexpr int unsupported_version = -32022;
 
 Value client_info() {
   return Value::Object{{"name", "hag"}, {"version", HAG_VERSION}};
