@@ -7,8 +7,10 @@
 #include "cli/settings/command.hpp"
 #include "interpreter/report/terminal.hpp"
 #include "runtime/browser/context/context.hpp"
-#include "runtime/browser/hosts/chromium.hpp"
+#include "runtime/browser/hosts/discovery.hpp"
 #include "runtime/browser/hosts/host.hpp"
+#include "runtime/browser/hosts/remedies.hpp"
+#include "runtime/browser/hosts/snap.hpp"
 #include "runtime/core/environment.hpp"
 #include "runtime/net/url.hpp"
 
@@ -49,16 +51,15 @@ Result<std::string> local_browser(const interpreter::RunOptions& run, std::optio
 Result<std::string> font_state(Page& page) {
   const Value width = HAG_TRY(page.js("new OffscreenCanvas(1, 1).getContext('2d').measureText('hag').width"));
   if (width.number_or(0) > 0) return "the browser can draw text";
-  return unavailable("the browser has no font",
-                     {"install one; on Debian: apt-get install fonts-dejavu-core"});
+  return unavailable("the browser has no font", {browser::how_to_install(browser::Need::font)});
 }
 
 Result<std::string> window_state(BrowserOptions options) {
   options.headed = true;
   const Result<std::vector<std::string>> programs = browser::find_browsers(options);
-  if (!programs || programs->front().ends_with("shell"))
+  if (!programs || browser::is_headless_shell(programs->front()))
     return unavailable("--headed and `hag record` need a full Chromium",
-                       {"on Debian: apt-get install chromium"});
+                       {browser::how_to_install(browser::Need::window)});
   if (environment_variable("DISPLAY").empty() && environment_variable("WAYLAND_DISPLAY").empty())
     return unavailable("--headed and `hag record` need a display", {"set DISPLAY or WAYLAND_DISPLAY"});
   return programs->front() + ", for --headed and `hag record`";
@@ -111,6 +112,11 @@ std::vector<Finding> examine_setup(const Settings& settings) {
   std::optional<Page> page;
   findings.push_back({"browser", is_remote ? remote_browser(run.browser) : local_browser(run, page)});
   if (!is_remote && run.browser.engine == Engine::chromium) {
+    if (page && browser::snap_behind(page->context().instance().options().executable)) {
+      const std::string cure =
+          "to open files elsewhere, use another; " + browser::how_to_install(browser::Need::browser);
+      findings.push_back({"files", unavailable(browser::snap_limit, {cure}), true});
+    }
     if (page) findings.push_back({"fonts", font_state(*page)});
     findings.push_back({"window", window_state(run.browser), true});
   }

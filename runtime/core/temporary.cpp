@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <map>
 #include <mutex>
+#include <set>
 #include <thread>
 
 namespace hag {
@@ -20,6 +21,7 @@ constexpr std::string_view claim_name = ".hag-in-use";
 struct Claims {
   std::mutex mutex;
   std::map<std::filesystem::path, int> descriptors;  // By folder.
+  std::set<std::filesystem::path> swept;
 };
 
 // Never destroyed, since a browser may be a static object too.
@@ -52,6 +54,15 @@ void remove_if_abandoned(const std::filesystem::path& folder) {
   ::close(descriptor);
 }
 
+bool is_first_use(const std::filesystem::path& parent) {
+  const std::lock_guard lock(claims().mutex);
+  return claims().swept.insert(parent).second;
+}
+
+std::string no_folder_because(const std::error_code& problem) {
+  return "cannot make a temporary folder for the browser: " + problem.message();
+}
+
 void remove_abandoned_folders(const std::filesystem::path& parent) {
   std::error_code problem;
   for (std::filesystem::directory_iterator entry(parent, problem), end; !problem && entry != end;
@@ -65,16 +76,19 @@ void remove_abandoned_folders(const std::filesystem::path& parent) {
 Result<std::filesystem::path> make_temporary_folder() {
   std::error_code problem;
   const std::filesystem::path parent = std::filesystem::temp_directory_path(problem);
-  static std::once_flag swept;
-  std::call_once(swept, remove_abandoned_folders, parent);
+  Result<std::filesystem::path> folder =
+      problem ? unavailable(no_folder_because(problem)) : make_temporary_folder_in(parent);
+  if (!folder) folder.error().hints = {"set TMPDIR to a folder that has room"};
+  return folder;
+}
+
+Result<std::filesystem::path> make_temporary_folder_in(const std::filesystem::path& parent) {
+  if (is_first_use(parent)) remove_abandoned_folders(parent);
   std::string pattern = parent / (std::string(temporary_prefix) + "XXXXXX");
-  if (!problem && ::mkdtemp(pattern.data()) != nullptr) {
-    claim_folder(pattern);
-    return pattern;
-  }
-  return unavailable("cannot make a temporary folder for the browser: " +
-                         (problem ? problem.message() : std::generic_category().message(errno)),
-                     {"set TMPDIR to a folder that has room"});
+  if (::mkdtemp(pattern.data()) == nullptr)
+    return unavailable(no_folder_because({errno, std::generic_category()}));
+  claim_folder(pattern);
+  return pattern;
 }
 
 // A process that is being killed may still add a file.

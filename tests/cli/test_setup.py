@@ -68,8 +68,8 @@ class Doctor(SettingsTest):
 
     def test_it_says_what_is_missing(self):
         self.settings(mcpServers={"files": {"command": "no-such-server"}})
-        said = self.hag("doctor", "--model", "openai", env={"PATH": str(self.folder), "HAG_BROWSER": ""}, status=3).stdout
-        self.assertRegex(said, r"✗ browser +cannot find a browser on PATH\n += install Chromium")
+        said = self.hag("doctor", "--model", "openai", env={"HAG_BROWSER": "no-such-browser"}, status=3).stdout
+        self.assertRegex(said, r"✗ browser +cannot find the browser .no-such-browser.\n += give --browser")
         self.assertRegex(said, r"✗ model +openai/\S+ needs a key\n += set OPENAI_API_KEY")
         self.assertRegex(said, r"✗ mcp +files needs `no-such-server`")
 

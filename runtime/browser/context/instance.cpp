@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "runtime/browser/hosts/chromium.hpp"
+#include "runtime/browser/hosts/discovery.hpp"
 #include "runtime/browser/hosts/host.hpp"
+#include "runtime/browser/hosts/remedies.hpp"
 
 namespace hag::browser {
 namespace {
@@ -121,9 +122,8 @@ Error Instance::explain_end(bool has_spoken) {
   }
   constexpr std::ptrdiff_t most_lines = 6;
   if (std::ssize(hints) > most_lines) hints.erase(hints.begin(), hints.end() - most_lines);
-  if (!has_spoken && said.find("sandbox") != std::string::npos) {
-    hints.emplace_back("where no sandbox can be set up, as in some containers, set HAG_NO_SANDBOX=1");
-  }
+  if (!has_spoken && options().engine == Engine::chromium)
+    std::ranges::move(explain_failed_start(options().executable, said), std::back_inserter(hints));
   return error;
 }
 

@@ -1,16 +1,17 @@
 // A Chromium that hag finds on this machine, starts, and speaks to over a pipe.
-#include "runtime/browser/hosts/chromium.hpp"
-
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
 
+#include <atomic>
 #include <csignal>
 
+#include "runtime/browser/hosts/discovery.hpp"
 #include "runtime/browser/hosts/flags.hpp"
 #include "runtime/browser/hosts/host.hpp"
-#include "runtime/core/environment.hpp"
-#include "runtime/core/text.hpp"
+#include "runtime/browser/hosts/remedies.hpp"
+#include "runtime/browser/hosts/snap.hpp"
+#include "runtime/core/temporary.hpp"
 #include "runtime/platform/descriptor.hpp"
 
 namespace hag::browser {
@@ -30,17 +31,16 @@ Result<platform::Descriptor> claim_profile(const std::filesystem::path& folder) 
                      {"give each run a --user-data-dir of its own, or share a session file"});
 }
 
-class LocalChromium final : public Host {
+class LocalChromium : public Host {
  public:
   using Host::Host;
 
   Result<std::unique_ptr<protocol::Driver>> open_driver() override { return driver_on(connect()); }
 
   Result<std::unique_ptr<net::Channel>> connect() {
-    const std::string program = HAG_TRY(find_browsers(options())).front();
     if (keeps_state()) claim_ = HAG_TRY(claim_profile(options().user_data_dir));
     std::unique_ptr<net::Process> started =
-        HAG_TRY(net::Process::start({.program = program,
+        HAG_TRY(net::Process::start({.program = options().executable,
                                      .arguments = flags(),
                                      .environment = browser_environment(folder()),
                                      .reads_from = 3,
@@ -81,35 +81,56 @@ class LocalChromium final : public Host {
   platform::Descriptor claim_;
 };
 
+// Its folder is one that the snap shares with hag, so the profile and the downloads need no more care.
+class SnapChromium final : public LocalChromium {
+ public:
+  SnapChromium(BrowserOptions options, std::filesystem::path folder, Snap snap)
+      : LocalChromium(std::move(options), std::move(folder)), snap_(std::move(snap)) {}
+
+  Result<void> require_visible(const std::filesystem::path& file) const override {
+    if (snap_.can_see(file)) return {};
+    return failure(fmt::format("cannot open {}: {}", file.string(), snap_limit),
+                   {"move it there, or serve its folder with --serve",
+                    "or use another browser; " + how_to_install(Need::browser)});
+  }
+
+  // Always a copy, since a page would get an empty file in place of one that the snap may not read.
+  Result<std::filesystem::path> hand_over(const std::filesystem::path& file) override {
+    const std::filesystem::path named = file.has_filename() ? file : file.parent_path();
+    const std::filesystem::path copy = folder() / fmt::format("upload-{}", ++uploads_) / named.filename();
+    try {
+      create_directory(copy.parent_path());
+      std::filesystem::copy(file, copy, std::filesystem::copy_options::recursive);
+      last_write_time(copy, last_write_time(file));
+    } catch (const std::filesystem::filesystem_error& problem) {
+      return failure(fmt::format("cannot copy {} to where the browser, a snap, can read it: {}",
+                                 file.string(), problem.code().message()));
+    }
+    return copy;
+  }
+
+ private:
+  Snap snap_;
+  std::atomic<int> uploads_ = 0;
+};
+
 }  // namespace
 
-Result<std::vector<std::string>> find_browsers(const BrowserOptions& options) {
-  const std::string wanted =
-      options.executable.empty() ? environment_variable("HAG_BROWSER") : options.executable;
-  if (!wanted.empty()) {
-    if (auto path = net::find_program(wanted)) return std::vector{*path};
-    return unavailable(fmt::format("cannot find the browser {}", quote(wanted)),
-                       {"give --browser or HAG_BROWSER the path of a Chromium, or its name on PATH"});
+Result<std::shared_ptr<Host>> chromium_host(BrowserOptions options) {
+  options.executable = HAG_TRY(find_browsers(options)).front();
+  const std::optional<Snap> snap = snap_behind(options.executable);
+  if (!snap) {
+    const std::filesystem::path folder = HAG_TRY(make_temporary_folder());
+    return std::make_shared<LocalChromium>(options, folder);
   }
-  std::vector<std::string> names = {
-      "chromium-headless-shell", "chrome-headless-shell", "chromium",       "chromium-browser",
-      "google-chrome",           "google-chrome-stable",  "microsoft-edge", "microsoft-edge-stable"};
-  // The shells lack plug-ins and `window.chrome`, which pages look for.
-  if (options.stealth) std::rotate(names.begin(), names.begin() + 2, names.end());
-  std::vector<std::string> found;
-  for (const std::string& name : names) {
-    if (options.headed && name.ends_with("shell")) continue;
-    if (auto path = net::find_program(name)) found.push_back(std::move(*path));
+  std::error_code ignored;
+  if (const auto& kept = options.user_data_dir; !kept.empty() && !snap->can_see(absolute(kept, ignored))) {
+    return unavailable(
+        fmt::format("cannot keep the browser's data in {}: {}", kept.string(), snap_limit),
+        {"give --user-data-dir a folder there", "or use another browser; " + how_to_install(Need::browser)});
   }
-  if (!found.empty()) return found;
-  return unavailable("cannot find a browser on PATH",
-                     {fmt::format("install Chromium; on Debian: apt-get install {}",
-                                  options.headed ? "chromium" : "chromium-headless-shell"),
-                      "or name one with --browser or HAG_BROWSER"});
-}
-
-std::shared_ptr<Host> chromium_host(const BrowserOptions& options, const std::filesystem::path& folder) {
-  return std::make_shared<LocalChromium>(options, folder);
+  const std::filesystem::path folder = HAG_TRY(snap->shared_folder().and_then(make_temporary_folder_in));
+  return std::make_shared<SnapChromium>(options, folder, *snap);
 }
 
 }  // namespace hag::browser

@@ -101,12 +101,12 @@ Result<void> check_options(const BrowserOptions& options) {
 
 Result<std::shared_ptr<Host>> choose_host(const BrowserOptions& options) {
   HAG_TRY(check_options(options));
+  if (!is_remote(options) && options.engine == Engine::chromium) return chromium_host(options);
   const std::filesystem::path folder = HAG_TRY(make_temporary_folder());
   if (options.hyperbrowser) return hyperbrowser_host(options, folder);
   if (!options.grid_url.empty()) return grid_host(options, folder);
   if (!options.cdp_url.empty()) return running_host(options, folder);
-  return options.engine == Engine::lightpanda ? lightpanda_host(options, folder)
-                                              : chromium_host(options, folder);
+  return lightpanda_host(options, folder);
 }
 
 std::vector<std::string> browser_environment(const std::filesystem::path& folder) {

@@ -29,6 +29,10 @@ class Host {
   // Whether a second page would share that context without anyone having asked for it, and so needs a new
   // browser.
   virtual bool serves_one_page() const { return false; }
+  // An error if the browser is on this machine, but is kept from this file of ours.
+  virtual Result<void> require_visible(const std::filesystem::path& /*file*/) const { return {}; }
+  // A path at which a browser on this machine can read this file or folder.
+  virtual Result<std::filesystem::path> hand_over(const std::filesystem::path& file) { return file; }
 
   const BrowserOptions& options() const { return options_; }
   const std::filesystem::path& folder() const { return folder_; }
@@ -53,7 +57,7 @@ Result<void> check_options(const BrowserOptions& options);
 Result<std::shared_ptr<Host>> choose_host(const BrowserOptions& options);
 
 // Each is defined in the file that bears its name.
-std::shared_ptr<Host> chromium_host(const BrowserOptions& options, const std::filesystem::path& folder);
+Result<std::shared_ptr<Host>> chromium_host(BrowserOptions options);
 std::shared_ptr<Host> running_host(const BrowserOptions& options, const std::filesystem::path& folder);
 std::shared_ptr<Host> grid_host(const BrowserOptions& options, const std::filesystem::path& folder);
 std::shared_ptr<Host> hyperbrowser_host(const BrowserOptions& options, const std::filesystem::path& folder);

@@ -3,6 +3,7 @@
 
 #include "runtime/browser/context/loading.hpp"
 #include "runtime/browser/context/remote.hpp"
+#include "runtime/browser/hosts/host.hpp"
 #include "runtime/browser/input/field.hpp"
 #include "runtime/browser/input/pointer.hpp"
 #include "runtime/browser/steps/verbs.hpp"
@@ -92,7 +93,10 @@ Result<void> give_files(StepRun& run, const FrameRef& frame, const protocol::Nod
   if (is_remote(run.context)) {
     HAG_TRY(send_files(run.context, frame, input, files, run.load_deadline()));
   } else {
-    HAG_TRY(run.context.driver().set_files(input, files, with_grace(run.deadline)));
+    Value::List readable;
+    for (const Value& file : files)
+      readable.emplace_back(HAG_TRY(run.context.instance().host()->hand_over(file.as_text())).string());
+    HAG_TRY(run.context.driver().set_files(input, readable, with_grace(run.deadline)));
   }
   HAG_TRY(finish_navigation(run.context, frame, moves, run.load_deadline()));
   return {};

@@ -4,6 +4,7 @@
 
 #include "runtime/browser/context/loading.hpp"
 #include "runtime/browser/context/remote.hpp"
+#include "runtime/browser/hosts/host.hpp"
 #include "runtime/browser/setup/requests.hpp"
 #include "runtime/core/confinement.hpp"
 #include "runtime/core/text.hpp"
@@ -62,7 +63,11 @@ void revive(Context& context, protocol::Tab& tab) {
 Result<void> navigate(Context& context, const TabPtr& tab, const std::string& url, const Deadline& deadline) {
   HAG_TRY(require_loadable(url));
   auto& driver = context.driver();
-  if (tab != driver.locked([&] { return context.state().hidden_tab; })) HAG_TRY(note_opening(context, url));
+  if (tab != driver.locked([&] { return context.state().hidden_tab; })) {
+    if (const auto parsed = net::parse_url(url); parsed && parsed->scheme == "file")
+      HAG_TRY(context.instance().host()->require_visible(net::percent_decode(parsed->path)));
+    HAG_TRY(note_opening(context, url));
+  }
   revive(context, *tab);
   const int moves = HAG_TRY(context.state_of(top_of(tab))).moves;
   const Result<protocol::NavigationStart> reply = driver.navigate(*tab, url, deadline);

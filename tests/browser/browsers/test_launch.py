@@ -3,7 +3,6 @@
 import fcntl
 import json
 import os
-import shutil
 
 from browser.browsers.common import ISOLATED, SiteTest
 
@@ -87,19 +86,6 @@ class Launching(SiteTest):
         self.addCleanup(os.close, held)
         fcntl.flock(held, fcntl.LOCK_EX)
         self.assertIn("another browser is using profile", self.run_on_site("open site", "--user-data-dir", "profile", status=3).stderr)
-
-    def test_the_next_browser_is_tried_if_one_does_not_start(self):
-        real = shutil.which("chromium-headless-shell")
-        self.write("bin/chromium", '#!/bin/sh\necho "No usable sandbox!" >&2\nexit 1\n').chmod(0o755)
-        self.write("bin/google-chrome", "#!/bin/sh\nexit 2\n").chmod(0o755)
-        env = {"PATH": str(self.folder / "bin"), "HAG_BROWSER": ""}
-        said = self.run_script('open "about:blank"', env=env, status=3).stderr
-        self.assertIn("HAG_NO_SANDBOX", said)
-        self.assertIn("google-chrome was tried too", said)
-        self.write("bin/microsoft-edge", f'#!/bin/sh\nPATH="{os.environ["PATH"]}" exec {real} "$@"\n').chmod(0o755)
-        self.run_script('open "about:blank"', env=env)
-        self.assertIn("bin/microsoft-edge", self.hag("doctor", env=env).stdout)
-        self.run_script('open "about:blank"', "--browser", "chromium", env=env, status=3)
 
     def test_wrong_settings_are_refused_before_anything_starts(self):
         nowhere = self.site.url

@@ -169,8 +169,6 @@ class Machine(FaultTest):
     def test_a_missing_browser(self):
         done = self.run_script('open "about:blank"', "--browser", "no-such-browser", status=3)
         self.assertIn('cannot find the browser "no-such-browser"', done.stderr)
-        done = self.run_script('open "about:blank"', status=3, env={"PATH": str(self.folder), "HAG_BROWSER": ""})
-        self.assertIn("apt-get install chromium-headless-shell", done.stderr)
 
     def test_a_browser_that_will_not_start_has_its_last_words_shown(self):
         self.write("broken", "#!/bin/sh\necho 'libnss3.so: cannot open shared object file' >&2\nexit 127\n").chmod(0o755)

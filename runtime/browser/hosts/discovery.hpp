@@ -9,4 +9,7 @@ namespace hag::browser {
 // nothing.
 Result<std::vector<std::string>> find_browsers(const BrowserOptions& options);
 
+// Such a build cannot show a window.
+bool is_headless_shell(std::string_view program);
+
 }  // namespace hag::browser
