@@ -1,5 +1,6 @@
-# Runs a suite in four shards, and merges their results into one report.
-# Copy it to .github/workflows/, and set the repository variable HAG_IMAGE to an image that has hag and Chromium.
+# Runs a suite in four shards, and merges their results into one report. The runner's own Chrome is the browser.
+# Copy this to .github/workflows/ and hag's action.yml to .github/actions/hag/.
+# Set the repository variable HAG_PACKAGE to the URL of hag's tarball, or to its path in the repository.
 name: Browser tests
 
 on:
@@ -13,46 +14,30 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    container:
-      image: ${{ vars.HAG_IMAGE }}
-      options: --user root
     timeout-minutes: 30
     strategy:
       fail-fast: false
       matrix:
         shard: [1, 2, 3, 4]
-    env:
-      SHARD: ${{ matrix.shard }}
-      SHARDS: ${{ strategy.job-total }}
-      HAG_SECRET_PASSWORD: ${{ secrets.TEST_PASSWORD }}
     steps:
-      - uses: actions/checkout@v4
-      # hag's own time limit comes first, so that a run that hangs still writes its report.
-      - run: hag run tests --shard "$SHARD/$SHARDS" --jobs 2 --retries 2 --run-timeout 25m --json "shards/$SHARD.json"
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
+      - uses: actions/checkout@v6
+      - uses: ./.github/actions/hag
         with:
-          name: shard-${{ matrix.shard }}
-          path: shards/
-          overwrite: true
+          package: ${{ vars.HAG_PACKAGE }}
+          tests: tests
+          # hag's own time limit comes first, so that a run that hangs still writes its report.
+          arguments: --shard ${{ matrix.shard }}/${{ strategy.job-total }} --jobs 2 --retries 2 --run-timeout 25m
+          artifact: shard-${{ matrix.shard }}
+        env:
+          HAG_SECRET_PASSWORD: ${{ secrets.TEST_PASSWORD }}
 
   report:
     needs: test
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
-    container:
-      image: ${{ vars.HAG_IMAGE }}
-      options: --user root
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: ./.github/actions/hag
         with:
-          pattern: shard-*
-          path: shards
-      - run: hag report shards --html report.html --junit junit.xml
-      - uses: actions/upload-artifact@v4
-        with:
-          name: report
-          path: |
-            report.html
-            junit.xml
-          overwrite: true
+          package: ${{ vars.HAG_PACKAGE }}
+          merge: shard-*

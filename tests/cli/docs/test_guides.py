@@ -47,6 +47,7 @@ class Guides(HagTest):
         checkout = self.folder / "checkout"
         shutil.copytree(ROOT / "examples", checkout / "examples")
         (checkout / "build").symlink_to(Path(HAG).parent)
+        shutil.copy(ROOT / "action.yml", checkout)
         recording = checkout / "examples/recording.json"
         recording.write_text(recording.read_text().replace("8080", port))
 
