@@ -12,21 +12,23 @@
 namespace hag::cli::mcp_server {
 namespace {
 
-// As in {ref, kind?: "single"|"double"}. Text, the usual type, goes unsaid.
+std::string type_text(const Value& field) {
+  std::vector<std::string> choices;
+  for (const Value& choice : field["enum"].list_or_empty()) choices.push_back(dump_value(choice));
+  if (!choices.empty()) return fmt::format("{}", fmt::join(choices, "|"));
+  const size_t keywords = field["type"].is(Value::Type::text) ? field.as_object().size() : 0;
+  if (keywords == 2 && field["items"].is(Value::Type::object)) return "[" + type_text(field["items"]) + "]";
+  return keywords == 1 ? field["type"].as_text() : dump_value(field);
+}
+
+// As in {ref, kind?: "single"|"double"}. A string, the usual type, goes unsaid.
 std::string fields_of(const Value& object) {
   if (!object["properties"].is(Value::Type::object)) return dump_value(object);
   std::vector<std::string> fields;
   for (const auto& [name, field] : object["properties"].as_object()) {
     const bool is_required = std::ranges::count(object["required"].list_or_empty(), Value(name)) > 0;
-    std::vector<std::string> choices;
-    for (const Value& choice : field["enum"].list_or_empty()) choices.push_back(dump_value(choice));
-    const bool is_plain =
-        field.is(Value::Type::object) && field.as_object().size() == 1 && field["type"].is(Value::Type::text);
-    const std::string type = !choices.empty()            ? fmt::format(": {}", fmt::join(choices, "|"))
-                             : !is_plain                 ? ": " + dump_value(field)
-                             : field["type"] == "string" ? ""
-                                                         : ": " + field["type"].as_text();
-    fields.push_back(name + (is_required ? "" : "?") + type);
+    const std::string type = type_text(field);
+    fields.push_back(name + (is_required ? "" : "?") + (type == "string" ? "" : ": " + type));
   }
   return fmt::format("{{{}}}", fmt::join(fields, ", "));
 }

@@ -36,6 +36,10 @@ interpreter::Host host_for_agent(interpreter::RunEnvironment& environment) {
   return host;
 }
 
+bool is_bare_reference(const std::string& word) {
+  return includes(word, Pattern{R"(^e\d+$)"});
+}
+
 }  // namespace
 
 // A console whose steps go to the session's page.
@@ -198,22 +202,24 @@ Result<void> PageSession::run_statements(const Code& code) {
 
 // A reference becomes a locator just before its statement runs, so that what is kept is what was run.
 Result<void> PageSession::run_statement(const Code& code, const grammar::Statement& statement) {
-  HAG_TRY(declare_secrets_of(statement));
+  HAG_TRY(prepare_names_of(statement));
   return enter(HAG_TRY(code.source_of(statement, [this](const std::string& reference, bool is_acted_on) {
     return lasting(reference, is_acted_on);
   })));
 }
 
-Result<void> PageSession::declare_secrets_of(const grammar::Statement& statement) {
+// A secret needs no declaration of the agent's.
+Result<void> PageSession::prepare_names_of(const grammar::Statement& statement) {
   std::set<std::string> names;
   grammar::walk(statement, {.expression = [&](const grammar::Expression& part) {
                   const auto* variable = part.as<grammar::Variable>();
-                  if (variable != nullptr && secret_called(variable->name, policy_))
-                    names.insert(variable->name);
+                  if (variable != nullptr) names.insert(variable->name);
                   return true;
                 }});
   for (const std::string& name : names) {
-    if (!interpreter_->console.variables().contains(name)) HAG_TRY(enter("secret " + name));
+    if (interpreter_->console.variables().contains(name)) continue;
+    if (is_bare_reference(name)) return usage_error("a ref needs an @", {"write: @" + name});
+    if (secret_called(name, policy_)) HAG_TRY(enter("secret " + name));
   }
   return {};
 }
@@ -266,7 +272,7 @@ Reply PageSession::look(const Value& arguments, const Cancellation& cancellation
 Result<void> PageSession::show(const Value& arguments) {
   std::optional<Locator> scope;
   if (const std::string& selector = arguments["in"].text_or_empty(); !selector.empty())
-    scope = HAG_TRY(session_.locate(selector));
+    scope = HAG_TRY(session_.locate(is_bare_reference(selector) ? "@" + selector : selector));
   agent::Snapshot now = HAG_TRY(see(scope));
   if (arguments["screenshot"].is_true()) {
     reply_.pictures = {

@@ -35,7 +35,7 @@ class PageSession {
   Result<void> prepare(const Cancellation& cancellation);
   Result<void> run_statements(const Code& code);
   Result<void> run_statement(const Code& code, const grammar::Statement& statement);
-  Result<void> declare_secrets_of(const grammar::Statement& statement);
+  Result<void> prepare_names_of(const grammar::Statement& statement);
   Result<Locator> lasting(const std::string& reference, bool is_acted_on);
   Result<void> enter(const std::string& source);
   Result<agent::Snapshot> see(const std::optional<Locator>& scope);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <map>
 #include <set>
@@ -63,6 +64,39 @@ std::string changed_lines(const agent::Snapshot& before, const agent::Snapshot& 
   return removed + added;
 }
 
+// The lines from `start` to the end of what it holds, without their references.
+std::vector<std::string> region_at(const std::vector<agent::Line>& lines, size_t start) {
+  std::vector<std::string> region;
+  for (size_t at = start; at < lines.size() && (at == start || lines[at].depth > lines[start].depth); ++at)
+    region.push_back(lines[at].label + lines[at].rest);
+  return region;
+}
+
+bool frames_each_page(const agent::Line& line) {
+  constexpr std::array roles = {"banner", "navigation", "complementary", "contentinfo"};
+  return std::ranges::any_of(roles, [&](const char* role) { return line.label.starts_with(role); });
+}
+
+// A site's next page has the same header, menus and footer, which need not be read again.
+agent::Snapshot with_repeats_folded(const agent::Snapshot& before, const agent::Snapshot& after) {
+  std::set<std::vector<std::string>> known;
+  for (size_t at = 0, bytes = 0; at < before.lines.size() && bytes < part_bytes;
+       bytes += before.lines[at++].text().size()) {
+    if (frames_each_page(before.lines[at])) known.insert(region_at(before.lines, at));
+  }
+  agent::Snapshot folded{after.url, after.head};
+  for (size_t at = 0; at < after.lines.size(); ++at) {
+    agent::Line& line = folded.lines.emplace_back(after.lines[at]);
+    if (!frames_each_page(line)) continue;
+    if (const std::vector<std::string> region = region_at(after.lines, at);
+        region.size() > 2 && known.contains(region)) {
+      line.rest += " (as before, but for its refs)";
+      at += region.size() - 1;
+    }
+  }
+  return folded;
+}
+
 }  // namespace
 
 Result<std::string> page_text(const agent::Snapshot& page, size_t part) {
@@ -79,7 +113,7 @@ std::string changes_text(const agent::Snapshot& before, const agent::Snapshot& a
   const std::string lines = changed_lines(before, after);
   if (lines.empty()) return head.empty() ? "The page is unchanged.\n" : head;
   const std::string changes = head + "Changes:\n" + lines;
-  const std::string whole = *page_text(after);
+  const std::string whole = *page_text(with_repeats_folded(before, after));
   if (changes.size() < whole.size()) return changes;
   return whole;
 }

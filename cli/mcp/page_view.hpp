@@ -8,7 +8,7 @@ namespace hag::cli::mcp_server {
 // Parts count from 1.
 Result<std::string> page_text(const agent::Snapshot& page, size_t part = 1);
 
-// The page's first part, if that is shorter.
+// If it is shorter, the page's first part, with one line for each header, menu or footer that is as it was.
 std::string changes_text(const agent::Snapshot& before, const agent::Snapshot& after);
 
 }  // namespace hag::cli::mcp_server

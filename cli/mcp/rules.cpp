@@ -59,6 +59,13 @@ class StatementCheck {
     if (expression.as<grammar::ParallelFor>() != nullptr) return only_in_files("`parallel for`");
     if (expression.as<grammar::JavaScript>() != nullptr) return unless_guarded("`js`");
     if (const auto* call = expression.as<grammar::Call>()) return of(*call);
+    if (const auto* text = expression.as<grammar::TextLiteral>()) {
+      for (const std::string& name : secret_names(policy_.secrets)) {
+        if (text->value == stand_in(name))
+          return usage_error("a secret is a variable here",
+                             {fmt::format("write {}, with no quotes or braces", name)});
+      }
+    }
     const auto* variable = expression.as<grammar::Variable>();
     if (variable == nullptr || entered_.contains(&expression) || !secret_called(variable->name, policy_))
       return {};

@@ -94,12 +94,17 @@ void RunLog::on_event(int /*lane*/, const Event& event) {
   if (const auto* finished = std::get_if<GroupFinished>(&event);
       finished != nullptr && finished->group.kind == GroupStarted::Kind::ai) {
     const std::string place = place_text(finished->group.place.file, finished->group.place.line);
-    if (!finished->error) project_.failed_steps.erase(place);
+    if (!finished->error && !needs_agent_) project_.failed_steps.erase(place);
+    if (!finished->error && needs_agent_)
+      project_.failed_steps[place] = "the step passed only with your help";
     if (finished->error && finished->error->kind == ErrorKind::failure)
       project_.failed_steps[place] = finished->error->message;
     model_.begin_step();
+  } else if (std::holds_alternative<GroupStarted>(event) || std::holds_alternative<ModelCalled>(event)) {
+    needs_agent_ = std::holds_alternative<ModelCalled>(event);
   } else if (const auto* done = std::get_if<AiStepDone>(&event);
              done != nullptr && done->by != AiStepDone::By::lock) {
+    needs_agent_ = done->by == AiStepDone::By::model;
     const std::string step =
         fmt::format("{}: {}", place_text(done->place.file, done->place.line), done->step);
     add(done->by == AiStepDone::By::model_locking

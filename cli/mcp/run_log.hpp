@@ -35,6 +35,7 @@ class RunLog final : public interpreter::Reporter {
   std::string untold_;
   size_t detail_bytes_ = 0;
   size_t failures_ = 0;
+  bool needs_agent_ = false;  // It had a hand in the present step, and has left no body.
   std::map<std::string_view, size_t> counts_;
 };
 

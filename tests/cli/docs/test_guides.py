@@ -12,6 +12,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from cli.mcp.client import Client
 from support import HAG, ROOT, HagTest, environment, free_port
 from support.customer import customer
 from support.standin import Call, StandIn
@@ -100,6 +101,17 @@ class Guides(HagTest):
         with StandIn("anthropic", customer) as model:
             self.follow(read("guide/ai.md"), **model.env())
         self.assertFalse([request for request in model.requests if "return the Brass desk lamp" in request.text])
+
+    def test_working_with_a_coding_agent(self):
+        self.follow(page := read("guide/agents.md"))
+        agent = Client(self.folder / "with-an-agent", env={"HAG_SECRET_PASSWORD": "open-sesame"})
+        self.addCleanup(agent.close)
+        agent.run(re.search(r"(?s)```hag\n(.*?)```", page)[1])
+        agent.call("save", file="tests/sign-in.hag", test="signs in")
+        self.assertEqual(agent.call("test", path="tests"), "1 passed.")
+        self.assertIn("Task\nreturn the Stoneware vase", agent.call("test", path="return.hag", update=True))
+        agent.call("answer", stop=True)
+        agent.run("reload")  # The shop is still served at the session's address.
 
     def test_writing_tests(self):
         self.follow(read("guide/testing.md"))

@@ -81,3 +81,9 @@ class Runs(McpTest):
                          r"(?s)not locked: a.hag:3.*paused")
         self.assertRegex(client.call("answer", stop=True), r'(?s)1 interrupted.*a.hag:4: perform "order": no body')
         self.assertEqual(self.orders(), 0)
+
+    def test_a_body_in_the_script_that_needed_help_is_not_taken_for_mended(self):
+        self.write("a.hag", 'open "/"\nai "order" { click button "Buy" within 100ms }')
+        client = self.start()
+        client.call("test", update=True)
+        self.assertIn("mend it there", client.call("answer", tool="done", input={"answer": "ok"}))

@@ -56,7 +56,18 @@ test "signs in" {
         self.assertTrue(base64.b64decode(picture["data"]).startswith(b"\x89PNG"))
         self.assertIn("`look` gives the refs", client.run("reload", "click " + ref(page, 'button "Order"'), fails=True))
         self.assertIn("Nothing was run", client.run('click button "Order"', "click (", fails=True))
+        self.assertIn("write: @e5", client.run("click e5", fails=True))
         self.assertEqual(self.orders(), 0)
+
+    def test_the_next_page_comes_without_the_menu_that_it_shares(self):
+        for name, footer in ("a", "One"), ("b", "Two"):
+            self.write(f"site/{name}.html", f"<nav><a href=a.html>First</a> <a href=b.html>Second</a></nav><h1>Page {name}</h1>"
+                                            f"<footer><p>Made here<p>{footer}</footer>")
+        client = self.start()
+        client.run('open "/a.html"')
+        page = client.run('click link "Second"')
+        self.assertRegex(page, r'(?s)^(?!.*First).*navigation.*as before.*Page b.*"Two"')
+        self.assertIn("First", client.call("look", **{"in": ref(page, "navigation")[1:]}))
 
     def test_secrets_stay_hidden_and_at_home(self):
         client = self.start(env={"HAG_SECRET_PIN": PASSWORD})
@@ -69,6 +80,7 @@ test "signs in" {
                              ('env("HAG_SECRET_PIN")', "`env`"), ('read_text("leak.txt")', "`read_text`"),
                              (f'http_get("{self.site.url}")', "`http_get`"), ('press "Control+V"', "pasting"),
                              ('upload "leak.txt" into button "Order"', "holds a secret"), ('ai "sign in"', "AI steps"),
+                             ('fill label "PIN" with "{{pin}}"', "no quotes"),
                              (f'open "{self.site.other_url}"\nfill label "PIN" with pin', "may not be typed")]:
             self.assertIn(reason, client.run(code, fails=True))
         self.write("b.hag", 'print read_text("leak.txt")')
