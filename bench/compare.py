@@ -16,6 +16,7 @@ from pathlib import Path
 import races
 from pages import serve
 from timing import HERE, MOST_GROWTH, Command, Setup
+from tokens import count_tokens
 from verbs import time_verbs
 
 RIVALS = ["playwright", "puppeteer"]
@@ -145,6 +146,7 @@ EXTRAS: dict[str, Callable[[Setup], Iterator[str]]] = {
     "calls": races.time_calls,
     "values": races.time_values,
     "memory": measure_memory,
+    "mcp": count_tokens,
     "verbs": lambda setup: time_verbs(setup.hag, setup.browser, setup.base, setup.runs),
 }
 
