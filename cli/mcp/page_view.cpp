@@ -112,8 +112,8 @@ std::string changes_text(const agent::Snapshot& before, const agent::Snapshot& a
   const std::string head = before.head == after.head ? "" : after.head;
   const std::string lines = changed_lines(before, after);
   if (lines.empty()) return head.empty() ? "The page is unchanged.\n" : head;
-  const std::string changes = head + "Changes:\n" + lines;
-  const std::string whole = *page_text(with_repeats_folded(before, after));
+  std::string changes = head + "Changes:\n" + lines;
+  std::string whole = *page_text(with_repeats_folded(before, after));
   if (changes.size() < whole.size()) return changes;
   return whole;
 }
