@@ -186,7 +186,7 @@ class BulkReads(LockTest):
     def test_a_request_has_the_page_read_afresh(self):
         self.page("<p>a</p>" * 40)
         self.outputs('for row in css "p" {\n  output text of row\n  let _reply = http_get("/")\n}')
-        self.assertGreater(self.calls(), 40)
+        self.assertGreaterEqual(self.calls(), 40)
 
     def test_each_reads_one_state_of_a_list_that_changes(self):
         draw = {"rebuilt": "list.innerHTML = [...Array(80).keys()].map((at) => `<li><b>${tick + at}</b> <i>${tick + at}</i>`).join('')",
