@@ -6,6 +6,7 @@
 #include <array>
 
 #include "cli/commands/run_variant.hpp"
+#include "interpreter/report/late_secrets.hpp"
 #include "interpreter/report/terminal.hpp"
 #include "runtime/core/text.hpp"
 
@@ -172,6 +173,10 @@ void RunReports::add_problems(const interpreter::Diagnostics& problems) {
 }
 
 int RunReports::finish(int status) {
+  for (const Secrets& secrets : collector_.late_secrets()) {
+    report_.mask_again(secrets);
+    for (const fs::path& folder : collector_.failure_folders()) report::mask_failure_again(folder, secrets);
+  }
   if (!is_wanted()) return status;
   report::Run& run = report_.runs.front();
   run.duration_ms = elapsed_since(start_).count();

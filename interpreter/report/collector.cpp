@@ -7,6 +7,7 @@
 #include "interpreter/report/failure_text.hpp"
 #include "runtime/core/files.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/secrets/secrets.hpp"
 
 namespace hag::report {
 namespace {
@@ -210,7 +211,9 @@ void Collector::on_attempt_ended(int lane, const interpreter::TestCase& test,
     kept.snapshot = masked_outline(kept.snapshot, *draft.secrets);
     std::ignore = write_file(attempt.results_folder / "failure.txt",
                              draft.secrets->mask(failure_text(test_from(test), kept, draft.last_steps)));
+    failure_folders_.push_back(attempt.results_folder);
   }
+  if (draft.secrets) note_secrets(*draft.secrets);
   if (detail_ != Detail::evidence) kept.snapshot.clear();
   draft.end_attempt();
   // No verdict follows, and what it spent and healed still counts.
@@ -220,6 +223,19 @@ void Collector::on_attempt_ended(int lane, const interpreter::TestCase& test,
     for (const Attempt& made : set_up.attempts) set_up.duration_ms += made.duration_ms;
     take_(set_up);
   }
+}
+
+void Collector::note_secrets(const Secrets& secrets) {
+  const auto is_same = [&](const auto& set) { return &set.first.state() == &secrets.state(); };
+  if (std::ranges::none_of(secrets_, is_same)) secrets_.emplace_back(secrets, count_hidden(secrets));
+}
+
+std::vector<Secrets> Collector::late_secrets() const {
+  std::vector<Secrets> late;
+  for (const auto& [secrets, first_known] : secrets_) {
+    if (count_hidden(secrets) > (secrets_.size() == 1 ? first_known : 0)) late.push_back(secrets);
+  }
+  return late;
 }
 
 void Collector::on_verdict(int lane, const interpreter::Verdict& verdict) {

@@ -24,6 +24,11 @@ class Collector : public interpreter::Reporter {
   // In all shards together.
   Count selected() const { return selected_; }
 
+  // Each set of secrets that some attempt ended without knowing whole. Projects have sets of their own.
+  std::vector<Secrets> late_secrets() const;
+  // Where attempts have left a failure's text.
+  const std::vector<std::filesystem::path>& failure_folders() const { return failure_folders_; }
+
   void on_plan(const interpreter::Plan& plan) override { selected_ += static_cast<Count>(plan.selected); }
   void on_attempt_started(int lane, const interpreter::TestCase& test,
                           const interpreter::Attempt& attempt) override;
@@ -61,6 +66,7 @@ class Collector : public interpreter::Reporter {
 
   Draft& draft_of(int lane);
   void add_to_timeline(Draft& draft, const Event& event);
+  void note_secrets(const Secrets& secrets);
   bool keeps_travel(bool failed) const;
   void take_logs(Draft& draft, bool failed);
 
@@ -73,6 +79,8 @@ class Collector : public interpreter::Reporter {
   Evidence of_steps_{size_t{48} << 20};
   Evidence travel_of_failures_{size_t{128} << 20};
   Evidence travel_of_passes_{size_t{64} << 20};
+  std::vector<std::pair<Secrets, size_t>> secrets_;  // Each with its size when its first attempt ended.
+  std::vector<std::filesystem::path> failure_folders_;
   std::mutex mutex_;
   std::map<int, Draft> drafts_;
 };

@@ -8,6 +8,7 @@
 #include <cerrno>
 
 #include "interpreter/report/codec.hpp"
+#include "interpreter/report/late_secrets.hpp"
 #include "runtime/core/json.hpp"
 
 namespace hag::report {
@@ -49,6 +50,16 @@ Result<void> Report::for_each(const std::function<Result<void>(const Test&)>& vi
     HAG_TRY(visit(test));
   }
   return {};
+}
+
+void Report::mask_again(const Secrets& secrets) {
+  const Result<void> read = for_each([&](Test test) {
+    report::mask_again(test, files, secrets);
+    add(test);
+    return Result<void>();
+  });
+  if (!read && spool_error_ == 0) spool_error_ = EIO;
+  for (auto& [file, text] : sources) text = secrets.mask(text);
 }
 
 Result<Summary> Report::summary() const {

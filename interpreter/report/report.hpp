@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <functional>
+#include <hag/secrets.hpp>
 #include <map>
 #include <memory>
 
@@ -15,6 +16,9 @@ class Report {
  public:
   // Replaces any test of the same key. A full disk shows as an error of for_each().
   void add(const Test& test);
+
+  // Masks the tests so far against secrets that became known after they had ended.
+  void mask_again(const Secrets& secrets);
 
   // In the order of their files, and as written there.
   Result<void> for_each(const std::function<Result<void>(const Test&)>& visit) const;

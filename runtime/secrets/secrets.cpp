@@ -20,6 +20,7 @@ struct Secrets::State {
   std::map<std::string, size_t, std::less<>> by_name;
   std::map<std::string, int> typed;  // How often steps have entered each password.
   std::vector<Sought> typed_sought;
+  size_t ever_typed = 0;
 };
 
 namespace {
@@ -130,6 +131,7 @@ void hide_typed_password(const Secrets& secrets, const std::string& password, st
   const std::unique_lock lock(state.mutex);
   if (password.empty() || state.by_value.contains(password) || ++state.typed[password] > 1) return;
   state.typed_sought.emplace_back(password, extent_of(password, page_before));
+  ++state.ever_typed;
 }
 
 void forget_typed_password(const Secrets& secrets, const std::string& password) {
@@ -144,6 +146,11 @@ void forget_typed_password(const Secrets& secrets, const std::string& password) 
 bool has_anything_to_hide(const Secrets& secrets) {
   const std::shared_lock lock(secrets.state().mutex);
   return !secrets.state().values.empty() || !secrets.state().typed.empty();
+}
+
+size_t count_hidden(const Secrets& secrets) {
+  const std::shared_lock lock(secrets.state().mutex);
+  return secrets.state().values.size() + secrets.state().ever_typed;
 }
 
 std::string conceal_page_text(const Secrets& secrets, std::string_view text) {

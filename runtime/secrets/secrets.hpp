@@ -28,6 +28,8 @@ void hide_typed_password(const Secrets& secrets, const std::string& password, st
 void forget_typed_password(const Secrets& secrets, const std::string& password);
 // Whether there is a secret, or a password has been typed.
 bool has_anything_to_hide(const Secrets& secrets);
+// How many secrets and typed passwords there have been. It never falls.
+size_t count_hidden(const Secrets& secrets);
 // Like `conceal`, for what a page shows: it hides typed passwords too.
 std::string conceal_page_text(const Secrets& secrets, std::string_view text);
 

@@ -70,6 +70,31 @@ class TimeTravel(ReportTest):
         self.assertIn({"note": "***", "refresh_token": "***", "kept": "in sight"},
                       [json.loads(request["sent"]["body"]) for request in self.attempt()["network"] if request["status"] == 400])
 
+    def test_a_password_of_a_later_test_is_masked_in_an_earlier_one(self):
+        self.go("""
+            test "shows it" {
+              open "/secrets.html"
+              js "const it = document.querySelector('#issued').innerText; console.log(it); fetch('/_/echo', {method: 'POST', body: it}).then(() => {})"
+              expect text of css "#issued" == "other" within 100ms
+            }
+            test "does not show it" {
+              open "/pay.html"
+              fail "on purpose"
+            }
+            test "types it" {
+              open "/secrets.html"
+              fill label "Password" with text of css "#issued"
+            }
+        """, "--jobs", "1", "--json", "report.json", "--html", "report.html", "--junit", "report.xml")
+        texts = sorted(self.folder.glob("hag-results/**/failure.txt"))
+        self.assertEqual(len(texts), 2)
+        for file in [*self.folder.glob("report.*"), *texts]:
+            self.assertFalse("late-comer" in file.read_text(), file)
+        shown, other = (test["attempts"][0] for test in self.json()["tests"][:2])
+        self.assertIn("***", [message["text"] for message in shown["console"]])
+        self.assertEqual([(bool(one["image"]), bool(one["travel"]["snapshots"])) for one in (shown, other)], [(False, True), (True, True)])
+        self.assertEqual([text.with_suffix(".png").exists() for text in texts], [True, False])
+
     def test_it_is_kept_for_each_failed_attempt_unless_told_otherwise(self):
         suite = """
             test "passes" { open "/pay.html" }
