@@ -1,4 +1,5 @@
-// Writes walks down as a map, in the format of agent-browser's mapper. docs/guide/maps.md has the fields.
+// Writes walks down as a map, in the format of agent-browser's mapper. docs/reference/state-maps.md has the
+// fields.
 #pragma once
 
 #include "cli/map/walk.hpp"

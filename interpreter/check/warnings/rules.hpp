@@ -1,4 +1,4 @@
-// The rules behind find_warnings(). docs/guide/authoring.md describes each warning.
+// The rules behind find_warnings(). docs/reference/fmt-and-check.md describes each warning.
 #pragma once
 
 #include "grammar/walk.hpp"

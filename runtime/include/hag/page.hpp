@@ -59,7 +59,7 @@ struct Tab {
 };
 
 // For one thread at a time. Every call blocks until it is done or its time is up. A step has the name, the
-// operands and the options of the script's; see docs/reference/language.md. The tabs close when the Page
+// operands and the options of the script's; see docs/reference/steps.md. The tabs close when the Page
 // goes.
 class Page {
  public:

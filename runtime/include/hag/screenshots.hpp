@@ -1,4 +1,4 @@
-// What Page::expect_looks_like takes; see docs/guide/screenshots.md.
+// What Page::expect_looks_like takes; see docs/reference/screenshots.md.
 #pragma once
 
 #include <filesystem>
