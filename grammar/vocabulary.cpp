@@ -47,7 +47,7 @@ std::vector<StepForm> define_step_forms() {
       {"check", {operand}, "check LOCATOR", "Ticks a box or a radio button, unless it is ticked."},
       {"uncheck", {operand}, "uncheck LOCATOR", "Clears a box, unless it is clear."},
       {"upload", {operand, {"into"}}, "upload PATH into LOCATOR",
-       "Gives a file input a path or a list of paths, relative to the script."},
+       "Gives a path or a list of paths, relative to the script, to a file input or a button that asks for files."},
       {"scroll to", {operand}, "scroll to LOCATOR", "Scrolls the element into view."},
       {"scroll down", {panel}, "scroll down [in LOCATOR]", "Scrolls down by a screenful."},
       {"scroll up", {panel}, "scroll up [in LOCATOR]", "Scrolls up by a screenful."},

@@ -119,6 +119,7 @@ struct BrowserContext {
   std::optional<std::string> refused_url;
 
   std::string prelude;                  // JavaScript for the pages' own world.
+  std::string init_scripts;             // Statements that run after it, once in each document.
   std::vector<Permission> permissions;  // In the order in which they were set.
 
   Traffic traffic;

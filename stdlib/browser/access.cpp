@@ -5,6 +5,7 @@
 #include <hag/json.hpp>
 
 #include "runtime/browser/clipboard.hpp"
+#include "runtime/browser/context/bindings.hpp"
 #include "runtime/browser/setup/preludes.hpp"
 #include "runtime/browser/setup/requests.hpp"
 #include "runtime/core/text.hpp"
@@ -17,12 +18,6 @@ namespace {
 
 bool carries_secret(const Call& call, const Value& value) {
   return holds_secret(value) || holds_secret(call.options.secrets, dump_value(value));
-}
-
-bool holds_locator(const Value& value) {
-  if (!value.is(Value::Type::object))
-    return value.is(Value::Type::locator) || std::ranges::any_of(value.list_or_empty(), holds_locator);
-  return std::ranges::any_of(value.as_object(), holds_locator, &Value::Object::value_type::second);
 }
 
 }  // namespace
@@ -68,7 +63,7 @@ Result<Value> set_permissions(const Call& call) {
 Result<Value> init_script(const Call& call) {
   const Value& values = call.arguments[1];
   HAG_TRY(check_depth(values));
-  if (holds_locator(values))
+  if (browser::holds_locator(values))
     return usage_error("`init_script` cannot be given a locator, since it runs before there are elements");
   browser::InitScript script{call.arguments[0].as_text(),
                              values.is_null() ? Value::Object() : values.as_object(),

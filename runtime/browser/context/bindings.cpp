@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "runtime/core/json.hpp"
 #include "runtime/core/patterns.hpp"
 #include "runtime/core/text.hpp"
@@ -26,6 +28,12 @@ std::string as_javascript(const Value& value) {
 Result<void> check_variable_name(const std::string& name) {
   if (HAG_TRY(has_match(name, Pattern{R"(^[\p{L}_$][\p{L}\p{N}_$]*$)", ""}))) return {};
   return usage_error(quote(name) + " cannot be the name of a JavaScript variable");
+}
+
+bool holds_locator(const Value& value) {
+  if (!value.is(Value::Type::object))
+    return value.is(Value::Type::locator) || std::ranges::any_of(value.list_or_empty(), holds_locator);
+  return std::ranges::any_of(value.as_object(), holds_locator, &Value::Object::value_type::second);
 }
 
 std::string declaration_of(const std::string& name, const Value& value) {

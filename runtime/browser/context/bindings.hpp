@@ -9,6 +9,9 @@ namespace hag::browser {
 
 Result<void> check_variable_name(const std::string& name);
 
+// Whether the value is a locator, or has one at any depth.
+bool holds_locator(const Value& value);
+
 // A `let` whose value is a literal, so that no text in it can run.
 std::string declaration_of(const std::string& name, const Value& value);
 

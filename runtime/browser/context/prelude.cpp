@@ -19,14 +19,11 @@ std::string Prelude::clock_source() const {
   return fmt::format("{};void performance[Symbol.for('hag:clock')]({});", embedded::page_clock, order);
 }
 
-// A document may get two preludes, if it comes just as one replaces the other.
-std::string Prelude::source() const {
+std::string Prelude::scripts_source() const {
   std::string guarded;
   for (const std::string& script : scripts)
     guarded += fmt::format("try {{ {} }} catch (error) {{ reportError(error) }}", script);
-  if (guarded.empty()) return clock_source();
-  return fmt::format("{0}if (!({1} in document)) {{ Object.defineProperty(document, {1}, {{}}); {2} }}",
-                     clock_source(), "Symbol.for('hag')", guarded);
+  return guarded;
 }
 
 }  // namespace hag::browser

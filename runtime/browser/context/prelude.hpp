@@ -25,7 +25,7 @@ struct Prelude {
   std::vector<std::string> scripts;  // Each is a statement.
 
   std::string clock_source() const;
-  std::string source() const;
+  std::string scripts_source() const;
 };
 
 }  // namespace hag::browser

@@ -44,6 +44,9 @@ Result<Bindings> bind_all(Context& context, const Query& query, const Deadline& 
     HAG_TRY(check_variable_name(name));
     if (value.is(Value::Type::locator)) {
       HAG_TRY(bind_element(context, name, value.as_locator(), query.moment, bindings, deadline));
+    } else if (holds_locator(value)) {
+      return usage_error(fmt::format("`js` cannot be given a locator inside `{}`", name),
+                         {"give each locator a name of its own, or use `map` to run the code for each"});
     } else {
       bindings.declarations += declaration_of(name, value);
     }

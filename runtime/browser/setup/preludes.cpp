@@ -27,8 +27,10 @@ Result<void> check_syntax(Context& context, const InitScript& script, const Dead
 }  // namespace
 
 Result<void> apply_prelude(Context& context) {
-  return context.change(Setting::prelude,
-                        [&](protocol::BrowserContext& state) { state.prelude = context.prelude.source(); });
+  return context.change(Setting::prelude, [&](protocol::BrowserContext& state) {
+    state.prelude = context.prelude.clock_source();
+    state.init_scripts = context.prelude.scripts_source();
+  });
 }
 
 Result<void> start_prelude(Context& context) {

@@ -129,8 +129,13 @@ Call Targets::send_prelude(const std::string& session, const BrowserContext& con
     if (!last.is_null())
       connection_.send(session, "Page.removeScriptToEvaluateOnNewDocument", last.as_object());
   };
+  std::string source = context.prelude;
+  if (!context.init_scripts.empty()) {
+    init_scripts_.enable(session);
+    source += InitScripts::source_for(context.init_scripts);
+  }
   return connection_.send(session, "Page.addScriptToEvaluateOnNewDocument",
-                          {{"source", context.prelude}, {"runImmediately", is_new_session}}, withdraw_last);
+                          {{"source", source}, {"runImmediately", is_new_session}}, withdraw_last);
 }
 
 Calls Targets::send_setting(const std::string& session, const Owner& owner, Setting setting) {
@@ -201,6 +206,8 @@ void Targets::on_event(const Message& message) {
     on_download(message);
   } else if (owner == sessions_.end()) {
     return;
+  } else if (method.starts_with("Debugger.")) {
+    if (method == "Debugger.paused") init_scripts_.on_paused(message);
   } else if (method == "Inspector.targetCrashed") {
     Tab& tab = *owner->second.tab;
     if (message.session == tab.session) tab.is_crashed = true;
@@ -295,6 +302,8 @@ void Targets::on_attached(const Message& message) {
     if (const Value* above = target.find("parentFrameId")) frame.parent = above->text_or_empty();
     sessions_[session] = owner;
     set_up(session, owner);
+    if (target["canAccessOpener"].is_true() && !owner.context->init_scripts.empty())
+      init_scripts_.await_popup(session);
   }
   // Nothing above is awaited first: a popup answers only once it runs.
   connection_.send(session, "Runtime.runIfWaitingForDebugger", {}, [tab = owner.tab](const Result<Value>&) {
@@ -325,7 +334,8 @@ void Targets::set_up(const std::string& session, const Owner& owner) {
   if (session == owner.tab->session)
     connection_.send(session, "Emulation.setFocusEmulationEnabled", {{"enabled", true}});
   send_setting(session, owner, Setting::screen);
-  if (!owner.is_hidden() && !owner.context->prelude.empty()) send_prelude(session, *owner.context, true);
+  if (!owner.is_hidden() && !(owner.context->prelude.empty() && owner.context->init_scripts.empty()))
+    send_prelude(session, *owner.context, true);
   if (owner.is_hidden()) {
     connection_.send(session, "Network.setBypassServiceWorker", {{"bypass", true}});
   } else if (const auto standing = standing_.find(owner.context.get()); standing != standing_.end()) {
@@ -336,6 +346,7 @@ void Targets::set_up(const std::string& session, const Owner& owner) {
 
 void Targets::on_detached(const std::string& session) {
   connection_.abandon(session, failure(ErrorCode::gone, "the tab or frame closed during the step").value());
+  init_scripts_.forget(session);
   const auto entry = sessions_.extract(session);
   if (!entry) return;
   const ContextPtr& context = entry.mapped().context;

@@ -1,6 +1,7 @@
 // Makes browser contexts, and attaches to their tabs, frames and workers as these appear.
 #pragma once
 
+#include "runtime/protocol/cdp/init_scripts.hpp"
 #include "runtime/protocol/cdp/observer.hpp"
 
 namespace hag::cdp {
@@ -62,6 +63,7 @@ class Targets {
 
   Connection& connection_;
   DriverOptions options_;
+  InitScripts init_scripts_{connection_};
   bool is_attaching_ = false;
   std::vector<ContextPtr> contexts_;
   std::map<const BrowserContext*, Standing> standing_;

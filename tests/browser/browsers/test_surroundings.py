@@ -29,12 +29,17 @@ class Surroundings(SiteTest):
     def test_the_rest(self):
         self.run_cases("surroundings.hag", ISOLATED, "--browser", "chromium")
 
+    def test_init_scripts_in_windows_that_are_kept(self):
+        for browser in "chromium-headless-shell", "chromium":
+            self.run_cases("kept-windows.hag", ISOLATED, "--browser", browser)
+
     def test_mistakes_stop_the_script(self):
         mistakes = {
             "advance_clock(-(1s))": "cannot go back",
             'set_clock("2031-03-01", {fixed: "yes"})': "the `fixed` of `set_clock` must be",
             "set_permissions({telepathy: true})": 'the browser has no permission "telepathy"',
             'init_script("}); go(); ({")': "the script does not parse",
+            'js "go(it)" using {it: {all: [css "p"]}}': "cannot be given a locator inside `it`",
             'init_script("go(it)", {it: [css "p"]})': "cannot be given a locator",
             'http_get(site, {cookies: true, headers: {Cookie: "a=b"}})': "only one of `cookies` and the header",
             'patch_response("/", {replace: {"": "a"}})': "a text for each text",
