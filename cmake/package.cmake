@@ -1,6 +1,6 @@
 # What every package holds beside the program, and the Debian package. tools/package makes the others.
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright COMPONENT program)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
+install(FILES README.md action.yml DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program PATTERN hag-results EXCLUDE)
 # These libraries are all headers, so their code is in the program however it is linked.
 foreach(library IN ITEMS libboost1.81-dev libcli11-dev libexpected-dev libvalijson-dev nlohmann-json3-dev tao-pegtl-dev)

@@ -29,8 +29,8 @@ class Pages(HagTest):
                 self.hag("check", self.write("block.hag", textwrap.dedent(block[2])))
 
     def test_the_lock_that_is_shown_is_one_that_a_model_wrote(self):
-        lines = (ROOT / "tests/workflows/locks/raise.hag.lock").read_text().splitlines(keepends=True)[3:]
-        for page in "README.md", "docs/reference/bodies.md":
+        for page, lock in ("README.md", "first.hag.lock"), ("docs/reference/bodies.md", "raise.hag.lock"):
+            lines = (ROOT / "tests/workflows/locks" / lock).read_text().splitlines(keepends=True)[3:]
             self.assertIn("".join(line for line in lines if "@element" not in line), (ROOT / page).read_text())
 
     def test_relative_links_resolve(self):
