@@ -5,6 +5,7 @@ from pathlib import Path
 
 from compat.common import HERE, PASSWORD, CompatTest
 from support import HAG, environment, mcp_server
+from support.talking_site import TalkingSite
 
 
 class Scripts(CompatTest):
@@ -28,6 +29,15 @@ class Scripts(CompatTest):
     def test_surroundings(self):
         self.prints_as_before("surroundings")
 
+    def test_states(self):
+        self.prints_as_before("states")
+
+    def test_fixtures(self):
+        self.prints_as_before("fixtures")
+
+    def test_controls(self):
+        self.prints_as_before("controls", "--param", f"socket={self.enterContext(TalkingSite(HERE / 'site')).url}")
+
 
 class Programs(CompatTest):
     def execute(self, name, *arguments):
@@ -39,6 +49,9 @@ class Programs(CompatTest):
     def test_written_by_hand(self):
         self.assertEqual(self.execute("compat_program", self.site.url, mcp_server.__file__),
                          (HERE / "cpp/program.out").read_text(encoding="utf-8"))
+
+    def test_builtins(self):
+        self.assertEqual(self.execute("compat_builtins", self.site.url), (HERE / "cpp/builtins.out").read_text(encoding="utf-8"))
 
     def test_generated(self):
         self.execute("compat_generated")
