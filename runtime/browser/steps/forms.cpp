@@ -87,8 +87,26 @@ Result<Value::List> files_to_upload(const StepRun& run) {
   return files;
 }
 
+// The browser would hand a page a folder as a file that cannot be read, and drop all but one folder.
+Result<void> check_folders(StepRun& run, const protocol::Node& input, const Value::List& files) {
+  const protocol::Evaluation takes_folder = HAG_TRY(run.context.driver().evaluate(
+      input.session, {"input.webkitdirectory", {{"input", input}}}, with_grace(run.deadline)));
+  const auto folder = std::ranges::find_if(files, [](const Value& file) {
+    std::error_code ignored;
+    return std::filesystem::is_directory(file.as_text(), ignored);
+  });
+  if (takes_folder.value.is_true()) {
+    if (files.size() != 1 || folder == files.end()) return failure("the input takes one folder, and no file");
+  } else if (folder != files.end()) {
+    return failure(
+        fmt::format("cannot upload {}: it is a folder, and the input takes files", folder->as_text()));
+  }
+  return {};
+}
+
 Result<void> give_files(StepRun& run, const FrameRef& frame, const protocol::Node& input,
                         const Value::List& files) {
+  HAG_TRY(check_folders(run, input, files));
   const int moves = HAG_TRY(run.context.state_of(top_of(frame.tab))).moves;
   if (is_remote(run.context)) {
     HAG_TRY(send_files(run.context, frame, input, files, run.load_deadline()));
@@ -117,6 +135,8 @@ Result<void> upload_through_chooser(StepRun& run, Search& search, const FrameRef
   if (!opened) return failure(search.subject() + " is not a file input, and clicking it asked for no file");
 
   const protocol::FileChooser chooser = driver.locked([&] { return *frame.tab->file_chooser; });
+  if (chooser.input.id == 0)
+    return failure(search.subject() + " asks for files with `showOpenFilePicker`, which cannot be answered");
   if (files.size() > 1 && !chooser.takes_many) return failure(search.subject() + " takes only one file");
   HAG_TRY(give_files(run, frame, chooser.input, files));
   return {};

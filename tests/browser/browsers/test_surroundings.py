@@ -33,6 +33,10 @@ class Surroundings(SiteTest):
         for browser in "chromium-headless-shell", "chromium":
             self.run_cases("kept-windows.hag", ISOLATED, "--browser", browser)
 
+    def test_a_file_picker_is_refused_by_name(self):
+        self.write("picker.html", '<button onclick="showOpenFilePicker()">Pick</button>')
+        self.assertIn("with `showOpenFilePicker`", self.failures('open site + "/picker.html"\nupload "picker.html" into button "Pick"'))
+
     def test_mistakes_stop_the_script(self):
         mistakes = {
             "advance_clock(-(1s))": "cannot go back",
