@@ -87,7 +87,11 @@ Reply AgentModel::question(bool in_full) {
   for (const std::string& line : tool_lines(*request_)) {
     if (shown_instructions_.insert(line).second || in_full) tools += line;
   }
-  if (!tools.empty()) reply.text += "# Tools of this step, for `answer`\n" + tools + "\n";
+  if (!tools.empty()) {
+    reply.text +=
+        "# Tools of this step, for `answer`\n" + tools +
+        "Refs and {{secrets}} are for these tools. `run` and the body take locators and variables.\n\n";
+  }
 
   const std::set<std::string> known = std::exchange(shown_parts_, {});
   for (const llm::Part& part : request_->parts) {

@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t most_listed = 10;
 constexpr size_t longest_listed_text = 400;
-constexpr size_t longest_listed_page = 6000;
+constexpr size_t longest_listed_page = 12'000;
 
 std::string clock_text(Count ms) {
   return fmt::format("{:.2f}s", static_cast<double>(ms) / 1000);

@@ -38,5 +38,5 @@ export function mayGenerate(): (element: Element) => boolean {
 export function generatedText(element: Element, pseudo: string): string {
   const style = getComputedStyle(element, pseudo);
   const text = /^"((?:[^"\\]|\\.)*)"/.exec(style.content)?.[1]?.replace(/\\(["\\])/g, "$1") ?? "";
-  return /[\p{L}\p{N}]/u.test(text) && !text.includes("\\") && style.display !== "none" ? text : "";
+  return /[\p{L}\p{N}]/u.test(text) && !text.includes("\\") && style.display !== "none" && style.visibility === "visible" ? text : "";
 }

@@ -72,3 +72,8 @@ class Changes(AgentTest):
             self.write(f"{name}.html", style + "<p data-x='Extra '>text</p><script></script>")
         self.play("", "".join(f'open "{self.site.url}/{name}.html"\nexpect ask "anything"\n' for name in styles), YES)
         self.assertEqual([self.page(at).text for at in range(len(styles))], ["Extra text"] * len(styles))
+
+    def test_hidden_generated_text_is_left_out(self):
+        self.write("hidden.html", "<style>p::before { content: 'text'; visibility: hidden }</style><p>text</p><script></script>")
+        self.play("", f'open "{self.site.url}/hidden.html"\nexpect ask "anything"\n', YES)
+        self.assertEqual(self.page(0).text, "text")

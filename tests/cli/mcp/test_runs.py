@@ -48,6 +48,7 @@ class Runs(McpTest):
         self.assertIn("`done` takes", client.call("answer", fails=True, tool="done", input={"code": ""}))
         self.assertRegex(client.run(ORDER), r"(?s)^(?!.*Rules, which).*Order placed")
         self.assertIn("Rules, which are checked", client.call("look"))
+        self.assertRegex(client.call("look", find="placed"), r"(?s)^(?!.*Rules, which).*Order placed")
         for wrong in ORDER, ORDER + 'expect heading "Lamps" is visible', PROOF, ORDER + 'js "1"':
             self.assertIn("the body cannot be kept", self.done(client, wrong))
             self.assertFalse(lock.exists())
