@@ -175,7 +175,13 @@ void RunReports::add_problems(const interpreter::Diagnostics& problems) {
 int RunReports::finish(int status) {
   for (const Secrets& secrets : collector_.late_secrets()) {
     report_.mask_again(secrets);
-    for (const fs::path& folder : collector_.failure_folders()) report::mask_failure_again(folder, secrets);
+    for (const fs::path& folder : collector_.failure_folders()) {
+      if (!report::mask_failure_again(folder, secrets)) continue;
+      fmt::print(stderr,
+                 "removed {}: its page showed a password that a later test typed. Declare it as a `secret` "
+                 "to hide it in the log too.\n",
+                 (folder / "failure.png").string());
+    }
   }
   if (!is_wanted()) return status;
   report::Run& run = report_.runs.front();

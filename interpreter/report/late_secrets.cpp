@@ -101,13 +101,16 @@ void mask_again(Test& test, std::map<std::string, std::string>& files, const Sec
   masker.mask(test.attempts);
 }
 
-void mask_failure_again(const std::filesystem::path& folder, const Secrets& secrets) {
+bool mask_failure_again(const std::filesystem::path& folder, const Secrets& secrets) {
   const std::string text = read_file(folder / "failure.txt").value_or("");
-  const std::string masked = masked_outline(text, secrets);
-  if (masked == text) return;
+  std::string masked = masked_outline(text, secrets);
+  if (masked == text) return false;
   std::error_code ignored;
-  remove(folder / "failure.png", ignored);
+  const bool had_picture = remove(folder / "failure.png", ignored);
+  if (had_picture)
+    masked += "\nThe screenshot was removed, since the page showed a secret of a later test.\n";
   if (!write_file(folder / "failure.txt", masked)) remove(folder / "failure.txt", ignored);
+  return had_picture;
 }
 
 }  // namespace hag::report

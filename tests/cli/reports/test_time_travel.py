@@ -71,7 +71,7 @@ class TimeTravel(ReportTest):
                       [json.loads(request["sent"]["body"]) for request in self.attempt()["network"] if request["status"] == 400])
 
     def test_a_password_of_a_later_test_is_masked_in_an_earlier_one(self):
-        self.go("""
+        done = self.go("""
             test "shows it" {
               open "/secrets.html"
               js "const it = document.querySelector('#issued').innerText; console.log(it); fetch('/_/echo', {method: 'POST', body: it}).then(() => {})"
@@ -94,6 +94,7 @@ class TimeTravel(ReportTest):
         self.assertIn("***", [message["text"] for message in shown["console"]])
         self.assertEqual([(bool(one["image"]), bool(one["travel"]["snapshots"])) for one in (shown, other)], [(False, True), (True, True)])
         self.assertEqual([text.with_suffix(".png").exists() for text in texts], [True, False])
+        self.assertRegex(done.stderr, r"removed \S+shows-it/failure.png")
 
     def test_it_is_kept_for_each_failed_attempt_unless_told_otherwise(self):
         suite = """
