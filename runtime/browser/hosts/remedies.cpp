@@ -12,6 +12,7 @@
 
 #include "runtime/browser/hosts/discovery.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/platform/apparmor.hpp"
 
 namespace hag::browser {
 namespace {
@@ -75,13 +76,9 @@ bool suits_processor(std::string_view command) {
          command.find("google-chrome") == std::string_view::npos;
 }
 
-bool apparmor_limits_namespaces() {
-  return std::ifstream("/proc/sys/kernel/apparmor_restrict_unprivileged_userns").get() == '1';
-}
-
 std::vector<std::string> sandbox_remedies(Need need) {
   constexpr const char* last_resort = "or, if you trust every page that is opened, set HAG_NO_SANDBOX=1";
-  if (apparmor_limits_namespaces()) {
+  if (platform::apparmor_limits_namespaces()) {
     return {
         "AppArmor keeps this browser from the user namespaces that its sandbox needs",
         "a browser from a system package may use them; " + how_to_install(need),
