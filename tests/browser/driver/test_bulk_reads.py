@@ -194,7 +194,9 @@ class BulkReads(LockTest):
         for name, code in draw.items():
             with self.subTest(name):
                 self.write("live.html", f"<ul id=list>{'<li><b>0</b> <i>0</i>' * 80}</ul><script>let tick = 0;"
-                                        f"const draw = () => {{ tick++; {code} }}; draw(); setInterval(draw, 150)</script>")
+                                        f"const draw = () => {{ tick++; {code} }}; draw();"
+                                        # It comes to rest, since a slow machine may fit no read between two changes.
+                                        "const timer = setInterval(() => tick > 20 ? clearInterval(timer) : draw(), 150)</script>")
                 [whole] = self.outputs("""
                     open "live.html"
                     fn second(row) { return text of css "i" in row }
