@@ -36,8 +36,8 @@ Deadline time_to_load(Context& context) {
 
 Result<Profile> profile_of(Page& page) {
   Context& context = page.context();
-  Profile profile{.instance = context.instance().shared_from_this(),
-                  .session = HAG_TRY(capture_session(context, time_to_load(context)))};
+  Value session = HAG_TRY(capture_session(context, time_to_load(context)));
+  Profile profile{.instance = context.instance().shared_from_this(), .session = std::move(session)};
   context.driver().locked([&] {
     profile.origins = context.state().origins;
     profile.emulation = context.state().emulation;

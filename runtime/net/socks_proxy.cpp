@@ -66,7 +66,8 @@ Result<std::unique_ptr<Socket>> connect_onward(const Url& url, const Deadline& d
   constexpr int http_port = 80;
   Url guessed = url;
   guessed.scheme = url.port == http_port ? "http" : "https";
-  return open_connection({.url = url, .proxy = HAG_TRY(proxy_for(guessed)), .is_for_script = true}, deadline);
+  const auto proxy = HAG_TRY(proxy_for(guessed));
+  return open_connection({.url = url, .proxy = proxy, .is_for_script = true}, deadline);
 }
 
 // Until either end closes, which then ends the other direction too.

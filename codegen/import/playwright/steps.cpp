@@ -261,7 +261,9 @@ Result<void> Converter::call_on_clock(const std::string& method, Arguments& argu
 
 // hag turns the wheel over an element.
 Result<void> Converter::turn_wheel(const Arguments& arguments) {
-  const Term by{ListTerm{{HAG_TRY(arguments.data(0)), HAG_TRY(arguments.data(1))}}};
+  const Term across = HAG_TRY(arguments.data(0));
+  const Term down = HAG_TRY(arguments.data(1));
+  const Term by{ListTerm{{across, down}}};
   Act* last = flow_->empty() ? nullptr : std::get_if<Act>(&flow_->back().form);
   if (last == nullptr || !has_trait(last->verb, Trait::points) || has_trait(last->verb, Trait::scrolls))
     return failure("the step before it is no `hover`");
@@ -279,8 +281,8 @@ Result<void> Converter::call_on_device(const std::string& method, Arguments& arg
   if (method.starts_with("clock.")) return call_on_clock(method.substr(method.find('.') + 1), arguments);
   if (method == "mouse.wheel") return turn_wheel(arguments);
   if (method == "keyboard.inserttext") {
-    add(Let{"", javascript("document.execCommand('insertText', false, text)",
-                           {{"text", HAG_TRY(arguments.data(0))}})});
+    const Term text = HAG_TRY(arguments.data(0));
+    add(Let{"", javascript("document.execCommand('insertText', false, text)", {{"text", text}})});
     return {};
   }
   const auto verb = verbs.find(method);

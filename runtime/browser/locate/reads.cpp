@@ -185,7 +185,8 @@ Result<Found> read_items(Context& context, const Locator& first, Value::List ite
     Params arguments = {{"items", std::move(items)},
                         {"reads", std::move(requests)},
                         {"forMs", std::min(allowed, deadline.remaining() / 4)}};
-    return Found{home.frame, HAG_TRY(search.call({home.frame}, "readItems", std::move(arguments)))};
+    Value answers = HAG_TRY(search.call({home.frame}, "readItems", std::move(arguments)));
+    return Found{home.frame, std::move(answers)};
   });
   return !found && may_pass(found.error()) ? Found() : found;
 }

@@ -44,8 +44,8 @@ Result<std::function<Calls(const protocol::Tab&, Point)>> with_modifiers(StepRun
 
 Result<void> gesture_at_target(StepRun& run, std::string name, SendAt send) {
   Search search(run, 0);
-  const Gesture gesture{std::move(name), position_of(run, "position"),
-                        HAG_TRY(with_modifiers(run, std::move(send)))};
+  auto modified = HAG_TRY(with_modifiers(run, std::move(send)));
+  const Gesture gesture{std::move(name), position_of(run, "position"), std::move(modified)};
   HAG_TRY(make_gesture(run, search, gesture));
   return {};
 }
