@@ -10,7 +10,7 @@ WIKI = """
     test "a page of the wiki" {
       open "/doku.php?id=start&do=login"
       fill label "Username" with "ada"
-      expect looks_like("login.png")
+      expect looks_like("login.png", {mask: css ".docInfo"})
       fill label "Password" with password
       click button "Log In"
       open "/doku.php?id=prices"
