@@ -40,17 +40,22 @@ class RunnerTest(HagTest):
     def processes(self):
         """Command lines by process id, of all that start() has led to and that still live."""
         mark = str(self.folder / "tmp").encode()
-        found = {}
+        found, others = {}, {}
         for entry in Path("/proc").glob("[0-9]*"):
             try:
                 command = (entry / "cmdline").read_bytes()
+                if not command:
+                    continue
+                others[int(entry.name)] = int((entry / "stat").read_bytes().rpartition(b")")[2].split()[1]), command
                 # Chromium writes its titles over its environment, but keeps its working folder.
-                is_ours = mark in command + (entry / "environ").read_bytes() or (entry / "cwd").readlink() == self.folder
+                if mark in command + (entry / "environ").read_bytes() or (entry / "cwd").readlink() == self.folder:
+                    found[int(entry.name)] = others.pop(int(entry.name))[1]
             except OSError:
                 continue
-            if command and is_ours:
-                found[int(entry.name)] = command.decode(errors="replace").replace("\0", " ")
-        return found
+        # In Chromium's sandbox, only its parent tells whose a process is.
+        while children := [pid for pid, (parent, _) in others.items() if parent in found]:
+            found |= {pid: others.pop(pid)[1] for pid in children}
+        return {pid: command.decode(errors="replace").replace("\0", " ") for pid, command in found.items()}
 
     def browsers(self):
         return [pid for pid, command in self.processes().items()
