@@ -25,7 +25,9 @@ class Screenshots(HagTest):
         """Each wiki is new, so its port and its pages' times differ."""
         page = f"====== Prices ======\n\n^ Item ^ Price ^\n| Lamp | {price} |\n| Vase | 12.00 |\n"
         with apps.dokuwiki({"data/pages/prices.txt": page}) as base:
-            return self.run_script(WIKI, "--base-url", base, *arguments, status=status, env={"HAG_SECRET_PASSWORD": apps.WIKI_PASSWORD})
+            # Without the switch, Chromium draws a phone's small text in either of two ways.
+            return self.run_script(WIKI, "--base-url", base, "--browser-arg=--disable-font-subpixel-positioning", *arguments,
+                                   status=status, env={"HAG_SECRET_PASSWORD": apps.WIKI_PASSWORD})
 
     def test_dokuwiki_looks_the_same_until_one_digit_changes(self):
         self.write("hag.json", json.dumps({"projects": {"desktop": {}, "phone": {"device": "Pixel 7"}}}))
